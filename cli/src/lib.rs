@@ -1,0 +1,1 @@
+//! The patchlight command: render, check and plan graph files.

@@ -1,0 +1,7 @@
+//! TOML in which every key and value knows its place.
+
+mod table;
+mod value;
+
+pub use table::{Entry, Table};
+pub use value::Value;

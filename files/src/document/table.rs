@@ -1,0 +1,100 @@
+use toml::de::DeTable;
+
+use crate::{Location, Result, Text, Value, suggestion};
+
+/// A TOML table, with its entries in the order of the file.
+#[derive(Clone, Debug)]
+pub struct Table {
+    entries: Vec<Entry>,
+    location: Location,
+}
+
+/// One `key = value` of a [`Table`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The key.
+    pub key: String,
+    /// Where the key starts.
+    pub location: Location,
+    /// The value.
+    pub value: Value,
+}
+
+impl Table {
+    /// Parses a whole TOML document.
+    pub fn parse(text: &Text) -> Result<Self> {
+        let parsed = DeTable::parse(text.as_str())
+            .map_err(|error| text.locate(error.span().map_or(0, |span| span.start)).error(error.message()))?;
+        Self::convert(parsed.into_inner(), text.locate(0), text)
+    }
+
+    pub(super) fn convert(parsed: DeTable<'_>, location: Location, text: &Text) -> Result<Self> {
+        let mut pairs: Vec<_> = parsed.into_iter().collect();
+        pairs.sort_by_key(|(key, _)| key.span().start);
+        let entries = pairs.into_iter().map(|(key, value)| {
+            let location = text.locate(key.span().start);
+            Ok(Entry { key: key.into_inner().into_owned(), location, value: Value::convert(value, text)? })
+        });
+        Ok(Self { entries: entries.collect::<Result<_>>()?, location })
+    }
+
+    /// Where the table starts.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// All entries, in the order of the file.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The value of `key`. The search is linear: walk [`Table::entries`] for a large table.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+
+    /// The value of `key`, or an error that blames a misspelt key where there is one.
+    pub fn require(&self, key: &str) -> Result<&Value> {
+        self.get(key).ok_or_else(|| {
+            match self.entries.iter().find(|entry| crate::nearest(&entry.key, [key]).is_some()) {
+                Some(slip) => {
+                    slip.location.error(format!("`{key}` is missing; is `{}` meant to be it?", slip.key))
+                }
+                None => self.location.error(format!("`{key}` is missing")),
+            }
+        })
+    }
+
+    /// The entries of the table under `key`; none if the key is absent.
+    pub fn section(&self, key: &str) -> Result<&[Entry]> {
+        self.get(key).map_or(Ok(&[]), |value| Ok(value.table()?.entries()))
+    }
+
+    /// Refuses any key that is not `known`, and suggests the nearest.
+    pub fn allow_only<S: AsRef<str>>(&self, known: &[S]) -> Result<()> {
+        match self.entries.iter().find(|entry| !known.iter().any(|key| key.as_ref() == entry.key)) {
+            Some(Entry { key, location, .. }) => {
+                Err(location.error(format!("unknown key `{key}`{}", suggestion(key, known))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Checks the two keys that every Patchlight file starts with, and returns its format number.
+    ///
+    /// `kind` must be the given one. `format` is 1 when absent, and may not be above `newest_format`.
+    pub fn expect_kind(&self, kind: &str, newest_format: u32) -> Result<u32> {
+        let found = self.require("kind")?;
+        if !found.text()?.eq_ignore_ascii_case(kind) {
+            return Err(found.error(format!("expected `kind = \"{kind}\"`, found \"{}\"", found.text()?)));
+        }
+        let Some(value) = self.get("format") else { return Ok(1) };
+        match value.whole(1..=u32::MAX.into())? as u32 {
+            format if format <= newest_format => Ok(format),
+            format => Err(value.error(format!(
+                "this file has format {format}, and this version of Patchlight reads up to format {newest_format}"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Reading users' files, with errors that name the place, and saving them without risk.
+//!
+//! ```
+//! use patchlight_files::Files;
+//!
+//! let files = Files::embedded([("tone.toml", "kind = 'audio'\nfreq = 'high'")]);
+//! let document = files.read_toml("tone.toml")?;
+//! let error = document.require("freq")?.number().unwrap_err();
+//! assert_eq!(error.to_string(), "tone.toml:2:8: expected a number, found text");
+//! # Ok::<(), patchlight_files::Error>(())
+//! ```
+
+mod document;
+mod encoding;
+mod error;
+mod nearest;
+mod paths;
+mod reader;
+mod save;
+mod text;
+
+pub use document::{Entry, Table, Value};
+pub use error::{Error, Result};
+pub use nearest::{nearest, suggestion};
+pub use reader::Files;
+pub use save::save;
+pub use text::{Location, Text};

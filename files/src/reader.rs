@@ -1,0 +1,141 @@
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, fs, io};
+
+use crate::{Error, Result, Table, Text, encoding, nearest, paths};
+
+/// Where files come from: a folder, or bytes built into the program.
+///
+/// It remembers every path that was asked for, so that a caller can watch them. Clones share that list.
+#[derive(Clone)]
+pub struct Files {
+    store: Arc<Store>,
+    asked: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
+
+enum Store {
+    Folder(PathBuf),
+    Embedded(BTreeMap<PathBuf, Box<dyn AsRef<[u8]> + Send + Sync>>),
+}
+
+impl Files {
+    /// The largest file that is read whole, in bytes.
+    pub const SIZE_LIMIT: u64 = 1 << 30;
+
+    /// The largest text file, in bytes.
+    pub const TEXT_SIZE_LIMIT: u64 = 64 << 20;
+
+    /// Files on disk, with relative paths starting at the working directory.
+    pub fn new() -> Self {
+        Self::folder("")
+    }
+
+    /// Files on disk, with relative paths starting at `folder`.
+    pub fn folder(folder: impl Into<PathBuf>) -> Self {
+        Self { store: Arc::new(Store::Folder(folder.into())), asked: Arc::default() }
+    }
+
+    /// Files in memory, as pairs of a path and its content. Nothing is read from disk.
+    pub fn embedded<P, C>(files: impl IntoIterator<Item = (P, C)>) -> Self
+    where
+        P: AsRef<Path>,
+        C: AsRef<[u8]> + Send + Sync + 'static,
+    {
+        let files =
+            files.into_iter().map(|(path, content)| (paths::tidy(path.as_ref()), Box::new(content) as _));
+        Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default() }
+    }
+
+    /// Reads a whole file.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>> {
+        self.read_within(path.as_ref(), Self::SIZE_LIMIT)
+    }
+
+    /// Reads UTF-8 or UTF-16 text, with or without a byte order mark, and with any line ends.
+    pub fn read_text(&self, path: impl AsRef<Path>) -> Result<Text> {
+        encoding::decode(path.as_ref(), &self.read_within(path.as_ref(), Self::TEXT_SIZE_LIMIT)?)
+    }
+
+    /// Reads a TOML file, keeping the place of every key and value.
+    pub fn read_toml(&self, path: impl AsRef<Path>) -> Result<Table> {
+        Table::parse(&self.read_text(path)?)
+    }
+
+    /// One spelling for all the paths that lead to the same file, links included.
+    pub fn identify(&self, path: impl AsRef<Path>) -> PathBuf {
+        match &*self.store {
+            Store::Folder(folder) => {
+                let path = folder.join(path);
+                fs::canonicalize(&path).unwrap_or_else(|_| paths::tidy(&path))
+            }
+            Store::Embedded(_) => paths::tidy(path.as_ref()),
+        }
+    }
+
+    /// Every file that was asked for so far, found or not, as [`Files::identify`] spells it.
+    pub fn list(&self) -> Vec<PathBuf> {
+        self.asked().iter().cloned().collect()
+    }
+
+    fn asked(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read_within(&self, path: &Path, limit: u64) -> Result<Cow<'_, [u8]>> {
+        let identity = self.identify(path);
+        self.asked().insert(identity.clone());
+        match &*self.store {
+            Store::Folder(folder) => read_from_disk(&folder.join(path), limit).map(Cow::Owned),
+            Store::Embedded(files) => match files.get(&identity) {
+                Some(content) => Ok(Cow::Borrowed((**content).as_ref())),
+                None => Err(not_found(&identity, files.keys().map(|path| path.display().to_string()))),
+            },
+        }
+        .map_err(|message| Error::in_file(path, message))
+    }
+}
+
+fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let explain = |error: io::Error| match (error.kind(), path.file_name()) {
+        (io::ErrorKind::NotFound, Some(name)) => {
+            let beside = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
+            not_found(name.as_ref(), beside.filter_map(|entry| entry.file_name().into_string().ok()))
+        }
+        _ => format!("cannot read it: {error}"),
+    };
+    // Asked before opening, because opening a pipe would wait for a writer.
+    let metadata = fs::metadata(path).map_err(explain)?;
+    if metadata.is_dir() {
+        Err("this is a folder, not a file".into())
+    } else if !metadata.is_file() {
+        Err("this is a device or a pipe, not a file".into())
+    } else if metadata.len() > limit {
+        Err(format!("it has {} bytes, and the limit is {} MiB", metadata.len(), limit >> 20))
+    } else {
+        fs::read(path).map_err(explain)
+    }
+}
+
+fn not_found(name: &Path, others: impl Iterator<Item = String>) -> String {
+    match nearest(&name.to_string_lossy(), others) {
+        Some(near) => format!("no such file; did you mean `{near}`?"),
+        None => "no such file".into(),
+    }
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.store {
+            Store::Folder(folder) => f.debug_tuple("Files").field(folder).finish(),
+            Store::Embedded(files) => f.debug_tuple("Files").field(&files.keys()).finish(),
+        }
+    }
+}

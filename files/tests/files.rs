@@ -1,0 +1,109 @@
+//! Reading, locating and saving.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use patchlight_files::{Files, Result, Table, nearest, save};
+
+fn parse(content: impl Into<Vec<u8>>) -> Result<Table> {
+    Files::embedded([("dir/a.toml", content.into())]).read_toml("dir/a.toml")
+}
+
+#[test]
+fn every_common_encoding_reads_the_same() {
+    let text = "kind = 'audio'\r\nname = 'café 🎹'\r\n";
+    let marked = format!("\u{feff}{text}");
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let forms = [
+        text.into(),
+        text.replace("\r\n", "\r").into(),
+        marked.clone().into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+    ];
+    for form in forms {
+        let table = parse(form).unwrap();
+        let name = table.require("name").unwrap();
+        assert_eq!(name.text().unwrap(), "café 🎹");
+        assert_eq!(name.location().to_string(), "dir/a.toml:2:8");
+    }
+}
+
+#[test]
+fn a_legacy_encoding_is_named_at_its_first_bad_byte() {
+    let error = parse(b"a = 1\nb = 'caf\xe9'".to_vec()).unwrap_err().to_string();
+    assert!(error.starts_with("dir/a.toml:2:9: the bytes here are not UTF-8"), "{error}");
+}
+
+#[test]
+fn columns_count_characters() {
+    let error = parse("a = 1\n'é' = ?").unwrap_err();
+    let location = error.location().unwrap();
+    assert_eq!((location.line(), location.column()), (2, 7));
+}
+
+#[test]
+fn deep_nesting_is_refused_without_overflowing_the_stack() {
+    assert!(parse(format!("a = {}", "[".repeat(100_000))).is_err());
+    assert!(parse(format!("{}a = 1", "a.".repeat(100_000))).is_err());
+}
+
+#[test]
+fn numbers_are_finite_and_whole_ones_are_in_range() {
+    let table = parse("a = 8.0\nb = 8.5\nc = nan\nd = 1e99\ne = 0x10").unwrap();
+    let whole = |key| table.require(key).unwrap().whole(1..=10).ok();
+    assert_eq!(["a", "b", "c", "d", "e"].map(whole), [Some(8), None, None, None, None]);
+    assert_eq!(table.require("e").unwrap().number(), Ok(16.0));
+}
+
+#[test]
+fn a_newer_format_is_refused_by_its_number() {
+    assert_eq!(parse("kind = 'Audio'").unwrap().expect_kind("audio", 1), Ok(1));
+    let error = parse("kind = 'audio'\nformat = 7").unwrap().expect_kind("audio", 1).unwrap_err();
+    assert!(error.to_string().starts_with("dir/a.toml:2:10: this file has format 7"), "{error}");
+}
+
+#[test]
+fn paths_start_at_the_file_that_holds_them() {
+    let table = parse(r"path = 'sounds\hit.wav'").unwrap();
+    assert_eq!(table.require("path").unwrap().path().unwrap(), Path::new("dir/sounds/hit.wav"));
+}
+
+#[test]
+fn only_a_close_name_is_suggested() {
+    assert_eq!(nearest("Crtl", ["Alt", "Ctrl"]), Some("Ctrl"));
+    assert_eq!(nearest("frequency", ["phase", "freq"]), Some("freq"));
+    assert_eq!(nearest("zebra", ["Alt", "Ctrl"]), None);
+}
+
+#[test]
+fn a_missing_file_suggests_its_neighbour_and_is_still_listed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Hero.png"), "x").unwrap();
+    let files = Files::folder(folder.path());
+    let error = files.read("heros.png").unwrap_err();
+    assert_eq!(error.to_string(), "heros.png: no such file; did you mean `Hero.png`?");
+    assert_eq!(files.list(), [files.identify("heros.png")]);
+}
+
+#[test]
+fn an_oversized_file_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("big")).unwrap().set_len(Files::TEXT_SIZE_LIMIT + 1).unwrap();
+    assert!(Files::folder(folder.path()).read_text("big").unwrap_err().message().contains("64 MiB"));
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_and_no_litter() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("song.wav");
+    save(&path, |out| out.write_all(b"old")).unwrap();
+    let failed = save(&path, |out| out.write_all(b"new").and(Err(io::Error::other("disk full"))));
+    assert!(failed.unwrap_err().message().contains("disk full"));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

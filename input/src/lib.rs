@@ -1,0 +1,1 @@
+//! Buttons to actions: chords and timed sequences, with no window library.

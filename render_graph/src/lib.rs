@@ -1,0 +1,1 @@
+//! A frame graph on wgpu: passes are wired by target name.

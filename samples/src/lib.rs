@@ -1,0 +1,1 @@
+//! Programs that use only Patchlight's public API.
