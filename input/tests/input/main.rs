@@ -1,0 +1,9 @@
+//! Buttons, chords, the six rules and the two file formats.
+
+mod cost;
+mod formats;
+mod model;
+mod names;
+mod polling;
+mod rules;
+mod script;

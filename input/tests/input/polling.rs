@@ -1,0 +1,99 @@
+//! Polling, and changing bindings while buttons are down.
+
+use std::time::Duration;
+
+use patchlight_input::{Button, Chord, EdgeKind, Event, Input};
+
+use crate::script::events;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Action {
+    Jump,
+    Fire,
+}
+use Action::{Fire, Jump};
+
+fn play<A: Clone + Eq + std::hash::Hash>(input: &mut Input<A>, script: &str) {
+    events(script).iter().for_each(|event| input.handle(event));
+}
+
+#[test]
+fn a_tap_inside_one_frame_is_not_lost() {
+    let mut input = Input::new();
+    input.bind(Jump, "Space").unwrap();
+    play(&mut input, "Space");
+    assert!(input.pressed(Jump) && input.released(Jump) && !input.held(Jump));
+    let edges: Vec<_> = input.edges().map(|e| (e.time().as_millis(), e.action(), e.kind())).collect();
+    assert_eq!(edges, [(10, &Jump, EdgeKind::Pressed), (20, &Jump, EdgeKind::Released)]);
+}
+
+#[test]
+fn clearing_edges_keeps_what_is_held() {
+    let mut input = Input::new();
+    input.bind(Jump, Button::SPACE).unwrap();
+    play(&mut input, "Space +Space");
+    input.clear_edges();
+    assert!(input.held(Jump) && !input.pressed(Jump) && !input.released(Jump));
+    assert_eq!(input.edges().len(), 0);
+    assert!(!input.held(Fire));
+}
+
+#[test]
+fn actions_can_be_strings_or_numbers() {
+    let mut owned = Input::<String>::new();
+    let mut borrowed = Input::<&str>::new();
+    let mut numbered = Input::<u8>::new();
+    let name = String::from("jump");
+    let chord: Chord = "A".parse().unwrap();
+    owned.bind(&name, &chord).unwrap();
+    borrowed.bind("jump", String::from("A")).unwrap();
+    numbered.bind(7, chord).unwrap();
+    play(&mut owned, "+A");
+    play(&mut borrowed, "+A");
+    play(&mut numbered, "+A");
+    assert!(owned.held("jump") && owned.held(name) && borrowed.held("jump") && numbered.held(7));
+}
+
+#[test]
+fn unbinding_releases_the_action_once_and_leaves_the_others() {
+    let mut input = Input::new();
+    input.bind(Jump, "A").unwrap();
+    input.bind(Jump, "B").unwrap();
+    input.bind(Fire, "A B C").unwrap();
+    play(&mut input, "+A +B");
+    input.clear_edges();
+    input.unbind(Jump);
+    assert!(input.released(Jump) && !input.held(Jump));
+    assert_eq!((input.edges().len(), input.chords(Jump).count(), input.chords(Fire).count()), (1, 0, 1));
+    play(&mut input, "+C -A +A");
+    assert!(input.held(Fire) && !input.pressed(Jump));
+}
+
+#[test]
+fn binding_a_button_that_is_down_fires_nothing() {
+    let mut input = Input::new();
+    play(&mut input, "+A");
+    input.bind(Jump, "A").unwrap();
+    play(&mut input, "+A -A");
+    assert_eq!(input.edges().len(), 0);
+}
+
+#[test]
+fn releasing_all_leaves_nothing_stuck() {
+    let mut input = Input::new();
+    input.bind(Jump, "A").unwrap();
+    play(&mut input, "+A");
+    input.release_all();
+    assert!(input.released(Jump) && !input.held(Jump));
+    play(&mut input, "+A");
+    assert!(input.held(Jump));
+}
+
+#[test]
+fn time_never_runs_backwards() {
+    let mut input = Input::new();
+    input.bind(Fire, "A B").unwrap();
+    input.handle(&Event::down(Duration::MAX, Button::A));
+    input.handle(&Event::down(Duration::ZERO, Button::B));
+    assert_eq!(input.edges().map(|edge| edge.time()).collect::<Vec<_>>(), [Duration::MAX]);
+}
