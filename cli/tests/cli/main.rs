@@ -1,0 +1,3 @@
+//! The command, and the shape of the workspace.
+
+mod house;
