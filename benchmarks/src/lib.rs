@@ -1,0 +1,28 @@
+//! How the benchmarks take times and report figures.
+
+use std::time::Instant;
+
+/// Times the contestants in turns, so that a change in the machine's speed hits all of them alike.
+///
+/// Returns the median time of each, in seconds. One round before the timed ones warms the caches.
+pub fn race<const N: usize>(rounds: usize, mut contestants: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut times = [const { Vec::new() }; N];
+    for round in 0..=rounds {
+        for (contestant, times) in contestants.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            contestant();
+            if round > 0 {
+                times.push(start.elapsed().as_secs_f64());
+            }
+        }
+    }
+    times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    })
+}
+
+/// Prints one `figure value` line. All else that a benchmark says goes to standard error.
+pub fn report(figure: &str, value: f64) {
+    println!("{figure} {value:.3}");
+}

@@ -1,0 +1,33 @@
+//! Raises the class of each output that is widened by its inputs.
+
+use crate::Plan;
+
+pub(super) fn widen(plan: &mut Plan) {
+    let mut flows = Vec::new();
+    for group in 0..plan.groups.len() {
+        let group = plan.group(group);
+        flows.clear();
+        for step in group.steps() {
+            for (output, rule) in step.outputs().zip(&step.node().node_type().0.rules) {
+                let reads = step.reads().filter(|read| rule.widened_by.contains(&read.input()));
+                flows.extend(reads.map(|read| (read.value().index(), output.index())));
+            }
+        }
+        let is_loop = group.stride().is_some();
+        let mut raise = |(from, to): (usize, usize)| {
+            let class = plan.values[from].class;
+            let raised = plan.values[to].class < class;
+            plan.values[to].class = plan.values[to].class.max(class);
+            raised.then_some(to)
+        };
+        let mut raised: Vec<usize> = flows.iter().copied().filter_map(&mut raise).collect();
+        if is_loop {
+            // A cut edge points backwards, so what it brings has to be passed on again.
+            flows.sort_unstable();
+            while let Some(value) = raised.pop() {
+                let onward = flows[flows.partition_point(|flow| flow.0 < value)..].iter().copied();
+                raised.extend(onward.take_while(|flow| flow.0 == value).filter_map(&mut raise));
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+use std::fmt;
+
+use patchlight_files::Location;
+
+use crate::NodeRef;
+
+/// A result whose error is about a graph.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an edit was refused or a graph did not compile. It names the nodes, the place if known, and the fix.
+#[derive(Clone, PartialEq)]
+pub struct Error {
+    kind: ErrorKind,
+    located: patchlight_files::Error,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Edges form a cycle with no delay in it.
+    Cycle,
+    /// An edge joins ports of different types.
+    Mismatch,
+    /// A required input has no edge.
+    MissingInput,
+    /// An input that takes one edge got a second.
+    InputTaken,
+    /// There is no such edge.
+    NotConnected,
+    /// No node has that name.
+    UnknownNode,
+    /// The node has no such port.
+    UnknownPort,
+    /// The id is of a removed node, or of another graph.
+    Stale,
+    /// A name is malformed or in use.
+    BadName,
+    /// A node type is malformed, or a relay or subgraph is used as it cannot be.
+    Unsupported,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, located: patchlight_files::Error::new(message) }
+    }
+
+    /// An error at the place where `node` is declared.
+    pub(crate) fn about(node: NodeRef<'_>, kind: ErrorKind, message: String) -> Self {
+        let error = Self::new(kind, message);
+        Self { kind, located: node.location().into_iter().fold(error.located, |error, at| error.or_at(at)) }
+    }
+
+    pub(crate) fn missing_input(node: NodeRef<'_>, input: usize) -> Self {
+        let message = if node.is_relay() {
+            format!("nothing is connected to {node}")
+        } else {
+            format!(
+                "{node} needs something connected to its input `{}`",
+                node.node_type().inputs()[input].name
+            )
+        };
+        Self::about(node, ErrorKind::MissingInput, message)
+    }
+
+    /// `nodes` are in the direction of flow, and the last feeds the first.
+    pub(crate) fn cycle(mut nodes: Vec<NodeRef<'_>>) -> Self {
+        // Start where the suggested fix can be written: between two nodes of the outermost file.
+        let depth = |node: &NodeRef<'_>| node.name().map_or(usize::MAX, |name| name.matches('/').count());
+        let last = (0..nodes.len()).min_by_key(|&at| (depth(&nodes[at]), nodes[at].name())).unwrap_or(0);
+        nodes.rotate_left(last);
+        let path: Vec<String> = nodes.iter().chain(&nodes[..1]).map(ToString::to_string).collect();
+        let (source, reader) = (nodes[0], nodes[1 % nodes.len()]);
+        let fix = match source.name() {
+            Some(name) => format!("in a file, let {reader} read {{ previous = \"{name}\" }}"),
+            None => "in a file, that is { previous = \"...\" }".into(),
+        };
+        let message =
+            format!("these nodes form a cycle: {}\n  delay one of its edges; {fix}", path.join(" -> "));
+        Self::about(reader, ErrorKind::Cycle, message)
+    }
+
+    /// What kind of mistake it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        self.located.message()
+    }
+
+    /// Where a file declares the node at fault.
+    pub fn location(&self) -> Option<&Location> {
+        self.located.location()
+    }
+}
+
+impl From<Error> for patchlight_files::Error {
+    fn from(error: Error) -> Self {
+        error.located
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.located, f)
+    }
+}
+
+/// The same as `Display`, because this is what `?` in `main` shows.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

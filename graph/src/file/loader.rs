@@ -1,0 +1,158 @@
+//! Makes the nodes of one file, and then its edges, so that nodes may stand in any order.
+
+use patchlight_files::{Entry, Files, Result, Table, Value, suggestion};
+
+use super::references::{Wirer, from_numbers};
+use super::sharing::{self, ONTO, ORDER};
+use super::survey::Survey;
+use super::{Keys, Recipe, Registry};
+use crate::{Edit, Input, Node, NodeId, PortType, Subgraph};
+
+pub(super) struct Loader<'a, N> {
+    pub registry: &'a Registry<N>,
+    pub files: &'a Files,
+    pub survey: &'a Survey,
+}
+
+/// An input, and what the file says should feed it.
+type Feed<'a> = (NodeId, usize, &'a Value);
+
+impl<'a, N> Loader<'a, N> {
+    pub fn included(&self, path: &Value) -> Result<&'a Table> {
+        self.survey.document(self.files, &path.path()?).map_err(|error| error.or_at(path.location()))
+    }
+
+    pub fn load(&'a self, document: &'a Table) -> Result<Subgraph<N>> {
+        self.load_with(document, &[])
+    }
+
+    /// `overrides` take the place of the file's own `[params]`.
+    fn load_with(&'a self, document: &'a Table, overrides: &[Entry]) -> Result<Subgraph<N>> {
+        let mut edit = Edit::default();
+        let mut feeds = Vec::new();
+        self.add_parameters(&mut edit, document.section("params")?, overrides)?;
+        let inputs = document.section("inputs")?.iter().map(|entry| add_input(&mut edit, entry, &mut feeds));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
+
+        let mut sharers = Vec::new();
+        for entry in document.section("nodes")? {
+            let table = entry.value.table()?;
+            let keys =
+                Keys { loader: self, entry, table, known: vec!["type", ONTO, ORDER], wires: Vec::new() };
+            let node = match self.registry.recipe(table.require("type")?)? {
+                Some(recipe) => add_node(&mut edit, recipe, keys, &mut feeds)?,
+                None => self.add_subgraph(&mut edit, keys, &mut feeds)?,
+            };
+            sharers.extend(sharing::Sharer::read(node, entry)?);
+        }
+
+        let mut wirer = Wirer { edit, registry: self.registry, chain_ends: Default::default() };
+        sharing::chain(&mut wirer, sharers)?;
+        for (node, input, value) in feeds {
+            wirer.feed((node, input), value)?;
+        }
+        let outputs = outputs(document)?.into_iter().map(|(name, value)| Ok((name, wirer.resolve(value)?)));
+        let outputs = outputs.collect::<Result<Vec<_>>>()?;
+
+        let subgraph = inputs.into_iter().try_fold(Subgraph::new(wirer.edit.commit()?), Subgraph::input)?;
+        Ok(outputs.into_iter().try_fold(subgraph, |subgraph, (name, port)| subgraph.output(name, port))?)
+    }
+
+    fn add_parameters(&self, edit: &mut Edit<N>, declared: &[Entry], overrides: &[Entry]) -> Result<()> {
+        if let Some(stray) =
+            overrides.iter().find(|given| declared.iter().all(|entry| entry.key != given.key))
+        {
+            let hint = suggestion(&stray.key, declared.iter().map(|entry| &entry.key));
+            return Err(stray.location.error(format!("that file has no parameter `{}`{hint}", stray.key)));
+        }
+        for entry in declared {
+            let value = &overrides.iter().find(|given| given.key == entry.key).unwrap_or(entry).value;
+            let make = self.registry.parameters.as_deref();
+            let make = make.ok_or_else(|| entry.location.error("this kind of graph has no parameters"))?;
+            edit.add(from_numbers(value, make)?.named(&entry.key).at(&entry.location))?;
+        }
+        Ok(())
+    }
+
+    fn add_subgraph(
+        &'a self,
+        edit: &mut Edit<N>,
+        mut keys: Keys<'a, N>,
+        feeds: &mut Vec<Feed<'a>>,
+    ) -> Result<NodeId> {
+        let (path, given, overrides) =
+            (keys.require("path")?, keys.section("inputs")?, keys.section("params")?);
+        keys.table.allow_only(&keys.known)?;
+        let subgraph = self.load_with(self.included(path)?, overrides)?;
+        let node = edit
+            .add_subgraph(keys.name(), subgraph)
+            .map_err(|error| keys.location().error(error.message()))?;
+
+        for Entry { key, location, value, .. } in given {
+            let (relay, input) =
+                edit.shape.input((node, key.as_str()).into()).map_err(|e| location.error(e.message()))?;
+            let relay = relay.id();
+            edit.disconnect_all(relay)?;
+            feeds.push((relay, input, value));
+        }
+        for (index, input) in edit.node(node)?.node_type().inputs().iter().enumerate() {
+            if given.iter().all(|entry| entry.key != input.name) && edit.edges_into((node, index))?.is_empty()
+            {
+                let message = format!("`{}` needs `inputs = {{ {} = ... }}`", keys.name(), input.name);
+                return Err(keys.location().error(message));
+            }
+        }
+        Ok(node)
+    }
+}
+
+/// `name = {}` declares an input that must be given, and numbers declare one with a default.
+fn add_input<'a, N>(edit: &mut Edit<N>, entry: &'a Entry, feeds: &mut Vec<Feed<'a>>) -> Result<NodeId> {
+    let relay = Node::relay(Input::new("input", PortType::ANY).many());
+    let relay = edit.add(relay.named(&entry.key).at(&entry.location))?;
+    match &entry.value {
+        value if value.table().is_ok_and(|table| table.entries().is_empty()) => {}
+        value if value.items().first().is_some_and(Value::is_number) => feeds.push((relay, 0, value)),
+        value => return Err(value.expected("`{}` for an input that must be given, or a default number")),
+    }
+    Ok(relay)
+}
+
+fn add_node<'a, N>(
+    edit: &mut Edit<N>,
+    recipe: &Recipe<N>,
+    mut keys: Keys<'a, N>,
+    feeds: &mut Vec<Feed<'a>>,
+) -> Result<NodeId> {
+    let node = (recipe.build)(&mut keys).map_err(|error| error.or_at(keys.location()))?;
+    let node_type = node.node_type.clone();
+    let node = edit.add(node.named(keys.name()).at(keys.location()))?;
+
+    let wired = |input: &&Input| keys.wires.iter().any(|(name, _)| *name == input.name);
+    let by_key = node_type.inputs().iter().filter(|input| !wired(input)).map(Input::name);
+    keys.table.allow_only(&by_key.chain(keys.known.iter().copied()).collect::<Vec<_>>())?;
+
+    for (index, input) in node_type.inputs().iter().enumerate() {
+        let first_feed = feeds.len();
+        let wires = keys.wires.iter().filter(|(name, _)| *name == input.name);
+        feeds.extend(wires.map(|&(_, value)| (node, index, value)));
+        if feeds.len() > first_feed {
+            continue;
+        }
+        match keys.table.get(&input.name) {
+            Some(_) if input.name == ONTO => {}
+            Some(value) => feeds.push((node, index, value)),
+            None if input.required => return Err(crate::Error::missing_input(edit.node(node)?, index).into()),
+            None => {}
+        }
+    }
+    Ok(node)
+}
+
+fn outputs(document: &Table) -> Result<Vec<(&str, &Value)>> {
+    match (document.get("output"), document.section("outputs")?) {
+        (_, []) => Ok(vec![("out", document.require("output")?)]),
+        (None, named) => Ok(named.iter().map(|entry| (entry.key.as_str(), &entry.value)).collect()),
+        (Some(single), _) => Err(single.error("a file has `output` or `[outputs]`, not both")),
+    }
+}

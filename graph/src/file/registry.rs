@@ -1,0 +1,130 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use patchlight_files::{Files, Result, Value, suggestion};
+
+use super::loader::Loader;
+use super::survey::Survey;
+use super::{Keys, SUBGRAPH};
+use crate::{Node, Subgraph};
+
+type Build<N> = dyn Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync;
+pub(super) type FromNumbers<N> = dyn Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync;
+
+/// How to make one type of node from the keys of its table in a file.
+pub struct Recipe<N> {
+    name: String,
+    pub(super) includes: Option<&'static str>,
+    pub(super) build: Arc<Build<N>>,
+}
+
+impl<N> Recipe<N> {
+    /// `build` reads the node's settings. The loader then names the node, wires every input that has a key of
+    /// the same name, and refuses the keys that nobody asked for.
+    pub fn new(
+        name: &str,
+        build: impl Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), includes: None, build: Arc::new(build) }
+    }
+
+    /// Says that `key` holds the path of another graph file, which [`Keys::included`] loads.
+    #[must_use]
+    pub fn includes(self, key: &'static str) -> Self {
+        Self { includes: Some(key), ..self }
+    }
+}
+
+/// The node types of one domain, and so all that is needed to read its graph files.
+///
+/// ```
+/// # use patchlight_graph::*;
+/// # use patchlight_files::Files;
+/// # const NUMBER: PortType = PortType::new("number");
+/// let total = || [Output::new("total", NUMBER)];
+/// let sum = NodeType::new("sum", [Input::new("terms", NUMBER).many()], total());
+/// let number = NodeType::new("number", [], total());
+///
+/// let mut registry = Registry::new("sheet");
+/// registry.add(Recipe::new("sum", move |_| Ok(Node::new(&sum, 0.0))));
+/// registry.constants(move |numbers| Ok(Node::new(&number, numbers.iter().sum())));
+///
+/// let text = "kind = 'sheet'\noutput = 'a'\n[nodes.a]\ntype = 'sum'\nterms = [1, 'b']";
+/// let error = registry.load(&Files::embedded([("bill.toml", text)]), "bill.toml").unwrap_err();
+/// assert!(error.to_string().starts_with("bill.toml:5:13: no node is named `b`"));
+/// ```
+pub struct Registry<N> {
+    pub(super) kind: &'static str,
+    recipes: Vec<Recipe<N>>,
+    pub(super) constants: Option<Arc<FromNumbers<N>>>,
+    pub(super) parameters: Option<Arc<FromNumbers<N>>>,
+    pub(super) joints: Option<Arc<dyn Fn() -> Node<N> + Send + Sync>>,
+}
+
+impl<N> Registry<N> {
+    /// A registry for files that say `kind = "..."`, which so far knows only `subgraph`.
+    pub fn new(kind: &'static str) -> Self {
+        Self { kind, recipes: Vec::new(), constants: None, parameters: None, joints: None }
+    }
+
+    /// Adds a node type, in place of any that has its name. Type names ignore letter case.
+    pub fn add(&mut self, recipe: Recipe<N>) {
+        self.recipes.retain(|other| !other.name.eq_ignore_ascii_case(&recipe.name));
+        self.recipes.push(recipe);
+    }
+
+    /// Lets a number, or a list of only numbers, stand where a reference can. `make` gives its unnamed node.
+    pub fn constants(&mut self, make: impl Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync + 'static) {
+        self.constants = Some(Arc::new(make));
+    }
+
+    /// Allows `[params]`. `make` gives the node for each entry, which then bears the entry's name.
+    pub fn parameters(&mut self, make: impl Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync + 'static) {
+        self.parameters = Some(Arc::new(make));
+    }
+
+    /// Allows `onto` on nodes that have no input of that name.
+    ///
+    /// `make` gives a node whose first input takes the shared value so far, and then the node's own.
+    pub fn joints(&mut self, make: impl Fn() -> Node<N> + Send + Sync + 'static) {
+        self.joints = Some(Arc::new(make));
+    }
+
+    /// The names of the node types.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.recipes.iter().map(|recipe| recipe.name.as_str()).chain([SUBGRAPH])
+    }
+
+    /// Reads a graph file and the files that it includes.
+    ///
+    /// The file's `[inputs]` are the subgraph's inputs, with any defaults connected, and its `output` or
+    /// `[outputs]` are the outputs.
+    pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Subgraph<N>> {
+        let survey = Survey::take(self, files, path.as_ref())?;
+        Loader { registry: self, files, survey: &survey }.load(survey.document(files, path.as_ref())?)
+    }
+
+    /// The recipe that a `type` key names. A subgraph has none.
+    pub(super) fn recipe(&self, type_key: &Value) -> Result<Option<&Recipe<N>>> {
+        let name = type_key.text()?;
+        match self.recipes.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(name)) {
+            None if !name.eq_ignore_ascii_case(SUBGRAPH) => {
+                Err(type_key.error(format!("unknown node type `{name}`{}", suggestion(name, self.names()))))
+            }
+            found => Ok(found),
+        }
+    }
+}
+
+impl<N> fmt::Debug for Recipe<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Recipe").field(&self.name).finish()
+    }
+}
+
+impl<N> fmt::Debug for Registry<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Registry").field("kind", &self.kind).field("recipes", &self.recipes).finish()
+    }
+}

@@ -1,0 +1,135 @@
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::{Class, Input, Output};
+
+/// The ports and timing of a node. Clones are shared, so make a type once and use it for many nodes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeType(pub(crate) Arc<Signature>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Signature {
+    pub name: SmolStr,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    /// One for each output.
+    pub rules: Vec<Rule>,
+    /// The [`input_bit`] of every required input.
+    pub required: u64,
+    pub lag: u32,
+    pub always_active: bool,
+    /// What is wrong with the declaration. It is reported when a node of this type is added.
+    pub flaw: Option<String>,
+}
+
+/// Lets `Arc` settle equality by address first.
+impl Eq for Signature {}
+
+/// What an output says about inputs, with their names resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub continues: Option<usize>,
+    pub widened_by: Vec<usize>,
+}
+
+/// An input's bit in a set of inputs. The top bit stands for all that do not fit, and proves nothing.
+pub(crate) fn input_bit(input: usize) -> u64 {
+    1 << input.min(63)
+}
+
+impl NodeType {
+    /// The most inputs, and the most outputs, that a node may have.
+    pub const PORT_LIMIT: usize = 1024;
+
+    /// A type with the given ports. The first on each side is the one that a bare node id stands for.
+    pub fn new(
+        name: &str,
+        inputs: impl IntoIterator<Item = Input>,
+        outputs: impl IntoIterator<Item = Output>,
+    ) -> Self {
+        let inputs: Vec<Input> = inputs.into_iter().collect();
+        let outputs: Vec<Output> = outputs.into_iter().collect();
+        let mut flaw = flaw_in("inputs", &inputs, Input::name).or(flaw_in("outputs", &outputs, Output::name));
+        let mut find = |name: &SmolStr| {
+            let found = inputs.iter().position(|input| input.name == *name);
+            if found.is_none() {
+                flaw = Some(format!("an output refers to the input `{name}`, which is not declared"));
+            }
+            found
+        };
+        let rule = |output: &Output| Rule {
+            continues: output.continues.as_ref().and_then(&mut find),
+            widened_by: output.widened_by.iter().filter_map(&mut find).collect(),
+        };
+        let rules = outputs.iter().map(rule).collect();
+        let required = inputs.iter().enumerate().filter(|(_, input)| input.required);
+        let required = required.fold(0, |bits, (index, _)| bits | input_bit(index));
+        let name = name.into();
+        Self(Arc::new(Signature {
+            name,
+            inputs,
+            outputs,
+            rules,
+            required,
+            lag: 0,
+            always_active: false,
+            flaw,
+        }))
+    }
+
+    /// Declares that the outputs run `ticks` behind the inputs, so that the plan can line up parallel paths.
+    #[must_use]
+    pub fn with_lag(mut self, ticks: u32) -> Self {
+        Arc::make_mut(&mut self.0).lag = ticks;
+        self
+    }
+
+    /// Declares that the outputs may change when no input does, so that no sweep finds the node idle.
+    #[must_use]
+    pub fn always_active(mut self) -> Self {
+        Arc::make_mut(&mut self.0).always_active = true;
+        self
+    }
+
+    /// The type's name. With the node's name, it identifies a node from one plan to the next.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The inputs, in the order of their indices.
+    pub fn inputs(&self) -> &[Input] {
+        &self.0.inputs
+    }
+
+    /// The outputs, in the order of their indices.
+    pub fn outputs(&self) -> &[Output] {
+        &self.0.outputs
+    }
+
+    /// The index of the input with this name.
+    pub fn input_index(&self, name: &str) -> Option<usize> {
+        self.inputs().iter().position(|input| input.name == name)
+    }
+
+    /// The index of the output with this name.
+    pub fn output_index(&self, name: &str) -> Option<usize> {
+        self.outputs().iter().position(|output| output.name == name)
+    }
+
+    /// This type, with the class of `output` raised to at least `class`.
+    pub(crate) fn widen(&mut self, output: usize, class: Class) {
+        if self.outputs()[output].class < class {
+            Arc::make_mut(&mut self.0).outputs[output].class = class;
+        }
+    }
+}
+
+fn flaw_in<P>(side: &str, ports: &[P], name: fn(&P) -> &str) -> Option<String> {
+    if ports.len() > NodeType::PORT_LIMIT {
+        return Some(format!("it has {} {side}, and the limit is {}", ports.len(), NodeType::PORT_LIMIT));
+    }
+    let repeats = |index: usize| ports[..index].iter().any(|earlier| name(earlier) == name(&ports[index]));
+    let twin = (0..ports.len()).find(|&index| repeats(index))?;
+    Some(format!("two of its {side} are named `{}`", name(&ports[twin])))
+}

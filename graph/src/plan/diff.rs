@@ -1,0 +1,103 @@
+use super::NONE;
+use super::matching::{Pairs, pair_steps};
+use crate::{Plan, Read, Step, Value};
+
+/// What changed between two plans, which may come from one graph or from two.
+///
+/// A named node is the same node if its name and its type's name are. Unnamed nodes are matched by id where the
+/// plans come from one graph, and otherwise by what they read, what reads them, and their
+/// [detail](crate::Node::detail).
+#[derive(Clone, Debug)]
+pub struct Diff<'a> {
+    pub(super) new: &'a Plan,
+    pub(super) old: &'a Plan,
+    pairs: Pairs,
+}
+
+impl Plan {
+    /// How this plan differs from the one before it.
+    pub fn diff<'a>(&'a self, old: &'a Plan) -> Diff<'a> {
+        Diff { new: self, old, pairs: pair_steps(self, old) }
+    }
+}
+
+impl<'a> Diff<'a> {
+    /// The old step whose state a step of the new plan should keep.
+    pub fn old_step(&self, new: Step<'_>) -> Option<Step<'a>> {
+        partner(self.old, &self.pairs.old_of, new)
+    }
+
+    /// The new step that carries on a step of the old plan.
+    pub fn new_step(&self, old: Step<'_>) -> Option<Step<'a>> {
+        partner(self.new, &self.pairs.new_of, old)
+    }
+
+    /// The old value whose history a value of the new plan should keep.
+    pub fn old_value(&self, new: Value<'_>) -> Option<Value<'a>> {
+        same_output(self.old_step(new.step())?, new)
+    }
+
+    /// The steps that only the new plan has.
+    pub fn added(&self) -> impl Iterator<Item = Step<'a>> {
+        self.new.steps().filter(|&step| self.old_step(step).is_none())
+    }
+
+    /// The steps that only the old plan has.
+    pub fn removed(&self) -> impl Iterator<Item = Step<'a>> {
+        self.old.steps().filter(|&step| self.new_step(step).is_none())
+    }
+
+    /// The kept steps of the new plan, with each input of theirs that reads something else than before.
+    pub fn rewired(&self) -> impl Iterator<Item = (Step<'a>, usize)> {
+        self.new.steps().flat_map(move |step| {
+            let inputs = 0..step.node().node_type().inputs().len();
+            inputs.filter(move |&input| self.is_rewired(step, input)).map(move |input| (step, input))
+        })
+    }
+
+    /// Whether the plans have the same nodes, ports, edges and roots. Payloads may still differ.
+    pub fn is_empty(&self) -> bool {
+        let same_ports = |step: Step<'_>| {
+            self.old_step(step).is_some_and(|old| old.node().node_type() == step.node().node_type())
+        };
+        self.new.len() == self.old.len()
+            && self.new.steps().all(same_ports)
+            && self.new.roots().map(|root| self.pairs.old_of[root.index()]).eq(self.old.roots.iter().copied())
+            && self.rewired().next().is_none()
+    }
+
+    pub(super) fn is_rewired(&self, step: Step<'_>, input: usize) -> bool {
+        let Some(old) = self.old_step(step) else { return false };
+        let now = step.reads_at(input).map(|read| self.in_old_terms(read));
+        match same_input(old, step, input) {
+            Some(input) => {
+                !now.eq(old.reads_at(input).map(|read| Some((read.value().index(), read.is_delayed()))))
+            }
+            None => now.len() > 0,
+        }
+    }
+
+    /// The old value that a new read reads, and whether it is delayed.
+    pub(super) fn in_old_terms(&self, read: Read<'_>) -> Option<(usize, bool)> {
+        Some((self.old_value(read.value())?.index(), read.is_delayed()))
+    }
+}
+
+fn partner<'a>(plan: &'a Plan, partners: &[u32], step: Step<'_>) -> Option<Step<'a>> {
+    partners.get(step.index()).filter(|&&index| index != NONE).map(|&index| Step { plan, index })
+}
+
+/// The output of `step` that has the name of `like`'s.
+pub(super) fn same_output<'a>(step: Step<'a>, like: Value<'_>) -> Option<Value<'a>> {
+    let node_type = step.node().node_type();
+    if node_type == like.step().node().node_type() {
+        return Some(step.output(like.output()));
+    }
+    Some(step.output(node_type.output_index(like.port().name())?))
+}
+
+/// The input of `step` that has the name of an input of `like`.
+pub(super) fn same_input(step: Step<'_>, like: Step<'_>, input: usize) -> Option<usize> {
+    let (node_type, like) = (step.node().node_type(), like.node().node_type());
+    if node_type == like { Some(input) } else { node_type.input_index(like.inputs()[input].name()) }
+}

@@ -1,0 +1,47 @@
+use crate::{NodeId, Port};
+
+/// What a plan is wanted for.
+#[derive(Clone, Debug, Default)]
+pub struct Request<'a> {
+    pub(crate) roots: Vec<NodeId>,
+    pub(crate) pins: Vec<Port<'a>>,
+    pub(crate) taps: Vec<Port<'a>>,
+}
+
+impl<'a> Request<'a> {
+    /// A request for nothing: every node would be culled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs this node and all that it depends on. Its outputs can still be read when the run is over.
+    #[must_use]
+    pub fn root(self, node: NodeId) -> Self {
+        self.roots([node])
+    }
+
+    /// Adds several roots. Their order decides the order of nodes that nothing else orders.
+    #[must_use]
+    pub fn roots(mut self, nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        self.roots.extend(nodes);
+        self
+    }
+
+    /// Gives this output a slot of its own, so that its value survives runs in which its node is skipped.
+    ///
+    /// It does not keep the node from being culled.
+    #[must_use]
+    pub fn pin(mut self, output: impl Into<Port<'a>>) -> Self {
+        self.pins.push(output.into());
+        self
+    }
+
+    /// Asks for a look at this output right after its node runs: see [`Step::taps`](crate::Step::taps).
+    ///
+    /// Taps are numbered from 0 in the order of these calls. They move no value and keep no node alive.
+    #[must_use]
+    pub fn tap(mut self, output: impl Into<Port<'a>>) -> Self {
+        self.taps.push(output.into());
+        self
+    }
+}
