@@ -3,6 +3,7 @@ use std::fmt;
 use patchlight_files::Location;
 
 use crate::NodeRef;
+use crate::shape::Shape;
 
 /// A result whose error is about a graph.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -63,14 +64,20 @@ impl Error {
         Self::about(node, ErrorKind::MissingInput, message)
     }
 
-    /// `nodes` are in the direction of flow, and the last feeds the first.
-    pub(crate) fn cycle(mut nodes: Vec<NodeRef<'_>>) -> Self {
+    /// `cycle` holds node indices in the direction of flow, and the last feeds the first.
+    pub(crate) fn cycle(shape: &Shape, cycle: &[u32]) -> Self {
+        let node = |at: usize| shape.at(cycle[at % cycle.len()]);
+        // How many subgraphs deep the edge that leaves a node is written. One that enters a subgraph is outside it.
+        let depth = |at: usize| {
+            let slashes = node(at + 1).name().or(node(at).name()).map_or(0, |name| name.matches('/').count());
+            slashes.saturating_sub(node(at + 1).is_relay().into())
+        };
         // Start where the suggested fix can be written: between two nodes of the outermost file.
-        let depth = |node: &NodeRef<'_>| node.name().map_or(usize::MAX, |name| name.matches('/').count());
-        let last = (0..nodes.len()).min_by_key(|&at| (depth(&nodes[at]), nodes[at].name())).unwrap_or(0);
-        nodes.rotate_left(last);
-        let path: Vec<String> = nodes.iter().chain(&nodes[..1]).map(ToString::to_string).collect();
-        let (source, reader) = (nodes[0], nodes[1 % nodes.len()]);
+        let key = |&at: &usize| (node(at).name().is_none(), depth(at), node(at).name());
+        let start = (0..cycle.len()).min_by_key(key).unwrap_or(0);
+        let [source, reader] = [start, start + 1].map(|at| enclosing(shape, node(at), depth(start)));
+
+        let path: Vec<String> = (start..=start + cycle.len()).map(|at| node(at).to_string()).collect();
         let fix = match source.name() {
             Some(name) => format!("in a file, let {reader} read {{ previous = \"{name}\" }}"),
             None => "in a file, that is { previous = \"...\" }".into(),
@@ -94,6 +101,12 @@ impl Error {
     pub fn location(&self) -> Option<&Location> {
         self.located.location()
     }
+}
+
+/// The node or subgraph that stands for `node` at a depth of nesting.
+fn enclosing<'a>(shape: &'a Shape, node: NodeRef<'a>, depth: usize) -> NodeRef<'a> {
+    let outer = node.name().and_then(|name| Some(&name[..name.match_indices('/').nth(depth)?.0]));
+    outer.and_then(|outer| shape.nodes().find(|other| other.name() == Some(outer))).unwrap_or(node)
 }
 
 impl From<Error> for patchlight_files::Error {

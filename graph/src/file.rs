@@ -16,6 +16,12 @@ pub const FORMAT: u32 = 1;
 /// The most nodes, inputs and parameters that a file may declare, counting every use of an included file.
 pub const NODE_LIMIT: usize = 1_000_000;
 
+/// The most numbers, references and other values that a file may hold, counted likewise. It bounds the edges.
+const VALUE_LIMIT: usize = 5_000_000;
+
+/// The most bytes in the names of all nodes, which grow with each level of subgraphs.
+const NAMES_LIMIT: usize = 256 << 20;
+
 /// How deep files may include files.
 pub const NESTING_LIMIT: usize = 32;
 

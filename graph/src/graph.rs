@@ -81,12 +81,12 @@ impl<N> Graph<N> {
 
     /// A node's payload. Relays, subgraphs and stale ids have none.
     pub fn payload(&self, id: NodeId) -> Option<&N> {
-        self.shape.get(id).ok().and(self.payloads.get(id.index as usize)?.as_ref())
+        self.shape.lookup(id).and(self.payloads.get(id.index as usize)?.as_ref())
     }
 
     /// A node's payload. Changing it changes no plan.
     pub fn payload_mut(&mut self, id: NodeId) -> Option<&mut N> {
-        self.shape.get(id).ok().and(self.payloads.get_mut(id.index as usize)?.as_mut())
+        self.shape.lookup(id).and(self.payloads.get_mut(id.index as usize)?.as_mut())
     }
 
     /// The edges that enter an input, in the order of connection.

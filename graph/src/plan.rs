@@ -113,7 +113,7 @@ impl Plan {
 
     /// The step that runs a node, unless it was culled.
     pub fn step_of(&self, node: NodeId) -> Option<Step<'_>> {
-        let index = self.step_of[self.shape.get(node).ok()?.index as usize];
+        let index = self.step_of[self.shape.lookup(node)?.index as usize];
         (index != NONE).then_some(Step { plan: self, index })
     }
 
@@ -141,7 +141,10 @@ impl Plan {
 
     /// The value at an output, unless its node was culled.
     pub fn value<'p>(&self, output: impl Into<Port<'p>>) -> Option<Value<'_>> {
-        let (node, output) = self.shape.output(output.into()).ok()?;
+        let port = output.into();
+        // A stale id is an everyday case, and wording its error would allocate.
+        self.shape.lookup(port.node)?;
+        let (node, output) = self.shape.output(port).ok()?;
         Some(self.step_of(node.id())?.output(output))
     }
 

@@ -29,7 +29,8 @@ impl<'a> Request<'a> {
 
     /// Gives this output a slot of its own, so that its value survives runs in which its node is skipped.
     ///
-    /// It does not keep the node from being culled.
+    /// It does not keep the node from being culled. A value that it [continues](crate::Output::continues) is made
+    /// in the same slot if that step serves nothing else: run or skip the two together.
     #[must_use]
     pub fn pin(mut self, output: impl Into<Port<'a>>) -> Self {
         self.pins.push(output.into());

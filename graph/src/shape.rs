@@ -104,11 +104,15 @@ impl Shape {
         NodeRef { index, vertex: &self.store[NodeIndex::from(index)] }
     }
 
+    /// Unlike [`Shape::get`], this allocates nothing for a stale id.
+    pub fn lookup(&self, id: NodeId) -> Option<NodeRef<'_>> {
+        let vertex = self.store.node_weight(id.index.into()).filter(|vertex| vertex.stamp == id.stamp)?;
+        Some(NodeRef { index: id.index, vertex })
+    }
+
     pub fn get(&self, id: NodeId) -> Result<NodeRef<'_>> {
-        match self.store.node_weight(id.index.into()) {
-            Some(vertex) if vertex.stamp == id.stamp => Ok(NodeRef { index: id.index, vertex }),
-            _ => Err(Error::new(ErrorKind::Stale, "this node was removed, or belongs to another graph")),
-        }
+        self.lookup(id)
+            .ok_or_else(|| Error::new(ErrorKind::Stale, "this node was removed, or belongs to another graph"))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
@@ -127,7 +131,7 @@ impl Shape {
         let node = self.get(port.node)?;
         let index = find_port(node, "input", node.node_type().inputs(), Input::name, port.which)?;
         match &node.vertex.label.boundary {
-            Some(boundary) => Ok((self.get(boundary.inputs[index])?, 0)),
+            Some(boundary) => self.input(boundary.inputs[index].into()),
             None => Ok((node, index)),
         }
     }

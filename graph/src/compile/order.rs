@@ -46,7 +46,7 @@ pub(crate) fn sort(shape: &Shape, wiring: &Wiring, roots: &[u32]) -> Result<Orde
     let mut walk = Walk { wiring, marks, clock: 0, frames: Vec::new(), waiting: Vec::new(), order };
     for &root in roots {
         if walk.marks[root as usize] == UNSEEN {
-            walk.explore(root).map_err(|cycle| Error::cycle(cycle.iter().map(|&n| shape.at(n)).collect()))?;
+            walk.explore(root).map_err(|cycle| Error::cycle(shape, &cycle))?;
         }
     }
     Ok(walk.order)

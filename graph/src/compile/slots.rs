@@ -61,13 +61,32 @@ fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u3
             }
         }
     }
-    for &(earlier, later) in pairs.iter().rev() {
+    let reads =
+        if plan.pins.is_empty() && plan.histories.is_empty() { Vec::new() } else { count_reads(plan) };
+    pairs.reverse();
+    pairs.retain(|&(earlier, later)| {
         let (earlier, later) = (earlier as usize, later as usize);
+        // A step that others need runs while `later` is skipped, and must then leave a lasting value alone.
+        if settled[later] && reads[plan.values[earlier].step as usize] > 1 {
+            return false;
+        }
         uses.last[earlier] = uses.last[later];
         settled[earlier] = std::mem::replace(&mut settled[later], true);
         plan.values[earlier].place = plan.values[later].place;
-    }
+        true
+    });
+    pairs.reverse();
     pairs
+}
+
+/// How many reads each step serves. Being a root counts as one.
+fn count_reads(plan: &Plan) -> Vec<u32> {
+    let mut counts = vec![0; plan.len()];
+    let sources = plan.reads.iter().map(|read| plan.values[read.value as usize].step);
+    for step in sources.chain(plan.roots.iter().copied()) {
+        counts[step as usize] += 1;
+    }
+    counts
 }
 
 /// Hands out slots in step order, the most recently freed first, since that one is still in cache.

@@ -64,7 +64,8 @@ pub(super) fn lay_out(shape: Arc<Shape>, wiring: &Wiring, order: &Order) -> Resu
                     }
                     if let Some(stride) = group.stride.as_mut().filter(|_| value >= first_inside) {
                         let least = shape.at(data.node).node_type().inputs()[ends.input()].least_delay;
-                        *stride = (*stride).min(least.saturating_add(ends.has(Ends::DELAYED).into()));
+                        // A late read is handed over only after the pass, so delaying it too gains nothing.
+                        *stride = (*stride).min(least.max(1));
                         ends = ends.with(Ends::CUT, true);
                         moment = after(group.steps.end - 1);
                     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 
-use crate::shape::{Ends, Role, Shape, check_fit, source_of};
+use crate::shape::{Ends, Link, Role, Shape, check_fit, source_of};
 use crate::{Error, ErrorKind, NodeRef, Result};
 
 /// Relays with fan-in can multiply edges without bound. This many visits are allowed beyond the edge count.
@@ -38,16 +38,22 @@ impl Wiring {
         }
 
         let mut wires = vec![Wire::default(); total as usize];
-        let mut latest = vec![0; spans.len()];
-        let mut irregular = Vec::new();
+        // The rank and the input of each node's latest edge. Mostly both rise, and nothing is left to sort.
+        let mut latest = vec![(0, 0); spans.len()];
+        let (mut irregular, mut in_port_order) = (Vec::new(), true);
         for edge in shape.store.edge_references() {
-            let (target, link) = (edge.target().index(), edge.weight());
-            wires[spans[target].end as usize] = Wire { source: source_of(&edge), ends: link.ends };
+            let (target, &Link { rank, ends }) = (edge.target().index(), edge.weight());
+            wires[spans[target].end as usize] = Wire { source: source_of(&edge), ends };
             spans[target].end += 1;
-            let position = (link.ends.input() as u64) << 52 | link.rank;
-            if std::mem::replace(&mut latest[target], position) > position || link.ends.has(Ends::FROM_RELAY)
-            {
+            let before = std::mem::replace(&mut latest[target], (rank, ends.input()));
+            in_port_order &= before.1 <= ends.input();
+            if before.0 > rank || ends.has(Ends::FROM_RELAY) {
                 irregular.push(target as u32);
+            }
+        }
+        if !in_port_order {
+            for span in &spans {
+                wires[span.start as usize..span.end as usize].sort_by_key(|wire| wire.ends.input());
             }
         }
 
@@ -93,17 +99,17 @@ impl Wiring {
                 self.wires.push(wire);
                 continue;
             }
-            let upstream = shape.incoming(source.index);
-            if upstream.is_empty() && source.node_type().inputs()[0].required {
-                return Err(Error::missing_input(source, 0));
-            }
-            *visits_left = visits_left.saturating_sub(1 + upstream.len());
             if *visits_left == 0 {
                 return refuse(
                     ErrorKind::Unsupported,
                     format!("too many edges reach {node} through {source}"),
                 );
             }
+            let upstream = shape.incoming(source.index);
+            if upstream.is_empty() && source.node_type().inputs()[0].required {
+                return Err(Error::missing_input(source, 0));
+            }
+            *visits_left = visits_left.saturating_sub(1 + upstream.len());
             for edge in upstream.iter().rev() {
                 let before = edge.weight().ends;
                 if before.has(Ends::DELAYED) && ends.has(Ends::DELAYED) {

@@ -19,7 +19,7 @@ pub(super) fn refuse_cycles(shape: &Shape, suspects: &[NodeId]) -> Result<()> {
     };
     // Growing a chain at either end needs no search, so building one edit at a time stays linear.
     let may_close_cycle = |id: &&NodeId| {
-        shape.get(**id).is_ok()
+        shape.lookup(**id).is_some()
             && edges(id.index, Outgoing).next().is_some()
             && edges(id.index, Incoming).any(|edge| edges(source_of(&edge), Incoming).next().is_some())
     };
@@ -29,7 +29,9 @@ pub(super) fn refuse_cycles(shape: &Shape, suspects: &[NodeId]) -> Result<()> {
     let mut visits = Vec::new();
     let mut path = Vec::new();
     for start in suspects.iter().filter(may_close_cycle) {
-        visits.resize(shape.bound(), Visit::Never);
+        if visits.is_empty() {
+            visits = vec![Visit::Never; shape.bound()];
+        }
         let mut next = Some(start.index);
         while let Some(node) = next {
             match visits[node as usize] {
@@ -40,9 +42,9 @@ pub(super) fn refuse_cycles(shape: &Shape, suspects: &[NodeId]) -> Result<()> {
                 }
                 Visit::Open => {
                     let cycle = path.iter().map(|entry| entry.0).skip_while(|&on_path| on_path != node);
-                    let mut cycle: Vec<_> = cycle.map(|index| shape.at(index)).collect();
+                    let mut cycle: Vec<_> = cycle.collect();
                     cycle.reverse();
-                    return Err(Error::cycle(cycle));
+                    return Err(Error::cycle(shape, &cycle));
                 }
             }
             next = None;

@@ -1,3 +1,4 @@
+use foldhash::HashSet;
 use petgraph::Direction;
 use petgraph::visit::EdgeRef;
 
@@ -25,12 +26,12 @@ impl<N> Edit<N> {
         let (source, output) = self.shape.output(from.into())?;
         let (target, input) = self.shape.input(to.into())?;
         let (from, to) = ((source.id(), output), (target.id(), input));
-        let error =
-            format!("{source} is not connected to `{}` of {target}", target.node_type().inputs()[input].name);
-        match self.unlink_into(to.0.index, |edge| edge.from == from && edge.to == to) {
-            0 => Err(Error::new(ErrorKind::NotConnected, error)),
-            _ => Ok(()),
+        if self.unlink_into(to.0.index, |edge| edge.from == from && edge.to == to) > 0 {
+            return Ok(());
         }
+        let (source, target) = (self.shape.at(from.0.index), self.shape.at(to.0.index));
+        let port = target.node_type().inputs()[input].name();
+        Err(Error::new(ErrorKind::NotConnected, format!("{source} is not connected to `{port}` of {target}")))
     }
 
     /// Removes whatever edges enter an input.
@@ -42,14 +43,17 @@ impl<N> Edit<N> {
 
     /// Moves every edge that leaves `old` so that it leaves `new`, keeping its place in any fan-in.
     ///
-    /// Edges that enter `new`'s own node stay, so this splices a node that reads `old` in after it.
+    /// Edges that enter `new`'s own node or subgraph stay, so this splices a node that reads `old` in after it.
     pub fn redirect<'a, 'b>(&mut self, old: impl Into<Port<'a>>, new: impl Into<Port<'b>>) -> Result<()> {
         let (old, old_output) = self.shape.output(old.into())?;
-        let (new, output) = self.shape.output(new.into())?;
+        let new = new.into();
+        let subgraph = &self.shape.get(new.node)?.vertex.label.boundary;
+        let members: HashSet<_> = subgraph.iter().flat_map(|inside| &inside.members).collect();
+        let (new, output) = self.shape.output(new)?;
         let mut moves = Vec::new();
         for edge in self.shape.store.edges_directed(old.index.into(), Direction::Outgoing) {
             let (Link { rank, ends }, target) = (*edge.weight(), self.shape.at(edge.target().index() as u32));
-            if ends.output() == old_output && target.index != new.index {
+            if ends.output() == old_output && target.index != new.index && !members.contains(&target.id()) {
                 check_fit((new, output), (target, ends.input()))?;
                 let ends = Ends::new(output, ends.input()).with(Ends::DELAYED, ends.has(Ends::DELAYED));
                 moves.push((edge.id().index() as u32, new.index, target.index, Link { rank, ends }));

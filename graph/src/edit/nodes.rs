@@ -1,6 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use patchlight_files::Location;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
@@ -27,7 +28,17 @@ impl<N> Edit<N> {
     ///
     /// The id that is returned has the subgraph's ports, and removing it removes all of its nodes.
     pub fn add_subgraph(&mut self, name: &str, subgraph: Subgraph<N>) -> Result<NodeId> {
-        let outline = Node { node_type: subgraph.node_type()?, label: Label::default(), payload: None };
+        self.add_subgraph_at(name, subgraph, None)
+    }
+
+    pub(crate) fn add_subgraph_at(
+        &mut self,
+        name: &str,
+        subgraph: Subgraph<N>,
+        location: Option<&Location>,
+    ) -> Result<NodeId> {
+        let label = Label { location: location.cloned(), ..Label::default() };
+        let outline = Node { node_type: subgraph.node_type()?, label, payload: None };
         let (mut outline, _) = self.admit(outline.named(name), None)?;
         let Subgraph { graph: mut inner, inputs, outputs } = subgraph;
 
@@ -66,7 +77,7 @@ impl<N> Edit<N> {
         let label = self.shape.get(id)?.vertex.label.clone();
         let members = label.boundary.iter().flat_map(|boundary| boundary.members.iter().rev());
         for &doomed in members.chain([&id]) {
-            if self.shape.get(doomed).is_ok() {
+            if self.shape.lookup(doomed).is_some() {
                 let edges: Vec<_> = touching(&self.shape, doomed.index).map(|edge| edge.id()).collect();
                 for edge in edges {
                     self.apply(Change::Unlink(edge.index() as u32));
@@ -88,6 +99,9 @@ impl<N> Edit<N> {
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut used[node as usize], true) {
                 pending.extend(self.shape.store.edges_directed(node.into(), Incoming).map(|e| source_of(&e)));
+                let outputs =
+                    self.shape.at(node).vertex.label.boundary.iter().flat_map(|inside| &inside.outputs);
+                pending.extend(outputs.filter_map(|&(id, _)| Some(self.shape.lookup(id)?.index)));
             }
         }
         let unused: Vec<_> =
@@ -222,7 +236,7 @@ fn rewire(shape: &Shape, old: NodeRef<'_>, new: NodeRef<'_>) -> Result<Vec<(u32,
 fn translate(boundary: &mut Boundary, inner: &Shape, moved: &[NodeId]) {
     let outputs = boundary.outputs.iter_mut().map(|(id, _)| id);
     for id in boundary.inputs.iter_mut().chain(outputs).chain(&mut boundary.members) {
-        if inner.get(*id).is_ok() {
+        if inner.lookup(*id).is_some() {
             *id = moved[id.index as usize];
         }
     }

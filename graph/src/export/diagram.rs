@@ -1,5 +1,7 @@
 //! What every export shows: the nodes that run, the named ones that were culled, and the edges between them.
 
+use foldhash::HashSet;
+
 use crate::compile::order;
 use crate::compile::wiring::Wiring;
 use crate::shape::Ends;
@@ -18,6 +20,7 @@ pub(super) struct Card<'a> {
     /// None if the node is culled.
     pub step: Option<Step<'a>>,
     pub stride: Option<usize>,
+    pub is_root: bool,
     pub feeds: Vec<Feed<'a>>,
 }
 
@@ -50,8 +53,12 @@ impl<'a> Diagram<'a> {
         for group in plan.groups() {
             group.steps().for_each(|step| strides[step.index()] = group.stride());
         }
+        let wanted: HashSet<u32> = plan.roots().map(|root| root.node().index).collect();
         let is_inline = |node: NodeRef<'_>| {
-            node.name().is_none() && !node.detail().is_empty() && node.node_type().inputs().is_empty()
+            node.name().is_none()
+                && !node.detail().is_empty()
+                && node.node_type().inputs().is_empty()
+                && !wanted.contains(&node.index)
         };
         let mut card_of = vec![None; plan.shape.bound()];
         let mut cards = Vec::new();
@@ -62,7 +69,14 @@ impl<'a> Diagram<'a> {
                 .map_or_else(|| format!("{}.{}", node.node_type().name(), cards.len()), Into::into);
             let step = plan.step_of(node.id());
             let stride = step.and_then(|step| strides[step.index()]);
-            cards.push(Card { node, title, step, stride, feeds: Vec::new() });
+            cards.push(Card {
+                node,
+                title,
+                step,
+                stride,
+                is_root: wanted.contains(&node.index),
+                feeds: Vec::new(),
+            });
         }
         for card in &mut cards {
             card.feeds.extend(wiring.of(card.node.index).iter().map(|wire| Feed {

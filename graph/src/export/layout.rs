@@ -2,6 +2,8 @@
 
 const COLUMN_GAP: f32 = 56.0;
 const ROW_GAP: f32 = 18.0;
+/// How far the handles of a U-turn reach into the gap between columns.
+const TURN: f32 = 28.0;
 const ORDERING_ROUNDS: usize = 4;
 
 /// Long edges get a waypoint in each column that they cross, until there are this many in all.
@@ -13,11 +15,14 @@ pub(super) struct Link {
     pub to: (usize, f32),
 }
 
+/// A cubic Bézier curve.
+pub(super) type Curve = [[f32; 2]; 4];
+
 pub(super) struct Layout {
     /// The top left corner of each box.
     pub corners: Vec<[f32; 2]>,
-    /// For each link that runs forwards, pairs of points: it curves within a pair, and runs straight between pairs.
-    pub routes: Vec<Vec<[f32; 2]>>,
+    /// For each link, its curves. It runs straight from the end of one to the start of the next.
+    pub routes: Vec<Vec<Curve>>,
     pub size: [f32; 2],
 }
 
@@ -60,10 +65,20 @@ pub(super) fn arrange(sizes: &[[f32; 2]], links: &[Link]) -> Layout {
         ]);
     }
     let route = |path: &Vec<(usize, f32)>| {
-        let point = |&(item, drop): &(usize, f32), side: usize| {
-            [spans[items[item].column][side], items[item].top + drop]
+        // A link leaves and arrives heading right. One that goes back heads left in between.
+        let goes_back = items[path[0].0].column >= items[path[path.len() - 1].0].column;
+        let heads_right = |at: usize| !goes_back || at == 0 || at == path.len() - 1;
+        let point = |at: usize, right_side: bool| {
+            let (item, drop) = (&items[path[at].0], path[at].1);
+            [spans[item.column][usize::from(right_side)], item.top + drop]
         };
-        path.windows(2).flat_map(|pair| [point(&pair[0], 1), point(&pair[1], 0)]).collect()
+        let curve = |at: usize| {
+            let ([x0, y0], [x1, y1]) = (point(at, heads_right(at)), point(at + 1, !heads_right(at + 1)));
+            let reach = ((x1 - x0).abs() / 2.0).max(TURN);
+            let [leave, arrive] = [at, at + 1].map(|at| if heads_right(at) { reach } else { -reach });
+            [[x0, y0], [x0 + leave, y0], [x1 - arrive, y1], [x1, y1]]
+        };
+        (0..path.len() - 1).map(curve).collect()
     };
     Layout {
         corners: items[..sizes.len()].iter().map(|item| [spans[item.column][0], item.top]).collect(),
@@ -92,24 +107,37 @@ fn assign_columns(count: usize, links: &[Link]) -> Vec<usize> {
 
 /// Adds the waypoints of a link, and returns every item on its way with the height at which it passes.
 fn thread(items: &mut Vec<Item>, link: &Link, item_limit: usize) -> Vec<(usize, f32)> {
-    if link.from.0 >= link.to.0 {
-        return Vec::new();
+    let (start, end) = (items[link.from.0].column, items[link.to.0].column);
+    let crossed = if start < end { start + 1..end } else { end..start + 1 };
+    let first = items.len();
+    if first + crossed.len() <= item_limit {
+        items.extend(crossed.map(|column| Item { column, ..Item::default() }));
     }
-    let mut path = vec![link.from];
-    let crossed = items[link.from.0].column + 1..items[link.to.0].column;
-    if items.len() + crossed.len() <= item_limit {
-        for column in crossed {
-            path.push((items.len(), 0.0));
-            items.push(Item { column, ..Item::default() });
+    let waypoints = (first..items.len()).map(|waypoint| (waypoint, 0.0));
+    if start < end {
+        let path: Vec<_> = [link.from].into_iter().chain(waypoints).chain([link.to]).collect();
+        make_neighbours(items, &path);
+        return path;
+    }
+    // A link that goes back passes over both of its boxes. It follows them, and does not pull at them.
+    let waypoints: Vec<_> = waypoints.collect();
+    make_neighbours(items, &waypoints);
+    if let (Some(left), Some(right)) = (waypoints.first(), waypoints.last()) {
+        for side in 0..2 {
+            items[left.0].neighbours[side].push((link.to.0, -ROW_GAP));
+            items[right.0].neighbours[side].push((link.from.0, -ROW_GAP));
         }
     }
-    path.push(link.to);
+    [link.from].into_iter().chain(waypoints.into_iter().rev()).chain([link.to]).collect()
+}
+
+/// `path` runs from left to right.
+fn make_neighbours(items: &mut [Item], path: &[(usize, f32)]) {
     for pair in path.windows(2) {
         let [(left, left_drop), (right, right_drop)] = [pair[0], pair[1]];
         items[right].neighbours[0].push((left, left_drop - right_drop));
         items[left].neighbours[1].push((right, right_drop - left_drop));
     }
-    path
 }
 
 /// Moves the items of a column as near as they fit to being level with their neighbours on one side.

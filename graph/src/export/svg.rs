@@ -1,7 +1,7 @@
 use std::fmt::{Result, Write};
 
 use super::diagram::{Card, Diagram, Source, place_name};
-use super::layout::{Layout, Link, arrange};
+use super::layout::{Curve, Link, arrange};
 
 const MARGIN: f32 = 36.0;
 const PADDING: f32 = 10.0;
@@ -12,8 +12,8 @@ const CHARACTER: f32 = 7.3;
 
 const STYLE: &str = "text{font:12px 'DejaVu Sans Mono',Menlo,Consolas,monospace;fill:#c4cad9}\
 .title{font-weight:bold;fill:#fff}.note{fill:#8790a8}.card rect{fill:#232838;stroke:#444d68}\
-.loop rect{stroke:#f0a35e}.culled{opacity:.4}circle{fill:#6cc5ff}\
-path{fill:none;stroke:#6cc5ff;stroke-width:1.5}path.delayed{stroke:#f0a35e;stroke-dasharray:5 4}";
+.loop rect{stroke:#f0a35e}.root rect{fill:#27405e}.culled{opacity:.45}circle{fill:#6cc5ff}\
+path{fill:none;stroke:#6cc5ff;stroke-width:1.5}.back,.delayed{stroke:#f0a35e}.delayed{stroke-dasharray:5 4}";
 
 /// The text on a card, and which row each connected input has.
 struct Face {
@@ -30,25 +30,29 @@ pub(super) fn write(out: &mut String, diagram: &Diagram<'_>) -> Result {
             let Source::Card { card: source, output } = feed.source else { continue };
             let row = face.inputs.partition_point(|row| row.0 < feed.input);
             links.push(Link { from: (source, row_middle(output)), to: (index, row_middle(row)) });
-            classes.push([("delayed ", feed.delayed), ("culled", card.step.is_none())]);
+            classes.push([
+                ("delayed ", feed.delayed),
+                ("back ", source >= index),
+                ("culled", card.step.is_none()),
+            ]);
         }
     }
     let layout = arrange(&faces.iter().map(|face| face.size).collect::<Vec<_>>(), &links);
 
     let [width, height] = layout.size.map(|side| side + 2.0 * MARGIN);
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
-    writeln!(out, r#"viewBox="0 0 {width} {height}"><style>{STYLE}</style>"#)?;
-    writeln!(out, r##"<rect width="100%" height="100%" fill="#14161f"/>"##)?;
-    writeln!(out, r#"<g transform="translate({MARGIN} {MARGIN})">"#)?;
+    writeln!(out, r#"viewBox="-{MARGIN} -{MARGIN} {width} {height}"><style>{STYLE}</style>"#)?;
+    writeln!(out, r##"<rect x="-{MARGIN}" y="-{MARGIN}" width="100%" height="100%" fill="#14161f"/>"##)?;
     for (index, link) in links.iter().enumerate() {
         write!(out, r#"<path class="{}" d=""#, class_list(&classes[index]))?;
-        write_route(out, &layout, &faces, link, &layout.routes[index])?;
+        let ([x, y], width) = (layout.corners[link.from.0], faces[link.from.0].size[0]);
+        write_route(out, [x + width, y + link.from.1], &layout.routes[index])?;
         writeln!(out, r#""/>"#)?;
     }
     for ((card, face), corner) in diagram.cards.iter().zip(&faces).zip(&layout.corners) {
         write_card(out, card, face, *corner)?;
     }
-    writeln!(out, "</g></svg>")
+    writeln!(out, "</svg>")
 }
 
 impl Face {
@@ -84,30 +88,21 @@ fn row_middle(row: usize) -> f32 {
     HEADER + (row as f32 + 0.5) * ROW
 }
 
-fn write_route(out: &mut String, layout: &Layout, faces: &[Face], link: &Link, route: &[[f32; 2]]) -> Result {
-    let (from, to) = (layout.corners[link.from.0], layout.corners[link.to.0]);
-    let (x, y) = (from[0] + faces[link.from.0].size[0], from[1] + link.from.1);
+fn write_route(out: &mut String, [x, y]: [f32; 2], route: &[Curve]) -> Result {
     write!(out, "M{x} {y}")?;
-    if route.is_empty() {
-        // An edge that closes a loop goes back over the top of both its cards.
-        let (over, end_x, end_y) = (from[1].min(to[1]) - 10.0, to[0], to[1] + link.to.1);
-        let (right, left) = (x + 30.0, end_x - 30.0);
-        return write!(
-            out,
-            "C{right} {y} {right} {over} {x} {over}H{end_x}C{left} {over} {left} {end_y} {end_x} {end_y}"
-        );
-    }
-    for &[[x0, y0], [x1, y1]] in route.as_chunks().0 {
-        let middle = (x0 + x1) / 2.0;
-        write!(out, "L{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}")?;
-    }
-    Ok(())
+    route.iter().try_for_each(|[[x0, y0], [x1, y1], [x2, y2], [x3, y3]]| {
+        write!(out, "L{x0} {y0}C{x1} {y1} {x2} {y2} {x3} {y3}")
+    })
 }
 
 fn write_card(out: &mut String, card: &Card<'_>, face: &Face, [x, y]: [f32; 2]) -> Result {
     let [width, height] = face.size;
-    let class =
-        class_list(&[("card ", true), ("loop ", card.stride.is_some()), ("culled", card.step.is_none())]);
+    let class = class_list(&[
+        ("card ", true),
+        ("loop ", card.stride.is_some()),
+        ("root ", card.is_root),
+        ("culled", card.step.is_none()),
+    ]);
     write!(
         out,
         r#"<g class="{class}" transform="translate({x} {y})"><rect width="{width}" height="{height}" rx="6"/>"#
@@ -139,5 +134,6 @@ fn class_list(classes: &[(&str, bool)]) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+    let not_xml = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(not_xml, " ")
 }

@@ -1,5 +1,6 @@
 //! Makes the nodes of one file, and then its edges, so that nodes may stand in any order.
 
+use foldhash::HashMap;
 use patchlight_files::{Entry, Files, Result, Table, Value, suggestion};
 
 use super::references::{Wirer, from_numbers};
@@ -59,14 +60,16 @@ impl<'a, N> Loader<'a, N> {
     }
 
     fn add_parameters(&self, edit: &mut Edit<N>, declared: &[Entry], overrides: &[Entry]) -> Result<()> {
-        if let Some(stray) =
-            overrides.iter().find(|given| declared.iter().all(|entry| entry.key != given.key))
-        {
-            let hint = suggestion(&stray.key, declared.iter().map(|entry| &entry.key));
-            return Err(stray.location.error(format!("that file has no parameter `{}`{hint}", stray.key)));
+        let mut values: HashMap<&str, &Value> =
+            declared.iter().map(|entry| (&*entry.key, &entry.value)).collect();
+        for Entry { key, location, value, .. } in overrides {
+            if values.insert(key, value).is_none() {
+                let hint = suggestion(key, declared.iter().map(|entry| &entry.key));
+                return Err(location.error(format!("that file has no parameter `{key}`{hint}")));
+            }
         }
         for entry in declared {
-            let value = &overrides.iter().find(|given| given.key == entry.key).unwrap_or(entry).value;
+            let value = values[&*entry.key];
             let make = self.registry.parameters.as_deref();
             let make = make.ok_or_else(|| entry.location.error("this kind of graph has no parameters"))?;
             edit.add(from_numbers(value, make)?.named(&entry.key).at(&entry.location))?;
@@ -84,9 +87,7 @@ impl<'a, N> Loader<'a, N> {
             (keys.require("path")?, keys.section("inputs")?, keys.section("params")?);
         keys.table.allow_only(&keys.known)?;
         let subgraph = self.load_with(self.included(path)?, overrides)?;
-        let node = edit
-            .add_subgraph(keys.name(), subgraph)
-            .map_err(|error| keys.location().error(error.message()))?;
+        let node = edit.add_subgraph_at(keys.name(), subgraph, Some(keys.location()))?;
 
         for Entry { key, location, value, .. } in given {
             let (relay, input) =
@@ -95,8 +96,12 @@ impl<'a, N> Loader<'a, N> {
             edit.disconnect_all(relay)?;
             feeds.push((relay, input, value));
         }
-        for (index, input) in edit.node(node)?.node_type().inputs().iter().enumerate() {
-            if given.iter().all(|entry| entry.key != input.name) && edit.edges_into((node, index))?.is_empty()
+        for (index, input) in edit.node(node)?.node_type().clone().inputs().iter().enumerate() {
+            if input.name == ONTO && keys.table.get(ONTO).is_some() {
+                // The chain will feed it, in place of its default.
+                edit.disconnect_all((node, index))?;
+            } else if given.iter().all(|entry| entry.key != input.name)
+                && edit.edges_into((node, index))?.is_empty()
             {
                 let message = format!("`{}` needs `inputs = {{ {} = ... }}`", keys.name(), input.name);
                 return Err(keys.location().error(message));
@@ -132,6 +137,9 @@ fn add_node<'a, N>(
     let by_key = node_type.inputs().iter().filter(|input| !wired(input)).map(Input::name);
     keys.table.allow_only(&by_key.chain(keys.known.iter().copied()).collect::<Vec<_>>())?;
 
+    for (name, value) in &keys.wires {
+        edit.shape.input((node, name.as_str()).into()).map_err(|error| value.error(error.message()))?;
+    }
     for (index, input) in node_type.inputs().iter().enumerate() {
         let first_feed = feeds.len();
         let wires = keys.wires.iter().filter(|(name, _)| *name == input.name);

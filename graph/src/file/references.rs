@@ -30,12 +30,14 @@ impl<N> Wirer<'_, N> {
         } else if let Ok(table) = value.table() {
             table.allow_only(&["previous"])?;
             (self.resolve(table.require("previous")?)?, true)
-        } else if let (Some(make), true) =
-            (&self.registry.constants, value.items().iter().all(Value::is_number))
-        {
-            ((self.edit.add(from_numbers(value, &**make)?.at(value.location()))?, 0), false)
         } else {
-            return Err(value.expected("a node's name, a number or `{ previous = \"...\" }`"));
+            let Some(make) = &self.registry.constants else {
+                return Err(value.expected("a node's name or `{ previous = \"...\" }`"));
+            };
+            if !value.items().iter().all(Value::is_number) {
+                return Err(value.expected("a node's name, a number or `{ previous = \"...\" }`"));
+            }
+            ((self.edit.add(from_numbers(value, &**make)?.at(value.location()))?, 0), false)
         };
         self.edit.join(source.into(), input.into(), delayed).map_err(|error| value.error(error.message()))
     }

@@ -33,7 +33,9 @@ impl<'a> Sharer<'a> {
 /// Chains the sharers by `order`, and then by name, so that their places in the file do not matter.
 pub(super) fn chain<N>(wirer: &mut Wirer<'_, N>, mut sharers: Vec<Sharer<'_>>) -> Result<()> {
     sharers.sort_by(|a, b| a.order.total_cmp(&b.order).then(a.name.cmp(b.name)));
-    let sharing: HashSet<NodeId> = sharers.iter().map(|sharer| sharer.node).collect();
+    // A reference to a subgraph finds the member that makes its output.
+    let maker = |node: NodeId| wirer.edit.shape.output(node.into()).map_or(node, |(maker, _)| maker.id());
+    let sharing: HashSet<NodeId> = sharers.iter().map(|sharer| maker(sharer.node)).collect();
     for Sharer { node, name, onto, .. } in sharers {
         let (start, so_far) = (wirer.find(onto)?, wirer.resolve(onto)?);
         if sharing.contains(&start.0) {

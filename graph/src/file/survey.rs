@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use patchlight_files::{Error, Files, Result, Table, Value};
+use patchlight_files::{Entry, Error, Files, Result, Table, Value};
 
-use super::{FORMAT, NESTING_LIMIT, NODE_LIMIT, Registry};
+use super::{FORMAT, NAMES_LIMIT, NESTING_LIMIT, NODE_LIMIT, Registry, VALUE_LIMIT};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -14,10 +14,46 @@ pub(super) struct Survey {
 }
 
 /// How large a file is once everything in it is expanded.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Extent {
     nodes: usize,
+    values: usize,
+    name_bytes: usize,
     depth: usize,
+}
+
+impl Extent {
+    /// Counts one node, input or parameter, and the file that it includes.
+    fn add(&mut self, entry: &Entry, included: Option<Extent>) -> Result<()> {
+        let inner = included.unwrap_or_default();
+        let prefixes = (entry.key.len() + 1).saturating_mul(1 + inner.nodes);
+        self.nodes += 1 + inner.nodes;
+        self.values += count_values(&entry.value) + inner.values;
+        self.name_bytes = prefixes.saturating_add(self.name_bytes + inner.name_bytes);
+        self.depth = self.depth.max(included.map_or(0, |inner| inner.depth + 1));
+        let limit = if self.nodes > NODE_LIMIT {
+            format!("{NODE_LIMIT} nodes")
+        } else if self.values > VALUE_LIMIT {
+            format!("{VALUE_LIMIT} values")
+        } else if self.name_bytes > NAMES_LIMIT {
+            format!("{} MiB of names", NAMES_LIMIT >> 20)
+        } else {
+            return Ok(());
+        };
+        Err(entry.location.error(format!("here the graph grows past the limit of {limit}")))
+    }
+}
+
+/// Recurses only as deep as the parser allows values to nest.
+fn count_values(value: &Value) -> usize {
+    if value.is_list() {
+        value.items().iter().map(count_values).sum::<usize>().max(1)
+    } else if value.is_table() {
+        let entries = value.table().map_or(&[][..], Table::entries);
+        entries.iter().map(|entry| count_values(&entry.value)).sum::<usize>().max(1)
+    } else {
+        1
+    }
 }
 
 impl Survey {
@@ -60,22 +96,17 @@ impl Survey {
         let document = files.read_toml(path)?;
         document.expect_kind(registry.kind, FORMAT)?;
         document.allow_only(&["format", "kind", "output", "outputs", "inputs", "params", "nodes"])?;
-        let mut extent =
-            Extent { nodes: document.section("inputs")?.len() + document.section("params")?.len(), depth: 0 };
+        let mut extent = Extent { values: document.section("outputs")?.len(), ..Extent::default() };
+        for entry in document.section("inputs")?.iter().chain(document.section("params")?) {
+            extent.add(entry, None)?;
+        }
         including.push(path.to_owned());
         for node in document.section("nodes")? {
-            if let Some(key) = included_by(registry, node.value.table()?)? {
-                let inner = self.visit(registry, files, &key.path()?, including);
-                let inner = inner.map_err(|error| error.or_at(key.location()))?;
-                extent =
-                    Extent { nodes: extent.nodes + inner.nodes, depth: extent.depth.max(inner.depth + 1) };
-            }
-            extent.nodes += 1;
-            if extent.nodes > NODE_LIMIT {
-                return Err(node
-                    .location
-                    .error(format!("here the graph grows past the limit of {NODE_LIMIT} nodes")));
-            }
+            let included = included_by(registry, node.value.table()?)?.map(|key| {
+                self.visit(registry, files, &key.path()?, including)
+                    .map_err(|error| error.or_at(key.location()))
+            });
+            extent.add(node, included.transpose()?)?;
         }
         including.pop();
         self.documents.insert(identity, (document, extent));

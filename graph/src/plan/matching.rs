@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 use super::NONE;
-use crate::{Plan, Step};
+use crate::{Plan, Read, Step};
 
 /// The partner of each step on both sides, or [`NONE`].
 #[derive(Clone, Debug)]
@@ -34,13 +34,31 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
         plan.steps().any(|step| partners[step.index()] == NONE && step.node().name().is_none())
     };
     if unsettled(new, &pairs.old_of) && unsettled(old, &pairs.new_of) {
-        pair_by_structure(&mut pairs, new, old);
+        if wired_alike(&pairs, new, old) {
+            new.steps().zip(old.steps()).for_each(|(step, before)| pairs.join(step, before));
+        } else {
+            pair_by_structure(&mut pairs, new, old);
+        }
     }
     pairs
 }
 
 fn identity(step: Step<'_>) -> (Option<&str>, &str) {
     (step.node().name(), step.node().node_type().name())
+}
+
+/// Whether the plans differ in nothing but details, step for step.
+///
+/// Fingerprints would take a setting that has become equal to another node's for a sign that the node has moved.
+fn wired_alike(pairs: &Pairs, new: &Plan, old: &Plan) -> bool {
+    let edge = |read: Read<'_>| (read.input(), read.value().index(), read.is_delayed());
+    let alike = |(step, before): (Step<'_>, Step<'_>)| {
+        [NONE, before.index].contains(&pairs.old_of[step.index()])
+            && identity(step) == identity(before)
+            && step.outputs().len() == before.outputs().len()
+            && step.reads().map(edge).eq(before.reads().map(edge))
+    };
+    new.len() == old.len() && new.roots == old.roots && new.steps().zip(old.steps()).all(alike)
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use crate::{Plan, Read, Step};
 ///
 /// The forward sweep finds the *active* steps, whose outputs may be news. The backward sweep finds the *needed*
 /// ones, whose outputs someone wants. What to do with a step that is only one of the two is up to the domain.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Sweeps {
     active: Vec<bool>,
     was_active: Vec<bool>,
@@ -29,15 +29,27 @@ impl Sweeps {
     /// A source behind a delay also counts if it was active in the sweep before, since that news arrives now.
     /// Steps that are [always active](crate::NodeType::always_active) are so whatever the answer.
     pub fn forward(&mut self, plan: &Plan, mut is_active: impl FnMut(Step<'_>, bool) -> bool) {
-        self.fit(plan);
-        std::mem::swap(&mut self.active, &mut self.was_active);
+        self.start_forward(plan);
         for step in plan.steps() {
-            let fed = step.reads().any(|read| {
-                let source = read.value().step().index();
-                (!read.is_cut() && self.active[source])
-                    || (!read.carries_latency() && self.was_active[source])
-            });
-            self.active[step.index()] = is_active(step, fed) || step.node().node_type().0.always_active;
+            self.ask(step, &mut is_active);
+        }
+    }
+
+    /// The same as [`Sweeps::forward`], for a run that covers many ticks.
+    ///
+    /// In such a run, news goes all the way round a loop. So if any step of a loop is active, each of its idle
+    /// steps is asked a second time, and told that it is fed.
+    pub fn forward_batch(&mut self, plan: &Plan, mut is_active: impl FnMut(Step<'_>, bool) -> bool) {
+        self.start_forward(plan);
+        for group in plan.groups() {
+            for step in group.steps() {
+                self.ask(step, &mut is_active);
+            }
+            if group.stride().is_some() && group.steps().any(|step| self.active[step.index()]) {
+                for step in group.steps() {
+                    self.active[step.index()] = self.active[step.index()] || is_active(step, true);
+                }
+            }
         }
     }
 
@@ -66,6 +78,19 @@ impl Sweeps {
         self.needed.get(step.index()).is_none_or(|&needed| needed)
     }
 
+    fn start_forward(&mut self, plan: &Plan) {
+        self.fit(plan);
+        std::mem::swap(&mut self.active, &mut self.was_active);
+    }
+
+    fn ask(&mut self, step: Step<'_>, is_active: &mut impl FnMut(Step<'_>, bool) -> bool) {
+        let fed = step.reads().any(|read| {
+            let source = read.value().step().index();
+            (!read.is_cut() && self.active[source]) || (!read.carries_latency() && self.was_active[source])
+        });
+        self.active[step.index()] = is_active(step, fed) || step.node().node_type().0.always_active;
+    }
+
     fn need(&mut self, step: Step<'_>) {
         if !std::mem::replace(&mut self.needed[step.index()], true) {
             self.pending.push(step.index);
@@ -75,6 +100,18 @@ impl Sweeps {
     fn fit(&mut self, plan: &Plan) {
         if self.active.len() != plan.len() {
             *self = Self::new(plan);
+        }
+    }
+}
+
+/// A derived clone would lose the spare capacity, and so allocate in its first backward sweep.
+impl Clone for Sweeps {
+    fn clone(&self) -> Self {
+        Self {
+            active: self.active.clone(),
+            was_active: self.was_active.clone(),
+            needed: self.needed.clone(),
+            pending: Vec::with_capacity(self.needed.len()),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{Diff, Plan, Read, Request, Step, Value};
 /// One plan that does the work of an old and a new one at once, so that a domain can blend between them.
 ///
 /// Each node of either plan runs once. An input that was rewired has both its old and its new edges, told apart
-/// by [`Read::fade`]. Values are as wide as the wider of their two versions.
+/// by [`Read::fade`] and each in their own order. Values are as wide as the wider of their two versions.
 #[derive(Clone, Debug)]
 pub struct Transition<'a> {
     plan: Plan,
@@ -116,23 +116,31 @@ impl Union<'_, '_> {
         }
     }
 
-    /// Edges that both plans have at this input stay as they are, and the others fade.
+    /// Merges the two fan-ins so that each keeps its order. Edges that both have in that order do not fade.
     fn add_rewired(&mut self, old: Step<'_>, new: Step<'_>, input: usize) {
-        let before = same_input(old, new, input).into_iter().flat_map(|input| old.reads_at(input));
-        let key = |read: Read<'_>| Some((read.value().index(), read.is_delayed()));
-        let mut unclaimed: HashMap<_, usize> = HashMap::default();
-        for read in before.clone() {
-            *unclaimed.entry(key(read)).or_default() += 1;
+        let before: Vec<_> =
+            same_input(old, new, input).into_iter().flat_map(|input| old.reads_at(input)).collect();
+        let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
+        for (position, read) in before.iter().enumerate() {
+            positions.entry((read.value().index(), read.is_delayed())).or_default().push(position);
         }
-        let mut claim =
-            |key| unclaimed.get_mut(&key).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+        let mut merged = 0;
         for read in new.reads_at(input) {
-            let fade = if claim(self.diff.in_old_terms(read)) { 0 } else { Ends::FADES_IN };
-            self.add_new(new.index, read, fade);
+            let equal = self.diff.in_old_terms(read).and_then(|key| positions.get(&key));
+            match equal.and_then(|equal| equal.get(equal.partition_point(|&position| position < merged))) {
+                Some(&position) => {
+                    self.fade_out(new.index, &before[merged..position], input);
+                    self.add_new(new.index, read, 0);
+                    merged = position + 1;
+                }
+                None => self.add_new(new.index, read, Ends::FADES_IN),
+            }
         }
-        for read in before.filter(|&read| claim(key(read))) {
-            self.add_old(new.index, read, input, Ends::FADES_OUT);
-        }
+        self.fade_out(new.index, &before[merged..], input);
+    }
+
+    fn fade_out(&mut self, node: u32, reads: &[Read<'_>], input: usize) {
+        reads.iter().for_each(|&read| self.add_old(node, read, input, Ends::FADES_OUT));
     }
 
     fn add_new(&mut self, node: u32, read: Read<'_>, fade: u32) {

@@ -83,7 +83,8 @@ impl<'a> Value<'a> {
     ///
     /// If not, a node that can only work in place needs that value copied here first.
     pub fn is_in_place(self) -> bool {
-        let same = |read: Read<'_>| !read.is_delayed() && read.value().place() == self.place();
+        let same =
+            |read: Read<'_>| !read.is_delayed() && !read.is_late() && read.value().place() == self.place();
         self.place() != Place::External && self.continues().is_some_and(same)
     }
 }
