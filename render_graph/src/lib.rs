@@ -1,1 +1,83 @@
-//! A frame graph on wgpu: passes are wired by target name.
+//! A frame graph on wgpu. You name the passes and what each reads; order, clears, sizes, bindings and the
+//! reuse of textures follow from the names.
+//!
+//! A [`Frame`] holds renderables, each with a target that bears its name. A [`Renderer`] draws it, in a window
+//! or with none.
+//!
+//! ```
+//! use patchlight_render::{Canvas, Color, Frame, Renderer, Shader};
+//!
+//! const TRAILS: &str = "
+//!     @fragment
+//!     fn main(pixel: Pixel) -> @location(0) vec4f {
+//!         let before = textureSample(previous_trails, linear_sampler, pixel.uv);
+//!         return max(textureSample(world, linear_sampler, pixel.uv), 0.9 * before);
+//!     }";
+//!
+//! let mut frame = Frame::new();
+//! let world = frame.add(Canvas::new("world").clear(Color::BLACK));
+//! frame.add(Shader::from_source("trails", TRAILS).reads("world").reads_previous("trails"));
+//! frame.output("trails");
+//!
+//! let mut renderer = Renderer::headless(320, 180)?;
+//! for step in 0..30 {
+//!     let time = step as f32 / 60.0;
+//!     frame[world].circle([40.0 + 480.0 * time, 90.0], 12.0, Color::hex(0xff8800));
+//!     renderer.draw(&mut frame, time)?;
+//! }
+//! let picture = renderer.screenshot()?;
+//! assert_eq!(picture.pixel(272, 90), Some([0xff, 0x88, 0x00, 0xff]));
+//! # Ok::<(), patchlight_render::Error>(())
+//! ```
+//!
+//! Several renderables can draw on one target, and a running frame can be rewired with no risk:
+//!
+//! ```
+//! # use patchlight_render::*;
+//! let mut frame = Frame::new();
+//! frame.add(Canvas::new("world"));
+//! frame.add(Canvas::new("score").onto("world"));
+//! frame.output("world");
+//!
+//! let missing = frame.edit(|frame| {
+//!     frame.output("blurred");
+//!     Ok(frame.add(Shader::new("blurred", "nowhere.wgsl").reads("world")))
+//! });
+//! assert!(missing.is_err() && !frame.contains("blurred"));
+//! assert_eq!(frame.plan()?.slots().len(), 1);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | draw sprites and shapes | [`Canvas`], [`Texture`], [`Color`] |
+//! | run WGSL on every pixel | [`Shader`] |
+//! | show a picture, or stack targets | [`Image`], [`Composite`] |
+//! | read last frame's target | [`Shader::reads_previous`], [`Source::previous`] |
+//! | reuse a piece of frame | [`Subframe`] |
+//! | draw a menu over a game | [`Renderer::draw_layers`] |
+//! | read a frame file | [`Frame::load`] |
+//! | validate or inspect with no GPU | [`Frame::check`], [`Frame::plan`] |
+//!
+//! Targets hold linear, premultiplied colour, which is encoded as sRGB once, on the way out.
+
+mod color;
+mod error;
+mod frame;
+mod picture;
+mod renderable;
+mod renderer;
+mod target;
+mod texture;
+
+pub use color::{Blend, Color};
+pub use error::{Error, ErrorKind, Result};
+pub use frame::{Frame, Handle};
+pub use picture::Picture;
+pub use renderable::{
+    Canvas, Composite, Image, ParamValue, Renderable, Shader, Shape, Source, Sprite, Subframe,
+};
+pub use renderer::{Renderer, Stats};
+pub use target::TargetFormat;
+pub use texture::Texture;
+pub use {glam, raw_window_handle};

@@ -1,0 +1,217 @@
+//! Renderables by name, and the way from them to a plan.
+
+mod edit;
+mod file;
+mod handle;
+mod payload;
+mod programs;
+mod recipes;
+mod stack;
+mod wiring;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use patchlight_files::{Files, suggestion};
+use patchlight_graph::Plan;
+
+pub use self::handle::Handle;
+use self::payload::Payload;
+use self::stack::Purpose;
+pub(crate) use self::stack::{Compiled, Layer, Stack};
+use crate::renderable::{Entry, Param, fresh_stamp};
+use crate::{Error, ParamValue, Renderable, Result};
+
+/// The name by which a layer reads all that lies under it.
+const BELOW: &str = "below";
+
+/// Renderables, wired by the names of their targets. It needs no GPU until a [`Renderer`](crate::Renderer)
+/// draws it.
+///
+/// Names are looked up when the frame is next checked or drawn, so renderables may be added in any order, and
+/// mistakes show up then. To change a running frame with no such risk, use [`Frame::edit`].
+///
+/// Every frame can read `below`: all that lies under it in a [stack](crate::Renderer::draw_layers).
+#[derive(Clone, Debug)]
+pub struct Frame {
+    files: Files,
+    /// Changes with anything that needs a new plan, beyond what the members record themselves.
+    edition: u64,
+    members: Vec<Option<Member>>,
+    vacant: Vec<usize>,
+    /// Each with the index of the member that is its default.
+    inputs: Vec<(String, Option<usize>)>,
+    /// Each with the name of its target.
+    outputs: Vec<(String, String)>,
+    loaded: Option<Arc<file::Loaded>>,
+    /// What a stale handle led to. While it is here, there is a mistake to report.
+    stray: Option<Box<Entry>>,
+}
+
+#[derive(Clone, Debug)]
+struct Member {
+    stamp: u64,
+    entry: Entry,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Origin {
+    Code,
+    /// Its node and edges are in the loaded graph.
+    File,
+    /// The nameless value of an input that nothing feeds.
+    Default,
+}
+
+impl Frame {
+    /// An empty frame that reads files from the working directory.
+    pub fn new() -> Self {
+        Self::with_files(&Files::new())
+    }
+
+    /// An empty frame that reads its shaders and images from `files`.
+    pub fn with_files(files: &Files) -> Self {
+        Self {
+            files: files.clone(),
+            edition: fresh_stamp(),
+            members: Vec::new(),
+            vacant: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            loaded: None,
+            stray: None,
+        }
+    }
+
+    /// Where its shaders and images come from.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// Adds a renderable, whose name must be new to this frame.
+    pub fn add<R: Renderable>(&mut self, renderable: R) -> Handle<R> {
+        let (index, stamp) = self.insert(renderable.into_entry(), Origin::Code);
+        Handle::new(index, stamp)
+    }
+
+    /// Says which target is shown, in place of any before. What it does not depend on is not drawn.
+    pub fn output(&mut self, target: &str) {
+        match self.outputs.first_mut() {
+            Some((_, shown)) if shown == target => return,
+            Some((_, shown)) => *shown = target.into(),
+            None => self.outputs.push(("out".into(), target.into())),
+        }
+        self.edition = fresh_stamp();
+    }
+
+    /// Offers a target by name, for when this frame is a [`Subframe`](crate::Subframe). The first is shown.
+    pub fn named_output(&mut self, name: &str, target: &str) {
+        match self.outputs.iter_mut().find(|output| output.0 == name) {
+            Some((_, offered)) => *offered = target.into(),
+            None => self.outputs.push((name.into(), target.into())),
+        }
+        self.edition = fresh_stamp();
+    }
+
+    /// Declares a name that must be fed from outside, by [`Subframe::input`](crate::Subframe::input).
+    pub fn input(&mut self, name: &str) {
+        self.inputs.push((name.into(), None));
+        self.edition = fresh_stamp();
+    }
+
+    /// Declares an input for numbers, with the value that it has when nothing feeds it.
+    pub fn input_or(&mut self, name: &str, default: impl Into<ParamValue>) {
+        let (index, _) = self.insert(Entry::Param(Param::new("", default.into())), Origin::Default);
+        self.inputs.push((name.into(), Some(index)));
+    }
+
+    /// Declares a parameter that shaders can [follow](crate::Shader::param_from).
+    pub fn param(&mut self, name: &str, value: impl Into<ParamValue>) {
+        self.insert(Entry::Param(Param::new(name, value.into())), Origin::Code);
+    }
+
+    /// Changes a parameter of the frame, or of a subframe as `"bloom/strength"`. Nothing is recompiled.
+    pub fn set(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<()> {
+        for entry in self.entries_mut() {
+            match entry {
+                Entry::Param(param) if !name.is_empty() && param.declaration.name == name => {
+                    return param.value.assign(name, value.into());
+                }
+                Entry::Subframe(inner) => match name.split_once('/') {
+                    Some((outer, rest)) if outer == inner.declaration.name => {
+                        return inner.frame.set(rest, value);
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        let params = self.entries().filter(|entry| matches!(entry, Entry::Param(_)));
+        let hint = suggestion(name, params.map(Entry::name).filter(|name| !name.is_empty()));
+        Err(Error::invalid(format!("the frame has no parameter `{name}`{hint}")))
+    }
+
+    /// Validates the names, the wiring, the files and the WGSL of every renderable, drawn or not.
+    ///
+    /// Inputs that nothing feeds yet are taken on trust.
+    pub fn check(&mut self) -> Result<()> {
+        self.plan().map(drop)
+    }
+
+    /// [Checks](Self::check) the frame, and gives the plan by which it would be drawn on its own.
+    pub fn plan(&mut self) -> Result<Plan> {
+        Ok(Stack(&mut [Layer { name: None, frame: self }]).compile(Purpose::Check)?.plan)
+    }
+
+    /// The plan by which [`Renderer::draw_layers`](crate::Renderer::draw_layers) would draw these frames.
+    pub fn plan_layers<'a>(layers: impl IntoIterator<Item = (&'a str, &'a mut Frame)>) -> Result<Plan> {
+        Ok(Stack(&mut Layer::list(layers)).compile(Purpose::Check)?.plan)
+    }
+
+    fn insert(&mut self, entry: Entry, origin: Origin) -> (usize, u64) {
+        let index = self.vacant.pop().unwrap_or(self.members.len());
+        self.members.resize_with(self.members.len().max(index + 1), || None);
+        self.edition = fresh_stamp();
+        self.members[index] = Some(Member { stamp: self.edition, entry, origin });
+        (index, self.edition)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.members.iter().flatten().map(|member| &member.entry)
+    }
+
+    fn entries_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
+        self.members.iter_mut().flatten().map(|member| &mut member.entry)
+    }
+
+    /// Members are asked one by one, because `frame[handle] = ..` goes past the frame.
+    fn hash_structure(&self, hasher: &mut impl Hasher) {
+        self.edition.hash(hasher);
+        for entry in self.entries() {
+            entry.declaration().edition.hash(hasher);
+            if let Entry::Subframe(inner) = entry {
+                inner.frame.hash_structure(hasher);
+            }
+        }
+    }
+
+    /// Empties the canvases, and says whether a stale handle was used since the last time.
+    fn finish(&mut self) -> bool {
+        let mut strayed = self.stray.take().is_some();
+        for entry in self.entries_mut() {
+            match entry {
+                Entry::Canvas(canvas) => canvas.empty(),
+                Entry::Subframe(inner) => strayed |= inner.frame.finish(),
+                _ => {}
+            }
+        }
+        strayed
+    }
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self::new()
+    }
+}

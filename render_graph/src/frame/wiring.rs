@@ -1,0 +1,194 @@
+//! Turns the names in one frame into nodes and edges.
+
+use std::collections::{HashMap, HashSet};
+
+use patchlight_graph::{Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
+
+use super::payload::{self, Payload};
+use super::{BELOW, Frame, Origin};
+use crate::renderable::{Declaration, Entry, ONTO, Param};
+use crate::{Error, Result};
+
+/// A node and the index of one of its outputs.
+pub(super) type Outlet = (NodeId, usize);
+
+struct Wiring {
+    edit: Edit<Payload>,
+    /// For each target that others draw onto, the last value of that chain.
+    chain_ends: HashMap<Outlet, Outlet>,
+}
+
+impl Frame {
+    /// The frame's graph, with at most `outputs` of its outputs. `address` leads to the frame.
+    pub(super) fn wire(&mut self, address: &[usize], outputs: usize) -> Result<Subgraph<Payload>> {
+        let loaded = self.loaded.as_deref().cloned().unwrap_or_default();
+        let mut wiring = Wiring { edit: Edit::new(loaded.graph_at(address)), chain_ends: HashMap::new() };
+        let nodes = self.add_nodes(&mut wiring.edit, address)?;
+        let inputs = self.add_inputs(&mut wiring.edit, address, loaded.inputs)?;
+
+        let declared = nodes.iter().filter_map(|&(index, node)| Some((node, self.members[index].as_ref()?)));
+        let declared: Vec<_> = declared.map(|(node, member)| (node, member.entry.declaration())).collect();
+        wiring.chain(&declared)?;
+        for &(node, declaration) in &declared {
+            wiring.feed(node, declaration).map_err(|error| declaration.error(error))?;
+        }
+
+        let mut offered = loaded.outputs;
+        for (position, (name, target)) in self.outputs.iter().enumerate() {
+            let outlet =
+                wiring.resolve(target).map_err(|error| Error::invalid(format!("the output: {error}")))?;
+            offered.retain(|other| other.0 != *name);
+            offered.insert(position, (name.clone(), outlet));
+        }
+        let subgraph = inputs.into_iter().try_fold(Subgraph::new(wiring.edit.commit()?), Subgraph::input)?;
+        let mut offered = offered.iter().take(outputs);
+        Ok(offered.try_fold(subgraph, |subgraph, (name, outlet)| subgraph.output(name, *outlet))?)
+    }
+
+    /// Gives the index and the node of each member that code declared.
+    fn add_nodes(&mut self, edit: &mut Edit<Payload>, address: &[usize]) -> Result<Vec<(usize, NodeId)>> {
+        let mut nodes = Vec::new();
+        for (index, member) in self.members.iter_mut().enumerate() {
+            let Some(member) = member.as_mut().filter(|member| member.origin == Origin::Code) else {
+                continue;
+            };
+            if let Some(node_type) = member.entry.node_type(&self.files)? {
+                let node = Node::new(&node_type, Payload::member(address, index));
+                nodes.push((index, edit.add(node.named(member.entry.name()))?));
+            } else if let Entry::Subframe(inner) = &mut member.entry {
+                let subgraph = inner.frame.wire(&[address, &[index]].concat(), usize::MAX);
+                let subgraph = subgraph.map_err(|error| within(&inner.declaration.name, error))?;
+                nodes.push((index, edit.add_subgraph(&inner.declaration.name, subgraph)?));
+            }
+        }
+        Ok(nodes)
+    }
+
+    fn add_inputs(
+        &self,
+        edit: &mut Edit<Payload>,
+        address: &[usize],
+        mut relays: Vec<NodeId>,
+    ) -> Result<Vec<NodeId>> {
+        let relay = |name: &str| Node::relay(Input::new("input", PortType::ANY).many()).named(name);
+        for (name, default) in &self.inputs {
+            let relay = *relays.push_mut(edit.add(relay(name))?);
+            if let Some(index) = *default {
+                let default = edit.add(Node::new(&Param::node_type(), Payload::member(address, index)))?;
+                edit.connect(default, relay)?;
+            }
+        }
+        if edit.named(BELOW).is_none() {
+            relays.push(edit.add(relay(BELOW))?);
+        }
+        Ok(relays)
+    }
+}
+
+/// Says in which layer or subframe a mistake is, unless a file's line already does.
+pub(super) fn within(name: &str, error: Error) -> Error {
+    if error.location().is_some() { error } else { Error::invalid(format!("in `{name}`: {error}")) }
+}
+
+impl Wiring {
+    /// Chains the renderables that draw onto another's target, by the same rule as in a file.
+    fn chain(&mut self, declared: &[(NodeId, &Declaration)]) -> Result<()> {
+        let sharers = declared.iter().filter_map(|&(node, it)| Some((node, it, it.onto.as_deref()?)));
+        let mut sharers: Vec<_> = sharers.collect();
+        sharers.sort_by(|(_, a, _), (_, b, _)| a.order.total_cmp(&b.order).then(a.name.cmp(&b.name)));
+        let sharing: HashSet<NodeId> = sharers.iter().map(|sharer| sharer.0).collect();
+        let from_code: HashSet<NodeId> = declared.iter().map(|(node, _)| *node).collect();
+        let from_file = |node: NodeRef<'_>| match node.is_relay() {
+            true => node.location().is_some(),
+            false => !from_code.contains(&node.id()),
+        };
+        for (node, declaration, onto) in sharers {
+            let start = self.find(onto).map_err(|error| declaration.error(error))?;
+            if sharing.contains(&start.0) {
+                let message = format!("`{onto}` goes onto a target itself; name that one, and use `order`");
+                return Err(declaration.error(message));
+            }
+            // The file's own readers are wired already, and would not see the addition.
+            if from_file(self.edit.node(start.0)?) {
+                let message = format!("`{onto}` comes from a file; put both in a `Composite` instead");
+                return Err(declaration.error(message));
+            }
+            let (so_far, mut end) = (self.resolve(onto)?, node);
+            if self.edit.payload(node).is_none() {
+                end = self.edit.add(payload::over_onto())?;
+                self.edit.connect(node, end)?;
+            }
+            self.edit.connect(so_far, (end, ONTO))?;
+            self.chain_ends.insert(start, (end, 0));
+        }
+        Ok(())
+    }
+
+    fn feed(&mut self, node: NodeId, declaration: &Declaration) -> Result<()> {
+        // This takes away the defaults of a subframe's inputs.
+        for (input, _) in &declaration.reads {
+            self.edit.disconnect_all((node, input.as_str()))?;
+        }
+        for (input, source) in &declaration.reads {
+            match (self.resolve(&source.name)?, (node, input.as_str())) {
+                (from, to) if source.previous => self.edit.connect_delayed(from, to)?,
+                (from, to) => self.edit.connect(from, to)?,
+            }
+        }
+        if self.edit.payload(node).is_none() {
+            for (index, input) in self.edit.node(node)?.node_type().inputs().iter().enumerate() {
+                if input.name() != BELOW && self.edit.edges_into((node, index))?.is_empty() {
+                    return Err(Error::invalid(format!("it needs `.input(\"{}\", ..)`", input.name())));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The output that a reader of `reference` sees: the end of its chain, if it has one.
+    fn resolve(&mut self, reference: &str) -> Result<Outlet> {
+        let start = self.find(reference)?;
+        if !self.chain_ends.contains_key(&start) {
+            self.chain_ends.insert(start, self.end_of_loaded_chain(start)?);
+        }
+        Ok(self.chain_ends[&start])
+    }
+
+    /// The loader does not say where its chains end, so this follows their edges.
+    fn end_of_loaded_chain(&self, start: Outlet) -> Result<Outlet> {
+        let first = self.edit.node(start.0)?;
+        if first.node_type().input_index(ONTO).is_some() {
+            return Ok(start);
+        }
+        let continues = |&(node, input): &(NodeId, usize)| {
+            self.edit.node(node).is_ok_and(|node| {
+                node.location().is_some()
+                    && node.node_type().input_index(ONTO) == Some(input)
+                    && !node.name().is_some_and(|name| name.contains('/'))
+            })
+        };
+        let mut end = start;
+        while let Some((next, _)) = self.edit.edges_from(end)?.iter().map(|edge| edge.to).find(continues) {
+            end = (next, 0);
+        }
+        Ok(end)
+    }
+
+    /// The output that `"node"` or `"node.port"` names.
+    fn find(&self, reference: &str) -> Result<Outlet> {
+        if let Some((outer, _)) = reference.split_once('/') {
+            let message = format!("`{reference}` reaches into a subframe; read an output, as `{outer}.NAME`");
+            return Err(Error::invalid(message));
+        }
+        let Some((name, port)) = reference.split_once('.') else {
+            return Ok((self.edit.find(reference)?, 0));
+        };
+        let node = self.edit.node(self.edit.find(name)?)?;
+        let output = node.node_type().output_index(port).ok_or_else(|| {
+            let hint =
+                patchlight_files::suggestion(port, node.node_type().outputs().iter().map(|o| o.name()));
+            Error::invalid(format!("{node} has no output `{port}`{hint}"))
+        })?;
+        Ok((node.id(), output))
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use patchlight_files::Files;
+use patchlight_graph::{NodeType, Output};
+
+use super::declaration::{Declaration, sharing_settings, target_settings};
+use crate::target::{Layout, PICTURE, Size};
+use crate::{Blend, Result, TargetFormat, Texture};
+
+/// A picture as a target, at its own size.
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub(crate) declaration: Declaration,
+    path: PathBuf,
+    /// Empty until the file is read.
+    pub(crate) texture: Option<Texture>,
+    pub(crate) blend: Blend,
+}
+
+impl Image {
+    /// A PNG or JPEG file, which is read through the frame's files when the frame is next checked or drawn.
+    pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
+        Self { declaration: Declaration::new(name), path: path.into(), texture: None, blend: Blend::Normal }
+    }
+
+    /// A picture that is already in memory.
+    pub fn from_texture(name: &str, texture: Texture) -> Self {
+        Self { texture: Some(texture), ..Self::new(name, "") }
+    }
+
+    target_settings!();
+    sharing_settings!();
+
+    /// How it blends with the target that it draws [`onto`](Self::onto).
+    #[must_use]
+    pub fn blend(mut self, blend: Blend) -> Self {
+        self.declaration.revise();
+        Self { blend, ..self }
+    }
+
+    pub(crate) fn node_type(&mut self, files: &Files) -> Result<NodeType> {
+        let own = match &self.texture {
+            Some(texture) => texture.texels.size,
+            None => self.texture.insert(Texture::load(files, &self.path)?).texels.size,
+        };
+        let declared = &self.declaration;
+        let size = declared.size.map(Size::check).transpose().map_err(|why| declared.error(why))?;
+        match (size, declared.format, &declared.onto) {
+            // Readers can have the uploaded texture itself, so it takes no slot and no pass.
+            (None, None, None) => {
+                let size = Size::Fixed(own).check().map_err(|why| declared.error(why))?;
+                let class = Layout { size, format: TargetFormat::default() }.class();
+                Ok(NodeType::new("image", [], [Output::new("out", PICTURE).class(class).external()]))
+            }
+            (_, _, None) => {
+                let size = Some(Size::Fixed(size.map_or(own, |size| size.in_pixels(own))));
+                Declaration { size, ..declared.clone() }.node_type("image", [])
+            }
+            _ => declared.node_type("image", []),
+        }
+    }
+}

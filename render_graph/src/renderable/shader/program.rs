@@ -1,0 +1,101 @@
+//! Validates a shader with no GPU, and reports mistakes at the user's own line.
+
+use std::error::Error as _;
+
+use naga::front::wgsl::{ParseError, parse_str};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Binding, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
+use patchlight_files::{Error, Result, Text, nearest};
+
+use super::Interface;
+
+const SIGNATURE: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f";
+
+/// A shader that is whole and valid.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Program {
+    pub wgsl: String,
+    pub interface: Interface,
+}
+
+impl Program {
+    pub fn new(text: &Text, interface: Interface) -> Result<Self> {
+        // WGSL takes declarations in any order. With ours last, every offset is one in the user's file.
+        let wgsl = format!("{}\n{interface}", text.as_str());
+        let module = parse_str(&wgsl).map_err(|error| explain(text, &interface, &error))?;
+        check_interface(text, &module)?;
+        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(
+            |error| {
+                let mut message = error.to_string();
+                let mut cause = error.as_inner().source();
+                while let Some(deeper) = cause {
+                    message += &format!(": {deeper}");
+                    cause = deeper.source();
+                }
+                // The spans run from the whole function down to the expression at fault.
+                let offset = error.spans().filter_map(|(span, _)| own_offset(text, *span)).last();
+                text.locate(offset.unwrap_or(0)).error(message)
+            },
+        )?;
+        Ok(Self { wgsl, interface })
+    }
+}
+
+/// Where a span starts, unless it lies in the prelude.
+fn own_offset(text: &Text, span: Span) -> Option<usize> {
+    span.to_range().map(|range| range.start).filter(|&start| start < text.as_str().len())
+}
+
+fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
+    let Some((span, label)) = error.labels().find(|(span, _)| own_offset(text, *span).is_some()) else {
+        // Something was left open and ran on into the prelude, which the user has never seen.
+        let alone = parse_str(text.as_str()).err();
+        let end = text.locate(text.as_str().trim_end().len());
+        return end.error(alone.as_ref().unwrap_or(error).message());
+    };
+    let range = span.to_range().unwrap_or_default();
+    let mut message = error.message().to_owned();
+    let word = text.as_str().get(range.clone()).unwrap_or_default();
+    let given = interface.inputs.iter().chain(interface.params.iter().map(|param| &param.0));
+    match nearest(word, given) {
+        Some(near) if near != word => message += &format!("; did you mean `{near}`?"),
+        _ if word == "params" && interface.params.is_empty() => message += "; this shader was given none",
+        _ if !label.is_empty() && !message.contains(label) => message += &format!(" ({label})"),
+        _ => {}
+    }
+    error.notes().for_each(|note| message += &format!("\n  {note}"));
+    text.locate(range.start).error(message)
+}
+
+/// Refuses what is valid WGSL, but would not fit the pipeline.
+fn check_interface(text: &Text, module: &Module) -> Result<()> {
+    for (handle, _) in module.global_variables.iter().filter(|(_, global)| global.binding.is_some()) {
+        if let Some(offset) = own_offset(text, module.global_variables.get_span(handle)) {
+            let message = "inputs, samplers and parameters are declared for you; remove this binding";
+            return Err(text.locate(offset).error(message));
+        }
+    }
+    let fits = |binding: &Option<Binding>, ty: naga::Handle<naga::Type>, size: VectorSize| match binding {
+        Some(Binding::Location { location, .. }) => {
+            *location == 0 && module.types[ty].inner == TypeInner::Vector { size, scalar: Scalar::F32 }
+        }
+        _ => true,
+    };
+    let all_fit = |binding: &Option<Binding>, ty, size| match &module.types[ty].inner {
+        TypeInner::Struct { members, .. } => {
+            members.iter().all(|member| fits(&member.binding, member.ty, size))
+        }
+        _ => fits(binding, ty, size),
+    };
+    let is_main = |entry: &naga::EntryPoint| {
+        let naga::Function { arguments, result, .. } = &entry.function;
+        (entry.name == "main" && entry.stage == ShaderStage::Fragment)
+            && arguments.iter().all(|argument| all_fit(&argument.binding, argument.ty, VectorSize::Bi))
+            && result.as_ref().is_some_and(|result| all_fit(&result.binding, result.ty, VectorSize::Quad))
+    };
+    if module.entry_points.iter().any(is_main) {
+        return Ok(());
+    }
+    let offset = text.as_str().find("fn main").unwrap_or(0);
+    Err(text.locate(offset).error(format!("a shader needs `{SIGNATURE}`")))
+}

@@ -1,0 +1,43 @@
+// Passes that cover their whole target. Users' shaders get the same vertex stage.
+
+struct Pixel {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(1) var picture_sampler: sampler;
+@group(1) @binding(0) var<uniform> background: vec4f;
+
+// One triangle, since two would shade the pixels along their shared edge twice.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
+    let uv = 2.0 * vec2f(f32(index & 1u), f32(index >> 1u));
+    return Pixel(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), uv);
+}
+
+@fragment
+fn stretch(pixel: Pixel) -> @location(0) vec4f {
+    return textureSample(picture, picture_sampler, pixel.uv);
+}
+
+// The picture over the background: still linear, but with straight alpha and between 0 and 1.
+fn straight(uv: vec2f) -> vec4f {
+    let front = textureSample(picture, picture_sampler, uv);
+    let cover = saturate(front.a);
+    let color = vec4f(front.rgb, cover) + background * (1.0 - cover);
+    return select(vec4f(0.0), saturate(vec4f(color.rgb / max(color.a, 1e-9), color.a)), color.a > 0.0);
+}
+
+// For a target whose format does the encoding.
+@fragment
+fn finish(pixel: Pixel) -> @location(0) vec4f {
+    return straight(pixel.uv);
+}
+
+@fragment
+fn finish_and_encode(pixel: Pixel) -> @location(0) vec4f {
+    let color = straight(pixel.uv);
+    let curve = 1.055 * pow(color.rgb, vec3f(1.0 / 2.4)) - 0.055;
+    return vec4f(select(curve, 12.92 * color.rgb, color.rgb <= vec3f(0.0031308)), color.a);
+}

@@ -1,0 +1,122 @@
+//! A window's surface, and the window that has to outlive it.
+//!
+//! wgpu's safe way in wants a window that is `Send` and `Sync`, which SDL's is not. So this module lends wgpu
+//! the raw handles, and answers for their lifetime by owning the window.
+#![allow(unsafe_code)]
+
+use glam::UVec2;
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
+use wgpu::CurrentSurfaceTexture as Next;
+use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
+
+use super::gpu::Gpu;
+use crate::{Error, ErrorKind, Result};
+
+/// The formats that a screen takes to be sRGB, the best first.
+const FORMATS: [wgpu::TextureFormat; 5] =
+    [Bgra8UnormSrgb, Rgba8UnormSrgb, Bgra8Unorm, Rgba8Unorm, Rgb10a2Unorm];
+
+pub(super) trait Handles: HasWindowHandle + HasDisplayHandle {}
+
+impl<W: HasWindowHandle + HasDisplayHandle> Handles for W {}
+
+pub(super) struct Window {
+    /// Empty from when it is lost until another is made.
+    surface: Option<wgpu::Surface<'static>>,
+    instance: wgpu::Instance,
+    /// The size that the surface is set up for, unless it needs setting up again.
+    configured: Option<UVec2>,
+    vsync: bool,
+    /// Last, so that it is dropped last. It is never replaced or lent out.
+    handles: Box<dyn Handles>,
+}
+
+/// The window's display, without which GL finds no adapter.
+#[derive(Debug)]
+struct Display(RawDisplayHandle);
+
+// SAFETY: only the instance holds this, and the renderer that owns the instance is neither `Send` nor `Sync`.
+unsafe impl Send for Display {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Display {}
+
+impl HasDisplayHandle for Display {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        // SAFETY: `Window` and `Renderer` drop all that came from the instance before the window.
+        Ok(unsafe { DisplayHandle::borrow_raw(self.0) })
+    }
+}
+
+fn unusable(why: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::NoDevice, format!("cannot draw in this window: {why}"))
+}
+
+impl Window {
+    /// The caller has to drop the GPU, and all that is made with it, before the window.
+    pub fn open(handles: Box<dyn Handles>) -> Result<(Self, Gpu)> {
+        let display = Box::new(Display(handles.display_handle().map_err(unusable)?.as_raw()));
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let mut window = Self { surface: None, instance, configured: None, vsync: true, handles };
+        window.surface = Some(window.create_surface()?);
+        let gpu = Gpu::open(&window.instance, window.surface.as_ref())?;
+        Ok((window, gpu))
+    }
+
+    fn create_surface(&self) -> Result<wgpu::Surface<'static>> {
+        let raw_display_handle = Some(self.handles.display_handle().map_err(unusable)?.as_raw());
+        let raw_window_handle = self.handles.window_handle().map_err(unusable)?.as_raw();
+        let target = wgpu::SurfaceTargetUnsafe::RawHandle { raw_display_handle, raw_window_handle };
+        // SAFETY: the handles are valid for as long as `self.handles`, and the surface is dropped before that.
+        unsafe { self.instance.create_surface_unsafe(target) }.map_err(unusable)
+    }
+
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if std::mem::replace(&mut self.vsync, vsync) != vsync {
+            self.configured = None;
+        }
+    }
+
+    /// The picture to draw on next, unless the window cannot take one just now.
+    pub fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
+        // A surface that fails again right after its repair is in the middle of a change. That can wait a frame.
+        for _ in 0..2 {
+            let surface = match self.surface.take() {
+                Some(surface) => self.surface.insert(surface),
+                None => self.surface.insert(self.create_surface()?),
+            };
+            if self.configured != Some(size) {
+                self.configured = None;
+                configure(surface, gpu, size, self.vsync)?;
+                self.configured = Some(size);
+            }
+            match surface.get_current_texture() {
+                Next::Success(texture) => return Ok(Some(texture)),
+                Next::Suboptimal(texture) => {
+                    self.configured = None;
+                    return Ok(Some(texture));
+                }
+                Next::Timeout | Next::Occluded => break,
+                Next::Outdated => self.configured = None,
+                Next::Lost => (self.surface, self.configured) = (None, None),
+                Next::Validation => {
+                    self.configured = None;
+                    gpu.check("the window's next picture")?;
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn configure(surface: &wgpu::Surface<'_>, gpu: &Gpu, size: UVec2, vsync: bool) -> Result<()> {
+    let offered = surface.get_capabilities(&gpu.adapter).formats;
+    let format = FORMATS.into_iter().find(|format| offered.contains(format));
+    let (Some(format), Some(usual)) = (format, surface.get_default_config(&gpu.adapter, size.x, size.y))
+    else {
+        return Err(unusable(format_args!("it offers the formats {offered:?}")));
+    };
+    let present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+    surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
+    gpu.check("the window's surface")
+}

@@ -1,0 +1,64 @@
+//! From files and straight alpha to premultiplied texels, so that filtering leaves no fringes.
+
+use std::io::Cursor;
+
+use glam::UVec2;
+use half::f16;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+
+use super::{Texels, Texture};
+use crate::TargetFormat;
+use crate::color::{decode, encode};
+
+pub(super) fn check_size(size: UVec2) -> Result<(), String> {
+    let (UVec2 { x, y }, limit) = (size, Texture::PIXEL_LIMIT);
+    match u64::from(x) * u64::from(y) {
+        0 => Err(format!("a picture of {x}x{y} has no pixels")),
+        pixels if pixels > limit => Err(format!("a picture of {x}x{y} is over the limit of {limit} pixels")),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
+    let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
+    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
+        return Err("this is not a PNG or JPEG picture".into());
+    };
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(16 * Texture::PIXEL_LIMIT);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    check_size(decoder.dimensions().into())?;
+
+    // Cameras store a photograph on its side, and say so.
+    let orientation = decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    if let Some(orientation) = orientation {
+        picture.apply_orientation(orientation);
+    }
+    let size = UVec2::new(picture.width(), picture.height());
+    Ok(match picture.color().bytes_per_pixel() / picture.color().channel_count() {
+        1 => eight_bits(label, size, picture.into_rgba8().into_raw()),
+        _ => sixteen_bits(label, size, &picture.into_rgba16()),
+    })
+}
+
+pub(super) fn eight_bits(label: String, size: UVec2, mut bytes: Vec<u8>) -> Texels {
+    let linear: [f32; 256] = std::array::from_fn(|byte| decode(byte as f32 / 255.0));
+    for [colour @ .., alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+        let alpha = f32::from(*alpha) / 255.0;
+        *colour = colour.map(|part| (encode(linear[usize::from(part)] * alpha) * 255.0).round() as u8);
+    }
+    Texels { label, size, format: TargetFormat::Rgba8UnormSrgb, bytes }
+}
+
+fn sixteen_bits(label: String, size: UVec2, parts: &[u16]) -> Texels {
+    let mut bytes = Vec::with_capacity(2 * parts.len());
+    for pixel in parts.as_chunks::<4>().0 {
+        let [red, green, blue, alpha] = pixel.map(|part| f32::from(part) / 65535.0);
+        let light = [red, green, blue].map(|part| decode(part) * alpha);
+        bytes.extend(light.into_iter().chain([alpha]).flat_map(|part| f16::from_f32(part).to_le_bytes()));
+    }
+    Texels { label, size, format: TargetFormat::Rgba16Float, bytes }
+}
