@@ -15,8 +15,11 @@ pub(crate) struct Signature {
     pub outputs: Vec<Output>,
     /// One for each output.
     pub rules: Vec<Rule>,
-    /// The [`input_bit`] of every required input.
-    pub required: u64,
+    /// The indices of the required inputs, in rising order.
+    pub required: Vec<usize>,
+    /// Whether any rule continues an input, and whether any is widened by one.
+    pub continues: bool,
+    pub widens: bool,
     pub lag: u32,
     pub always_active: bool,
     /// What is wrong with the declaration. It is reported when a node of this type is added.
@@ -31,11 +34,6 @@ impl Eq for Signature {}
 pub(crate) struct Rule {
     pub continues: Option<usize>,
     pub widened_by: Vec<usize>,
-}
-
-/// An input's bit in a set of inputs. The top bit stands for all that do not fit, and proves nothing.
-pub(crate) fn input_bit(input: usize) -> u64 {
-    1 << input.min(63)
 }
 
 impl NodeType {
@@ -62,16 +60,15 @@ impl NodeType {
             continues: output.continues.as_ref().and_then(&mut find),
             widened_by: output.widened_by.iter().filter_map(&mut find).collect(),
         };
-        let rules = outputs.iter().map(rule).collect();
-        let required = inputs.iter().enumerate().filter(|(_, input)| input.required);
-        let required = required.fold(0, |bits, (index, _)| bits | input_bit(index));
-        let name = name.into();
+        let rules: Vec<Rule> = outputs.iter().map(rule).collect();
         Self(Arc::new(Signature {
-            name,
+            name: name.into(),
+            required: (0..inputs.len()).filter(|&index| inputs[index].required).collect(),
+            continues: rules.iter().any(|rule| rule.continues.is_some()),
+            widens: rules.iter().any(|rule| !rule.widened_by.is_empty()),
             inputs,
             outputs,
             rules,
-            required,
             lag: 0,
             always_active: false,
             flaw,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::order::Order;
-use super::wiring::Wiring;
-use crate::node_type::input_bit;
+use super::wiring::{Wire, Wiring};
 use crate::plan::{GroupData, NONE, ReadData, StepData, ValueData};
 use crate::shape::{Ends, Shape};
 use crate::{Error, NodeRef, Place, Plan, Result};
@@ -34,80 +33,99 @@ pub(super) const fn after(step: u32) -> u32 {
 }
 
 pub(super) fn lay_out(shape: Arc<Shape>, wiring: &Wiring, order: &Order) -> Result<(Plan, Uses)> {
-    let mut plan = Plan::empty(shape.clone());
+    let mut plan = Plan::empty(shape);
     let mut uses = Uses::default();
-    let required = number_values(&shape, order, &mut plan, &mut uses);
-    if let Some((_, fault)) = wiring.faults.iter().find(|(node, _)| plan.step_of[*node as usize] != NONE) {
-        return Err(fault.clone());
-    }
-
-    let mut first_value = vec![0; shape.bound()];
-    for step in &plan.steps[..order.nodes.len()] {
-        first_value[step.node as usize] = step.first_value;
-    }
+    let first_values = number_values(wiring, order, &mut plan, &mut uses)?;
     plan.groups = groups(order);
-    plan.reads.reserve(wiring.wires.len());
-    for group in &mut plan.groups {
-        let first_inside = plan.steps[group.steps.start as usize].first_value;
-        for step in group.steps.clone() {
-            let data = &mut plan.steps[step as usize];
-            data.first_read = plan.reads.len() as u32;
-            let mut connected = 0;
-            for wire in wiring.of(data.node) {
-                let mut ends = wire.ends;
-                let value = first_value[wire.source as usize] + ends.output() as u32;
-                let mut moment = during(step);
-                connected |= input_bit(ends.input());
-                if ends.has(Ends::BREAKS_CYCLES) {
-                    if ends.has(Ends::DELAYED) {
-                        uses.remembered.push(value);
-                    }
-                    if let Some(stride) = group.stride.as_mut().filter(|_| value >= first_inside) {
-                        let least = shape.at(data.node).node_type().inputs()[ends.input()].least_delay;
-                        // A late read is handed over only after the pass, so delaying it too gains nothing.
-                        *stride = (*stride).min(least.max(1));
-                        ends = ends.with(Ends::CUT, true);
-                        moment = after(group.steps.end - 1);
-                    }
-                }
-                uses.last[value as usize] = uses.last[value as usize].max(moment);
-                plan.reads.push(ReadData { value, ends });
-            }
-            if required[step as usize] & !(connected & !input_bit(usize::MAX)) != 0 {
-                check_inputs(shape.at(data.node), wiring)?;
-            }
-        }
-    }
-    plan.steps[order.nodes.len()].first_read = plan.reads.len() as u32;
+    gather_reads(wiring, order, &first_values, &mut plan);
+    let breaking = note_last_reads(&plan, &mut uses.last);
+    cut_loops(&breaking, &mut plan, &mut uses);
     Ok((plan, uses))
 }
 
-/// Makes the steps and their values. Returns the required inputs of each step, as bits.
-fn number_values(shape: &Shape, order: &Order, plan: &mut Plan, uses: &mut Uses) -> Vec<u64> {
-    let count = order.nodes.len();
-    let mut required = Vec::with_capacity(count);
-    plan.step_of = vec![NONE; shape.bound()];
-    plan.steps.reserve(count + 1);
-    plan.values.reserve(count);
-    uses.last.reserve(count);
+/// Makes the steps and their values. Returns the first value of each node, by node index.
+fn number_values(wiring: &Wiring, order: &Order, plan: &mut Plan, uses: &mut Uses) -> Result<Vec<u32>> {
+    let (shape, count) = (&*plan.shape, order.nodes.len());
+    let mut step_of = vec![NONE; shape.bound()];
+    let mut first_values = vec![0; step_of.len()];
+    let mut values = Vec::with_capacity(count);
+    let mut steps = Vec::with_capacity(count + 1);
+    let mut first_read = 0;
     for (step, &node) in (0..).zip(&order.nodes) {
-        let signature = &*shape.at(node).node_type().0;
-        plan.step_of[node as usize] = step;
-        plan.steps.push(StepData { node, first_read: 0, first_value: plan.values.len() as u32 });
-        required.push(signature.required);
+        let (signature, wires) = (&*shape.at(node).node_type().0, wiring.of(node));
+        let first_value = values.len() as u32;
+        step_of[node as usize] = step;
+        first_values[node as usize] = first_value;
+        steps.push(StepData { node, first_read, first_value });
+        first_read += wires.len() as u32;
+        if !signature.required.is_empty() || !wiring.faults.is_empty() {
+            check_inputs(shape.at(node), wiring)?;
+        }
+        uses.continuing |= signature.continues;
+        uses.widening |= signature.widens;
         uses.lag |= signature.lag > 0;
-        for (output, rule) in signature.outputs.iter().zip(&signature.rules) {
+        for output in &signature.outputs {
             if output.external {
-                uses.external.push(plan.values.len() as u32);
+                uses.external.push(values.len() as u32);
             }
-            uses.continuing |= rule.continues.is_some();
-            uses.widening |= !rule.widened_by.is_empty();
-            uses.last.push(after(step));
-            plan.values.push(ValueData { class: output.class, step, place: Place::External.pack() });
+            values.push(ValueData { class: output.class, step, place: Place::External.pack() });
         }
     }
-    plan.steps.push(StepData { node: NONE, first_read: 0, first_value: plan.values.len() as u32 });
-    required
+    steps.push(StepData { node: NONE, first_read, first_value: values.len() as u32 });
+    uses.last = values.iter().map(|value| after(value.step)).collect();
+    (plan.step_of, plan.steps, plan.values) = (step_of, steps, values);
+    Ok(first_values)
+}
+
+fn gather_reads(wiring: &Wiring, order: &Order, first_values: &[u32], plan: &mut Plan) {
+    let mut reads = Vec::with_capacity(plan.steps[order.nodes.len()].first_read as usize);
+    for &node in &order.nodes {
+        reads.extend(wiring.of(node).iter().map(|&Wire { source, ends }| ReadData {
+            value: first_values[source as usize] + ends.output() as u32,
+            ends,
+        }));
+    }
+    plan.reads = reads;
+}
+
+/// Notes the last reader of each value. Returns the step and the index of each read that could close a loop.
+///
+/// Merged with [`gather_reads`], each write here would wait for a chain of lookups, and both would be slower.
+fn note_last_reads(plan: &Plan, last: &mut [u32]) -> Vec<(u32, u32)> {
+    let mut breaking = Vec::new();
+    for step in 0..plan.len() as u32 {
+        for (index, read) in (plan.steps[step as usize].first_read..).zip(plan.reads_of(step)) {
+            // Steps rise, so this is the latest use so far, unless the read is cut. That is put right later.
+            last[read.value as usize] = during(step);
+            if read.ends.has(Ends::BREAKS_CYCLES) {
+                breaking.push((step, index));
+            }
+        }
+    }
+    breaking
+}
+
+/// Notes which values need a history, and cuts the delayed and slow reads whose source is in the reader's loop.
+fn cut_loops(breaking: &[(u32, u32)], plan: &mut Plan, uses: &mut Uses) {
+    let mut group = 0;
+    for &(step, read) in breaking {
+        while plan.groups[group].steps.end <= step {
+            group += 1;
+        }
+        let GroupData { steps, stride } = &mut plan.groups[group];
+        let ReadData { value, ends } = &mut plan.reads[read as usize];
+        if ends.has(Ends::DELAYED) {
+            uses.remembered.push(*value);
+        }
+        if let Some(stride) = stride.as_mut().filter(|_| plan.values[*value as usize].step >= steps.start) {
+            let reader = plan.shape.at(plan.steps[step as usize].node);
+            // A late read is handed over only after the pass, so delaying it too gains nothing.
+            *stride = (*stride).min(reader.node_type().inputs()[ends.input()].least_delay.max(1));
+            *ends = ends.with(Ends::CUT, true);
+            let last = &mut uses.last[*value as usize];
+            *last = after(steps.end - 1).max(*last);
+        }
+    }
 }
 
 /// The loops, each with a stride still to be lowered, and the stretches between them.
@@ -124,13 +142,14 @@ fn groups(order: &Order) -> Vec<GroupData> {
     groups
 }
 
-#[cold]
+/// Refuses a node whose relays did not dissolve, or that lacks a required input.
 fn check_inputs(node: NodeRef<'_>, wiring: &Wiring) -> Result<()> {
-    let connected =
-        |input| wiring.of(node.index).binary_search_by_key(&input, |wire| wire.ends.input()).is_ok();
-    let mut inputs = node.node_type().inputs().iter().enumerate();
-    match inputs.find(|&(index, input)| input.required && !connected(index)) {
-        Some((index, _)) => Err(Error::missing_input(node, index)),
+    if let Ok(at) = wiring.faults.binary_search_by_key(&node.index, |fault| fault.0) {
+        return Err(wiring.faults[at].1.clone());
+    }
+    let mut connected = wiring.of(node.index).iter().map(|wire| wire.ends.input());
+    match node.node_type().0.required.iter().find(|&&input| !connected.any(|found| found == input)) {
+        Some(&input) => Err(Error::missing_input(node, input)),
         None => Ok(()),
     }
 }

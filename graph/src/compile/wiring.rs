@@ -20,7 +20,7 @@ pub(crate) struct Wiring {
     pub wires: Vec<Wire>,
     /// By node index.
     pub spans: Vec<Range<u32>>,
-    /// Nodes whose relays did not dissolve. That matters only if such a node is to run.
+    /// Nodes whose relays did not dissolve, in rising order. That matters only if such a node is to run.
     pub faults: Vec<(u32, Error)>,
 }
 
