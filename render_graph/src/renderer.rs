@@ -40,7 +40,8 @@ pub struct Renderer {
     size: UVec2,
     scale_factor: f32,
     background: Color,
-    index: u32,
+    /// How many frames have been drawn since the start or the last reset.
+    index: u64,
     gpu: Gpu,
     /// Last, because the fields are dropped in order and all of the above may use the window's display.
     window: Option<Window>,
@@ -161,9 +162,8 @@ impl Renderer {
         self.output.read(&self.gpu, stage.shown(), stage.size(), self.background)
     }
 
-    /// Forgets all previous frames, and starts `frame.index` at 0 again.
+    /// Makes the next frame a first one: `frame.index` is 0, and all previous frames are transparent.
     pub fn reset(&mut self) {
-        self.stage.iter().for_each(|(_, stage)| stage.forget(&self.gpu));
         self.index = 0;
     }
 
@@ -197,7 +197,8 @@ impl Renderer {
         let mut fresh = self.restage(stack)?;
         let Self { stage, uploads, output, gpu, window, size, .. } = self;
         let Some((_, next)) = fresh.as_mut().or(stage.as_mut()) else { return Ok(false) };
-        let moment = Moment { time, index: self.index, logical_size: size.as_vec2() / self.scale_factor };
+        let moment =
+            Moment { time, index: self.index as u32, logical_size: size.as_vec2() / self.scale_factor };
         next.prepare(gpu, uploads, stack, moment)?;
 
         // As late as can be, since a surface's picture cannot be handed back unused on every backend.
@@ -206,6 +207,9 @@ impl Renderer {
             surface => surface.flatten(),
         };
         let mut encoder = gpu.encoder();
+        if self.index == 0 {
+            next.forget(gpu, &mut encoder);
+        }
         let shown = next.record(gpu, &mut encoder);
         if let Some(surface) = &surface {
             output.record(gpu, &mut encoder, shown, &surface.texture, self.background);
@@ -215,7 +219,7 @@ impl Renderer {
         if fresh.is_some() {
             *stage = fresh;
         }
-        self.index = self.index.wrapping_add(1);
+        self.index += 1;
         gpu.check("drawing the frame").map(|()| true)
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use patchlight_files::Files;
 use patchlight_graph::{Edit, Graph, NodeId, NodeRef};
 
-use super::payload::{self, Payload};
+use super::payload::{self, LAYERS, Payload};
 use super::wiring::Outlet;
 use super::{Frame, Origin, recipes};
 use crate::Result;
@@ -79,5 +79,5 @@ fn split_joint(edit: &mut Edit<Payload>, joint: NodeId) -> Result<()> {
     edit.disconnect_all(joint)?;
     edit.replace(joint, location.iter().fold(payload::over_onto(), |node, at| node.at(at)))?;
     edit.connect(so_far.from, (joint, ONTO))?;
-    Ok(edit.connect(own.from, joint)?)
+    Ok(edit.connect(own.from, (joint, LAYERS))?)
 }

@@ -5,6 +5,9 @@ use patchlight_graph::{Input, Node, NodeType, Output, PortType};
 use crate::renderable::{Entry, ONTO};
 use crate::target::{Layout, PICTURE};
 
+/// The input of an [`over`] for what it draws.
+pub(super) const LAYERS: &str = "layers";
+
 /// A node only points at its renderable. That stays in its frame, where it can change without a new plan.
 #[derive(Clone, Debug)]
 pub(crate) enum Payload {
@@ -12,7 +15,7 @@ pub(crate) enum Payload {
     Member(Vec<usize>),
     /// Fresh from the loader, and not in a frame yet.
     Unplaced(Box<Entry>),
-    /// Draws what reaches its first input, each over the one before.
+    /// Draws what reaches its [`LAYERS`], each over the one before.
     Over,
     /// Nothing to see: what lies under the lowest layer, or what stands in for an input during a check.
     Blank,
@@ -25,7 +28,7 @@ impl Payload {
 }
 
 fn layers() -> Input {
-    Input::new("layers", PICTURE).many()
+    Input::new(LAYERS, PICTURE).many()
 }
 
 /// Stacks its layers on a new target of the frame's size.
@@ -37,7 +40,7 @@ pub(super) fn over() -> Node<Payload> {
 /// Stacks its layers on the target that reaches its input [`ONTO`].
 pub(super) fn over_onto() -> Node<Payload> {
     let target = Output::new("out", PICTURE).continues(ONTO).widened_by([ONTO]);
-    Node::new(&NodeType::new("over", [layers(), Input::new(ONTO, PICTURE)], [target]), Payload::Over)
+    Node::new(&NodeType::new("over", [Input::new(ONTO, PICTURE), layers()], [target]), Payload::Over)
 }
 
 pub(super) fn blank(port_type: PortType) -> Node<Payload> {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use patchlight_graph::{Edit, Graph, NodeId, Plan, PortType, Request, Step, Subgraph};
 
-use super::payload::{self, Payload};
+use super::payload::{self, LAYERS, Payload};
 use super::wiring::{Outlet, within};
 use super::{BELOW, Frame, programs};
 use crate::renderable::{Entry, ONTO};
@@ -119,7 +119,7 @@ impl Stack<'_, '_> {
                 (Some(output), _) => {
                     let over = if below.is_some() { payload::over_onto() } else { payload::over() };
                     let over = edit.add(over.detail(name.unwrap_or("the output")))?;
-                    edit.connect(output, over).map_err(|_| not_a_picture(&edit, output))?;
+                    edit.connect(output, (over, LAYERS)).map_err(|_| not_a_picture(&edit, output))?;
                     below.map(|below| edit.connect(below, (over, ONTO))).transpose()?;
                     Some((over, 0))
                 }

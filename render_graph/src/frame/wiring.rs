@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use patchlight_graph::{Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
 
-use super::payload::{self, Payload};
+use super::payload::{self, LAYERS, Payload};
 use super::{BELOW, Frame, Origin};
 use crate::renderable::{Declaration, Entry, ONTO, Param};
 use crate::{Error, Result};
@@ -116,7 +116,7 @@ impl Wiring {
             let (so_far, mut end) = (self.resolve(onto)?, node);
             if self.edit.payload(node).is_none() {
                 end = self.edit.add(payload::over_onto())?;
-                self.edit.connect(node, end)?;
+                self.edit.connect(node, (end, LAYERS))?;
             }
             self.edit.connect(so_far, (end, ONTO))?;
             self.chain_ends.insert(start, (end, 0));

@@ -73,7 +73,8 @@ impl Declaration {
                 Err(self.error(format!("it draws onto `{onto}`, so give its size and format there")))
             }
             Some(_) => {
-                let inputs = inputs.into_iter().chain([Input::new(ONTO, PICTURE)]);
+                // As the first input, the chain runs from its start, and what goes onto it lives only briefly.
+                let inputs = [Input::new(ONTO, PICTURE)].into_iter().chain(inputs);
                 Ok(NodeType::new(name, inputs, [target.continues(ONTO).widened_by([ONTO])]))
             }
             None => {

@@ -100,7 +100,8 @@ impl Pass {
             }
             _ => {
                 let blends = if let Some(Entry::Composite(it)) = entry { it.blends.as_slice() } else { &[] };
-                let blend = |read: Read<'_>| blends.get(read.input()).copied().unwrap_or_default();
+                let first = usize::from(value.continues().is_some());
+                let blend = |read: Read<'_>| blends.get(read.input() - first).copied().unwrap_or_default();
                 stretches.extend(own_reads(step).map(|read| layer(read, blend(read))));
             }
         }

@@ -104,7 +104,7 @@ impl Stage {
         self.targets.root(&self.compiled.plan, 1 - self.targets.side)
     }
 
-    pub fn forget(&self, gpu: &Gpu) {
-        self.targets.forget(gpu);
+    pub fn forget(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        self.targets.forget(gpu, encoder);
     }
 }

@@ -111,12 +111,10 @@ impl Targets {
     }
 
     /// Makes every previous frame transparent.
-    pub fn forget(&self, gpu: &Gpu) {
-        let mut encoder = gpu.encoder();
+    pub fn forget(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         for sides in &self.histories {
-            gpu.begin(&mut encoder, "forgetting a previous frame", &sides[1 - self.side].view, CLEAR);
+            gpu.begin(encoder, "forgetting a previous frame", &sides[1 - self.side].view, CLEAR);
         }
-        gpu.submit(encoder);
     }
 }
 

@@ -1,0 +1,82 @@
+use patchlight_render::*;
+
+use crate::scene::*;
+
+fn showing(renderable: impl Renderable) -> Frame {
+    let mut frame = Frame::new();
+    frame.add(renderable);
+    frame.output("main");
+    frame
+}
+
+fn shoot_layers<const N: usize>(renderer: &mut Renderer, layers: [(&str, &mut Frame); N]) -> Picture {
+    assert_eq!(renderer.draw_layers(layers, 0.0), Ok(true));
+    renderer.screenshot().expect("a frame was drawn")
+}
+
+#[test]
+fn below_is_all_that_lies_under_a_layer_at_the_frames_size() {
+    let mut ground = showing(solid("main", [1.0, 0.0, 0.0, 1.0]).size(1, 1));
+    let mut veil = showing(solid("main", [0.0, 0.25, 0.0, 0.25]));
+    let turn = "return textureLoad(below, vec2i(pixel.position.xy), 0).brga * f32(pixel.uv.x > 0.5);";
+    let mut lens = showing(shader("main", turn).reads("below"));
+    let layers =
+        [("ground", &mut ground), ("silent", &mut Frame::new()), ("veil", &mut veil), ("lens", &mut lens)];
+    let picture = shoot_layers(&mut renderer(4, 4), layers);
+    assert_pixel(&picture, 0, 3, [0.75, 0.25, 0.0, 1.0]);
+    assert_pixel(&picture, 3, 3, [0.0, 0.75, 0.25, 1.0]);
+}
+
+#[test]
+fn below_the_lowest_layer_there_is_nothing() {
+    let mut frame = Frame::new();
+    frame.output("below");
+    let mut renderer = renderer(2, 2);
+    assert_pixel(&shoot(&mut renderer, &mut frame), 1, 1, [0.0; 4]);
+    frame.add(solid("mark", [0.5; 4]).onto("below"));
+    assert_pixel(&shoot_layers(&mut renderer, [("only", &mut frame)]), 1, 1, [0.5; 4]);
+    assert_pixel(&shoot_layers(&mut renderer, []), 1, 1, [0.0; 4]);
+}
+
+#[test]
+fn pushing_and_popping_keeps_the_other_layers_running() {
+    let (mut game, mut menu) = (showing(counter("main")), showing(Canvas::new("main")));
+    let (mut sky, mut renderer) = (showing(Canvas::new("main").clear(Color::WHITE)), renderer(2, 2));
+    assert_eq!(count(&shoot_layers(&mut renderer, [("game", &mut game)])), 1);
+    assert_eq!(count(&shoot_layers(&mut renderer, [("game", &mut game), ("menu", &mut menu)])), 2);
+    let pipelines = renderer.stats().pipelines;
+    assert_eq!(count(&shoot_layers(&mut renderer, [("sky", &mut sky), ("game", &mut game)])), 3);
+    assert_eq!(count(&shoot_layers(&mut renderer, [("game", &mut game)])), 4);
+    assert_eq!(count(&shoot_layers(&mut renderer, [("game", &mut game)])), 5);
+    assert_eq!((renderer.stats().pipelines, renderer.stats().plans), (pipelines, 4));
+}
+
+#[test]
+fn a_layer_can_read_what_was_below_it_a_frame_ago() {
+    let (mut game, mut echo) =
+        (showing(counter("main")), showing(Composite::new("main").layer(Source::previous("below"))));
+    let mut renderer = renderer(2, 2);
+    let counts =
+        [0; 4].map(|_| count(&shoot_layers(&mut renderer, [("game", &mut game), ("echo", &mut echo)])));
+    assert_eq!(counts, [1, 1, 2, 3]);
+}
+
+#[test]
+fn layers_are_one_plan_with_prefixed_names_and_shared_textures() {
+    let mut frames = ["a", "b", "c", "d"].map(|name| (name, showing(Canvas::new("main"))));
+    let plan = Frame::plan_layers(frames.iter_mut().map(|(name, frame)| (*name, frame))).unwrap();
+    let names: Vec<_> = plan.steps().filter_map(|step| step.node().name()).collect();
+    assert_eq!(names, ["a/main", "b/main", "c/main", "d/main"]);
+    assert_eq!(plan.slots().len(), 2);
+}
+
+#[test]
+fn a_mistake_names_its_layer() {
+    let (mut game, mut menu) = (showing(Canvas::new("main")), showing(Composite::new("main").layer("belwo")));
+    let outcome = Frame::plan_layers([("game", &mut game), ("menu", &mut menu)]);
+    assert_says(outcome, &["`menu`", "`main`", "did you mean `below`"]);
+    assert_says(
+        Frame::plan_layers([("twin", &mut game.clone()), ("twin", &mut game)]),
+        &["already", "`twin`"],
+    );
+}

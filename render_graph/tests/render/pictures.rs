@@ -1,0 +1,67 @@
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageBuffer, ImageFormat, Rgb, Rgba};
+use patchlight_files::Files;
+use patchlight_render::*;
+
+use crate::scene::*;
+
+fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.into().write_to(&mut bytes, format).expect("memory takes any picture");
+    bytes.into_inner()
+}
+
+fn show(bytes: Vec<u8>, side: u32) -> Picture {
+    let mut frame = Frame::with_files(&Files::embedded([("in", bytes)]));
+    frame.add(Image::new("in", "in"));
+    frame.output("in");
+    shoot(&mut renderer(side, side), &mut frame)
+}
+
+#[test]
+fn pngs_of_both_depths_pass_unchanged_at_every_opacity() {
+    let pixel = |x: u32, y: u32| [x as u8, 255 - x as u8, (x * y) as u8, y as u8];
+    let shallow = ImageBuffer::from_fn(256, 256, |x, y| Rgba(pixel(x, y)));
+    let deep = ImageBuffer::from_fn(256, 256, |x, y| Rgba(pixel(x, y).map(|part| 257 * u16::from(part))));
+    for bytes in [encoded(shallow.clone(), ImageFormat::Png), encoded(deep, ImageFormat::Png)] {
+        for (got, want) in show(bytes, 256).rgba().chunks(4).zip(shallow.chunks(4)) {
+            let off = (0..3).map(|part| u32::from(got[part].abs_diff(want[part])) * u32::from(want[3]));
+            assert!(got[3] == want[3] && off.max().unwrap() <= 255, "got {got:?}, and wanted {want:?}");
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_is_read_as_srgb() {
+    let grey = ImageBuffer::from_pixel(8, 8, Rgb([128_u8; 3]));
+    assert_pixel(&show(encoded(grey, ImageFormat::Jpeg), 8), 4, 4, [light(128), light(128), light(128), 1.0]);
+}
+
+#[test]
+fn a_saved_png_holds_the_screenshot() {
+    let picture =
+        show(encoded(ImageBuffer::from_pixel(3, 3, Rgba([255_u8, 0, 255, 99])), ImageFormat::Png), 3);
+    let folder = tempfile::tempdir().unwrap();
+    picture.save_png(folder.path().join("out.png")).unwrap();
+    assert_eq!(image::open(folder.path().join("out.png")).unwrap().as_bytes(), picture.rgba());
+    assert_says(picture.save_png(folder.path().join("absent/out.png")), &["out.png", "folder"]);
+}
+
+#[test]
+fn damaged_foreign_and_huge_pictures_are_refused() {
+    let load = |bytes: Vec<u8>| Texture::load(&Files::embedded([("in.png", bytes)]), "in.png");
+    let png = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Png);
+    assert_says(load(png[..png.len() / 2].to_vec()), &["in.png", "cannot decode"]);
+    assert_says(load(b"GIF89a".to_vec()), &["in.png", "not a PNG or JPEG"]);
+    assert_says(load(Vec::new()), &["not a PNG or JPEG"]);
+
+    let mut jpeg = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Jpeg);
+    let header = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    jpeg[header + 5..header + 9].copy_from_slice(&[10_000_u16.to_be_bytes(); 2].concat());
+    assert_says(load(jpeg), &["10000x10000", "limit"]);
+
+    assert_says(Texture::from_pixels(2, 2, &[0; 15]), &["16 bytes"]);
+    assert_says(Texture::from_pixels(0, 2, &[]), &["no pixels"]);
+    assert_says(Texture::from_pixels(u32::MAX, u32::MAX, &[]), &["limit"]);
+}
