@@ -147,6 +147,10 @@ fn no_place_is_shared_by_two_live_values() {
             let (last_use, now) = (case.last_use(end_of(earlier)), value.step().index());
             if value.is_in_place() {
                 assert_eq!((value.continues().unwrap().value().index(), last_use), (earlier.index(), now));
+                assert_eq!(
+                    value.step().reads().filter(|read| read.value().index() == earlier.index()).count(),
+                    1
+                );
             } else {
                 assert!(last_use < now, "{earlier:?} and {value:?}");
             }
