@@ -1,1 +1,79 @@
-//! A modular synth whose patches read like formulas and whose voices run in SIMD lanes.
+//! A modular synth whose patches read like formulas, and whose voices run side by side in SIMD lanes.
+//!
+//! ```no_run
+//! use patchlight_audio::*;
+//!
+//! let patch = Patch::new();
+//! let cutoff = patch.param("cutoff", 1200.0);
+//! let lead = patch.poly("lead", 64, |voice| {
+//!     let back = voice.feedback(); // one sample late
+//!     let tone = back.close(voice.sine(voice.pitch()).phase(0.2 * back));
+//!     (tone.lowpass(cutoff, 0.8).named("filter") * voice.adsr(0.01, 0.2, 0.6, 0.4)).pan(0.0)
+//! });
+//! patch.output(patch.signal(lead) * Db(-12.0));
+//!
+//! let mut audio = Audio::start(patch)?;
+//! audio.note_on(lead, Note::A4, 0.8)?;
+//! audio.set(cutoff, 3000.0)?;
+//!
+//! // The note goes on through an edit, which is crossfaded.
+//! audio.edit(|patch| {
+//!     patch.edit_voice(lead, |voice| {
+//!         voice.node("filter").with("input", voice.saw(voice.pitch()));
+//!     })
+//! })?;
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | describe a sound | [`Patch`], [`Signal`], [`nodes`] |
+//! | read one from a file | [`Patch::load`], [`Library`] |
+//! | play and edit it | [`Audio`], [`Sender`] |
+//! | render it to a file, or in a test | [`Audio::detached`], [`Engine`] |
+//! | watch a signal | [`Audio::tap`] |
+//! | write a node | [`LaneNode`], [`SliceNode`] |
+
+mod arithmetic;
+mod audio;
+mod command;
+mod device;
+mod dsp;
+mod engine;
+mod error;
+mod fault;
+mod handles;
+mod lanes;
+mod library;
+mod machine;
+mod midi;
+mod mixing;
+pub mod nodes;
+mod patch;
+mod program;
+mod sender;
+mod tap;
+mod transport;
+mod unit;
+mod units;
+mod voicing;
+mod wav;
+
+pub use audio::{Audio, RATES};
+pub use command::{Ticket, When};
+pub use dsp::{CHANNEL_LIMIT, Inlet, Inputs, LaneContext, LaneNode, Outputs, Setup, SliceNode, Spec};
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use fault::{Cause, Fault};
+pub use handles::{Bus, Param, Poly, Target};
+pub use lanes::{Bits, LaneMath, Lanes, Mask, Phase, State};
+pub use library::{Library, Listing, Settings};
+pub use midi::MidiFile;
+pub use patch::{Feed, Feedback, Patch, Signal, Voice};
+pub use sender::{GLIDE, Sender};
+pub use tap::{Level, Tap};
+pub use transport::Transport;
+pub use unit::IntoNode;
+pub use units::{Beats, Db, Note};
+pub use voicing::Voicing;
+pub use wav::save_wav;

@@ -35,6 +35,11 @@ impl<N> Node<N> {
         Self { node_type, label: Label::default(), payload: None }
     }
 
+    /// The node's type.
+    pub fn node_type(&self) -> &NodeType {
+        &self.node_type
+    }
+
     /// Names the node. A name is unique in its graph, and holds no `.` or `/`.
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {

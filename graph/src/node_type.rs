@@ -20,6 +20,7 @@ pub(crate) struct Signature {
     /// Whether any rule continues an input, and whether any is widened by one.
     pub continues: bool,
     pub widens: bool,
+    pub variant: u64,
     pub lag: u32,
     pub always_active: bool,
     /// What is wrong with the declaration. It is reported when a node of this type is added.
@@ -69,10 +70,19 @@ impl NodeType {
             inputs,
             outputs,
             rules,
+            variant: 0,
             lag: 0,
             always_active: false,
             flaw,
         }))
+    }
+
+    /// Tells apart types of one name that cannot take over each other's state. From one plan to the next, a node
+    /// whose variant changes is another node.
+    #[must_use]
+    pub fn with_variant(mut self, variant: u64) -> Self {
+        Arc::make_mut(&mut self.0).variant = variant;
+        self
     }
 
     /// Declares that the outputs run `ticks` behind the inputs, so that the plan can line up parallel paths.

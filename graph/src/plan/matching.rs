@@ -43,8 +43,8 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
     pairs
 }
 
-fn identity(step: Step<'_>) -> (Option<&str>, &str) {
-    (step.node().name(), step.node().node_type().name())
+fn identity(step: Step<'_>) -> (Option<&str>, (&str, u64)) {
+    (step.node().name(), kind(step))
 }
 
 /// Whether the plans differ in nothing but details, step for step.
@@ -120,8 +120,13 @@ fn pair_upstream(pairs: &mut Pairs, new: &Plan, old: &Plan, print: &impl Fn(Step
     }
 }
 
-fn unnamed_type(step: Step<'_>) -> Option<&str> {
-    step.node().name().is_none().then(|| step.node().node_type().name())
+fn kind(step: Step<'_>) -> (&str, u64) {
+    let node_type = step.node().node_type();
+    (node_type.name(), node_type.0.variant)
+}
+
+fn unnamed_type(step: Step<'_>) -> Option<(&str, u64)> {
+    step.node().name().is_none().then(|| kind(step))
 }
 
 /// A hash of each step and of all the unnamed nodes upstream of it.

@@ -54,9 +54,24 @@ impl Sweeps {
     }
 
     /// Marks the roots as needed, and then the source of every read that a needed step `wants`.
-    pub fn backward(&mut self, plan: &Plan, mut wants: impl FnMut(Step<'_>, Read<'_>) -> bool) {
+    pub fn backward(&mut self, plan: &Plan, wants: impl FnMut(Step<'_>, Read<'_>) -> bool) {
+        self.backward_with(plan, |_| false, wants);
+    }
+
+    /// The same as [`Sweeps::backward`], where some steps run whether or not they are needed.
+    ///
+    /// All that a step which `insists` reads is needed. That alone does not make the step itself needed.
+    pub fn backward_with(
+        &mut self,
+        plan: &Plan,
+        mut insists: impl FnMut(Step<'_>) -> bool,
+        mut wants: impl FnMut(Step<'_>, Read<'_>) -> bool,
+    ) {
         self.fit(plan);
         self.needed.fill(false);
+        for read in plan.steps().filter(|&step| insists(step)).flat_map(Step::reads) {
+            self.need(read.value().step());
+        }
         for root in plan.roots() {
             self.need(root);
         }

@@ -1,0 +1,251 @@
+//! The game's side of a running patch.
+
+use std::fmt;
+use std::ops::{Deref, RangeInclusive};
+use std::sync::Arc;
+use std::time::Duration;
+
+use patchlight_graph::{Graph, Plan};
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use crate::command::{QUEUE_SIZE, Status};
+use crate::device::Stream;
+use crate::engine::{CHANGE_LIMIT, Change, Link, Stage};
+use crate::fault::{RawFault, Reporter};
+use crate::machine::Machine;
+use crate::patch::Draft;
+use crate::program::{Blueprint, Carry, Lineage, Program};
+use crate::sender::{Directory, Outbox};
+use crate::tap::Ring;
+use crate::{Engine, Error, Fault, Patch, Result, Sender, Tap};
+
+/// The sample rates that an engine can have.
+pub const RATES: RangeInclusive<u32> = 4_000..=768_000;
+
+/// How many faults are kept until the game asks for them.
+const FAULT_LIMIT: usize = 256;
+
+/// A patch that is playing. It edits the patch live, and works as a [`Sender`] for notes and parameters.
+///
+/// Dropping it stops the sound.
+pub struct Audio {
+    /// First, so that the audio thread has ended before anything that it shares is dropped.
+    stream: Option<Stream>,
+    sender: Sender,
+    draft: Draft,
+    /// The last one sent. Its numbers may be newer than those of `program`, whose steps it shares.
+    blueprint: Arc<Blueprint>,
+    program: Arc<Program>,
+    taps: Vec<(String, Arc<Ring>)>,
+    crossfade: Duration,
+    changes: Producer<Box<Change>>,
+    spent_changes: Consumer<Box<Change>>,
+    changes_out: usize,
+    faults: Consumer<RawFault>,
+}
+
+impl Audio {
+    /// Plays a patch on the default device.
+    pub fn start(patch: Patch) -> Result<Self> {
+        let (mut audio, stream) = Stream::open(|rate| Self::detached(patch, rate))?;
+        audio.stream = Some(stream);
+        Ok(audio)
+    }
+
+    /// Starts a patch with no device. It makes samples, and time passes, only when the [`Engine`] is asked.
+    pub fn detached(patch: Patch, rate: u32) -> Result<(Self, Engine)> {
+        if !RATES.contains(&rate) {
+            return Err(Error::Invalid(format!(
+                "a sample rate is from {} to {} Hz, not {rate}",
+                RATES.start(),
+                RATES.end()
+            )));
+        }
+        let mut draft = patch.draft.into_inner();
+        let blueprint = Arc::new(Blueprint::compile(&mut draft, rate, &[])?);
+        let program = Program::build(&blueprint, rate, None)?;
+
+        let (commands, commands_in) = RingBuffer::new(QUEUE_SIZE);
+        let (litter, litter_back) = RingBuffer::new(QUEUE_SIZE);
+        let (changes, changes_in) = RingBuffer::new(CHANGE_LIMIT);
+        let (spent, spent_changes) = RingBuffer::new(CHANGE_LIMIT);
+        let (reports, faults) = RingBuffer::new(FAULT_LIMIT);
+        let status = Arc::new(Status::default());
+        let outbox = Outbox::new(commands, litter_back, Directory::new(Graph::clone(&draft.outer.graph)));
+        let sender = Sender::new(outbox, status.clone(), rate);
+        let reporter = Reporter(reports);
+        let link = Link {
+            commands: commands_in,
+            litter,
+            changes: changes_in,
+            spent_changes: spent,
+            reporter,
+            status,
+        };
+        let engine = Engine::new(Machine::new(&program, &Carry::default()), link);
+
+        let (taps, crossfade) = (Vec::new(), Duration::from_millis(10));
+        let audio = Self {
+            stream: None,
+            sender,
+            draft,
+            blueprint,
+            program,
+            taps,
+            crossfade,
+            changes,
+            spent_changes,
+            changes_out: 0,
+            faults,
+        };
+        Ok((audio, engine))
+    }
+
+    /// Changes the playing patch, as one transaction. If that is refused, the sound goes on as it was.
+    ///
+    /// Nodes that stay keep their state, held notes go on, and the change is crossfaded. Changed numbers glide.
+    ///
+    /// ```
+    /// # use patchlight_audio::*;
+    /// let patch = Patch::new();
+    /// patch.output(patch.saw(110.0).named("osc"));
+    /// let (mut audio, _engine) = Audio::detached(patch, 48_000)?;
+    /// audio.edit(|patch| {
+    ///     patch.node("osc").with("freq", 220.0).insert(|osc| osc.lowpass(800.0, 2.0));
+    /// })?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn edit<T>(&mut self, change: impl FnOnce(&Patch) -> T) -> Result<T> {
+        let patch = Patch::from(self.draft.clone());
+        let outcome = change(&patch);
+        self.replace(patch).map(|()| outcome)
+    }
+
+    /// Hands over a whole new patch, with all that [`Audio::edit`] promises.
+    ///
+    /// A node stays if the new patch has one of its name and type; unnamed nodes are matched by their place.
+    pub fn replace(&mut self, patch: Patch) -> Result<()> {
+        self.commit(patch.draft.into_inner(), self.taps.clone())
+    }
+
+    /// Sets how long the crossfade of an edit takes, up to a minute. It starts at 10 ms. Edits wait for each other.
+    pub fn set_crossfade(&mut self, time: Duration) {
+        self.crossfade = time.min(Duration::from_secs(60));
+    }
+
+    /// Starts watching the first outlet of a named node, which then runs even if nothing else reads it.
+    ///
+    /// The tap follows the name through edits, and shows the patch's output while no node bears it. It lasts until
+    /// [`Audio::untap`].
+    pub fn tap(&mut self, node: &str) -> Result<Tap> {
+        self.draft.outer.graph.find(node)?;
+        let known = self.taps.iter().find(|tap| tap.0 == node).map(|tap| tap.1.clone());
+        let tap = Tap { ring: known.clone().unwrap_or_else(|| Arc::new(Ring::new())), rate: self.rate() };
+        if known.is_none() {
+            let taps = self.taps.iter().cloned().chain([(node.into(), tap.ring.clone())]).collect();
+            self.commit(self.draft.clone(), taps)?;
+        }
+        Ok(tap)
+    }
+
+    /// Stops watching a node. Its taps keep their last samples.
+    pub fn untap(&mut self, node: &str) -> Result<()> {
+        self.commit(self.draft.clone(), self.taps.iter().filter(|tap| tap.0 != node).cloned().collect())
+    }
+
+    /// A sender for another thread.
+    pub fn sender(&self) -> Sender {
+        self.sender.clone()
+    }
+
+    /// The plan of the patch, as of the last edit.
+    pub fn plan(&self) -> &Plan {
+        &self.blueprint.plan
+    }
+
+    /// What has gone wrong on the audio thread since the last call.
+    pub fn faults(&mut self) -> Vec<Fault> {
+        self.collect();
+        std::iter::from_fn(|| self.faults.pop().ok()).map(Fault::from).collect()
+    }
+
+    /// Frees what the audio thread has sent back.
+    fn collect(&mut self) {
+        self.sender.outbox().collect();
+        while self.spent_changes.pop().is_ok() {
+            self.changes_out -= 1;
+        }
+    }
+
+    fn commit(&mut self, mut draft: Draft, taps: Vec<(String, Arc<Ring>)>) -> Result<()> {
+        self.collect();
+        let names: Vec<String> = taps.iter().map(|tap| tap.0.clone()).collect();
+        let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &names)?);
+        if self.changes_out == CHANGE_LIMIT {
+            return Err(Error::Full);
+        }
+        let mut change = self.prepare(&blueprint, taps.len() == self.taps.len())?;
+        change.taps = taps.iter().map(|tap| tap.1.clone()).collect();
+        let program = change.last.as_ref().map_or(&self.program, |last| last.machine.program()).clone();
+        if blueprint.plan.culled().any(|node| node.name().is_none()) {
+            draft.outer.graph.remove_unused(&[draft.outer.output]);
+        }
+
+        let mut outbox = self.sender.outbox();
+        self.changes.push(Box::new(change)).map_err(|_| Error::Full)?;
+        outbox.edition += 1;
+        outbox.directory = Directory::new(Graph::clone(&draft.outer.graph));
+        self.changes_out += 1;
+        (self.draft, self.blueprint, self.program, self.taps) = (draft, blueprint, program, taps);
+        Ok(())
+    }
+
+    /// Builds the least that gets the engine from the running patch to `new` without a click.
+    fn prepare(&self, new: &Arc<Blueprint>, same_taps: bool) -> Result<Change> {
+        let (old, rate, fade) = (&self.blueprint, self.rate(), self.sender.frames(self.crossfade));
+        let stage =
+            |program: &Arc<Program>, carry| Some(Stage { machine: Machine::new(program, &carry), carry });
+        let lineage = Lineage::between(new, old);
+        if lineage.same_shape && same_taps {
+            let retargets = lineage.retargets(&self.program, new, old);
+            return Ok(Change { blend: None, last: None, retargets, fade, taps: Vec::new() });
+        }
+        if let Some(blend) = Lineage::blend(new, old) {
+            let middle = Program::build(&blend.blueprint, rate, Some(&blend.from_old))?;
+            let last = Program::build(new, rate, None)?;
+            let first_carry = Carry::between(&middle, &self.program, &blend.from_old);
+            let last_carry = Carry::between(&last, &middle, &blend.to_new);
+            if !first_carry.rough && !last_carry.rough {
+                let retargets = blend.from_old.retargets(&middle, &blend.blueprint, old);
+                return Ok(Change {
+                    blend: stage(&middle, first_carry),
+                    last: stage(&last, last_carry),
+                    retargets,
+                    fade,
+                    taps: Vec::new(),
+                });
+            }
+        }
+        let last = Program::build(new, rate, Some(&lineage))?;
+        let (carry, retargets) =
+            (Carry::between(&last, &self.program, &lineage), lineage.retargets(&last, new, old));
+        Ok(Change { blend: None, last: stage(&last, carry), retargets, fade, taps: Vec::new() })
+    }
+}
+
+impl Deref for Audio {
+    type Target = Sender;
+
+    fn deref(&self) -> &Sender {
+        &self.sender
+    }
+}
+
+impl fmt::Debug for Audio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Audio")
+            .field("rate", &self.rate())
+            .field("frame", &self.frame())
+            .finish_non_exhaustive()
+    }
+}

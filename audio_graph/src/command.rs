@@ -1,0 +1,86 @@
+//! What the game says to the audio thread, and what it can read back.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+use crate::handles::Key;
+use crate::machine::NoteEvent;
+
+/// How many commands may be on their way or waiting for their time.
+pub(crate) const COMMAND_LIMIT: usize = 4096;
+
+/// As many places again are kept for letting go of notes and pedals.
+pub(crate) const QUEUE_SIZE: usize = 2 * COMMAND_LIMIT;
+
+/// When a command takes effect. One whose time has passed takes effect at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum When {
+    /// With the next samples that the engine makes.
+    #[default]
+    Now,
+    /// This long after [`When::Now`].
+    After(Duration),
+    /// At this count of the engine's samples: see [`Sender::frame`](crate::Sender::frame).
+    Frame(u64),
+    /// At this beat, counted from the engine's start.
+    Beat(f64),
+    /// At the next whole beat.
+    NextBeat,
+    /// At the start of the next bar.
+    NextBar,
+    /// At the next multiple of this many beats, such as 0.25 for a sixteenth note.
+    NextMultiple(f64),
+}
+
+/// Stands for a command that was sent, to [cancel](crate::Sender::cancel) it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub(crate) u64);
+
+pub(crate) struct Command {
+    pub ticket: Ticket,
+    pub when: When,
+    /// How many edits had been sent before it.
+    pub edition: u64,
+    pub action: Action,
+}
+
+pub(crate) enum Action {
+    Cue(Cue),
+    /// Stays in the schedule until its last cue, and then goes back to be freed.
+    Score(Box<Score>),
+    Cancel(Ticket),
+}
+
+/// Something that happens at one sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cue {
+    /// For one instrument, or for all.
+    Note(Option<Key>, NoteEvent),
+    Set {
+        param: Key,
+        value: f32,
+        frames: u64,
+    },
+    Tempo(f64),
+    BeatsPerBar(u32),
+}
+
+/// Cues in order, each with its distance in frames from the start.
+pub(crate) struct Score {
+    pub cues: Vec<(u64, Cue)>,
+    /// The frame at which it started, once it has.
+    pub started: Option<u64>,
+    pub next: usize,
+    /// What to do if it is cancelled halfway.
+    pub silencers: Vec<Cue>,
+}
+
+/// What the audio thread publishes.
+#[derive(Default)]
+pub(crate) struct Status {
+    pub frame: AtomicU64,
+    /// Commands that are done with and hold no memory.
+    pub finished: AtomicU64,
+    pub voices: AtomicUsize,
+}

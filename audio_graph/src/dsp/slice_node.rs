@@ -1,0 +1,111 @@
+use super::{Inputs, Outputs, Spec};
+
+/// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
+///
+/// Only [`SliceNode::prepare`] runs off the audio thread; the other methods must not allocate, lock or wait. The
+/// result must not depend on where the blocks are cut.
+///
+/// ```
+/// use patchlight_audio::*;
+///
+/// /// Plays each four samples backwards.
+/// #[derive(Clone, Default)]
+/// struct Stutter { memory: [f32; 8], at: usize }
+///
+/// impl SliceNode for Stutter {
+///     fn spec(&self, _rate: f32) -> Spec {
+///         Spec::new("stutter").inlets([Inlet::sound("input")]).channels(1).settings(())
+///     }
+///     fn reset(&mut self, _seed: u32) {
+///         *self = Self::default();
+///     }
+///     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+///         for (&sample, out) in inputs.get(0, 0).iter().zip(outputs.get(0, 0)) {
+///             (self.memory[self.at], *out) = (sample, self.memory[7 - self.at]);
+///             self.at = (self.at + 1) % 8;
+///         }
+///     }
+/// }
+///
+/// let patch = Patch::new();
+/// patch.output(patch.impulse().through(Stutter::default()));
+/// let (_, mut engine) = Audio::detached(patch, 48_000)?;
+/// assert_eq!(engine.render(8), [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait SliceNode: Clone + Send + Sync + 'static {
+    /// Describes the node, for an engine with this sample rate.
+    fn spec(&self, rate: f32) -> Spec;
+
+    /// Makes a fresh clone ready to run. This is the place to allocate.
+    fn prepare(&mut self, _setup: &Setup) {}
+
+    /// Forgets all that it has heard: before the first sample, when a voice starts a note, and after a fault.
+    ///
+    /// The seed differs for each note, and is the same in every run.
+    fn reset(&mut self, seed: u32);
+
+    /// Fills every channel of every outlet for one block.
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>);
+
+    /// Takes the first inlet of the block just processed, when that [came late](Inputs::is_late).
+    ///
+    /// Only a node that declares a [least delay](Spec::least_delay) needs this.
+    fn absorb(&mut self, _inputs: &Inputs<'_>) {}
+}
+
+/// Where a [`SliceNode`] is about to run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Samples a second.
+    pub rate: f32,
+    /// How many channels each outlet has.
+    pub channels: usize,
+    /// The most frames that one block can have.
+    pub max_frames: usize,
+    /// Whether the node is part of a voice.
+    pub in_voice: bool,
+}
+
+/// A slice node as a patch holds it.
+pub(crate) trait Prototype: Send + Sync {
+    fn describe(&self, rate: f32) -> Spec;
+    fn instantiate(&self, setup: &Setup) -> Box<dyn Object>;
+}
+
+/// A slice node at work.
+pub(crate) trait Object: Send {
+    fn reset(&mut self, seed: u32);
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>);
+    fn absorb(&mut self, inputs: &Inputs<'_>);
+}
+
+impl<T: SliceNode> Prototype for T {
+    fn describe(&self, rate: f32) -> Spec {
+        self.spec(rate)
+    }
+
+    fn instantiate(&self, setup: &Setup) -> Box<dyn Object> {
+        let mut node = self.clone();
+        node.prepare(setup);
+        node.reset(0);
+        Box::new(Running(node))
+    }
+}
+
+struct Running<T>(T);
+
+impl<T: SliceNode> Object for Running<T> {
+    fn reset(&mut self, seed: u32) {
+        self.0.reset(seed);
+    }
+
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+        self.0.process(inputs, outputs);
+    }
+
+    fn absorb(&mut self, inputs: &Inputs<'_>) {
+        self.0.absorb(inputs);
+    }
+}

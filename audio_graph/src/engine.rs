@@ -1,0 +1,248 @@
+//! The audio thread's side.
+
+mod change;
+mod schedule;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use rtrb::{Consumer, Producer};
+
+use self::change::Changer;
+pub(crate) use self::change::{CHANGE_LIMIT, Change, Stage};
+use self::schedule::{Entry, Schedule};
+use crate::Transport;
+use crate::command::{Action, Command, Cue, Status};
+use crate::dsp::Moment;
+use crate::fault::Reporter;
+use crate::handles::Key;
+use crate::lanes::Isa;
+use crate::machine::{Dial, Machine, Samples, Surroundings};
+use crate::mixing::device_weight;
+use crate::program::BLOCK;
+use crate::tap::Ring;
+
+/// Memory that the audio thread is done with.
+pub(crate) type Litter = Box<dyn Send>;
+
+/// The audio thread's ends of the queues.
+pub(crate) struct Link {
+    pub commands: Consumer<Command>,
+    pub litter: Producer<Litter>,
+    pub changes: Consumer<Box<Change>>,
+    pub spent_changes: Producer<Box<Change>>,
+    pub reporter: Reporter,
+    pub status: Arc<Status>,
+}
+
+/// Makes the samples of an [`Audio`](crate::Audio) that has no device: for a file, a test, or a callback of your own.
+///
+/// [`Engine::fill`] never allocates, frees, locks or waits, and its output does not depend on how many frames are
+/// asked for at a time.
+pub struct Engine {
+    machine: Machine,
+    link: Link,
+    schedule: Schedule,
+    changer: Changer,
+    taps: Vec<Arc<Ring>>,
+    /// Below 1 only while an edit that cannot be blended fades out and in.
+    volume: Dial,
+    transport: Transport,
+    now: u64,
+    channels: usize,
+    isa: Isa,
+}
+
+impl Engine {
+    pub(crate) fn new(machine: Machine, link: Link) -> Self {
+        Self {
+            transport: Transport::new(machine.program().rate),
+            channels: machine.program().output.len(),
+            machine,
+            link,
+            schedule: Schedule::new(),
+            changer: Changer::default(),
+            taps: Vec::new(),
+            volume: Dial::at(1.0),
+            now: 0,
+            isa: Isa::detect(),
+        }
+    }
+
+    /// Samples a second.
+    pub fn rate(&self) -> u32 {
+        self.machine.program().rate
+    }
+
+    /// How many frames it has made.
+    pub fn frame(&self) -> u64 {
+        self.now
+    }
+
+    /// Samples in each frame. At first, as many as the patch's output has.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// Mixes the patch's output up or down to this many channels from now on.
+    pub fn set_channels(&mut self, channels: usize) {
+        self.channels = channels.max(1);
+    }
+
+    /// Fills `samples` with the next frames, with the channels interleaved. A partial frame at the end is zeroed.
+    pub fn fill(&mut self, mut samples: &mut [f32]) {
+        samples.fill(0.0);
+        self.receive();
+        while samples.len() >= self.channels {
+            let next_change = self.advance_changes();
+            let next_entry = self.act_on_due_entries();
+            let block_end = (self.now / BLOCK as u64 + 1) * BLOCK as u64;
+            let frames = (block_end.min(next_change).min(next_entry) - self.now) as usize;
+            let frames = frames.min(samples.len() / self.channels);
+            let (chunk, rest) = samples.split_at_mut(frames * self.channels);
+            self.run(frames, chunk);
+            samples = rest;
+            self.now += frames as u64;
+        }
+        self.link.status.voices.store(self.machine.voices(), Ordering::Relaxed);
+        self.link.status.frame.store(self.now, Ordering::Release);
+    }
+
+    /// The next `frames` frames, with the channels interleaved.
+    pub fn render(&mut self, frames: usize) -> Vec<f32> {
+        let mut samples = vec![0.0; frames * self.channels];
+        self.fill(&mut samples);
+        samples
+    }
+
+    /// The frame until which something is known to be coming, and for how long after it silence proves nothing.
+    pub(crate) fn outlook(&self) -> (f64, u64) {
+        let program = self.machine.program();
+        (program.length.max(self.schedule.horizon() as f64), program.tail)
+    }
+
+    fn run(&mut self, frames: usize, chunk: &mut [f32]) {
+        let moment = Moment { frame: self.now, transport: self.transport };
+        self.machine
+            .run(frames, &mut Surroundings { moment, isa: self.isa, reporter: &mut self.link.reporter });
+        for (number, channels) in self.machine.taps(self.now, frames) {
+            self.taps[number].write(self.now, frames, channels);
+        }
+
+        let output = self.machine.output(self.now, frames);
+        let sources = output.len();
+        for (from, samples) in output.enumerate() {
+            for to in 0..self.channels {
+                let (weight, outs) =
+                    (device_weight(from, sources, to, self.channels), chunk.chunks_exact_mut(self.channels));
+                match samples {
+                    _ if weight == 0.0 => {}
+                    Samples::Steady(0.0) => {}
+                    Samples::Steady(sample) => outs.for_each(|out| out[to] += weight * sample),
+                    Samples::Moving(samples) => {
+                        outs.zip(samples).for_each(|(out, sample)| out[to] += weight * sample)
+                    }
+                }
+            }
+        }
+        if self.volume.resting(self.now) != Some(1.0) {
+            for (frame, samples) in (self.now..).zip(chunk.chunks_exact_mut(self.channels)) {
+                let volume = self.volume.value(frame).max(0.0);
+                samples.iter_mut().for_each(|sample| *sample *= volume);
+            }
+        }
+    }
+
+    pub(crate) fn receive(&mut self) {
+        while let Ok(command) = self.link.commands.pop() {
+            self.schedule.add(command, self.now, &self.transport);
+        }
+    }
+
+    /// Returns the frame of the next entry.
+    fn act_on_due_entries(&mut self) -> u64 {
+        while let Some(mut entry) = self.schedule.pop_due(self.now) {
+            match &mut entry.action {
+                Action::Cue(cue) => {
+                    // What it names may come with an edit that is still waiting for the one before to finish.
+                    if !self.cue(*cue, entry.edition) && entry.edition > self.changer.edition {
+                        self.schedule.postpone(entry, self.changer.busy_until().max(self.now + 1));
+                        continue;
+                    }
+                }
+                Action::Score(score) => {
+                    let start = *score.started.get_or_insert(self.now);
+                    while let Some(&(_, cue)) =
+                        score.cues.get(score.next).filter(|cue| cue.0 <= self.now - start)
+                    {
+                        self.cue(cue, entry.edition);
+                        score.next += 1;
+                    }
+                    if let Some(&(offset, _)) = score.cues.get(score.next) {
+                        self.schedule.postpone(entry, start.saturating_add(offset));
+                        continue;
+                    }
+                }
+                Action::Cancel(ticket) => self.cancel(*ticket),
+            }
+            self.finish(entry);
+        }
+        self.schedule.next_frame()
+    }
+
+    fn cancel(&mut self, ticket: crate::Ticket) {
+        let Some(entry) = self.schedule.remove(ticket) else { return };
+        if let Action::Score(score) = &entry.action
+            && score.started.is_some()
+        {
+            for &cue in &score.silencers {
+                self.cue(cue, entry.edition);
+            }
+        }
+        self.finish(entry);
+    }
+
+    /// Returns whether the patch has what the cue names.
+    fn cue(&mut self, cue: Cue, edition: u64) -> bool {
+        let now = self.now;
+        match cue {
+            Cue::Note(poly, event) => return self.machine.play(poly, event, now),
+            Cue::Set { param, value, frames } => {
+                return self.machine.turn_dials(param, &mut |dial| {
+                    dial.glide(now, value, frames);
+                    dial.edition = edition;
+                });
+            }
+            Cue::Tempo(tempo) => {
+                self.transport.set_tempo(now, tempo);
+                self.schedule.follow(&self.transport);
+                self.set_beat_length(self.machine.program().frames(crate::GLIDE.as_secs_f32()));
+            }
+            Cue::BeatsPerBar(beats) => self.transport.set_beats_per_bar(now, beats),
+        }
+        true
+    }
+
+    fn set_beat_length(&mut self, glide: u64) {
+        let (now, seconds) = (self.now, (60.0 / self.transport.tempo()) as f32);
+        self.machine.turn_dials(Key::TEMPO, &mut |dial| dial.glide(now, seconds, glide));
+    }
+
+    fn finish(&mut self, entry: Entry) {
+        match entry.action {
+            // The sender counts a command until it has collected it, so there is always room.
+            Action::Score(score) => self.link.litter.push(score).unwrap_or_else(std::mem::forget),
+            _ => drop(self.link.status.finished.fetch_add(1, Ordering::Release)),
+        }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("frame", &self.now)
+            .field("channels", &self.channels)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! Picks the instruction set at run time. Two are compiled: the target's baseline, and AVX2 where it may exist.
+
+use fearless_simd::{Level, Simd};
+
+use super::Lanes;
+use super::pack::{Quad, Wide};
+
+/// Work that is written once for every instruction set. `run` and all that it calls must be `#[inline(always)]`,
+/// or it is compiled for the baseline.
+pub(crate) trait OnLanes {
+    type Output;
+
+    /// `W` has a whole group's lanes, and `Q` has four.
+    fn run<W: Lanes, Q: Lanes>(self) -> Self::Output;
+}
+
+/// The best instruction set of this processor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Isa(Level);
+
+impl Isa {
+    pub fn detect() -> Self {
+        Self(Level::new())
+    }
+
+    #[inline(always)]
+    pub fn run<T: OnLanes>(self, work: T) -> T::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.0.as_avx2() {
+            return run_on(avx2, work);
+        }
+        run_on(Baseline::proof(), work)
+    }
+}
+
+#[inline(always)]
+fn run_on<S: Token, T: OnLanes>(simd: S, work: T) -> T::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || work.run::<Wide<S>, Quad<S>>(),
+    )
+}
+
+/// An instruction set whose proof of support can be had anywhere, so that `L::from(1.0)` needs no argument.
+pub trait Token: Simd {
+    fn proof() -> Self;
+}
+
+#[cfg(target_arch = "x86_64")]
+type Baseline = fearless_simd::Sse2;
+#[cfg(target_arch = "aarch64")]
+type Baseline = fearless_simd::Neon;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+type Baseline = fearless_simd::Fallback;
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[expect(unsafe_code, reason = "see the safety comment")]
+impl Token for Baseline {
+    #[inline(always)]
+    fn proof() -> Self {
+        // SAFETY: every processor of this architecture has this instruction set.
+        unsafe { Self::assume_supported() }
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+impl Token for Baseline {
+    #[inline(always)]
+    fn proof() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "see the safety comment")]
+impl Token for fearless_simd::Avx2 {
+    #[inline(always)]
+    fn proof() -> Self {
+        // SAFETY: only the lanes in `pack` call this, and they cannot be named outside this module's parent.
+        // Code gets hold of their AVX2 form in `Isa::run` alone, after support has been detected.
+        unsafe { Self::assume_supported() }
+    }
+}

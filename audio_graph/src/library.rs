@@ -1,0 +1,141 @@
+//! Patches in files.
+
+mod poly;
+mod settings;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Mutex;
+
+use patchlight_files::Files;
+use patchlight_graph::{Node, Plan, Recipe, Registry, Subgraph};
+
+pub use self::settings::{Listing, Settings};
+use crate::arithmetic::Mix;
+use crate::patch::{Draft, NOMINAL_RATE, sheet};
+use crate::unit::{Dsp, Sheet, Unit, types};
+use crate::{IntoNode, Patch, Result};
+
+/// The node types that patch files can use. Add your own to the built-in ones.
+///
+/// ```
+/// # use patchlight_audio::*;
+/// # use patchlight_files::Files;
+/// let mut library = Library::new();
+/// library.add(Listing::of(nodes::Sine, "a plain tone").named("beep"), |_| Ok(nodes::Sine));
+///
+/// let files = Files::embedded([("a.toml", "kind = 'audio'\noutput = 'a'\nnodes.a.type = 'beep'")]);
+/// let patch = library.load(&files, "a.toml")?;
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Library {
+    registry: Registry<Unit>,
+    listings: Vec<Listing>,
+}
+
+impl Library {
+    /// The built-in node types.
+    pub fn new() -> Self {
+        let total = |numbers: &[f64]| match numbers.iter().sum::<f64>() as f32 {
+            total if total.is_finite() => Ok(total),
+            _ => Err("the sum is too large".to_owned()),
+        };
+        let mut registry = Registry::new("audio");
+        registry.constants(move |numbers| Ok(Node::new(&types::NUMBER, Unit::Number(total(numbers)?))));
+        registry.parameters(move |numbers| match numbers {
+            [_] => Ok(Node::new(&types::PARAM, Unit::Param(total(numbers)?))),
+            _ => Err("a parameter of a patch is one number".into()),
+        });
+        registry.joints(|| Dsp::new(Mix, NOMINAL_RATE).into_node());
+        let mut library = Self { registry, listings: Vec::new() };
+        poly::register(&mut library);
+        crate::nodes::register(&mut library);
+        library
+    }
+
+    /// Adds a node type, in place of any of its name. `make` reads the keys that are not inlets.
+    pub fn add<Kind, T: IntoNode<Kind>>(
+        &mut self,
+        listing: Listing,
+        make: impl Fn(&mut Settings<'_, '_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
+    ) {
+        // Most nodes of a type are alike, and then share one description.
+        let latest: Mutex<Option<(Dsp, Node<Unit>)>> = Mutex::default();
+        let recipe = Recipe::new(listing.name(), move |keys| {
+            let dsp = Dsp::new(make(&mut Settings(keys))?, NOMINAL_RATE);
+            let Ok(mut latest) = latest.lock() else { return Ok(dsp.into_node()) };
+            latest.take_if(|latest| !latest.0.is_like(&dsp));
+            Ok(latest.get_or_insert_with(|| (dsp.at_rate(NOMINAL_RATE), dsp.into_node())).1.clone())
+        });
+        self.add_recipe(listing, recipe);
+    }
+
+    /// Adds a node type that has no keys but its inlets.
+    pub fn add_plain<Kind>(
+        &mut self,
+        node: impl IntoNode<Kind> + Clone + Send + Sync + 'static,
+        summary: &'static str,
+    ) {
+        self.add(Listing::of(node.clone(), summary), move |_| Ok(node.clone()));
+    }
+
+    /// Every node type, in the order in which they were added.
+    pub fn listings(&self) -> &[Listing] {
+        &self.listings
+    }
+
+    /// Reads a patch file. Load it again and [hand it over](crate::Audio::replace) to reload it.
+    pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Patch> {
+        Ok(Draft::new(plug_in(self.registry.load(files, path)?)?).into())
+    }
+
+    /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.
+    pub fn plan(&self, files: &Files, path: impl AsRef<Path>) -> Result<Plan> {
+        let part = self.registry.load(files, path)?;
+        let inputs = part.inputs().to_vec();
+        let mut sheet = plug_in(part)?;
+        for input in inputs {
+            if sheet.graph.edges_into(input)?.is_empty() {
+                let name = sheet.graph.node(input)?.name().unwrap_or_default().to_owned();
+                let silence = sheet
+                    .graph
+                    .add(Node::new(&types::NUMBER, Unit::Number(0.0)).detail(format!("({name})")))?;
+                sheet.graph.connect(silence, input)?;
+            }
+        }
+        Patch::from(Draft::new(sheet)).plan()
+    }
+
+    fn add_recipe(&mut self, listing: Listing, recipe: Recipe<Unit>) {
+        self.listings.retain(|other| !other.name().eq_ignore_ascii_case(listing.name()));
+        self.listings.push(listing);
+        self.registry.add(recipe);
+    }
+}
+
+/// Connects a file's first output to an output node.
+fn plug_in(part: Subgraph<Unit>) -> patchlight_graph::Result<Sheet> {
+    let first = part.outputs().next().map(|(_, port)| port);
+    let mut sheet = sheet(part.into_graph());
+    first.map_or(Ok(()), |port| sheet.graph.connect(port, sheet.output))?;
+    Ok(sheet)
+}
+
+impl Patch {
+    /// Reads a patch file from disk, with the built-in node types.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Library::new().load(&Files::new(), path)
+    }
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.listings.iter().map(Listing::name)).finish()
+    }
+}

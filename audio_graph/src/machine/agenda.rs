@@ -1,0 +1,72 @@
+//! Which tasks have to run, by the plan's two sweeps.
+//!
+//! The backward sweep finds what cannot be heard behind a gain that rests at zero. The forward sweep finds what
+//! would only write the same steady values again, and takes it off the list.
+
+use patchlight_graph::{Read, Step, Sweeps};
+
+use super::Machine;
+use crate::program::{BLOCK, Program, Task};
+
+/// Tasks are retired this often, in frames. They are woken at once.
+const REVIEW_PERIOD: u64 = 8 * BLOCK as u64;
+
+pub(super) struct Agenda {
+    sweeps: Sweeps,
+    pub tasks: Vec<u32>,
+    /// By step.
+    pub heard: Vec<bool>,
+    /// Something may have to wake.
+    pub stale: bool,
+    /// The period of the last review.
+    period: u64,
+}
+
+impl Agenda {
+    pub fn new(program: &Program) -> Self {
+        let (sweeps, tasks) =
+            (Sweeps::new(&program.blueprint.plan), (0..program.tasks.len() as u32).collect());
+        Self { sweeps, tasks, heard: vec![true; program.steps.len() + 1], stale: true, period: 0 }
+    }
+}
+
+impl Machine {
+    pub(super) fn review(&mut self, now: u64) {
+        let Agenda { sweeps, tasks, heard, stale, period } = &mut self.agenda;
+        if !std::mem::take(stale) & (std::mem::replace(period, now / REVIEW_PERIOD) == *period) {
+            return;
+        }
+        let (program, plan) = (&*self.program, &*self.program.blueprint.plan);
+
+        let is_muted = |dial: u32| self.dials[dial as usize].resting(now) == Some(0.0);
+        heard.fill(true);
+        if !program.in_voice()
+            && program.steps.iter().any(|step| step.mute.is_some_and(|(_, dial)| is_muted(dial)))
+        {
+            let wants = |step: Step<'_>, read: Read<'_>| {
+                program.steps[step.index()]
+                    .mute
+                    .is_none_or(|(input, dial)| read.input() == input || !is_muted(dial))
+            };
+            sweeps.backward_with(plan, |step| program.steps[step.index()].insists, wants);
+            plan.steps().for_each(|step| heard[step.index()] = sweeps.is_needed(step));
+        }
+
+        let is_still = |task: &Task, step: usize| {
+            let asleep = task.sleeper.is_some_and(|sleeper| self.naps[sleeper as usize].asleep);
+            let outputs = program.operands(&program.steps[step].outputs);
+            (task.calm || (task.stride == u32::MAX && (asleep || (task.pauses_when_unheard && !heard[step]))))
+                && outputs.iter().all(|output| self.steady[output.wire as usize])
+        };
+        tasks.clear();
+        tasks.extend(program.tasks.first().filter(|fades| fades.steps.is_empty()).map(|_| 0));
+        sweeps.forward(plan, |step, fed| {
+            let task = program.steps[step.index()].task;
+            let active = fed || !is_still(&program.tasks[task as usize], step.index());
+            if active && tasks.last() != Some(&task) {
+                tasks.push(task);
+            }
+            active
+        });
+    }
+}

@@ -1,0 +1,60 @@
+use crate::dsp::{Memory, Operand};
+use crate::lanes::GROUP;
+
+/// A number that can glide in a straight line. Its value follows from the sample count alone, so every voice can
+/// read it and nothing has to step it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dial {
+    target: f32,
+    /// The distance from the target for each frame that is left.
+    slope: f32,
+    /// The first frame at the target.
+    arrival: u64,
+    /// The newest edit that had been sent when the game last set it. Older edits must not override that.
+    pub edition: u64,
+}
+
+impl Dial {
+    pub fn at(value: f32) -> Self {
+        Self { target: value, slope: 0.0, arrival: 0, edition: 0 }
+    }
+
+    pub fn value(&self, frame: u64) -> f32 {
+        self.target + self.slope * self.left(frame) as f32
+    }
+
+    /// The value, if it has stopped moving by `frame`.
+    pub fn resting(&self, frame: u64) -> Option<f32> {
+        (frame >= self.arrival).then_some(self.target)
+    }
+
+    /// Glides from where it is at `now`, and arrives `frames` later.
+    pub fn glide(&mut self, now: u64, target: f32, frames: u64) {
+        let frames = frames.min(i32::MAX as u64);
+        let slope = (f64::from(self.value(now)) - f64::from(target)) / frames.max(1) as f64;
+        *self = Self { target, slope: slope as f32, arrival: now + frames, edition: self.edition };
+    }
+
+    /// Writes the values from `start` on.
+    pub fn fill(&self, start: u64, values: &mut [f32]) {
+        let left = self.left(start);
+        for (frame, value) in (0..).zip(values) {
+            *value = self.target + self.slope * (left - frame).max(0) as f32;
+        }
+    }
+
+    pub(super) fn run(&self, memory: &mut Memory<'_>, out: Operand, start: u64) {
+        match (self.resting(start), memory.width.stride()) {
+            (Some(value), _) => memory.hold(out, &[value; GROUP]),
+            (None, 1) => self.fill(start, memory.overwrite(out)),
+            (None, _) => {
+                let rows = memory.overwrite(out).as_chunks_mut::<GROUP>().0;
+                (start..).zip(rows).for_each(|(frame, row)| row.fill(self.value(frame)));
+            }
+        }
+    }
+
+    fn left(&self, frame: u64) -> i32 {
+        self.arrival.saturating_sub(frame).min(i32::MAX as u64) as i32
+    }
+}

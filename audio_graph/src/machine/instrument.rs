@@ -1,0 +1,157 @@
+//! A `poly` at work: one machine, run once for each group of voices that has any sounding.
+
+use std::ops::Range;
+
+use super::allocator::{Allocator, NoteEvent, NoteId, Status};
+use super::mixdown::Mixdown;
+use super::runner::{Host, Turn};
+use super::{Machine, Surroundings};
+use crate::dsp::{Memory, Operand, Width};
+use crate::lanes::GROUP;
+use crate::program::{Carry, PolyPlan, Ports, VOICE_BLOCK};
+
+/// A voice below this counts as silent: 100 dB under full scale.
+const SILENCE: f32 = 1e-5;
+
+/// Added to every voice's tail, so that a low note is not taken for silence where it crosses zero.
+const LEAST_TAIL: f32 = 0.02;
+
+pub(super) struct Instrument {
+    pub voice: Machine,
+    pub allocator: Allocator,
+    mixdown: Mixdown,
+}
+
+impl Instrument {
+    pub fn new(plan: &PolyPlan, carry: &Carry) -> Self {
+        Self {
+            voice: Machine::with_lanes(&plan.voice, carry, Allocator::lanes_for(plan.voicing)),
+            allocator: Allocator::new(plan.voicing, plan.voice.rate),
+            mixdown: Mixdown::new(plan.voice.output.len()),
+        }
+    }
+
+    pub fn sounding(&self) -> usize {
+        self.allocator.groups.iter().map(|group| group.live.count_ones() as usize).sum()
+    }
+
+    pub fn play(&mut self, event: NoteEvent, now: u64) {
+        let Some((lane, seed)) = self.allocator.play(event, now) else { return };
+        let words = self.voice.program.words;
+        self.voice.state[lane / GROUP * words..][..words]
+            .iter_mut()
+            .for_each(|word| word.0[lane % GROUP] = 0.0);
+        self.voice.objects.all.iter_mut().for_each(|object| object[lane].reset(seed));
+    }
+
+    pub fn run(
+        &mut self,
+        outside: &mut Memory<'_>,
+        ports: &Ports,
+        operands: &[Operand],
+        surroundings: &mut Surroundings<'_>,
+    ) {
+        let (frames, outputs) = (outside.frames.clone(), &operands[ports.first_output..]);
+        let block_start = surroundings.moment.frame - frames.start as u64;
+        let inlet = |memory: &Memory<'_>, inlet: usize, frame: usize| {
+            memory.arena[memory.locate(operands[ports.inlets[inlet].start], frame).0]
+        };
+        let gate_is_steady = outside.steady[operands[0].wire as usize];
+        let gate_stays =
+            gate_is_steady && (inlet(outside, 0, frames.start) > 0.0) == self.allocator.gate_was_high;
+        if gate_stays && self.sounding() == 0 {
+            return outputs.iter().for_each(|&out| outside.hold(out, &[0.0; GROUP]));
+        }
+
+        outputs.iter().for_each(|&out| outside.overwrite(out).fill(0.0));
+        let mut start = frames.start;
+        while start < frames.end {
+            let (now, gate) = (block_start + start as u64, inlet(outside, 0, start) > 0.0);
+            if std::mem::replace(&mut self.allocator.gate_was_high, gate) != gate {
+                let (id, pitch) = (NoteId { channel: NoteId::SIGNAL, number: 0 }, inlet(outside, 1, start));
+                self.play(
+                    if gate {
+                        NoteEvent::On { id, pitch, velocity: inlet(outside, 2, start) }
+                    } else {
+                        NoteEvent::Off(id)
+                    },
+                    now,
+                );
+            }
+            let mut end = frames.end.min((start / VOICE_BLOCK + 1) * VOICE_BLOCK);
+            if self.allocator.release_due {
+                end = start + 1;
+            } else if !gate_is_steady {
+                end = (start..end).find(|&frame| (inlet(outside, 0, frame) > 0.0) != gate).unwrap_or(end);
+            }
+
+            surroundings.moment.frame = now;
+            self.run_groups(start..end, outside, ports, operands, surroundings);
+            if self.allocator.release_due {
+                self.allocator.finish_releases(now + 1);
+            }
+            if end % VOICE_BLOCK == 0 {
+                self.end_silent_voices();
+            }
+            start = end;
+        }
+    }
+
+    /// `frames` are positions outside, within one block of the voices.
+    fn run_groups(
+        &mut self,
+        frames: Range<usize>,
+        outside: &mut Memory<'_>,
+        ports: &Ports,
+        operands: &[Operand],
+        surroundings: &mut Surroundings<'_>,
+    ) {
+        let offset = frames.start / VOICE_BLOCK * VOICE_BLOCK;
+        let inside = frames.start - offset..frames.end - offset;
+        let host = Some(Host { memory: outside, operands, ports, offset });
+        self.voice.review(surroundings.moment.frame);
+        let mut covered = None;
+        for (index, group) in
+            self.allocator.groups.iter_mut().enumerate().filter(|(_, group)| group.live != 0)
+        {
+            let quad = group.live.trailing_zeros() as usize / 4 * 4;
+            let width = if group.live >> quad < 1 << 4 { Width::Quad(quad) } else { Width::Group };
+            let turn = Turn {
+                frames: inside.clone(),
+                width,
+                group: index,
+                live: group.live,
+                note: &group.note,
+                host,
+            };
+            self.voice.take_turn(&turn, surroundings);
+            self.mixdown.add(&self.voice, group, inside.clone(), width, surroundings.isa);
+            covered = Some(if covered.is_none_or(|so_far| so_far == width) { width } else { Width::Group });
+        }
+        if let Some(width) = covered {
+            let outputs = operands[ports.first_output..].iter().map(|out| out.buffer as usize + offset);
+            self.mixdown.drain(outside.arena, outputs, inside, width, surroundings.isa);
+        }
+    }
+
+    fn end_silent_voices(&mut self) {
+        let tail = self.voice.program.tail.saturating_add(self.voice.program.frames(LEAST_TAIL));
+        for index in 0..self.allocator.groups.len() {
+            let group = &mut self.allocator.groups[index];
+            let (peak, level) = (std::mem::take(&mut group.peak), group.level);
+            let mut waning = (0..GROUP).fold(0, |lanes, at| {
+                lanes | u16::from(group.note[1][at] == 0.0 || group.fall[at] > 0.0) << at
+            });
+            waning &= group.live;
+            while waning != 0 {
+                let at = waning.trailing_zeros() as usize;
+                waning &= waning - 1;
+                let lane = &mut self.allocator.lanes[index * GROUP + at];
+                lane.quiet = if peak[at] < SILENCE { lane.quiet + VOICE_BLOCK as u64 } else { 0 };
+                if level[at] == 0.0 || (lane.status == Status::Released && lane.quiet > tail) {
+                    self.allocator.free(index * GROUP + at);
+                }
+            }
+        }
+    }
+}

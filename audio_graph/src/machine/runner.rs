@@ -1,0 +1,246 @@
+//! Runs the tasks on the agenda, and keeps one node's fault from the others.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use super::instrument::Instrument;
+use super::objects::Objects;
+use super::{Dial, Health, Machine, Surroundings};
+use crate::Cause;
+use crate::dsp::{Call, Memory, Moment, Operand, Width};
+use crate::lanes::GROUP;
+use crate::program::{Op, OpKind, Ports, Program, Task};
+
+/// One run of a program: for the patch itself, or for one group of voices.
+pub(super) struct Turn<'a> {
+    /// Positions in the block.
+    pub frames: Range<usize>,
+    pub width: Width,
+    pub group: usize,
+    /// A bit for each lane that has a voice.
+    pub live: u16,
+    /// Pitch, gate, velocity, and the bits of the seed.
+    pub note: &'a [[f32; GROUP]; 4],
+    pub host: Option<Host<'a>>,
+}
+
+/// The instrument's inputs, as a voice sees them.
+#[derive(Clone, Copy)]
+pub(super) struct Host<'a> {
+    pub memory: &'a Memory<'a>,
+    pub operands: &'a [Operand],
+    pub ports: &'a Ports,
+    /// The position outside of the voice's frame 0.
+    pub offset: usize,
+}
+
+impl Turn<'_> {
+    pub fn outside(frames: Range<usize>) -> Self {
+        Self { frames, width: Width::Single, group: 0, live: 1, note: &[[0.0; GROUP]; 4], host: None }
+    }
+}
+
+pub(super) struct Runner<'a, 's> {
+    pub program: &'a Arc<Program>,
+    pub memory: Memory<'a>,
+    pub turn: &'a Turn<'a>,
+    pub surroundings: &'a mut Surroundings<'s>,
+    pub objects: &'a mut Objects,
+    pub heard: &'a [bool],
+    dials: &'a [Dial],
+    instruments: &'a mut [Instrument],
+    health: &'a mut [Health],
+    /// The step whose operation is running.
+    step: u32,
+}
+
+impl Machine {
+    pub(super) fn take_turn(&mut self, turn: &Turn<'_>, surroundings: &mut Surroundings<'_>) {
+        let program = &self.program;
+        let (stride, words) = (program.stride(), program.words * program.stride());
+        let memory = Memory {
+            arena: bytemuck::cast_slice_mut(&mut self.arena),
+            steady: &mut self.steady,
+            state: &mut bytemuck::cast_slice_mut(&mut self.state)[turn.group * words..][..words],
+            seeds: &turn.note[3],
+            frames: turn.frames.clone(),
+            width: turn.width,
+            rate: program.rate as f32,
+            isa: surroundings.isa,
+            flush: false,
+        };
+        let (objects, heard, dials) = (&mut self.objects, &self.agenda.heard[..], &self.dials[..]);
+        let (instruments, health) = (&mut self.instruments[..], &mut self.health[..]);
+        let mut runner = Runner {
+            program,
+            memory,
+            turn,
+            surroundings,
+            objects,
+            heard,
+            dials,
+            instruments,
+            health,
+            step: 0,
+        };
+
+        // The groups of an instrument share their buffers, so a history's last sample is kept with the state.
+        let place = |operand: u32, frame: usize| {
+            program.operands[operand as usize].buffer as usize + frame * stride - stride
+        };
+        for &(operand, word) in &program.histories {
+            let last = &runner.memory.state[word as usize * stride..][..stride];
+            runner.memory.arena[place(operand, turn.frames.start)..][..stride].copy_from_slice(last);
+        }
+        for note in &program.notes {
+            program.operands(note).iter().zip(turn.note).for_each(|(&out, row)| runner.memory.hold(out, row));
+        }
+
+        let mut pending = self.agenda.tasks.iter();
+        let mut run_pending = |runner: &mut Runner<'_, '_>| {
+            for task in pending.by_ref().map(|&task| &program.tasks[task as usize]) {
+                match task.sleeper {
+                    Some(sleeper) => runner.run_or_sleep(
+                        task,
+                        &program.sleepers[sleeper as usize],
+                        &mut self.naps[sleeper as usize],
+                    ),
+                    None if task.pauses_when_unheard && !runner.heard[task.steps.start as usize] => {
+                        runner.silence(task, turn.frames.clone())
+                    }
+                    None => runner.run_task(task, turn.frames.clone()),
+                }
+            }
+        };
+        while let Err(payload) = catch_unwind(AssertUnwindSafe(|| run_pending(&mut runner))) {
+            let step = runner.step;
+            runner.health[step as usize] = Health::Panicked;
+            runner.surroundings.reporter.report(program, step, Err(payload));
+            runner.silence(&program.tasks[program.steps[step as usize].task as usize], turn.frames.clone());
+        }
+
+        let flush = turn.frames.end == program.block();
+        for &(operand, word) in &program.histories {
+            let last = &runner.memory.arena[place(operand, turn.frames.end)..][..stride];
+            for (kept, &sample) in runner.memory.state[word as usize * stride..].iter_mut().zip(last) {
+                *kept = if flush && sample.abs() < 1e-20 { 0.0 } else { sample };
+            }
+        }
+    }
+}
+
+impl Runner<'_, '_> {
+    #[inline]
+    pub fn run_task(&mut self, task: &Task, frames: Range<usize>) {
+        let ops = &self.program.ops[task.ops.start as usize..task.ops.end as usize];
+        let mut start = frames.start;
+        while start < frames.end {
+            let end = frames.end.min(start + task.stride as usize);
+            (self.memory.frames, self.memory.flush) = (start..end, end == self.program.block());
+            for op in ops {
+                self.run_op(op);
+            }
+            start = end;
+        }
+    }
+
+    pub fn silence(&mut self, task: &Task, frames: Range<usize>) {
+        self.memory.frames = frames;
+        for step in &self.program.steps[task.steps.start as usize..task.steps.end as usize] {
+            self.program.operands(&step.outputs).iter().for_each(|&out| self.memory.hold(out, &[0.0; GROUP]));
+        }
+    }
+
+    /// The start of the frames that are being run.
+    pub fn moment(&self) -> Moment {
+        let moment = self.surroundings.moment;
+        Moment { frame: moment.frame + (self.memory.frames.start - self.turn.frames.start) as u64, ..moment }
+    }
+
+    #[inline(always)]
+    fn run_op(&mut self, op: &Op) {
+        let operands = self.program.operands(&op.operands);
+        self.step = op.step;
+        if self.health[op.step as usize] == Health::Panicked {
+            for &out in self.program.operands(&self.program.steps[op.step as usize].outputs) {
+                self.memory.overwrite(out).fill(0.0);
+            }
+            return;
+        }
+        match &op.kind {
+            OpKind::Lanes { kernel, state, channel } => {
+                let (inputs, output) = (&operands[..operands.len() - 1], operands[operands.len() - 1]);
+                let call = Call { inputs, output, state: *state as usize, channel: (*channel).into() };
+                if !kernel.run(&mut self.memory, call) {
+                    self.scrub(call, kernel.words());
+                }
+            }
+            OpKind::Dial(dial) => {
+                let start = self.moment().frame;
+                self.dials[*dial as usize].run(&mut self.memory, operands[0], start);
+            }
+            OpKind::Process { object, ports, late } => self.process(*object, ports, operands, *late),
+            OpKind::Absorb { object, ports } => self.absorb(*object, ports, operands),
+            OpKind::Poly { poly, ports } => {
+                let mut surroundings = Surroundings {
+                    moment: self.moment(),
+                    reporter: self.surroundings.reporter,
+                    ..*self.surroundings
+                };
+                self.instruments[*poly as usize].run(&mut self.memory, ports, operands, &mut surroundings);
+            }
+            OpKind::Import(input) => self.import(*input as usize, operands),
+        }
+    }
+
+    fn import(&mut self, input: usize, outputs: &[Operand]) {
+        let Some(host) = self.turn.host else { return };
+        let sources = &host.operands[host.ports.inlets[input].clone()];
+        for (channel, &out) in outputs.iter().enumerate() {
+            let frame = host.offset + self.memory.frames.start;
+            match host.memory.locate(sources[channel.min(sources.len() - 1)], frame) {
+                (at, 0) => self.memory.hold(out, &[host.memory.arena[at]; GROUP]),
+                (at, _) => {
+                    let rows = self.memory.overwrite(out).as_chunks_mut::<GROUP>().0;
+                    rows.iter_mut().zip(&host.memory.arena[at..]).for_each(|(row, &sample)| row.fill(sample));
+                }
+            }
+        }
+    }
+
+    /// Silences the lanes in which a kernel gave NaN or infinity, and clears their state.
+    #[cold]
+    fn scrub(&mut self, call: Call<'_>, words: usize) {
+        let (memory, stride) = (&mut self.memory, self.turn.width.stride());
+        let (start, step) = memory.locate(call.output, memory.frames.start);
+        let (lanes, frames) =
+            if step == 0 { (0..GROUP, 1) } else { (memory.width.lanes(), memory.frames.len()) };
+        let mut heard = false;
+        for lane in lanes {
+            let mut places = (0..frames).map(|frame| start + frame * step + lane);
+            if let Some(first) = places.find(|&at| !memory.arena[at].is_finite()) {
+                places.chain([first]).for_each(|at| memory.arena[at] = 0.0);
+                (call.state..call.state + words).for_each(|word| memory.state[word * stride + lane] = 0.0);
+                heard |= self.turn.live & 1 << lane != 0;
+            }
+        }
+        if heard {
+            self.report_not_finite();
+        }
+    }
+
+    pub fn report_not_finite(&mut self) {
+        if std::mem::replace(&mut self.health[self.step as usize], Health::Reported) == Health::Sound {
+            self.report(Cause::NotFinite);
+        }
+    }
+
+    pub fn report(&mut self, cause: Cause) {
+        self.surroundings.reporter.report(self.program, self.step, Ok(cause));
+    }
+
+    pub fn is_heard(&self) -> bool {
+        self.heard[self.step as usize]
+    }
+}

@@ -1,0 +1,21 @@
+//! The built-in nodes. Most are made through a method of [`Patch`](crate::Patch) or [`Signal`](crate::Signal).
+//!
+//! They use only the public [`LaneNode`](crate::LaneNode) and [`SliceNode`](crate::SliceNode), as yours would.
+
+mod control;
+mod filters;
+mod mixing;
+mod sources;
+
+pub use self::control::*;
+pub use self::filters::*;
+pub use self::mixing::*;
+pub use self::sources::*;
+use crate::Library;
+
+pub(crate) fn register(library: &mut Library) {
+    sources::register_sources(library);
+    filters::register_filters(library);
+    control::register_control(library);
+    mixing::register_mixing(library);
+}

@@ -1,0 +1,121 @@
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use patchlight_graph::{Edit, Node, NodeId, Plan, Request, Step};
+
+use crate::patch::Draft;
+use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, types};
+use crate::{Error, Result};
+
+/// An instrument's channels can depend on its inputs, and those on other instruments. This many rounds settle
+/// any patch in which instruments do not feed each other in a ring.
+const FITTING_ROUNDS: usize = 32;
+
+/// A plan, with the payload of each step and the blueprint of each instrument's voice.
+pub(crate) struct Blueprint {
+    pub plan: Arc<Plan>,
+    /// By step.
+    pub units: Vec<Unit>,
+    /// By step.
+    pub voices: HashMap<usize, Arc<Blueprint>>,
+}
+
+impl Blueprint {
+    /// The output is the first root. Each of `taps` is the name of a node, which then runs even if it is not heard.
+    pub fn compile(draft: &mut Draft, rate: u32, taps: &[String]) -> Result<Self> {
+        if let Some(error) = &draft.error {
+            return Err(error.clone());
+        }
+        if std::mem::replace(&mut draft.rate, rate) != rate {
+            retime(&mut draft.outer.graph, rate)?;
+        }
+        let Sheet { graph, output } = &mut draft.outer;
+        // A tap whose node is gone looks at the output's number in vain, and so keeps the others' numbers right.
+        let tapped: Vec<Option<NodeId>> = taps.iter().map(|name| graph.named(name)).collect();
+        let request = Request::new().root(*output).roots(tapped.iter().flatten().copied());
+        let request = tapped.iter().fold(request, |request, node| request.tap(node.unwrap_or(*output)));
+
+        for round in 1.. {
+            let mut blueprint = Self::of(graph, &request)?;
+            let mut fitted = true;
+            for (step, unit) in blueprint.plan.steps().zip(&blueprint.units) {
+                if let Unit::Poly(instrument) = unit {
+                    let voice = Self::of_voice(instrument, step, rate)?;
+                    fitted &= !refit(graph, step, instrument, &voice.plan)?;
+                    blueprint.voices.insert(step.index(), Arc::new(voice));
+                }
+            }
+            if fitted || round == FITTING_ROUNDS {
+                return Ok(blueprint);
+            }
+        }
+        unreachable!("the last round returns")
+    }
+
+    fn of(graph: &mut Edit<Unit>, request: &Request<'_>) -> Result<Self> {
+        let plan = graph.compile(request)?;
+        let units = plan.steps().map(|step| graph[step.node().id()].clone()).collect();
+        Ok(Self { plan: Arc::new(plan), units, voices: HashMap::default() })
+    }
+
+    fn of_voice(instrument: &Instrument, poly: Step<'_>, rate: u32) -> Result<Self> {
+        let Sheet { mut graph, output } = instrument.voice.clone();
+        retime(&mut graph, rate)?;
+        for (index, input) in poly.node().node_type().inputs().iter().enumerate().skip(POLY_INLETS.len()) {
+            let channels = poly.reads_at(index).map(|read| read.value().class().0).max().unwrap_or(1);
+            graph.replace(
+                graph.find(input.name())?,
+                Node::new(&types::import(channels as usize), Unit::Import),
+            )?;
+        }
+        let voice = Self::of(&mut graph, &Request::new().root(output))?;
+        let stray =
+            voice.plan.steps().find(|step| matches!(voice.units[step.index()], Unit::Poly(_) | Unit::Bus));
+        match stray {
+            Some(step) => Err(misplaced(step, &format!("cannot be inside a voice of {}", poly.node()))),
+            None => Ok(voice),
+        }
+    }
+}
+
+/// An error about a step's node, at its place in a file if it has one.
+pub(super) fn misplaced(step: Step<'_>, complaint: &str) -> Error {
+    let message = format!("{} {complaint}", step.node());
+    step.node().location().map_or_else(|| Error::Invalid(message.clone()), |at| at.error(&message).into())
+}
+
+/// Gives an instrument's node the channels and latency of its voice. Returns whether they changed.
+fn refit(graph: &mut Edit<Unit>, poly: Step<'_>, instrument: &Arc<Instrument>, voice: &Plan) -> Result<bool> {
+    let (node, sink) = (poly.node(), voice.step(voice.len() - 1));
+    let imports = node.node_type().inputs()[POLY_INLETS.len()..].iter().map(|input| input.name());
+    let latency = sink.arrival().try_into().unwrap_or(u32::MAX);
+    let fitting = types::poly(instrument.voicing, imports, sink.output(0).class().0 as usize, latency);
+    if fitting == *node.node_type() {
+        return Ok(false);
+    }
+    retype(graph, node.id(), Node::new(&fitting, Unit::Poly(instrument.clone())))?;
+    Ok(true)
+}
+
+/// Describes every node for this rate, since latencies and least delays are counted in samples.
+fn retime(graph: &mut Edit<Unit>, rate: u32) -> Result<()> {
+    let mut retimed = HashMap::default();
+    for id in graph.nodes().map(|node| node.id()).collect::<Vec<_>>() {
+        if let Some(Unit::Dsp(dsp)) = graph.payload(id)
+            && dsp.rate != rate
+        {
+            // The old node is kept beside the new, so that its address is not used again meanwhile.
+            let (_, node) = retimed
+                .entry(Arc::as_ptr(dsp))
+                .or_insert_with(|| (dsp.clone(), dsp.at_rate(rate).into_node()));
+            retype(graph, id, node.clone())?;
+        }
+    }
+    Ok(())
+}
+
+fn retype(graph: &mut Edit<Unit>, id: NodeId, node: Node<Unit>) -> Result<()> {
+    let old = graph.node(id)?;
+    let node = old.location().into_iter().fold(node.detail(old.detail()), Node::at);
+    Ok(graph.replace(id, node)?)
+}

@@ -1,0 +1,387 @@
+//! Walks a plan's groups and steps, and writes down the operations of each.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use patchlight_graph::{Group, Place, Step, Value};
+
+use super::blueprint::misplaced;
+use super::gather::{Bundle, Glue, Wanted};
+use super::{
+    Blueprint, DialPlan, Lineage, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
+};
+use crate::dsp::{Channels, Operand, Rest, Role};
+use crate::handles::Key;
+use crate::lanes::GROUP;
+use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
+use crate::{Error, Inlet, Result};
+
+/// The most memory that the buffers of one patch or voice may take, in numbers.
+const ARENA_LIMIT: usize = 1 << 29;
+
+pub(super) struct Builder<'a> {
+    pub program: Program,
+    pub blueprint: &'a Blueprint,
+    /// Present if this program starts with a fade.
+    pub lineage: Option<&'a Lineage>,
+    /// For a voice: the instrument's step in the plan outside.
+    host: Option<Step<'a>>,
+    pub glue: Glue,
+    /// The operands of each value.
+    pub values: Vec<Range<u32>>,
+    pub constants: HashMap<u32, Operand>,
+    /// The step whose operations are being written.
+    pub step: u32,
+}
+
+impl Program {
+    /// With a lineage, the program fades in what is new in it.
+    pub fn build(blueprint: &Arc<Blueprint>, rate: u32, lineage: Option<&Lineage>) -> Result<Arc<Self>> {
+        Builder::new(blueprint, rate, lineage, None).build()
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(
+        blueprint: &'a Arc<Blueprint>,
+        rate: u32,
+        lineage: Option<&'a Lineage>,
+        host: Option<Step<'a>>,
+    ) -> Self {
+        let steps = blueprint.plan.len();
+        let program = Program {
+            blueprint: blueprint.clone(),
+            rate,
+            scope: host.map(|poly| format!("{}/", poly.node().name().unwrap_or_default())),
+            tasks: Vec::with_capacity(steps + 1),
+            ops: Vec::with_capacity(steps + 8),
+            operands: Vec::with_capacity(4 * steps),
+            steps: Vec::with_capacity(steps),
+            wires: 0,
+            arena: 0,
+            words: 0,
+            constants: Vec::new(),
+            dials: Vec::new(),
+            dial_keys: Vec::new(),
+            objects: Vec::new(),
+            polys: Vec::new(),
+            sleepers: Vec::new(),
+            histories: Vec::new(),
+            output: 0..0,
+            taps: Vec::new(),
+            notes: Vec::new(),
+            tail: 0,
+            length: 0.0,
+        };
+        let (values, constants, glue) = Default::default();
+        Self { program, blueprint, lineage, host, glue, values, constants, step: 0 }
+    }
+
+    fn build(mut self) -> Result<Arc<Program>> {
+        let plan = &*self.blueprint.plan;
+        self.place_values();
+        self.add_fades();
+        for group in plan.groups() {
+            match group.stride() {
+                Some(stride) => self.add_loop(group, stride)?,
+                None => group.steps().try_for_each(|step| self.add_single(step))?,
+            }
+        }
+        self.add_sleepers();
+
+        let mut program = self.program;
+        program.output = plan.roots().next().map_or(0..0, |sink| program.steps[sink.index()].outputs.clone());
+        program.dial_keys.sort_unstable();
+        // The rows of steady values come first in the arena, and only now is their number known.
+        let rows = program.wires * GROUP;
+        program.arena += rows;
+        if program.arena > ARENA_LIMIT {
+            return Err(Error::Invalid("the patch needs more than 2 GiB for its buffers".into()));
+        }
+        program.operands.iter_mut().for_each(|operand| operand.buffer += rows as u32);
+        Ok(Arc::new(program))
+    }
+
+    /// A fresh buffer, after a row that has room for the frame before the first.
+    pub fn buffer(&mut self) -> u32 {
+        let start = self.program.arena + GROUP;
+        self.program.arena = start + self.program.block() * self.program.stride();
+        start.min(ARENA_LIMIT) as u32
+    }
+
+    pub fn wire(&mut self, buffer: u32) -> Operand {
+        self.program.wires += 1;
+        Operand { buffer, wire: self.program.wires as u32 - 1, remembered: false }
+    }
+
+    pub fn push_operands(&mut self, operands: impl IntoIterator<Item = Operand>) -> Range<u32> {
+        let start = self.program.operands.len() as u32;
+        self.program.operands.extend(operands);
+        start..self.program.operands.len() as u32
+    }
+
+    pub fn push_op(&mut self, kind: OpKind, operands: impl IntoIterator<Item = Operand>) {
+        let operands = self.push_operands(operands);
+        self.program.ops.push(Op { step: self.step, operands, kind });
+    }
+
+    /// Each channel of a slot or history gets a buffer, and each channel of a value a wire.
+    fn place_values(&mut self) {
+        let plan = &*self.blueprint.plan;
+        let mut buffers = |channels: u64| (0..channels).map(|_| self.buffer()).collect::<Vec<_>>();
+        let slots: Vec<_> = plan.slots().iter().map(|class| buffers(class.0)).collect();
+        let histories: Vec<_> = plan.histories().map(|value| buffers(value.class().0)).collect();
+        self.values.reserve(plan.values().len());
+        for value in plan.values() {
+            let start = self.program.operands.len() as u32;
+            for channel in 0..value.class().0 as usize {
+                let operand = match value.place() {
+                    Place::Slot(slot) => self.wire(slots[slot][channel]),
+                    Place::History(history) => {
+                        Operand { remembered: true, ..self.wire(histories[history][channel]) }
+                    }
+                    Place::External => self.wire(0),
+                };
+                self.program.operands.push(operand);
+            }
+            self.values.push(start..self.program.operands.len() as u32);
+        }
+        for value in plan.histories() {
+            for operand in self.values[value.index()].clone() {
+                self.program.histories.push((operand, self.program.words as u32));
+                self.program.words += 1;
+            }
+        }
+    }
+
+    pub fn bundle_of(&self, value: Value<'_>) -> Bundle {
+        self.program.operands(&self.values[value.index()]).iter().copied().collect()
+    }
+
+    fn add_fades(&mut self) {
+        if self.lineage.is_some() {
+            self.glue.fades = Some([1.0, 0.0].map(|value| {
+                let buffer = self.buffer();
+                let operand = self.wire(buffer);
+                self.add_dial(value, operand);
+                operand
+            }));
+            self.push_task(0, 0..0, u32::MAX, false);
+        }
+    }
+
+    fn add_single(&mut self, step: Step<'a>) -> Result<()> {
+        let first_op = self.program.ops.len();
+        self.glue.fading = false;
+        let calm = self.add_step(step)? && !self.glue.fading;
+        self.push_task(first_op, self.step..self.step + 1, u32::MAX, calm);
+        if let (Unit::Dsp(dsp), Some(task)) =
+            (&self.blueprint.units[step.index()], self.program.tasks.last_mut())
+        {
+            task.pauses_when_unheard =
+                dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
+        }
+        Ok(())
+    }
+
+    fn add_loop(&mut self, group: Group<'a>, stride: usize) -> Result<()> {
+        let (first_op, first_step) = (self.program.ops.len(), self.program.steps.len() as u32);
+        for step in group.steps() {
+            self.add_step(step)?;
+        }
+        for step in group.steps().filter(|&step| is_late(step)) {
+            let layout = self.program.steps[step.index()].clone();
+            if let (Unit::Dsp(dsp), Some(object)) = (&self.blueprint.units[step.index()], layout.part) {
+                self.begin(step);
+                let (ports, operands) = self.gather_all(step, &dsp.spec.inlets[..1], layout.channels, false);
+                self.push_op(OpKind::Absorb { object, ports }, operands);
+            }
+        }
+        self.push_task(first_op, first_step..self.program.steps.len() as u32, stride as u32, false);
+        Ok(())
+    }
+
+    fn push_task(&mut self, first_op: usize, steps: Range<u32>, stride: u32, calm: bool) {
+        let ops = first_op as u32..self.program.ops.len() as u32;
+        self.program.tasks.push(Task { ops, steps, stride, sleeper: None, calm, pauses_when_unheard: false });
+    }
+
+    fn begin(&mut self, step: Step<'_>) {
+        self.step = step.index() as u32;
+        self.glue.scratch_in_use = 0;
+    }
+
+    /// Returns whether the step is calm: see [`Task::calm`].
+    fn add_step(&mut self, step: Step<'a>) -> Result<bool> {
+        self.begin(step);
+        let (first, count) = (step.outputs().next(), step.outputs().len());
+        let first = first.ok_or_else(|| misplaced(step, "has no outlet"))?;
+        let mut layout = StepLayout {
+            task: self.program.tasks.len() as u32,
+            channels: first.class().0 as usize,
+            outputs: self.values[first.index()].start..self.values[first.index() + count - 1].end,
+            ..StepLayout::default()
+        };
+        let (first_object, out) =
+            (self.program.objects.len() as u32, self.program.operands[layout.outputs.start as usize]);
+        let unit = &self.blueprint.units[step.index()];
+        match unit {
+            Unit::Dsp(dsp) => self.add_dsp(step, dsp, &mut layout),
+            Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
+            Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out)),
+            Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out)),
+            Unit::Bus => self.add_bus(step, &layout),
+            Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
+            Unit::Note | Unit::Import => {
+                let input =
+                    self.host.and_then(|poly| poly.node().node_type().input_index(step.node().name()?));
+                let input = input
+                    .ok_or_else(|| misplaced(step, "works only in a voice: name this file in a `poly`"))?;
+                self.push_op(OpKind::Import(input as u32), self.bundle_of(first));
+            }
+        }
+        let key = match unit {
+            Unit::Param(_) => {
+                step.node().name().map(|name| Key::of(self.program.scope.as_deref().unwrap_or("")).then(name))
+            }
+            Unit::BeatLength => Some(Key::TEMPO),
+            _ => None,
+        };
+        self.program.dial_keys.extend(key.zip(layout.part));
+        let has_object = matches!(unit, Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)));
+        layout.waits = first_object..self.program.objects.len() as u32 - u32::from(has_object);
+        self.program
+            .taps
+            .extend(step.taps().map(|(number, value)| (number, self.values[value.index()].clone())));
+        let calm = !has_object
+            && !matches!(unit, Unit::Note | Unit::Import | Unit::Bus)
+            && layout.state.1 == 0
+            && layout.waits.is_empty();
+        self.program.steps.push(layout);
+        Ok(calm)
+    }
+
+    fn add_dial(&mut self, value: f32, out: Operand) -> u32 {
+        let dial = self.program.dials.len() as u32;
+        self.program.dials.push(DialPlan { value, operand: self.program.operands.len() as u32 });
+        self.push_op(OpKind::Dial(dial), [out]);
+        dial
+    }
+
+    fn add_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
+        let (spec, channels) = (&dsp.spec, layout.channels);
+        self.program.length = self.program.length.max(spec.length * f64::from(self.program.rate));
+        if let Rest::AfterTail(seconds) = spec.rest {
+            self.program.tail = self.program.tail.saturating_add(self.program.frames(seconds));
+        }
+        self.program.tail = self.program.tail.saturating_add(spec.latency.into());
+        layout.mute = spec.inlets.iter().position(|inlet| inlet.mutes).and_then(|input| {
+            let mut reads = step.reads_at(input);
+            let read = reads
+                .next()
+                .filter(|read| reads.len() == 0 && !read.is_delayed() && read.fade().is_none())?;
+            let source = read.value().step().index();
+            Some((input, self.program.steps.get(source)?.part.filter(|_| self.is_dial(source))?))
+        });
+        match &dsp.code {
+            Code::Lanes { kernel, words } => {
+                layout.state = (self.program.words as u32, *words as u32);
+                layout.insists = *words > 0 && spec.rest == Rest::Never;
+                self.program.words += channels * words;
+                let mut inputs = std::mem::take(&mut self.glue.bundles);
+                for (input, inlet) in spec.inlets.iter().enumerate() {
+                    let wanted =
+                        Wanted { default: inlet.default, channels: Some(channels), remembers: false };
+                    inputs.push(self.gather(step, input, wanted));
+                }
+                for (channel, out) in self.bundle_of(step.output(0)).into_iter().enumerate() {
+                    let state = layout.state.0 + (channel * words) as u32;
+                    let kind = OpKind::Lanes { kernel: kernel.clone(), state, channel: channel as u8 };
+                    self.push_op(kind, inputs.iter().map(|input| input.channel(channel)).chain([out]));
+                }
+                inputs.clear();
+                self.glue.bundles = inputs;
+            }
+            Code::Slices(prototype) => {
+                let late = is_late(step);
+                let (ports, mut operands) = self.gather_all(step, &spec.inlets, channels, late);
+                operands.extend(self.program.operands(&layout.outputs));
+                let object = self.program.objects.len() as u32;
+                // Only in a transition can a node of fixed width have more channels than it declares.
+                let channels =
+                    if let Channels::Exactly(declared) = spec.channels { declared } else { channels };
+                self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
+                self.push_op(OpKind::Process { object, ports, late }, operands);
+                (layout.part, layout.insists) = (Some(object), true);
+            }
+        }
+    }
+
+    fn add_poly(&mut self, step: Step<'a>, instrument: &Instrument, layout: &mut StepLayout) -> Result<()> {
+        let lineage = self.lineage.and_then(|lineage| lineage.voices.get(&step.index()));
+        let voice =
+            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, lineage, Some(step))
+                .build()?;
+        self.program.tail = self.program.tail.saturating_add(voice.tail);
+
+        let imports = step.node().node_type().inputs().len() - POLY_INLETS.len();
+        let inlets = POLY_INLETS.into_iter().chain(std::iter::repeat_n(Inlet::sound("").apart(), imports));
+        let (mut ports, mut operands) = self.gather_all(step, &inlets.collect::<Vec<_>>(), 1, false);
+        ports.channels = layout.channels;
+        operands.extend(self.program.operands(&layout.outputs));
+        let poly = self.program.polys.len() as u32;
+        let key = Key::of(step.node().name().unwrap_or_default());
+        self.program.polys.push(PolyPlan { key, step: self.step, voicing: instrument.voicing, voice });
+        self.push_op(OpKind::Poly { poly, ports }, operands);
+        (layout.part, layout.insists) = (Some(poly), true);
+        Ok(())
+    }
+
+    fn add_bus(&mut self, step: Step<'a>, layout: &StepLayout) {
+        let sum = self.gather(
+            step,
+            0,
+            Wanted { default: Some(0.0), channels: Some(layout.channels), remembers: false },
+        );
+        for (channel, out) in self.bundle_of(step.output(0)).into_iter().enumerate() {
+            self.copy(sum.channel(channel), out);
+        }
+    }
+
+    /// Gathers the inlets of an operation that takes whole signals. A late first inlet is left silent.
+    fn gather_all(
+        &mut self,
+        step: Step<'a>,
+        inlets: &[Inlet],
+        channels: usize,
+        late: bool,
+    ) -> (Box<Ports>, Vec<Operand>) {
+        let (mut operands, mut ranges) = (Vec::new(), Vec::new());
+        let is_object = matches!(self.blueprint.units[step.index()], Unit::Dsp(_));
+        for (input, inlet) in inlets.iter().enumerate() {
+            let start = operands.len();
+            if late && input == 0 {
+                operands.push(self.constant(0.0));
+            } else {
+                let remembers = is_object && inlet.role == Role::Sound;
+                let channels = (!inlet.apart).then_some(channels);
+                operands.extend(self.gather(
+                    step,
+                    input,
+                    Wanted { default: inlet.default, channels, remembers },
+                ));
+            }
+            ranges.push(start..operands.len());
+        }
+        (Box::new(Ports { inlets: ranges, first_output: operands.len(), channels }), operands)
+    }
+
+    pub fn is_dial(&self, step: usize) -> bool {
+        matches!(self.blueprint.units[step], Unit::Number(_) | Unit::Param(_) | Unit::BeatLength)
+    }
+}
+
+fn is_late(step: Step<'_>) -> bool {
+    step.reads_at(0).any(|read| read.is_late())
+}

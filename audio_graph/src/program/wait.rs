@@ -1,0 +1,43 @@
+use crate::{Inlet, Inputs, Outputs, Setup, SliceNode, Spec};
+
+/// Holds a signal back by whole samples, so that it lines up with one that took a slower path.
+#[derive(Clone)]
+pub(super) struct Wait {
+    frames: usize,
+    /// A ring of `frames` samples for each channel.
+    rings: Vec<f32>,
+    at: usize,
+}
+
+impl Wait {
+    pub fn new(frames: u64) -> Self {
+        Self { frames: frames as usize, rings: Vec::new(), at: 0 }
+    }
+}
+
+impl SliceNode for Wait {
+    fn spec(&self, _rate: f32) -> Spec {
+        Spec::new("wait").inlets([Inlet::sound("input")])
+    }
+
+    fn prepare(&mut self, setup: &Setup) {
+        self.rings = vec![0.0; self.frames * setup.channels];
+    }
+
+    fn reset(&mut self, _seed: u32) {
+        self.rings.fill(0.0);
+    }
+
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+        for (channel, (ring, output)) in
+            self.rings.chunks_exact_mut(self.frames).zip(outputs.iter()).enumerate()
+        {
+            let mut at = self.at;
+            for (out, &sample) in output.iter_mut().zip(inputs.get(0, channel)) {
+                *out = std::mem::replace(&mut ring[at], sample);
+                at = if at + 1 == self.frames { 0 } else { at + 1 };
+            }
+        }
+        self.at = (self.at + inputs.frames()) % self.frames;
+    }
+}
