@@ -12,7 +12,6 @@ mod uploads;
 mod window;
 
 use std::fmt;
-use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use patchlight_graph::Plan;
@@ -30,7 +29,7 @@ use crate::{Color, Error, Frame, Picture, Result};
 
 /// Draws frames on a GPU, in a window or with none.
 ///
-/// It compiles a plan when the wiring has changed, and keeps the pipelines and previous frames of the
+/// It compiles a plan when the wiring or the size has changed, and keeps the pipelines and previous frames of the
 /// renderables that are still there. `WGPU_BACKEND` (`vulkan`, `gl`, `metal`, `dx12`) picks the backend.
 pub struct Renderer {
     /// With the fingerprint of the stack that it was compiled from.
@@ -226,15 +225,12 @@ impl Renderer {
     /// A new stage, if the wiring or the size has changed. The old one stays whole, in case the new one fails.
     fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<(u64, Stage)>> {
         let fingerprint = stack.fingerprint();
-        let compiled = match &self.stage {
-            Some((old, stage)) if *old == fingerprint && stage.size() == self.size => return Ok(None),
-            Some((old, stage)) if *old == fingerprint => stage.compiled().clone(),
-            _ => {
-                let compiled = Rc::new(stack.compile_to_draw()?);
-                self.gpu.count(|stats| stats.plans += 1);
-                compiled
-            }
-        };
+        if self.stage.as_ref().is_some_and(|(old, stage)| *old == fingerprint && stage.size() == self.size) {
+            return Ok(None);
+        }
+        // Also for a mere resize: compiling is what leaves the frames' files read and their shaders checked.
+        let compiled = stack.compile_to_draw()?;
+        self.gpu.count(|stats| stats.plans += 1);
         let old = self.stage.as_ref().map(|(_, stage)| stage);
         Ok(Some((fingerprint, Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?)))
     }

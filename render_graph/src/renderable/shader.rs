@@ -1,3 +1,4 @@
+mod depth;
 mod names;
 mod prelude;
 mod program;

@@ -1,7 +1,6 @@
 //! A plan made ready for one GPU at one size. Running it creates nothing.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use glam::UVec2;
 use patchlight_graph::Place;
@@ -16,7 +15,7 @@ use crate::renderable::Entry;
 use crate::{Image, Result};
 
 pub(super) struct Stage {
-    compiled: Rc<Compiled>,
+    compiled: Compiled,
     size: UVec2,
     targets: Targets,
     uniforms: Uniforms,
@@ -29,7 +28,7 @@ impl Stage {
         gpu: &Gpu,
         uploads: &mut Uploads,
         stack: &Stack<'_, '_>,
-        compiled: Rc<Compiled>,
+        compiled: Compiled,
         size: UVec2,
         old: Option<&Stage>,
     ) -> Result<Self> {
@@ -64,7 +63,7 @@ impl Stage {
         Ok(Self { compiled, size, targets, uniforms, passes })
     }
 
-    pub fn compiled(&self) -> &Rc<Compiled> {
+    pub fn compiled(&self) -> &Compiled {
         &self.compiled
     }
 

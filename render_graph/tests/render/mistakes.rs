@@ -36,6 +36,18 @@ fn wgsl_mistakes_are_at_the_users_own_line() {
 }
 
 #[test]
+fn a_chain_that_would_overflow_the_compilers_stack_is_refused() {
+    let sum = |terms| shader("s", &format!("let a = pixel.uv.x;\nreturn vec4f(a{});", " + a".repeat(terms)));
+    let branches = |count| format!("if false {{}}{}\nreturn vec4f();", " else if false {}".repeat(count));
+    assert_says(check(sum(50_000)), &["<s>:4:", "split it"]);
+    assert_says(check(shader("s", &branches(50_000))), &["<s>:3:", "split it"]);
+    assert_eq!(check(sum(1000)), Ok(()));
+    assert_eq!(check(shader("s", &branches(250))), Ok(()));
+    let wide = format!("// {}\nlet a = array({});", "-".repeat(2000), "-1.0, ".repeat(2000));
+    assert_eq!(check(shader("s", &format!("{wide}\nreturn vec4f(a[0]);"))), Ok(()));
+}
+
+#[test]
 fn a_shader_may_start_with_a_directive() {
     let text = format!("diagnostic(off, derivative_uniformity);\n{}", wgsl("return vec4f(1.0);"));
     assert_eq!(check(Shader::from_source("s", &text)), Ok(()));

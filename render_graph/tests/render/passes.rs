@@ -34,7 +34,17 @@ fn scaled_sizes_round_up_and_follow_a_resize() {
     assert_pixel(&shoot(&mut renderer, &mut frame), 99, 30, [10.0 / 16.0, 4.0 / 16.0, 0.0, 1.0]);
     renderer.resize(1, 50).unwrap();
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 49, [1.0 / 16.0, 5.0 / 16.0, 0.0, 1.0]);
-    assert_eq!(renderer.stats().plans, 1);
+}
+
+#[test]
+fn a_fresh_clone_can_take_over_during_a_resize() {
+    let (mut template, mut renderer) = (Frame::new(), renderer(1, 1));
+    template.add(counter("count"));
+    template.output("count");
+    for side in 1..=3 {
+        renderer.resize(side, side).unwrap();
+        assert_eq!(count(&shoot(&mut renderer, &mut template.clone())), side);
+    }
 }
 
 #[test]

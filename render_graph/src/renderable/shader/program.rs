@@ -7,7 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Binding, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
 use patchlight_files::{Error, Result, Text, nearest};
 
-use super::Interface;
+use super::{Interface, depth};
 
 const SIGNATURE: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f";
 
@@ -20,6 +20,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(text: &Text, interface: Interface) -> Result<Self> {
+        depth::check(text)?;
         // WGSL takes declarations in any order. With ours last, every offset is one in the user's file.
         let wgsl = format!("{}\n{interface}", text.as_str());
         let module = parse_str(&wgsl).map_err(|error| explain(text, &interface, &error))?;

@@ -1,0 +1,67 @@
+//! naga limits nested brackets, but recurses without bound along a chain of operators or of `else if`.
+//! A generated shader can overflow the stack that way, so such chains are measured first.
+
+use patchlight_files::{Result, Text};
+
+/// The most operators on any path down a statement. About twice as many fit in a stack of 2 MiB.
+const LIMIT: usize = 1024;
+/// An `else` takes this many times the stack of an operator.
+const ELSE: usize = 4;
+
+/// What has been seen between two brackets.
+#[derive(Default)]
+struct Level {
+    /// In the current statement or argument: its own operators, and its deepest bracket.
+    chain: usize,
+    inner: usize,
+    /// The greatest sum of those two so far.
+    deepest: usize,
+}
+
+pub(super) fn check(text: &Text) -> Result<()> {
+    let (mut level, mut outer) = (Level::default(), Vec::new());
+    let (mut rest, mut previous) = (text.as_str(), "");
+    while let Some(token) = next_token(&mut rest) {
+        match token {
+            "(" | "[" | "{" => {
+                level.chain += usize::from(token == "[");
+                outer.push(std::mem::take(&mut level));
+            }
+            ")" | "]" | "}" => {
+                let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
+                level.inner = level.inner.max(closed.deepest);
+            }
+            "if" if previous == "else" => {}
+            "," | ";" | "if" | "fn" => (level.chain, level.inner) = (0, 0),
+            "else" => level.chain += ELSE,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<" | ">" => level.chain += 1,
+            "." if rest.starts_with(char::is_alphabetic) => level.chain += 1,
+            _ => {}
+        }
+        level.deepest = level.deepest.max(level.chain + level.inner);
+        if level.deepest > LIMIT {
+            let branches = LIMIT / ELSE;
+            let message = format!("a statement may chain {LIMIT} operators or {branches} branches; split it");
+            return Err(text.locate(text.as_str().len() - rest.len() - token.len()).error(message));
+        }
+        previous = token;
+    }
+    Ok(())
+}
+
+/// Takes the next word or single sign, passing over comments.
+fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
+    loop {
+        *rest = rest.trim_start();
+        if rest.starts_with("//") {
+            *rest = rest.split_once('\n')?.1;
+        } else if rest.starts_with("/*") {
+            *rest = rest.split_once("*/")?.1;
+        } else {
+            let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+            let token;
+            (token, *rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+            return Some(token);
+        }
+    }
+}
