@@ -1,0 +1,56 @@
+use std::{fmt, io};
+
+use crate::{audio, files, graph, render};
+
+/// A result whose error can come from any part of Patchlight, or from the game.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a game could not start or go on. `?` turns the errors of all the modules into this.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no display to open a window on.
+    #[error("there is no display: {0}")]
+    NoDisplay(String),
+    /// There is a display, but the window was refused.
+    #[error("cannot open a window: {0}")]
+    Window(String),
+    /// A setting is out of range, or a layer's name is taken.
+    #[error("{0}")]
+    Invalid(String),
+    /// A frame was refused, or could not be drawn.
+    #[error(transparent)]
+    Render(#[from] render::Error),
+    /// A patch, a command or the sound device was refused.
+    #[error(transparent)]
+    Audio(#[from] audio::Error),
+    /// The nodes of a graph do not fit together.
+    #[error(transparent)]
+    Graph(#[from] graph::Error),
+    /// A file or a chord cannot be read, or a file cannot be written.
+    #[error(transparent)]
+    File(#[from] files::Error),
+    /// An error of the game's own.
+    #[error(transparent)]
+    Game(#[from] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps a message or any error of the game's own: `text.parse::<u32>().map_err(Error::game)?`.
+    pub fn game(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Game(error.into())
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::game(error)
+    }
+}
+
+/// The same as `Display`, because this is what `?` in `main` shows.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,8 @@
+//! What most games need: `use patchlight::prelude::*;`
+
+pub use crate::audio::{Audio, Db, Note, Param, Patch, Poly, Signal, Voice};
+pub use crate::files::Files;
+pub use crate::input::{Button, Chord, EdgeKind, Trace};
+pub use crate::render::glam::{Vec2, vec2};
+pub use crate::render::{Blend, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe, Texture};
+pub use crate::{App, Context, Error, Headless, Layer, Result};
