@@ -1,0 +1,60 @@
+//! Keys play a synth, its notes light up the sky, and the Konami code rewires both graphs while they run.
+
+mod keyboard;
+mod keys;
+mod lens;
+mod lettering;
+mod scope;
+mod script;
+mod show;
+mod sky;
+mod sparks;
+mod synth;
+
+use patchlight::prelude::*;
+
+const USAGE: &str = "usage: demo [--scripted]
+
+  --scripted  play a tune with no window, and write out/demo.png and out/demo.wav";
+
+const CONTROLS: &str = "Patchlight demo
+
+   W E   T Y U   O P                          the black keys
+  A S D F G H J K L ;                         the white keys, from middle C
+  Up Up Down Down Left Right Left Right B A   rewire the sound and the picture, and back
+  Ctrl+Q                                      quit
+";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    match arguments.as_slice() {
+        [] => play(),
+        [flag] if flag == "--scripted" => script::run(app()),
+        [flag] if flag == "--help" || flag == "-h" => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(Error::game(USAGE)),
+    }
+}
+
+fn play() -> Result<()> {
+    println!("{CONTROLS}");
+    let checks = [patchlight::check_display(), patchlight::check_sound()];
+    let missing: Vec<Error> = checks.into_iter().filter_map(Result::err).collect();
+    if missing.is_empty() {
+        return app().run();
+    }
+    for reason in missing {
+        println!("Playing a scripted run instead: {reason}");
+    }
+    script::run(app())
+}
+
+fn app() -> App<show::Show> {
+    App::new("Patchlight demo", show::Show::default())
+        .patch(synth::patch())
+        .layer("sky", sky::Sky::new())
+        .layer("keyboard", keyboard::Keyboard)
+        .layer("lens", lens::Lens)
+}
