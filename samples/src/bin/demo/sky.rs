@@ -1,9 +1,9 @@
 //! The bottom layer: the night, and all that the notes light in it. It also listens for the Konami code.
 //!
 //! ```text
-//! sparks -> trails -> [kaleidoscope] -> night, with `marks` drawn onto it
-//!           ^    |
-//!           '----' a frame later
+//! trails + sparks -> [kaleidoscope] -> night + marks
+//! ^             |
+//! '-------------' a frame later
 //! ```
 
 use patchlight::prelude::*;
@@ -34,8 +34,8 @@ impl Layer<Show> for Sky {
         let trails = Shader::from_source("trails", include_str!("shaders/trails.wgsl"));
         let night = Shader::from_source("night", include_str!("shaders/night.wgsl"));
         cx.frame.param("fade", 0.0);
-        cx.frame.add(Canvas::new("sparks").view(VIEW));
-        cx.frame.add(trails.reads("sparks").reads_previous("trails").param_from("fade", "fade"));
+        cx.frame.add(trails.reads_previous("trails").param_from("fade", "fade"));
+        cx.frame.add(Canvas::new("sparks").view(VIEW).onto("trails"));
         cx.frame.add(night.input("light", "trails").param("view", VIEW).param("center", CENTER));
         cx.frame.add(Canvas::new("marks").view(VIEW).onto("night"));
         cx.frame.output("night");

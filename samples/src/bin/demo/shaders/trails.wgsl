@@ -1,7 +1,6 @@
-// This frame's sparks, over what is left of the frames before.
+// What is left of the frames before. This frame's sparks are drawn onto it.
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let at = vec2i(pixel.position.xy);
-    return textureLoad(sparks, at, 0) + params.fade * textureLoad(previous_trails, at, 0);
+    return params.fade * textureLoad(previous_trails, vec2i(pixel.position.xy), 0);
 }

@@ -1,0 +1,89 @@
+use patchlight::prelude::*;
+
+use crate::diary::{Diary, Witness, app};
+
+const INVERT: &str = "
+    @fragment
+    fn main(pixel: Pixel) -> @location(0) vec4f {
+        return vec4f(1.0 - textureSample(below, linear_sampler, pixel.uv).rgb, 1.0);
+    }";
+
+struct Negative;
+
+impl Layer<Diary> for Negative {
+    fn enter(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        cx.frame.add(Shader::from_source("negative", INVERT).reads("below"));
+        cx.frame.output("negative");
+        Ok(cx.input.bind("close", "Escape")?)
+    }
+
+    fn update(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        if cx.input.pressed("close") {
+            cx.layers.pop();
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_layer_reads_what_is_below_from_the_frame_after_its_push_to_the_frame_of_its_pop() -> Result<()> {
+    let world = |cx: &mut Context<Diary>| {
+        cx.canvas().set_clear(Color::hex(0xff0000));
+        if cx.time.ticks() == 1 {
+            cx.layers.push("negative", Negative);
+        }
+        Ok(())
+    };
+    let mut test = app().layer("world", world).headless()?;
+    let (red, cyan) = ([255, 0, 0, 255], [0, 255, 255, 255]);
+    for (frame, expected) in [red, cyan, cyan, red].into_iter().enumerate() {
+        if frame == 2 {
+            test.press(Button::ESCAPE);
+        }
+        test.step(1)?;
+        assert_eq!(test.picture()?.pixel(8, 8), Some(expected), "in frame {frame}");
+    }
+    Ok(())
+}
+
+#[test]
+fn quitting_finishes_the_frame_and_exits_every_layer() -> Result<()> {
+    let quitter = |cx: &mut Context<Diary>| {
+        cx.quit();
+        Ok(())
+    };
+    let mut test = app().layer("quitter", quitter).layer("top", Witness("top")).headless()?;
+    test.step(10)?;
+    assert!(!test.is_running());
+    assert_eq!(test.finish()?, ["top enter", "top tick", "top update", "top draw", "top exit"]);
+    Ok(())
+}
+
+#[test]
+fn popping_the_last_layer_ends_the_game() -> Result<()> {
+    let leaver = |cx: &mut Context<Diary>| {
+        cx.layers.pop();
+        cx.layers.pop();
+        Ok(())
+    };
+    let mut test = app().layer("leaver", leaver).headless()?;
+    test.step(1)?;
+    assert!(!test.is_running());
+    Ok(())
+}
+
+#[test]
+fn an_error_ends_the_game_and_the_layers_still_exit() -> Result<()> {
+    let broken = |cx: &mut Context<Diary>| Ok(cx.input.bind("jump", "Spacee")?);
+    let mut test = app().layer("low", Witness("low")).layer("broken", broken).headless()?;
+    let error = test.step(5).unwrap_err();
+    assert!(format!("{error:?}").ends_with("did you mean `Space`?"), "{error}");
+    assert_eq!(test.game(), &["low enter", "low tick", "low update", "low draw", "low exit"]);
+    Ok(())
+}
+
+#[test]
+fn two_layers_cannot_share_a_name() {
+    let error = app().layer("twin", Witness("a")).layer("twin", Witness("b")).headless().unwrap_err();
+    assert_eq!(error.to_string(), "there is a layer named `twin` already; pick another name");
+}

@@ -1,0 +1,11 @@
+//! The samples' real binaries, judged from outside by their files, their windows and their sound.
+//!
+//! The tests that need a display and a sound card fail unless they run under `scripts/with-devices`.
+
+mod desktop;
+mod process;
+mod recording;
+mod screenshot;
+mod scripted;
+mod spectrum;
+mod window;
