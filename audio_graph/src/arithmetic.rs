@@ -31,7 +31,7 @@ macro_rules! formula {
 
 formula! {
     /// `mix`: the sum of all that is connected to `input`.
-    pub Mix, Spec::new("mix").tail(0.0), 1, [Inlet::sound("input")], |[input]| input
+    pub Mix, Spec { is_identity: true, ..Spec::new("mix").tail(0.0) }, 1, [Inlet::sound("input")], |[input]| input
 }
 
 formula! {
@@ -48,7 +48,7 @@ formula! {
 
 formula! {
     /// Where the sound of a patch or a voice ends up.
-    pub(crate) Sink, Spec::new("output").tail(0.0), 1, [Inlet::sound("input").optional()], |[input]| input
+    pub(crate) Sink, Spec { is_identity: true, ..Spec::new("output").tail(0.0) }, 1, [Inlet::sound("input").optional()], |[input]| input
 }
 
 formula! {

@@ -10,11 +10,12 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::command::{QUEUE_SIZE, Status};
 use crate::device::Stream;
-use crate::engine::{CHANGE_LIMIT, Change, Link, Stage};
+use crate::editor::Editor;
+use crate::engine::{CHANGE_LIMIT, Change, Link};
 use crate::fault::{RawFault, Reporter};
 use crate::machine::Machine;
 use crate::patch::Draft;
-use crate::program::{Blueprint, Carry, Lineage, Program};
+use crate::program::{Blueprint, Carry, Program};
 use crate::sender::{Directory, Outbox};
 use crate::tap::Ring;
 use crate::{Engine, Error, Fault, Patch, Result, Sender, Tap};
@@ -33,9 +34,7 @@ pub struct Audio {
     stream: Option<Stream>,
     sender: Sender,
     draft: Draft,
-    /// The last one sent. Its numbers may be newer than those of `program`, whose steps it shares.
-    blueprint: Arc<Blueprint>,
-    program: Arc<Program>,
+    editor: Editor,
     taps: Vec<(String, Arc<Ring>)>,
     crossfade: Duration,
     changes: Producer<Box<Change>>,
@@ -89,8 +88,7 @@ impl Audio {
             stream: None,
             sender,
             draft,
-            blueprint,
-            program,
+            editor: Editor { blueprint, program },
             taps,
             crossfade,
             changes,
@@ -160,7 +158,7 @@ impl Audio {
 
     /// The plan of the patch, as of the last edit.
     pub fn plan(&self) -> &Plan {
-        &self.blueprint.plan
+        &self.editor.blueprint.plan
     }
 
     /// What has gone wrong on the audio thread since the last call.
@@ -184,10 +182,10 @@ impl Audio {
         if self.changes_out == CHANGE_LIMIT {
             return Err(Error::Full);
         }
-        let mut change = self.prepare(&blueprint, taps.len() == self.taps.len())?;
+        let (mut editor, fade) = (self.editor.clone(), self.sender.frames(self.crossfade));
+        let mut change = editor.change_to(blueprint, fade, taps.len() == self.taps.len())?;
         change.taps = taps.iter().map(|tap| tap.1.clone()).collect();
-        let program = change.last.as_ref().map_or(&self.program, |last| last.machine.program()).clone();
-        if blueprint.plan.culled().any(|node| node.name().is_none()) {
+        if editor.blueprint.plan.culled().any(|node| node.name().is_none()) {
             draft.outer.graph.remove_unused(&[draft.outer.output]);
         }
 
@@ -196,40 +194,8 @@ impl Audio {
         outbox.edition += 1;
         outbox.directory = Directory::new(Graph::clone(&draft.outer.graph));
         self.changes_out += 1;
-        (self.draft, self.blueprint, self.program, self.taps) = (draft, blueprint, program, taps);
+        (self.draft, self.editor, self.taps) = (draft, editor, taps);
         Ok(())
-    }
-
-    /// Builds the least that gets the engine from the running patch to `new` without a click.
-    fn prepare(&self, new: &Arc<Blueprint>, same_taps: bool) -> Result<Change> {
-        let (old, rate, fade) = (&self.blueprint, self.rate(), self.sender.frames(self.crossfade));
-        let stage =
-            |program: &Arc<Program>, carry| Some(Stage { machine: Machine::new(program, &carry), carry });
-        let lineage = Lineage::between(new, old);
-        if lineage.same_shape && same_taps {
-            let retargets = lineage.retargets(&self.program, new, old);
-            return Ok(Change { blend: None, last: None, retargets, fade, taps: Vec::new() });
-        }
-        if let Some(blend) = Lineage::blend(new, old) {
-            let middle = Program::build(&blend.blueprint, rate, Some(&blend.from_old))?;
-            let last = Program::build(new, rate, None)?;
-            let first_carry = Carry::between(&middle, &self.program, &blend.from_old);
-            let last_carry = Carry::between(&last, &middle, &blend.to_new);
-            if !first_carry.rough && !last_carry.rough {
-                let retargets = blend.from_old.retargets(&middle, &blend.blueprint, old);
-                return Ok(Change {
-                    blend: stage(&middle, first_carry),
-                    last: stage(&last, last_carry),
-                    retargets,
-                    fade,
-                    taps: Vec::new(),
-                });
-            }
-        }
-        let last = Program::build(new, rate, Some(&lineage))?;
-        let (carry, retargets) =
-            (Carry::between(&last, &self.program, &lineage), lineage.retargets(&last, new, old));
-        Ok(Change { blend: None, last: stage(&last, carry), retargets, fade, taps: Vec::new() })
     }
 }
 

@@ -2,14 +2,17 @@
 
 mod block;
 mod kernel;
+mod lane_loop;
 mod lane_node;
+mod memory;
 mod slice_node;
 mod spec;
 
 pub use self::block::{Inputs, Outputs};
 pub(crate) use self::block::{Moment, Span};
-pub(crate) use self::kernel::{Call, Kernel, Memory, Operand, Width};
+pub(crate) use self::kernel::{Call, Kernel};
 pub use self::lane_node::{LaneContext, LaneNode};
+pub(crate) use self::memory::{Memory, Operand, Width};
 pub(crate) use self::slice_node::{Object, Prototype};
 pub use self::slice_node::{Setup, SliceNode};
 pub(crate) use self::spec::{Channels, Rest, Role};

@@ -18,7 +18,7 @@ use crate::dsp::Moment;
 use crate::fault::Reporter;
 use crate::handles::Key;
 use crate::lanes::Isa;
-use crate::machine::{Dial, Machine, Samples, Surroundings};
+use crate::machine::{Machine, Samples, Surroundings};
 use crate::mixing::device_weight;
 use crate::program::BLOCK;
 use crate::tap::Ring;
@@ -46,8 +46,6 @@ pub struct Engine {
     schedule: Schedule,
     changer: Changer,
     taps: Vec<Arc<Ring>>,
-    /// Below 1 only while an edit that cannot be blended fades out and in.
-    volume: Dial,
     transport: Transport,
     now: u64,
     channels: usize,
@@ -64,7 +62,6 @@ impl Engine {
             schedule: Schedule::new(),
             changer: Changer::default(),
             taps: Vec::new(),
-            volume: Dial::at(1.0),
             now: 0,
             isa: Isa::detect(),
         }
@@ -130,28 +127,7 @@ impl Engine {
             self.taps[number].write(self.now, frames, channels);
         }
 
-        let output = self.machine.output(self.now, frames);
-        let sources = output.len();
-        for (from, samples) in output.enumerate() {
-            for to in 0..self.channels {
-                let (weight, outs) =
-                    (device_weight(from, sources, to, self.channels), chunk.chunks_exact_mut(self.channels));
-                match samples {
-                    _ if weight == 0.0 => {}
-                    Samples::Steady(0.0) => {}
-                    Samples::Steady(sample) => outs.for_each(|out| out[to] += weight * sample),
-                    Samples::Moving(samples) => {
-                        outs.zip(samples).for_each(|(out, sample)| out[to] += weight * sample)
-                    }
-                }
-            }
-        }
-        if self.volume.resting(self.now) != Some(1.0) {
-            for (frame, samples) in (self.now..).zip(chunk.chunks_exact_mut(self.channels)) {
-                let volume = self.volume.value(frame).max(0.0);
-                samples.iter_mut().for_each(|sample| *sample *= volume);
-            }
-        }
+        interleave(self.machine.output(self.now, frames), chunk, self.channels);
     }
 
     pub(crate) fn receive(&mut self) {
@@ -167,7 +143,7 @@ impl Engine {
                 Action::Cue(cue) => {
                     // What it names may come with an edit that is still waiting for the one before to finish.
                     if !self.cue(*cue, entry.edition) && entry.edition > self.changer.edition {
-                        self.schedule.postpone(entry, self.changer.busy_until().max(self.now + 1));
+                        self.schedule.postpone(entry, self.changer.busy_until.max(self.now + 1));
                         continue;
                     }
                 }
@@ -234,6 +210,37 @@ impl Engine {
             // The sender counts a command until it has collected it, so there is always room.
             Action::Score(score) => self.link.litter.push(score).unwrap_or_else(std::mem::forget),
             _ => drop(self.link.status.finished.fetch_add(1, Ordering::Release)),
+        }
+    }
+}
+
+/// Adds a signal to interleaved frames, mixed to their number of channels.
+fn interleave<'a>(
+    signal: impl ExactSizeIterator<Item = Samples<'a>> + Clone,
+    chunk: &mut [f32],
+    channels: usize,
+) {
+    let sources = signal.len();
+    if let (1 | 2, 2, Some(Samples::Moving(left)), Some(Samples::Moving(right))) =
+        (sources, channels, signal.clone().next(), signal.clone().last())
+    {
+        for ((frame, left), right) in chunk.as_chunks_mut::<2>().0.iter_mut().zip(left).zip(right) {
+            *frame = [frame[0] + left, frame[1] + right];
+        }
+        return;
+    }
+    for (from, samples) in signal.enumerate() {
+        for to in 0..channels {
+            let (weight, frames) =
+                (device_weight(from, sources, to, channels), chunk.chunks_exact_mut(channels));
+            match samples {
+                _ if weight == 0.0 => {}
+                Samples::Steady(0.0) => {}
+                Samples::Steady(sample) => frames.for_each(|frame| frame[to] += weight * sample),
+                Samples::Moving(samples) => {
+                    frames.zip(samples).for_each(|(frame, sample)| frame[to] += weight * sample)
+                }
+            }
         }
     }
 }

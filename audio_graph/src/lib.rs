@@ -39,6 +39,7 @@ mod audio;
 mod command;
 mod device;
 mod dsp;
+mod editor;
 mod engine;
 mod error;
 mod fault;

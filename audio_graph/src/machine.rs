@@ -74,6 +74,13 @@ pub(crate) enum Samples<'a> {
 }
 
 impl Samples<'_> {
+    pub fn copy_to(self, out: &mut [f32]) {
+        match self {
+            Self::Steady(sample) => out.fill(sample),
+            Self::Moving(samples) => out.copy_from_slice(samples),
+        }
+    }
+
     pub fn get(self, frame: usize) -> f32 {
         match self {
             Self::Steady(sample) => sample,
@@ -126,7 +133,7 @@ impl Machine {
     }
 
     /// The channels of the patch's output, for the `frames` that were just run from `start`.
-    pub fn output(&self, start: u64, frames: usize) -> impl ExactSizeIterator<Item = Samples<'_>> {
+    pub fn output(&self, start: u64, frames: usize) -> impl ExactSizeIterator<Item = Samples<'_>> + Clone {
         self.samples(self.program.operands(&self.program.output), start, frames)
     }
 
@@ -146,7 +153,7 @@ impl Machine {
         operands: &'a [Operand],
         start: u64,
         frames: usize,
-    ) -> impl ExactSizeIterator<Item = Samples<'a>> {
+    ) -> impl ExactSizeIterator<Item = Samples<'a>> + Clone {
         let (arena, first): (&[f32], _) =
             (bytemuck::cast_slice(&self.arena), (start % BLOCK as u64) as usize);
         operands.iter().map(move |operand| match self.steady[operand.wire as usize] {

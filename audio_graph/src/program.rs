@@ -3,6 +3,7 @@
 mod blueprint;
 mod builder;
 mod carry;
+mod fading;
 mod gather;
 mod lineage;
 mod sleepers;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use self::blueprint::Blueprint;
 pub(crate) use self::carry::{Carry, Retarget};
+pub(crate) use self::fading::Fading;
 pub(crate) use self::lineage::Lineage;
 use crate::Voicing;
 use crate::dsp::{Kernel, Operand, Prototype};
@@ -23,7 +25,7 @@ use crate::lanes::GROUP;
 /// the block is decided on that grid, so the size of the device's callback cannot be heard.
 pub(crate) const BLOCK: usize = 512;
 
-/// Frames in a block inside voices, where a buffer of this length just fills 4 KiB.
+/// The most frames that a group of voices runs at once, so that its buffers of 4 KiB each stay in cache.
 pub(crate) const VOICE_BLOCK: usize = 64;
 
 /// The dials that rise and fall while an edit is faded in.
@@ -94,6 +96,8 @@ pub(crate) enum OpKind {
         state: u32,
         channel: u8,
     },
+    /// The output already has its input's buffer, and only has to be as steady.
+    Alias,
     Dial(u32),
     Process {
         object: u32,
@@ -175,22 +179,18 @@ impl Program {
         self.scope.is_some()
     }
 
-    pub fn block(&self) -> usize {
-        if self.in_voice() { VOICE_BLOCK } else { BLOCK }
+    /// Numbers in a buffer. That of a voice also has room for a whole block of a single voice.
+    pub fn buffer_size(&self) -> usize {
+        if self.in_voice() { BLOCK.max(VOICE_BLOCK * GROUP) } else { BLOCK }
     }
 
-    /// Numbers in each frame of a buffer and in each word of state.
+    /// Numbers in each word of state.
     pub fn stride(&self) -> usize {
         if self.in_voice() { GROUP } else { 1 }
     }
 
     pub fn frames(&self, seconds: f32) -> u64 {
         (f64::from(seconds) * f64::from(self.rate)).round() as u64
-    }
-
-    /// By how many frames the output lags.
-    pub fn latency(&self) -> u64 {
-        self.blueprint.plan.roots().next().map_or(0, |sink| sink.arrival())
     }
 
     /// The name of a step's node, for a message.

@@ -58,7 +58,7 @@ impl Sender {
         self.note_event(poly, NoteEvent::On { id: game_note(note), pitch: note.hz(), velocity })
     }
 
-    /// Lets go of a note.
+    /// Lets go of a note. One that starts on the same sample is held for 40 ms, so that it is heard.
     pub fn note_off(&self, poly: impl Target<Poly>, note: Note) -> Result<Ticket> {
         self.note_event(poly, NoteEvent::Off(game_note(note)))
     }

@@ -92,6 +92,8 @@ pub struct Spec {
     pub(crate) settings: Option<u64>,
     pub(crate) detail: String,
     pub(crate) length: f64,
+    /// The output is the first input, so that there is nothing to run.
+    pub(crate) is_identity: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,6 +126,7 @@ impl Spec {
             settings: None,
             detail: String::new(),
             length: 0.0,
+            is_identity: false,
         }
     }
 

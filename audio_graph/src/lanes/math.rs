@@ -7,11 +7,15 @@ pub trait LaneMath: Lanes {
     /// The polynomial with these coefficients, lowest power first.
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
-        let mut sum = Self::from(coefficients[N - 1]);
-        for index in (0..N - 1).rev() {
-            sum = sum.mul_add(self, coefficients[index]);
+        // One long chain of multiply-adds would keep the processor waiting, so a long polynomial runs as four.
+        if N < 8 {
+            return horner(self, &coefficients, 0, 1);
         }
-        sum
+        let square = self * self;
+        let fourth = square * square;
+        let low = horner(fourth, &coefficients, 1, 4).mul_add(self, horner(fourth, &coefficients, 0, 4));
+        let high = horner(fourth, &coefficients, 3, 4).mul_add(self, horner(fourth, &coefficients, 2, 4));
+        high.mul_add(square, low)
     }
 
     /// The sine of an angle in turns, within 3e-7.
@@ -83,3 +87,14 @@ pub trait LaneMath: Lanes {
 }
 
 impl<L: Lanes> LaneMath for L {}
+
+/// The polynomial whose coefficients are every `step`th from `first` on.
+#[inline(always)]
+fn horner<L: Lanes, const N: usize>(x: L, coefficients: &[f32; N], first: usize, step: usize) -> L {
+    let count = (N - first).div_ceil(step);
+    let mut sum = L::from(coefficients[first + (count - 1) * step]);
+    for power in (0..count - 1).rev() {
+        sum = sum.mul_add(x, coefficients[first + power * step]);
+    }
+    sum
+}

@@ -14,6 +14,9 @@ pub trait State<L: Lanes>: Copy {
 
     #[doc(hidden)]
     fn write(self, flush: bool, words: &mut impl Words<L>);
+
+    #[doc(hidden)]
+    fn differs(self, other: Self) -> bool;
 }
 
 /// The place in memory of one node's state. A closure would do, if it could be made to inline.
@@ -48,6 +51,11 @@ impl<L: Lanes> State<L> for L {
     fn write(self, flush: bool, words: &mut impl Words<L>) {
         words.put(if flush { self.abs().lt(NEGLIGIBLE).select(0.0, self) } else { self });
     }
+
+    #[inline(always)]
+    fn differs(self, other: Self) -> bool {
+        (!self.eq(other)).any()
+    }
 }
 
 impl<L: Lanes, S: State<L>, const N: usize> State<L> for [S; N] {
@@ -68,6 +76,15 @@ impl<L: Lanes, S: State<L>, const N: usize> State<L> for [S; N] {
             item.write(flush, words);
         }
     }
+
+    #[inline(always)]
+    fn differs(self, other: Self) -> bool {
+        let mut differs = false;
+        for index in 0..N {
+            differs |= self[index].differs(other[index]);
+        }
+        differs
+    }
 }
 
 macro_rules! tuple_state {
@@ -84,6 +101,11 @@ macro_rules! tuple_state {
             #[inline(always)]
             fn write(self, flush: bool, words: &mut impl Words<L>) {
                 $(self.$index.write(flush, words);)*
+            }
+
+            #[inline(always)]
+            fn differs(self, other: Self) -> bool {
+                false $(| self.$index.differs(other.$index))*
             }
         }
     };
@@ -150,5 +172,10 @@ impl<L: Lanes> State<L> for Phase<L> {
     #[inline(always)]
     fn write(self, _flush: bool, words: &mut impl Words<L>) {
         words.put(L::from_bits(self.0));
+    }
+
+    #[inline(always)]
+    fn differs(self, other: Self) -> bool {
+        L::from_int(self.0 - other.0).differs(L::from(0.0))
     }
 }

@@ -7,6 +7,10 @@ use crate::lanes::GROUP;
 const STEAL_TIME: f32 = 0.005;
 const SPARE_LANE_LIMIT: usize = 64;
 
+/// A note that ends on the sample at which it starts, as when a key is tapped within one frame of the game, would
+/// not be heard. It lasts this many seconds instead.
+const TAP_TIME: f32 = 0.04;
+
 /// The most keys that a mono instrument remembers as held.
 const HELD_LIMIT: usize = 128;
 
@@ -63,6 +67,8 @@ pub(super) struct Lane {
     /// Counts the notes, and so orders them by age.
     serial: u64,
     started: u64,
+    /// For a note of no length: when its gate falls.
+    release_at: u64,
     /// For how many frames it has been silent with its gate low.
     pub quiet: u64,
 }
@@ -91,8 +97,9 @@ pub(super) struct Allocator {
     pedals: u32,
     notes_started: u64,
     fall: f32,
-    /// A note was released at the sample at which it started. Its gate stays high for that one sample.
-    pub release_due: bool,
+    tap_frames: u64,
+    /// The frame at which the gate of a note of no length is next due to fall.
+    pub next_release: u64,
     /// Whether the instrument's `gate` inlet was high at the last sample.
     pub gate_was_high: bool,
 }
@@ -104,7 +111,8 @@ impl Allocator {
 
     pub fn new(voicing: Voicing, rate: u32) -> Self {
         let id = NoteId { channel: 0, number: 0 };
-        let free = Lane { status: Status::Free, id, pitch: 440.0, serial: 0, started: 0, quiet: 0 };
+        let free =
+            Lane { status: Status::Free, id, pitch: 440.0, serial: 0, started: 0, release_at: 0, quiet: 0 };
         // Free lanes are computed along with the others, so they get a harmless pitch.
         let group = Group { note: [440.0, 0.0, 0.0, 0.0].map(|value| [value; GROUP]), ..Group::default() };
         let count = Self::lanes_for(voicing);
@@ -117,7 +125,8 @@ impl Allocator {
             pedals: 0,
             notes_started: 0,
             fall: 1.0 / (STEAL_TIME * rate as f32),
-            release_due: false,
+            tap_frames: (TAP_TIME * rate as f32).round() as u64,
+            next_release: u64::MAX,
             gate_was_high: false,
         }
     }
@@ -167,9 +176,9 @@ impl Allocator {
         None
     }
 
-    /// Lowers the gates that had to wait for a sample.
+    /// Lowers the gates of the notes of no length whose time is up.
     pub fn finish_releases(&mut self, now: u64) {
-        self.release_due = false;
+        self.next_release = u64::MAX;
         self.let_go(Status::Released, now, |lane| lane.status == Status::Released);
     }
 
@@ -183,7 +192,10 @@ impl Allocator {
         for (index, lane) in self.lanes.iter_mut().enumerate().filter(|(_, lane)| which(lane)) {
             lane.status = next;
             match next {
-                Status::Released if lane.started == now => self.release_due = true,
+                Status::Released if lane.started == now || lane.release_at > now => {
+                    lane.release_at = lane.started + self.tap_frames;
+                    self.next_release = self.next_release.min(lane.release_at);
+                }
                 Status::Released => self.groups[index / GROUP].note[1][index % GROUP] = 0.0,
                 _ => {}
             }
@@ -210,8 +222,15 @@ impl Allocator {
             .position(|lane| lane.status == Status::Free)
             .or(self.first_to_go(Status::Stolen))?;
         self.notes_started += 1;
-        self.lanes[lane] =
-            Lane { status: Status::Held, id, pitch, serial: self.notes_started, started: now, quiet: 0 };
+        self.lanes[lane] = Lane {
+            status: Status::Held,
+            id,
+            pitch,
+            serial: self.notes_started,
+            started: now,
+            release_at: 0,
+            quiet: 0,
+        };
         let seed = (self.notes_started.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let (group, at) = (&mut self.groups[lane / GROUP], lane % GROUP);
         (group.note[1][at], group.note[2][at], group.note[3][at]) = (1.0, velocity, f32::from_bits(seed));

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::allocator::{Allocator, NoteEvent, NoteId, Status};
 use super::mixdown::Mixdown;
 use super::runner::{Host, Turn};
-use super::{Machine, Surroundings};
+use super::{Machine, Samples, Surroundings};
 use crate::dsp::{Memory, Operand, Width};
 use crate::lanes::GROUP;
-use crate::program::{Carry, PolyPlan, Ports, VOICE_BLOCK};
+use crate::program::{BLOCK, Carry, PolyPlan, Ports, VOICE_BLOCK};
 
 /// A voice below this counts as silent: 100 dB under full scale.
 const SILENCE: f32 = 1e-5;
@@ -60,6 +60,7 @@ impl Instrument {
         let gate_stays =
             gate_is_steady && (inlet(outside, 0, frames.start) > 0.0) == self.allocator.gate_was_high;
         if gate_stays && self.sounding() == 0 {
+            self.allocator.next_release = u64::MAX;
             return outputs.iter().for_each(|&out| outside.hold(out, &[0.0; GROUP]));
         }
 
@@ -78,22 +79,72 @@ impl Instrument {
                     now,
                 );
             }
-            let mut end = frames.end.min((start / VOICE_BLOCK + 1) * VOICE_BLOCK);
-            if self.allocator.release_due {
-                end = start + 1;
-            } else if !gate_is_steady {
+            let is_lone = self.sounding() <= 1;
+            let mut end =
+                if is_lone { frames.end } else { frames.end.min((start / VOICE_BLOCK + 1) * VOICE_BLOCK) };
+            end = (end as u64).min(self.allocator.next_release - block_start) as usize;
+            if !gate_is_steady {
                 end = (start..end).find(|&frame| (inlet(outside, 0, frame) > 0.0) != gate).unwrap_or(end);
             }
 
             surroundings.moment.frame = now;
-            self.run_groups(start..end, outside, ports, operands, surroundings);
-            if self.allocator.release_due {
-                self.allocator.finish_releases(now + 1);
+            self.voice.review(now);
+            if is_lone {
+                self.run_lone(start..end, outside, ports, operands, surroundings);
+            } else {
+                self.run_groups(start..end, outside, ports, operands, surroundings);
             }
-            if end % VOICE_BLOCK == 0 {
+            if self.allocator.next_release == block_start + end as u64 {
+                self.allocator.finish_releases(self.allocator.next_release);
+            }
+            if end == BLOCK {
                 self.end_silent_voices();
             }
             start = end;
+        }
+    }
+
+    /// A voice on its own has no lanes to fill, and runs as the patch outside does. It gives the same bits.
+    fn run_lone(
+        &mut self,
+        frames: Range<usize>,
+        outside: &mut Memory<'_>,
+        ports: &Ports,
+        operands: &[Operand],
+        surroundings: &mut Surroundings<'_>,
+    ) {
+        let Some((index, group)) =
+            self.allocator.groups.iter_mut().enumerate().find(|(_, group)| group.live != 0)
+        else {
+            return;
+        };
+        let lane = group.live.trailing_zeros() as usize;
+        let (note, host) = (
+            &group.note.map(|row| [row[lane]; GROUP]),
+            Some(Host { memory: outside, operands, ports, offset: 0 }),
+        );
+        let turn = Turn { first_voice: index * GROUP + lane, note, host, ..Turn::outside(frames.clone()) };
+        self.voice.take_turn(&turn, surroundings);
+
+        let (level, fall) = (group.level[lane], group.fall[lane]);
+        let mut channels = self.voice.output(surroundings.moment.frame, frames.len());
+        let mut samples = Samples::Steady(0.0);
+        for out in &operands[ports.first_output..] {
+            samples = channels.next().unwrap_or(samples);
+            let out = &mut outside.arena[out.buffer as usize..][frames.clone()];
+            samples.copy_to(out);
+            // The bits of magnitudes are in their order, and a maximum of integers vectorises.
+            let peak = out.iter().fold(group.peak[lane].to_bits() as i32, |peak, sample| {
+                peak.max(sample.abs().to_bits() as i32)
+            });
+            group.peak[lane] = f32::from_bits(peak as u32);
+            if fall > 0.0 {
+                group.level[lane] = out.iter_mut().fold(level, |level, sample| {
+                    let level = (level - fall).max(0.0);
+                    *sample *= level;
+                    level
+                });
+            }
         }
     }
 
@@ -109,7 +160,6 @@ impl Instrument {
         let offset = frames.start / VOICE_BLOCK * VOICE_BLOCK;
         let inside = frames.start - offset..frames.end - offset;
         let host = Some(Host { memory: outside, operands, ports, offset });
-        self.voice.review(surroundings.moment.frame);
         let mut covered = None;
         for (index, group) in
             self.allocator.groups.iter_mut().enumerate().filter(|(_, group)| group.live != 0)
@@ -119,7 +169,7 @@ impl Instrument {
             let turn = Turn {
                 frames: inside.clone(),
                 width,
-                group: index,
+                first_voice: index * GROUP,
                 live: group.live,
                 note: &group.note,
                 host,
@@ -147,7 +197,7 @@ impl Instrument {
                 let at = waning.trailing_zeros() as usize;
                 waning &= waning - 1;
                 let lane = &mut self.allocator.lanes[index * GROUP + at];
-                lane.quiet = if peak[at] < SILENCE { lane.quiet + VOICE_BLOCK as u64 } else { 0 };
+                lane.quiet = if peak[at] < SILENCE { lane.quiet + BLOCK as u64 } else { 0 };
                 if level[at] == 0.0 || (lane.status == Status::Released && lane.quiet > tail) {
                     self.allocator.free(index * GROUP + at);
                 }

@@ -88,9 +88,10 @@ impl Add<'_> {
                 true => (out.wire as usize, 0),
                 false => (out.buffer as usize / GROUP + frames.start, 1),
             };
+            let arena = &voice.arena[first..];
             level = L::load(&group.level[lane..]);
             for (frame, sum) in sums[frames.clone()].iter_mut().enumerate() {
-                let sample = L::load(&voice.arena[first + frame * step].0[lane..]);
+                let sample = L::load(&arena[frame * step].0[lane..]);
                 level = (level - fall).max(0.0);
                 peak = peak.max(sample.abs());
                 sample.mul_add(level, L::load(&sum.0[lane..])).store(&mut sum.0[lane..]);

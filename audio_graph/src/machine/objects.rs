@@ -3,7 +3,7 @@
 use super::runner::Runner;
 use crate::dsp::{Object, Operand, Span};
 use crate::lanes::GROUP;
-use crate::program::{Carry, OpKind, Ports, Program};
+use crate::program::{BLOCK, Carry, OpKind, Ports, Program};
 use crate::{Cause, Inputs, Outputs, Setup};
 
 pub(super) struct Objects {
@@ -19,7 +19,7 @@ impl Objects {
         let mut inherited = vec![false; program.objects.len()];
         carry.objects.iter().for_each(|&(_, object)| inherited[object as usize] = true);
         let all = program.objects.iter().zip(inherited).map(|(plan, inherited)| {
-            let (rate, max_frames, in_voice) = (program.rate as f32, program.block(), program.in_voice());
+            let (rate, max_frames, in_voice) = (program.rate as f32, BLOCK, program.in_voice());
             let setup = Setup { rate, channels: plan.channels, max_frames, in_voice };
             (0..if inherited { 0 } else { lanes }).map(|_| plan.prototype.instantiate(&setup)).collect()
         });
@@ -28,7 +28,7 @@ impl Objects {
         let operands = uses.map(|op| op.operands.len()).max().unwrap_or(0);
         Self {
             all: all.collect(),
-            samples: vec![0.0; operands * program.block()],
+            samples: vec![0.0; operands * BLOCK],
             spans: vec![Span::default(); operands],
         }
     }
@@ -41,7 +41,7 @@ impl Runner<'_, '_> {
         for lane in self.live_lanes() {
             self.copy_in(ports, operands, lane);
             let Objects { all, samples, spans } = &mut *self.objects;
-            let node = &mut all[object as usize][self.turn.group * GROUP + lane];
+            let node = &mut all[object as usize][self.turn.first_voice + lane];
             let (samples, written) =
                 samples[..operands.len() * frames].split_at_mut(ports.first_output * frames);
             let inputs =
@@ -80,7 +80,7 @@ impl Runner<'_, '_> {
             let Objects { all, samples, spans } = &mut *self.objects;
             let inputs =
                 Inputs { samples, inlets: &spans[..ports.inlets.len()], frames, moment, late: false, heard };
-            all[object as usize][self.turn.group * GROUP + lane].absorb(&inputs);
+            all[object as usize][self.turn.first_voice + lane].absorb(&inputs);
         }
     }
 

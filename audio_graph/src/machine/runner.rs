@@ -10,14 +10,15 @@ use super::{Dial, Health, Machine, Surroundings};
 use crate::Cause;
 use crate::dsp::{Call, Memory, Moment, Operand, Width};
 use crate::lanes::GROUP;
-use crate::program::{Op, OpKind, Ports, Program, Task};
+use crate::program::{BLOCK, Op, OpKind, Ports, Program, Task};
 
 /// One run of a program: for the patch itself, or for one group of voices.
 pub(super) struct Turn<'a> {
     /// Positions in the block.
     pub frames: Range<usize>,
     pub width: Width,
-    pub group: usize,
+    /// The voice in the first lane.
+    pub first_voice: usize,
     /// A bit for each lane that has a voice.
     pub live: u16,
     /// Pitch, gate, velocity, and the bits of the seed.
@@ -37,7 +38,7 @@ pub(super) struct Host<'a> {
 
 impl Turn<'_> {
     pub fn outside(frames: Range<usize>) -> Self {
-        Self { frames, width: Width::Single, group: 0, live: 1, note: &[[0.0; GROUP]; 4], host: None }
+        Self { frames, width: Width::Single, first_voice: 0, live: 1, note: &[[0.0; GROUP]; 4], host: None }
     }
 }
 
@@ -53,16 +54,22 @@ pub(super) struct Runner<'a, 's> {
     health: &'a mut [Health],
     /// The step whose operation is running.
     step: u32,
+    ends_block: bool,
 }
 
 impl Machine {
     pub(super) fn take_turn(&mut self, turn: &Turn<'_>, surroundings: &mut Surroundings<'_>) {
         let program = &self.program;
-        let (stride, words) = (program.stride(), program.words * program.stride());
+        let (stride, word_stride) = (turn.width.stride(), program.stride());
+        let state = bytemuck::cast_slice_mut(&mut self.state);
+        let state =
+            state.get_mut(turn.first_voice / GROUP * program.words * GROUP + turn.first_voice % GROUP..);
+        let ends_block = (surroundings.moment.frame + turn.frames.len() as u64).is_multiple_of(BLOCK as u64);
         let memory = Memory {
             arena: bytemuck::cast_slice_mut(&mut self.arena),
             steady: &mut self.steady,
-            state: &mut bytemuck::cast_slice_mut(&mut self.state)[turn.group * words..][..words],
+            state: state.unwrap_or_default(),
+            word_stride,
             seeds: &turn.note[3],
             frames: turn.frames.clone(),
             width: turn.width,
@@ -83,6 +90,7 @@ impl Machine {
             instruments,
             health,
             step: 0,
+            ends_block,
         };
 
         // The groups of an instrument share their buffers, so a history's last sample is kept with the state.
@@ -90,7 +98,7 @@ impl Machine {
             program.operands[operand as usize].buffer as usize + frame * stride - stride
         };
         for &(operand, word) in &program.histories {
-            let last = &runner.memory.state[word as usize * stride..][..stride];
+            let last = &runner.memory.state[word as usize * word_stride..][..stride];
             runner.memory.arena[place(operand, turn.frames.start)..][..stride].copy_from_slice(last);
         }
         for note in &program.notes {
@@ -120,11 +128,10 @@ impl Machine {
             runner.silence(&program.tasks[program.steps[step as usize].task as usize], turn.frames.clone());
         }
 
-        let flush = turn.frames.end == program.block();
         for &(operand, word) in &program.histories {
             let last = &runner.memory.arena[place(operand, turn.frames.end)..][..stride];
-            for (kept, &sample) in runner.memory.state[word as usize * stride..].iter_mut().zip(last) {
-                *kept = if flush && sample.abs() < 1e-20 { 0.0 } else { sample };
+            for (kept, &sample) in runner.memory.state[word as usize * word_stride..].iter_mut().zip(last) {
+                *kept = if ends_block && sample.abs() < 1e-20 { 0.0 } else { sample };
             }
         }
     }
@@ -137,7 +144,8 @@ impl Runner<'_, '_> {
         let mut start = frames.start;
         while start < frames.end {
             let end = frames.end.min(start + task.stride as usize);
-            (self.memory.frames, self.memory.flush) = (start..end, end == self.program.block());
+            (self.memory.frames, self.memory.flush) =
+                (start..end, self.ends_block && end == self.turn.frames.end);
             for op in ops {
                 self.run_op(op);
             }
@@ -170,11 +178,16 @@ impl Runner<'_, '_> {
         }
         match &op.kind {
             OpKind::Lanes { kernel, state, channel } => {
-                let (inputs, output) = (&operands[..operands.len() - 1], operands[operands.len() - 1]);
-                let call = Call { inputs, output, state: *state as usize, channel: (*channel).into() };
+                let call = &Call { operands, state: *state as usize, channel: (*channel).into() };
                 if !kernel.run(&mut self.memory, call) {
                     self.scrub(call, kernel.words());
                 }
+            }
+            OpKind::Alias => {
+                let (from, to) = (operands[0].wire as usize, operands[1].wire as usize);
+                self.memory.steady[to] = self.memory.steady[from];
+                let rows = self.memory.arena.as_chunks_mut::<GROUP>().0;
+                rows[to] = rows[from];
             }
             OpKind::Dial(dial) => {
                 let start = self.moment().frame;
@@ -201,6 +214,10 @@ impl Runner<'_, '_> {
             let frame = host.offset + self.memory.frames.start;
             match host.memory.locate(sources[channel.min(sources.len() - 1)], frame) {
                 (at, 0) => self.memory.hold(out, &[host.memory.arena[at]; GROUP]),
+                (at, _) if self.turn.width == Width::Single => {
+                    let out = self.memory.overwrite(out);
+                    out.copy_from_slice(&host.memory.arena[at..][..out.len()]);
+                }
                 (at, _) => {
                     let rows = self.memory.overwrite(out).as_chunks_mut::<GROUP>().0;
                     rows.iter_mut().zip(&host.memory.arena[at..]).for_each(|(row, &sample)| row.fill(sample));
@@ -211,17 +228,22 @@ impl Runner<'_, '_> {
 
     /// Silences the lanes in which a kernel gave NaN or infinity, and clears their state.
     #[cold]
-    fn scrub(&mut self, call: Call<'_>, words: usize) {
-        let (memory, stride) = (&mut self.memory, self.turn.width.stride());
-        let (start, step) = memory.locate(call.output, memory.frames.start);
+    fn scrub(&mut self, call: &Call<'_>, words: usize) {
+        let (memory, output) = (&mut self.memory, call.operands[call.operands.len() - 1]);
+        let stride = memory.word_stride;
+        let (start, step) = memory.locate(output, memory.frames.start);
         let (lanes, frames) =
             if step == 0 { (0..GROUP, 1) } else { (memory.width.lanes(), memory.frames.len()) };
+        let at_work = memory.width.lanes();
         let mut heard = false;
         for lane in lanes {
             let mut places = (0..frames).map(|frame| start + frame * step + lane);
             if let Some(first) = places.find(|&at| !memory.arena[at].is_finite()) {
                 places.chain([first]).for_each(|at| memory.arena[at] = 0.0);
-                (call.state..call.state + words).for_each(|word| memory.state[word * stride + lane] = 0.0);
+                if at_work.contains(&lane) {
+                    (call.state..call.state + words)
+                        .for_each(|word| memory.state[word * stride + lane] = 0.0);
+                }
                 heard |= self.turn.live & 1 << lane != 0;
             }
         }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_graph::{Edit, Node, NodeId, Plan, Request, Step};
+use patchlight_graph::{Edit, Node, NodeId, Plan, Read, Request, Step};
 
 use crate::patch::Draft;
 use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, types};
@@ -50,6 +50,15 @@ impl Blueprint {
             }
         }
         unreachable!("the last round returns")
+    }
+
+    pub fn is_dial(&self, step: Step<'_>) -> bool {
+        matches!(self.units[step.index()], Unit::Number(_) | Unit::Param(_) | Unit::BeatLength)
+    }
+
+    /// For how many frames a read is held back. A number has no time to be lined up with.
+    pub fn wait(&self, read: Read<'_>) -> u64 {
+        Some(read.wait()).filter(|&wait| wait > 0 && !self.is_dial(read.value().step())).unwrap_or(0)
     }
 
     fn of(graph: &mut Edit<Unit>, request: &Request<'_>) -> Result<Self> {

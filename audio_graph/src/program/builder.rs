@@ -9,9 +9,9 @@ use patchlight_graph::{Group, Place, Step, Value};
 use super::blueprint::misplaced;
 use super::gather::{Bundle, Glue, Wanted};
 use super::{
-    Blueprint, DialPlan, Lineage, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
+    Blueprint, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
 };
-use crate::dsp::{Channels, Operand, Rest, Role};
+use crate::dsp::{Operand, Rest, Role};
 use crate::handles::Key;
 use crate::lanes::GROUP;
 use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
@@ -23,8 +23,8 @@ const ARENA_LIMIT: usize = 1 << 29;
 pub(super) struct Builder<'a> {
     pub program: Program,
     pub blueprint: &'a Blueprint,
-    /// Present if this program starts with a fade.
-    pub lineage: Option<&'a Lineage>,
+    /// Present if this program is a stage of an edit.
+    pub fading: Option<&'a Fading>,
     /// For a voice: the instrument's step in the plan outside.
     host: Option<Step<'a>>,
     pub glue: Glue,
@@ -36,9 +36,9 @@ pub(super) struct Builder<'a> {
 }
 
 impl Program {
-    /// With a lineage, the program fades in what is new in it.
-    pub fn build(blueprint: &Arc<Blueprint>, rate: u32, lineage: Option<&Lineage>) -> Result<Arc<Self>> {
-        Builder::new(blueprint, rate, lineage, None).build()
+    /// With `fading`, the program is one stage of an edit.
+    pub fn build(blueprint: &Arc<Blueprint>, rate: u32, fading: Option<&Fading>) -> Result<Arc<Self>> {
+        Builder::new(blueprint, rate, fading, None).build()
     }
 }
 
@@ -46,7 +46,7 @@ impl<'a> Builder<'a> {
     fn new(
         blueprint: &'a Arc<Blueprint>,
         rate: u32,
-        lineage: Option<&'a Lineage>,
+        fading: Option<&'a Fading>,
         host: Option<Step<'a>>,
     ) -> Self {
         let steps = blueprint.plan.len();
@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
             length: 0.0,
         };
         let (values, constants, glue) = Default::default();
-        Self { program, blueprint, lineage, host, glue, values, constants, step: 0 }
+        Self { program, blueprint, fading, host, glue, values, constants, step: 0 }
     }
 
     fn build(mut self) -> Result<Arc<Program>> {
@@ -88,6 +88,7 @@ impl<'a> Builder<'a> {
                 None => group.steps().try_for_each(|step| self.add_single(step))?,
             }
         }
+        self.glue.kept.clear();
         self.add_sleepers();
 
         let mut program = self.program;
@@ -106,13 +107,13 @@ impl<'a> Builder<'a> {
     /// A fresh buffer, after a row that has room for the frame before the first.
     pub fn buffer(&mut self) -> u32 {
         let start = self.program.arena + GROUP;
-        self.program.arena = start + self.program.block() * self.program.stride();
+        self.program.arena = start + self.program.buffer_size();
         start.min(ARENA_LIMIT) as u32
     }
 
     pub fn wire(&mut self, buffer: u32) -> Operand {
         self.program.wires += 1;
-        Operand { buffer, wire: self.program.wires as u32 - 1, remembered: false }
+        Operand { buffer, wire: self.program.wires as u32 - 1, ..Operand::default() }
     }
 
     pub fn push_operands(&mut self, operands: impl IntoIterator<Item = Operand>) -> Range<u32> {
@@ -160,7 +161,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_fades(&mut self) {
-        if self.lineage.is_some() {
+        if self.fading.is_some() {
             self.glue.fades = Some([1.0, 0.0].map(|value| {
                 let buffer = self.buffer();
                 let operand = self.wire(buffer);
@@ -173,8 +174,8 @@ impl<'a> Builder<'a> {
 
     fn add_single(&mut self, step: Step<'a>) -> Result<()> {
         let first_op = self.program.ops.len();
-        self.glue.fading = false;
-        let calm = self.add_step(step)? && !self.glue.fading;
+        self.glue.reads_fade = false;
+        let calm = self.add_step(step)? && !self.glue.reads_fade;
         self.push_task(first_op, self.step..self.step + 1, u32::MAX, calm);
         if let (Unit::Dsp(dsp), Some(task)) =
             (&self.blueprint.units[step.index()], self.program.tasks.last_mut())
@@ -231,7 +232,7 @@ impl<'a> Builder<'a> {
             Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
             Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out)),
             Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out)),
-            Unit::Bus => self.add_bus(step, &layout),
+            Unit::Bus => self.pass_through(step),
             Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
             Unit::Note | Unit::Import => {
                 let input =
@@ -278,13 +279,17 @@ impl<'a> Builder<'a> {
         self.program.tail = self.program.tail.saturating_add(spec.latency.into());
         layout.mute = spec.inlets.iter().position(|inlet| inlet.mutes).and_then(|input| {
             let mut reads = step.reads_at(input);
-            let read = reads
-                .next()
-                .filter(|read| reads.len() == 0 && !read.is_delayed() && read.fade().is_none())?;
-            let source = read.value().step().index();
-            Some((input, self.program.steps.get(source)?.part.filter(|_| self.is_dial(source))?))
+            let read = reads.next().filter(|read| {
+                reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none()
+            })?;
+            let source = read.value().step();
+            Some((
+                input,
+                self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
+            ))
         });
         match &dsp.code {
+            _ if spec.is_identity => self.pass_through(step),
             Code::Lanes { kernel, words } => {
                 layout.state = (self.program.words as u32, *words as u32);
                 layout.insists = *words > 0 && spec.rest == Rest::Never;
@@ -305,12 +310,12 @@ impl<'a> Builder<'a> {
             }
             Code::Slices(prototype) => {
                 let late = is_late(step);
+                if late {
+                    self.keep_for_later(step);
+                }
                 let (ports, mut operands) = self.gather_all(step, &spec.inlets, channels, late);
                 operands.extend(self.program.operands(&layout.outputs));
                 let object = self.program.objects.len() as u32;
-                // Only in a transition can a node of fixed width have more channels than it declares.
-                let channels =
-                    if let Channels::Exactly(declared) = spec.channels { declared } else { channels };
                 self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
                 self.push_op(OpKind::Process { object, ports, late }, operands);
                 (layout.part, layout.insists) = (Some(object), true);
@@ -319,9 +324,9 @@ impl<'a> Builder<'a> {
     }
 
     fn add_poly(&mut self, step: Step<'a>, instrument: &Instrument, layout: &mut StepLayout) -> Result<()> {
-        let lineage = self.lineage.and_then(|lineage| lineage.voices.get(&step.index()));
+        let fading = self.fading.and_then(|fading| fading.voices.get(&step.index()));
         let voice =
-            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, lineage, Some(step))
+            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, Some(step))
                 .build()?;
         self.program.tail = self.program.tail.saturating_add(voice.tail);
 
@@ -336,17 +341,6 @@ impl<'a> Builder<'a> {
         self.push_op(OpKind::Poly { poly, ports }, operands);
         (layout.part, layout.insists) = (Some(poly), true);
         Ok(())
-    }
-
-    fn add_bus(&mut self, step: Step<'a>, layout: &StepLayout) {
-        let sum = self.gather(
-            step,
-            0,
-            Wanted { default: Some(0.0), channels: Some(layout.channels), remembers: false },
-        );
-        for (channel, out) in self.bundle_of(step.output(0)).into_iter().enumerate() {
-            self.copy(sum.channel(channel), out);
-        }
     }
 
     /// Gathers the inlets of an operation that takes whole signals. A late first inlet is left silent.
@@ -375,10 +369,6 @@ impl<'a> Builder<'a> {
             ranges.push(start..operands.len());
         }
         (Box::new(Ports { inlets: ranges, first_output: operands.len(), channels }), operands)
-    }
-
-    pub fn is_dial(&self, step: usize) -> bool {
-        matches!(self.blueprint.units[step], Unit::Number(_) | Unit::Param(_) | Unit::BeatLength)
     }
 }
 

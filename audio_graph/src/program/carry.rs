@@ -11,7 +11,7 @@ pub(crate) struct Carry {
     pub dials: Vec<(u32, u32)>,
     pub objects: Vec<(u32, u32)>,
     pub polys: Vec<(u32, u32, Carry)>,
-    /// Some node that is kept has to start afresh, which would click unless the sound is faded out first.
+    /// Some node that is kept has to start afresh, which would click in a blend.
     pub rough: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use foldhash::HashMap;
 use patchlight_graph::{Fade, Read, Step};
 
 use super::builder::Builder;
@@ -57,7 +58,9 @@ pub(super) struct Glue {
     pub scratch_in_use: usize,
     pub fades: Option<[Operand; 2]>,
     /// Whether the current step reads a fade.
-    pub fading: bool,
+    pub reads_fade: bool,
+    /// Copies of what a late input reads from outside its loop, by step and value.
+    pub kept: HashMap<(u32, usize), Bundle>,
     /// Kept for its capacity.
     pub bundles: Vec<Bundle>,
 }
@@ -80,11 +83,15 @@ struct Sum {
 
 impl Builder<'_> {
     pub fn gather(&mut self, step: Step<'_>, input: usize, wanted: Wanted) -> Bundle {
+        self.gather_into(step, input, wanted, None)
+    }
+
+    fn gather_into(&mut self, step: Step<'_>, input: usize, wanted: Wanted, into: Option<Bundle>) -> Bundle {
         let reads = step.reads_at(input);
         let widest = reads.clone().map(|read| read.value().class().0 as usize).max().unwrap_or(1);
         let width = if widest == 1 { 1 } else { wanted.channels.unwrap_or(widest) };
         if let (1, Some(read)) = (reads.len(), reads.clone().next())
-            && (width, read.fade(), read.wait(), wanted.remembers) == (widest, None, 0, false)
+            && (width, self.fade_of(step, read), read.wait(), wanted.remembers) == (widest, None, 0, false)
         {
             return self.source(read);
         }
@@ -92,11 +99,14 @@ impl Builder<'_> {
         // An inlet that gains its first edge, or loses its last, fades from or to its default.
         let only = [Fade::In, Fade::Out]
             .into_iter()
-            .find(|&fade| reads.clone().all(|read| read.fade() == Some(fade)));
+            .find(|&fade| reads.clone().all(|read| self.fade_of(step, read) == Some(fade)));
         let mut sums = [Sum::default(); CHANNEL_LIMIT];
+        sums.iter_mut().zip(into.into_iter().flatten()).for_each(|(sum, out)| sum.buffer = Some(out.buffer));
         for read in reads.clone() {
             let source = self.prepared_source(step, read, wanted.remembers);
-            let fade = read.fade().filter(|_| only != Some(Fade::In) || wanted.default.is_some());
+            // A new input of an instrument has nothing to fade from. The voice fades to it.
+            let is_new_port = read.fade().is_some() && only == Some(Fade::In) && wanted.default.is_none();
+            let fade = self.fade_of(step, read).filter(|_| !is_new_port);
             for (to, sum) in sums[..width].iter_mut().enumerate() {
                 for (from, term) in source.into_iter().enumerate() {
                     self.add_term(sum, term, weight(from, source.len, to, width), fade);
@@ -121,30 +131,66 @@ impl Builder<'_> {
         operand
     }
 
-    pub fn copy(&mut self, from: Operand, to: Operand) {
-        self.push_op(OpKind::Lanes { kernel: COPY.clone(), state: 0, channel: 0 }, [from, to]);
+    /// Sums a step's first input straight into its output.
+    pub fn pass_through(&mut self, step: Step<'_>) {
+        let outs = self.bundle_of(step.output(0));
+        let wanted = Wanted { default: Some(0.0), channels: Some(outs.len), remembers: false };
+        let sum = self.gather_into(step, 0, wanted, Some(outs).filter(|outs| !outs.channel(0).remembered));
+        for channel in 0..outs.len {
+            let (from, to) = (sum.channel(channel), outs.channel(channel));
+            let copy = || OpKind::Lanes { kernel: COPY.clone(), state: 0, channel: 0 };
+            self.push_op(
+                if from.buffer == to.buffer && !to.remembered { OpKind::Alias } else { copy() },
+                [from, to],
+            );
+        }
     }
 
-    /// A delayed read is the same buffer, one frame back.
+    /// The whole of a late input is summed when its loop's pass is over. The reads in it that are not late
+    /// themselves may have lost their slots by then, so they are copied now.
+    pub fn keep_for_later(&mut self, step: Step<'_>) {
+        for read in step.reads_at(0).filter(|read| !read.is_late() && !read.is_delayed()) {
+            let source = self.bundle_of(read.value());
+            let copy = |from| {
+                let buffer = self.buffer();
+                self.compute(&COPY, &[from], &mut Some(buffer))
+            };
+            let copies = source.into_iter().map(copy).collect();
+            self.glue.kept.insert((self.step, read.value().index()), copies);
+        }
+    }
+
     pub fn source(&self, read: Read<'_>) -> Bundle {
-        let back = self.program.stride() as u32 * u32::from(read.is_delayed());
+        if !self.glue.kept.is_empty()
+            && !read.is_delayed()
+            && let Some(copy) = self.glue.kept.get(&(self.step, read.value().index()))
+        {
+            return *copy;
+        }
         self.bundle_of(read.value())
             .into_iter()
-            .map(|now| Operand { buffer: now.buffer - back, ..now })
+            .map(|now| Operand { delayed: read.is_delayed(), ..now })
             .collect()
     }
 
+    pub fn fade_of(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
+        self.fading.and_then(|fading| read.fade().or(fading.of_edge(step, read)))
+    }
+
+    /// What goes into an empty line comes out after the edit's fade is over, so it has to be faded on the way in.
     fn prepared_source(&mut self, step: Step<'_>, read: Read<'_>, remembers: bool) -> Bundle {
-        let (mut source, from) = (self.source(read), read.value().step().index());
-        let wait = if self.is_dial(from) { 0 } else { read.wait() };
-        let is_new = |step: usize| self.lineage.is_some_and(|lineage| lineage.old_step[step].is_none());
-        if (remembers || wait > 0) && is_new(step.index()) {
-            let fade_in = |term| {
+        let (mut source, wait) = (self.source(read), self.blueprint.wait(read));
+        let fade = self.fading.and_then(|fading| match fading.is_fresh(step) {
+            true if remembers || wait > 0 => Some(Fade::In),
+            _ => fading.of_edge(step, read).filter(|_| wait > 0),
+        });
+        if fade.is_some() {
+            let faded = |term| {
                 let mut sum = Sum::default();
-                self.add_term(&mut sum, term, 1.0, Some(Fade::In));
+                self.add_term(&mut sum, term, 1.0, fade);
                 sum.total.unwrap_or(term)
             };
-            source = source.into_iter().map(fade_in).collect();
+            source = source.into_iter().map(faded).collect();
         }
         if wait == 0 {
             return source;
@@ -168,7 +214,7 @@ impl Builder<'_> {
         let fade = fade
             .zip(self.glue.fades)
             .map(|(fade, dials)| dials[if fade == Fade::In { FADE_IN } else { FADE_OUT }]);
-        self.glue.fading |= fade.is_some();
+        self.glue.reads_fade |= fade.is_some();
         let factor = match fade {
             None if weight == 1.0 && sum.total.is_none() => return sum.total = Some(term),
             None => self.constant(weight),

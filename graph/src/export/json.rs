@@ -9,7 +9,12 @@ pub(super) fn write(out: &mut String, diagram: &Diagram<'_>) -> fmt::Result {
         list(cards.filter_map(|card| card.node.name()).map(Quoted))
     };
     writeln!(out, "{{\n  \"order\": {},\n  \"culled\": {},", names(true), names(false))?;
-    writeln!(out, "  \"slots\": {},\n  \"histories\": {},", plan.slots().len(), plan.histories().len())?;
+    writeln!(
+        out,
+        "  \"slots\": {},\n  \"histories\": {},",
+        plan.slots().len() + plan.histories().len(),
+        plan.histories().len()
+    )?;
     write!(out, "  \"nodes\": [")?;
     for (index, card) in diagram.cards.iter().enumerate() {
         write!(out, "{}\n    ", if index == 0 { "" } else { "," })?;

@@ -40,7 +40,7 @@ fn numbers_after(text: &str, start: &str, end: &str) -> Vec<Vec<f32>> {
 fn json_tells_the_order_the_culled_nodes_and_every_read_and_write() {
     let json = parse(&example());
     assert_eq!([&json["order"], &json["culled"]], [&json!(["a", "b", "z"]), &json!(["spare"])]);
-    assert_eq!([&json["slots"], &json["histories"]], [2, 1]);
+    assert_eq!([&json["slots"], &json["histories"]], [3, 1]);
     let z = json!({
         "name": "z", "type": "sum", "detail": "", "stride": 1, "culled": false,
         "reads": [

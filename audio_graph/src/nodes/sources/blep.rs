@@ -26,10 +26,9 @@ const STEP: [f32; 14] = [
     -5_328.508_3,
 ];
 
-/// A band-limited step from -1 to 1, at a distance from it in units of its reach.
+/// A band-limited step from -1 to 1, at a distance from it in units of its reach. Beyond that it is wrong.
 #[inline(always)]
-fn step<L: Lanes>(distance: L) -> L {
-    let x = distance.clamp(-1.0, 1.0);
+fn step<L: Lanes>(x: L) -> L {
     x * x.mul_add(x, -0.5).polynomial(STEP)
 }
 
@@ -59,7 +58,12 @@ impl<L: Lanes> Pace<L> {
     #[inline(always)]
     pub(super) fn saw(&self, phase: Phase<L>) -> L {
         let turns = phase.turns();
-        let mut saw = turns.mul_add(2.0, -step(turns * self.scale));
+        let (distance, mut edge) = (turns * self.scale, L::from(1.0).copysign(turns));
+        let in_reach = distance.abs().lt(1.0);
+        if in_reach.any() {
+            edge = in_reach.select(step(distance), edge);
+        }
+        let mut saw = turns.mul_add(2.0, -edge);
         if !self.crowded {
             return saw;
         }

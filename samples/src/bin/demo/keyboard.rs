@@ -1,8 +1,5 @@
 //! The middle layer: it plays the synth, and draws the keys.
 
-use std::time::Duration;
-
-use patchlight::audio::When;
 use patchlight::prelude::*;
 
 use crate::keys::{self, Key};
@@ -11,9 +8,6 @@ use crate::{lettering, synth};
 
 const WHITE_SIZE: Vec2 = vec2(keys::WHITE_WIDTH - 5.0, 122.0);
 const BLACK_SIZE: Vec2 = vec2(52.0, 72.0);
-
-/// How long a note lasts whose key went down and up inside one frame. It would be silent otherwise.
-const TAP: Duration = Duration::from_millis(40);
 
 pub struct Keyboard;
 
@@ -34,9 +28,7 @@ impl Layer<Show> for Keyboard {
                 cx.audio.note_on(synth::LEAD, key.note(), 1.0)?;
                 cx.game.press(key);
             } else {
-                let tapped = cx.input.pressed(key.button()) && !cx.input.held(key.button());
-                let when = if tapped { When::After(TAP) } else { When::Now };
-                cx.audio.at(when).note_off(synth::LEAD, key.note())?;
+                cx.audio.note_off(synth::LEAD, key.note())?;
                 cx.game.release(key, cx.time.seconds());
             }
         }

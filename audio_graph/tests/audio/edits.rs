@@ -1,0 +1,182 @@
+use std::time::Duration;
+
+use patchlight_audio::*;
+
+use crate::listen::*;
+use crate::patches::Line;
+
+fn tone(patch: &Patch) -> Signal<'_> {
+    patch.saw(110.0).named("osc").lowpass(500.0, 4.0).named("filter")
+}
+
+#[test]
+fn nodes_that_stay_keep_their_state() {
+    let add_silence = |patch: &Patch| patch.output(patch.node("filter") + patch.sine(0.0));
+    let rebuilt = patch(|patch| patch.sine(0.0) + tone(patch));
+    let (mut audio, mut engine) = start(tone);
+    let mut sound = engine.render(777);
+    audio.edit(add_silence).unwrap();
+    sound.extend(engine.render(777));
+    audio.replace(rebuilt).unwrap();
+    sound.extend(engine.render(2000));
+    let untouched = render(sound.len(), tone);
+    assert_follows(&sound, 1e-5, |at| untouched[at].into());
+}
+
+#[test]
+fn unnamed_nodes_keep_their_state_in_a_rebuilt_patch() {
+    fn echo(patch: &Patch) -> Signal<'_> {
+        let back = patch.feedback();
+        back.close((patch.saw(50.0) * 0.01 + back * 0.99).through(Line::delay(100)))
+    }
+    let (mut audio, mut engine) = start(echo);
+    let mut sound = engine.render(1234);
+    audio.replace(patch(|patch| echo(patch) * 1.0)).unwrap();
+    sound.extend(engine.render(2000));
+    let untouched = render(sound.len(), echo);
+    assert_follows(&sound, 1e-5, |at| untouched[at].into());
+}
+
+#[test]
+fn a_rewire_is_a_straight_crossfade() {
+    let (mut audio, mut engine) = start(|patch| patch.signal(patch.param("one", 1.0)));
+    audio.edit(|patch| patch.output(patch.param("three", 3.0))).unwrap();
+    assert_follows(&engine.render(1000), 1e-5, |at| 1.0 + 2.0 * (at as f64 / 480.0).min(1.0));
+}
+
+#[test]
+fn a_changed_number_glides_and_a_set_parameter_is_left_alone() {
+    let build = |number: f32| patch(|patch| patch.signal(patch.param("offset", 0.0)) + number);
+    let (mut audio, mut engine) = Audio::detached(build(1.0), RATE).unwrap();
+    audio.ramp("offset", 10.0, Duration::ZERO).unwrap();
+    engine.render(1);
+    audio.replace(build(2.0)).unwrap();
+    assert_follows(&engine.render(2000), 1e-5, |at| 11.0 + (at as f64 / 960.0).min(1.0));
+}
+
+#[test]
+fn an_inlet_fades_from_and_to_its_default() {
+    let (mut audio, mut engine) = start(|patch| patch.signal(1.0).through(nodes::Gain).named("gain"));
+    audio.edit(|patch| _ = patch.node("gain").with("gain", 3.0)).unwrap();
+    audio.edit(|patch| _ = patch.node("gain").without("gain")).unwrap();
+    assert_follows(&engine.render(1200), 1e-5, |at| (3.0 - (at as f64 - 480.0).abs() / 240.0).max(1.0));
+}
+
+#[test]
+fn held_notes_go_on_through_an_edit_of_their_voice() {
+    let (mut audio, mut engine) = start(|patch| {
+        patch.signal(patch.poly("lead", 32, |voice| {
+            voice.sine(voice.pitch()).named("osc") * voice.adsr(0.005, 0.0, 1.0, 0.01)
+        }))
+    });
+    (0..20).for_each(|number| _ = audio.note_on("lead", Note::new(50 + number), 1.0).unwrap());
+    engine.render(1000);
+    let double =
+        |voice: Voice<'_>| _ = voice.node("osc").insert(|osc| (osc * voice.param("boost", 2.0)).pan(-1.0));
+    audio.edit(|patch| patch.edit_voice("lead", double)).unwrap();
+    engine.set_channels(2);
+    engine.render(1000);
+    let left = channel(&engine.render(SECOND), 0, 2);
+    assert!(
+        (0..20).all(|number| (amplitude(&left, Note::new(50 + number).hz().into(), RATE) - 2.0).abs() < 0.01)
+    );
+    audio.release_all("lead").unwrap();
+    assert_eq!(peak(&engine.render(5000)[2000..]), 0.0);
+}
+
+#[test]
+fn a_note_can_follow_the_edit_that_brings_its_instrument() {
+    let (mut audio, mut engine) = start(|patch| patch.sine(0.0));
+    audio.edit(|patch| patch.output(patch.saw(0.0))).unwrap();
+    audio.edit(|patch| patch.output(patch.poly("late", 1, |voice| voice.gate()))).unwrap();
+    audio.note_on("late", Note::A4, 1.0).unwrap();
+    assert_eq!(engine.render(2000)[1999], 1.0);
+}
+
+#[test]
+fn a_refused_edit_changes_nothing() {
+    let (mut audio, mut engine) = start(tone);
+    assert!(audio.edit(|patch| _ = patch.node("osc").with("freq", patch.node("filter"))).is_err());
+    assert!(audio.edit(|patch| patch.node("osc").remove()).is_err());
+    assert!(audio.edit(|patch| _ = patch.node("osc").with("freq", 1.0).with("oops", 1.0)).is_err());
+    assert_eq!(engine.render(2000), render(2000, tone));
+}
+
+#[test]
+fn nodes_that_change_places_fade_out_and_in_while_the_rest_plays_on() {
+    let row = |names: [&str; 2]| {
+        patch(|patch| {
+            let double = |signal, name| Signal::named(signal * 2.0, name);
+            names.into_iter().fold(patch.signal(patch.param("one", 1.0)), double) + 10.0
+        })
+    };
+    let (mut audio, mut engine) = Audio::detached(row(["a", "b"]), RATE).unwrap();
+    audio.replace(row(["b", "a"])).unwrap();
+    // Three inputs in a row are faded.
+    let fade = |at: usize| (at as f64 / 480.0 - 1.0).abs().min(1.0);
+    assert_follows(&engine.render(1200), 1e-5, |at| 10.0 + 4.0 * fade(at).powi(3));
+}
+
+/// A sine through a row of named nodes, each of which keeps its level at or below 1.
+fn row(freq: f32, stages: &[(u32, u8)], in_voice: bool) -> Patch {
+    fn chain<'p>(source: Signal<'p>, stages: &[(u32, u8)]) -> Signal<'p> {
+        stages.iter().fold(source, |signal, &(id, kind)| {
+            let stage = match kind {
+                0 => signal * -1.0,
+                1 => signal.lowpass(2000.0, 0.5),
+                2 => signal.through(Line::delay(100 + id as usize % 700)),
+                3 => signal.through(Line::latency(50)),
+                4 => signal * 0.5 + signal.patch().sine(70.0).named(&format!("sine{id}")) * 0.5,
+                _ => signal.pan(0.3),
+            };
+            stage.named(&format!("stage{id}"))
+        })
+    }
+    patch(|patch| match in_voice {
+        true => patch
+            .signal(patch.poly("voice", 1, |voice| chain(voice.sine(freq).named("source"), stages)))
+            .with("gate", 1.0),
+        false => chain(patch.sine(freq).named("source"), stages),
+    })
+}
+
+/// The greatest step between samples over 1,000 random edits.
+fn worst_step(crossfade: Duration, in_voice: bool) -> f32 {
+    let mut random = fastrand::Rng::with_seed(7);
+    let (mut freq, mut stages) = (100.0, Vec::new());
+    let (mut audio, mut engine) =
+        Audio::detached(row(freq, &stages, in_voice), RATE).expect("the row compiles");
+    audio.set_crossfade(crossfade);
+    engine.set_channels(2);
+    let mut sound = Vec::new();
+    for id in 0..1000 {
+        let at = random.usize(..stages.len().max(1));
+        match random.u8(..5) {
+            0 | 1 if stages.len() < 5 => stages.insert(at, (id, random.u8(..6))),
+            2 => freq = 50.0 + 50.0 * random.f32(),
+            _ if stages.is_empty() => {}
+            3 => stages.swap(at, 0),
+            _ => _ = stages.remove(at),
+        }
+        audio.replace(row(freq, &stages, in_voice)).expect("the row compiles");
+        sound.extend(engine.render(random.usize(1000..2500)));
+    }
+    assert!(peak(&sound) > 0.9);
+    steepest(&channel(&sound, 0, 2)).max(steepest(&channel(&sound, 1, 2)))
+}
+
+/// The sine itself moves by up to 0.013 a sample, and a 10 ms fade to its inverse by 0.004 more.
+const CLICK_LIMIT: f32 = 0.03;
+
+#[test]
+fn a_thousand_random_edits_do_not_click() {
+    for in_voice in [false, true] {
+        let step = worst_step(Duration::from_millis(10), in_voice);
+        assert!(step < CLICK_LIMIT, "a step of {step}");
+    }
+}
+
+#[test]
+fn the_same_edits_click_without_the_crossfade() {
+    assert!(worst_step(Duration::ZERO, false) > 10.0 * CLICK_LIMIT);
+}

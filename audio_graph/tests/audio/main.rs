@@ -1,0 +1,15 @@
+//! The engine and its nodes, held to formulas and to slow, obvious models.
+
+mod commands;
+mod control;
+mod edits;
+mod faults;
+mod files;
+mod filters;
+mod lanes;
+mod listen;
+mod patches;
+mod real_time;
+mod sleep;
+mod sources;
+mod voices;

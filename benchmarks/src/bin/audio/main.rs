@@ -1,0 +1,33 @@
+//! The audio engine against its peers. Words after the name pick the figures whose names contain them.
+
+mod compare;
+mod voices;
+
+use patchlight_audio::Result;
+use patchlight_benchmarks::report;
+
+const RATE: u32 = 48_000;
+
+/// The frames that every contestant is asked for at a time, as by a device.
+const CALLBACK: usize = 512;
+
+type Measure = fn() -> Result<f64>;
+
+const FIGURES: &[(&str, Measure)] = &[
+    ("voices_vs_fundsp", || voices::subtractive(256)),
+    ("voices_lfo_vs_fundsp", voices::with_lfo),
+    ("feedback_vs_fundsp", voices::feedback),
+    ("one_voice_vs_fundsp", || voices::subtractive(1)),
+    ("idle_share", voices::idle_share),
+];
+
+fn main() -> Result<()> {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    compare::assert_saw_is_clean()?;
+    for (figure, measure) in FIGURES {
+        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
+            report(figure, measure()?);
+        }
+    }
+    Ok(())
+}
