@@ -1,3 +1,5 @@
 //! The command, and the shape of the workspace.
 
+mod commands;
+mod folder;
 mod house;

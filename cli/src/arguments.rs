@@ -1,0 +1,97 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum, value_parser};
+use patchlight_audio::RATES;
+use patchlight_graph::Format;
+
+/// Renders, checks and shows Patchlight's files.
+#[derive(Parser)]
+#[command(name = "patchlight", version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
+pub enum Command {
+    /// Renders an audio graph to a WAV file, or a render graph to a PNG file
+    Render(Render),
+    /// Validates a file and the files that it names; needs no GPU
+    Check {
+        /// An audio graph, a render graph or bindings
+        file: PathBuf,
+    },
+    /// Prints the plan that a graph compiles to; needs no GPU
+    Plan {
+        /// An audio or render graph
+        file: PathBuf,
+        /// The form to print it in
+        #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+        format: PlanFormat,
+    },
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// An audio or render graph
+    pub file: PathBuf,
+    /// The .wav or .png file to write
+    #[arg(short, long)]
+    pub output: PathBuf,
+    #[command(flatten, next_help_heading = "Sound")]
+    pub sound: SoundOptions,
+    #[command(flatten, next_help_heading = "Picture")]
+    pub picture: PictureOptions,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct SoundOptions {
+    /// How long to render [default: until the sound ends]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub seconds: Option<f64>,
+    /// Samples a second [default: 48000]
+    #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(i64::from(*RATES.start())..=i64::from(*RATES.end())))]
+    pub rate: Option<u32>,
+    /// Frames to pull at a time, as a device would; the sound is the same [default: 512]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub block: Option<u32>,
+    /// A MIDI file to play on every poly
+    #[arg(long, value_name = "FILE")]
+    pub midi: Option<PathBuf>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct PictureOptions {
+    /// The size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
+    /// How many frames to run, at 60 a second; the last is written [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PlanFormat {
+    Text,
+    Json,
+    Dot,
+    Svg,
+}
+
+impl From<PlanFormat> for Format {
+    fn from(format: PlanFormat) -> Self {
+        match format {
+            PlanFormat::Text => Self::Text,
+            PlanFormat::Json => Self::Json,
+            PlanFormat::Dot => Self::Dot,
+            PlanFormat::Svg => Self::Svg,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("expected a number of seconds, such as 2.5")
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("expected a width and a height in pixels, such as 1280x720")
+}

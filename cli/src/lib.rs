@@ -1,1 +1,0 @@
-//! The patchlight command: render, check and plan graph files.

@@ -1,0 +1,37 @@
+//! The `patchlight` command: a thin shell over the library.
+
+mod arguments;
+mod failure;
+mod inspect;
+mod kind;
+mod render;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Command;
+use crate::failure::{Failure, Outcome};
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Render(arguments) => render::render(&arguments),
+        Command::Check { file } => inspect::check(&file),
+        Command::Plan { file, format } => {
+            inspect::plan(&file).and_then(|plan| print(&plan.export(format.into())))
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> Outcome {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::from(error)),
+        _ => Ok(()),
+    }
+}
