@@ -1,5 +1,6 @@
 //! The audio engine against its peers. Words after the name pick the figures whose names contain them.
 
+mod chain;
 mod compare;
 mod voices;
 
@@ -18,6 +19,8 @@ const FIGURES: &[(&str, Measure)] = &[
     ("voices_lfo_vs_fundsp", voices::with_lfo),
     ("feedback_vs_fundsp", voices::feedback),
     ("one_voice_vs_fundsp", || voices::subtractive(1)),
+    ("chain_vs_firewheel", chain::run),
+    ("edit_vs_fundsp", chain::edit),
     ("idle_share", voices::idle_share),
 ];
 
