@@ -20,13 +20,14 @@ impl Editor {
     pub fn change_to(&mut self, new: Arc<Blueprint>, fade: u64, same_taps: bool) -> Result<Change> {
         let mut change =
             Change { stages: Vec::new(), arrival: 0, retargets: Vec::new(), fade, taps: Vec::new() };
-        let lineage = Lineage::between(&new, &self.blueprint);
-        if lineage.same_shape && same_taps {
+        let may_be_same = same_taps && new.plan.len() == self.blueprint.plan.len();
+        let lineage = may_be_same.then(|| Lineage::between(&new, &self.blueprint));
+        if let Some(lineage) = lineage.filter(|lineage| lineage.same_shape) {
             change.retargets = lineage.retargets(&self.program, &new, &self.blueprint);
         } else {
             let last = Program::build(&new, self.program.rate, None)?;
             if !self.blend(&mut change, &last)? {
-                self.swap(&mut change, &last, &lineage)?;
+                self.swap(&mut change, &last)?;
             }
             self.program = last;
         }
@@ -51,9 +52,9 @@ impl Editor {
     }
 
     /// Fades out the inputs that differ, swaps, and fades them in.
-    fn swap(&self, change: &mut Change, last: &Arc<Program>, lineage: &Lineage) -> Result<()> {
+    fn swap(&self, change: &mut Change, last: &Arc<Program>) -> Result<()> {
         let (old, new) = (&self.blueprint, &last.blueprint);
-        let (out, back) = Fading::of_swap(new, old);
+        let (lineage, (out, back)) = (&Lineage::between(new, old), Fading::of_swap(new, old));
         let (out, back) =
             (Program::build(old, last.rate, Some(&out))?, Program::build(new, last.rate, Some(&back))?);
         let carries = [

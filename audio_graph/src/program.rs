@@ -190,7 +190,7 @@ impl Program {
     }
 
     pub fn frames(&self, seconds: f32) -> u64 {
-        (f64::from(seconds) * f64::from(self.rate)).round() as u64
+        (f64::from(seconds) * f64::from(self.rate) + 0.5) as u64
     }
 
     /// The name of a step's node, for a message.

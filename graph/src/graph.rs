@@ -19,7 +19,7 @@ pub struct Graph<N> {
     pub(crate) shape: Arc<Shape>,
     /// By node index.
     pub(crate) payloads: Vec<Option<N>>,
-    pub(crate) names: HashMap<SmolStr, NodeId>,
+    pub(crate) names: Arc<HashMap<SmolStr, NodeId>>,
     pub(crate) next_rank: u64,
 }
 
@@ -38,7 +38,7 @@ pub struct Edge {
 impl<N> Graph<N> {
     /// An empty graph.
     pub fn new() -> Self {
-        Self { shape: Arc::default(), payloads: Vec::new(), names: HashMap::default(), next_rank: 0 }
+        Self { shape: Arc::default(), payloads: Vec::new(), names: Arc::default(), next_rank: 0 }
     }
 
     /// Compiles what the request's roots depend on. The plan does not change when the graph does.

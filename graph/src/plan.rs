@@ -91,38 +91,45 @@ impl Plan {
     }
 
     /// How many steps there are.
+    #[inline]
     pub fn len(&self) -> usize {
         self.steps.len() - 1
     }
 
     /// Whether there is nothing to run.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The nodes to run, in order.
+    #[inline]
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = Step<'_>> + ExactSizeIterator + Clone {
         (0..self.len()).map(|index| self.step(index))
     }
 
     /// The step at `index`. Panics if there is none, as a slice would.
+    #[inline]
     pub fn step(&self, index: usize) -> Step<'_> {
         assert!(index < self.len(), "the plan has no step {index}");
         Step { plan: self, index: index as u32 }
     }
 
     /// The step that runs a node, unless it was culled.
+    #[inline]
     pub fn step_of(&self, node: NodeId) -> Option<Step<'_>> {
         let index = self.step_of[self.shape.lookup(node)?.index as usize];
         (index != NONE).then_some(Step { plan: self, index })
     }
 
     /// The steps, split into loops and the stretches between them.
+    #[inline]
     pub fn groups(&self) -> impl ExactSizeIterator<Item = Group<'_>> {
         (0..self.groups.len()).map(|index| self.group(index))
     }
 
     /// The steps that were asked for.
+    #[inline]
     pub fn roots(&self) -> impl ExactSizeIterator<Item = Step<'_>> {
         self.roots.iter().map(|&index| Step { plan: self, index })
     }
@@ -135,6 +142,7 @@ impl Plan {
     }
 
     /// Every value, in the order of [`Value::index`].
+    #[inline]
     pub fn values(&self) -> impl ExactSizeIterator<Item = Value<'_>> {
         (0..self.values.len() as u32).map(|index| Value { plan: self, index })
     }
@@ -149,23 +157,28 @@ impl Plan {
     }
 
     /// The class of each [`Place::Slot`]: the storage to make before running.
+    #[inline]
     pub fn slots(&self) -> &[Class] {
         &self.slots
     }
 
     /// The value that each [`Place::History`] remembers.
+    #[inline]
     pub fn histories(&self) -> impl ExactSizeIterator<Item = Value<'_>> {
         self.histories.iter().map(|&index| Value { plan: self, index })
     }
 
+    #[inline]
     pub(crate) fn group(&self, index: usize) -> Group<'_> {
         Group { plan: self, data: &self.groups[index] }
     }
 
+    #[inline]
     pub(crate) fn value_range(&self, step: u32) -> Range<usize> {
         self.steps[step as usize].first_value as usize..self.steps[step as usize + 1].first_value as usize
     }
 
+    #[inline]
     pub(crate) fn reads_of(&self, step: u32) -> &[ReadData] {
         &self.reads
             [self.steps[step as usize].first_read as usize..self.steps[step as usize + 1].first_read as usize]

@@ -76,18 +76,22 @@ impl Ends {
         Self((output as u32) << 12 | input as u32)
     }
 
+    #[inline]
     pub fn with(self, flag: u32, set: bool) -> Self {
         Self(self.0 | (flag * u32::from(set)))
     }
 
+    #[inline]
     pub fn has(self, any_of: u32) -> bool {
         self.0 & any_of != 0
     }
 
+    #[inline]
     pub fn output(self) -> usize {
         (self.0 >> 12 & 0xfff) as usize
     }
 
+    #[inline]
     pub fn input(self) -> usize {
         (self.0 & 0xfff) as usize
     }
@@ -100,6 +104,7 @@ impl Shape {
     }
 
     /// The node at an index that is known to be in use.
+    #[inline]
     pub fn at(&self, index: u32) -> NodeRef<'_> {
         NodeRef { index, vertex: &self.store[NodeIndex::from(index)] }
     }
@@ -203,16 +208,19 @@ pub struct NodeRef<'a> {
 
 impl<'a> NodeRef<'a> {
     /// The node's id.
+    #[inline]
     pub fn id(self) -> NodeId {
         NodeId { index: self.index, stamp: self.vertex.stamp }
     }
 
     /// The node's name. Inside a subgraph it is a path such as `bloom/blur`.
+    #[inline]
     pub fn name(self) -> Option<&'a str> {
         self.vertex.label.name.as_deref()
     }
 
     /// The node's type.
+    #[inline]
     pub fn node_type(self) -> &'a NodeType {
         &self.vertex.node_type
     }

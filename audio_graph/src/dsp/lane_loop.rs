@@ -20,6 +20,14 @@ struct Track {
     step: usize,
 }
 
+impl Track {
+    /// Where it is on the last of `count` times.
+    #[inline(always)]
+    fn last(self, count: usize) -> u64 {
+        (self.step as u64).wrapping_mul(count.saturating_sub(1) as u64).wrapping_add(self.at as u64)
+    }
+}
+
 impl<T: LaneNode<N>, const N: usize> OnLanes for Work<'_, '_, T, N> {
     /// Whether all that was written is finite.
     type Output = bool;
@@ -36,7 +44,11 @@ impl<T: LaneNode<N>, const N: usize> OnLanes for Work<'_, '_, T, N> {
         let stateless = T::State::<Q>::WORDS == 0;
         let steady = stateless && !moving;
         self.memory.steady[output.wire as usize] = steady;
-        let (at, step) = self.memory.locate(output, frames.start);
+        let (at, step) = if steady {
+            (output.wire as usize * GROUP, 0)
+        } else {
+            (output.buffer as usize + frames.start * width.stride(), width.stride())
+        };
         let (mut out, mut count) = (Track { at, step }, frames.len());
 
         // Each loop is inlined once, so the wide one serves several purposes. With no state, sixteen frames are
@@ -86,7 +98,8 @@ impl<T: LaneNode<N>, const N: usize> Work<'_, '_, T, N> {
         let mut state =
             T::State::<L>::read(&mut Cursor::<SINGLE> { words: memory.state, at: first_word, stride });
 
-        tracks.iter_mut().chain([&mut out]).for_each(|track| track.at += lane);
+        tracks.iter_mut().for_each(|track| track.at += lane);
+        out.at += lane;
         let zero = L::from(0.0);
         let (mut inputs, mut controls, mut modulated) = ([zero; N], [zero; N], false);
         for index in 0..N {
@@ -112,7 +125,11 @@ impl<T: LaneNode<N>, const N: usize> Work<'_, '_, T, N> {
                     }
                     let sample = node.tick(inputs, $coefficients, &mut state);
                     frames.write_and_advance(sample);
-                    total = total + sample;
+                    total = match T::State::<L>::WORDS {
+                        // A sum would be the slowest chain in so short a loop. `x - x` is zero or NaN.
+                        0 => L::from_bits(total.to_bits() | std::ops::Sub::sub(sample, sample).to_bits()),
+                        _ => total + sample,
+                    };
                 }
             };
         }
@@ -168,11 +185,12 @@ impl<'a, L: Lanes, const N: usize, const SINGLE: bool> Frames<'a, L, N, SINGLE> 
 
     #[inline(always)]
     fn new(arena: &'a mut [f32], inputs: [Track; N], out: Track, count: usize) -> Self {
-        for Track { at, step } in inputs.iter().chain([&out]) {
-            let end =
-                step.saturating_mul(count.saturating_sub(1)).saturating_add(*at).saturating_add(Self::WIDTH);
-            assert!(end <= arena.len());
+        // The bits of all the numbers together bound each one, so that the sums cannot have overflowed.
+        let (mut bits, mut last) = (count | out.at | out.step, out.last(count));
+        for track in inputs {
+            (bits, last) = (bits | track.at | track.step, last.max(track.last(count)));
         }
+        assert!(bits < 1 << 31 && last + Self::WIDTH as u64 <= arena.len() as u64);
         Self { arena, inputs, out, left: count, lanes: std::marker::PhantomData }
     }
 

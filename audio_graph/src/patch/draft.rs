@@ -26,7 +26,9 @@ pub(crate) struct Draft {
     pub rate: u32,
     pub error: Option<Error>,
     /// The nodes that handles stand for. It may be behind the graph, and is checked when used.
-    keys: HashMap<Key, NodeId>,
+    keys: Arc<HashMap<Key, NodeId>>,
+    /// The one that was added last, which is the likeliest to be asked for.
+    newest: Option<NodeId>,
     /// The last node made of each type name. The next one is usually the same, and shares it.
     latest: HashMap<&'static str, (Arc<Dsp>, NodeType)>,
 }
@@ -52,7 +54,7 @@ impl Default for Draft {
 impl Draft {
     pub fn new(outer: Sheet) -> Self {
         let (keys, latest) = Default::default();
-        Self { outer, voice: None, rate: NOMINAL_RATE, error: None, keys, latest }
+        Self { outer, voice: None, rate: NOMINAL_RATE, error: None, keys, newest: None, latest }
     }
 
     /// The voice that is being built, or else the patch.
@@ -75,7 +77,10 @@ impl Draft {
 
     pub(super) fn add_outside(&mut self, name: &str, node: Node<Unit>) -> Result<NodeId> {
         let id = self.outer.graph.add(node.named(name))?;
-        self.keys.insert(Key::of(name), id);
+        self.newest = Some(id);
+        if let Some(keys) = Arc::get_mut(&mut self.keys) {
+            keys.insert(Key::of(name), id);
+        }
         Ok(id)
     }
 
@@ -108,8 +113,12 @@ impl Draft {
         let graph = &self.outer.graph;
         let is_current =
             |id: &NodeId| graph.node(*id).is_ok_and(|node| node.name().map(Key::of) == Some(key));
+        if let Some(id) = self.newest.filter(is_current) {
+            return Ok(id);
+        }
         if !self.keys.get(&key).is_some_and(is_current) {
-            self.keys = graph.nodes().filter_map(|node| Some((Key::of(node.name()?), node.id()))).collect();
+            self.keys =
+                Arc::new(graph.nodes().filter_map(|node| Some((Key::of(node.name()?), node.id()))).collect());
         }
         let missing = || Error::Invalid("a handle is used in a patch that has no node of its name".into());
         self.keys.get(&key).copied().ok_or_else(missing)

@@ -56,14 +56,14 @@ impl<'a> Builder<'a> {
             scope: host.map(|poly| format!("{}/", poly.node().name().unwrap_or_default())),
             tasks: Vec::with_capacity(steps + 1),
             ops: Vec::with_capacity(steps + 8),
-            operands: Vec::with_capacity(4 * steps),
+            operands: Vec::with_capacity(4 * steps + 64),
             steps: Vec::with_capacity(steps),
             wires: 0,
             arena: 0,
             words: 0,
             constants: Vec::new(),
-            dials: Vec::new(),
-            dial_keys: Vec::new(),
+            dials: Vec::with_capacity(steps),
+            dial_keys: Vec::with_capacity(steps),
             objects: Vec::new(),
             polys: Vec::new(),
             sleepers: Vec::new(),
@@ -294,6 +294,10 @@ impl<'a> Builder<'a> {
                 layout.state = (self.program.words as u32, *words as u32);
                 layout.insists = *words > 0 && spec.rest == Rest::Never;
                 self.program.words += channels * words;
+                if let Some(operands) = self.plain_operands(step, spec.inlets.len()) {
+                    let kind = OpKind::Lanes { kernel: kernel.clone(), state: layout.state.0, channel: 0 };
+                    return self.program.ops.push(Op { step: self.step, operands, kind });
+                }
                 let mut inputs = std::mem::take(&mut self.glue.bundles);
                 for (input, inlet) in spec.inlets.iter().enumerate() {
                     let wanted =

@@ -76,7 +76,7 @@ impl Fading {
 
     /// How an edge fades in a swap, if it does.
     pub fn of_edge(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
-        self.cut.contains(&edge(step, read)).then_some(self.direction)
+        (!self.cut.is_empty() && self.cut.contains(&edge(step, read))).then_some(self.direction)
     }
 
     fn new(fresh: Vec<bool>, direction: Fade) -> Self {

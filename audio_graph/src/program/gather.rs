@@ -1,5 +1,6 @@
 //! Brings all that feeds an inlet into one operand for each channel: summed, mixed, faded and lined up.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
@@ -119,6 +120,28 @@ impl Builder<'_> {
             sums[..width].iter_mut().for_each(|sum| self.add_term(sum, default, 1.0, fade));
         }
         sums[..width].iter().map(|sum| sum.total.unwrap_or_else(|| self.constant(0.0))).collect()
+    }
+
+    /// The operands of a mono step whose every inlet has one mono edge that needs nothing done to it. Most do.
+    pub fn plain_operands(&mut self, step: Step<'_>, inlets: usize) -> Option<Range<u32>> {
+        let is_plain = |(input, read): (usize, Read<'_>)| {
+            (read.input(), read.value().class().0, read.wait()) == (input, 1, 0)
+                && self.fade_of(step, read).is_none()
+        };
+        if step.reads().len() != inlets
+            || step.output(0).class().0 != 1
+            || !step.reads().enumerate().all(is_plain)
+        {
+            return None;
+        }
+        let operands = &mut self.program.operands;
+        let start = operands.len() as u32;
+        for (value, delayed) in
+            step.reads().map(|read| (read.value(), read.is_delayed())).chain([(step.output(0), false)])
+        {
+            operands.push(Operand { delayed, ..operands[self.values[value.index()].start as usize] });
+        }
+        Some(start..operands.len() as u32)
     }
 
     pub fn constant(&mut self, value: f32) -> Operand {

@@ -73,7 +73,7 @@ impl Lineage {
             from_old.voices.extend(before.map(|_| (step.index(), voice.from_old)));
             to_new.voices.extend(after.map(|after| (after, voice.to_new)));
         }
-        let blueprint = Arc::new(Blueprint { plan: Arc::new(plan.clone()), units, voices });
+        let blueprint = Arc::new(Blueprint { plan: Arc::new(transition.into_plan()), units, voices });
         Some(Blend { blueprint, from_old, to_new })
     }
 

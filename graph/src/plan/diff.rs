@@ -23,11 +23,13 @@ impl Plan {
 
 impl<'a> Diff<'a> {
     /// The old step whose state a step of the new plan should keep.
+    #[inline]
     pub fn old_step(&self, new: Step<'_>) -> Option<Step<'a>> {
         partner(self.old, &self.pairs.old_of, new)
     }
 
     /// The new step that carries on a step of the old plan.
+    #[inline]
     pub fn new_step(&self, old: Step<'_>) -> Option<Step<'a>> {
         partner(self.new, &self.pairs.new_of, old)
     }
@@ -64,6 +66,17 @@ impl<'a> Diff<'a> {
             && self.new.steps().all(same_ports)
             && self.new.roots().map(|root| self.pairs.old_of[root.index()]).eq(self.old.roots.iter().copied())
             && self.rewired().next().is_none()
+    }
+
+    /// A quick proof, good for most steps, that no input is rewired.
+    pub(super) fn reads_the_same(&self, step: Step<'_>, old: Step<'_>) -> bool {
+        let same = |(now, before): (Read<'_>, Read<'_>)| {
+            now.input() == before.input()
+                && self.in_old_terms(now) == Some((before.value().index(), before.is_delayed()))
+        };
+        step.node().node_type() == old.node().node_type()
+            && step.reads().len() == old.reads().len()
+            && step.reads().zip(old.reads()).all(same)
     }
 
     pub(super) fn is_rewired(&self, step: Step<'_>, input: usize) -> bool {

@@ -13,6 +13,7 @@ pub struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// The steps, in order.
+    #[inline]
     pub fn steps(self) -> impl DoubleEndedIterator<Item = Step<'a>> + ExactSizeIterator + Clone {
         self.data.steps.clone().map(move |index| Step { plan: self.plan, index })
     }
@@ -20,6 +21,7 @@ impl<'a> Group<'a> {
     /// For a loop, its smallest delay: the most ticks that one pass over its steps may cover.
     ///
     /// After each pass come the [late](Read::is_late) reads. Other groups can run any number of ticks at once.
+    #[inline]
     pub fn stride(self) -> Option<usize> {
         self.data.stride.map(|stride| stride as usize)
     }
@@ -40,21 +42,25 @@ pub struct Step<'a> {
 
 impl<'a> Step<'a> {
     /// The step's position in [`Plan::steps`].
+    #[inline]
     pub fn index(self) -> usize {
         self.index as usize
     }
 
     /// The node to run.
+    #[inline]
     pub fn node(self) -> NodeRef<'a> {
         self.plan.shape.at(self.plan.steps[self.index()].node)
     }
 
     /// All that it reads, by input and then in the order of fan-in.
+    #[inline]
     pub fn reads(self) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
         self.plan.reads_of(self.index).iter().map(move |&data| Read { reader: self, data })
     }
 
     /// What it reads at one input, in the order of fan-in.
+    #[inline]
     pub fn reads_at(self, input: usize) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
         let all = self.plan.reads_of(self.index);
         let all = &all[all.partition_point(|read| read.ends.input() < input)..];
@@ -63,11 +69,13 @@ impl<'a> Step<'a> {
     }
 
     /// What it writes, by output.
+    #[inline]
     pub fn outputs(self) -> impl ExactSizeIterator<Item = Value<'a>> + Clone {
         self.plan.value_range(self.index).map(move |index| Value { plan: self.plan, index: index as u32 })
     }
 
     /// What it writes at one output. Panics if the node has no such output, as a slice would.
+    #[inline]
     pub fn output(self, output: usize) -> Value<'a> {
         let values = self.plan.value_range(self.index);
         assert!(output < values.len(), "{} has no output {output}", self.node());
@@ -75,6 +83,7 @@ impl<'a> Step<'a> {
     }
 
     /// The number and value of each [tap](crate::Request::tap) to serve before the next step runs.
+    #[inline]
     pub fn taps(self) -> impl Iterator<Item = (usize, Value<'a>)> {
         let (values, taps) = (self.plan.value_range(self.index), &self.plan.taps);
         let taps = taps[taps.partition_point(|tap| (tap.0 as usize) < values.start)..].iter();
@@ -83,6 +92,7 @@ impl<'a> Step<'a> {
     }
 
     /// How many ticks of lag its slowest input has gathered on the way here.
+    #[inline]
     pub fn arrival(self) -> u64 {
         self.plan.arrivals.get(self.index()).copied().unwrap_or(0)
     }
@@ -112,16 +122,19 @@ pub struct Read<'a> {
 
 impl<'a> Read<'a> {
     /// The index of the input that it enters.
+    #[inline]
     pub fn input(self) -> usize {
         self.data.ends.input()
     }
 
     /// The value that is read.
+    #[inline]
     pub fn value(self) -> Value<'a> {
         Value { plan: self.reader.plan, index: self.data.value }
     }
 
     /// Whether it wants the value of one tick ago, from the value's history.
+    #[inline]
     pub fn is_delayed(self) -> bool {
         self.data.ends.has(Ends::DELAYED)
     }
@@ -129,11 +142,13 @@ impl<'a> Read<'a> {
     /// Whether it closes a loop at an input with a [least delay](crate::Input::least_delay).
     ///
     /// The step runs without it, and is handed the value when the pass over the loop is done.
+    #[inline]
     pub fn is_late(self) -> bool {
         self.is_cut() && self.data.ends.has(Ends::SLOW)
     }
 
     /// By how many ticks to hold this value back, so that it lines up with the step's slowest input.
+    #[inline]
     pub fn wait(self) -> u64 {
         if self.reader.plan.arrivals.is_empty() || !self.carries_latency() {
             return 0;
@@ -143,6 +158,7 @@ impl<'a> Read<'a> {
     }
 
     /// In a transition, whether the edge is coming or going.
+    #[inline]
     pub fn fade(self) -> Option<Fade> {
         match self.data.ends {
             ends if ends.has(Ends::FADES_IN) => Some(Fade::In),
@@ -151,10 +167,12 @@ impl<'a> Read<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn is_cut(self) -> bool {
         self.data.ends.has(Ends::CUT)
     }
 
+    #[inline]
     pub(crate) fn carries_latency(self) -> bool {
         !self.data.ends.has(Ends::DELAYED | Ends::CUT)
     }

@@ -25,6 +25,11 @@ impl<'a> Transition<'a> {
         &self.plan
     }
 
+    /// The plan alone.
+    pub fn into_plan(self) -> Plan {
+        self.plan
+    }
+
     /// The step of the old plan that a step of the transition carries on.
     pub fn old_step(&self, step: Step<'_>) -> Option<Step<'a>> {
         self.origins.get(step.node().index as usize)?.0
@@ -100,6 +105,9 @@ impl Union<'_, '_> {
 
     fn add_edges(&mut self, node: u32, old: Option<Step<'_>>, new: Option<Step<'_>>) {
         match (old, new) {
+            (Some(old), Some(new)) if self.diff.reads_the_same(new, old) => {
+                new.reads().for_each(|read| self.add_new(node, read, 0));
+            }
             (Some(old), Some(new)) => {
                 for input in 0..new.node().node_type().inputs().len() {
                     if self.diff.is_rewired(new, input) {

@@ -18,6 +18,7 @@ pub enum Place {
 impl Place {
     const HISTORY: u32 = 1 << 31;
 
+    #[inline]
     pub(crate) fn pack(self) -> u32 {
         match self {
             Self::Slot(slot) => slot as u32,
@@ -26,6 +27,7 @@ impl Place {
         }
     }
 
+    #[inline]
     fn unpack(packed: u32) -> Self {
         match packed {
             u32::MAX => Self::External,
@@ -44,36 +46,43 @@ pub struct Value<'a> {
 
 impl<'a> Value<'a> {
     /// The value's position in [`Plan::values`].
+    #[inline]
     pub fn index(self) -> usize {
         self.index as usize
     }
 
     /// Where it lives.
+    #[inline]
     pub fn place(self) -> Place {
         Place::unpack(self.plan.values[self.index()].place)
     }
 
     /// Its class, after any widening.
+    #[inline]
     pub fn class(self) -> Class {
         self.plan.values[self.index()].class
     }
 
     /// The step that writes it.
+    #[inline]
     pub fn step(self) -> Step<'a> {
         Step { plan: self.plan, index: self.plan.values[self.index()].step }
     }
 
     /// Which of that step's outputs it is.
+    #[inline]
     pub fn output(self) -> usize {
         self.index() - self.plan.value_range(self.step().index).start
     }
 
     /// The output's declaration.
+    #[inline]
     pub fn port(self) -> &'a Output {
         &self.step().node().node_type().outputs()[self.output()]
     }
 
     /// The read that this value [continues](Output::continues), if that input has an edge.
+    #[inline]
     pub fn continues(self) -> Option<Read<'a>> {
         let step = self.step();
         step.reads_at(step.node().node_type().0.rules[self.output()].continues?).next()
@@ -82,6 +91,7 @@ impl<'a> Value<'a> {
     /// Whether the value that it continues is already in its place.
     ///
     /// If not, a node that can only work in place needs that value copied here first.
+    #[inline]
     pub fn is_in_place(self) -> bool {
         let same =
             |read: Read<'_>| !read.is_delayed() && !read.is_late() && read.value().place() == self.place();

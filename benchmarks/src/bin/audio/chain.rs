@@ -18,6 +18,9 @@ use crate::{CALLBACK, RATE};
 
 const LENGTH: usize = 1000;
 
+/// Edits in one turn, so that neither side mostly pays for tidying the heap after the other.
+const EDITS: usize = 6;
+
 /// Its period is half a callback, so that every callback has the same samples.
 const PITCH: f32 = 2.0 * RATE as f32 / CALLBACK as f32;
 
@@ -102,7 +105,7 @@ pub fn run() -> Result<f64> {
     Ok(theirs / ours)
 }
 
-/// Each round adds one more gain at the end, commits, and runs one callback. FunDSP does not crossfade.
+/// Each edit adds one more gain at the end, commits, and runs one callback. FunDSP does not crossfade.
 pub fn edit() -> Result<f64> {
     let gain = |index| Box::new(dsp::pass() * dsp::var(&dsp::shared(level(index).gain())));
     let mut net = Net::new(0, 1);
@@ -136,11 +139,13 @@ pub fn edit() -> Result<f64> {
         their_count += 1;
     };
     let [ours, theirs] = race(
-        60,
-        [&mut || our_edit(black_box(&mut our_sound)), &mut || their_edit(black_box(&mut their_sound))],
+        20,
+        [&mut || (0..EDITS).for_each(|_| our_edit(black_box(&mut our_sound))), &mut || {
+            (0..EDITS).for_each(|_| their_edit(black_box(&mut their_sound)))
+        }],
     );
     engine.fill(&mut our_sound);
     assert_same_level(&our_sound, &their_sound);
-    eprintln!("edit: {:.0} µs, FunDSP {:.0} µs", ours * 1e6, theirs * 1e6);
+    eprintln!("edit: {:.0} µs, FunDSP {:.0} µs", ours * 1e6 / EDITS as f64, theirs * 1e6 / EDITS as f64);
     Ok(theirs / ours)
 }
