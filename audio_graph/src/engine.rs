@@ -38,7 +38,7 @@ pub(crate) struct Link {
 
 /// Makes the samples of an [`Audio`](crate::Audio) that has no device: for a file, a test, or a callback of your own.
 ///
-/// [`Engine::fill`] never allocates, frees, locks or waits, and its output does not depend on how many frames are
+/// [`Engine::fill`] never allocates, frees or locks, nor waits [in real time](Engine::set_real_time), and its output does not depend on how many frames are
 /// asked for at a time.
 pub struct Engine {
     machine: Machine,
@@ -50,6 +50,7 @@ pub struct Engine {
     now: u64,
     channels: usize,
     isa: Isa,
+    real_time: bool,
 }
 
 impl Engine {
@@ -64,6 +65,7 @@ impl Engine {
             taps: Vec::new(),
             now: 0,
             isa: Isa::detect(),
+            real_time: false,
         }
     }
 
@@ -85,6 +87,14 @@ impl Engine {
     /// Mixes the patch's output up or down to this many channels from now on.
     pub fn set_channels(&mut self, channels: usize) {
         self.channels = channels.max(1);
+    }
+
+    /// Says whether a device is waiting for the samples. Turn it on in a callback of your own.
+    ///
+    /// While it is off, as at first, the engine waits for streamed sounds to be decoded, so that every run gives the
+    /// same samples. While it is on, a stream that is late is silent and reported.
+    pub fn set_real_time(&mut self, real_time: bool) {
+        self.real_time = real_time;
     }
 
     /// Fills `samples` with the next frames, with the channels interleaved. A partial frame at the end is zeroed.
@@ -120,7 +130,7 @@ impl Engine {
     }
 
     fn run(&mut self, frames: usize, chunk: &mut [f32]) {
-        let moment = Moment { frame: self.now, transport: self.transport };
+        let moment = Moment { frame: self.now, transport: self.transport, real_time: self.real_time };
         self.machine
             .run(frames, &mut Surroundings { moment, isa: self.isa, reporter: &mut self.link.reporter });
         for (number, channels) in self.machine.taps(self.now, frames) {

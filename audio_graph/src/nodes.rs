@@ -5,16 +5,19 @@
 mod control;
 mod filters;
 mod mixing;
+mod sample;
 mod sources;
 
 pub use self::control::*;
 pub use self::filters::*;
 pub use self::mixing::*;
+pub use self::sample::Sample;
 pub use self::sources::*;
 use crate::Library;
 
 pub(crate) fn register(library: &mut Library) {
     sources::register_sources(library);
+    sample::register_sample(library);
     filters::register_filters(library);
     control::register_control(library);
     mixing::register_mixing(library);

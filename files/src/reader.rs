@@ -17,8 +17,22 @@ pub struct Files {
 
 enum Store {
     Folder(PathBuf),
-    Embedded(BTreeMap<PathBuf, Box<dyn AsRef<[u8]> + Send + Sync>>),
+    Embedded(BTreeMap<PathBuf, Content>),
 }
+
+#[derive(Clone)]
+struct Content(Arc<dyn AsRef<[u8]> + Send + Sync>);
+
+impl AsRef<[u8]> for Content {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
+    }
+}
+
+/// A file that is read a part at a time: see [`Files::open`].
+pub trait OpenFile: io::Read + io::Seek + Send + Sync {}
+
+impl<T: io::Read + io::Seek + Send + Sync> OpenFile for T {}
 
 impl Files {
     /// The largest file that is read whole, in bytes.
@@ -44,13 +58,28 @@ impl Files {
         C: AsRef<[u8]> + Send + Sync + 'static,
     {
         let files =
-            files.into_iter().map(|(path, content)| (paths::tidy(path.as_ref()), Box::new(content) as _));
+            files.into_iter().map(|(path, content)| (paths::tidy(path.as_ref()), Content(Arc::new(content))));
         Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default() }
     }
 
     /// Reads a whole file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>> {
         self.read_within(path.as_ref(), Self::SIZE_LIMIT)
+    }
+
+    /// Opens a file of any size, to read it a part at a time.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Box<dyn OpenFile>> {
+        let (path, identity) = (path.as_ref(), self.identify(&path));
+        self.asked().insert(identity.clone());
+        match &*self.store {
+            Store::Folder(folder) => from_disk(&folder.join(path), u64::MAX, |path| fs::File::open(path))
+                .map(|file| Box::new(file) as _),
+            Store::Embedded(files) => match files.get(&identity) {
+                Some(content) => Ok(Box::new(io::Cursor::new(content.clone())) as _),
+                None => Err(not_found(&identity, files.keys().map(|path| path.display().to_string()))),
+            },
+        }
+        .map_err(|message| Error::in_file(path, message))
     }
 
     /// Reads UTF-8 or UTF-16 text, with or without a byte order mark, and with any line ends.
@@ -87,9 +116,11 @@ impl Files {
         let identity = self.identify(path);
         self.asked().insert(identity.clone());
         match &*self.store {
-            Store::Folder(folder) => read_from_disk(&folder.join(path), limit).map(Cow::Owned),
+            Store::Folder(folder) => {
+                from_disk(&folder.join(path), limit, |path| fs::read(path)).map(Cow::Owned)
+            }
             Store::Embedded(files) => match files.get(&identity) {
-                Some(content) => Ok(Cow::Borrowed((**content).as_ref())),
+                Some(content) => Ok(Cow::Borrowed(content.as_ref())),
                 None => Err(not_found(&identity, files.keys().map(|path| path.display().to_string()))),
             },
         }
@@ -97,7 +128,7 @@ impl Files {
     }
 }
 
-fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+fn from_disk<T>(path: &Path, limit: u64, take: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, String> {
     let explain = |error: io::Error| match (error.kind(), path.file_name()) {
         (io::ErrorKind::NotFound, Some(name)) => {
             let beside = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
@@ -114,7 +145,7 @@ fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     } else if metadata.len() > limit {
         Err(format!("it has {} bytes, and the limit is {} MiB", metadata.len(), limit >> 20))
     } else {
-        fs::read(path).map_err(explain)
+        take(path).map_err(explain)
     }
 }
 

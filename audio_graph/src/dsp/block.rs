@@ -7,6 +7,7 @@ use crate::Transport;
 pub(crate) struct Moment {
     pub frame: u64,
     pub transport: Transport,
+    pub real_time: bool,
 }
 
 /// Where the samples of one inlet are.
@@ -66,6 +67,11 @@ impl<'a> Inputs<'a> {
     /// [`SliceNode::absorb`](crate::SliceNode::absorb). The block is then no longer than its least delay.
     pub fn is_late(&self) -> bool {
         self.late
+    }
+
+    /// Whether a device is waiting for this block. If not, a node may wait for a thread of its own to catch up.
+    pub fn is_real_time(&self) -> bool {
+        self.moment.real_time
     }
 
     /// False while the node is muted. A source may then just keep its place, and fill its outputs with zeros.

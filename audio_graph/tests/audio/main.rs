@@ -11,5 +11,6 @@ mod listen;
 mod patches;
 mod real_time;
 mod sleep;
+mod sounds;
 mod sources;
 mod voices;

@@ -1,0 +1,197 @@
+use std::ops::Range;
+
+use crate::machine::Samples;
+use crate::sound::{DECLICK, Deck, Pass, Reel};
+use crate::{
+    CHANNEL_LIMIT, Error, Inlet, Inputs, Library, Listing, Outputs, Patch, Setup, Signal, SliceNode, Sound,
+    Spec,
+};
+
+const INLETS: [Inlet; 3] =
+    [Inlet::signal("speed", 1.0), Inlet::signal("pause", 0.0), Inlet::signal("trigger", 0.0)];
+
+/// `sample`: a [`Sound`] from the start of the patch or of the voice's note, with its own channels.
+///
+/// `speed` is from 0 to 16, and changes the pitch too. While `pause` is above zero it keeps its place, and it starts
+/// again when `trigger` rises above zero; neither pops. At speed 1 and the engine's rate, the samples are unchanged.
+///
+/// Inside a voice, a streamed sound is loaded whole, and the voices share it.
+pub struct Sample {
+    sound: Sound,
+    looping: bool,
+    waits: bool,
+    deck: Option<Deck>,
+    trouble: Option<&'static str>,
+    /// The length of a fade, in frames.
+    fade: usize,
+    motion: Motion,
+}
+
+#[derive(Default)]
+struct Motion {
+    started: bool,
+    triggered: bool,
+    /// From 0 when paused to `fade`. It is unknown before the first frame.
+    level: Option<usize>,
+    last: [f32; CHANNEL_LIMIT],
+    /// The frame at which a trigger cut the sound off, which fades out under the new start for `echo_left` frames.
+    echo: [f32; CHANNEL_LIMIT],
+    echo_left: usize,
+}
+
+impl Sample {
+    /// Plays the sound once. It must not be a patch.
+    pub fn new(sound: &Sound) -> Self {
+        let (sound, motion) = (sound.clone(), Motion::default());
+        Self { sound, looping: false, waits: false, deck: None, trouble: None, fade: 1, motion }
+    }
+
+    /// Plays it again and again, with no gap.
+    #[must_use]
+    pub fn looping(self) -> Self {
+        Self { looping: true, ..self }
+    }
+
+    /// Stays silent until the first trigger.
+    #[must_use]
+    pub fn waiting(self) -> Self {
+        Self { waits: true, ..self }
+    }
+
+    /// Plays frames in which neither `pause` nor `trigger` changes.
+    fn run(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>, frames: Range<usize>, paused: bool) {
+        let (motion, fade) = (&mut self.motion, self.fade);
+        let level = motion.level.unwrap_or(if paused { 0 } else { fade });
+        let moving = match &mut self.deck {
+            Some(deck) if motion.started => {
+                let moving = if paused { level.min(frames.len()) } else { frames.len() };
+                deck.play(Pass {
+                    out: outputs.samples,
+                    stride: inputs.frames(),
+                    frames: frames.start..frames.start + moving,
+                    speed: inputs.steady(0).map_or(Samples::Moving(inputs.get(0, 0)), Samples::Steady),
+                    heard: inputs.is_heard(),
+                    real_time: inputs.is_real_time(),
+                });
+                self.trouble = self.trouble.or(deck.take_trouble());
+                moving
+            }
+            _ => 0,
+        };
+        let level_after =
+            |frames: usize| if paused { level.saturating_sub(frames) } else { fade.min(level + frames) };
+        for (channel, out) in outputs.iter().enumerate() {
+            let out = &mut out[frames.clone()];
+            out[moving..].fill(0.0);
+            for (frame, sample) in out.iter_mut().take(if paused { level } else { fade - level }).enumerate()
+            {
+                *sample *= level_after(frame + 1) as f32 / fade as f32;
+            }
+            for (sample, left) in out.iter_mut().zip((0..motion.echo_left).rev()) {
+                *sample += motion.echo[channel] * (left as f32 / fade as f32);
+            }
+            motion.last[channel] = out[out.len() - 1];
+        }
+        motion.level = Some(level_after(frames.len()));
+        motion.echo_left = motion.echo_left.saturating_sub(frames.len());
+    }
+}
+
+/// A clone has not started to play.
+impl Clone for Sample {
+    fn clone(&self) -> Self {
+        Self { looping: self.looping, waits: self.waits, ..Self::new(&self.sound) }
+    }
+}
+
+impl SliceNode for Sample {
+    fn spec(&self, _rate: f32) -> Spec {
+        let (name, seconds) = self.sound.clip().map_or(("", 0.0), |clip| (&clip.name, clip.seconds()));
+        Spec::new("sample")
+            .inlets(INLETS.map(Inlet::apart))
+            .channels(self.sound.channels())
+            .settings((&self.sound, self.looping, self.waits))
+            .detail(name)
+            .length(match (self.waits, self.looping) {
+                (true, _) => 0.0,
+                (_, true) => f64::INFINITY,
+                _ => seconds,
+            })
+    }
+
+    fn prepare(&mut self, setup: &Setup) {
+        let clip = self.sound.clip().ok();
+        let clip = if setup.in_voice { clip.and_then(|clip| clip.in_memory()) } else { clip.cloned() };
+        self.trouble =
+            clip.as_ref().map_or(Some("its sound cannot be loaded, and is silent"), |clip| clip.flaw);
+        self.deck = clip.map(|clip| Deck::new(Reel::new(&clip, self.looping, 0), setup.rate as u32));
+        self.fade = (DECLICK * setup.rate).ceil() as usize;
+    }
+
+    fn reset(&mut self, _seed: u32) {
+        self.deck.iter_mut().for_each(Deck::rewind);
+        self.motion = Motion { started: !self.waits, ..Motion::default() };
+    }
+
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+        let (pause, trigger) = (inputs.get(1, 0), inputs.get(2, 0));
+        let switches = |frame: usize| (pause[frame] > 0.0, trigger[frame] > 0.0);
+        let are_steady = inputs.steady(1).and(inputs.steady(2)).is_some();
+        let mut start = 0;
+        while start < inputs.frames() {
+            let (paused, triggered) = switches(start);
+            let mut rest = if are_steady { 0..0 } else { start..inputs.frames() };
+            let end = rest.find(|&frame| switches(frame) != (paused, triggered)).unwrap_or(inputs.frames());
+            let motion = &mut self.motion;
+            if !std::mem::replace(&mut motion.triggered, triggered) && triggered {
+                (motion.started, motion.echo, motion.echo_left) = (true, motion.last, self.fade);
+                self.deck.iter_mut().for_each(Deck::rewind);
+            }
+            self.run(inputs, outputs, start..end, paused);
+            start = end;
+        }
+        if let Some(trouble) = self.trouble.take() {
+            outputs.report(trouble);
+        }
+    }
+}
+
+impl std::fmt::Debug for Sample {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sample")
+            .field("sound", &self.sound)
+            .field("looping", &self.looping)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Patch {
+    /// A sound file, played once. Feed `speed`, `pause` or `trigger` with [`Signal::with`].
+    pub fn sample(&self, sound: &Sound) -> Signal<'_> {
+        self.attempt(|_| sound.clip().map(drop));
+        self.add(Sample::new(sound))
+    }
+
+    /// A sound file, played again and again with no gap.
+    pub fn looped(&self, sound: &Sound) -> Signal<'_> {
+        self.attempt(|_| sound.clip().map(drop));
+        self.add(Sample::new(sound).looping())
+    }
+}
+
+pub(super) fn register_sample(library: &mut Library) {
+    let listing = Listing::new(Spec::new("sample").inlets(INLETS), "a sound file, with its own channels")
+        .key("path", "a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file; required")
+        .key("loop", "whether it plays again and again; default false")
+        .key("stream", "whether it is decoded as it plays, and not all at first; default false")
+        .key("wait", "whether it is silent until the first trigger; default false");
+    library.add(listing, |settings| {
+        let mut flag = |key| settings.get(key).map_or(Ok(false), |value| value.flag());
+        let (looping, streams, waits) = (flag("loop")?, flag("stream")?, flag("wait")?);
+        let (value, files) = (settings.require("path")?, settings.files());
+        let path = value.path()?;
+        let sound = if streams { Sound::stream(files, path) } else { Sound::load(files, path) };
+        let sound = sound.map_err(|error: Error| value.error(error.to_string()))?;
+        Ok(Sample { looping, waits, ..Sample::new(&sound) })
+    });
+}

@@ -1,0 +1,227 @@
+//! Plays reels at any speed.
+//!
+//! Frames pass through a window in the order in which they are heard, and the resampler reads only that. So it
+//! sees no seam where a clip loops or the next one starts.
+
+use std::ops::Range;
+
+use super::Reel;
+use super::kernels::{KERNELS, Kernel, STEP_LIMIT};
+use crate::lanes::{GROUP, Isa, OnLanes};
+use crate::machine::Samples;
+use crate::{Lanes, Sound};
+
+/// Places and steps have 32 bits of fraction. Whole numbers add up alike however the blocks are cut.
+const FRAME: u64 = 1 << 32;
+
+/// The window takes this many frames at a time.
+const GULP: usize = 128;
+
+pub(crate) struct Deck {
+    pub reel: Box<Reel>,
+    /// Reels that are over, for another thread to free.
+    pub spent: Option<Box<Reel>>,
+    /// One channel after another, each of `capacity` frames.
+    window: Vec<f32>,
+    capacity: usize,
+    filled: usize,
+    /// In the window.
+    place: u64,
+    /// The frames kept behind the place: enough for the widest kernel that the deck can come to use.
+    history: usize,
+    /// The step at speed 1.
+    ratio: f64,
+    kernels: &'static [Kernel],
+    isa: Isa,
+    stalled: bool,
+    trouble: Option<&'static str>,
+}
+
+/// Some frames for a deck to play.
+pub(crate) struct Pass<'a> {
+    /// One channel after another, `stride` apart.
+    pub out: &'a mut [f32],
+    pub stride: usize,
+    /// Positions in each channel, and in `speed`.
+    pub frames: Range<usize>,
+    pub speed: Samples<'a>,
+    /// If not, the deck only keeps its place, and writes zeros.
+    pub heard: bool,
+    pub real_time: bool,
+}
+
+impl Deck {
+    /// All the reels of a deck have the same rate and channels.
+    pub fn new(reel: Box<Reel>, rate: u32) -> Self {
+        let ratio = f64::from(reel.clip.rate) / f64::from(rate);
+        let history = Kernel::for_step(&KERNELS, ratio * f64::from(Sound::SPEED_LIMIT)).reach;
+        let capacity = 3 * history + 4 * GULP;
+        Self {
+            window: vec![0.0; capacity * reel.clip.channels()],
+            reel,
+            spent: None,
+            capacity,
+            filled: history,
+            place: history as u64 * FRAME,
+            history,
+            ratio,
+            kernels: &KERNELS,
+            isa: Isa::detect(),
+            stalled: false,
+            trouble: None,
+        }
+    }
+
+    pub fn rewind(&mut self) {
+        self.window.chunks_exact_mut(self.capacity).for_each(|channel| channel[..self.history].fill(0.0));
+        (self.filled, self.place, self.reel.cursor) = (self.history, self.history as u64 * FRAME, 0);
+    }
+
+    pub fn play(&mut self, pass: Pass<'_>) {
+        // A window of zeros stays one, wherever the place is.
+        if self.reel.cursor >= self.reel.clip.frames + self.capacity as u64 && self.is_last() {
+            return pass
+                .out
+                .chunks_mut(pass.stride)
+                .for_each(|channel| channel[pass.frames.clone()].fill(0.0));
+        }
+        self.isa.run(Work(self, pass));
+    }
+
+    /// What has newly gone wrong with a stream.
+    pub fn take_trouble(&mut self) -> Option<&'static str> {
+        self.trouble.take()
+    }
+
+    fn is_last(&self) -> bool {
+        !self.reel.looping && self.reel.next.is_none()
+    }
+
+    /// The step and the kernel for a speed.
+    fn gear(&self, speed: f32) -> (u64, &'static Kernel) {
+        let speed = if speed > 0.0 { speed.min(Sound::SPEED_LIMIT) } else { 0.0 };
+        let step = (self.ratio * f64::from(speed)).min(STEP_LIMIT);
+        ((step * FRAME as f64 + 0.5) as u64, Kernel::for_step(self.kernels, step))
+    }
+
+    /// Reads on until the window has `reach` frames after the place.
+    #[inline(never)]
+    fn refill(&mut self, reach: usize, real_time: bool) {
+        while (self.place / FRAME) as usize + reach >= self.filled {
+            if self.filled + GULP > self.capacity {
+                let stale = (self.place / FRAME) as usize - self.history;
+                for channel in self.window.chunks_exact_mut(self.capacity) {
+                    channel.copy_within(stale..self.filled, 0);
+                }
+                (self.filled, self.place) = (self.filled - stale, self.place - stale as u64 * FRAME);
+            }
+            if self.reel.cursor >= self.reel.clip.frames {
+                self.change_reel();
+            }
+            let frames = self.reel.run_length().min(GULP);
+            let channels =
+                self.window.chunks_exact_mut(self.capacity).map(|channel| &mut channel[self.filled..]);
+            let outcome = self.reel.read(channels, frames, real_time);
+            if !std::mem::replace(&mut self.stalled, outcome.is_err()) {
+                self.trouble = self.trouble.or(outcome.err());
+            }
+            self.filled += frames;
+        }
+    }
+
+    /// A loop gives way to a reel that is queued.
+    fn change_reel(&mut self) {
+        if let Some(next) = self.reel.next.take() {
+            let mut over = std::mem::replace(&mut self.reel, next);
+            over.close();
+            over.next = self.spent.take();
+            self.spent = Some(over);
+            self.trouble = self.trouble.or(self.reel.clip.flaw);
+        } else if self.reel.looping {
+            self.reel.cursor = 0;
+        }
+    }
+}
+
+struct Work<'d, 'p>(&'d mut Deck, Pass<'p>);
+
+impl OnLanes for Work<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W: Lanes, Q: Lanes>(self) {
+        let Self(deck, Pass { out, stride, frames, speed, heard, real_time }) = self;
+        let (channels, capacity) = (deck.reel.clip.channels(), deck.capacity);
+        let mut frame = frames.start;
+        while frame < frames.end {
+            let (step, kernel) = deck.gear(speed.get(frame));
+            if (deck.place / FRAME) as usize + kernel.reach >= deck.filled {
+                deck.refill(kernel.reach, real_time);
+            }
+            // A run goes on while the speed stays, and the window has the frames for it.
+            let room = (deck.filled - kernel.reach) as u64 * FRAME - deck.place;
+            let mut count = match speed {
+                Samples::Steady(_) => frames.end - frame,
+                Samples::Moving(speeds) => {
+                    let same = speeds[frame + 1..frames.end].iter().take(GULP);
+                    1 + same.take_while(|&&next| next == speeds[frame]).count()
+                }
+            };
+            if (count as u64 - 1).saturating_mul(step) >= room {
+                count = room.div_ceil(step) as usize;
+            }
+
+            let mut channel = 0;
+            while channel < channels {
+                let (window, out) =
+                    (&deck.window[channel * capacity..], &mut out[channel * stride + frame..]);
+                if !heard {
+                    out[..count].fill(0.0);
+                } else if step == FRAME && deck.place.is_multiple_of(FRAME) {
+                    out[..count].copy_from_slice(&window[(deck.place / FRAME) as usize..][..count]);
+                } else if channel + 1 < channels {
+                    let (left, right) = out.split_at_mut(stride);
+                    let outs = [&mut left[..count], &mut right[..count]];
+                    resample::<W, 2>(kernel, [window, &window[capacity..]], deck.place, step, outs);
+                    channel += 1;
+                } else {
+                    resample::<W, 1>(kernel, [window], deck.place, step, [&mut out[..count]]);
+                }
+                channel += 1;
+            }
+            deck.place += count as u64 * step;
+            frame += count;
+        }
+    }
+}
+
+/// Channels go in pairs, which share the work of blending two rows of the kernel.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the indices serve several arrays")]
+fn resample<W: Lanes, const N: usize>(
+    kernel: &Kernel,
+    windows: [&[f32]; N],
+    mut place: u64,
+    step: u64,
+    outs: [&mut [f32]; N],
+) {
+    for frame in 0..outs[0].len() {
+        let (before, after, blend) = kernel.rows(place as u32);
+        let (mut sums, mut spans) = ([W::from(0.0); N], [&[][..]; N]);
+        for channel in 0..N {
+            let from_first = &windows[channel][(place / FRAME) as usize + 1 - kernel.reach..];
+            spans[channel] = &from_first.as_chunks::<GROUP>().0[..before.len()];
+        }
+        for part in 0..before.len() {
+            let low = W::load(&before[part].0);
+            let taps = (W::load(&after[part].0) - low).mul_add(blend, low);
+            for channel in 0..N {
+                sums[channel] = W::load(&spans[channel][part]).mul_add(taps, sums[channel]);
+            }
+        }
+        for channel in 0..N {
+            outs[channel][frame] = sums[channel].sum();
+        }
+        place += step;
+    }
+}

@@ -1,0 +1,152 @@
+//! A thread that decodes a file ahead of where it is being played.
+//!
+//! The two sides share a ring of pages, each marked with its number in the file. The reader only says where it is,
+//! and the thread fills the pages from there on. So a loop, a jump and a stall are all the same thing, and the
+//! reader's place never depends on what the thread has managed.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
+use std::thread::{self, Thread};
+use std::time::Duration;
+
+use super::Clip;
+use super::decoder::Decoder;
+
+/// In frames.
+pub(super) const PAGE: usize = 4096;
+
+/// The ring holds 2.7 seconds at 48 kHz.
+const PAGES: u64 = 32;
+
+/// The frames at the start of a file that are always in memory. The thread has that long to catch up with a loop.
+pub(super) const HEAD: usize = 8 * PAGE;
+
+/// How often the thread looks at the reader's place. Waking it would be a system call on the audio thread.
+const POLL: Duration = Duration::from_millis(15);
+
+const NO_PAGE: u64 = u64::MAX;
+
+const STALLED: &str = "the stream fell behind, and was silent for a while";
+const BROKEN: &str = "the streamed file can no longer be read";
+
+pub(super) struct Stream {
+    ring: Arc<Ring>,
+    thread: Option<Thread>,
+}
+
+struct Ring {
+    pages: Vec<Page>,
+    /// The page that is being read.
+    wanted: AtomicU64,
+    /// Set by either side, when no more pages will come.
+    closed: AtomicBool,
+}
+
+struct Page {
+    number: AtomicU64,
+    /// One channel after another.
+    samples: Vec<AtomicU32>,
+}
+
+impl Stream {
+    pub fn start(clip: &Arc<Clip>, frame: u64) -> Self {
+        let page = |_| Page {
+            number: NO_PAGE.into(),
+            samples: (0..PAGE * clip.channels()).map(|_| AtomicU32::new(0)).collect(),
+        };
+        let ring = Arc::new(Ring {
+            pages: (0..PAGES).map(page).collect(),
+            wanted: (frame / PAGE as u64).into(),
+            closed: false.into(),
+        });
+        let (worker, clip) = (Worker(ring.clone()), clip.clone());
+        let thread = thread::Builder::new().name("sound stream".into()).spawn(move || worker.run(&clip));
+        Self { ring, thread: thread.ok().map(|thread| thread.thread().clone()) }
+    }
+
+    /// Tells the thread where the reader is.
+    pub fn want(&self, frame: u64) {
+        self.ring.wanted.store(frame / PAGE as u64, Release);
+    }
+
+    /// Returns once the thread has decoded this frame, or has given up.
+    pub fn wait_for(&self, frame: u64) {
+        let number = frame / PAGE as u64;
+        while self.ring.page(number).number.load(Acquire) != number && !self.ring.closed.load(Acquire) {
+            self.thread.iter().for_each(Thread::unpark);
+            thread::sleep(Duration::from_micros(100));
+        }
+    }
+
+    /// Copies frames that lie within one page. If that fails, `out` holds leftovers.
+    pub fn read(&self, channel: usize, frame: u64, out: &mut [f32]) -> Result<(), &'static str> {
+        let number = frame / PAGE as u64;
+        let page = self.ring.page(number);
+        if page.number.load(Acquire) == number {
+            let samples = &page.samples[channel * PAGE + (frame % PAGE as u64) as usize..];
+            out.iter_mut().zip(samples).for_each(|(out, sample)| *out = f32::from_bits(sample.load(Relaxed)));
+            // Just after a jump, the thread may be writing over this page for the old place.
+            fence(Acquire);
+            if page.number.load(Relaxed) == number {
+                return Ok(());
+            }
+        }
+        Err(if self.ring.closed.load(Acquire) { BROKEN } else { STALLED })
+    }
+
+    /// Lets the thread end. It frees nothing, so the audio thread can call it.
+    pub fn close(&self) {
+        self.ring.closed.store(true, Release);
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+impl Ring {
+    fn page(&self, number: u64) -> &Page {
+        &self.pages[(number % PAGES) as usize]
+    }
+}
+
+struct Worker(Arc<Ring>);
+
+impl Worker {
+    fn run(&self, clip: &Clip) -> Option<()> {
+        let (ring, (files, path)) = (&self.0, clip.origin.as_ref()?);
+        let mut decoder = Decoder::open(files, path).ok()?;
+        while !ring.closed.load(Acquire) {
+            let first = ring.wanted.load(Acquire).max((HEAD / PAGE) as u64);
+            let mut ahead = first..(first + PAGES).min(clip.frames.div_ceil(PAGE as u64));
+            let Some(number) = ahead.find(|&number| ring.page(number).number.load(Relaxed) != number) else {
+                thread::park_timeout(POLL);
+                continue;
+            };
+            let start = number * PAGE as u64;
+            decoder.go_to(start).ok()?;
+            let (samples, page) = (decoder.read(PAGE), ring.page(number));
+            let is_whole = samples[0].len() as u64 >= (clip.frames - start).min(PAGE as u64);
+            if !is_whole || (samples.len(), decoder.rate) != (clip.channels(), clip.rate) {
+                return None;
+            }
+            page.number.store(NO_PAGE, Relaxed);
+            fence(Release);
+            for (channel, samples) in page.samples.chunks(PAGE).zip(samples) {
+                channel.iter().zip(samples).for_each(|(to, sample)| to.store(sample.to_bits(), Relaxed));
+            }
+            page.number.store(number, Release);
+        }
+        Some(())
+    }
+}
+
+/// However the thread ends, or fails to start, nobody must go on waiting for it.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.0.closed.store(true, Release);
+    }
+}
