@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, RangeInclusive};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use patchlight_graph::{Graph, Plan};
@@ -122,6 +123,7 @@ impl Audio {
     /// Hands over a whole new patch, with all that [`Audio::edit`] promises.
     ///
     /// A node stays if the new patch has one of its name and type; unnamed nodes are matched by their place.
+    /// An instrument with another voicing is another node, and its notes fade out with it.
     pub fn replace(&mut self, patch: Patch) -> Result<()> {
         self.commit(patch.draft.into_inner(), self.taps.clone())
     }
@@ -131,12 +133,12 @@ impl Audio {
         self.crossfade = time.min(Duration::from_secs(60));
     }
 
-    /// Starts watching the first outlet of a named node, which then runs even if nothing else reads it.
+    /// Starts watching the first outlet of a named node outside any voice, which then runs even if nothing else reads it.
     ///
     /// The tap follows the name through edits, and shows the patch's output while no node bears it. It lasts until
     /// [`Audio::untap`].
     pub fn tap(&mut self, node: &str) -> Result<Tap> {
-        self.draft.outer.graph.find(node)?;
+        self.draft.find(node)?;
         let known = self.taps.iter().find(|tap| tap.0 == node).map(|tap| tap.1.clone());
         let tap = Tap { ring: known.clone().unwrap_or_else(|| Arc::new(Ring::new())), rate: self.rate() };
         if known.is_none() {
@@ -148,6 +150,10 @@ impl Audio {
 
     /// Stops watching a node. Its taps keep their last samples.
     pub fn untap(&mut self, node: &str) -> Result<()> {
+        if self.taps.iter().all(|tap| tap.0 != node) {
+            let hint = patchlight_files::suggestion(node, self.taps.iter().map(|tap| &tap.0));
+            return Err(Error::Invalid(format!("there is no tap on `{node}`{hint}")));
+        }
         self.commit(self.draft.clone(), self.taps.iter().filter(|tap| tap.0 != node).cloned().collect())
     }
 
@@ -189,9 +195,13 @@ impl Audio {
             draft.outer.graph.remove_unused(&[draft.outer.output]);
         }
 
+        let has_new_instrument = change.brings_instrument();
         let mut outbox = self.sender.outbox();
         self.changes.push(Box::new(change)).map_err(|_| Error::Full)?;
         outbox.edition += 1;
+        if has_new_instrument {
+            self.sender.status.newest_instrument.store(outbox.edition, Ordering::Release);
+        }
         outbox.directory = Directory::new(Graph::clone(&draft.outer.graph));
         self.changes_out += 1;
         (self.draft, self.editor, self.taps) = (draft, editor, taps);

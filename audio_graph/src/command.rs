@@ -83,4 +83,6 @@ pub(crate) struct Status {
     /// Commands that are done with and hold no memory.
     pub finished: AtomicU64,
     pub voices: AtomicUsize,
+    /// Written by the game: the count of edits at the last one that brought a new instrument.
+    pub newest_instrument: AtomicU64,
 }

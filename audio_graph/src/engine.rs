@@ -152,7 +152,10 @@ impl Engine {
             match &mut entry.action {
                 Action::Cue(cue) => {
                     // What it names may come with an edit that is still waiting for the one before to finish.
-                    if !self.cue(*cue, entry.edition) && entry.edition > self.changer.edition {
+                    let to_come = self.changer.edition + 1..=entry.edition;
+                    let is_early = matches!(cue, Cue::Note(..))
+                        && to_come.contains(&self.link.status.newest_instrument.load(Ordering::Acquire));
+                    if is_early || !(self.cue(*cue, entry.edition) || to_come.is_empty()) {
                         self.schedule.postpone(entry, self.changer.busy_until.max(self.now + 1));
                         continue;
                     }

@@ -20,7 +20,7 @@ pub enum Error {
     #[error("cannot open a sound device: {0}")]
     Device(String),
     /// The audio thread has too many commands or edits waiting. Try again when it has caught up.
-    #[error("the audio engine has too many commands waiting")]
+    #[error("the audio engine has too many commands or edits waiting")]
     Full,
 }
 

@@ -24,7 +24,7 @@ impl Key {
 }
 
 /// A handle, or the name that it stands for.
-pub trait Target<H>: Copy {
+pub trait Target<H>: Copy + sealed::Sealed {
     #[doc(hidden)]
     fn handle(self) -> H;
 
@@ -32,6 +32,12 @@ pub trait Target<H>: Copy {
     fn name(&self) -> Option<&str> {
         None
     }
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<S: AsRef<str> + ?Sized> Sealed for &S {}
 }
 
 macro_rules! handle {
@@ -46,6 +52,8 @@ macro_rules! handle {
                 Self(Key::of(name))
             }
         }
+
+        impl sealed::Sealed for $handle {}
 
         impl Target<Self> for $handle {
             fn handle(self) -> Self {

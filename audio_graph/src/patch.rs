@@ -87,13 +87,11 @@ impl Patch {
 
     /// Compiles the patch as an engine at 48 kHz would, to check it or to look at it. It needs no device.
     pub fn plan(&self) -> Result<Plan> {
-        let blueprint =
-            crate::program::Blueprint::compile(&mut self.draft.borrow().clone(), NOMINAL_RATE, &[])?;
-        Ok(Plan::clone(&blueprint.plan))
+        crate::program::Blueprint::plan_of(&mut self.draft.borrow().clone(), NOMINAL_RATE)
     }
 
     fn placeholder(&self, delayed: bool) -> Feedback<'_> {
-        let relay = Node::relay(Input::new("input", SIGNAL).many()).detail("a feedback that is never closed");
+        let relay = Node::relay(Input::new("input", SIGNAL).many()).detail("a feedback, which needs `close`");
         Feedback { signal: self.signal_from(|draft| Ok((draft.add(relay)?, 0))), delayed }
     }
 

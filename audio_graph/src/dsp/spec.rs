@@ -211,14 +211,4 @@ impl Spec {
     pub fn name(&self) -> &'static str {
         self.name
     }
-
-    /// The inlets.
-    pub fn inlet_list(&self) -> &[Inlet] {
-        &self.inlets
-    }
-
-    /// The names of the outlets.
-    pub fn outlet_list(&self) -> &[&'static str] {
-        self.outlets
-    }
 }

@@ -24,6 +24,13 @@ pub(crate) struct Change {
     pub taps: Vec<Arc<Ring>>,
 }
 
+impl Change {
+    /// Whether it has an instrument that does not carry on a running one.
+    pub fn brings_instrument(&self) -> bool {
+        self.stages.iter().any(|stage| stage.carry.polys.len() < stage.machine.program().polys.len())
+    }
+}
+
 pub(crate) struct Stage {
     pub machine: Machine,
     pub carry: Carry,

@@ -41,7 +41,7 @@ impl Instrument {
         self.voice.state[lane / GROUP * words..][..words]
             .iter_mut()
             .for_each(|word| word.0[lane % GROUP] = 0.0);
-        self.voice.objects.all.iter_mut().for_each(|object| object[lane].reset(seed));
+        self.voice.objects.all.iter_mut().for_each(|object| object[lane].restart = Some(seed));
     }
 
     pub fn run(

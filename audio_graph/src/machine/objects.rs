@@ -8,10 +8,16 @@ use crate::{Cause, Inputs, Outputs, Setup};
 
 pub(super) struct Objects {
     /// For each object of the program, one for each lane. It is empty until a handover brings it.
-    pub all: Vec<Vec<Box<dyn Object>>>,
+    pub all: Vec<Vec<Instance>>,
     /// Room for the inputs and outputs of any one of them.
     samples: Vec<f32>,
     spans: Vec<Span>,
+}
+
+pub(super) struct Instance {
+    node: Box<dyn Object>,
+    /// The seed of a note that has started. The reset waits for the node's turn, where a panic is caught.
+    pub restart: Option<u32>,
 }
 
 impl Objects {
@@ -21,7 +27,9 @@ impl Objects {
         let all = program.objects.iter().zip(inherited).map(|(plan, inherited)| {
             let (rate, max_frames, in_voice) = (program.rate as f32, BLOCK, program.in_voice());
             let setup = Setup { rate, channels: plan.channels, max_frames, in_voice };
-            (0..if inherited { 0 } else { lanes }).map(|_| plan.prototype.instantiate(&setup)).collect()
+            (0..if inherited { 0 } else { lanes })
+                .map(|_| Instance { node: plan.prototype.instantiate(&setup), restart: None })
+                .collect()
         });
         let uses =
             program.ops.iter().filter(|op| matches!(op.kind, OpKind::Process { .. } | OpKind::Absorb { .. }));
@@ -41,7 +49,10 @@ impl Runner<'_, '_> {
         for lane in self.live_lanes() {
             self.copy_in(ports, operands, lane);
             let Objects { all, samples, spans } = &mut *self.objects;
-            let node = &mut all[object as usize][self.turn.first_voice + lane];
+            let Instance { node, restart } = &mut all[object as usize][self.turn.first_voice + lane];
+            if let Some(seed) = restart.take() {
+                node.reset(seed);
+            }
             let (samples, written) =
                 samples[..operands.len() * frames].split_at_mut(ports.first_output * frames);
             let inputs =
@@ -80,7 +91,7 @@ impl Runner<'_, '_> {
             let Objects { all, samples, spans } = &mut *self.objects;
             let inputs =
                 Inputs { samples, inlets: &spans[..ports.inlets.len()], frames, moment, late: false, heard };
-            all[object as usize][self.turn.first_voice + lane].absorb(&inputs);
+            all[object as usize][self.turn.first_voice + lane].node.absorb(&inputs);
         }
     }
 

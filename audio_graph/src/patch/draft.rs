@@ -101,10 +101,10 @@ impl Draft {
     }
 
     /// Looks in the open voice first.
-    pub(super) fn find(&mut self, name: &str) -> Result<NodeId> {
+    pub fn find(&mut self, name: &str) -> Result<NodeId> {
         match self.outer.graph.named(name) {
             Some(outside) => Ok(self.current().graph.named(name).unwrap_or(outside)),
-            None => Ok(self.current().graph.find(name)?),
+            None => find(&self.current().graph, name),
         }
     }
 
@@ -174,6 +174,17 @@ impl Draft {
         let output = *output;
         graph.disconnect_all(output)?;
         self.connect(feed, (output, 0), false)
+    }
+}
+
+fn find(graph: &Graph<Unit>, name: &str) -> Result<NodeId> {
+    let is_poly =
+        |outer: &&str| matches!(graph.named(outer).and_then(|node| graph.payload(node)), Some(Unit::Poly(_)));
+    match name.rsplit_once('/').map(|(outer, _)| outer).filter(is_poly) {
+        Some(poly) => Err(Error::Invalid(format!(
+            "`{name}` is inside the voices of `{poly}`, which only `edit_voice` reaches"
+        ))),
+        None => Ok(graph.find(name)?),
     }
 }
 

@@ -4,7 +4,8 @@ use patchlight_files::suggestion;
 use patchlight_graph::{Input, Node, Output};
 
 use super::draft::{Draft, Source};
-use crate::unit::SIGNAL;
+use crate::dsp::Role;
+use crate::unit::{SIGNAL, Unit};
 use crate::{Bus, Error, Feed, IntoNode, Patch, Result};
 
 /// The output of a node, with 1 to 8 channels. It also stands for that node, to name it or to change it.
@@ -62,7 +63,7 @@ impl<'p> Signal<'p> {
             let index = node.node_type().output_index(name);
             Ok((
                 node.id(),
-                index.ok_or_else(|| Error::Invalid(format!("{node} has no outlet `{name}`{}", hint())))?,
+                index.ok_or_else(|| Error::Invalid(format!("{node} has no output `{name}`{}", hint())))?,
             ))
         })
     }
@@ -71,6 +72,11 @@ impl<'p> Signal<'p> {
     pub fn send(self, bus: Bus, amount: impl Into<Feed>) -> Self {
         let sent = self * amount;
         self.change(|draft, _| {
+            if draft.voice.is_some() {
+                return Err(Error::Invalid(
+                    "a voice cannot send to a bus; send the instrument's signal".into(),
+                ));
+            }
             let bus = draft.by_key(bus.0)?;
             draft.connect(sent.into(), (bus, 0), false)
         })
@@ -113,10 +119,20 @@ impl<'p> Signal<'p> {
         self.change(|draft, node| Ok(draft.home(node)?.remove(node)?));
     }
 
-    /// Removes the node, and gives its readers what fed its first inlet.
+    /// Removes an effect, and gives its readers the sound that went into it. That of `a * b` is `a`.
     pub fn bypass(self) {
         self.change(|draft, node| {
             let graph = draft.home(node)?;
+            let first = match graph.payload(node) {
+                Some(Unit::Dsp(dsp)) => dsp.spec.inlets.first(),
+                _ => None,
+            };
+            if first.is_none_or(|inlet| inlet.role != Role::Sound) {
+                return Err(Error::Invalid(format!(
+                    "{} cannot be bypassed, since no sound goes into it",
+                    graph.node(node)?
+                )));
+            }
             let (sources, readers) = (graph.edges_into(node)?, graph.edges_from(self.source)?);
             graph.remove(node)?;
             for (source, reader) in sources.iter().flat_map(|source| readers.iter().map(move |r| (source, r)))
@@ -161,7 +177,15 @@ pub struct Feedback<'p> {
 impl<'p> Feedback<'p> {
     /// Says what this signal is, and returns that.
     pub fn close(self, signal: Signal<'p>) -> Signal<'p> {
-        self.signal.change(|draft, relay| draft.connect(signal.into(), (relay, 0), self.delayed));
+        self.signal.change(|draft, relay| {
+            let graph = draft.home(relay)?;
+            if !graph.edges_into(relay)?.is_empty() {
+                return Err(Error::Invalid("a feedback is closed twice; close it once, with the sum".into()));
+            }
+            let detail = if self.delayed { "a feedback" } else { "a forward signal" };
+            graph.replace(relay, Node::relay(Input::new("input", SIGNAL).many()).detail(detail))?;
+            draft.connect(signal.into(), (relay, 0), self.delayed)
+        });
         signal
     }
 }

@@ -23,6 +23,15 @@ pub(crate) struct Blueprint {
 impl Blueprint {
     /// The output is the first root. Each of `taps` is the name of a node, which then runs even if it is not heard.
     pub fn compile(draft: &mut Draft, rate: u32, taps: &[String]) -> Result<Self> {
+        Self::compile_with(draft, rate, taps, true)
+    }
+
+    /// The plan as the user wrote it, with unplugged parameters culled like any other node.
+    pub fn plan_of(draft: &mut Draft, rate: u32) -> Result<Plan> {
+        Ok(Arc::unwrap_or_clone(Self::compile_with(draft, rate, &[], false)?.plan))
+    }
+
+    fn compile_with(draft: &mut Draft, rate: u32, taps: &[String], keep_params: bool) -> Result<Self> {
         if let Some(error) = &draft.error {
             return Err(error.clone());
         }
@@ -36,7 +45,7 @@ impl Blueprint {
         let request = tapped.iter().fold(request, |request, node| request.tap(node.unwrap_or(*output)));
 
         for round in 1.. {
-            let mut blueprint = Self::of(graph, &request)?;
+            let mut blueprint = Self::of(graph, &request, keep_params)?;
             let mut fitted = true;
             for (step, unit) in blueprint.plan.steps().zip(&blueprint.units) {
                 if let Unit::Poly(instrument) = unit {
@@ -61,8 +70,17 @@ impl Blueprint {
         Some(read.wait()).filter(|&wait| wait > 0 && !self.is_dial(read.value().step())).unwrap_or(0)
     }
 
-    fn of(graph: &mut Edit<Unit>, request: &Request<'_>) -> Result<Self> {
-        let plan = graph.compile(request)?;
+    /// A parameter that nothing reads must still hold what the game sets, for when an edit plugs it in. Only those
+    /// are made roots, since a root keeps a slot to itself.
+    fn of(graph: &mut Edit<Unit>, request: &Request<'_>, keep_params: bool) -> Result<Self> {
+        let mut plan = graph.compile(request)?;
+        let mut unplugged: Vec<_> =
+            plan.culled().filter(|node| keep_params && matches!(graph[node.id()], Unit::Param(_))).collect();
+        if !unplugged.is_empty() {
+            unplugged.sort_by_key(|node| node.name());
+            let request = request.clone().roots(unplugged.into_iter().map(|node| node.id()));
+            plan = graph.compile(&request)?;
+        }
         let units = plan.steps().map(|step| graph[step.node().id()].clone()).collect();
         Ok(Self { plan: Arc::new(plan), units, voices: HashMap::default() })
     }
@@ -77,7 +95,7 @@ impl Blueprint {
                 Node::new(&types::import(channels as usize), Unit::Import),
             )?;
         }
-        let voice = Self::of(&mut graph, &Request::new().root(output))?;
+        let voice = Self::of(&mut graph, &Request::new().root(output), true)?;
         let stray =
             voice.plan.steps().find(|step| matches!(voice.units[step.index()], Unit::Poly(_) | Unit::Bus));
         match stray {
@@ -95,7 +113,7 @@ pub(super) fn misplaced(step: Step<'_>, complaint: &str) -> Error {
 
 /// Gives an instrument's node the channels and latency of its voice. Returns whether they changed.
 fn refit(graph: &mut Edit<Unit>, poly: Step<'_>, instrument: &Arc<Instrument>, voice: &Plan) -> Result<bool> {
-    let (node, sink) = (poly.node(), voice.step(voice.len() - 1));
+    let (node, Some(sink)) = (poly.node(), voice.roots().next()) else { return Ok(false) };
     let imports = node.node_type().inputs()[POLY_INLETS.len()..].iter().map(|input| input.name());
     let latency = sink.arrival().try_into().unwrap_or(u32::MAX);
     let fitting = types::poly(instrument.voicing, imports, sink.output(0).class().0 as usize, latency);

@@ -180,3 +180,48 @@ fn a_thousand_random_edits_do_not_click() {
 fn the_same_edits_click_without_the_crossfade() {
     assert!(worst_step(Duration::ZERO, false) > 10.0 * CLICK_LIMIT);
 }
+
+#[test]
+fn a_parameter_keeps_its_value_while_it_is_unplugged() {
+    let (mut audio, mut engine) = start(|patch| {
+        patch.param("level", 1.0);
+        patch.signal(0.0)
+    });
+    audio.set("level", 0.25).unwrap();
+    for plugged in [true, false, true] {
+        engine.render(2000);
+        audio
+            .edit(|patch| patch.output(if plugged { Feed::from(Param::named("level")) } else { 0.0.into() }))
+            .unwrap();
+        assert_eq!(engine.render(2000)[1999], if plugged { 0.25 } else { 0.0 });
+    }
+}
+
+#[test]
+fn a_note_waits_for_the_instrument_that_replaces_its_namesake() {
+    let gates =
+        |voices: usize| patch(|patch| patch.signal(patch.poly("gates", voices, |voice| voice.gate())));
+    let (mut audio, mut engine) = Audio::detached(gates(8), RATE).unwrap();
+    audio.edit(|patch| patch.output(patch.node("gates") * 1.0)).unwrap();
+    audio.replace(gates(16)).unwrap();
+    audio.note_on("gates", Note::A4, 1.0).unwrap();
+    assert_eq!(engine.render(2000)[1999], 1.0);
+}
+
+#[test]
+fn only_an_effect_can_be_bypassed_and_any_node_replaced() {
+    let (mut audio, mut engine) = start(tone);
+    assert_mentions(
+        &audio.edit(|patch| patch.node("osc").bypass()).unwrap_err().to_string(),
+        &["`osc`", "no sound"],
+    );
+    audio
+        .edit(|patch| {
+            patch.node("filter").bypass();
+            patch.node("osc").replace(nodes::Sine);
+        })
+        .unwrap();
+    assert_follows(&engine.render(2000)[480..], 1e-4, |at| {
+        (std::f64::consts::TAU * 110.0 * (at + 480) as f64 / 48_000.0).sin()
+    });
+}

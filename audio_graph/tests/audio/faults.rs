@@ -11,7 +11,9 @@ impl SliceNode for Bomb {
         Spec::new("bomb").inlets([Inlet::sound("input")])
     }
 
-    fn reset(&mut self, _seed: u32) {}
+    fn reset(&mut self, seed: u32) {
+        assert!(seed == 0, "no notes");
+    }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         self.0 = self.0.checked_sub(inputs.frames()).expect("boom");
@@ -51,4 +53,14 @@ fn a_loop_that_blows_up_never_reaches_the_output_as_nan() {
     });
     assert!(engine.render(5000).iter().all(|sample| sample.is_finite()));
     assert_eq!(audio.faults()[0].cause, Cause::NotFinite);
+}
+
+#[test]
+fn a_panic_at_the_start_of_a_note_is_caught_too() {
+    let (mut audio, mut engine) = start(|patch| {
+        patch.signal(patch.poly("lead", 2, |voice| voice.gate().through(Bomb(9999)) + voice.gate()))
+    });
+    audio.note_on("lead", Note::A4, 1.0).unwrap();
+    assert_eq!(engine.render(2), [1.0, 1.0]);
+    assert_eq!(audio.faults()[0].to_string(), "`lead/(bomb)` panicked, and was silenced: no notes");
 }

@@ -166,7 +166,7 @@ fn mistakes_are_named() {
         &["`osc`", "`frek`", "`freq`"],
     );
     assert_mentions(&refusal(|patch| patch.saw(1.0).named("osc") + patch.node("ocs")), &["`ocs`", "`osc`"]);
-    assert_mentions(&refusal(|patch| patch.feedback() * 0.5), &["never closed"]);
+    assert_mentions(&refusal(|patch| patch.feedback() * 0.5), &["needs `close`"]);
     assert_mentions(&refusal(|patch| patch.sine(f32::NAN)), &["NaN"]);
     assert_mentions(&refusal(|patch| patch.add(nodes::Lowpass)), &["lowpass", "`input`"]);
     assert_mentions(&refusal(|patch| patch.signal(patch.poly("none", 0, |voice| voice.gate()))), &["not 0"]);
