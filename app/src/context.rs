@@ -29,12 +29,13 @@ pub struct Context<'a, Game = ()> {
 }
 
 impl<Game> Context<'_, Game> {
-    /// The canvas named `canvas` in this layer's frame, for a layer that needs no passes.
+    /// The canvas named `canvas` in this layer's frame.
     ///
-    /// If the frame has none, one is added and made the output.
+    /// If the frame has none, one is added as its [overlay](Frame::overlay): it shows over the frame's output, or
+    /// alone if there is none.
     pub fn canvas(&mut self) -> &mut Canvas {
         let canvas = self.frame.find(CANVAS).unwrap_or_else(|_| {
-            self.frame.output(CANVAS);
+            self.frame.overlay(CANVAS);
             self.frame.add(Canvas::new(CANVAS))
         });
         &mut self.frame[canvas]

@@ -2,87 +2,102 @@
 
 use std::collections::VecDeque;
 use std::ops::Deref;
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::input::{self, AsAction, Bindings, Button, Event, EventKind, Input, IntoChord};
+use crate::files::suggestion;
+use crate::input::{self, AsAction, Bindings, Event, Input, IntoChord};
+use crate::{Error, Result};
 
 /// A layer's bindings, and the state of its actions. Poll it as the [`Input`] that it derefs to.
 ///
 /// Each press and release shows in exactly one `tick`, the one that covers its time, and also in exactly one frame,
 /// to `update` and `draw`. A layer hears only what happens after it has entered.
+///
+/// A press that completes a one-step chord is [claimed](Input::handle_in_stack): in the layers below, only
+/// sequences hear it.
 #[derive(Debug, Default)]
 pub struct Controls {
     /// Ticks lag behind frames, and clear their edges at other times, so each has an input of its own.
-    ticks: View,
-    frames: View,
-    /// What the frames have seen, and the ticks have not yet reached.
-    ahead: VecDeque<Event>,
+    ticks: Input,
+    frames: Input,
+    /// What the frames have seen, and the ticks have not yet reached, each with whether a layer above claimed it.
+    ahead: VecDeque<(Event, bool)>,
     ticking: bool,
-}
-
-#[derive(Debug, Default)]
-struct View {
-    input: Input,
-    down: Vec<Button>,
+    /// The first action of this frame that was asked about and had never been bound.
+    unknown: OnceLock<String>,
 }
 
 impl Controls {
     /// Adds a chord or a sequence to those that hold `action`: `bind("save", "Ctrl+S")`.
     pub fn bind(&mut self, action: impl AsAction<String>, chord: impl IntoChord) -> input::Result<()> {
         let (action, chord) = (action.into_action(), chord.into_chord()?);
-        self.ticks.input.bind(&action, chord.clone())?;
-        self.frames.input.bind(action, chord)
+        self.ticks.bind(&action, chord.clone())?;
+        self.frames.bind(action, chord)
     }
 
     /// Adds every binding of a file.
     pub fn bind_all(&mut self, bindings: &Bindings) -> input::Result<()> {
-        self.ticks.input.bind_all(bindings)?;
-        self.frames.input.bind_all(bindings)
+        self.ticks.bind_all(bindings)?;
+        self.frames.bind_all(bindings)
     }
 
     /// Removes all the chords of `action`, and releases it if it is held.
     pub fn unbind(&mut self, action: impl AsAction<String>) {
         let action = action.into_action();
-        self.ticks.input.unbind(&action);
-        self.frames.input.unbind(action);
+        self.ticks.unbind(&action);
+        self.frames.unbind(action);
     }
 
-    /// Whether a button is down, bound or not.
-    pub fn is_down(&self, button: Button) -> bool {
-        let sides = match button {
-            Button::CTRL => [Button::LEFT_CTRL, Button::RIGHT_CTRL],
-            Button::SHIFT => [Button::LEFT_SHIFT, Button::RIGHT_SHIFT],
-            Button::ALT => [Button::LEFT_ALT, Button::RIGHT_ALT],
-            Button::SUPER => [Button::LEFT_SUPER, Button::RIGHT_SUPER],
-            _ => [button; 2],
-        };
-        self.view().down.iter().any(|down| sides.contains(down))
+    /// Whether `action` is held now. If this layer never bound it, the frame ends with an error.
+    pub fn held(&self, action: impl AsRef<str>) -> bool {
+        self.asked_about(action.as_ref()).held(action.as_ref())
     }
 
-    pub(crate) fn receive(&mut self, event: &Event) {
-        self.frames.handle(event);
-        self.ahead.push_back(event.clone());
+    /// Whether `action` was pressed in this tick or frame. If this layer never bound it, the frame ends with an error.
+    pub fn pressed(&self, action: impl AsRef<str>) -> bool {
+        self.asked_about(action.as_ref()).pressed(action.as_ref())
+    }
+
+    /// Whether `action` was released in this tick or frame. If this layer never bound it, the frame ends with an error.
+    pub fn released(&self, action: impl AsRef<str>) -> bool {
+        self.asked_about(action.as_ref()).released(action.as_ref())
+    }
+
+    /// Takes whether a layer above claimed the event, and gives the same for the layer below.
+    pub(crate) fn receive(&mut self, event: &Event, claimed: bool) -> bool {
+        self.ahead.push_back((event.clone(), claimed));
+        self.frames.handle_in_stack(event, claimed)
     }
 
     /// Shows a tick the events before `end`.
     pub(crate) fn begin_tick(&mut self, end: Duration) {
-        while let Some(event) = self.ahead.pop_front_if(|event| event.time() < end) {
-            self.ticks.handle(&event);
+        while let Some((event, claimed)) = self.ahead.pop_front_if(|(event, _)| event.time() < end) {
+            self.ticks.handle_in_stack(&event, claimed);
         }
         self.ticking = true;
     }
 
     pub(crate) fn end_tick(&mut self) {
-        self.ticks.input.clear_edges();
+        self.ticks.clear_edges();
         self.ticking = false;
     }
 
-    pub(crate) fn end_frame(&mut self) {
-        self.frames.input.clear_edges();
+    pub(crate) fn end_frame(&mut self, layer: &str) -> Result<()> {
+        self.frames.clear_edges();
+        let Some(action) = self.unknown.take() else { return Ok(()) };
+        let hint = match self.frames.actions().len() {
+            0 => "; each layer binds its own, with `cx.input.bind`".into(),
+            _ => suggestion(&action, self.frames.actions()),
+        };
+        Err(Error::Invalid(format!("the layer `{layer}` has bound no action `{action}`{hint}")))
     }
 
-    fn view(&self) -> &View {
-        if self.ticking { &self.ticks } else { &self.frames }
+    fn asked_about(&self, action: &str) -> &Input {
+        if !self.frames.knows(action) {
+            self.unknown.get_or_init(|| action.into());
+        }
+        self
     }
 }
 
@@ -90,18 +105,6 @@ impl Deref for Controls {
     type Target = Input;
 
     fn deref(&self) -> &Input {
-        &self.view().input
-    }
-}
-
-impl View {
-    fn handle(&mut self, event: &Event) {
-        self.input.handle(event);
-        match *event.kind() {
-            EventKind::Down(button) if !self.down.contains(&button) => self.down.push(button),
-            EventKind::Up(button) => self.down.retain(|&down| down != button),
-            EventKind::Blur => self.down.clear(),
-            _ => {}
-        }
+        if self.ticking { &self.ticks } else { &self.frames }
     }
 }

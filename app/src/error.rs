@@ -15,7 +15,7 @@ pub enum Error {
     /// There is a display, but the window was refused.
     #[error("cannot open a window: {0}")]
     Window(String),
-    /// A setting is out of range, or a layer's name is taken.
+    /// A setting is out of range, a layer's name is taken, or a layer asked about an action that it never bound.
     #[error("{0}")]
     Invalid(String),
     /// A frame was refused, or could not be drawn.

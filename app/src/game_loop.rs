@@ -52,7 +52,10 @@ impl<Game> GameLoop<Game> {
     /// Runs the frame that ends at `now`, given the events since the last one, oldest first.
     pub fn frame(&mut self, now: Duration, events: impl Iterator<Item = Event>) -> Result<()> {
         for event in events {
-            self.stack.iter_mut().rev().for_each(|entered| entered.controls.receive(&event));
+            let mut claimed = false;
+            for entered in self.stack.iter_mut().rev() {
+                claimed = entered.controls.receive(&event, claimed);
+            }
         }
         self.clock.advance(now);
         let outcome = self.simulate().and_then(|()| self.present()).and_then(|()| self.change_layers());
@@ -86,9 +89,9 @@ impl<Game> GameLoop<Game> {
 
     fn present(&mut self) -> Result<()> {
         let time = self.clock.frame();
-        for entered in &mut self.stack {
+        for (index, entered) in self.stack.iter_mut().enumerate() {
             self.shared.call(entered, time, |layer, cx| layer.draw(cx))?;
-            entered.controls.end_frame();
+            entered.controls.end_frame(&self.shared.layers.names[index])?;
         }
         self.shared.sound.keep_up(time.elapsed());
         self.shared.window.fit(&mut self.renderer)?;

@@ -1,5 +1,6 @@
 //! TOML in which every key and value knows its place.
 
+mod lookalikes;
 mod table;
 mod value;
 

@@ -18,7 +18,8 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         if abridged {
             Some(name.len().abs_diff(candidate.len()).min(allowed))
         } else if candidate.len() <= LONGEST_NAME {
-            Some(strsim::osa_distance(&name, &candidate)).filter(|&d| d <= allowed && d < name.len())
+            let longer = name.len().max(candidate.len());
+            Some(strsim::osa_distance(&name, &candidate)).filter(|&d| d <= allowed && d < longer)
         } else {
             None
         }

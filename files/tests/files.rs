@@ -107,3 +107,26 @@ fn a_failed_save_leaves_the_old_file_and_no_litter() {
     assert_eq!(fs::read(&path).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_lookalike_character_that_breaks_the_syntax_is_named_at_its_place() {
+    for (text, place, name) in [
+        ("a =\u{a0}1", "1:4", "no-break space (U+00A0)"),
+        ("a\u{a0}= 1", "1:2", "no-break space"),
+        ("b = 1\n\u{a0}\u{a0}a = 1", "2:1", "no-break space"),
+        ("a = “two words”", "1:5", "curly quote (U+201C)"),
+        ("a = 'saw’\n", "1:9", "curly quote (U+2019)"),
+    ] {
+        let error = parse(text).unwrap_err().to_string();
+        assert!(error.contains(&format!("a.toml:{place}: ")) && error.contains(name), "{text}: {error}");
+    }
+    assert!(parse("a = '“\u{a0}”' # it’s fine").is_ok());
+    assert!(!parse("a = ['it’s', oops]").unwrap_err().message().contains("curly"));
+}
+
+#[test]
+fn a_missing_kind_says_what_to_write() -> Result<()> {
+    let error = parse("a = 1")?.expect_kind("input", 1).unwrap_err();
+    assert!(error.message().ends_with("start the file with `kind = \"input\"`"), "{error}");
+    Ok(())
+}

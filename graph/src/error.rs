@@ -13,6 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     located: patchlight_files::Error,
+    cycle: Box<[Box<str>]>,
 }
 
 /// The kinds of [`Error`].
@@ -43,13 +44,20 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, located: patchlight_files::Error::new(message) }
+        Self { kind, located: patchlight_files::Error::new(message), cycle: Box::default() }
     }
 
     /// An error at the place where `node` is declared.
     pub(crate) fn about(node: NodeRef<'_>, kind: ErrorKind, message: String) -> Self {
-        let error = Self::new(kind, message);
-        Self { kind, located: node.location().into_iter().fold(error.located, |error, at| error.or_at(at)) }
+        Self::new(kind, message).blaming(node.location())
+    }
+
+    /// Moves the error to `location`, if there is one.
+    pub(crate) fn blaming(self, location: Option<&Location>) -> Self {
+        match location {
+            Some(location) => Self { located: location.error(self.message()), ..self },
+            None => self,
+        }
     }
 
     pub(crate) fn missing_input(node: NodeRef<'_>, input: usize) -> Self {
@@ -78,13 +86,30 @@ impl Error {
         let [source, reader] = [start, start + 1].map(|at| enclosing(shape, node(at), depth(start)));
 
         let path: Vec<String> = (start..=start + cycle.len()).map(|at| node(at).to_string()).collect();
-        let fix = match source.name() {
-            Some(name) => format!("in a file, let {reader} read {{ previous = \"{name}\" }}"),
-            None => "in a file, that is { previous = \"...\" }".into(),
+        let fix = match (reader.location(), source.name()) {
+            (None, _) => String::new(),
+            (_, Some(name)) => format!("; in a file, let {reader} read {{ previous = \"{name}\" }}"),
+            (_, None) => "; in a file, that is { previous = \"...\" }".into(),
         };
         let message =
-            format!("these nodes form a cycle: {}\n  delay one of its edges; {fix}", path.join(" -> "));
-        Self::about(reader, ErrorKind::Cycle, message)
+            format!("these nodes form a cycle: {}\n  delay one of its edges{fix}", path.join(" -> "));
+        let names = (start..start + cycle.len()).filter_map(|at| node(at).name().map(Box::from));
+        Self { cycle: names.collect(), ..Self::about(reader, ErrorKind::Cycle, message) }
+    }
+
+    /// Ends the message with a domain's own advice, after a semicolon.
+    ///
+    /// A cycle that has a [location](Self::location) already shows the fix for a file. One that has none only says
+    /// to delay an edge, and the hint can say how.
+    #[must_use]
+    pub fn with_hint(self, hint: &str) -> Self {
+        let located = patchlight_files::Error::new(format!("{}; {hint}", self.message()));
+        Self { located: self.location().into_iter().fold(located, |error, at| error.or_at(at)), ..self }
+    }
+
+    /// The names of the named nodes of a cycle, each once, in the direction of flow. Other errors have none.
+    pub fn cycle_nodes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.cycle.iter().map(|name| &**name)
     }
 
     /// What kind of mistake it is.

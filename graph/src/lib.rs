@@ -38,6 +38,7 @@
 //! | feed a value back | [`Edit::connect_delayed`], [`Input::least_delay`], [`Plan::groups`] |
 //! | reuse a piece of graph | [`Subgraph`] |
 //! | work in place, or keep a result | [`Output::continues`], [`Request::pin`] |
+//! | let several nodes add to one value | [`Chains`] |
 //! | skip work | [`Sweeps`] |
 //! | keep state through an edit | [`Plan::diff`], [`Transition`] |
 //! | line up slow paths | [`NodeType::with_lag`], [`Read::wait`] |
@@ -46,6 +47,7 @@
 //!
 //! A *tick* is the domain's unit of time, whatever that is: a delayed edge gives the value of one tick ago.
 
+mod chains;
 mod compile;
 mod edit;
 mod error;
@@ -60,6 +62,7 @@ mod request;
 mod shape;
 mod subgraph;
 
+pub use chains::{Addition, Chains};
 pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result};
 pub use export::Format;

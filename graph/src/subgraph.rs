@@ -1,6 +1,6 @@
 use smol_str::SmolStr;
 
-use crate::{Error, ErrorKind, Graph, Input, NodeId, NodeType, Output, Port, Result};
+use crate::{Chains, Error, ErrorKind, Graph, Input, NodeId, NodeType, Output, Port, Result};
 
 /// A graph with ports of its own, which [`Edit::add_subgraph`](crate::Edit::add_subgraph) puts into another.
 ///
@@ -26,12 +26,13 @@ pub struct Subgraph<N> {
     pub(crate) graph: Graph<N>,
     pub(crate) inputs: Vec<NodeId>,
     pub(crate) outputs: Vec<(SmolStr, (NodeId, usize))>,
+    pub(crate) chains: Chains,
 }
 
 impl<N> Subgraph<N> {
     /// A subgraph with no ports yet.
     pub fn new(graph: Graph<N>) -> Self {
-        Self { graph, inputs: Vec::new(), outputs: Vec::new() }
+        Self { graph, inputs: Vec::new(), outputs: Vec::new(), chains: Chains::default() }
     }
 
     /// Makes a named [relay](crate::Node::relay) the next input. The port bears the relay's name.
@@ -60,6 +61,11 @@ impl<N> Subgraph<N> {
     /// Each output's name, node and output index. One that comes from a file has at least one.
     pub fn outputs(&self) -> impl Iterator<Item = (&str, (NodeId, usize))> {
         self.outputs.iter().map(|(name, port)| (name.as_str(), *port))
+    }
+
+    /// Where the chains that its file made with `onto` end. One that was built in code has none.
+    pub fn chains(&self) -> &Chains {
+        &self.chains
     }
 
     /// The nodes.

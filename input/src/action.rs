@@ -80,6 +80,10 @@ impl<A> Actions<A> {
         })
     }
 
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &A> {
+        self.states.iter().map(|state| &state.action)
+    }
+
     pub(crate) fn state(&self, action: impl AsAction<A>) -> Option<&State<A>> {
         action.find(self).map(|id| &self.states[id])
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::action::Actions;
 use crate::matcher::Matcher;
-use crate::{AsAction, Bindings, Chord, Edge, EdgeKind, Event, EventKind, IntoChord, Result};
+use crate::{AsAction, Bindings, Button, Chord, Edge, EdgeKind, Event, EventKind, IntoChord, Result};
 
 /// Turns events into actions of type `A`: an enum, a string or a number.
 ///
@@ -61,6 +61,8 @@ impl<A: Clone + Eq + Hash> Input<A> {
         A: FromStr<Err: Display>,
     {
         for (action, chords) in bindings.parse_actions::<A>()? {
+            // An action with an empty list is known all the same.
+            self.actions.id(action.clone());
             for chord in chords {
                 self.add(action.clone(), chord.clone());
             }
@@ -84,20 +86,42 @@ impl<A: Clone + Eq + Hash> Input<A> {
         action.find(&self.actions).into_iter().flat_map(|id| self.matcher.chords(id))
     }
 
+    /// Whether `action` was ever bound, or named by a bindings file. [`Input::unbind`] does not change that.
+    pub fn knows(&self, action: impl AsAction<A>) -> bool {
+        action.find(&self.actions).is_some()
+    }
+
+    /// Every action that it [knows](Input::knows), oldest first.
+    pub fn actions(&self) -> impl ExactSizeIterator<Item = &A> {
+        self.actions.iter()
+    }
+
     /// Takes in the next event. One that is dated before the last counts as simultaneous with it.
     ///
     /// Only the bindings that use the event's button are looked at. Nothing is allocated, except to hold
     /// more edges or more buttons at once than ever before.
     pub fn handle(&mut self, event: &Event) {
+        self.handle_in_stack(event, false);
+    }
+
+    /// The same as [`Input::handle`], for one of several inputs that get each event from the top down.
+    ///
+    /// `claimed` is what the input above returned, and false for the top one. An input *claims* a press that leaves
+    /// all the buttons of one of its one-step chords down. Below it, that button counts for no one-step chord and
+    /// not for [`Input::is_down`], until it is pressed anew. Sequences claim nothing and hear every press. Releases
+    /// and blurs are never claimed, so nothing stays held.
+    pub fn handle_in_stack(&mut self, event: &Event, claimed: bool) -> bool {
         self.now = self.now.max(event.time());
         let mut record = |id, kind| self.actions.record(self.now, id, kind);
         match *event.kind() {
             EventKind::Down(button) => {
-                self.matcher.press(button, self.now, |id| record(id, EdgeKind::Pressed))
+                return self.matcher.press(button, self.now, claimed, |id| record(id, EdgeKind::Pressed))
+                    || claimed;
             }
             EventKind::Up(button) => self.matcher.release(button, |id| record(id, EdgeKind::Released)),
             EventKind::Blur => self.matcher.release_all(|id| record(id, EdgeKind::Released)),
         }
+        false
     }
 
     /// Releases every button and action at the time of the latest event, and resets sequences.
@@ -105,6 +129,11 @@ impl<A: Clone + Eq + Hash> Input<A> {
     /// Call it when this input stops receiving events, or what is held then would stay held.
     pub fn release_all(&mut self) {
         self.handle(&Event::blur(self.now));
+    }
+
+    /// Whether a button is down, bound or not, unless an input above [claimed](Input::handle_in_stack) it.
+    pub fn is_down(&self, button: Button) -> bool {
+        self.matcher.is_down(button)
     }
 
     /// Whether `action` is held now.

@@ -17,6 +17,8 @@ pub(crate) struct Matcher {
     /// For each real button, the bindings that use it, in order. No others are looked at for its events.
     by_button: HashMap<Button, Vec<usize>>,
     down: Down,
+    /// Those of `down` that no input above claimed. One-step chords are made of these alone.
+    unclaimed: Down,
     /// Counts presses and blurs. By a gap in the count, a sequence learns of those that it was not shown.
     serial: u64,
     /// The bindings that the current press completes; a field so that its memory is reused.
@@ -67,25 +69,38 @@ impl Matcher {
         self.bindings.iter().filter(move |binding| binding.action == action).map(|binding| &binding.chord)
     }
 
-    /// Calls `pressed` with the action of each binding that the press fires.
-    pub(crate) fn press(&mut self, button: Button, time: Duration, mut pressed: impl FnMut(usize)) {
+    pub(crate) fn is_down(&self, button: Button) -> bool {
+        button.sources().any(|source| self.unclaimed.contains(source))
+    }
+
+    /// Calls `pressed` with the action of each binding that the press fires, and says whether it claims the press.
+    pub(crate) fn press(
+        &mut self,
+        button: Button,
+        time: Duration,
+        claimed: bool,
+        mut pressed: impl FnMut(usize),
+    ) -> bool {
         if !self.down.insert(button) {
-            return;
+            return false;
+        }
+        if !claimed {
+            self.unclaimed.insert(button);
         }
         self.serial += 1;
-        let mut longest = 0;
+        let (mut longest, mut claims) = (0, false);
         for &index in self.by_button.get(&button).into_iter().flatten() {
             let Binding { chord, held, progress, .. } = &mut self.bindings[index];
-            if *held {
-                continue;
-            }
             if let Some(progress) = progress {
-                if progress.advance(chord, &self.down, button, time, self.serial) {
+                if !*held && progress.advance(chord, &self.down, button, time, self.serial) {
                     self.completed.push(index);
                 }
-            } else if self.down.completed(chord.last_step(), button) {
-                self.completed.push(index);
-                longest = longest.max(chord.last_step().buttons().len());
+            } else if !claimed && self.unclaimed.holds(chord.last_step()) {
+                claims = true;
+                if !*held && self.unclaimed.completed(chord.last_step(), button) {
+                    self.completed.push(index);
+                    longest = longest.max(chord.last_step().buttons().len());
+                }
             }
         }
         for &index in &self.completed {
@@ -95,6 +110,7 @@ impl Matcher {
             }
         }
         self.completed.clear();
+        claims
     }
 
     /// Whether a one-step chord is contained in another that the same press completed.
@@ -114,9 +130,11 @@ impl Matcher {
     /// Calls `released` with the action of each binding that the release ends.
     pub(crate) fn release(&mut self, button: Button, mut released: impl FnMut(usize)) {
         self.down.remove(button);
+        self.unclaimed.remove(button);
         for &index in self.by_button.get(&button).into_iter().flatten() {
             let binding = &mut self.bindings[index];
-            if binding.held && !self.down.holds(binding.chord.last_step()) {
+            let down = if binding.progress.is_some() { &self.down } else { &self.unclaimed };
+            if binding.held && !down.holds(binding.chord.last_step()) {
                 binding.held = false;
                 released(binding.action);
             }

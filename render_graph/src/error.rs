@@ -64,6 +64,12 @@ impl From<patchlight_files::Error> for Error {
 
 impl From<patchlight_graph::Error> for Error {
     fn from(error: patchlight_graph::Error) -> Self {
+        let error = match (error.kind(), error.location()) {
+            (patchlight_graph::ErrorKind::Cycle, None) => {
+                error.with_hint("read a target with `reads_previous` or `Source::previous`")
+            }
+            _ => error,
+        };
         patchlight_files::Error::from(error).into()
     }
 }

@@ -43,6 +43,8 @@ pub struct Frame {
     inputs: Vec<(String, Option<usize>)>,
     /// Each with the name of its target.
     outputs: Vec<(String, String)>,
+    /// The name of the target that goes over the first output.
+    overlay: Option<String>,
     loaded: Option<Arc<file::Loaded>>,
     /// What a stale handle led to. While it is here, there is a mistake to report.
     stray: Option<Box<Entry>>,
@@ -79,6 +81,7 @@ impl Frame {
             vacant: Vec::new(),
             inputs: Vec::new(),
             outputs: Vec::new(),
+            overlay: None,
             loaded: None,
             stray: None,
         }
@@ -103,6 +106,16 @@ impl Frame {
             None => self.outputs.push(("out".into(), target.into())),
         }
         self.edition = fresh_stamp();
+    }
+
+    /// Shows a target over the [output](Self::output), whichever that is or becomes, or alone if there is none.
+    ///
+    /// It takes the place of any overlay before. While another renderable reads the target, it goes only there.
+    pub fn overlay(&mut self, target: &str) {
+        if self.overlay.as_deref() != Some(target) {
+            self.overlay = Some(target.into());
+            self.edition = fresh_stamp();
+        }
     }
 
     /// Offers a target by name, for when this frame is a [`Subframe`](crate::Subframe). The first is shown.

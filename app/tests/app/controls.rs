@@ -85,3 +85,25 @@ fn a_modifier_is_down_while_either_side_is() -> Result<()> {
     assert_eq!(test.game(), &["false", "true", "false"]);
     Ok(())
 }
+
+#[test]
+fn a_press_that_an_upper_layer_claims_reaches_no_tick_or_frame_below() -> Result<()> {
+    let mut test = app().layer("low", Listener("Space")).layer("high", Listener("Space")).headless()?;
+    test.replay(&trace("5 down Space")?);
+    test.step(3)?;
+    assert_eq!(test.game(), &["tick 1: 5 it pressed", "frame 1: 5 it pressed"]);
+    Ok(())
+}
+
+#[test]
+fn asking_about_an_action_that_was_never_bound_ends_the_frame_with_the_nearest() -> Result<()> {
+    let slip = |cx: &mut Context<Diary>| {
+        cx.input.bind("jump", "Space")?;
+        cx.input.unbind("jump");
+        assert!(!cx.input.held("jump") && !cx.input.pressed("jmup"));
+        Ok(())
+    };
+    let error = app().layer("world", slip).headless()?.step(1).unwrap_err();
+    assert_eq!(error.to_string(), "the layer `world` has bound no action `jmup`; did you mean `jump`?");
+    Ok(())
+}

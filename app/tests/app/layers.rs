@@ -87,3 +87,44 @@ fn two_layers_cannot_share_a_name() {
     let error = app().layer("twin", Witness("a")).layer("twin", Witness("b")).headless().unwrap_err();
     assert_eq!(error.to_string(), "there is a layer named `twin` already; pick another name");
 }
+
+#[test]
+fn the_canvas_draws_over_the_layers_own_output() -> Result<()> {
+    let menu = |cx: &mut Context<Diary>| {
+        if !cx.frame.contains("negative") {
+            cx.frame.add(Shader::from_source("negative", INVERT).reads("below").scale(0.25));
+            cx.frame.output("negative");
+        }
+        cx.canvas().rect([0.0, 0.0], [3.0, 3.0], Color::hex(0xff0000));
+        Ok(())
+    };
+    let mut test = app().layer("menu", menu).headless()?;
+    test.step(2)?;
+    let picture = test.picture()?;
+    assert_eq!((picture.pixel(1, 1), picture.pixel(4, 4)), (Some([255, 0, 0, 255]), Some([255; 4])));
+    Ok(())
+}
+
+#[test]
+fn one_key_opens_a_layer_and_closes_it() -> Result<()> {
+    let world = |cx: &mut Context<Diary>| {
+        if !cx.input.knows("pause") {
+            cx.input.bind("pause", "Escape")?;
+        }
+        if cx.input.pressed("pause") {
+            cx.layers.push("pause", Negative);
+        }
+        *cx.game = vec![format!("{:?}", cx.layers)];
+        Ok(())
+    };
+    let mut test = app().layer("world", world).headless()?;
+    test.step(1)?;
+    for paused in [true, false, true, false] {
+        test.press(Button::ESCAPE);
+        test.step(2)?;
+        test.release(Button::ESCAPE);
+        test.step(2)?;
+        assert_eq!(test.game()[0].contains("pause"), paused);
+    }
+    Ok(())
+}

@@ -1,5 +1,6 @@
 use toml::de::DeTable;
 
+use super::lookalikes;
 use crate::{Location, Result, Text, Value, suggestion};
 
 /// A TOML table, with its entries in the order of the file.
@@ -24,8 +25,13 @@ pub struct Entry {
 impl Table {
     /// Parses a whole TOML document.
     pub fn parse(text: &Text) -> Result<Self> {
-        let parsed = DeTable::parse(text.as_str())
-            .map_err(|error| text.locate(error.span().map_or(0, |span| span.start)).error(error.message()))?;
+        let parsed = DeTable::parse(text.as_str()).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            match lookalikes::explain(text.as_str(), span.clone()) {
+                Some((offset, hint)) => text.locate(offset).error(format!("{}\n  {hint}", error.message())),
+                None => text.locate(span.start).error(error.message()),
+            }
+        })?;
         Self::convert(parsed.into_inner(), text.locate(0), text)
     }
 
@@ -85,7 +91,10 @@ impl Table {
     ///
     /// `kind` must be the given one. `format` is 1 when absent, and may not be above `newest_format`.
     pub fn expect_kind(&self, kind: &str, newest_format: u32) -> Result<u32> {
-        let found = self.require("kind")?;
+        let found = self.require("kind").map_err(|error| {
+            let message = format!("{}\n  start the file with `kind = \"{kind}\"`", error.message());
+            error.location().unwrap_or(&self.location).error(message)
+        })?;
         if !found.text()?.eq_ignore_ascii_case(kind) {
             return Err(found.error(format!("expected `kind = \"{kind}\"`, found \"{}\"", found.text()?)));
         }

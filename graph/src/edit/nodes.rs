@@ -40,7 +40,7 @@ impl<N> Edit<N> {
         let label = Label { location: location.cloned(), ..Label::default() };
         let outline = Node { node_type: subgraph.node_type()?, label, payload: None };
         let (mut outline, _) = self.admit(outline.named(name), None)?;
-        let Subgraph { graph: mut inner, inputs, outputs } = subgraph;
+        let Subgraph { graph: mut inner, inputs, outputs, .. } = subgraph;
 
         let members: Vec<NodeRef<'_>> = inner.shape.nodes().collect();
         let mut moved = vec![NodeId { index: u32::MAX, stamp: 0 }; inner.shape.bound()];

@@ -9,7 +9,7 @@ pub(super) fn write(out: &mut String, diagram: &Diagram<'_>) -> Result {
         out,
         "steps: {}, slots: {}, histories: {}",
         live.len(),
-        plan.slots().len(),
+        plan.slots().len() + plan.histories().len(),
         plan.histories().len()
     )?;
     let width = live.iter().map(|card| card.title.chars().count()).max().unwrap_or(0).min(32);

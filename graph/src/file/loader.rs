@@ -7,7 +7,7 @@ use super::references::{Wirer, from_numbers};
 use super::sharing::{self, ONTO, ORDER};
 use super::survey::Survey;
 use super::{Keys, Recipe, Registry};
-use crate::{Edit, Input, Node, NodeId, PortType, Subgraph};
+use crate::{Chains, Edit, Input, Node, NodeId, PortType, Subgraph};
 
 pub(super) struct Loader<'a, N> {
     pub registry: &'a Registry<N>,
@@ -47,7 +47,7 @@ impl<'a, N> Loader<'a, N> {
             sharers.extend(sharing::Sharer::read(node, entry)?);
         }
 
-        let mut wirer = Wirer { edit, registry: self.registry, chain_ends: Default::default() };
+        let mut wirer = Wirer { edit, registry: self.registry, chains: Chains::default() };
         sharing::chain(&mut wirer, sharers)?;
         for (node, input, value) in feeds {
             wirer.feed((node, input), value)?;
@@ -55,7 +55,8 @@ impl<'a, N> Loader<'a, N> {
         let outputs = outputs(document)?.into_iter().map(|(name, value)| Ok((name, wirer.resolve(value)?)));
         let outputs = outputs.collect::<Result<Vec<_>>>()?;
 
-        let subgraph = inputs.into_iter().try_fold(Subgraph::new(wirer.edit.commit()?), Subgraph::input)?;
+        let subgraph = Subgraph { chains: wirer.chains, ..Subgraph::new(wirer.edit.commit()?) };
+        let subgraph = inputs.into_iter().try_fold(subgraph, Subgraph::input)?;
         Ok(outputs.into_iter().try_fold(subgraph, |subgraph, (name, port)| subgraph.output(name, port))?)
     }
 
@@ -97,10 +98,9 @@ impl<'a, N> Loader<'a, N> {
             feeds.push((relay, input, value));
         }
         for (index, input) in edit.node(node)?.node_type().clone().inputs().iter().enumerate() {
-            if input.name == ONTO && keys.table.get(ONTO).is_some() {
-                // The chain will feed it, in place of its default.
-                edit.disconnect_all((node, index))?;
-            } else if given.iter().all(|entry| entry.key != input.name)
+            let is_chained = input.name == ONTO && keys.table.get(ONTO).is_some();
+            if !is_chained
+                && given.iter().all(|entry| entry.key != input.name)
                 && edit.edges_into((node, index))?.is_empty()
             {
                 let message = format!("`{}` needs `inputs = {{ {} = ... }}`", keys.name(), input.name);

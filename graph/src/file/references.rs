@@ -1,16 +1,14 @@
 //! What may stand at an input: `"node"`, `"node.port"`, `{ previous = "node" }`, numbers, or a list of those.
 
-use foldhash::HashMap;
-use patchlight_files::{Result, Value};
+use patchlight_files::{Error, Result, Value};
 
 use super::registry::{FromNumbers, Registry};
-use crate::{Edit, Node, NodeId, Port};
+use crate::{Chains, Edit, Node, NodeId, Port, PortType};
 
 pub(super) struct Wirer<'a, N> {
     pub edit: Edit<N>,
     pub registry: &'a Registry<N>,
-    /// For each output that nodes are drawn `onto`, the last value of that chain.
-    pub chain_ends: HashMap<(NodeId, usize), (NodeId, usize)>,
+    pub chains: Chains,
 }
 
 impl<N> Wirer<'_, N> {
@@ -26,7 +24,7 @@ impl<N> Wirer<'_, N> {
 
     fn feed_one(&mut self, input: (NodeId, usize), value: &Value) -> Result<()> {
         let (source, delayed) = if value.is_text() {
-            (self.resolve(value)?, false)
+            (self.resolve(value).map_err(|error| self.offer_number(input, value, error))?, false)
         } else if let Ok(table) = value.table() {
             table.allow_only(&["previous"])?;
             (self.resolve(table.require("previous")?)?, true)
@@ -42,10 +40,26 @@ impl<N> Wirer<'_, N> {
         self.edit.join(source.into(), input.into(), delayed).map_err(|error| value.error(error.message()))
     }
 
+    /// Adds to the error about text that resembles no node's name, if the input could take a constant.
+    fn offer_number(&self, (node, input): (NodeId, usize), value: &Value, error: Error) -> Error {
+        let text = value.text().unwrap_or_default();
+        let name = text.split(['.', '/']).next().unwrap_or(text);
+        if self.edit.named(name).is_some() || is_number(text) || error.message().ends_with('?') {
+            return error;
+        }
+        let constant = self.registry.constants.as_ref().and_then(|make| make(&[1.0]).ok());
+        let given = constant.and_then(|constant| Some(constant.node_type.outputs().first()?.port_type));
+        let wanted = self.edit.node(node).map(|node| node.node_type().inputs()[input].port_type);
+        match (given, wanted) {
+            (Some(given), Ok(wanted)) if wanted == given || wanted == PortType::ANY => value
+                .error(format!("{}\n  a number would do here too, with no quotes or unit", error.message())),
+            _ => error,
+        }
+    }
+
     /// The output that a reader of `reference` sees: the end of its chain, if it has one.
     pub fn resolve(&self, reference: &Value) -> Result<(NodeId, usize)> {
-        let output = self.find(reference)?;
-        Ok(self.chain_ends.get(&output).copied().unwrap_or(output))
+        Ok(self.chains.end(&self.edit, self.find(reference)?)?)
     }
 
     /// The output that `reference` names.
@@ -57,15 +71,21 @@ impl<N> Wirer<'_, N> {
                 format!("`{name}` reaches into a subgraph; read one of its outputs, as `{subgraph}.NAME`");
             return Err(reference.error(message));
         }
-        if self.edit.named(name).is_none() && text.trim().parse::<f64>().is_ok_and(f64::is_finite) {
+        if self.edit.named(name).is_none() && is_number(text) {
             return Err(reference.error(format!("no node is named `{text}`; write a number without quotes")));
         }
-        let output = self.edit.find(name).and_then(|node| {
+        // The dot of `0.5s` parts no node from a port.
+        let is_quantity = self.edit.named(name).is_none() && is_number(name);
+        let output = self.edit.find(if is_quantity { text } else { name }).and_then(|node| {
             let port: Port<'_> = port.map_or(node.into(), |port| (node, port).into());
             self.edit.shape.output(port)
         });
         output.map(|(node, output)| (node.id(), output)).map_err(|error| reference.error(error.message()))
     }
+}
+
+fn is_number(text: &str) -> bool {
+    text.trim().parse::<f64>().is_ok_and(f64::is_finite)
 }
 
 /// Makes a node from a number or a list of numbers.

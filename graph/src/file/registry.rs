@@ -86,7 +86,9 @@ impl<N> Registry<N> {
 
     /// Allows `onto` on nodes that have no input of that name.
     ///
-    /// `make` gives a node whose first input takes the shared value so far, and then the node's own.
+    /// `make` gives a node that takes the shared value so far and the node's own, as [`Chains::link`] describes.
+    ///
+    /// [`Chains::link`]: crate::Chains::link
     pub fn joints(&mut self, make: impl Fn() -> Node<N> + Send + Sync + 'static) {
         self.joints = Some(Arc::new(make));
     }

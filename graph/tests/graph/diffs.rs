@@ -129,3 +129,10 @@ fn a_constant_may_change_beside_a_rewire() {
     let (new, old) = (unnamed("330 wave/1 7 noise/1 mix/2"), unnamed("220 wave/1 mix/1"));
     assert_eq!(changes(&new, &old), ["7 noise", "", "mix.0"]);
 }
+
+#[test]
+fn a_node_whose_variant_changes_is_another_node() {
+    let with = |variant| compile(&sketch_with(&[("a", sum().with_variant(variant))], "a>z"), "z");
+    assert!(with(1).diff(&with(1)).is_empty());
+    assert_eq!(changes(&with(2), &with(1)), ["a", "a", "z.0"]);
+}

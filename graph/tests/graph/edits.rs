@@ -17,7 +17,10 @@ fn a_cycle_is_refused_with_all_its_nodes_and_the_fix() {
     let error = refusal(&mut sketch("x>c>a>b>y"), |edit| draw(edit, "b>c"));
     assert_eq!(error.kind(), ErrorKind::Cycle);
     assert!(error.message().contains("cycle: `a` -> `b` -> `c` -> `a`\n"), "{error}");
-    assert!(error.message().contains("let `b` read { previous = \"a\" }"), "{error}");
+    assert!(error.message().ends_with("\n  delay one of its edges"), "{error}");
+    let hinted = error.with_hint("use a pencil");
+    assert!(hinted.message().ends_with("delay one of its edges; use a pencil"), "{hinted}");
+    assert_eq!(hinted.cycle_nodes().collect::<Vec<_>>(), ["a", "b", "c"]);
 }
 
 #[test]

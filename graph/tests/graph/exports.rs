@@ -65,7 +65,7 @@ fn unnamed_nodes_are_listed_under_their_type_but_not_in_the_order() {
 #[test]
 fn text_has_a_line_for_each_step() {
     let lines = [
-        "steps: 3, slots: 2, histories: 1",
+        "steps: 3, slots: 3, histories: 1",
         "  a  split -> slot 0, slot 1",
         "  b  sum (terms = a.high) -> slot 1 in place",
         "  z  sum (terms = b + previous z, side = 0.5) -> history 0 [loop, stride 1]",

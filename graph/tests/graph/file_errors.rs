@@ -205,3 +205,12 @@ fn a_billion_edges_on_few_nodes_are_refused_at_once() {
 fn gigabytes_of_names_on_few_nodes_are_refused_at_once() {
     assert!(quick_refusal(&tower(5, 10, &"n".repeat(10_000), "nodes.a.type = 'sum'")).ends_with("of names"));
 }
+
+#[test]
+fn a_number_is_offered_for_an_unknown_name_only_where_it_would_do() {
+    refuses_nodes("z = { type = 'sum', terms = §'220Hz' }", "a number would do");
+    refuses_nodes("z = { type = 'sum', terms = §'0.5s' }", "no node is named `0.5s`");
+    let text = "output = 'z'\nnodes.z = { type = 'sum', terms = '220Hz' }";
+    let error = load_with(&bare_registry(), &[("main.toml", text)]).map(drop).unwrap_err();
+    assert!(!error.message().contains("a number"), "{error}");
+}

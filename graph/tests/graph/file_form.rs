@@ -192,3 +192,14 @@ fn a_byte_order_mark_crlf_and_utf16_change_nothing() {
         assert_eq!(graph.node(id(&graph, "é")).unwrap().location().unwrap().line(), 4);
     }
 }
+
+#[test]
+fn a_loaded_file_tells_where_its_chains_end() {
+    let main = "output = 'page'\nnodes.page.type = 'sum'\nnodes.a = { type = 'stamp', onto = 'page' }
+                nodes.s = { type = 'subgraph', path = 's', onto = 'page' }";
+    let inner = "output = 'mark'\ninputs.onto = {}\nnodes.mark = { type = 'sum', terms = 'onto' }";
+    let loaded = load(&[("main.toml", main), ("s", inner)]);
+    let graph = loaded.graph();
+    let end = |name| loaded.chains().end(graph, id(graph, name)).unwrap().0;
+    assert_eq!([end("page"), end("a")], [id(graph, "s/mark"), id(graph, "a")]);
+}

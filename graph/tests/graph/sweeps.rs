@@ -111,3 +111,11 @@ fn walking_and_sweeping_a_plan_allocates_nothing() {
     });
     assert_eq!(counts.count_total, 0);
 }
+
+#[test]
+fn all_that_an_insisting_step_reads_is_needed_but_not_the_step_itself() {
+    let plan = compile(&sketch("a>b>meter>z c>other>z"), "z");
+    let mut sweeps = Sweeps::new(&plan);
+    sweeps.backward_with(&plan, |step| name(step) == "meter", |step, _| name(step) == "b");
+    assert_eq!(names(plan.steps().filter(|&step| sweeps.is_needed(step))), "a b z");
+}

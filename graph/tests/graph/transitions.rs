@@ -68,3 +68,12 @@ fn the_pins_and_taps_of_the_new_plan_hold() {
     assert_eq!(step(plan, "b").taps().map(|tap| tap.0).collect::<Vec<_>>(), [1]);
     assert_eq!(plan.values().filter(|value| value.place() == place(plan, "a")).count(), 1);
 }
+
+#[test]
+fn the_plan_of_a_transition_outlives_the_two_that_it_joins() {
+    let plan = {
+        let [old, new] = ["old>z", "new>z"].map(|text| compile(&sketch(text), "z"));
+        new.diff(&old).transition().unwrap().into_plan()
+    };
+    assert_eq!((names(plan.steps()), reads(&plan, "z")), ("new old z".into(), "+new -old".into()));
+}

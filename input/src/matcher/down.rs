@@ -19,6 +19,10 @@ impl Down {
         self.0.retain(|&down| down != button);
     }
 
+    pub(super) fn contains(&self, button: Button) -> bool {
+        self.0.contains(&button)
+    }
+
     pub(super) fn oldest(&self) -> Option<Button> {
         self.0.first().copied()
     }

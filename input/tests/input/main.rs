@@ -7,3 +7,4 @@ mod names;
 mod polling;
 mod rules;
 mod script;
+mod stack;

@@ -43,6 +43,7 @@ impl Frame {
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let (index, _) = self.editable(name)?;
         self.members[index] = None;
+        self.overlay.take_if(|overlay| overlay == name);
         self.vacant.push(index);
         self.edition = fresh_stamp();
         Ok(())

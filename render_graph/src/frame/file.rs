@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use patchlight_files::Files;
-use patchlight_graph::{Edit, Graph, NodeId, NodeRef};
+use patchlight_graph::{Chains, Graph, NodeId, NodeRef};
 
-use super::payload::{self, LAYERS, Payload};
+use super::payload::Payload;
 use super::wiring::Outlet;
 use super::{Frame, Origin, recipes};
 use crate::Result;
-use crate::renderable::ONTO;
 
 /// The graph of a file, which the renderables from code are added to.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +19,7 @@ pub(super) struct Loaded {
     graph: Graph<Payload>,
     pub inputs: Vec<NodeId>,
     pub outputs: Vec<(String, Outlet)>,
+    pub chains: Chains,
 }
 
 impl Loaded {
@@ -54,30 +54,21 @@ impl Frame {
         let outputs = subgraph.outputs().map(|(name, outlet)| (name.to_owned(), outlet)).collect();
 
         let mut frame = Self::with_files(files);
-        let mut edit = Edit::new(subgraph.into_graph());
-        for id in edit.nodes().map(NodeRef::id).collect::<Vec<_>>() {
-            let name = edit.node(id)?.name().unwrap_or_default().to_owned();
-            let Some(payload) = edit.payload_mut(id) else { continue };
-            match mem::replace(payload, Payload::Over) {
+        let chains = subgraph.chains().clone();
+        let mut graph = subgraph.into_graph();
+        for id in graph.nodes().map(NodeRef::id).collect::<Vec<_>>() {
+            let name = graph.node(id)?.name().unwrap_or_default().to_owned();
+            let Some(payload) = graph.payload_mut(id) else { continue };
+            *payload = match mem::replace(payload, Payload::Blank) {
                 Payload::Unplaced(mut entry) => {
                     entry.declaration_mut().name = name;
-                    *payload = Payload::member(&[], frame.insert(*entry, Origin::File).0);
+                    Payload::member(&[], frame.insert(*entry, Origin::File).0)
                 }
-                _ => split_joint(&mut edit, id)?,
-            }
+                joint => joint,
+            };
         }
-        frame.loaded = Some(Arc::new(Loaded { graph: edit.commit()?, inputs, outputs }));
+        frame.loaded = Some(Arc::new(Loaded { graph, inputs, outputs, chains }));
         frame.check()?;
         Ok(frame)
     }
-}
-
-/// The loader puts a subgraph onto a target through one input. With two, the target's class is passed on.
-fn split_joint(edit: &mut Edit<Payload>, joint: NodeId) -> Result<()> {
-    let [so_far, own] = edit.edges_into(joint)?[..] else { return Ok(()) };
-    let location = edit.node(joint)?.location().cloned();
-    edit.disconnect_all(joint)?;
-    edit.replace(joint, location.iter().fold(payload::over_onto(), |node, at| node.at(at)))?;
-    edit.connect(so_far.from, (joint, ONTO))?;
-    Ok(edit.connect(own.from, (joint, LAYERS))?)
 }

@@ -26,7 +26,7 @@ pub(super) fn registry() -> Registry<Payload> {
     registry.add(Recipe::new("composite", composite));
     registry.constants(param);
     registry.parameters(param);
-    registry.joints(payload::over);
+    registry.joints(payload::over_onto);
     registry
 }
 

@@ -1,12 +1,12 @@
 //! Turns the names in one frame into nodes and edges.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use patchlight_graph::{Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
+use patchlight_graph::{Addition, Chains, Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
 
 use super::payload::{self, LAYERS, Payload};
 use super::{BELOW, Frame, Origin};
-use crate::renderable::{Declaration, Entry, ONTO, Param};
+use crate::renderable::{Declaration, Entry, Param};
 use crate::{Error, Result};
 
 /// A node and the index of one of its outputs.
@@ -14,20 +14,22 @@ pub(super) type Outlet = (NodeId, usize);
 
 struct Wiring {
     edit: Edit<Payload>,
-    /// For each target that others draw onto, the last value of that chain.
-    chain_ends: HashMap<Outlet, Outlet>,
+    chains: Chains,
 }
 
 impl Frame {
     /// The frame's graph, with at most `outputs` of its outputs. `address` leads to the frame.
     pub(super) fn wire(&mut self, address: &[usize], outputs: usize) -> Result<Subgraph<Payload>> {
         let loaded = self.loaded.as_deref().cloned().unwrap_or_default();
-        let mut wiring = Wiring { edit: Edit::new(loaded.graph_at(address)), chain_ends: HashMap::new() };
+        let mut wiring = Wiring { edit: Edit::new(loaded.graph_at(address)), chains: loaded.chains };
         let nodes = self.add_nodes(&mut wiring.edit, address)?;
         let inputs = self.add_inputs(&mut wiring.edit, address, loaded.inputs)?;
 
         let declared = nodes.iter().filter_map(|&(index, node)| Some((node, self.members[index].as_ref()?)));
         let declared: Vec<_> = declared.map(|(node, member)| (node, member.entry.declaration())).collect();
+        for &(node, declaration) in &declared {
+            wiring.drop_defaults(node, declaration).map_err(|error| declaration.error(error))?;
+        }
         wiring.chain(&declared)?;
         for &(node, declaration) in &declared {
             wiring.feed(node, declaration).map_err(|error| declaration.error(error))?;
@@ -39,6 +41,11 @@ impl Frame {
                 wiring.resolve(target).map_err(|error| Error::invalid(format!("the output: {error}")))?;
             offered.retain(|other| other.0 != *name);
             offered.insert(position, (name.clone(), outlet));
+        }
+        if let Some(overlay) = &self.overlay {
+            wiring
+                .overlay(overlay, &mut offered)
+                .map_err(|error| Error::invalid(format!("the overlay: {error}")))?;
         }
         let subgraph = inputs.into_iter().try_fold(Subgraph::new(wiring.edit.commit()?), Subgraph::input)?;
         let mut offered = offered.iter().take(outputs);
@@ -91,44 +98,51 @@ pub(super) fn within(name: &str, error: Error) -> Error {
 }
 
 impl Wiring {
-    /// Chains the renderables that draw onto another's target, by the same rule as in a file.
+    /// Takes away the defaults of those inputs of a subframe that it is given.
+    fn drop_defaults(&mut self, node: NodeId, declaration: &Declaration) -> Result<()> {
+        let mut given = declaration.reads.iter();
+        Ok(given.try_for_each(|(input, _)| self.edit.disconnect_all((node, input.as_str())))?)
+    }
+
+    /// Chains the renderables that draw onto another's target.
     fn chain(&mut self, declared: &[(NodeId, &Declaration)]) -> Result<()> {
-        let sharers = declared.iter().filter_map(|&(node, it)| Some((node, it, it.onto.as_deref()?)));
-        let mut sharers: Vec<_> = sharers.collect();
-        sharers.sort_by(|(_, a, _), (_, b, _)| a.order.total_cmp(&b.order).then(a.name.cmp(&b.name)));
-        let sharing: HashSet<NodeId> = sharers.iter().map(|sharer| sharer.0).collect();
         let from_code: HashSet<NodeId> = declared.iter().map(|(node, _)| *node).collect();
         let from_file = |node: NodeRef<'_>| match node.is_relay() {
             true => node.location().is_some(),
             false => !from_code.contains(&node.id()),
         };
-        for (node, declaration, onto) in sharers {
+        let mut additions = Vec::new();
+        for &(node, declaration) in declared {
+            let Some(onto) = &declaration.onto else { continue };
             let start = self.find(onto).map_err(|error| declaration.error(error))?;
-            if sharing.contains(&start.0) {
-                let message = format!("`{onto}` goes onto a target itself; name that one, and use `order`");
-                return Err(declaration.error(message));
-            }
             // The file's own readers are wired already, and would not see the addition.
             if from_file(self.edit.node(start.0)?) {
                 let message = format!("`{onto}` comes from a file; put both in a `Composite` instead");
                 return Err(declaration.error(message));
             }
-            let (so_far, mut end) = (self.resolve(onto)?, node);
-            if self.edit.payload(node).is_none() {
-                end = self.edit.add(payload::over_onto())?;
-                self.edit.connect(node, (end, LAYERS))?;
+            additions.push(Addition::new(node, start).order(declaration.order));
+        }
+        Ok(self.chains.link(&mut self.edit, additions, || Some(payload::over_onto()))?)
+    }
+
+    /// Puts a target over the first output, unless the frame's own wiring takes it somewhere.
+    fn overlay(&mut self, target: &str, offered: &mut Vec<(String, Outlet)>) -> Result<()> {
+        let overlay = self.resolve(target)?;
+        match offered.first_mut() {
+            None => offered.push(("out".into(), overlay)),
+            Some((_, shown)) if *shown == overlay || !self.edit.edges_from(overlay)?.is_empty() => {}
+            Some((_, shown)) => {
+                // A new target, because the output may be small, or be read again in the next frame.
+                let over = self.edit.add(payload::over().detail(target))?;
+                self.edit.connect(*shown, (over, LAYERS))?;
+                self.edit.connect(overlay, (over, LAYERS))?;
+                *shown = (over, 0);
             }
-            self.edit.connect(so_far, (end, ONTO))?;
-            self.chain_ends.insert(start, (end, 0));
         }
         Ok(())
     }
 
     fn feed(&mut self, node: NodeId, declaration: &Declaration) -> Result<()> {
-        // This takes away the defaults of a subframe's inputs.
-        for (input, _) in &declaration.reads {
-            self.edit.disconnect_all((node, input.as_str()))?;
-        }
         for (input, source) in &declaration.reads {
             match (self.resolve(&source.name)?, (node, input.as_str())) {
                 (from, to) if source.previous => self.edit.connect_delayed(from, to)?,
@@ -146,32 +160,8 @@ impl Wiring {
     }
 
     /// The output that a reader of `reference` sees: the end of its chain, if it has one.
-    fn resolve(&mut self, reference: &str) -> Result<Outlet> {
-        let start = self.find(reference)?;
-        if !self.chain_ends.contains_key(&start) {
-            self.chain_ends.insert(start, self.end_of_loaded_chain(start)?);
-        }
-        Ok(self.chain_ends[&start])
-    }
-
-    /// The loader does not say where its chains end, so this follows their edges.
-    fn end_of_loaded_chain(&self, start: Outlet) -> Result<Outlet> {
-        let first = self.edit.node(start.0)?;
-        if first.node_type().input_index(ONTO).is_some() {
-            return Ok(start);
-        }
-        let continues = |&(node, input): &(NodeId, usize)| {
-            self.edit.node(node).is_ok_and(|node| {
-                node.location().is_some()
-                    && node.node_type().input_index(ONTO) == Some(input)
-                    && !node.name().is_some_and(|name| name.contains('/'))
-            })
-        };
-        let mut end = start;
-        while let Some((next, _)) = self.edit.edges_from(end)?.iter().map(|edge| edge.to).find(continues) {
-            end = (next, 0);
-        }
-        Ok(end)
+    fn resolve(&self, reference: &str) -> Result<Outlet> {
+        Ok(self.chains.end(&self.edit, self.find(reference)?)?)
     }
 
     /// The output that `"node"` or `"node.port"` names.

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use patchlight_graph::{Input, NodeType, Output};
+use patchlight_graph::{Chains, Input, NodeType, Output};
 
 use crate::target::{Layout, PICTURE, Size};
 use crate::{Error, Result, TargetFormat};
 
-/// The input at which a renderable takes the target that it continues. The file loader knows it by this name.
-pub(crate) const ONTO: &str = "onto";
+/// The input at which a renderable takes the target that it continues.
+pub(crate) const ONTO: &str = Chains::ONTO;
 
 /// Counts for the whole process, so that nothing from one frame is mistaken for part of another.
 pub(crate) fn fresh_stamp() -> u64 {

@@ -2,6 +2,7 @@ mod depth;
 mod names;
 mod prelude;
 mod program;
+mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;

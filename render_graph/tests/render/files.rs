@@ -19,6 +19,7 @@ fn load(text: &str) -> Result<Frame> {
         ("frame.toml", format!("kind = 'render'\n{text}")),
         ("fill.wgsl", wgsl("return params.color;")),
         ("fx/dim.toml", DIM.into()),
+        ("fx/dim_onto.toml", DIM.replace("source = {}", "onto = {}").replace("'source'", "'onto'")),
         ("fx/dim.wgsl", wgsl(dim)),
     ]);
     Frame::load(&files, "frame.toml")
@@ -114,4 +115,20 @@ fn mistakes_in_a_file_are_at_their_line() {
     assert_says(with("[nodes.b]\ntype = 'composite'\nlayers = [1]"), &["frame.toml:9:11", "numbers"]);
     assert_says(with(&fill("culled", "[1, 1, 1, 1, 1]", "")), &["frame.toml:10:20", "2 to 4"]);
     assert_says(with(&fill("culled", "1", "")), &["fill.wgsl:3:8"]);
+}
+
+#[test]
+fn a_chain_runs_through_a_subgraphs_onto_input_in_a_file_and_in_code() {
+    let base = fill("base", "[1, 1, 1, 1]", "");
+    let fx = "[nodes.fx]\ntype = 'subgraph'\npath = 'fx/dim_onto.toml'\nonto = 'base'";
+    let from_file = load(&format!("output = 'base'\n{base}{fx}")).unwrap();
+    let mut from_code = Frame::new();
+    from_code.add(solid("base", [1.0; 4]));
+    from_code
+        .add(Subframe::new("fx", Frame::load(from_file.files(), "fx/dim_onto.toml").unwrap()).onto("base"));
+    for mut frame in [from_file, from_code] {
+        frame.add(Composite::new("copy").layer("base"));
+        frame.output("copy");
+        assert_pixel(&shoot(&mut renderer(2, 2), &mut frame), 0, 0, [0.5, 0.5, 0.5, 1.0]);
+    }
 }

@@ -80,3 +80,17 @@ fn a_mistake_names_its_layer() {
         &["already", "`twin`"],
     );
 }
+
+#[test]
+fn an_overlay_shows_over_any_output_until_something_reads_it() {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(2, 2));
+    frame.add(solid("veil", [0.5, 0.0, 0.0, 0.5]));
+    frame.overlay("veil");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.0, 0.5]);
+    frame.add(solid("blue", [0.0, 0.0, 1.0, 1.0]));
+    frame.output("blue");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.5, 1.0]);
+    frame.add(Composite::new("copy").layer("veil"));
+    frame.output("copy");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.0, 0.5]);
+}

@@ -120,3 +120,32 @@ fn what_the_gpu_refuses_comes_back_as_an_error_that_names_the_pass() {
     frame.replace(solid("odd", [1.0; 4])).unwrap();
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [1.0; 4]);
 }
+
+#[test]
+fn an_unknown_name_or_field_in_wgsl_suggests_one_that_the_shader_has() {
+    let giving =
+        |value: &str| check(shader("s", &format!("return vec4f({value});")).param("kk", 1.0).reads("world"));
+    assert_says(giving("params.k"), &["did you mean `kk`"]);
+    assert_says(giving("params.strength"), &["choose from `kk`"]);
+    assert_says(giving("kk"), &["did you mean `params.kk`"]);
+    assert_says(giving("frame.tmie"), &["did you mean `time`"]);
+    assert_says(giving("pixel.pos"), &["did you mean `position`"]);
+    assert_says(giving("textureLoad(scene, vec2i(0), 0)"), &["inputs are `world`"]);
+    assert_says(giving("textureSample(world, linear_smapler, pixel.uv)"), &["mean `linear_sampler`"]);
+}
+
+#[test]
+fn a_type_error_spells_types_as_wgsl_does() {
+    for operator in ["*", "+"] {
+        let outcome = check(shader("s", &format!("return pixel.position {operator} pixel.uv;")));
+        let message = outcome.clone().unwrap_err().to_string();
+        assert_says(outcome, &["<s>:3:", "vec4<f32>", "vec2<f32>"]);
+        assert!(!message.contains(['{', '[']), "{message}");
+    }
+}
+
+#[test]
+fn a_cycle_in_code_advises_code() {
+    let error = check(shader("s", "return vec4f(1.0);").reads("s")).unwrap_err();
+    assert!(error.message().contains("`reads_previous`") && !error.message().contains("file"), "{error}");
+}

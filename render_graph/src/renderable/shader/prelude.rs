@@ -24,6 +24,11 @@ pub(super) const NAMES: &[&str] = &[
     "uniform",
 ];
 
+/// What every shader can name, beside its own inputs and parameters.
+pub(super) const GLOBALS: &[&str] = &["frame", "params", "linear_sampler", "nearest_sampler", "Pixel"];
+pub(super) const FRAME_FIELDS: &[&str] = &["size", "time", "index"];
+pub(super) const PIXEL_FIELDS: &[&str] = &["position", "uv"];
+
 /// What a shader is given. It prints as the WGSL that declares it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Interface {

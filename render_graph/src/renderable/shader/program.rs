@@ -1,13 +1,11 @@
 //! Validates a shader with no GPU, and reports mistakes at the user's own line.
 
-use std::error::Error as _;
-
 use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Binding, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
-use patchlight_files::{Error, Result, Text, nearest};
+use patchlight_files::{Error, Result, Text};
 
-use super::{Interface, depth};
+use super::{Interface, depth, wording};
 
 const SIGNATURE: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f";
 
@@ -27,15 +25,9 @@ impl Program {
         check_interface(text, &module)?;
         Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(
             |error| {
-                let mut message = error.to_string();
-                let mut cause = error.as_inner().source();
-                while let Some(deeper) = cause {
-                    message += &format!(": {deeper}");
-                    cause = deeper.source();
-                }
                 // The spans run from the whole function down to the expression at fault.
                 let offset = error.spans().filter_map(|(span, _)| own_offset(text, *span)).last();
-                text.locate(offset.unwrap_or(0)).error(message)
+                text.locate(offset.unwrap_or(0)).error(wording::causes(error.as_inner()))
             },
         )?;
         Ok(Self { wgsl, interface })
@@ -57,15 +49,18 @@ fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
     let range = span.to_range().unwrap_or_default();
     let mut message = error.message().to_owned();
     let word = text.as_str().get(range.clone()).unwrap_or_default();
-    let given = interface.inputs.iter().chain(interface.params.iter().map(|param| &param.0));
-    match nearest(word, given) {
-        Some(near) if near != word => message += &format!("; did you mean `{near}`?"),
-        _ if word == "params" && interface.params.is_empty() => message += "; this shader was given none",
-        _ if !label.is_empty() && !message.contains(label) => message += &format!(" ({label})"),
-        _ => {}
+    let hint = if message.starts_with("invalid field accessor") {
+        wording::field_hint(text.as_str().get(..range.start).unwrap_or_default(), word, interface)
+    } else {
+        message.starts_with("no definition in scope").then(|| wording::name_hint(word, interface))
+    };
+    match hint {
+        Some(hint) => message += &hint,
+        None if !label.is_empty() && !message.contains(label) => message += &format!(" ({label})"),
+        None => {}
     }
     error.notes().for_each(|note| message += &format!("\n  {note}"));
-    text.locate(range.start).error(message)
+    text.locate(range.start).error(wording::with_wgsl_types(&message))
 }
 
 /// Refuses what is valid WGSL, but would not fit the pipeline.

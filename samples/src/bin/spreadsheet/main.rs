@@ -71,10 +71,9 @@ fn answer(sheet: &mut Sheet, line: &str) -> String {
 fn obey(sheet: &mut Sheet, line: &str) -> Result<String, Box<dyn Error>> {
     if let Some((cell, formula)) = line.split_once('=') {
         return match sheet.set(cell.trim().parse()?, Formula::parse(formula)?) {
-            // The graph's own advice, on the second line, is for those who write graph files.
             Err(error) if error.kind() == ErrorKind::Cycle => {
-                let cycle = error.message().lines().next().unwrap_or_default().replace("nodes", "cells");
-                Err(format!("{cycle}; read one of them with PREV").into())
+                let hint = format!("read PREV({})", error.cycle_nodes().next().unwrap_or_default());
+                Err(error.with_hint(&hint).into())
             }
             outcome => Ok(worked_out(&outcome?)),
         };
@@ -151,10 +150,8 @@ mod tests {
         assert!(printed.contains(&number(600.0 * (1.004_f64.powi(12) - 1.0) / 0.004)), "{printed}");
         assert!(printed.contains("> C1 = 0.005\nworked out C1, C4\n"), "{printed}");
         let refusals: Vec<_> = printed.lines().filter(|line| line.starts_with("refused")).collect();
-        assert_eq!(
-            refusals,
-            ["refused: these cells form a cycle: `B1` -> `B4` -> `B1`; read one of them with PREV"]
-        );
+        assert_eq!(refusals, ["refused: these nodes form a cycle: `B1` -> `B4` -> `B1`"]);
+        assert!(printed.contains("delay one of its edges; read PREV(B1)"), "{printed}");
     }
 
     #[test]
