@@ -60,7 +60,7 @@ impl LaneNode<5> for Adsr {
 
 /// The share of the distance to its aim that a fall of this many samples covers in each.
 #[inline(always)]
-fn fall<L: Lanes>(samples: L) -> L {
+pub(super) fn fall<L: Lanes>(samples: L) -> L {
     // 1 - exp(-x) in a form that keeps its precision for a tiny x.
     let x = L::from((1.0 / OVERSHOOT + 1.0).ln()) / samples.max(1e-3);
     let grown = x * x.polynomial([1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);

@@ -5,23 +5,37 @@ use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
+/// An integrator's gain, as a fraction. The cutoff is held between 0.1 Hz and just under half the rate.
+#[inline(always)]
+pub(super) fn tangent<L: Lanes>(cutoff: L, rate: f32) -> (L, L) {
+    (cutoff.clamp(0.1, 0.499 * rate) * (PI / rate)).tan_fraction()
+}
+
+#[inline(always)]
+pub(super) fn held_q<L: Lanes>(q: L) -> L {
+    q.clamp(0.01, 1000.0)
+}
+
 /// The gains of the two integrators, solved for their instant feedback.
 #[derive(Clone, Copy)]
 pub struct Svf<L>([L; 3]);
 
 impl<L: Lanes> Svf<L> {
-    /// The cutoff is held between 0.1 Hz and just under half the rate, and `q` between 0.01 and 1,000.
     #[inline(always)]
     fn new(cutoff: L, q: L, rate: f32) -> Self {
-        let (sin, cos) = (cutoff.clamp(0.1, 0.499 * rate) * (PI / rate)).tan_fraction();
-        let (q, cross) = (q.clamp(0.01, 1000.0), sin * cos);
+        Self::from_tangent(tangent(cutoff, rate), held_q(q))
+    }
+
+    #[inline(always)]
+    pub(super) fn from_tangent((sin, cos): (L, L), q: L) -> Self {
+        let cross = sin * cos;
         let scale = q / sin.mul_add(sin, cos * cos).mul_add(q, cross);
         Self([cos * cos * scale, cross * scale, sin * sin * scale])
     }
 
     /// Returns the band-pass and the low-pass output.
     #[inline(always)]
-    fn tick(&self, input: L, [first, second]: &mut [L; 2]) -> (L, L) {
+    pub(super) fn tick(&self, input: L, [first, second]: &mut [L; 2]) -> (L, L) {
         let [a1, a2, a3] = self.0;
         let drive = input - *second;
         let band = a2.mul_add(drive, a1 * *first);
@@ -59,10 +73,75 @@ impl LaneNode<3> for Lowpass {
     }
 }
 
+/// Declares a filter that mixes its input, the band-pass at a gain of 1, and the low-pass.
+macro_rules! mixed_filter {
+    ($(#[$doc:meta])* $node:ident, $name:literal, |$input:pat_param, $band:ident, $low:pat_param| $mix:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $node;
+
+        impl LaneNode<3> for $node {
+            const INLETS: [Inlet; 3] = Lowpass::INLETS;
+            /// The filter, and 1 / `q`.
+            type Coefficients<L: Lanes> = (Svf<L>, L);
+            type State<L: Lanes> = [L; 2];
+
+            fn spec(&self, _rate: f32) -> Spec {
+                Spec::new($name).tail(0.01)
+            }
+
+            #[inline(always)]
+            fn prepare<L: Lanes>(&self, [_, cutoff, q]: [L; 3], cx: &LaneContext<L>) -> (Svf<L>, L) {
+                (Svf::new(cutoff, q, cx.rate()), L::from(1.0) / held_q(q))
+            }
+
+            #[inline(always)]
+            fn tick<L: Lanes>(&self, [input, ..]: [L; 3], (svf, damping): &(Svf<L>, L), state: &mut [L; 2]) -> L {
+                let (band, low) = svf.tick(input, state);
+                let ($input, $band, $low) = (input, band * *damping, low);
+                $mix
+            }
+        }
+    };
+}
+
+mixed_filter! {
+    /// `highpass`: lets through what is above `cutoff`, and falls 12 dB an octave below it. `q` is the gain there.
+    Highpass, "highpass", |input, band, low| input - band - low
+}
+
+mixed_filter! {
+    /// `bandpass`: lets through a band around `cutoff`, where the gain is 1. The band is `cutoff / q` wide.
+    Bandpass, "bandpass", |_, band, _| band
+}
+
+mixed_filter! {
+    /// `notch`: removes a band around `cutoff`, which is `cutoff / q` wide.
+    Notch, "notch", |input, band, _| input - band
+}
+
 impl Signal<'_> {
     /// Cuts the highs above `cutoff` Hz. A `q` of 0.707 is flat, and more rings.
     #[must_use]
     pub fn lowpass(self, cutoff: impl Into<Feed>, q: impl Into<Feed>) -> Self {
         self.through(Lowpass).also("cutoff", cutoff).also("q", q)
+    }
+
+    /// Cuts the lows below `cutoff` Hz. A `q` of 0.707 is flat, and more rings.
+    #[must_use]
+    pub fn highpass(self, cutoff: impl Into<Feed>, q: impl Into<Feed>) -> Self {
+        self.through(Highpass).also("cutoff", cutoff).also("q", q)
+    }
+
+    /// Keeps a band around `cutoff` Hz. A higher `q` narrows it.
+    #[must_use]
+    pub fn bandpass(self, cutoff: impl Into<Feed>, q: impl Into<Feed>) -> Self {
+        self.through(Bandpass).also("cutoff", cutoff).also("q", q)
+    }
+
+    /// Removes a band around `cutoff` Hz. A higher `q` narrows it.
+    #[must_use]
+    pub fn notch(self, cutoff: impl Into<Feed>, q: impl Into<Feed>) -> Self {
+        self.through(Notch).also("cutoff", cutoff).also("q", q)
     }
 }

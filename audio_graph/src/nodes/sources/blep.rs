@@ -3,7 +3,7 @@
 use crate::{LaneMath, Lanes, Mask, Phase};
 
 /// How many samples a step is spread over on each side.
-const REACH: f32 = 7.0;
+pub(super) const REACH: f32 = 7.0;
 
 /// The step from -1 to 1 over -1 ≤ x ≤ 1 is x times this polynomial in x² - ½, which is well conditioned in `f32`.
 ///
@@ -26,9 +26,22 @@ const STEP: [f32; 14] = [
     -5_328.508_3,
 ];
 
+/// The integral of the step, as a polynomial in x² - ½. It meets |x| at ±1.
+const CORNER: [f32; 15] = {
+    let (mut corner, mut power, mut at_one, mut half_power) = ([0.0; 15], 1, 0.0, 1.0);
+    while power < corner.len() {
+        corner[power] = STEP[power - 1] / (2 * power) as f32;
+        half_power *= 0.5;
+        at_one += corner[power] as f64 * half_power;
+        power += 1;
+    }
+    corner[0] = (1.0 - at_one) as f32;
+    corner
+};
+
 /// A band-limited step from -1 to 1, at a distance from it in units of its reach. Beyond that it is wrong.
 #[inline(always)]
-fn step<L: Lanes>(x: L) -> L {
+pub(super) fn step<L: Lanes>(x: L) -> L {
     x * x.mul_add(x, -0.5).polynomial(STEP)
 }
 
@@ -37,9 +50,9 @@ fn step<L: Lanes>(x: L) -> L {
 pub struct Pace<L: Lanes> {
     pub(super) step: Phase<L>,
     /// A turn of phase, in units of a step's reach.
-    scale: L,
+    pub(super) scale: L,
     /// Falls to zero as the fundamental nears half the sample rate.
-    gain: L,
+    pub(super) gain: L,
     /// Whether in some lane more than the nearest edge is within reach.
     crowded: bool,
 }
@@ -79,5 +92,27 @@ impl<L: Lanes> Pace<L> {
             side = -side;
         }
         saw * self.gain
+    }
+
+    /// A triangle that peaks where `phase` is zero. `reach` is a step's reach in turns.
+    #[inline(always)]
+    pub(super) fn triangle(&self, phase: Phase<L>, reach: L) -> L {
+        let turns = phase.turns().abs();
+        let nearest = turns.min(L::from(0.5) - turns);
+        // By distance, the corners are the nearest, then two of the other kind, two of the same, and so on.
+        let mut rounding = L::from(0.0);
+        for corner in 1_u8.. {
+            let side = if corner % 2 == 0 { -1.0 } else { 1.0 };
+            let distance = nearest.mul_add(side, 0.5 * f32::from(corner / 2)) * self.scale;
+            let in_reach = distance.lt(1.0);
+            if !in_reach.any() {
+                break;
+            }
+            let excess = distance.mul_add(distance, -0.5).polynomial(CORNER) - distance;
+            let kind = if corner / 2 % 2 == 0 { 1.0 } else { -1.0 };
+            rounding = in_reach.select(excess.mul_add(kind, rounding), rounding);
+        }
+        let height = rounding.mul_add(reach, nearest).mul_add(-4.0, 1.0) * self.gain;
+        turns.lt(0.25).select(height, -height)
     }
 }

@@ -1,0 +1,87 @@
+//! Equal steps of musical time. A place on the grid follows from the transport alone, so it never drifts.
+
+use crate::{Beats, Error, Inlet, Inputs, Result, Settings};
+
+const SHORTEST: f32 = 1.0 / 128.0;
+const LONGEST: f32 = 4096.0;
+
+/// In beats. As in the transport, rounding must not push what is on a sample to the next one.
+const SLACK: f64 = 1e-9;
+
+/// The share of a step for which its gate is high.
+pub(super) const LENGTH: Inlet = Inlet::signal("length", 0.5).in_units("steps");
+/// How late every second step is.
+pub(super) const SWING: Inlet = Inlet::signal("swing", 0.0).in_units("steps");
+
+/// The length of a step, from beat 0 on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    beats: f64,
+}
+
+impl Grid {
+    pub const BEAT: Self = Self { beats: 1.0 };
+
+    /// A number that is all but a simple fraction stands for it. An `f32`'s own third would be 40 samples off
+    /// in eight hours.
+    pub fn new(Beats(beats): Beats) -> Result<Self> {
+        if !(SHORTEST..=LONGEST).contains(&beats) {
+            return Err(Error::Invalid(format!("`beats` is from 1/128 to {LONGEST}, not {beats}")));
+        }
+        let beats = f64::from(beats);
+        let mut fractions = (1..=128).map(f64::from).map(|parts| (beats * parts).round() / parts);
+        let fraction = fractions.find(|fraction| (fraction - beats).abs() < 5e-6 + 1e-7 * beats);
+        Ok(Self { beats: fraction.unwrap_or(beats) })
+    }
+
+    /// Reads the key `beats`: a number, or a fraction such as `"1/3"`.
+    pub fn read(settings: &mut Settings<'_, '_>, default: f64) -> patchlight_files::Result<Self> {
+        let Some(value) = settings.get("beats") else { return Ok(Self { beats: default }) };
+        let fraction = || {
+            let (above, below) = value.text().ok()?.split_once('/')?;
+            Some(above.trim().parse::<f64>().ok()? / below.trim().parse::<f64>().ok()?)
+        };
+        let beats = value.number().ok().or_else(fraction);
+        let beats = beats.ok_or_else(|| value.expected("a number, or a fraction such as \"1/3\""))?;
+        Self::new(Beats(beats as f32)).map_err(|error| value.error(error.to_string()))
+    }
+
+    pub fn beats(self) -> f64 {
+        self.beats
+    }
+
+    /// How many steps have passed at a frame of the block.
+    pub fn position(self, inputs: &Inputs<'_>, frame: usize) -> f64 {
+        (inputs.transport().beat_at(inputs.start() + frame as u64) + SLACK) / self.beats
+    }
+}
+
+/// Turns a grid into gates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pulse {
+    /// The pair of steps that is under way, and its swing. A swing that moved within it could play a step twice.
+    pair: Option<(u64, f64)>,
+}
+
+/// Where one sample is on the grid.
+pub(super) struct Tick {
+    pub step: u64,
+    pub is_first_sample: bool,
+    pub is_high: bool,
+}
+
+impl Pulse {
+    /// A gate is high for at least the first sample of its step, and low for at least the last.
+    pub fn tick(&mut self, grid: Grid, inputs: &Inputs<'_>, frame: usize, length: f32, swing: f32) -> Tick {
+        let (now, next) = (grid.position(inputs, frame), grid.position(inputs, frame + 1));
+        let pair = (now / 2.0) as u64;
+        self.pair.take_if(|known| known.0 != pair);
+        let (_, swing) = *self.pair.get_or_insert((pair, f64::from(swing).clamp(0.0, 0.9)));
+        let (first, second) = (2.0 * pair as f64, 2.0 * pair as f64 + 1.0 + swing);
+        let (start, end) = if now < second { (first, second) } else { (second, first + 2.0) };
+        // The slack is in `now`, so a step that starts right on a sample is a hair more than one old at the next.
+        let is_first_sample = now - start < next - now;
+        let is_open = is_first_sample || now - start < f64::from(length) * (end - start);
+        Tick { step: 2 * pair + u64::from(now >= second), is_first_sample, is_high: is_open && next < end }
+    }
+}

@@ -1,0 +1,188 @@
+use super::add_checked;
+use super::grid::{Grid, LENGTH, Pulse, SWING};
+use super::steps::{Step, Steps, Tune};
+use crate::{
+    Beats, Inlet, Inputs, Library, Listing, Outputs, Patch, Poly, Result, Settings, Signal, SliceNode, Spec,
+};
+
+const OUTLETS: &[&str] = &["pitch", "gate", "velocity"];
+
+/// A spec knows no tempo, so a length is stated at the one that an engine starts with.
+const SECONDS_A_BEAT: f64 = 0.5;
+
+/// `sequencer`: plays [`Steps`] at its outlets `pitch` (Hz), `gate` and `velocity`. Pitch and velocity hold through
+/// rests.
+///
+/// On the transport it has a [`Clock`](super::Clock)'s inlets `length` and `swing`, and waits for the start of a
+/// step. A loop is locked to beat 0, so it keeps its place through any edit; steps that play once start from their
+/// first.
+///
+/// On a signal it has the inlets `clock` and `reset`. It takes a step whenever `clock` rises above zero, with a gate
+/// as long as the clock's. After `reset` rises, the next step is the first.
+///
+/// ```
+/// # use patchlight_audio::*;
+/// let patch = Patch::new();
+/// let bass = patch.poly("bass", 4, |voice| voice.saw(voice.pitch()) * voice.adsr(0.002, 0.1, 0.5, 0.05));
+/// patch.output(patch.sequencer("A1 . A2 A1 | C2 _ . G1", Beats(0.25)).swing(0.2).plays(bass));
+/// # patch.plan()?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sequencer {
+    tune: Tune,
+    /// There is none if a signal drives it.
+    grid: Option<Grid>,
+    place: Place,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    pulse: Pulse,
+    /// The step of the grid that was last played.
+    on_grid: Option<u64>,
+    /// Whether `clock` and `reset` were high.
+    were_high: [bool; 2],
+    /// The number of the step that comes next.
+    next: u64,
+    pitch: f32,
+    velocity: f32,
+    sounding: bool,
+    /// The next step is a tie, so the gate stays high.
+    tied: bool,
+}
+
+impl Sequencer {
+    /// A sequencer on the transport. A step is from 1/128 to 4,096 beats.
+    pub fn new(steps: impl Into<Steps>, step: Beats) -> Result<Self> {
+        Ok(Self { grid: Some(Grid::new(step)?), ..Self::clocked(steps)? })
+    }
+
+    /// A sequencer that its inlet `clock` drives.
+    pub fn clocked(steps: impl Into<Steps>) -> Result<Self> {
+        Ok(Self { tune: steps.into().check()?, grid: None, place: Place::default() })
+    }
+
+    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+        let grid = match (settings.get("clock"), settings.get("beats")) {
+            (Some(_), Some(beats)) => return Err(beats.error("a sequencer has `beats` or `clock`, not both")),
+            (Some(_), None) => None,
+            (None, _) => Some(Grid::read(settings, 0.25)?),
+        };
+        Ok(Self { tune: Tune::read(settings)?, grid, place: Place::default() })
+    }
+
+    fn take_step(&mut self) {
+        let place = &mut self.place;
+        match self.tune.step(place.next) {
+            Step::Note { pitch, velocity } => {
+                (place.pitch, place.velocity, place.sounding) = (pitch, velocity, true)
+            }
+            Step::Rest => place.sounding = false,
+            Step::Tie => {}
+        }
+        place.next += 1;
+        place.tied = self.tune.step(place.next) == Step::Tie;
+    }
+
+    /// Returns whether the step's own gate is high, as the next one does.
+    fn follow_transport(
+        &mut self,
+        grid: Grid,
+        inputs: &Inputs<'_>,
+        frame: usize,
+        [length, swing]: [f32; 2],
+    ) -> bool {
+        let tick = self.place.pulse.tick(grid, inputs, frame, length, swing);
+        if self.place.on_grid.map_or(tick.is_first_sample, |step| step != tick.step) {
+            self.place.on_grid = Some(tick.step);
+            if self.tune.loops {
+                self.place.next = tick.step;
+            }
+            self.take_step();
+        }
+        tick.is_high
+    }
+
+    fn follow_clock(&mut self, clock_and_reset: [f32; 2]) -> bool {
+        let [clock, reset] = clock_and_reset.map(|signal| signal > 0.0);
+        let [clock_was, reset_was] = std::mem::replace(&mut self.place.were_high, [clock, reset]);
+        if reset && !reset_was {
+            (self.place.next, self.place.tied) = (0, false);
+        }
+        if clock && !clock_was {
+            self.take_step();
+        }
+        clock
+    }
+}
+
+impl SliceNode for Sequencer {
+    fn spec(&self, _rate: f32) -> Spec {
+        let (count, beats) = (self.tune.steps.len(), self.grid.map(Grid::beats));
+        let clocked = [Inlet::signal("clock", 0.0), Inlet::signal("reset", 0.0)];
+        // How long a signal takes over the steps is for that signal to say.
+        let once = count as f64 * beats.unwrap_or(0.0) * SECONDS_A_BEAT;
+        Spec::new("sequencer")
+            .inlets(if beats.is_some() { [LENGTH, SWING] } else { clocked })
+            .outlets(OUTLETS)
+            .channels(1)
+            .length(if self.tune.loops { f64::INFINITY } else { once })
+            .settings((&self.tune, beats.map(f64::to_bits)))
+            .detail(format!("{count} steps"))
+    }
+
+    fn reset(&mut self, _seed: u32) {
+        let first_note = self.tune.steps.iter().find_map(|step| match *step {
+            Step::Note { pitch, velocity } => Some((pitch, velocity)),
+            _ => None,
+        });
+        let (pitch, velocity) = first_note.unwrap_or((440.0, 0.0));
+        self.place = Place { pitch, velocity, ..Place::default() };
+    }
+
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+        let ([pitch, gate, velocity], inlets) = (outputs.split(), [inputs.get(0, 0), inputs.get(1, 0)]);
+        for frame in 0..inputs.frames() {
+            let values = inlets.map(|inlet| inlet[frame]);
+            let is_high = match self.grid {
+                Some(grid) => self.follow_transport(grid, inputs, frame, values),
+                None => self.follow_clock(values),
+            };
+            (pitch[frame], velocity[frame]) = (self.place.pitch, self.place.velocity);
+            gate[frame] = (self.place.sounding && (is_high || self.place.tied)).into();
+        }
+    }
+}
+
+pub(super) fn register(library: &mut Library) {
+    let spec = Spec::new("sequencer").inlets([LENGTH, SWING]).outlets(OUTLETS);
+    let listing = Listing::new(spec, "plays steps; its outlets suit the inlets of a `poly`")
+        .key("steps", "1 to 4,096 notes, rests and ties, such as \"C4 . E4 _\", or a list of such; required")
+        .key("velocities", "a number from 0 to 1 for each step; a short list repeats; default 1")
+        .key("loop", "whether it starts again after the last step; default true")
+        .key("beats", "the length of a step, such as 0.5 or \"1/3\"; default 0.25")
+        .key("clock", "a signal that takes a step when it rises, in place of `beats`, `length` and `swing`")
+        .key("reset", "with `clock`: a signal that makes the next step the first when it rises");
+    library.add(listing, Sequencer::read);
+}
+
+impl Patch {
+    /// A step sequencer on the transport. The signal is its pitch; see [`Signal::plays`] and [`Signal::outlet`].
+    pub fn sequencer(&self, steps: impl Into<Steps>, step: Beats) -> Signal<'_> {
+        add_checked(self, Sequencer::new(steps, step))
+    }
+}
+
+impl Signal<'_> {
+    /// A step sequencer that takes a step whenever this signal rises above zero.
+    #[must_use]
+    pub fn sequencer(self, steps: impl Into<Steps>) -> Self {
+        add_checked(self.patch(), Sequencer::clocked(steps)).also("clock", self)
+    }
+
+    /// Lets this sequencer play an instrument, and returns the instrument's sound.
+    pub fn plays(self, poly: Poly) -> Self {
+        OUTLETS.iter().fold(self.patch().signal(poly), |poly, port| poly.with(port, self.outlet(port)))
+    }
+}

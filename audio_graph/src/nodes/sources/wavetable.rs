@@ -1,0 +1,148 @@
+mod mipmap;
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+
+use patchlight_files::Value;
+
+use self::mipmap::Mipmap;
+use crate::{
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Library, Listing, Outputs, Patch, Result, Settings, Setup,
+    Signal, SliceNode, Spec,
+};
+
+const CYCLE_LIMIT: usize = 256;
+const LENGTH_LIMIT: usize = 2048;
+const SAMPLE_LIMIT: f32 = 1e6;
+
+const INLETS: [Inlet; 3] = [
+    Inlet::signal("freq", 440.0).in_units("Hz"),
+    Inlet::signal("phase", 0.0).in_units("turns"),
+    Inlet::signal("position", 0.0),
+];
+
+/// `wavetable`: plays your own cycles at `freq` Hz, band-limited. `position` morphs from the first at 0 to the last
+/// at 1, and `phase` is added to the phase, in turns.
+///
+/// The tables take about 140 bytes for each sample. Clones and voices share them.
+///
+/// ```
+/// # use patchlight_audio::*;
+/// let table = nodes::Wavetable::new(&[[0.0, 1.0, 0.0, -1.0], [1.0, 1.0, -1.0, -1.0]])?;
+/// let patch = Patch::new();
+/// patch.output(patch.wavetable(&table, 220.0, patch.hit(0.0, 2.0)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Wavetable {
+    mipmap: Arc<Mipmap>,
+    fingerprint: u64,
+    rate: f32,
+    phases: [u32; CHANNEL_LIMIT],
+}
+
+impl Wavetable {
+    /// Takes 1 to 256 cycles of one length, from 2 to 2,048 samples. Each is the smoothest wave through its samples.
+    pub fn new(cycles: &[impl AsRef<[f32]>]) -> Result<Self> {
+        let cycles: Vec<&[f32]> = cycles.iter().map(AsRef::as_ref).collect();
+        check(&cycles).map_err(Error::Invalid)?;
+        let mut hasher = DefaultHasher::new();
+        cycles.iter().copied().flatten().for_each(|sample| hasher.write_u32(sample.to_bits()));
+        let mipmap = Arc::new(Mipmap::new(&cycles).map_err(|error| Error::Invalid(error.to_string()))?);
+        Ok(Self { mipmap, fingerprint: hasher.finish(), rate: 1.0, phases: [0; CHANNEL_LIMIT] })
+    }
+
+    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+        let value = settings.require("cycles")?;
+        let is_nested = value.items().iter().any(Value::is_list);
+        let lists = if is_nested { value.items() } else { std::slice::from_ref(value) };
+        let numbers = |list: &Value| list.items().iter().map(|item| Ok(item.number()? as f32)).collect();
+        let cycles = lists.iter().map(numbers).collect::<patchlight_files::Result<Vec<Vec<f32>>>>()?;
+        Self::new(&cycles).map_err(|error| value.error(error.to_string()))
+    }
+}
+
+fn check(cycles: &[&[f32]]) -> Result<(), String> {
+    if !(1..=CYCLE_LIMIT).contains(&cycles.len()) {
+        return Err(format!("a wavetable has 1 to {CYCLE_LIMIT} cycles, not {}", cycles.len()));
+    }
+    let length = cycles[0].len();
+    if !(2..=LENGTH_LIMIT).contains(&length) {
+        return Err(format!("a wavetable's cycle has 2 to {LENGTH_LIMIT} samples, not {length}"));
+    }
+    if let Some(other) = cycles.iter().map(|cycle| cycle.len()).find(|&other| other != length) {
+        return Err(format!("a wavetable's cycles have one length, not {length} and {other} samples"));
+    }
+    match cycles.iter().copied().flatten().find(|sample| !(0.0..=SAMPLE_LIMIT).contains(&sample.abs())) {
+        Some(sample) => Err(format!("a wavetable's samples are within ±{SAMPLE_LIMIT}, not {sample}")),
+        None => Ok(()),
+    }
+}
+
+/// Turns as a phase of 2³² steps.
+fn steps(turns: f32) -> u32 {
+    (turns * 4_294_967_296.0) as i64 as u32
+}
+
+impl SliceNode for Wavetable {
+    fn spec(&self, _rate: f32) -> Spec {
+        Spec::new("wavetable").inlets(INLETS).settings((self.fingerprint, self.mipmap.cycles()))
+    }
+
+    fn prepare(&mut self, setup: &Setup) {
+        self.rate = setup.rate;
+    }
+
+    fn reset(&mut self, _seed: u32) {
+        self.phases.fill(0);
+    }
+
+    fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
+        if !inputs.is_heard() {
+            return outputs.iter().for_each(|channel| channel.fill(0.0));
+        }
+        let pace = |freq: f32| {
+            let cycles = (freq / self.rate).clamp(-0.5, 0.5);
+            (freq, steps(cycles), self.mipmap.detail(cycles.abs()))
+        };
+        for (channel, (out, phase)) in outputs.iter().zip(&mut self.phases).enumerate() {
+            let [freqs, offsets, positions] = [0, 1, 2].map(|inlet| inputs.get(inlet, channel));
+            let (mut known, mut step, mut detail) = pace(freqs[0]);
+            for (((out, &freq), &offset), &position) in out.iter_mut().zip(freqs).zip(offsets).zip(positions)
+            {
+                if freq != known {
+                    (known, step, detail) = pace(freq);
+                }
+                *out = self.mipmap.read(detail, position, phase.wrapping_add(steps(offset)));
+                *phase = phase.wrapping_add(step);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Wavetable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wavetable").field("cycles", &self.mipmap.cycles()).finish_non_exhaustive()
+    }
+}
+
+pub(super) fn register(library: &mut Library) {
+    let spec = Spec::new("wavetable").inlets(INLETS);
+    let listing =
+        Listing::new(spec, "your own cycles, band-limited; `position` morphs through them from 0 to 1")
+            .key("cycles", "a list of 2 to 2,048 numbers, or up to 256 such lists of one length; required");
+    library.add(listing, Wavetable::read);
+}
+
+impl Patch {
+    /// Plays a wavetable at `freq` Hz. `position` morphs from its first cycle at 0 to its last at 1.
+    pub fn wavetable(
+        &self,
+        table: &Wavetable,
+        freq: impl Into<Feed>,
+        position: impl Into<Feed>,
+    ) -> Signal<'_> {
+        self.add(table.clone()).also("freq", freq).also("position", position)
+    }
+}
