@@ -2,13 +2,17 @@
 //!
 //! They use only the public [`LaneNode`](crate::LaneNode) and [`SliceNode`](crate::SliceNode), as yours would.
 
+mod closure;
 mod control;
+mod effects;
 mod filters;
 mod mixing;
 mod sample;
 mod sources;
 
+pub use self::closure::*;
 pub use self::control::*;
+pub use self::effects::*;
 pub use self::filters::*;
 pub use self::mixing::*;
 pub use self::sample::Sample;
@@ -20,5 +24,6 @@ pub(crate) fn register(library: &mut Library) {
     sample::register_sample(library);
     filters::register_filters(library);
     control::register_control(library);
+    effects::register_effects(library);
     mixing::register_mixing(library);
 }

@@ -1,13 +1,16 @@
 //! The engine and its nodes, held to formulas and to slow, obvious models.
 
+mod closures;
 mod commands;
 mod control;
 mod edits;
+mod effects;
 mod faults;
 mod files;
 mod filters;
 mod lanes;
 mod listen;
+mod mixing;
 mod patches;
 mod real_time;
 mod sleep;

@@ -1,0 +1,36 @@
+//! Nodes that delay, spread, bend and level a sound.
+
+mod chorus;
+mod compressor;
+mod damper;
+mod delay;
+mod distort;
+mod echo;
+mod fir;
+mod level;
+mod limiter;
+mod line;
+mod memo;
+mod pluck;
+mod reverb;
+
+pub use self::chorus::Chorus;
+pub use self::compressor::Compressor;
+pub use self::delay::Delay;
+pub use self::distort::{Distort, Distortion};
+pub use self::echo::Echo;
+pub use self::limiter::Limiter;
+pub use self::pluck::Pluck;
+pub use self::reverb::Reverb;
+use crate::Library;
+
+pub(super) fn register_effects(library: &mut Library) {
+    delay::register(library);
+    echo::register(library);
+    library.add_plain(Pluck::default(), "a plucked string");
+    library.add_plain(Chorus::default(), "thickens a sound with three wavering copies; at least stereo");
+    reverb::register(library);
+    distort::register(library);
+    compressor::register(library);
+    limiter::register(library);
+}
