@@ -25,7 +25,6 @@ pub struct Context<'a, Game = ()> {
     /// The window, or what stands for it in a headless run.
     pub window: &'a mut Window,
     pub(crate) quitting: &'a mut bool,
-    pub(crate) has_sound_device: bool,
 }
 
 impl<Game> Context<'_, Game> {
@@ -46,9 +45,9 @@ impl<Game> Context<'_, Game> {
         *self.quitting = true;
     }
 
-    /// Whether a device plays the sound. Without one, `audio` works all the same, and nothing is heard.
+    /// Whether a device plays the sound now. Without one, `audio` works all the same, and nothing is heard.
     pub fn has_sound_device(&self) -> bool {
-        self.has_sound_device
+        self.audio.device().is_ok()
     }
 }
 

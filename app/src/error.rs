@@ -15,6 +15,9 @@ pub enum Error {
     /// There is a display, but the window was refused.
     #[error("cannot open a window: {0}")]
     Window(String),
+    /// The system refused to watch a file.
+    #[error("cannot watch for changes: {0}")]
+    Watch(String),
     /// A setting is out of range, a layer's name is taken, or a layer asked about an action that it never bound.
     #[error("{0}")]
     Invalid(String),

@@ -140,7 +140,6 @@ impl<Game> GameLoop<Game> {
 impl<Game> Shared<Game> {
     fn call(&mut self, entered: &mut Entered<Game>, time: Time, callback: Callback<Game>) -> Result<()> {
         let mut cx = Context {
-            has_sound_device: self.sound.has_device(),
             game: &mut self.game,
             frame: &mut entered.frame,
             input: &mut entered.controls,

@@ -55,6 +55,7 @@
 //! | make sound | [`App::patch`], `cx.audio`, and [`audio`] |
 //! | bind chords and sequences | `cx.input`, and [`input`] |
 //! | open and close a menu | [`Layers`] |
+//! | reload files when they are saved | [`Watcher`] |
 //! | test a game | [`Headless`] |
 //! | learn what the machine has | [`check_display`], [`check_sound`] |
 
@@ -69,6 +70,7 @@ mod layers;
 pub mod prelude;
 mod sound;
 mod time;
+mod watch;
 mod window;
 
 pub use app::{App, run};
@@ -80,6 +82,7 @@ pub use layer::Layer;
 pub use layers::Layers;
 pub use sound::check_sound;
 pub use time::Time;
+pub use watch::Watcher;
 pub use window::{Window, check_display};
 pub use {
     patchlight_audio as audio, patchlight_files as files, patchlight_graph as graph,

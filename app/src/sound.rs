@@ -3,42 +3,35 @@
 use std::time::Duration;
 
 use crate::Result;
-use crate::audio::{self, Audio, Engine, Patch};
+use crate::audio::{Audio, Engine, Patch};
 
-/// The sample rate of an engine with no device.
+/// The sample rate of a headless run.
 pub(crate) const RATE: u32 = 48_000;
 pub(crate) const CHANNELS: usize = 2;
 
 /// Tells whether a sound device can be opened, and if not, why. A game runs without one all the same.
 pub fn check_sound() -> Result<()> {
-    Ok(Audio::start(Patch::new()).map(drop)?)
+    Audio::start(Patch::new())?.device()?;
+    Ok(())
 }
 
 pub(crate) struct Sound {
     pub audio: Audio,
-    /// With no device, it still has to run, or commands would pile up and taps would stand still.
+    /// In a headless run, it still has to run, or commands would pile up and taps would stand still.
     engine: Option<Engine>,
     latest: Vec<f32>,
 }
 
 impl Sound {
-    /// Plays on the default device, if there is one.
+    /// Plays on the default device, whenever there is one.
     pub fn open(patch: Patch) -> Result<Self> {
-        match Audio::start(patch.clone()) {
-            Ok(audio) => Ok(Self { audio, engine: None, latest: Vec::new() }),
-            Err(audio::Error::Device(_)) => Self::detached(patch),
-            Err(mistake) => Err(mistake.into()),
-        }
+        Ok(Self { audio: Audio::start(patch)?, engine: None, latest: Vec::new() })
     }
 
     pub fn detached(patch: Patch) -> Result<Self> {
         let (audio, mut engine) = Audio::detached(patch, RATE)?;
         engine.set_channels(CHANNELS);
         Ok(Self { audio, engine: Some(engine), latest: Vec::new() })
-    }
-
-    pub fn has_device(&self) -> bool {
-        self.engine.is_none()
     }
 
     /// Runs a detached engine until it has made `elapsed` of sound.

@@ -10,7 +10,7 @@ use patchlight_graph::{Graph, Plan};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::command::{QUEUE_SIZE, Status};
-use crate::device::Stream;
+use crate::device::Output;
 use crate::editor::Editor;
 use crate::engine::{CHANGE_LIMIT, Change, Link};
 use crate::fault::{RawFault, Reporter};
@@ -19,7 +19,7 @@ use crate::patch::Draft;
 use crate::program::{Blueprint, Carry, Program};
 use crate::sender::{Directory, Outbox};
 use crate::tap::Ring;
-use crate::{Engine, Error, Fault, Patch, Result, Sender, Tap};
+use crate::{Connection, DeviceSettings, Engine, Error, Fault, Patch, Result, Sender, Tap};
 
 /// The sample rates that an engine can have.
 pub const RATES: RangeInclusive<u32> = 4_000..=768_000;
@@ -32,7 +32,7 @@ const FAULT_LIMIT: usize = 256;
 /// Dropping it stops the sound.
 pub struct Audio {
     /// First, so that the audio thread has ended before anything that it shares is dropped.
-    stream: Option<Stream>,
+    output: Option<Output>,
     sender: Sender,
     draft: Draft,
     editor: Editor,
@@ -46,9 +46,16 @@ pub struct Audio {
 
 impl Audio {
     /// Plays a patch on the default device.
+    ///
+    /// With no device, it runs in silence and in real time until one appears. [`Audio::device`] tells why.
     pub fn start(patch: Patch) -> Result<Self> {
-        let (mut audio, stream) = Stream::open(|rate| Self::detached(patch, rate))?;
-        audio.stream = Some(stream);
+        Self::start_with(patch, &DeviceSettings::new())
+    }
+
+    /// The same as [`Audio::start`], with a choice of device, rate, channels and callback size.
+    pub fn start_with(patch: Patch, settings: &DeviceSettings) -> Result<Self> {
+        let (mut audio, output) = Output::start(settings, |rate| Self::detached(patch, rate))?;
+        audio.output = Some(output);
         Ok(audio)
     }
 
@@ -86,7 +93,7 @@ impl Audio {
 
         let (taps, crossfade) = (Vec::new(), Duration::from_millis(10));
         let audio = Self {
-            stream: None,
+            output: None,
             sender,
             draft,
             editor: Editor { blueprint, program },
@@ -155,6 +162,21 @@ impl Audio {
             return Err(Error::Invalid(format!("there is no tap on `{node}`{hint}")));
         }
         self.commit(self.draft.clone(), self.taps.iter().filter(|tap| tap.0 != node).cloned().collect())
+    }
+
+    /// The device that is playing, or why there is none. A lost device is reopened, so the answer can change.
+    pub fn device(&self) -> Result<Connection> {
+        self.output.as_ref().ok_or_else(|| Error::Device("the engine is detached".into()))?.connection()
+    }
+
+    /// How often a device has said that it ran out of sound.
+    pub fn underruns(&self) -> u64 {
+        self.output.as_ref().map_or(0, Output::underruns)
+    }
+
+    /// The share of real time that making the sound has lately taken. Near 1, it breaks up. A detached engine has 0.
+    pub fn load(&self) -> f32 {
+        self.output.as_ref().map_or(0.0, Output::load)
     }
 
     /// A sender for another thread.

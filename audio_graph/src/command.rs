@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use crate::handles::Key;
+use crate::heard::Heard;
 use crate::machine::NoteEvent;
 
 /// How many commands may be on their way or waiting for their time.
@@ -79,6 +80,7 @@ pub(crate) struct Score {
 /// What the audio thread publishes.
 #[derive(Default)]
 pub(crate) struct Status {
+    pub heard: Heard,
     pub frame: AtomicU64,
     /// Commands that are done with and hold no memory.
     pub finished: AtomicU64,

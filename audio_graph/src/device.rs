@@ -1,66 +1,79 @@
 //! Output through cpal.
+//!
+//! A supervisor thread keeps the engine running: on a line to a device while that calls back, and
+//! on a silent clock otherwise.
 
-use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize};
+mod callback;
+mod choice;
+mod converter;
+mod limiter;
+mod line;
+pub(crate) mod quiet;
+mod settings;
+mod silent_clock;
+mod stage;
+mod supervisor;
 
-use crate::{Engine, Error, Result};
+use cpal::traits::{DeviceTrait, HostTrait};
 
-/// The callback size that is asked for: about 10 ms. Devices take it as a hint.
-const WANTED_FRAMES: u32 = 512;
+pub use self::settings::DeviceSettings;
+pub(crate) use self::supervisor::Output;
+use crate::{Error, Result};
 
-/// Keeps a device playing.
-pub(crate) struct Stream {
-    _stream: cpal::Stream,
+/// A sound device that can be [chosen](DeviceSettings::device).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Device {
+    id: String,
+    name: String,
 }
 
-impl Stream {
-    /// Opens the default device, and plays the engine that `make` gives for its sample rate.
-    pub fn open<T>(make: impl FnOnce(u32) -> Result<(T, Engine)>) -> Result<(T, Self)> {
-        let refused = |error: cpal::Error| Error::Device(error.to_string());
-        let device = cpal::default_host()
-            .default_output_device()
-            .ok_or_else(|| Error::Device("there is none".into()))?;
-        let supported = device.default_output_config().map_err(refused)?;
-        let mut config = supported.config();
-        if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
-            config.buffer_size = BufferSize::Fixed(WANTED_FRAMES.max(min).min(max));
-        }
-        let (made, mut engine) = make(config.sample_rate)?;
-        engine.set_channels(config.channels.into());
-        let stream = match supported.sample_format() {
-            SampleFormat::F32 => build::<f32>(&device, config, engine),
-            SampleFormat::F64 => build::<f64>(&device, config, engine),
-            SampleFormat::I8 => build::<i8>(&device, config, engine),
-            SampleFormat::I16 => build::<i16>(&device, config, engine),
-            SampleFormat::I24 => build::<cpal::I24>(&device, config, engine),
-            SampleFormat::I32 => build::<i32>(&device, config, engine),
-            SampleFormat::U8 => build::<u8>(&device, config, engine),
-            SampleFormat::U16 => build::<u16>(&device, config, engine),
-            SampleFormat::U32 => build::<u32>(&device, config, engine),
-            other => return Err(Error::Device(format!("it takes only {other} samples"))),
-        };
-        let stream = stream.map_err(refused)?;
-        stream.play().map_err(refused)?;
-        Ok((made, Self { _stream: stream }))
+impl Device {
+    /// The devices that can play sound, with the default one first. One that is listed may still refuse to open.
+    pub fn list() -> Result<Vec<Self>> {
+        let found = quiet::apart(|| outputs().map(|all| all.into_iter().map(|output| output.0).collect()));
+        found.map_err(Error::Device)
+    }
+
+    /// What stands for it from one run to the next. Save this in a game's settings.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// What to show to a player. Two devices may share one.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn of(device: &cpal::Device) -> Option<Self> {
+        Some(Self { id: device.id().ok()?.id().into(), name: device.description().ok()?.name().into() })
     }
 }
 
-fn build<S>(
-    device: &cpal::Device,
-    config: StreamConfig,
-    mut engine: Engine,
-) -> Result<cpal::Stream, cpal::Error>
-where
-    S: SizedSample + FromSample<f32>,
-{
-    let mut floats = vec![0.0; WANTED_FRAMES as usize * engine.channels()];
-    let callback = move |samples: &mut [S], _: &cpal::OutputCallbackInfo| {
-        for chunk in samples.chunks_mut(floats.len()) {
-            engine.fill(&mut floats[..chunk.len()]);
-            for (sample, float) in chunk.iter_mut().zip(&floats) {
-                *sample = S::from_sample(float.clamp(-1.0, 1.0_f32.next_down()));
-            }
+fn outputs() -> Result<Vec<(Device, cpal::Device)>, String> {
+    let host = cpal::default_host();
+    let others = host.output_devices().map_err(|error| error.to_string())?;
+    let mut found: Vec<(Device, cpal::Device)> = Vec::new();
+    for handle in host.default_output_device().into_iter().chain(others) {
+        // ALSA's `null` has no clock: it would run the engine as fast as it can go.
+        let is_wanted =
+            |device: &Device| device.id != "null" && found.iter().all(|known| known.0.id != device.id);
+        if let Some(device) = Device::of(&handle).filter(is_wanted) {
+            found.push((device, handle));
         }
-    };
-    device.build_output_stream(config, callback, |_| {}, None)
+    }
+    Ok(found)
+}
+
+/// The device that is playing, and how it was opened.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Connection {
+    /// Which device it is.
+    pub device: Device,
+    /// Its samples a second. If that is not the engine's rate, the sound is resampled.
+    pub rate: u32,
+    /// Samples in each frame.
+    pub channels: usize,
+    /// The type of its samples, such as `f32` or `i16`.
+    pub format: String,
 }

@@ -6,6 +6,7 @@ mod schedule;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use rtrb::{Consumer, Producer};
 
@@ -123,6 +124,11 @@ impl Engine {
         samples
     }
 
+    /// Says that the next frame will be heard `wait` seconds after `now`, as the first of `span` seconds of sound.
+    pub(crate) fn will_be_heard(&self, now: Instant, wait: f64, span: f64) {
+        self.link.status.heard.set_time(self.now as f64 / f64::from(self.rate()), now, wait, span);
+    }
+
     /// The frame until which something is known to be coming, and for how long after it silence proves nothing.
     pub(crate) fn outlook(&self) -> (f64, u64) {
         let program = self.machine.program();
@@ -205,6 +211,7 @@ impl Engine {
             }
             Cue::Tempo(tempo) => {
                 self.transport.set_tempo(now, tempo);
+                self.link.status.heard.set_tempo(now, &self.transport);
                 self.schedule.follow(&self.transport);
                 self.set_beat_length(self.machine.program().frames(crate::GLIDE.as_secs_f32()));
             }

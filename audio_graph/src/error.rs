@@ -19,6 +19,9 @@ pub enum Error {
     /// No sound device could be opened.
     #[error("cannot open a sound device: {0}")]
     Device(String),
+    /// MIDI ports could not be listed, or one could not be opened.
+    #[error("cannot open a MIDI port: {0}")]
+    MidiPort(String),
     /// The audio thread has too many commands or edits waiting. Try again when it has caught up.
     #[error("the audio engine has too many commands or edits waiting")]
     Full,

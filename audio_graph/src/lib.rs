@@ -31,6 +31,8 @@
 //! | read one from a file | [`Patch::load`], [`Library`] |
 //! | play and edit it | [`Audio`], [`Sender`] |
 //! | render it to a file, or in a test | [`Audio::detached`], [`Engine`] |
+//! | choose a device | [`Device`], [`DeviceSettings`] |
+//! | play MIDI | [`MidiFile`], [`MidiRoutes`], [`Sender::midi`] |
 //! | watch a signal | [`Audio::tap`] |
 //! | write a node | [`LaneNode`], [`SliceNode`] |
 
@@ -44,6 +46,7 @@ mod engine;
 mod error;
 mod fault;
 mod handles;
+mod heard;
 mod lanes;
 mod library;
 mod machine;
@@ -63,6 +66,7 @@ mod wav;
 
 pub use audio::{Audio, RATES};
 pub use command::{Ticket, When};
+pub use device::{Connection, Device, DeviceSettings};
 pub use dsp::{CHANNEL_LIMIT, Inlet, Inputs, LaneContext, LaneNode, Outputs, Setup, SliceNode, Spec};
 pub use engine::Engine;
 pub use error::{Error, Result};
@@ -70,7 +74,9 @@ pub use fault::{Cause, Fault};
 pub use handles::{Bus, Param, Poly, Target};
 pub use lanes::{Bits, LaneMath, Lanes, Mask, Phase, State};
 pub use library::{Library, Listing, Settings};
-pub use midi::MidiFile;
+#[cfg(feature = "midi-ports")]
+pub use midi::MidiPort;
+pub use midi::{MidiFile, MidiRoutes};
 pub use patch::{Feed, Feedback, Patch, Signal, Voice};
 pub use sender::{GLIDE, Sender};
 pub use sound::Sound;

@@ -1,91 +1,74 @@
-//! Standard MIDI files.
+//! MIDI from files, from raw messages and from ports. All three go through the same routes.
 
-use std::path::Path;
+mod file;
+mod message;
+#[cfg(feature = "midi-ports")]
+mod port;
+mod routes;
+mod track;
 
-use midly::{MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
-use patchlight_files::Files;
+use std::sync::Arc;
 
-use crate::command::{Action, Cue, Score};
-use crate::machine::{NoteEvent, NoteId};
-use crate::{Note, Result, Sender, Ticket};
+use midly::live::LiveEvent;
+use midly::stream::MidiStream;
 
-/// The notes of a MIDI file, each at its time.
-#[derive(Clone, Debug)]
-pub struct MidiFile {
-    /// Seconds from the start, and the event.
-    events: Vec<(f64, NoteEvent)>,
-}
-
-impl MidiFile {
-    /// Reads a standard MIDI file, with its tempo changes.
-    pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = files.read(&path)?;
-        let smf = Smf::parse(&bytes).map_err(|error| {
-            patchlight_files::Error::in_file(path.as_ref(), format!("this is not a MIDI file: {error}"))
-        })?;
-        let mut merged = Vec::new();
-        for track in &smf.tracks {
-            let mut tick = 0;
-            merged.extend(track.iter().map(|event| {
-                tick += u64::from(event.delta.as_int());
-                (tick, event.kind)
-            }));
-        }
-        merged.sort_by_key(|event| event.0);
-
-        let tick_length = |beat: f64| match smf.header.timing {
-            Timing::Metrical(ticks) => beat / f64::from(ticks.as_int().max(1)),
-            Timing::Timecode(fps, ticks) => 1.0 / f64::from(fps.as_f32()) / f64::from(ticks.max(1)),
-        };
-        let (mut events, mut anchor, mut length) = (Vec::new(), (0, 0.0), tick_length(0.5));
-        for (tick, kind) in merged {
-            let seconds = anchor.1 + (tick - anchor.0) as f64 * length;
-            match kind {
-                TrackEventKind::Meta(MetaMessage::Tempo(micros)) => {
-                    (anchor, length) = ((tick, seconds), tick_length(f64::from(micros.as_int()) * 1e-6));
-                }
-                TrackEventKind::Midi { channel, message } => {
-                    events.extend(note_event(channel.as_int(), message).map(|event| (seconds, event)));
-                }
-                _ => {}
-            }
-        }
-        Ok(Self { events })
-    }
-}
-
-fn note_event(channel: u8, message: MidiMessage) -> Option<NoteEvent> {
-    Some(match message {
-        MidiMessage::NoteOn { key, vel } if vel > 0 => NoteEvent::On {
-            id: NoteId { channel, number: key.as_int() },
-            pitch: Note::new(key.as_int()).hz(),
-            velocity: f32::from(vel.as_int()) / 127.0,
-        },
-        MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
-            NoteEvent::Off(NoteId { channel, number: key.as_int() })
-        }
-        MidiMessage::PitchBend { bend } => {
-            NoteEvent::Bend { channel, ratio: (bend.as_f32() * 2.0 / 12.0).exp2() }
-        }
-        MidiMessage::Controller { controller, value } => match controller.as_int() {
-            64 => NoteEvent::Sustain { channel, down: value >= 64 },
-            120 | 123 => NoteEvent::ReleaseAll(Some(channel)),
-            _ => return None,
-        },
-        _ => return None,
-    })
-}
+pub use self::file::MidiFile;
+use self::message::Message;
+#[cfg(feature = "midi-ports")]
+pub use self::port::MidiPort;
+pub use self::routes::MidiRoutes;
+use crate::command::{Action, Score};
+use crate::{Error, GLIDE, Result, Sender, Ticket};
 
 impl Sender {
-    /// Plays a MIDI file on every instrument. [Cancel](Sender::cancel) the ticket to stop it.
+    /// A sender whose MIDI follows these routes. They are refused if the patch lacks something that they name.
+    pub fn routed(&self, routes: &MidiRoutes) -> Result<Self> {
+        routes.check(&self.outbox().directory)?;
+        let mut sender = self.clone();
+        sender.routes = Arc::new(routes.clone());
+        Ok(sender)
+    }
+
+    /// Plays one or more whole MIDI messages, such as `[0x90, 69, 100]`. Those that mean nothing here are passed over.
+    ///
+    /// When the queue is full, the error comes after all have been tried, so that no note-off is lost.
+    pub fn midi(&self, bytes: &[u8]) -> Result<()> {
+        let (mut outcome, mut is_midi, glide) = (Ok(()), bytes.is_empty(), self.frames(GLIDE));
+        let mut play = |event: LiveEvent<'_>| {
+            is_midi = true;
+            if let LiveEvent::Midi { channel, message } = event
+                && let Some(message) = Message::of(message)
+            {
+                self.routes.cues(channel.as_int(), message, glide, |cue| {
+                    if let Err(error) = self.cue(cue) {
+                        outcome = Err(error);
+                    }
+                });
+            }
+        };
+        let mut stream = MidiStream::new();
+        stream.feed(bytes, &mut play);
+        stream.flush(&mut play);
+        if !is_midi {
+            return Err(Error::Invalid(format!("{:02x?} is no MIDI message", &bytes[..bytes.len().min(8)])));
+        }
+        outcome
+    }
+
+    /// Plays a MIDI file. [Cancel](Sender::cancel) the ticket to stop it. Notes still held at its end are let go.
     pub fn play_midi(&self, file: &MidiFile) -> Result<Ticket> {
+        let (mut cues, mut silencers, glide) = (Vec::new(), Vec::new(), self.frames(GLIDE));
+        for channel in (0..16).filter(|&channel| file.events.iter().any(|event| event.channel == channel)) {
+            // An earlier file may have left the channel bent.
+            self.routes.cues(channel, Message::UNBENT, glide, |cue| cues.push((0, cue)));
+            self.routes.cues(channel, Message::ALL_NOTES_OFF, glide, |cue| silencers.push(cue));
+        }
         let frame = |seconds: f64| (seconds * f64::from(self.rate())).round() as u64;
-        let mut cues: Vec<_> =
-            file.events.iter().map(|&(seconds, event)| (frame(seconds), Cue::Note(None, event))).collect();
-        let silencers: Vec<_> =
-            (0..16).map(|channel| Cue::Note(None, NoteEvent::ReleaseAll(Some(channel)))).collect();
-        let end = cues.last().map_or(0, |last| last.0);
-        cues.extend(silencers.iter().map(|&cue| (end, cue)));
+        for event in &file.events {
+            self.routes
+                .cues(event.channel, event.message, glide, |cue| cues.push((frame(event.seconds), cue)));
+        }
+        cues.extend(silencers.iter().map(|&cue| (frame(file.seconds), cue)));
         self.send(Action::Score(Box::new(Score { cues, started: None, next: 0, silencers })))
     }
 }

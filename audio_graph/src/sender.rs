@@ -12,7 +12,7 @@ pub(crate) use self::directory::Directory;
 pub(crate) use self::outbox::Outbox;
 use crate::command::{Action, Cue, Status};
 use crate::machine::{NoteEvent, NoteId};
-use crate::{Error, Note, Param, Poly, Result, Target, Ticket, When};
+use crate::{Error, MidiRoutes, Note, Param, Poly, Result, Target, Ticket, When};
 
 /// How long a parameter, or a number that an edit changes, takes to reach its new value.
 pub const GLIDE: Duration = Duration::from_millis(20);
@@ -39,11 +39,12 @@ pub struct Sender {
     pub(crate) status: Arc<Status>,
     rate: u32,
     when: When,
+    pub(crate) routes: Arc<MidiRoutes>,
 }
 
 impl Sender {
     pub(crate) fn new(outbox: Outbox, status: Arc<Status>, rate: u32) -> Self {
-        Self { outbox: Arc::new(Mutex::new(outbox)), status, rate, when: When::Now }
+        Self { outbox: Arc::new(Mutex::new(outbox)), status, rate, when: When::Now, routes: Arc::default() }
     }
 
     /// A sender whose commands take effect at this time, on the exact sample.

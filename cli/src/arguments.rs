@@ -4,12 +4,14 @@ use clap::{Args, Parser, ValueEnum, value_parser};
 use patchlight_audio::RATES;
 use patchlight_graph::Format;
 
-/// Renders, checks and shows Patchlight's files.
+/// Renders, plays, checks and shows Patchlight's files.
 #[derive(Parser)]
 #[command(name = "patchlight", version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
 pub enum Command {
     /// Renders an audio graph to a WAV file, or a render graph to a PNG file
     Render(Render),
+    /// Plays an audio graph until Ctrl+C, and reloads it on each save
+    Play(Play),
     /// Validates a file and the files that it names; needs no GPU
     Check {
         /// An audio graph, a render graph or bindings
@@ -23,6 +25,26 @@ pub enum Command {
         #[arg(long, value_enum, ignore_case = true, default_value = "text")]
         format: PlanFormat,
     },
+    /// Lists the node types that files can use, with their ports, units and defaults
+    Nodes {
+        /// Only this type
+        #[arg(value_name = "TYPE")]
+        name: Option<String>,
+    },
+    /// Lists the sound devices, with the default one first
+    Devices,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// An audio graph
+    pub file: PathBuf,
+    /// A MIDI file to play on every poly
+    #[arg(long, value_name = "FILE")]
+    pub midi: Option<PathBuf>,
+    /// The id or the name of a sound device, as `patchlight devices` shows it
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
 }
 
 #[derive(Args)]

@@ -4,6 +4,8 @@ mod arguments;
 mod failure;
 mod inspect;
 mod kind;
+mod nodes;
+mod play;
 mod render;
 
 use std::io::{self, Write};
@@ -17,6 +19,9 @@ use crate::failure::{Failure, Outcome};
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Render(arguments) => render::render(&arguments),
+        Command::Play(arguments) => play::play(&arguments),
+        Command::Nodes { name } => nodes::manual(name.as_deref()).and_then(|text| print(&text)),
+        Command::Devices => play::devices().and_then(|text| print(&text)),
         Command::Check { file } => inspect::check(&file),
         Command::Plan { file, format } => {
             inspect::plan(&file).and_then(|plan| print(&plan.export(format.into())))

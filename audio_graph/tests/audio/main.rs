@@ -3,6 +3,7 @@
 mod closures;
 mod commands;
 mod control;
+mod devices;
 mod edits;
 mod effects;
 mod faults;
@@ -10,6 +11,7 @@ mod files;
 mod filters;
 mod lanes;
 mod listen;
+mod midi;
 mod mixing;
 mod patches;
 mod real_time;

@@ -3,3 +3,4 @@
 mod commands;
 mod folder;
 mod house;
+mod play;
