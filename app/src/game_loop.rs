@@ -93,6 +93,7 @@ impl<Game> GameLoop<Game> {
             self.shared.call(entered, time, |layer, cx| layer.draw(cx))?;
             entered.controls.end_frame(&self.shared.layers.names[index])?;
         }
+        self.shared.sound.report_faults();
         self.shared.sound.keep_up(time.elapsed());
         self.shared.window.fit(&mut self.renderer)?;
         let names = self.shared.layers.names.iter().map(String::as_str);

@@ -42,6 +42,11 @@ impl Sound {
         engine.fill(&mut self.latest);
     }
 
+    /// Prints the faults that no layer has asked for, so that a node does not fall silent unexplained.
+    pub fn report_faults(&mut self) {
+        self.audio.faults().iter().for_each(|fault| eprintln!("warning: {fault}"));
+    }
+
     /// What the last [`Sound::keep_up`] made.
     pub fn latest(&self) -> &[f32] {
         &self.latest

@@ -1,5 +1,6 @@
 //! The nodes behind the operators. The engine also sums, mixes and fades inputs with them.
 
+use crate::dsp::precompiled;
 use crate::{Inlet, LaneContext, LaneNode, Lanes, Mask, Spec};
 
 /// Declares a lane node that has no state and no coefficients.
@@ -10,6 +11,8 @@ macro_rules! formula {
         $vis struct $node;
 
         impl LaneNode<$count> for $node {
+            precompiled!();
+
             const INLETS: [Inlet; $count] = $inlets;
             type Coefficients<L: Lanes> = ();
             type State<L: Lanes> = ();

@@ -11,13 +11,14 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::command::{QUEUE_SIZE, Status};
 use crate::device::Output;
+use crate::directory::Directory;
 use crate::editor::Editor;
 use crate::engine::{CHANGE_LIMIT, Change, Link};
 use crate::fault::{RawFault, Reporter};
 use crate::machine::Machine;
 use crate::patch::Draft;
 use crate::program::{Blueprint, Carry, Program};
-use crate::sender::{Directory, Outbox};
+use crate::sender::Outbox;
 use crate::tap::Ring;
 use crate::{Connection, DeviceSettings, Engine, Error, Fault, Patch, Result, Sender, Tap};
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::handles::Key;
 use crate::heard::Heard;
 use crate::machine::NoteEvent;
+use crate::player::{Instance, Listener, Order, Parcel, Whom};
 
 /// How many commands may be on their way or waiting for their time.
 pub(crate) const COMMAND_LIMIT: usize = 4096;
@@ -50,6 +51,9 @@ pub(crate) enum Action {
     Cue(Cue),
     /// Stays in the schedule until its last cue, and then goes back to be freed.
     Score(Box<Score>),
+    /// Counts as two commands: the sound, which goes back to be freed when it ends, and the cue that starts it.
+    Play(Box<Instance>),
+    Parcel(Box<Parcel>),
     Cancel(Ticket),
 }
 
@@ -65,6 +69,11 @@ pub(crate) enum Cue {
     },
     Tempo(f64),
     BeatsPerBar(u32),
+    /// Starts the sound that came with this ticket.
+    Start,
+    Order(Whom, Order),
+    Listener(Listener),
+    SoundLimit(usize),
 }
 
 /// Cues in order, each with its distance in frames from the start.
@@ -85,6 +94,7 @@ pub(crate) struct Status {
     /// Commands that are done with and hold no memory.
     pub finished: AtomicU64,
     pub voices: AtomicUsize,
+    pub sounds: AtomicUsize,
     /// Written by the game: the count of edits at the last one that brought a new instrument.
     pub newest_instrument: AtomicU64,
 }

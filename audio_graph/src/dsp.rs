@@ -10,7 +10,7 @@ mod spec;
 
 pub use self::block::{Inputs, Outputs};
 pub(crate) use self::block::{Moment, Span};
-pub(crate) use self::kernel::{Call, Kernel};
+pub(crate) use self::kernel::{Call, Compiled, Kernel, precompiled};
 pub use self::lane_node::{LaneContext, LaneNode};
 pub(crate) use self::memory::{Memory, Operand, Width};
 pub(crate) use self::slice_node::{Object, Prototype};

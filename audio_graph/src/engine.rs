@@ -13,16 +13,17 @@ use rtrb::{Consumer, Producer};
 use self::change::Changer;
 pub(crate) use self::change::{CHANGE_LIMIT, Change, Stage};
 use self::schedule::{Entry, Schedule};
-use crate::Transport;
-use crate::command::{Action, Command, Cue, Status};
+use crate::command::{Action, Command, Cue, QUEUE_SIZE, Status};
 use crate::dsp::Moment;
 use crate::fault::Reporter;
 use crate::handles::Key;
 use crate::lanes::Isa;
 use crate::machine::{Machine, Samples, Surroundings};
 use crate::mixing::device_weight;
+use crate::player::Player;
 use crate::program::BLOCK;
 use crate::tap::Ring;
+use crate::{Ticket, Transport};
 
 /// Memory that the audio thread is done with.
 pub(crate) type Litter = Box<dyn Send>;
@@ -43,6 +44,7 @@ pub(crate) struct Link {
 /// asked for at a time.
 pub struct Engine {
     machine: Machine,
+    player: Player,
     link: Link,
     schedule: Schedule,
     changer: Changer,
@@ -59,6 +61,7 @@ impl Engine {
         Self {
             transport: Transport::new(machine.program().rate),
             channels: machine.program().output.len(),
+            player: Player::new(machine.program().rate, QUEUE_SIZE),
             machine,
             link,
             schedule: Schedule::new(),
@@ -113,6 +116,7 @@ impl Engine {
             samples = rest;
             self.now += frames as u64;
         }
+        self.settle_sounds();
         self.link.status.voices.store(self.machine.voices(), Ordering::Relaxed);
         self.link.status.frame.store(self.now, Ordering::Release);
     }
@@ -132,22 +136,42 @@ impl Engine {
     /// The frame until which something is known to be coming, and for how long after it silence proves nothing.
     pub(crate) fn outlook(&self) -> (f64, u64) {
         let program = self.machine.program();
-        (program.length.max(self.schedule.horizon() as f64), program.tail)
+        let ends = self.player.outlook().map(|(id, seconds)| {
+            self.schedule.frame_of(Ticket(id)).unwrap_or(self.now) as f64 + seconds * f64::from(program.rate)
+        });
+        (ends.fold(program.length.max(self.schedule.horizon() as f64), f64::max), program.tail)
     }
 
     fn run(&mut self, frames: usize, chunk: &mut [f32]) {
         let moment = Moment { frame: self.now, transport: self.transport, real_time: self.real_time };
-        self.machine
-            .run(frames, &mut Surroundings { moment, isa: self.isa, reporter: &mut self.link.reporter });
+        let surroundings = &mut Surroundings { moment, isa: self.isa, reporter: &mut self.link.reporter };
+        self.player.run(frames, self.channels, &mut self.machine, surroundings);
+        self.machine.run(frames, surroundings);
         for (number, channels) in self.machine.taps(self.now, frames) {
             self.taps[number].write(self.now, frames, channels);
         }
 
         interleave(self.machine.output(self.now, frames), chunk, self.channels);
+        interleave(self.player.direct.signal(frames), chunk, self.channels);
+    }
+
+    fn settle_sounds(&mut self) {
+        let Link { litter, status, .. } = &mut self.link;
+        self.player.settle(|instance| {
+            if instance.started.is_none() && self.schedule.remove(Ticket(instance.id)).is_some() {
+                status.finished.fetch_add(1, Ordering::Release);
+            }
+            throw_back(litter, instance);
+        });
+        status.sounds.store(self.player.sounding(), Ordering::Relaxed);
     }
 
     pub(crate) fn receive(&mut self) {
-        while let Ok(command) = self.link.commands.pop() {
+        while let Ok(mut command) = self.link.commands.pop() {
+            if let Action::Play(instance) = command.action {
+                self.player.admit(command.ticket.0, instance);
+                command.action = Action::Cue(Cue::Start);
+            }
             self.schedule.add(command, self.now, &self.transport);
         }
     }
@@ -159,9 +183,20 @@ impl Engine {
                 Action::Cue(cue) => {
                     // What it names may come with an edit that is still waiting for the one before to finish.
                     let to_come = self.changer.edition + 1..=entry.edition;
-                    let is_early = matches!(cue, Cue::Note(..))
-                        && to_come.contains(&self.link.status.newest_instrument.load(Ordering::Acquire));
-                    if is_early || !(self.cue(*cue, entry.edition) || to_come.is_empty()) {
+                    let is_early = match cue {
+                        Cue::Note(..) => {
+                            to_come.contains(&self.link.status.newest_instrument.load(Ordering::Acquire))
+                        }
+                        Cue::Start => {
+                            !to_come.is_empty()
+                                && self
+                                    .player
+                                    .bus_of(entry.ticket.0)
+                                    .is_some_and(|bus| !self.machine.has_bus(bus))
+                        }
+                        _ => false,
+                    };
+                    if is_early || !(self.cue(*cue, entry.ticket, entry.edition) || to_come.is_empty()) {
                         self.schedule.postpone(entry, self.changer.busy_until.max(self.now + 1));
                         continue;
                     }
@@ -171,7 +206,7 @@ impl Engine {
                     while let Some(&(_, cue)) =
                         score.cues.get(score.next).filter(|cue| cue.0 <= self.now - start)
                     {
-                        self.cue(cue, entry.edition);
+                        self.cue(cue, entry.ticket, entry.edition);
                         score.next += 1;
                     }
                     if let Some(&(offset, _)) = score.cues.get(score.next) {
@@ -179,6 +214,8 @@ impl Engine {
                         continue;
                     }
                 }
+                Action::Parcel(parcel) => self.player.deliver(parcel),
+                Action::Play(_) => {}
                 Action::Cancel(ticket) => self.cancel(*ticket),
             }
             self.finish(entry);
@@ -186,20 +223,20 @@ impl Engine {
         self.schedule.next_frame()
     }
 
-    fn cancel(&mut self, ticket: crate::Ticket) {
+    fn cancel(&mut self, ticket: Ticket) {
         let Some(entry) = self.schedule.remove(ticket) else { return };
         if let Action::Score(score) = &entry.action
             && score.started.is_some()
         {
             for &cue in &score.silencers {
-                self.cue(cue, entry.edition);
+                self.cue(cue, entry.ticket, entry.edition);
             }
         }
         self.finish(entry);
     }
 
     /// Returns whether the patch has what the cue names.
-    fn cue(&mut self, cue: Cue, edition: u64) -> bool {
+    fn cue(&mut self, cue: Cue, ticket: Ticket, edition: u64) -> bool {
         let now = self.now;
         match cue {
             Cue::Note(poly, event) => return self.machine.play(poly, event, now),
@@ -216,6 +253,10 @@ impl Engine {
                 self.set_beat_length(self.machine.program().frames(crate::GLIDE.as_secs_f32()));
             }
             Cue::BeatsPerBar(beats) => self.transport.set_beats_per_bar(now, beats),
+            Cue::Start => self.player.start(ticket.0, now),
+            Cue::Order(whom, order) => self.player.obey(whom, order, ticket.0, now),
+            Cue::Listener(listener) => self.player.set_listener(listener, now),
+            Cue::SoundLimit(limit) => self.player.set_limit(limit, now),
         }
         true
     }
@@ -227,11 +268,16 @@ impl Engine {
 
     fn finish(&mut self, entry: Entry) {
         match entry.action {
-            // The sender counts a command until it has collected it, so there is always room.
-            Action::Score(score) => self.link.litter.push(score).unwrap_or_else(std::mem::forget),
+            Action::Score(score) => throw_back(&mut self.link.litter, score),
+            Action::Parcel(parcel) => throw_back(&mut self.link.litter, parcel),
             _ => drop(self.link.status.finished.fetch_add(1, Ordering::Release)),
         }
     }
+}
+
+/// The sender counts a command until it has collected it, so there is always room.
+fn throw_back(litter: &mut Producer<Litter>, spent: Litter) {
+    litter.push(spent).unwrap_or_else(std::mem::forget);
 }
 
 /// Adds a signal to interleaved frames, mixed to their number of channels.

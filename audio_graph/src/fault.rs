@@ -8,7 +8,8 @@ use crate::program::Program;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
-    /// The name of the node, as `lead/filter` inside a voice. An unnamed node shows its type in brackets.
+    /// The name of the node, as `lead/filter` inside a voice. An unnamed node shows its type in brackets, and a
+    /// file that was played its path.
     pub node: String,
     /// What happened.
     pub cause: Cause,
@@ -38,9 +39,13 @@ impl fmt::Display for Fault {
 
 /// A fault as the audio thread can say it, with no text put together.
 pub(crate) struct RawFault {
-    program: Arc<Program>,
-    step: u32,
+    origin: Origin,
     cause: Result<Cause, Box<dyn Any + Send>>,
+}
+
+enum Origin {
+    Step(Arc<Program>, u32),
+    Sound(Arc<str>),
 }
 
 /// The audio thread's end of the queue of faults. Those that do not fit are dropped.
@@ -48,9 +53,15 @@ pub(crate) struct Reporter(pub rtrb::Producer<RawFault>);
 
 impl Reporter {
     pub fn report(&mut self, program: &Arc<Program>, step: u32, cause: Result<Cause, Box<dyn Any + Send>>) {
-        if let Err(rtrb::PushError::Full(fault)) =
-            self.0.push(RawFault { program: program.clone(), step, cause })
-        {
+        self.push(RawFault { origin: Origin::Step(program.clone(), step), cause });
+    }
+
+    pub fn report_sound(&mut self, name: &Arc<str>, trouble: &'static str) {
+        self.push(RawFault { origin: Origin::Sound(name.clone()), cause: Ok(Cause::Reported(trouble)) });
+    }
+
+    fn push(&mut self, fault: RawFault) {
+        if let Err(rtrb::PushError::Full(fault)) = self.0.push(fault) {
             // A panic's payload must not be freed here.
             std::mem::forget(fault.cause);
         }
@@ -58,7 +69,7 @@ impl Reporter {
 }
 
 impl From<RawFault> for Fault {
-    fn from(RawFault { program, step, cause }: RawFault) -> Self {
+    fn from(RawFault { origin, cause }: RawFault) -> Self {
         let cause = cause.unwrap_or_else(|payload| {
             let text = payload
                 .downcast_ref::<String>()
@@ -66,6 +77,10 @@ impl From<RawFault> for Fault {
                 .or(payload.downcast_ref::<&str>().copied());
             Cause::Panicked(text.unwrap_or("(no message)").into())
         });
-        Self { node: program.describe(step), cause }
+        let node = match origin {
+            Origin::Step(program, step) => program.describe(step),
+            Origin::Sound(name) => name.to_string(),
+        };
+        Self { node, cause }
     }
 }

@@ -34,10 +34,32 @@ pub trait Target<H>: Copy + sealed::Sealed {
     }
 }
 
+/// A target that is kept for later, with its text for an error message.
+#[derive(Clone, Debug)]
+pub(crate) struct Name<H>(H, Option<String>);
+
+impl<H> Name<H> {
+    pub fn of(target: impl Target<H>) -> Self {
+        Self(target.handle(), target.name().map(String::from))
+    }
+}
+
+impl<H: Copy> Target<H> for &Name<H> {
+    fn handle(self) -> H {
+        self.0
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.1.as_deref()
+    }
+}
+
 mod sealed {
     pub trait Sealed {}
 
     impl<S: AsRef<str> + ?Sized> Sealed for &S {}
+
+    impl<H> Sealed for &super::Name<H> {}
 }
 
 macro_rules! handle {

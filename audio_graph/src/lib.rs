@@ -30,6 +30,7 @@
 //! | describe a sound | [`Patch`], [`Signal`], [`nodes`] |
 //! | read one from a file | [`Patch::load`], [`Library`] |
 //! | play and edit it | [`Audio`], [`Sender`] |
+//! | play sound files and one-shot patches | [`Sound`], [`Sender::play`], [`Playback`] |
 //! | render it to a file, or in a test | [`Audio::detached`], [`Engine`] |
 //! | choose a device | [`Device`], [`DeviceSettings`] |
 //! | play MIDI | [`MidiFile`], [`MidiRoutes`], [`Sender::midi`] |
@@ -40,6 +41,7 @@ mod arithmetic;
 mod audio;
 mod command;
 mod device;
+mod directory;
 mod dsp;
 mod editor;
 mod engine;
@@ -54,6 +56,9 @@ mod midi;
 mod mixing;
 pub mod nodes;
 mod patch;
+mod play;
+mod playback;
+mod player;
 mod program;
 mod sender;
 mod sound;
@@ -78,6 +83,9 @@ pub use library::{Library, Listing, Settings};
 pub use midi::MidiPort;
 pub use midi::{MidiFile, MidiRoutes};
 pub use patch::{Feed, Feedback, Patch, Signal, Voice};
+pub use play::{Play, Sounds};
+pub use playback::Playback;
+pub use player::PlayState;
 pub use sender::{GLIDE, Sender};
 pub use sound::Sound;
 pub use tap::{Level, Tap};

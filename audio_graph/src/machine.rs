@@ -4,6 +4,7 @@ mod agenda;
 mod allocator;
 mod dial;
 mod handover;
+mod inflow;
 mod instrument;
 mod mixdown;
 mod objects;
@@ -17,6 +18,7 @@ use bytemuck::{Pod, Zeroable};
 use self::agenda::Agenda;
 pub(crate) use self::allocator::{NoteEvent, NoteId};
 pub(crate) use self::dial::Dial;
+pub(crate) use self::inflow::Inflow;
 use self::instrument::Instrument;
 use self::objects::Objects;
 use self::runner::Turn;
@@ -45,6 +47,8 @@ pub(crate) struct Machine {
     dials: Vec<Dial>,
     objects: Objects,
     instruments: Vec<Instrument>,
+    /// By bus.
+    inflows: Vec<Inflow>,
     naps: Vec<Nap>,
     health: Vec<Health>,
     agenda: Agenda,
@@ -115,6 +119,11 @@ impl Machine {
             dials: program.dials.iter().map(|dial| Dial::at(dial.value)).collect(),
             objects: Objects::new(program, carry, lanes),
             instruments: instruments.collect(),
+            inflows: program
+                .buses
+                .iter()
+                .map(|bus| Inflow::new(program.steps[bus.1 as usize].channels))
+                .collect(),
             naps: vec![Nap::default(); program.sleepers.len()],
             health: vec![Health::Sound; program.steps.len() + 1],
             agenda: Agenda::new(program),
@@ -130,6 +139,18 @@ impl Machine {
         let first = (surroundings.moment.frame % BLOCK as u64) as usize;
         self.review(surroundings.moment.frame);
         self.take_turn(&Turn::outside(first..first + frames), surroundings);
+        self.inflows.iter_mut().for_each(|inflow| inflow.reset(inflow.channels()));
+    }
+
+    pub fn has_bus(&self, bus: Key) -> bool {
+        self.program.buses.iter().any(|known| known.0 == bus)
+    }
+
+    /// Where to put sound for a bus, for the run from `now`. There is none if the bus cannot be heard.
+    pub fn inflow(&mut self, bus: Key, now: u64) -> Option<&mut Inflow> {
+        self.review(now);
+        let index = self.program.buses.iter().position(|known| known.0 == bus)?;
+        self.agenda.heard[self.program.buses[index].1 as usize].then(|| &mut self.inflows[index])
     }
 
     /// The channels of the patch's output, for the `frames` that were just run from `start`.

@@ -55,6 +55,8 @@ pub(crate) struct Program {
     pub dial_keys: Vec<(Key, u32)>,
     pub objects: Vec<ObjectPlan>,
     pub polys: Vec<PolyPlan>,
+    /// The name and the step of each bus.
+    pub buses: Vec<(Key, u32)>,
     pub sleepers: Vec<Sleeper>,
     /// Each channel of each history, and the word that keeps its last sample between runs.
     pub histories: Vec<(u32, u32)>,
@@ -114,6 +116,8 @@ pub(crate) enum OpKind {
     },
     /// Copies this input of the instrument into every voice.
     Import(u32),
+    /// Adds the sounds that the game plays on this bus.
+    Pour(u32),
 }
 
 /// How an operation's operands divide into inlets and outputs.

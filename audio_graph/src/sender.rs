@@ -1,6 +1,5 @@
 //! Commands for the audio thread, from any thread.
 
-mod directory;
 mod outbox;
 
 use std::fmt;
@@ -8,7 +7,6 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub(crate) use self::directory::Directory;
 pub(crate) use self::outbox::Outbox;
 use crate::command::{Action, Cue, Status};
 use crate::machine::{NoteEvent, NoteId};
@@ -51,6 +49,33 @@ impl Sender {
     #[must_use]
     pub fn at(&self, when: When) -> Self {
         Self { when, ..self.clone() }
+    }
+
+    /// Holds back the commands that this thread sends inside `send`, and lets the engine see them all at once.
+    ///
+    /// So those for one time land on one sample, even if that time is now or the next beat is just passing.
+    ///
+    /// ```
+    /// # use patchlight_audio::*;
+    /// # let drums = Sound::from_samples(&[0.5; 64], 1, 48_000)?;
+    /// # let strings = drums.clone();
+    /// # let (audio, _engine) = Audio::detached(Patch::new(), 48_000)?;
+    /// let [drums, strings] = audio.together(|| [drums.looped(), strings.looped().gain(0.0)].map(|stem| audio.play(stem)));
+    /// # drums.and(strings)?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn together<T>(&self, send: impl FnOnce() -> T) -> T {
+        struct Release<'a>(&'a Sender);
+
+        impl Drop for Release<'_> {
+            fn drop(&mut self) {
+                self.0.outbox().release_batch();
+            }
+        }
+
+        let is_outermost = self.outbox().open_batch();
+        let _release = is_outermost.then(|| Release(self));
+        send()
     }
 
     /// Starts a note. The velocity is held between 0 and 1.

@@ -78,7 +78,7 @@ pub(crate) mod sealed {
 
 impl<T: LaneNode<N>, const N: usize> sealed::IntoCode<[(); N]> for T {
     fn erase(self) -> sealed::Erased {
-        let kernel = <dyn Kernel>::of(self);
+        let kernel = self.compile().0;
         sealed::Erased(Code::Lanes { words: kernel.words(), kernel }, size_of::<T>() > 0)
     }
 }

@@ -29,6 +29,22 @@ impl dyn Kernel {
     }
 }
 
+/// A node with all its loops compiled. It cannot be named outside the crate.
+pub struct Compiled(pub(crate) std::sync::Arc<dyn Kernel>);
+
+/// Compiles a built-in node's loops in this crate. Otherwise each crate that used the node would compile them again,
+/// slowly, and at its own level of optimisation.
+macro_rules! precompiled {
+    () => {
+        #[inline(never)]
+        fn compile(self) -> $crate::dsp::Compiled {
+            $crate::dsp::Compiled(<dyn $crate::dsp::Kernel>::of(self))
+        }
+    };
+}
+
+pub(crate) use precompiled;
+
 struct Wrapped<T, const N: usize>(T, PhantomData<[(); N]>);
 
 impl<T: LaneNode<N>, const N: usize> Kernel for Wrapped<T, N> {

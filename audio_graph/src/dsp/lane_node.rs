@@ -1,4 +1,4 @@
-use super::{Inlet, Spec};
+use super::{Compiled, Inlet, Kernel, Spec};
 use crate::{Lanes, State};
 
 /// A node with `N` inlets that is written once, for one channel of one voice, and run on many voices at a time.
@@ -62,6 +62,14 @@ pub trait LaneNode<const N: usize>: Send + Sync + 'static {
         coefficients: &Self::Coefficients<L>,
         state: &mut Self::State<L>,
     ) -> L;
+
+    #[doc(hidden)]
+    fn compile(self) -> Compiled
+    where
+        Self: Sized,
+    {
+        Compiled(<dyn Kernel>::of(self))
+    }
 }
 
 /// Where a [`LaneNode`] is running.

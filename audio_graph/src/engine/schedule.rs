@@ -13,7 +13,7 @@ pub(super) struct Entry {
     frame: u64,
     /// If it waits for a beat, it moves when the tempo does.
     beat: Option<f64>,
-    ticket: Ticket,
+    pub ticket: Ticket,
     pub edition: u64,
     pub action: Action,
 }
@@ -69,6 +69,10 @@ impl Schedule {
             _ => entry.frame,
         };
         self.0.iter().map(end).max().unwrap_or(0)
+    }
+
+    pub fn frame_of(&self, ticket: Ticket) -> Option<u64> {
+        self.0.iter().find(|entry| entry.ticket == ticket).map(|entry| entry.frame)
     }
 
     pub fn remove(&mut self, ticket: Ticket) -> Option<Entry> {

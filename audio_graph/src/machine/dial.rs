@@ -20,7 +20,7 @@ impl Dial {
     }
 
     pub fn value(&self, frame: u64) -> f32 {
-        self.target + self.slope * self.left(frame) as f32
+        self.target + self.slope * self.left(frame) as i32 as f32
     }
 
     /// The value, if it has stopped moving by `frame`.
@@ -37,7 +37,7 @@ impl Dial {
 
     /// Writes the values from `start` on.
     pub fn fill(&self, start: u64, values: &mut [f32]) {
-        let left = self.left(start);
+        let left = self.left(start) as i32;
         for (frame, value) in (0..).zip(values) {
             *value = self.target + self.slope * (left - frame).max(0) as f32;
         }
@@ -54,7 +54,8 @@ impl Dial {
         }
     }
 
-    fn left(&self, frame: u64) -> i32 {
-        self.arrival.saturating_sub(frame).min(i32::MAX as u64) as i32
+    /// How many frames it has still to go.
+    pub fn left(&self, frame: u64) -> u64 {
+        self.arrival.saturating_sub(frame).min(i32::MAX as u64)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::instrument::Instrument;
 use super::objects::Objects;
-use super::{Dial, Health, Machine, Surroundings};
+use super::{Dial, Health, Inflow, Machine, Surroundings};
 use crate::Cause;
 use crate::dsp::{Call, Memory, Moment, Operand, Width};
 use crate::lanes::GROUP;
@@ -51,6 +51,7 @@ pub(super) struct Runner<'a, 's> {
     pub heard: &'a [bool],
     dials: &'a [Dial],
     instruments: &'a mut [Instrument],
+    inflows: &'a [Inflow],
     health: &'a mut [Health],
     /// The step whose operation is running.
     step: u32,
@@ -88,6 +89,7 @@ impl Machine {
             heard,
             dials,
             instruments,
+            inflows: &self.inflows,
             health,
             step: 0,
             ends_block,
@@ -202,6 +204,10 @@ impl Runner<'_, '_> {
                     ..*self.surroundings
                 };
                 self.instruments[*poly as usize].run(&mut self.memory, ports, operands, &mut surroundings);
+            }
+            OpKind::Pour(bus) => {
+                let offset = self.memory.frames.start - self.turn.frames.start;
+                self.inflows[*bus as usize].pour(&mut self.memory, operands, offset);
             }
             OpKind::Import(input) => self.import(*input as usize, operands),
         }

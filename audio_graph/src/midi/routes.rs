@@ -2,9 +2,10 @@ use std::ops::RangeInclusive;
 
 use super::message::Message;
 use crate::command::Cue;
+use crate::directory::Directory;
 use crate::handles::Key;
 use crate::machine::{NoteEvent, NoteId};
-use crate::sender::{Directory, finite};
+use crate::sender::finite;
 use crate::{Error, Note, Param, Poly, Result, Target};
 
 /// Which instruments the MIDI channels play, and which parameters the controllers turn. Channels count from 1 to 16.

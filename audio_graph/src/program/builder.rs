@@ -66,6 +66,7 @@ impl<'a> Builder<'a> {
             dial_keys: Vec::with_capacity(steps),
             objects: Vec::new(),
             polys: Vec::new(),
+            buses: Vec::new(),
             sleepers: Vec::new(),
             histories: Vec::new(),
             output: 0..0,
@@ -232,7 +233,7 @@ impl<'a> Builder<'a> {
             Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
             Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out)),
             Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out)),
-            Unit::Bus => self.pass_through(step),
+            Unit::Bus => self.add_bus(step),
             Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
             Unit::Note | Unit::Import => {
                 let input =
@@ -268,6 +269,14 @@ impl<'a> Builder<'a> {
         self.program.dials.push(DialPlan { value, operand: self.program.operands.len() as u32 });
         self.push_op(OpKind::Dial(dial), [out]);
         dial
+    }
+
+    fn add_bus(&mut self, step: Step<'a>) {
+        self.pass_through(step);
+        if let Some(name) = step.node().name().filter(|_| !self.program.in_voice()) {
+            self.push_op(OpKind::Pour(self.program.buses.len() as u32), self.bundle_of(step.output(0)));
+            self.program.buses.push((Key::of(name), self.step));
+        }
     }
 
     fn add_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {

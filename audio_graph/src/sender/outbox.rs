@@ -1,15 +1,17 @@
 //! The sending end of the command queue, and the accounts that keep it from ever losing a note-off.
 
 use std::sync::atomic::Ordering;
+use std::thread::{self, ThreadId};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rtrb::{Consumer, Producer};
 
-use super::Directory;
 use crate::command::{Action, COMMAND_LIMIT, Command, Cue, QUEUE_SIZE, Status};
+use crate::directory::Directory;
 use crate::engine::Litter;
 use crate::handles::Key;
 use crate::machine::{NoteEvent, NoteId};
+use crate::player::Order;
 use crate::{Error, Result, Ticket, When};
 
 /// A note or a pedal of one instrument, or of all.
@@ -22,6 +24,8 @@ pub(crate) struct Outbox {
     collected: u64,
     /// What is down. Each has a place in the queue kept for letting it go.
     holds: HashSet<Hold>,
+    /// Commands that are held back to go together.
+    batches: HashMap<ThreadId, Vec<Command>>,
     pub directory: Directory,
     /// How many edits have been sent.
     pub edition: u64,
@@ -29,7 +33,8 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub fn new(commands: Producer<Command>, litter: Consumer<Litter>, directory: Directory) -> Self {
-        Self { commands, litter, sent: 0, collected: 0, holds: HashSet::default(), directory, edition: 0 }
+        let (holds, batches) = Default::default();
+        Self { commands, litter, sent: 0, collected: 0, holds, batches, directory, edition: 0 }
     }
 
     /// Frees what the audio thread has sent back.
@@ -46,19 +51,40 @@ impl Outbox {
             Action::Cue(Cue::Note(poly, event)) => (pressed(poly, event), self.let_go(poly, event)),
             _ => (None, false),
         };
-        // A cancellation may dig into the reserve too, or nothing could free a queue full of distant commands.
-        let limit = if let Action::Cancel(_) = action { QUEUE_SIZE } else { COMMAND_LIMIT };
+        // What frees places may dig into the reserve too, or nothing could empty a full queue.
+        let (limit, places) = match action {
+            Action::Cancel(_) | Action::Cue(Cue::Order(_, Order::Stop { .. })) => (QUEUE_SIZE, 1),
+            Action::Play(_) => (COMMAND_LIMIT, 2),
+            _ => (COMMAND_LIMIT, 1),
+        };
         let has_room = waiting < limit && waiting + self.holds.len() + 2 <= QUEUE_SIZE;
         if !has_room && !lets_go {
             return Err(Error::Full);
         }
         let ticket = Ticket(self.sent + 1);
-        self.commands
-            .push(Command { ticket, when, edition: self.edition, action })
-            .map_err(|_| Error::Full)?;
-        self.sent += 1;
+        let command = Command { ticket, when, edition: self.edition, action };
+        match self.batches.get_mut(&thread::current().id()) {
+            Some(batch) => batch.push(command),
+            None => self.commands.push(command).map_err(|_| Error::Full)?,
+        }
+        self.sent += places;
         self.holds.extend(presses);
         Ok(ticket)
+    }
+
+    /// Returns whether this thread had no batch open.
+    pub fn open_batch(&mut self) -> bool {
+        let before = self.batches.len();
+        self.batches.entry(thread::current().id()).or_default();
+        self.batches.len() > before
+    }
+
+    pub fn release_batch(&mut self) {
+        let batch = self.batches.remove(&thread::current().id()).unwrap_or_default();
+        // Its commands were counted as they were sent, so there is room for them.
+        if let Ok(chunk) = self.commands.write_chunk_uninit(batch.len()) {
+            chunk.fill_from_iter(batch);
+        }
     }
 
     /// Gives up the holds that an event ends, and returns whether there were any.

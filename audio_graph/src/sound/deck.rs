@@ -78,8 +78,7 @@ impl Deck {
     }
 
     pub fn play(&mut self, pass: Pass<'_>) {
-        // A window of zeros stays one, wherever the place is.
-        if self.reel.cursor >= self.reel.clip.frames + self.capacity as u64 && self.is_last() {
+        if self.is_over() {
             return pass
                 .out
                 .chunks_mut(pass.stride)
@@ -91,6 +90,23 @@ impl Deck {
     /// What has newly gone wrong with a stream.
     pub fn take_trouble(&mut self) -> Option<&'static str> {
         self.trouble.take()
+    }
+
+    /// Whether the last of the sound has left the widest kernel.
+    pub fn is_over(&self) -> bool {
+        self.is_last() && self.frame() >= (self.reel.clip.frames + self.history as u64) as i64
+    }
+
+    /// The place in the clip that is playing.
+    pub fn seconds(&self) -> f64 {
+        let (frame, frames) = (self.frame(), self.reel.clip.frames as i64);
+        let frame = if self.reel.looping { frame.rem_euclid(frames) } else { frame.clamp(0, frames) };
+        frame as f64 / f64::from(self.reel.clip.rate)
+    }
+
+    /// Below zero while the window still has the end of the reel or the round before.
+    fn frame(&self) -> i64 {
+        self.reel.cursor as i64 - self.filled as i64 + (self.place / FRAME) as i64
     }
 
     fn is_last(&self) -> bool {

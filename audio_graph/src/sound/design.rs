@@ -2,21 +2,32 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use patchlight_graph::Graph;
+
+use crate::directory::Directory;
+use crate::handles::Key;
 use crate::patch::{Draft, NOMINAL_RATE};
 use crate::program::{Blueprint, Program};
-use crate::{Patch, Result};
+use crate::{Param, Patch, Result, Target};
 
 pub(crate) struct Design {
     pub channels: usize,
     /// The patch, and its program for each rate at which it has been played.
     compiled: Mutex<(Draft, Vec<Arc<Program>>)>,
+    directory: Mutex<Directory>,
 }
 
 impl Design {
     pub fn new(patch: Patch) -> Result<Self> {
-        let mut design = Self { channels: 0, compiled: Mutex::new((patch.draft.into_inner(), Vec::new())) };
+        let draft = patch.draft.into_inner();
+        let directory = Mutex::new(Directory::new(Graph::clone(&draft.outer.graph)));
+        let mut design = Self { channels: 0, compiled: Mutex::new((draft, Vec::new())), directory };
         design.channels = design.program(NOMINAL_RATE)?.output.len();
         Ok(design)
+    }
+
+    pub fn param(&self, param: impl Target<Param>) -> Result<Key> {
+        self.directory.lock().unwrap_or_else(PoisonError::into_inner).param(param)
     }
 
     pub fn program(&self, rate: u32) -> Result<Arc<Program>> {

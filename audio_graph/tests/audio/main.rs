@@ -14,6 +14,7 @@ mod listen;
 mod midi;
 mod mixing;
 mod patches;
+mod playing;
 mod real_time;
 mod sleep;
 mod sounds;

@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Signal, Spec, Voice};
 
 /// `adsr`: an envelope. While `gate` is above zero it rises to 1 in `attack` seconds and falls to `sustain` in
@@ -12,6 +13,8 @@ pub struct Adsr;
 const OVERSHOOT: f32 = 0.001;
 
 impl LaneNode<5> for Adsr {
+    precompiled!();
+
     const INLETS: [Inlet; 5] = [
         Inlet::signal("gate", 1.0),
         Inlet::control("attack", 0.01).in_units("s"),

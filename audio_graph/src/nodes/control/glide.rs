@@ -1,4 +1,5 @@
 use super::adsr::fall;
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Signal, Spec};
 
 /// `glide`: follows its input exponentially, and covers all but a thousandth of a jump in `time` seconds.
@@ -8,6 +9,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Signal, Spec};
 pub struct Glide;
 
 impl LaneNode<2> for Glide {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::control("time", 0.1).in_units("s")];
     /// The share of the lag that one sample makes up.
     type Coefficients<L: Lanes> = L;

@@ -1,5 +1,6 @@
 //! Values that change only when a trigger rises above zero.
 
+use crate::dsp::precompiled;
 use crate::nodes::sources::stream::{SEED, Stream, draw};
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Library, Listing, Mask, Patch, Phase, Signal, Spec};
 
@@ -19,6 +20,8 @@ fn fires<L: Lanes>(trigger: L, last: &mut L) -> L::Mask {
 pub struct Hold;
 
 impl LaneNode<2> for Hold {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::sound("input"), TRIGGER];
     type Coefficients<L: Lanes> = ();
     /// The trigger, and the value.
@@ -45,6 +48,8 @@ impl LaneNode<2> for Hold {
 pub struct Random(Stream);
 
 impl LaneNode<2> for Random {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [TRIGGER, SEED];
     type Coefficients<L: Lanes> = L::Bits;
     /// The trigger, the value, and how many have been drawn.

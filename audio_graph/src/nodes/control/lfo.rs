@@ -2,6 +2,7 @@ use std::f64::consts::TAU;
 
 use super::add_checked;
 use super::grid::Grid;
+use crate::dsp::precompiled;
 use crate::{
     Beats, Feed, Inlet, Inputs, LaneContext, LaneMath, LaneNode, Lanes, Library, Listing, Mask, Outputs,
     Patch, Phase, Result, Settings, Signal, SliceNode, Spec,
@@ -58,6 +59,8 @@ impl Lfo {
 }
 
 impl LaneNode<2> for Lfo {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::control("freq", 1.0).in_units("Hz"), PHASE];
     type Coefficients<L: Lanes> = Phase<L>;
     type State<L: Lanes> = Phase<L>;

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use patchlight_files::Value;
 
+use crate::dsp::precompiled;
 use crate::{
     Error, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Library, Listing, Mask, Note, Result, Settings,
     Signal, Spec,
@@ -100,6 +101,8 @@ impl Quantize {
 }
 
 impl LaneNode<1> for Quantize {
+    precompiled!();
+
     const INLETS: [Inlet; 1] = [Inlet::sound("input").in_units("Hz")];
     type Coefficients<L: Lanes> = ();
     type State<L: Lanes> = ();

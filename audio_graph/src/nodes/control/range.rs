@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Signal, Spec};
 
 const fn inlets(low: f32, high: f32) -> [Inlet; 5] {
@@ -38,6 +39,8 @@ impl<L: Lanes> Line<L> {
 pub struct Range;
 
 impl LaneNode<5> for Range {
+    precompiled!();
+
     const INLETS: [Inlet; 5] = inlets(0.0, 1.0);
     type Coefficients<L: Lanes> = Line<L>;
     type State<L: Lanes> = ();
@@ -64,6 +67,8 @@ impl LaneNode<5> for Range {
 pub struct ExpRange;
 
 impl LaneNode<5> for ExpRange {
+    precompiled!();
+
     const INLETS: [Inlet; 5] = inlets(20.0, 20_000.0);
     type Coefficients<L: Lanes> = Line<L>;
     type State<L: Lanes> = ();

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::svf::{Svf, held_q, tangent};
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 
 /// A filter, and the weights of its input, its band-pass and its low-pass in the output.
@@ -40,6 +41,8 @@ macro_rules! band {
         pub struct $node;
 
         impl LaneNode<4> for $node {
+            precompiled!();
+
             const INLETS: [Inlet; 4] = [
                 Inlet::sound("input"),
                 Inlet::control("cutoff", 1000.0).in_units("Hz"),

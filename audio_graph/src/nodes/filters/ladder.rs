@@ -1,4 +1,5 @@
 use super::svf::tangent;
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 
 /// `ladder`: four poles in a loop with no delay in it. It falls 24 dB an octave above `cutoff`.
@@ -10,6 +11,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 pub struct Ladder;
 
 impl LaneNode<4> for Ladder {
+    precompiled!();
+
     const INLETS: [Inlet; 4] = [
         Inlet::sound("input"),
         Inlet::control("cutoff", 1000.0).in_units("Hz"),

@@ -1,6 +1,7 @@
 //! Filters with one pole. They remember how far they lag and not where they are, because an `f32` that creeps
 //! towards a level stalls short of it, and one that creeps towards zero does not.
 
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// The share of its lag that a low-pass makes up in each sample, if it is to be 3 dB down at `cutoff`.
@@ -23,6 +24,8 @@ fn follow<L: Lanes>(input: L, share: L, [last, lag]: &mut [L; 2]) -> L {
 pub struct Onepole;
 
 impl LaneNode<2> for Onepole {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::control("cutoff", 1000.0).in_units("Hz")];
     type Coefficients<L: Lanes> = L;
     /// The last input, and the lag.
@@ -49,6 +52,8 @@ impl LaneNode<2> for Onepole {
 pub struct Dcblock;
 
 impl LaneNode<2> for Dcblock {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::control("cutoff", 10.0).in_units("Hz")];
     type Coefficients<L: Lanes> = L;
     /// The last input, and the lag.

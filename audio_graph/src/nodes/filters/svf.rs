@@ -3,6 +3,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// An integrator's gain, as a fraction. The cutoff is held between 0.1 Hz and just under half the rate.
@@ -50,6 +51,8 @@ impl<L: Lanes> Svf<L> {
 pub struct Lowpass;
 
 impl LaneNode<3> for Lowpass {
+    precompiled!();
+
     const INLETS: [Inlet; 3] = [
         Inlet::sound("input"),
         Inlet::control("cutoff", 1000.0).in_units("Hz"),
@@ -81,6 +84,8 @@ macro_rules! mixed_filter {
         pub struct $node;
 
         impl LaneNode<3> for $node {
+            precompiled!();
+
             const INLETS: [Inlet; 3] = Lowpass::INLETS;
             /// The filter, and 1 / `q`.
             type Coefficients<L: Lanes> = (Svf<L>, L);

@@ -1,8 +1,9 @@
 //! Building signals of several channels, and taking them apart.
 
+use crate::dsp::precompiled;
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Library, Listing, Outputs, Patch,
-    Signal, SliceNode, Spec,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Library, Listing, Outputs,
+    Patch, Signal, SliceNode, Spec,
 };
 
 const PARTS: [&str; CHANNEL_LIMIT] = ["in0", "in1", "in2", "in3", "in4", "in5", "in6", "in7"];
@@ -21,6 +22,8 @@ impl Join {
 }
 
 impl LaneNode<CHANNEL_LIMIT> for Join {
+    precompiled!();
+
     const INLETS: [Inlet; CHANNEL_LIMIT] = {
         let (mut inlets, mut part) = ([Inlet::sound(""); CHANNEL_LIMIT], 0);
         while part < CHANNEL_LIMIT {
@@ -69,7 +72,9 @@ impl SliceNode for Channel {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         match inputs.channels(0) {
-            channels if channels == 1 || self.0 < channels => outputs.get(0, 0).copy_from_slice(inputs.get(0, self.0)),
+            channels if channels == 1 || self.0 < channels => {
+                outputs.get(0, 0).copy_from_slice(inputs.get(0, self.0))
+            }
             _ => outputs.get(0, 0).fill(0.0),
         }
     }
@@ -90,6 +95,8 @@ impl Remix {
 }
 
 impl LaneNode<1> for Remix {
+    precompiled!();
+
     const INLETS: [Inlet; 1] = [Inlet::sound("input")];
     type Coefficients<L: Lanes> = ();
     type State<L: Lanes> = ();
@@ -113,7 +120,8 @@ pub(super) fn register(library: &mut Library) {
     library.add(join, |settings| {
         Ok(Join(PARTS.iter().rposition(|part| settings.get(part).is_some()).map_or(1, |last| last + 1)))
     });
-    let channel = Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
+    let channel =
+        Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
     library.add(channel, |settings| Ok(Channel(settings.require("index")?.whole(0..=LIMIT - 1)? as usize)));
     let remix = Listing::of(Remix(1), "the input, mixed up or down").key("channels", "from 1 to 8; required");
     library.add(remix, |settings| Ok(Remix(settings.require("channels")?.whole(1..=LIMIT)? as usize)));

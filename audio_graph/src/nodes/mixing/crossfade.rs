@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// `crossfade`: `input` at a `mix` of 0 and `other` at 1, at equal power: halfway, each is 3 dB down.
@@ -5,6 +6,8 @@ use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 pub struct Crossfade;
 
 impl LaneNode<3> for Crossfade {
+    precompiled!();
+
     const INLETS: [Inlet; 3] = [Inlet::sound("input"), Inlet::sound("other"), Inlet::control("mix", 0.5)];
     type Coefficients<L: Lanes> = [L; 2];
     type State<L: Lanes> = ();

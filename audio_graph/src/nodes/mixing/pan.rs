@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// `pan`: places `input` in stereo, from -1 (left) to 1 (right), at equal power: the centre is 3 dB down on each
@@ -6,6 +7,8 @@ use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 pub struct Pan;
 
 impl LaneNode<2> for Pan {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::control("pan", 0.0)];
     type Coefficients<L: Lanes> = L;
     type State<L: Lanes> = ();

@@ -1,5 +1,6 @@
 use std::f32::consts::TAU;
 
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// No distance is greater, so that its square is finite.
@@ -17,6 +18,8 @@ const HORIZON: f32 = 1e15;
 pub struct Position;
 
 impl LaneNode<11> for Position {
+    precompiled!();
+
     const INLETS: [Inlet; 11] = [
         Inlet::sound("input"),
         Inlet::control("x", 0.0),

@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Inlet, LaneContext, LaneNode, Lanes, Patch, Signal, Spec};
 
 /// `impulse`: 1 at the first sample of the patch or of the voice's note, and then 0.
@@ -5,6 +6,8 @@ use crate::{Inlet, LaneContext, LaneNode, Lanes, Patch, Signal, Spec};
 pub struct Impulse;
 
 impl LaneNode<0> for Impulse {
+    precompiled!();
+
     const INLETS: [Inlet; 0] = [];
     type Coefficients<L: Lanes> = ();
     type State<L: Lanes> = L;

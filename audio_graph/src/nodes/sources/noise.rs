@@ -1,4 +1,5 @@
 use super::stream::{SEED, Stream, draw};
+use crate::dsp::precompiled;
 use crate::{
     CHANNEL_LIMIT, Inlet, LaneContext, LaneNode, Lanes, Library, Listing, Patch, Phase, Settings, Signal,
     Spec,
@@ -27,6 +28,8 @@ impl Noise {
 }
 
 impl LaneNode<1> for Noise {
+    precompiled!();
+
     const INLETS: [Inlet; 1] = [SEED];
     type Coefficients<L: Lanes> = L::Bits;
     type State<L: Lanes> = Phase<L>;
@@ -67,6 +70,8 @@ const POLES: [(f32, f32); 6] = [
 const TAPS: [f32; 2] = [0.065_7, 0.016_2];
 
 impl LaneNode<1> for Pink {
+    precompiled!();
+
     const INLETS: [Inlet; 1] = [SEED];
     type Coefficients<L: Lanes> = L::Bits;
     /// The count, the last white sample, and the integrators.

@@ -1,4 +1,5 @@
 use super::blep::Pace;
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `saw`: a band-limited saw of `freq` Hz that starts at 0 and rises. `phase` is added to its phase, in turns.
@@ -6,6 +7,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spe
 pub struct Saw;
 
 impl LaneNode<2> for Saw {
+    precompiled!();
+
     const INLETS: [Inlet; 2] =
         [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::control("phase", 0.0).in_units("turns")];
     type Coefficients<L: Lanes> = (Pace<L>, Phase<L>);

@@ -1,3 +1,4 @@
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Phase, Signal, Spec};
 
 /// `sine`: a sine wave of `freq` Hz. `phase` is added to its phase, in turns. Above half the rate it is silent.
@@ -5,6 +6,8 @@ use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Ph
 pub struct Sine;
 
 impl LaneNode<2> for Sine {
+    precompiled!();
+
     const INLETS: [Inlet; 2] =
         [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::signal("phase", 0.0).in_units("turns")];
     type Coefficients<L: Lanes> = (Phase<L>, L::Mask);

@@ -1,4 +1,5 @@
 use super::blep::Pace;
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `square`: a band-limited wave of `freq` Hz that is 1 for the first `width` of each cycle, and then -1.
@@ -8,6 +9,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spe
 pub struct Square;
 
 impl LaneNode<3> for Square {
+    precompiled!();
+
     const INLETS: [Inlet; 3] = [
         Inlet::control("freq", 440.0).in_units("Hz"),
         Inlet::control("phase", 0.0).in_units("turns"),

@@ -2,6 +2,7 @@
 //! over the samples around it with no latency.
 
 use super::blep::{Pace, REACH, step};
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Patch, Phase, Signal, Spec};
 
 /// The phases of the master, of the slave, and of the slave had it missed the last reset.
@@ -95,6 +96,8 @@ const SYNC: Inlet = Inlet::control("sync", 110.0).in_units("Hz");
 pub struct SyncSaw;
 
 impl LaneNode<2> for SyncSaw {
+    precompiled!();
+
     const INLETS: [Inlet; 2] = [FREQ, SYNC];
     type Coefficients<L: Lanes> = Coupling<L>;
     type State<L: Lanes> = Phases<L>;
@@ -121,6 +124,8 @@ impl LaneNode<2> for SyncSaw {
 pub struct SyncSquare;
 
 impl LaneNode<3> for SyncSquare {
+    precompiled!();
+
     const INLETS: [Inlet; 3] = [FREQ, SYNC, Inlet::control("width", 0.5).in_units("turns")];
     /// The coupling, the offset of the falling edge, and the mean of the free wave.
     type Coefficients<L: Lanes> = (Coupling<L>, Phase<L>, L);

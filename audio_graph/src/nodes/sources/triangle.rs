@@ -1,4 +1,5 @@
 use super::blep::Pace;
+use crate::dsp::precompiled;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `triangle`: a band-limited triangle of `freq` Hz that starts at 0 and rises. `phase` is added to its phase, in
@@ -7,6 +8,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spe
 pub struct Triangle;
 
 impl LaneNode<2> for Triangle {
+    precompiled!();
+
     const INLETS: [Inlet; 2] =
         [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::control("phase", 0.0).in_units("turns")];
     /// The pace, the offset from the peak, and a corner's reach in turns.

@@ -2,6 +2,7 @@
 
 mod chain;
 mod compare;
+mod samples;
 mod voices;
 
 use patchlight_audio::Result;
@@ -21,6 +22,7 @@ const FIGURES: &[(&str, Measure)] = &[
     ("one_voice_vs_fundsp", || voices::subtractive(1)),
     ("chain_vs_firewheel", chain::run),
     ("edit_vs_fundsp", chain::edit),
+    ("samples_vs_kira", samples::run),
     ("idle_share", voices::idle_share),
 ];
 

@@ -8,7 +8,7 @@ use patchlight_graph::Graph;
 
 use crate::handles::Key;
 use crate::unit::Unit;
-use crate::{Error, Param, Poly, Result, Target};
+use crate::{Bus, Error, Param, Poly, Result, Target};
 
 /// It lists culled nodes too: a command for an unplugged instrument is no mistake.
 pub(crate) struct Directory {
@@ -21,6 +21,7 @@ pub(crate) struct Directory {
 enum Kind {
     Param,
     Poly,
+    Bus,
 }
 
 impl Directory {
@@ -34,6 +35,10 @@ impl Directory {
 
     pub fn poly(&self, poly: impl Target<Poly>) -> Result<Key> {
         self.find(Kind::Poly, "instrument", poly.handle().0, poly.name())
+    }
+
+    pub fn bus(&self, bus: impl Target<Bus>) -> Result<Key> {
+        self.find(Kind::Bus, "bus", bus.handle().0, bus.name())
     }
 
     fn find(&self, kind: Kind, noun: &str, key: Key, name: Option<&str>) -> Result<Key> {
@@ -59,6 +64,7 @@ fn list(graph: &Graph<Unit>, scope: &str, entries: &mut HashMap<Key, (Kind, Stri
         let Some((name, unit)) = node.name().zip(graph.payload(node.id())) else { continue };
         let kind = match unit {
             Unit::Param(_) => Kind::Param,
+            Unit::Bus if scope.is_empty() => Kind::Bus,
             Unit::Poly(instrument) if scope.is_empty() => {
                 list(&instrument.voice.graph, &format!("{name}/"), entries);
                 Kind::Poly
