@@ -3,6 +3,7 @@
 //! The tests that need a display and a sound card fail unless they run under `scripts/with-devices`.
 
 mod desktop;
+mod patches;
 mod process;
 mod recording;
 mod screenshot;

@@ -24,5 +24,6 @@ pub fn play<'p>(patch: &'p Patch, notes: &str) -> Signal<'p> {
         (growl + 0.2 * voice.sine(pitch)) * voice.adsr(0.004, 0.5, 0.7, 0.09)
     });
     let steps = Steps::new(notes).velocities(&[1.0, 0.6, 0.6, 0.65, 0.6, 0.6, 0.9, 0.6]).once();
-    patch.sequencer(steps, Beats(0.25)).gate_length(0.8).plays(bass) * Db(-2.0)
+    // The ladder saturates, which leaves a lopsided wave with an offset.
+    patch.sequencer(steps, Beats(0.25)).gate_length(0.8).plays(bass).dcblock() * Db(-1.0)
 }

@@ -36,7 +36,7 @@ pub fn play(patch: &Patch, rest: usize, times: usize) -> Kit<'_> {
         kick: drum(patch.poly("kick", 2, kick), KICK, &[1.0, 0.7, 0.85, 0.75]) * Db(-4.0),
         snare: drum(patch.poly("snare", 2, snare), SNARE, &[1.0, 0.5]) * Db(-5.0),
         // With one voice, each stroke chokes the one before, as closing the pedal does.
-        hats: drum(patch.poly("hats", Voicing::Mono, hat), HATS, &HAT_STROKES).pan(0.3) * Db(-10.0),
+        hats: drum(patch.poly("hats", Voicing::Mono, hat), HATS, &HAT_STROKES).pan(0.3) * Db(-4.0),
     }
 }
 
@@ -44,7 +44,7 @@ pub fn play(patch: &Patch, rest: usize, times: usize) -> Kit<'_> {
 fn kick(voice: Voice<'_>) -> Signal<'_> {
     let skin = voice.sine(voice.pitch() * (1.0 + 3.0 * voice.hit(0.0, 0.14))) * voice.hit(0.001, 0.7);
     let beater = voice.noise().bandpass(2800.0, 1.0) * voice.hit(0.0005, 0.025);
-    (skin + 0.5 * beater) * voice.velocity()
+    (skin + 0.5 * beater).dcblock() * voice.velocity()
 }
 
 /// The two lowest modes of a round skin, and the rattle of the wires under it.
@@ -59,6 +59,6 @@ fn snare(voice: Voice<'_>) -> Signal<'_> {
 fn hat(voice: Voice<'_>) -> Signal<'_> {
     let squares = [0.47, 0.69, 0.84, 1.19, 1.23, 1.82].map(|ratio| voice.square(ratio * voice.pitch()));
     let metal = squares.into_iter().fold(0.6 * voice.noise(), |sum, square| sum + 0.6 * square);
-    let decay = voice.velocity().range(0.09, 0.6).over(0.7, 1.0);
+    let decay = voice.velocity().range(0.12, 0.6).over(0.7, 1.0);
     metal.bandpass(9500.0, 1.0).highpass(6500.0, 0.7) * voice.hit(0.001, decay) * voice.velocity()
 }

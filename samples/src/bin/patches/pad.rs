@@ -5,7 +5,7 @@ use patchlight::audio::nodes::{LfoShape, Steps};
 use patchlight::prelude::*;
 
 /// A minor, F, C and G: a bar each, in three parts.
-pub const CHORDS: [&str; 3] = ["A3 _ G3 _ ", "C4 _ _ B3 ", "E4 F4 E4 D4 "];
+pub const CHORDS: [&str; 3] = ["A3 _ G3 _ |", "C4 _ _ B3 |", "E4 F4 E4 D4 |"];
 
 pub fn patch() -> Patch {
     let patch = Patch::new();

@@ -20,8 +20,8 @@ pub fn patch() -> Patch {
 
     // `send` returns the signal that it was given, so one line is one strip of a mixing desk.
     strings.highpass(140.0, 0.7).send(music, Db(-3.0)).send(hall, Db(-13.0));
-    pad.send(music, Db(-5.0)).send(hall, Db(-9.0));
-    bass.send(music, Db(-3.0));
+    pad.send(music, Db(-6.0)).send(hall, Db(-11.0));
+    bass.send(music, Db(-4.0));
     bell.send(music, Db(-3.0)).send(echo, Db(-12.0)).send(hall, Db(-10.0));
     kit.snare.send(hall, Db(-14.0));
 
