@@ -2,6 +2,7 @@
 
 mod chorus;
 mod compressor;
+mod convolve;
 mod damper;
 mod delay;
 mod distort;
@@ -16,6 +17,7 @@ mod reverb;
 
 pub use self::chorus::Chorus;
 pub use self::compressor::Compressor;
+pub use self::convolve::Convolve;
 pub use self::delay::Delay;
 pub use self::distort::{Distort, Distortion};
 pub use self::echo::Echo;
@@ -30,6 +32,7 @@ pub(super) fn register_effects(library: &mut Library) {
     library.add_plain(Pluck::default(), "a plucked string");
     library.add_plain(Chorus::default(), "thickens a sound with three wavering copies; at least stereo");
     reverb::register(library);
+    convolve::register(library);
     distort::register(library);
     compressor::register(library);
     limiter::register(library);

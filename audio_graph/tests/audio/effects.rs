@@ -1,5 +1,6 @@
 //! What every effect promises. Each one's own sound is tested in the folder.
 
+mod convolve;
 mod delay;
 mod distort;
 mod dynamics;

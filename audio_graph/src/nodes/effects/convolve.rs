@@ -65,9 +65,9 @@ impl Convolve {
     pub fn new(response: &Sound) -> Result<Self> {
         match response.duration().map(|duration| duration.as_secs_f32()) {
             None => Err(Error::Invalid("an impulse response is a sound file or samples, not a patch".into())),
-            Some(seconds) if seconds > LIMIT => {
-                Err(Error::Invalid(format!("an impulse response lasts at most {LIMIT} seconds, not {seconds}")))
-            }
+            Some(seconds) if seconds > LIMIT => Err(Error::Invalid(format!(
+                "an impulse response lasts at most {LIMIT} seconds, not {seconds}"
+            ))),
             Some(_) => {
                 let (normalize, latest, channels, trouble) = Default::default();
                 Ok(Self { response: response.clone(), normalize, latest, channels, trouble })
@@ -122,9 +122,12 @@ impl SliceNode for Convolve {
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|prepared| prepared.purpose != purpose);
         let prepared = latest.get_or_insert_with(|| self.work_out(purpose));
-        let channels = prepared.channels.iter().cycle().take(setup.channels).map(|(head, stretches)| {
-            Channel { head: *head, recent: Recent::default(), stages: stretches.iter().cloned().map(Stage::new).collect() }
-        });
+        let channels =
+            prepared.channels.iter().cycle().take(setup.channels).map(|(head, stretches)| Channel {
+                head: *head,
+                recent: Recent::default(),
+                stages: stretches.iter().cloned().map(Stage::new).collect(),
+            });
         (self.channels, self.trouble) = (channels.collect(), prepared.trouble);
     }
 

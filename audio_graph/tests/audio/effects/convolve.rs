@@ -16,7 +16,10 @@ fn a_convolution_is_the_sum_of_products_with_no_latency() {
         let result = render(21_000, |patch| play(patch, &twice).convolve(&sound));
         let mut wanted = vec![0.0; 2 * 21_000];
         for (at, &sample) in twice.iter().enumerate().filter(|(_, sample)| **sample != 0.0) {
-            wanted[2 * at..].iter_mut().zip(&response).for_each(|(sum, &tap)| *sum += f64::from(sample * tap));
+            wanted[2 * at..]
+                .iter_mut()
+                .zip(&response)
+                .for_each(|(sum, &tap)| *sum += f64::from(sample * tap));
         }
         assert_follows(&result, 3e-5, |at| wanted[at]);
     }
@@ -40,7 +43,12 @@ fn a_response_at_another_rate_keeps_its_gain_and_its_times() {
 #[test]
 fn a_file_names_its_response_and_can_normalize_it() {
     let mut wav = std::io::Cursor::new(Vec::new());
-    let spec = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: RATE,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
     let (mut writer, response) = (hound::WavWriter::new(&mut wav, spec).unwrap(), noise(2000, 3));
     response.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();

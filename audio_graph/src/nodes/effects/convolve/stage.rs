@@ -55,7 +55,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(stretch: Arc<Stretch>) -> Self {
-        let (size, scratch) = (stretch.size, stretch.forward.get_scratch_len().max(stretch.inverse.get_scratch_len()));
+        let (size, scratch) =
+            (stretch.size, stretch.forward.get_scratch_len().max(stretch.inverse.get_scratch_len()));
         Self {
             input: vec![0.0; 2 * size],
             filled: 0,
@@ -98,7 +99,8 @@ impl Stage {
         if self.filled == size {
             self.window.copy_from_slice(&self.input);
             self.input.copy_within(size.., 0);
-            (self.filled, self.newest, self.known) = (0, (self.newest + parts - 1) % parts, parts.min(self.known + 1));
+            (self.filled, self.newest, self.known) =
+                (0, (self.newest + parts - 1) % parts, parts.min(self.known + 1));
             let spectrum = &mut self.history[self.newest * bins..][..bins];
             let _ = forward.process_with_scratch(&mut self.window, spectrum, &mut self.scratch);
         }
