@@ -131,6 +131,15 @@ fn a_ladders_drive_saturates() {
 }
 
 #[test]
+fn a_ladder_aliases_less_at_a_lower_drive() {
+    for (drive, most) in [(1.0, -48.0), (0.25, -70.0)] {
+        let sound = render(2 * SECOND, |patch| patch.saw(1009.0).ladder(4000.0, 0.5).with("drive", drive));
+        let aliases = alias_level(&sound[SECOND..], 1009.0);
+        assert!(aliases < most, "{aliases:.1} dB at a drive of {drive}");
+    }
+}
+
+#[test]
 fn a_onepole_is_3_db_down_at_its_cutoff_and_reaches_its_input() {
     for cutoff in [30.0, 1000.0, 20_000.0] {
         let sound = render(8000, |patch| patch.impulse().onepole(cutoff));

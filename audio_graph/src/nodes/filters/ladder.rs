@@ -6,6 +6,9 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 /// `resonance` is from 0 to 1.25, and thins the lows to `1 / (1 + 4 * resonance)`. Above 1, any sound sets the
 /// filter singing at its cutoff. The input is multiplied by `drive`, from 0 to 100, and with the feedback it
 /// saturates softly towards ±1, at the engine's own rate.
+///
+/// So a loud input aliases, and a lopsided one leaves an offset. At a `cutoff` of 4 kHz, the aliases of a 1 kHz saw
+/// are about 50 dB down at a `drive` of 1, and 70 dB down at 0.25.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ladder;
 
