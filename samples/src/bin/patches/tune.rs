@@ -36,6 +36,6 @@ pub fn patch() -> Patch {
 
     // All else steps back for each kick.
     let ducked = patch.signal(music).duck(kit.kick, Db(-14.0), 2.0);
-    patch.output(((ducked + kit.kick + kit.snare + kit.hats) * Db(-1.0)).limit(Db(-1.5)));
+    patch.output(((ducked + kit.kick + kit.snare + kit.hats) * Db(-2.0)).limit(Db(-1.5)));
     patch
 }
