@@ -1,6 +1,8 @@
 //! What most games need: `use patchlight::prelude::*;`
 
-pub use crate::audio::{Audio, Bus, Db, Note, Param, Patch, Playback, Poly, Signal, Sound, Voice, When};
+pub use crate::audio::{
+    Audio, Beats, Bus, Db, Note, Param, Patch, Playback, Poly, Semitones, Signal, Sound, Voice, Voicing, When,
+};
 pub use crate::files::Files;
 pub use crate::input::{Button, Chord, EdgeKind, Trace};
 pub use crate::render::glam::{Vec2, vec2};

@@ -91,6 +91,6 @@ pub use sound::Sound;
 pub use tap::{Level, Tap};
 pub use transport::Transport;
 pub use unit::IntoNode;
-pub use units::{Beats, Db, Note};
+pub use units::{Beats, Db, Note, Semitones};
 pub use voicing::Voicing;
 pub use wav::save_wav;

@@ -2,6 +2,7 @@
 
 mod poly;
 mod settings;
+mod units;
 
 use std::fmt;
 use std::path::Path;
@@ -47,6 +48,7 @@ impl Library {
             _ => Err("a parameter of a patch is one number".into()),
         });
         registry.joints(|| Dsp::new(Mix, NOMINAL_RATE).into_node());
+        units::register(&mut registry);
         let mut library = Self { registry, listings: Vec::new() };
         poly::register(&mut library);
         crate::nodes::register(&mut library);

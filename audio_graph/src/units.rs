@@ -1,4 +1,4 @@
-//! Notes, decibels and beats.
+//! Notes, intervals, decibels and beats.
 
 use std::fmt;
 use std::str::FromStr;
@@ -97,6 +97,17 @@ impl Db {
     /// The linear gain.
     pub fn gain(self) -> f32 {
         10.0_f32.powf(self.0 / 20.0)
+    }
+}
+
+/// An interval. As an input it is the ratio of two frequencies: `voice.pitch() * Semitones(7.0)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Semitones(pub f32);
+
+impl Semitones {
+    /// What it multiplies a frequency or a speed by.
+    pub fn ratio(self) -> f32 {
+        (self.0 / 12.0).exp2()
     }
 }
 

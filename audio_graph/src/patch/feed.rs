@@ -1,9 +1,9 @@
 use super::draft::Source;
 use crate::handles::Key;
-use crate::{Beats, Bus, Db, Feedback, Note, Param, Poly, Signal};
+use crate::{Beats, Bus, Db, Feedback, Note, Param, Poly, Semitones, Signal};
 
-/// Anything that can feed an inlet: a number, a [`Signal`], a [`Param`], a [`Poly`], a [`Bus`], a [`Note`], [`Db`]
-/// or [`Beats`].
+/// Anything that can feed an inlet: a number, a [`Signal`], a [`Param`], a [`Poly`], a [`Bus`], a [`Note`], [`Db`],
+/// [`Semitones`] or [`Beats`].
 #[derive(Clone, Copy, Debug)]
 pub struct Feed(pub(super) Origin);
 
@@ -38,6 +38,7 @@ feeds! {
     i32: |number| Origin::Number(number as f32);
     Note: |note| Origin::Number(note.hz());
     Db: |level| Origin::Number(level.gain());
+    Semitones: |interval| Origin::Number(interval.ratio());
     Beats: |beats| Origin::Beats(beats.0);
     Signal<'_>: |signal| Origin::Output(signal.source);
     Feedback<'_>: |feedback| Origin::Output(feedback.source);

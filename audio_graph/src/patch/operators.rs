@@ -1,7 +1,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::arithmetic::{Divide, Gain, Mix};
-use crate::{Feed, Feedback, Param, Signal};
+use crate::{Db, Feed, Feedback, Param, Signal};
 
 impl<'p, F: Into<Feed>> Add<F> for Signal<'p> {
     type Output = Self;
@@ -54,7 +54,7 @@ macro_rules! other_operands {
             }
         }
 
-        other_operands!(@ $trait $method |$left, $right| $flipped; f32, Param);
+        other_operands!(@ $trait $method |$left, $right| $flipped; f32, Param, Db);
     )*};
     (@ $trait:ident $method:ident |$left:ident, $right:ident| $flipped:expr; $($plain:ty),*) => {$(
         impl<'p> $trait<Signal<'p>> for $plain {

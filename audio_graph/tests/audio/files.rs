@@ -76,3 +76,29 @@ fn a_sound_is_measured_to_its_end() {
     assert!((47_900..=48_000).contains(&length(|patch| patch.sine(440.0) * patch.hit(0.5, 0.5)).unwrap()));
     assert_eq!(length(|patch| patch.signal(0.1)), None);
 }
+
+#[test]
+fn an_inlet_takes_numbers_with_units() {
+    let file = |input: &str| {
+        load(&[("a.toml", &format!("output = 'a'\nnodes.a = {{ type = 'mix', input = {input} }}"))])
+    };
+    for (input, wanted) in [
+        ("{ db = -20 }", 0.1),
+        ("{ note = 'A2' }", 110.0),
+        ("{ note = 81 }", 880.0),
+        ("{ semitones = -24 }", 0.25),
+        ("[{ beats = 3 }, 1]", 3.0),
+    ] {
+        let (audio, mut engine) = Audio::detached(file(input).unwrap(), RATE).unwrap();
+        audio.set_tempo(90.0).unwrap();
+        assert_follows(&engine.render(2000)[1999..], 1e-6, |_| wanted);
+    }
+    for (input, words) in [
+        ("{ dB = 1 }", "`db`"),
+        ("{ note = 'H2' }", "`H2`"),
+        ("{ db = 1, beats = 1 }", "alone"),
+        ("{ db = 1e9 }", "large"),
+    ] {
+        assert_mentions(&file(input).unwrap_err().to_string(), &["a.toml:3:", words]);
+    }
+}

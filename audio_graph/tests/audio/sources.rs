@@ -49,7 +49,6 @@ fn a_saw_a_square_and_a_triangle_alias_below_minus_90_db() {
 fn the_aliases_of_a_pulse_are_90_db_below_a_square() {
     for width in [0.125, 0.3, 0.95] {
         assert!(worst(|patch, freq| patch.square(freq).width(width), below_a_square) < -90.0, "{width}");
-        worst(|patch, freq| patch.square(freq).width(width), alias_level); // MEASURE
     }
 }
 

@@ -26,8 +26,17 @@ impl<N> Wirer<'_, N> {
         let (source, delayed) = if value.is_text() {
             (self.resolve(value).map_err(|error| self.offer_number(input, value, error))?, false)
         } else if let Ok(table) = value.table() {
-            table.allow_only(&["previous"])?;
-            (self.resolve(table.require("previous")?)?, true)
+            let units = &self.registry.units;
+            table.allow_only(&units.iter().map(|unit| unit.0).chain(["previous"]).collect::<Vec<_>>())?;
+            match units.iter().find_map(|(key, make)| Some((key, make, table.get(key)?))) {
+                Some((key, make, amount)) => {
+                    table
+                        .allow_only(&[key])
+                        .map_err(|_| value.error(format!("`{key}` has to stand alone")))?;
+                    ((make(amount, &mut self.edit)?, 0), false)
+                }
+                None => (self.resolve(table.require("previous")?)?, true),
+            }
         } else {
             let Some(make) = &self.registry.constants else {
                 return Err(value.expected("a node's name or `{ previous = \"...\" }`"));
@@ -51,8 +60,18 @@ impl<N> Wirer<'_, N> {
         let given = constant.and_then(|constant| Some(constant.node_type.outputs().first()?.port_type));
         let wanted = self.edit.node(node).map(|node| node.node_type().inputs()[input].port_type);
         match (given, wanted) {
-            (Some(given), Ok(wanted)) if wanted == given || wanted == PortType::ANY => value
-                .error(format!("{}\n  a number would do here too, with no quotes or unit", error.message())),
+            (Some(given), Ok(wanted)) if wanted == given || wanted == PortType::ANY => {
+                let units: String = self
+                    .registry
+                    .units
+                    .iter()
+                    .map(|unit| format!(", or as `{{ {} = .. }}`", unit.0))
+                    .collect();
+                value.error(format!(
+                    "{}\n  a number would do here too, with no quotes or unit{units}",
+                    error.message()
+                ))
+            }
             _ => error,
         }
     }

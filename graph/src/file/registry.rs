@@ -7,10 +7,11 @@ use patchlight_files::{Files, Result, Value, suggestion};
 use super::loader::Loader;
 use super::survey::Survey;
 use super::{Keys, SUBGRAPH};
-use crate::{Node, Subgraph};
+use crate::{Edit, Node, NodeId, Subgraph};
 
 type Build<N> = dyn Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync;
 pub(super) type FromNumbers<N> = dyn Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync;
+type FromUnit<N> = dyn Fn(&Value, &mut Edit<N>) -> Result<NodeId> + Send + Sync;
 
 /// How to make one type of node from the keys of its table in a file.
 pub struct Recipe<N> {
@@ -59,13 +60,14 @@ pub struct Registry<N> {
     recipes: Vec<Recipe<N>>,
     pub(super) constants: Option<Arc<FromNumbers<N>>>,
     pub(super) parameters: Option<Arc<FromNumbers<N>>>,
+    pub(super) units: Vec<(&'static str, Arc<FromUnit<N>>)>,
     pub(super) joints: Option<Arc<dyn Fn() -> Node<N> + Send + Sync>>,
 }
 
 impl<N> Registry<N> {
     /// A registry for files that say `kind = "..."`, which so far knows only `subgraph`.
     pub fn new(kind: &'static str) -> Self {
-        Self { kind, recipes: Vec::new(), constants: None, parameters: None, joints: None }
+        Self { kind, recipes: Vec::new(), constants: None, parameters: None, units: Vec::new(), joints: None }
     }
 
     /// Adds a node type, in place of any that has its name. Type names ignore letter case.
@@ -77,6 +79,16 @@ impl<N> Registry<N> {
     /// Lets a number, or a list of only numbers, stand where a reference can. `make` gives its unnamed node.
     pub fn constants(&mut self, make: impl Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync + 'static) {
         self.constants = Some(Arc::new(make));
+    }
+
+    /// Lets `{ key = value }` stand where a reference can. `make` adds unnamed nodes for it, and gives the last.
+    pub fn unit(
+        &mut self,
+        key: &'static str,
+        make: impl Fn(&Value, &mut Edit<N>) -> Result<NodeId> + Send + Sync + 'static,
+    ) {
+        self.units.retain(|unit| unit.0 != key);
+        self.units.push((key, Arc::new(make)));
     }
 
     /// Allows `[params]`. `make` gives the node for each entry, which then bears the entry's name.

@@ -181,7 +181,7 @@ impl Signal<'_> {
         add_checked(self.patch(), Sequencer::clocked(steps)).also("clock", self)
     }
 
-    /// Lets this sequencer play an instrument, and returns the instrument's sound.
+    /// Lets this sequencer play an instrument, in place of any that did, and returns the instrument's sound.
     pub fn plays(self, poly: Poly) -> Self {
         OUTLETS.iter().fold(self.patch().signal(poly), |poly, port| poly.with(port, self.outlet(port)))
     }

@@ -14,10 +14,11 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// `narrow` takes only one channel of integers.
 const ALSA_CONFIG: &str = r#"
 pcm.!default { type pulse }
+pcm.mapped { type mmap_emul slave.pcm { type pulse } }
 pcm.narrow {
     type linear
     slave.format S16_LE
-    slave.pcm { type multi slaves.a { pcm { type pulse } channels 1 } bindings.0 { slave a channel 0 } }
+    slave.pcm { type multi slaves.a { pcm mapped channels 1 } bindings.0 { slave a channel 0 } }
     hint { show on description "Old radio" }
 }
 "#;

@@ -37,7 +37,8 @@ fn a_loop_through_a_delay_takes_exactly_its_time_in_code_and_in_a_file() {
             let back = patch.forward();
             back.close(patch.impulse() + back.delay(time) * 0.5)
         });
-        assert_follows(&from_code, 1e-18, |at| {
+        // Below -140 dB the loop may fall asleep.
+        assert_follows(&from_code, 1e-7, |at| {
             if at % samples == 0 { 0.5_f64.powi((at / samples) as i32) } else { 0.0 }
         });
         let file = format!(

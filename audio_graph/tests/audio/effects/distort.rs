@@ -34,7 +34,6 @@ fn a_high_note_that_is_driven_12_db_aliases_below_70_db() {
         for (freq, drive) in [(1234.0, 12.0), (4186.0, 12.0), (4186.0, 24.0)] {
             let sound = render(SECOND + 1000, |patch| patch.sine(freq).distort_as(shape, Db(drive)));
             let aliases = alias_level(&sound[1000..], freq);
-            eprintln!("MEASURE alias {shape:?} {freq} {drive} {aliases:.1}");
             assert!(drive > 12.0 || aliases < -70.0, "{shape:?}: {aliases} dB");
         }
     }

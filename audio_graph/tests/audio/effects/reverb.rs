@@ -48,7 +48,6 @@ fn a_reverb_takes_its_decay_time_at_the_same_loudness() {
     {
         for side in room(rate, decay, size, |reverb| reverb.with("decay", decay)) {
             let (time, level) = (decay_time(&side, rate), db(energy(&side).sqrt()));
-            eprintln!("MEASURE rt60 {decay} {time:.3} level {level:.2}");
             assert!(
                 (time / f64::from(decay) - 1.0).abs() < 0.05 && level.abs() < 1.0,
                 "{time} s, {level} dB"
@@ -61,7 +60,6 @@ fn a_reverb_takes_its_decay_time_at_the_same_loudness() {
 fn a_reverb_halves_its_decay_at_the_damping_frequency() {
     let [left, _] = room(RATE, 2.0, 1.0, |reverb| reverb.with("damping", 5000.0));
     let [middle, high] = [700.0, 5000.0].map(|freq| decay_time(&band(&left, freq), RATE));
-    eprintln!("MEASURE damped {middle} {high}");
     assert!((middle - 2.0).abs() < 0.2 && (high - 1.0).abs() < 0.1, "{middle} s and {high} s");
 }
 
@@ -73,7 +71,6 @@ fn a_reverb_waits_for_its_pre_delay_and_is_as_dense_as_noise_50_ms_later() {
         // Abel and Huang's echo density: 31.7% of Gaussian noise lies beyond its standard deviation.
         let deviation = (energy(window) / 1200.0).sqrt() as f32;
         let density = window.iter().filter(|sample| sample.abs() > deviation).count() as f64 / 1200.0 / 0.317;
-        eprintln!("MEASURE density {density:.2}");
         assert!(density > 0.85, "window {index}: {density}");
     }
 }
@@ -90,7 +87,6 @@ fn a_reverb_has_no_colour_and_its_sides_are_unrelated() {
     let product =
         |lag: usize| left[48..].iter().zip(&right[lag..]).map(|(a, b)| f64::from(a * b)).sum::<f64>().abs();
     let correlation = (0..96).map(product).fold(0.0, f64::max) / (energy(&left) * energy(&right)).sqrt();
-    eprintln!("MEASURE flat {flatness} tilt {tilt} corr {correlation}");
     assert!(flatness > 0.52 && tilt < 1.5 && correlation < 0.1, "{flatness}, {tilt} dB, {correlation}");
 }
 
@@ -98,14 +94,4 @@ fn a_reverb_has_no_colour_and_its_sides_are_unrelated() {
 fn a_reverb_leaves_the_dry_share_alone_and_ends_in_true_silence() {
     let sound = render(2 * SECOND, |patch| patch.impulse().reverb(0.3).with("decay", 0.3));
     assert!(sound[..2] == [0.7; 2] && peak(&sound[2..]) > 1e-3 && peak(&sound[3 * SECOND..]) == 0.0);
-}
-
-#[test]
-fn zz_dump() {
-    let dump = |name: &str, sound: Vec<f32>| {
-        std::fs::write(format!("../target/{name}.f32"), bytemuck::cast_slice(&sound)).unwrap()
-    };
-    dump("ir", render(3 * SECOND, |patch| patch.impulse().reverb(1.0)));
-    dump("pl", render(3 * SECOND, |patch| patch.pluck(196.0, 2.0).reverb(0.3)));
-    dump("si", render(3 * SECOND, |patch| (patch.saw(330.0) * patch.hit(0.002, 0.3)).reverb(1.0)));
 }

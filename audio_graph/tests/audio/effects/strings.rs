@@ -27,7 +27,6 @@ fn assert_in_tune(string: fn(Voice<'_>, f32) -> Signal<'_>) {
     for rate in [44_100, 48_000, 96_000] {
         for note in (0..=60).step_by(10).map(|semitones| Note::A1.transposed(semitones)) {
             let cents = cents_off(&sound_note(note, rate, string), note.hz().into(), rate);
-            eprintln!("MEASURE cents {cents:.2} {note} {rate}");
             assert!(cents.abs() < 3.0, "{note} at {rate} is {cents} cents off");
         }
     }

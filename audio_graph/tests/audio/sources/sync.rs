@@ -37,8 +37,6 @@ fn synced_waves_have_the_harmonics_of_the_ideal_ones() {
 fn hard_sync_aliases_far_below_a_square() {
     for ratio in [1.37, 2.6, 6.3] {
         let slave = |sync: f64| (sync * ratio).min(10_000.0);
-        worst(|patch, sync| patch.sync_saw(slave(sync), sync), alias_level); // MEASURE
-        worst(|patch, sync| patch.sync_square(slave(sync), sync), alias_level); // MEASURE
         assert!(worst(|patch, sync| patch.sync_saw(slave(sync), sync), below_a_square) < -80.0, "{ratio}");
         assert!(worst(|patch, sync| patch.sync_square(slave(sync), sync), below_a_square) < -80.0, "{ratio}");
     }

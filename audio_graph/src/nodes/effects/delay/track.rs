@@ -42,7 +42,8 @@ impl Track {
     #[inline]
     pub fn read(&mut self, time: f32, nearest: usize, ahead: usize) -> f32 {
         let head = self.head.get((time, nearest), |_| {
-            self.overran |= time > self.bounds.max;
+            // An oscillator that swings up to the bound passes it by its rounding.
+            self.overran |= time > self.bounds.max * 1.0001;
             Head::at_time(time.max(self.bounds.min).min(self.bounds.max), self.rate, nearest)
         });
         self.line.read(head, ahead)

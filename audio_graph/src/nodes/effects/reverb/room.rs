@@ -16,7 +16,7 @@ const ROUNDS: [f64; 2] = [0.029, 0.107];
 pub const CROSSING: f32 = 0.2;
 
 /// Turns a second, for each pair of paths.
-const TURNING: [f64; PATHS / 2] = [0.11, -0.43, 0.23, -0.17, 0.37, -0.29, 0.53, -0.07];
+const TURNING: [f64; PATHS / 2] = [0.23, -0.89, 0.47, -0.37, 0.73, -0.59, 1.07, -0.13];
 /// The gain of the diffused input, which fills the time before the first round.
 const EARLY: f32 = 0.6;
 
