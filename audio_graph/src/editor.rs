@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use patchlight_graph::Diff;
+
 use crate::Result;
 use crate::engine::{Change, Stage};
 use crate::machine::Machine;
-use crate::program::{Blueprint, Carry, Fading, Lineage, Program};
+use crate::program::{Blueprint, Carry, Detours, Fading, Lineage, Program};
 
 /// What the engine will be running once it has taken every edit so far.
 #[derive(Clone)]
@@ -20,10 +22,14 @@ impl Editor {
     pub fn change_to(&mut self, new: Arc<Blueprint>, fade: u64, same_taps: bool) -> Result<Change> {
         let mut change =
             Change { stages: Vec::new(), arrival: 0, retargets: Vec::new(), fade, taps: Vec::new() };
-        let may_be_same = same_taps && new.plan.len() == self.blueprint.plan.len();
-        let lineage = may_be_same.then(|| Lineage::between(&new, &self.blueprint));
-        if let Some(lineage) = lineage.filter(|lineage| lineage.same_shape) {
+        let diff = new.plan.diff(&self.blueprint.plan);
+        let lineage = Lineage::of(&diff, &new, &self.blueprint);
+        if same_taps && lineage.same_shape {
             change.retargets = lineage.retargets(&self.program, &new, &self.blueprint);
+        } else if let Some(stage) = self.detour(&new, &diff, &lineage)? {
+            self.program = stage.machine.program().clone();
+            change.retargets = lineage.retargets(&self.program, &new, &self.blueprint);
+            change.stages.push(stage);
         } else {
             let last = Program::build(&new, self.program.rate, None)?;
             if !self.blend(&mut change, &last)? {
@@ -33,6 +39,16 @@ impl Editor {
         }
         self.blueprint = new;
         Ok(change)
+    }
+
+    /// A blend that the new machine does by itself. Most edits that remove no node have one.
+    fn detour(&self, new: &Arc<Blueprint>, diff: &Diff<'_>, lineage: &Lineage) -> Result<Option<Stage>> {
+        let Some(detours) = diff.overlay().and_then(|overlay| Detours::find(new, overlay, lineage)) else {
+            return Ok(None);
+        };
+        let program = Program::with_detours(new, self.program.rate, &detours)?;
+        let carry = Carry::between(&program, &self.program, lineage);
+        Ok((!carry.rough).then(|| stage((&program, carry))))
     }
 
     /// Runs old and new as one, and crossfades the inputs that differ. Returns whether that can be done.

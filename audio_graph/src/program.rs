@@ -3,6 +3,7 @@
 mod blueprint;
 mod builder;
 mod carry;
+mod detours;
 mod fading;
 mod gather;
 mod lineage;
@@ -12,8 +13,11 @@ mod wait;
 use std::ops::Range;
 use std::sync::Arc;
 
+use patchlight_graph::Plan;
+
 pub(crate) use self::blueprint::Blueprint;
 pub(crate) use self::carry::{Carry, Retarget};
+pub(crate) use self::detours::Detours;
 pub(crate) use self::fading::Fading;
 pub(crate) use self::lineage::Lineage;
 use crate::Voicing;
@@ -38,6 +42,10 @@ pub(crate) struct Program {
     /// For a voice: the instrument's name and a slash.
     pub scope: Option<String>,
     pub tasks: Vec<Task>,
+    /// The plan that holds while the detours run.
+    pub overlay: Option<Arc<Plan>>,
+    /// A task, and the one that runs in its place while an edit fades. Both rise.
+    pub detours: Vec<(u32, u32)>,
     pub ops: Vec<Op>,
     /// Every operand, so that the others can hold ranges.
     pub operands: Vec<Operand>,
@@ -177,6 +185,11 @@ impl Program {
 
     pub fn in_voice(&self) -> bool {
         self.scope.is_some()
+    }
+
+    /// Whether its first task runs the dials of a fade.
+    pub fn fades(&self) -> bool {
+        self.tasks.first().is_some_and(|task| task.steps.is_empty())
     }
 
     /// Numbers in a buffer. That of a voice also has room for a whole block of a single voice.

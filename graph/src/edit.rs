@@ -9,7 +9,7 @@ use std::mem;
 use std::ops::Deref;
 
 use self::journal::Change;
-use crate::{Error, Graph, NodeId, Plan, Request, Result};
+use crate::{Error, Graph, NodeId, NodeRef, Plan, Request, Result};
 
 /// A graph in the middle of being changed. It reads like the [`Graph`], with the changes so far.
 ///
@@ -70,8 +70,16 @@ impl<N> Edit<N> {
     /// Compiles the graph as it now stands. Inside [`Graph::edit`], `?` on this refuses an edit that would
     /// not compile.
     pub fn compile(&mut self, request: &Request<'_>) -> Result<Plan> {
-        self.check()?;
-        self.graph.compile(request)
+        // Dissolving a ring of relays would take long to fail.
+        if self.suspects.iter().any(|&id| self.graph.shape.lookup(id).is_some_and(NodeRef::is_relay)) {
+            self.check()?;
+        }
+        let plan = self.graph.compile(request);
+        // To have been put in order, a node can be on no cycle.
+        if let Ok(plan) = &plan {
+            self.suspects.retain(|&id| plan.step_of(id).is_none());
+        }
+        self.check().and(plan)
     }
 
     fn check(&mut self) -> Result<()> {

@@ -105,11 +105,13 @@ impl NodeType {
     }
 
     /// The inputs, in the order of their indices.
+    #[inline]
     pub fn inputs(&self) -> &[Input] {
         &self.0.inputs
     }
 
     /// The outputs, in the order of their indices.
+    #[inline]
     pub fn outputs(&self) -> &[Output] {
         &self.0.outputs
     }

@@ -2,6 +2,7 @@
 
 mod diff;
 mod matching;
+mod overlay;
 mod step;
 mod sweeps;
 mod transition;

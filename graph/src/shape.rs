@@ -110,6 +110,7 @@ impl Shape {
     }
 
     /// Unlike [`Shape::get`], this allocates nothing for a stale id.
+    #[inline]
     pub fn lookup(&self, id: NodeId) -> Option<NodeRef<'_>> {
         let vertex = self.store.node_weight(id.index.into()).filter(|vertex| vertex.stamp == id.stamp)?;
         Some(NodeRef { index: id.index, vertex })

@@ -13,7 +13,7 @@ pub(crate) const CHANGE_LIMIT: usize = 64;
 
 /// One edit.
 pub(crate) struct Change {
-    /// Each but the last runs for one fade. There are none if only numbers change.
+    /// Each but the last gives way to the next when its fade is over. There are none if only numbers change.
     pub stages: Vec<Stage>,
     /// The first stage that has the new nodes.
     pub arrival: usize,
@@ -55,6 +55,9 @@ impl Engine {
             if let Some(stage) = change.stages.get_mut(index) {
                 stage.machine.take_over(&mut self.machine, &stage.carry);
                 stage.machine.start_fades(self.now, change.fade);
+                if stage.machine.program().fades() {
+                    self.changer.busy_until = self.now + change.fade;
+                }
                 swap(&mut self.machine, &mut stage.machine);
                 self.set_beat_length(0);
             }
@@ -62,7 +65,6 @@ impl Engine {
                 self.arrive(&mut change);
             }
             if index + 1 < change.stages.len() {
-                self.changer.busy_until = self.now + change.fade;
                 self.changer.current = Some((change, index + 1));
             } else {
                 // The game counts an edit until it has collected it, so there is always room.

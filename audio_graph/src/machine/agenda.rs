@@ -20,23 +20,37 @@ pub(super) struct Agenda {
     pub stale: bool,
     /// The period of the last review.
     period: u64,
+    /// The first frame without detours. The engine cuts a block there.
+    pub fade_end: u64,
+    /// Whether the last review was before that frame. There is no answer before the first.
+    fading: Option<bool>,
 }
 
 impl Agenda {
     pub fn new(program: &Program) -> Self {
-        let (sweeps, tasks) =
-            (Sweeps::new(&program.blueprint.plan), (0..program.tasks.len() as u32).collect());
-        Self { sweeps, tasks, heard: vec![true; program.steps.len() + 1], stale: true, period: 0 }
+        Self {
+            sweeps: Sweeps::new(&program.blueprint.plan),
+            tasks: (0..(program.tasks.len() - program.detours.len()) as u32).collect(),
+            heard: vec![true; program.steps.len() + 1],
+            stale: true,
+            period: 0,
+            fade_end: 0,
+            fading: None,
+        }
     }
 }
 
 impl Machine {
     pub(super) fn review(&mut self, now: u64) {
-        let Agenda { sweeps, tasks, heard, stale, period } = &mut self.agenda;
+        let Agenda { sweeps, tasks, heard, stale, period, fade_end, fading } = &mut self.agenda;
+        let is_fading = self.program.overlay.is_some() && now < *fade_end;
+        let was_fading = fading.replace(is_fading);
+        *stale |= was_fading != Some(is_fading);
         if !std::mem::take(stale) & (std::mem::replace(period, now / REVIEW_PERIOD) == *period) {
             return;
         }
-        let (program, plan) = (&*self.program, &*self.program.blueprint.plan);
+        let program = &*self.program;
+        let plan = program.overlay.as_deref().filter(|_| is_fading).unwrap_or(&program.blueprint.plan);
 
         let is_muted = |dial: u32| self.dials[dial as usize].resting(now) == Some(0.0);
         heard.fill(true);
@@ -44,9 +58,11 @@ impl Machine {
             && program.steps.iter().any(|step| step.mute.is_some_and(|(_, dial)| is_muted(dial)))
         {
             let wants = |step: Step<'_>, read: Read<'_>| {
-                program.steps[step.index()]
-                    .mute
-                    .is_none_or(|(input, dial)| read.input() == input || !is_muted(dial))
+                program.steps[step.index()].mute.is_none_or(|(input, dial)| {
+                    read.input() == input
+                        || !is_muted(dial)
+                        || step.reads_at(input).any(|read| read.fade().is_some())
+                })
             };
             sweeps.backward_with(plan, |step| program.steps[step.index()].insists, wants);
             plan.steps().for_each(|step| heard[step.index()] = sweeps.is_needed(step));
@@ -58,15 +74,25 @@ impl Machine {
             (task.calm || (task.stride == u32::MAX && (asleep || (task.pauses_when_unheard && !heard[step]))))
                 && outputs.iter().all(|output| self.steady[output.wire as usize])
         };
-        tasks.clear();
-        tasks.extend(program.tasks.first().filter(|fades| fades.steps.is_empty()).map(|_| 0));
-        sweeps.forward(plan, |step, fed| {
-            let task = program.steps[step.index()].task;
-            let active = fed || !is_still(&program.tasks[task as usize], step.index());
-            if active && tasks.last() != Some(&task) {
-                tasks.push(task);
+        // Before the first run nothing is steady, so every task stays.
+        if was_fading.is_some() {
+            tasks.clear();
+            tasks.extend(program.fades().then_some(0));
+            sweeps.forward(plan, |step, fed| {
+                let task = program.steps[step.index()].task;
+                let active = fed || !is_still(&program.tasks[task as usize], step.index());
+                if active && tasks.last() != Some(&task) {
+                    tasks.push(task);
+                }
+                active
+            });
+        }
+        if is_fading {
+            for task in tasks {
+                if let Ok(found) = program.detours.binary_search_by_key(task, |detour| detour.0) {
+                    *task = program.detours[found].1;
+                }
             }
-            active
-        });
+        }
     }
 }

@@ -35,7 +35,8 @@ impl Machine {
 
     /// Starts the fades of a machine that has them, here and in its voices.
     pub fn start_fades(&mut self, now: u64, frames: u64) {
-        if self.program.tasks.first().is_some_and(|task| task.steps.is_empty()) {
+        if self.program.fades() {
+            self.agenda.fade_end = now + frames;
             for (dial, from) in [(FADE_IN, 0.0), (FADE_OUT, 1.0)] {
                 self.dials[dial] = Dial::at(from);
                 self.dials[dial].glide(now, 1.0 - from, frames);

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_graph::{Group, Place, Step, Value};
+use patchlight_graph::{Group, Place, Plan, Step, Value};
 
 use super::blueprint::misplaced;
 use super::gather::{Bundle, Glue, Wanted};
 use super::{
-    Blueprint, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
+    Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
 };
 use crate::dsp::{Operand, Rest, Role};
 use crate::handles::Key;
@@ -25,6 +25,7 @@ pub(super) struct Builder<'a> {
     pub blueprint: &'a Blueprint,
     /// Present if this program is a stage of an edit.
     pub fading: Option<&'a Fading>,
+    detours: Option<&'a Detours>,
     /// For a voice: the instrument's step in the plan outside.
     host: Option<Step<'a>>,
     pub glue: Glue,
@@ -40,6 +41,13 @@ impl Program {
     pub fn build(blueprint: &Arc<Blueprint>, rate: u32, fading: Option<&Fading>) -> Result<Arc<Self>> {
         Builder::new(blueprint, rate, fading, None).build()
     }
+
+    /// The program is the whole of an edit: it fades by itself, and then stays.
+    pub fn with_detours(blueprint: &Arc<Blueprint>, rate: u32, detours: &Detours) -> Result<Arc<Self>> {
+        let mut builder = Builder::new(blueprint, rate, None, None);
+        (builder.detours, builder.program.overlay) = (Some(detours), Some(detours.overlay.clone()));
+        builder.build()
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -54,7 +62,9 @@ impl<'a> Builder<'a> {
             blueprint: blueprint.clone(),
             rate,
             scope: host.map(|poly| format!("{}/", poly.node().name().unwrap_or_default())),
-            tasks: Vec::with_capacity(steps + 1),
+            tasks: Vec::with_capacity(steps + 8),
+            overlay: None,
+            detours: Vec::new(),
             ops: Vec::with_capacity(steps + 8),
             operands: Vec::with_capacity(4 * steps + 64),
             steps: Vec::with_capacity(steps),
@@ -75,7 +85,7 @@ impl<'a> Builder<'a> {
             length: 0.0,
         };
         let (values, constants, glue) = Default::default();
-        Self { program, blueprint, fading, host, glue, values, constants, step: 0 }
+        Self { program, blueprint, fading, detours: None, host, glue, values, constants, step: 0 }
     }
 
     fn build(mut self) -> Result<Arc<Program>> {
@@ -90,6 +100,9 @@ impl<'a> Builder<'a> {
         }
         self.glue.kept.clear();
         self.add_sleepers();
+        if let Some(detours) = self.detours {
+            self.add_detours(detours);
+        }
 
         let mut program = self.program;
         program.output = plan.roots().next().map_or(0..0, |sink| program.steps[sink.index()].outputs.clone());
@@ -102,6 +115,11 @@ impl<'a> Builder<'a> {
         }
         program.operands.iter_mut().for_each(|operand| operand.buffer += rows as u32);
         Ok(Arc::new(program))
+    }
+
+    /// The plan that has every read that any task makes, and so says where values must be.
+    pub fn fullest_plan(&self) -> &'a Plan {
+        self.detours.map_or(&self.blueprint.plan, |detours| &detours.overlay)
     }
 
     /// A fresh buffer, after a row that has room for the frame before the first.
@@ -129,7 +147,7 @@ impl<'a> Builder<'a> {
 
     /// Each channel of a slot or history gets a buffer, and each channel of a value a wire.
     fn place_values(&mut self) {
-        let plan = &*self.blueprint.plan;
+        let plan = self.fullest_plan();
         let mut buffers = |channels: u64| (0..channels).map(|_| self.buffer()).collect::<Vec<_>>();
         let slots: Vec<_> = plan.slots().iter().map(|class| buffers(class.0)).collect();
         let histories: Vec<_> = plan.histories().map(|value| buffers(value.class().0)).collect();
@@ -161,7 +179,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_fades(&mut self) {
-        if self.fading.is_some() {
+        if self.fading.is_some() || self.detours.is_some() {
             self.glue.fades = Some([1.0, 0.0].map(|value| {
                 let buffer = self.buffer();
                 let operand = self.wire(buffer);
@@ -208,7 +226,7 @@ impl<'a> Builder<'a> {
         self.program.tasks.push(Task { ops, steps, stride, sleeper: None, calm, pauses_when_unheard: false });
     }
 
-    fn begin(&mut self, step: Step<'_>) {
+    pub fn begin(&mut self, step: Step<'_>) {
         self.step = step.index() as u32;
         self.glue.scratch_in_use = 0;
     }
@@ -288,12 +306,20 @@ impl<'a> Builder<'a> {
                 self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
             ))
         });
+        if let Code::Lanes { words, .. } = dsp.code {
+            layout.state = (self.program.words as u32, words as u32);
+            layout.insists = words > 0 && spec.rest == Rest::Never;
+            self.program.words += channels * words;
+        }
+        self.push_dsp(step, dsp, layout);
+    }
+
+    /// Writes the operations of a node. It gets an object unless `layout` has one.
+    pub fn push_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
+        let (spec, channels) = (&dsp.spec, layout.channels);
         match &dsp.code {
             _ if spec.is_identity => self.pass_through(step),
             Code::Lanes { kernel, words } => {
-                layout.state = (self.program.words as u32, *words as u32);
-                layout.insists = *words > 0 && spec.rest == Rest::Never;
-                self.program.words += channels * words;
                 if let Some(operands) = self.plain_operands(step, spec.inlets.len()) {
                     let kind = OpKind::Lanes { kernel: kernel.clone(), state: layout.state.0, channel: 0 };
                     return self.program.ops.push(Op { step: self.step, operands, kind });
@@ -319,8 +345,10 @@ impl<'a> Builder<'a> {
                 }
                 let (ports, mut operands) = self.gather_all(step, &spec.inlets, channels, late);
                 operands.extend(self.program.operands(&layout.outputs));
-                let object = self.program.objects.len() as u32;
-                self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
+                let object = layout.part.unwrap_or_else(|| {
+                    self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
+                    self.program.objects.len() as u32 - 1
+                });
                 self.push_op(OpKind::Process { object, ports, late }, operands);
                 (layout.part, layout.insists) = (Some(object), true);
             }

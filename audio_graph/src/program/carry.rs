@@ -26,7 +26,7 @@ pub(crate) struct Retarget {
 
 impl Carry {
     pub fn between(new: &Program, old: &Program, lineage: &Lineage) -> Self {
-        let mut carry = Self::default();
+        let mut carry = Self { dials: Vec::with_capacity(new.dials.len()), ..Self::default() };
         for (step, before) in lineage.kept() {
             let (to, from) = (&new.steps[step], &old.steps[before]);
             let parts = from.part.zip(to.part);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_graph::Step;
+use patchlight_graph::{Diff, Step};
 
 use super::Blueprint;
 use crate::unit::Unit;
@@ -26,7 +26,11 @@ pub(crate) struct Blend {
 
 impl Lineage {
     pub fn between(new: &Blueprint, old: &Blueprint) -> Self {
-        let diff = new.plan.diff(&old.plan);
+        Self::of(&new.plan.diff(&old.plan), new, old)
+    }
+
+    /// `diff` is that of the two blueprints' plans.
+    pub fn of(diff: &Diff<'_>, new: &Blueprint, old: &Blueprint) -> Self {
         let old_step: Vec<_> = new.plan.steps().map(|step| diff.old_step(step).map(Step::index)).collect();
         let kept = new
             .voices

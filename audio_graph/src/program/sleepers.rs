@@ -20,7 +20,10 @@ impl<'a> Builder<'a> {
         for index in 0..self.program.tasks.len() {
             let task = self.program.tasks[index].clone();
             // What is calm costs nothing on a silent input anyway.
-            let Some(tail) = self.tail_of(&task.steps).filter(|_| !task.calm) else { continue };
+            if task.calm {
+                continue;
+            }
+            let Some(tail) = self.tail_of(&task.steps) else { continue };
             if outlives_task.is_empty() {
                 outlives_task = self.values_that_outlive_their_task();
             }
@@ -64,7 +67,7 @@ impl<'a> Builder<'a> {
 
     /// By value. The slots of the others may have been used again by the time that their task is done.
     fn values_that_outlive_their_task(&self) -> Vec<bool> {
-        let (plan, steps) = (&self.blueprint.plan, &self.program.steps);
+        let (plan, steps) = (self.fullest_plan(), &self.program.steps);
         let mut outlives = vec![false; plan.values().len()];
         for value in plan.roots().flat_map(Step::outputs) {
             outlives[value.index()] = true;

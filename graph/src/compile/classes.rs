@@ -3,6 +3,10 @@
 use crate::Plan;
 
 pub(super) fn widen(plan: &mut Plan) {
+    // If no value is wider than another, there is nothing to pass on.
+    if plan.values.windows(2).all(|pair| pair[0].class == pair[1].class) {
+        return;
+    }
     let mut flows = Vec::new();
     for group in 0..plan.groups.len() {
         let group = plan.group(group);

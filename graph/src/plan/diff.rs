@@ -1,6 +1,8 @@
+use foldhash::HashMap;
+
 use super::NONE;
 use super::matching::{Pairs, pair_steps};
-use crate::{Plan, Read, Step, Value};
+use crate::{Fade, Plan, Read, Step, Value};
 
 /// What changed between two plans, which may come from one graph or from two.
 ///
@@ -79,7 +81,38 @@ impl<'a> Diff<'a> {
             && step.reads().zip(old.reads()).all(same)
     }
 
-    pub(super) fn is_rewired(&self, step: Step<'_>, input: usize) -> bool {
+    /// Merges the old and the new fan-in of an input so that each keeps its order. Edges that both have in that
+    /// order do not fade. The reads that fade out are the old plan's, and the others the new one's.
+    pub(super) fn merged_reads<'r>(
+        &self,
+        old: Step<'r>,
+        new: Step<'r>,
+        input: usize,
+    ) -> Vec<(Read<'r>, Option<Fade>)> {
+        let before: Vec<_> =
+            same_input(old, new, input).into_iter().flat_map(|input| old.reads_at(input)).collect();
+        let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
+        for (position, read) in before.iter().enumerate() {
+            positions.entry((read.value().index(), read.is_delayed())).or_default().push(position);
+        }
+        let fade_out = |&read| (read, Some(Fade::Out));
+        let (mut reads, mut merged) = (Vec::new(), 0);
+        for read in new.reads_at(input) {
+            let equal = self.in_old_terms(read).and_then(|key| positions.get(&key));
+            match equal.and_then(|equal| equal.get(equal.partition_point(|&position| position < merged))) {
+                Some(&position) => {
+                    reads.extend(before[merged..position].iter().map(fade_out));
+                    reads.push((read, None));
+                    merged = position + 1;
+                }
+                None => reads.push((read, Some(Fade::In))),
+            }
+        }
+        reads.extend(before[merged..].iter().map(fade_out));
+        reads
+    }
+
+    fn is_rewired(&self, step: Step<'_>, input: usize) -> bool {
         let Some(old) = self.old_step(step) else { return false };
         let now = step.reads_at(input).map(|read| self.in_old_terms(read));
         match same_input(old, step, input) {
@@ -91,16 +124,18 @@ impl<'a> Diff<'a> {
     }
 
     /// The old value that a new read reads, and whether it is delayed.
-    pub(super) fn in_old_terms(&self, read: Read<'_>) -> Option<(usize, bool)> {
+    fn in_old_terms(&self, read: Read<'_>) -> Option<(usize, bool)> {
         Some((self.old_value(read.value())?.index(), read.is_delayed()))
     }
 }
 
+#[inline]
 fn partner<'a>(plan: &'a Plan, partners: &[u32], step: Step<'_>) -> Option<Step<'a>> {
     partners.get(step.index()).filter(|&&index| index != NONE).map(|&index| Step { plan, index })
 }
 
 /// The output of `step` that has the name of `like`'s.
+#[inline]
 pub(super) fn same_output<'a>(step: Step<'a>, like: Value<'_>) -> Option<Value<'a>> {
     let node_type = step.node().node_type();
     if node_type == like.step().node().node_type() {
@@ -110,7 +145,7 @@ pub(super) fn same_output<'a>(step: Step<'a>, like: Value<'_>) -> Option<Value<'
 }
 
 /// The input of `step` that has the name of an input of `like`.
-pub(super) fn same_input(step: Step<'_>, like: Step<'_>, input: usize) -> Option<usize> {
+fn same_input(step: Step<'_>, like: Step<'_>, input: usize) -> Option<usize> {
     let (node_type, like) = (step.node().node_type(), like.node().node_type());
     if node_type == like { Some(input) } else { node_type.input_index(like.inputs()[input].name()) }
 }

@@ -117,7 +117,7 @@ pub enum Fade {
 #[derive(Clone, Copy)]
 pub struct Read<'a> {
     reader: Step<'a>,
-    data: ReadData,
+    pub(super) data: ReadData,
 }
 
 impl<'a> Read<'a> {

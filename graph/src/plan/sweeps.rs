@@ -98,6 +98,7 @@ impl Sweeps {
         std::mem::swap(&mut self.active, &mut self.was_active);
     }
 
+    #[inline]
     fn ask(&mut self, step: Step<'_>, is_active: &mut impl FnMut(Step<'_>, bool) -> bool) {
         let fed = step.reads().any(|read| {
             let source = read.value().step().index();

@@ -1,12 +1,11 @@
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use petgraph::stable_graph::StableDiGraph;
 
-use super::diff::{same_input, same_output};
+use super::diff::same_output;
 use crate::compile::compile;
 use crate::shape::{Ends, Link, Shape};
-use crate::{Diff, Plan, Read, Request, Step, Value};
+use crate::{Diff, Fade, Plan, Read, Request, Step, Value};
 
 /// One plan that does the work of an old and a new one at once, so that a domain can blend between them.
 ///
@@ -110,10 +109,12 @@ impl Union<'_, '_> {
             }
             (Some(old), Some(new)) => {
                 for input in 0..new.node().node_type().inputs().len() {
-                    if self.diff.is_rewired(new, input) {
-                        self.add_rewired(old, new, input);
-                    } else {
-                        new.reads_at(input).for_each(|read| self.add_new(node, read, 0));
+                    for (read, fade) in self.diff.merged_reads(old, new, input) {
+                        match fade {
+                            None => self.add_new(node, read, 0),
+                            Some(Fade::In) => self.add_new(node, read, Ends::FADES_IN),
+                            Some(Fade::Out) => self.add_old(node, read, input, Ends::FADES_OUT),
+                        }
                     }
                 }
             }
@@ -122,33 +123,6 @@ impl Union<'_, '_> {
                 new.iter().flat_map(|new| new.reads()).for_each(|read| self.add_new(node, read, 0))
             }
         }
-    }
-
-    /// Merges the two fan-ins so that each keeps its order. Edges that both have in that order do not fade.
-    fn add_rewired(&mut self, old: Step<'_>, new: Step<'_>, input: usize) {
-        let before: Vec<_> =
-            same_input(old, new, input).into_iter().flat_map(|input| old.reads_at(input)).collect();
-        let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
-        for (position, read) in before.iter().enumerate() {
-            positions.entry((read.value().index(), read.is_delayed())).or_default().push(position);
-        }
-        let mut merged = 0;
-        for read in new.reads_at(input) {
-            let equal = self.diff.in_old_terms(read).and_then(|key| positions.get(&key));
-            match equal.and_then(|equal| equal.get(equal.partition_point(|&position| position < merged))) {
-                Some(&position) => {
-                    self.fade_out(new.index, &before[merged..position], input);
-                    self.add_new(new.index, read, 0);
-                    merged = position + 1;
-                }
-                None => self.add_new(new.index, read, Ends::FADES_IN),
-            }
-        }
-        self.fade_out(new.index, &before[merged..], input);
-    }
-
-    fn fade_out(&mut self, node: u32, reads: &[Read<'_>], input: usize) {
-        reads.iter().for_each(|&read| self.add_old(node, read, input, Ends::FADES_OUT));
     }
 
     fn add_new(&mut self, node: u32, read: Read<'_>, fade: u32) {

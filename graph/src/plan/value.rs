@@ -28,7 +28,7 @@ impl Place {
     }
 
     #[inline]
-    fn unpack(packed: u32) -> Self {
+    pub(crate) fn unpack(packed: u32) -> Self {
         match packed {
             u32::MAX => Self::External,
             Self::HISTORY.. => Self::History((packed - Self::HISTORY) as usize),
