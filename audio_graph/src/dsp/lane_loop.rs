@@ -133,8 +133,27 @@ impl<T: LaneNode<N>, const N: usize> Work<'_, '_, T, N> {
                 }
             };
         }
+        let only_first_moves = (0..N).all(|index| tracks[index].step == if index == 0 { GROUP } else { 0 });
         if modulated {
             each_frame!(true, &node.prepare(controls, &cx));
+        } else if const { N > 0 && T::State::<L>::WORDS == 0 && L::WIDTH == GROUP }
+            && only_first_moves
+            && count.is_multiple_of(2)
+        {
+            // The bookkeeping of the general loop would cost a gain more than its work does.
+            let (coefficients, by_rows) =
+                (node.prepare(controls, &cx), |track| Track { step: GROUP, ..track });
+            let mut frames =
+                Frames::<L, 1, SINGLE>::new(memory.arena, [by_rows(tracks[0])], by_rows(out), count);
+            while frames.left >= 2 {
+                let mut pair = [zero; 2];
+                for sample in &mut pair {
+                    inputs[0] = frames.read(0);
+                    *sample = node.tick(inputs, &coefficients, &mut state);
+                    frames.write_and_advance(*sample);
+                }
+                total = total + (pair[0] + pair[1]);
+            }
         } else {
             let coefficients = node.prepare(controls, &cx);
             let mut next = state;

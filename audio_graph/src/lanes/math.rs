@@ -7,15 +7,13 @@ pub trait LaneMath: Lanes {
     /// The polynomial with these coefficients, lowest power first.
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
-        // One long chain of multiply-adds would keep the processor waiting, so a long polynomial runs as four.
+        // One long chain of multiply-adds would keep the processor waiting, so a long polynomial runs as two.
+        // More would not fit the registers.
         if N < 8 {
             return horner(self, &coefficients, 0, 1);
         }
         let square = self * self;
-        let fourth = square * square;
-        let low = horner(fourth, &coefficients, 1, 4).mul_add(self, horner(fourth, &coefficients, 0, 4));
-        let high = horner(fourth, &coefficients, 3, 4).mul_add(self, horner(fourth, &coefficients, 2, 4));
-        high.mul_add(square, low)
+        horner(square, &coefficients, 1, 2).mul_add(self, horner(square, &coefficients, 0, 2))
     }
 
     /// The sine of an angle in turns, within 3e-7.

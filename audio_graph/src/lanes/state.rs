@@ -123,7 +123,7 @@ tuple_state!(A 0, B 1, C 2, D 3);
 pub struct Phase<L: Lanes>(pub L::Bits);
 
 impl<L: Lanes> Phase<L> {
-    const STEPS: f32 = 4_294_967_296.0;
+    pub(crate) const STEPS: f32 = 4_294_967_296.0;
     /// The greatest `f32` under one half.
     const HALF: f32 = 0.5_f32.next_down();
 

@@ -81,9 +81,18 @@ pub(super) struct Group {
     /// 1 for a voice, 0 for a free lane, and on its way there for a stolen voice.
     pub level: [f32; GROUP],
     pub fall: [f32; GROUP],
-    /// The greatest magnitude since the last block ended.
+    /// The greatest magnitude since the last block ended. It is kept only for voices whose gate is low.
     pub peak: [f32; GROUP],
     pub live: u16,
+}
+
+impl Group {
+    /// Nobody has watched the voice so far, so this block cannot count as silent.
+    fn lower_gate(&mut self, at: usize) {
+        if std::mem::take(&mut self.note[1][at]) != 0.0 {
+            self.peak[at] = f32::MAX;
+        }
+    }
 }
 
 pub(super) struct Allocator {
@@ -196,7 +205,7 @@ impl Allocator {
                     lane.release_at = lane.started + self.tap_frames;
                     self.next_release = self.next_release.min(lane.release_at);
                 }
-                Status::Released => self.groups[index / GROUP].note[1][index % GROUP] = 0.0,
+                Status::Released => self.groups[index / GROUP].lower_gate(index % GROUP),
                 _ => {}
             }
         }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::allocator::Group;
 use super::{Machine, Row, rows};
-use crate::Lanes;
 use crate::dsp::Width;
 use crate::lanes::{GROUP, Isa, OnLanes};
 use crate::program::VOICE_BLOCK;
+use crate::{Lanes, Mask};
 
 pub(super) struct Mixdown {
     /// A block of rows for each channel. It is all zeros between uses.
@@ -19,7 +19,7 @@ impl Mixdown {
         Self { sums: rows(channels * VOICE_BLOCK * GROUP) }
     }
 
-    /// Adds the output of the group that `voice` has just run, and notes each lane's peak.
+    /// Adds the output of the group that `voice` has just run, and notes the peaks if any of its voices may end.
     pub fn add(&mut self, voice: &Machine, group: &mut Group, frames: Range<usize>, width: Width, isa: Isa) {
         isa.run(Add { sums: &mut self.sums, voice, group, frames, width });
     }
@@ -80,7 +80,8 @@ impl Add<'_> {
     fn add<L: Lanes>(self, lane: usize) {
         let Self { voice, group, frames, .. } = self;
         let (mut peak, mut level) = (L::load(&group.peak[lane..]), L::from(0.0));
-        let fall = L::load(&group.fall[lane..]);
+        let (fall, gate) = (L::load(&group.fall[lane..]), L::load(&group.note[1][lane..]));
+        let any_wanes = ((gate.eq(0.0) | fall.gt(0.0)) & L::load(&group.level[lane..]).gt(0.0)).any();
         for (out, sums) in
             voice.program.operands(&voice.program.output).iter().zip(self.sums.chunks_exact_mut(VOICE_BLOCK))
         {
@@ -90,7 +91,14 @@ impl Add<'_> {
             };
             let arena = &voice.arena[first..];
             level = L::load(&group.level[lane..]);
-            for (frame, sum) in sums[frames.clone()].iter_mut().enumerate() {
+            let sums = &mut sums[frames.clone()];
+            if !any_wanes && step == 1 {
+                for (sum, row) in sums.iter_mut().zip(arena) {
+                    L::load(&row.0[lane..]).mul_add(level, L::load(&sum.0[lane..])).store(&mut sum.0[lane..]);
+                }
+                continue;
+            }
+            for (frame, sum) in sums.iter_mut().enumerate() {
                 let sample = L::load(&arena[frame * step].0[lane..]);
                 level = (level - fall).max(0.0);
                 peak = peak.max(sample.abs());

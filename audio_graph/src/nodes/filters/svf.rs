@@ -16,7 +16,7 @@ pub(super) fn held_q<L: Lanes>(q: L) -> L {
     q.clamp(0.01, 1000.0)
 }
 
-/// The gains of the two integrators, solved for their instant feedback.
+/// How far the two integrators move in a sample, solved for their instant feedback.
 #[derive(Clone, Copy)]
 pub struct Svf<L>([L; 3]);
 
@@ -28,20 +28,24 @@ impl<L: Lanes> Svf<L> {
 
     #[inline(always)]
     pub(super) fn from_tangent((sin, cos): (L, L), q: L) -> Self {
-        let cross = sin * cos;
-        let scale = q / sin.mul_add(sin, cos * cos).mul_add(q, cross);
-        Self([cos * cos * scale, cross * scale, sin * sin * scale])
+        let (cross, square) = (sin * cos, sin * sin);
+        let loss = square.mul_add(q, cross);
+        let scale = L::from(2.0) / (cos * cos).mul_add(q, loss);
+        Self([loss * scale, cross * (q * scale), square * (q * scale)])
     }
 
     /// Returns the band-pass and the low-pass output.
     #[inline(always)]
     pub(super) fn tick(&self, input: L, [first, second]: &mut [L; 2]) -> (L, L) {
-        let [a1, a2, a3] = self.0;
-        let drive = input - *second;
-        let band = a2.mul_add(drive, a1 * *first);
-        let low = a3.mul_add(drive, a2.mul_add(*first, *second));
-        (*first, *second) = (band.mul_add(2.0, -*first), low.mul_add(2.0, -*second));
-        (band, low)
+        let ([loss, a2, a3], drive) = (self.0, input - *second);
+        // The outputs lie halfway to the next state. Finding that first keeps them out of the recursion.
+        let next = (
+            a2.mul_add(drive, (-loss).mul_add(*first, *first)),
+            a3.mul_add(drive, a2.mul_add(*first, *second)),
+        );
+        let outputs = ((*first + next.0) * 0.5, (*second + next.1) * 0.5);
+        (*first, *second) = next;
+        outputs
     }
 }
 

@@ -70,16 +70,20 @@ impl<L: Lanes> Pace<L> {
     /// A saw that falls from 1 to -1 where `phase` is zero.
     #[inline(always)]
     pub(super) fn saw(&self, phase: Phase<L>) -> L {
-        let turns = phase.turns();
-        let (distance, mut edge) = (turns * self.scale, L::from(1.0).copysign(turns));
-        let in_reach = distance.abs().lt(1.0);
+        // The phase stays in its own unit, whose size is folded into the factors.
+        let (units, unit) = (L::from_int(phase.0), 1.0 / Phase::<L>::STEPS);
+        let (distance, mut edge) = (units * (self.scale * unit), L::from(1.0).copysign(units));
+        // The step needs this square anyway.
+        let in_reach = distance.mul_add(distance, -0.5).lt(0.5);
         if in_reach.any() {
             edge = in_reach.select(step(distance), edge);
         }
-        let mut saw = turns.mul_add(2.0, -edge);
+        let mut saw = units.mul_add(2.0 * unit, -edge);
         if !self.crowded {
             return saw;
         }
+        std::hint::cold_path();
+        let turns = phase.turns();
         // Further edges lie by turns on the far side and on the near side, each one further than the last.
         let mut side = -L::from(1.0).copysign(turns);
         for edge in 2_u8.. {
