@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use patchlight_graph::{Graph, Plan};
+use patchlight_graph::Plan;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::command::{QUEUE_SIZE, Status};
@@ -34,7 +34,7 @@ pub struct Audio {
     /// First, so that the audio thread has ended before anything that it shares is dropped.
     output: Option<Output>,
     sender: Sender,
-    draft: Draft,
+    draft: Arc<Draft>,
     editor: Editor,
     taps: Vec<(String, Arc<Ring>)>,
     crossfade: Duration,
@@ -71,6 +71,7 @@ impl Audio {
         let mut draft = patch.draft.into_inner();
         let blueprint = Arc::new(Blueprint::compile(&mut draft, rate, &[])?);
         let program = Program::build(&blueprint, rate, None)?;
+        let draft = Arc::new(draft);
 
         let (commands, commands_in) = RingBuffer::new(QUEUE_SIZE);
         let (litter, litter_back) = RingBuffer::new(QUEUE_SIZE);
@@ -78,7 +79,7 @@ impl Audio {
         let (spent, spent_changes) = RingBuffer::new(CHANGE_LIMIT);
         let (reports, faults) = RingBuffer::new(FAULT_LIMIT);
         let status = Arc::new(Status::default());
-        let outbox = Outbox::new(commands, litter_back, Directory::new(Graph::clone(&draft.outer.graph)));
+        let outbox = Outbox::new(commands, litter_back, Directory::new(draft.clone()));
         let sender = Sender::new(outbox, status.clone(), rate);
         let reporter = Reporter(reports);
         let link = Link {
@@ -122,7 +123,9 @@ impl Audio {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn edit<T>(&mut self, change: impl FnOnce(&Patch) -> T) -> Result<T> {
-        let patch = Patch::from(self.draft.clone());
+        // The graph makes its copy out of what this frees.
+        self.collect();
+        let patch = Patch::from(Draft::clone(&self.draft));
         let outcome = change(&patch);
         self.replace(patch).map(|()| outcome)
     }
@@ -150,7 +153,7 @@ impl Audio {
         let tap = Tap { ring: known.clone().unwrap_or_else(|| Arc::new(Ring::new())), rate: self.rate() };
         if known.is_none() {
             let taps = self.taps.iter().cloned().chain([(node.into(), tap.ring.clone())]).collect();
-            self.commit(self.draft.clone(), taps)?;
+            self.commit(Draft::clone(&self.draft), taps)?;
         }
         Ok(tap)
     }
@@ -161,7 +164,10 @@ impl Audio {
             let hint = patchlight_files::suggestion(node, self.taps.iter().map(|tap| &tap.0));
             return Err(Error::Invalid(format!("there is no tap on `{node}`{hint}")));
         }
-        self.commit(self.draft.clone(), self.taps.iter().filter(|tap| tap.0 != node).cloned().collect())
+        self.commit(
+            Draft::clone(&self.draft),
+            self.taps.iter().filter(|tap| tap.0 != node).cloned().collect(),
+        )
     }
 
     /// The device that is playing, or why there is none. A lost device is reopened, so the answer can change.
@@ -217,6 +223,7 @@ impl Audio {
             draft.outer.graph.remove_unused(&[draft.outer.output]);
         }
 
+        let draft = Arc::new(draft);
         let has_new_instrument = change.brings_instrument();
         let mut outbox = self.sender.outbox();
         self.changes.push(Box::new(change)).map_err(|_| Error::Full)?;
@@ -224,7 +231,7 @@ impl Audio {
         if has_new_instrument {
             self.sender.status.newest_instrument.store(outbox.edition, Ordering::Release);
         }
-        outbox.directory = Directory::new(Graph::clone(&draft.outer.graph));
+        outbox.directory = Directory::new(draft.clone());
         self.changes_out += 1;
         (self.draft, self.editor, self.taps) = (draft, editor, taps);
         Ok(())

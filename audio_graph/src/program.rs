@@ -29,8 +29,8 @@ use crate::lanes::GROUP;
 /// the block is decided on that grid, so the size of the device's callback cannot be heard.
 pub(crate) const BLOCK: usize = 512;
 
-/// The most frames that a group of voices runs at once, so that its buffers of 4 KiB each stay in cache.
-pub(crate) const VOICE_BLOCK: usize = 64;
+/// The most frames that a group of voices runs at once, so that its buffers of 8 KiB each stay in cache.
+pub(crate) const VOICE_BLOCK: usize = 128;
 
 /// The dials that rise and fall while an edit is faded in.
 pub(crate) const FADE_IN: usize = 0;
@@ -47,6 +47,7 @@ pub(crate) struct Program {
     /// A task, and the one that runs in its place while an edit fades. Both rise.
     pub detours: Vec<(u32, u32)>,
     pub ops: Vec<Op>,
+    pub kernels: Vec<Arc<dyn Kernel>>,
     /// Every operand, so that the others can hold ranges.
     pub operands: Vec<Operand>,
     /// By step.
@@ -100,7 +101,7 @@ pub(crate) struct Op {
 
 pub(crate) enum OpKind {
     Lanes {
-        kernel: Arc<dyn Kernel>,
+        kernel: u32,
         state: u32,
         channel: u8,
     },

@@ -4,11 +4,13 @@ mod cycles;
 mod edges;
 mod journal;
 mod nodes;
+mod spare;
 
 use std::mem;
 use std::ops::Deref;
 
 use self::journal::Change;
+pub(crate) use self::spare::Spare;
 use crate::{Error, Graph, NodeId, NodeRef, Plan, Request, Result};
 
 /// A graph in the middle of being changed. It reads like the [`Graph`], with the changes so far.

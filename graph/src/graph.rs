@@ -8,6 +8,7 @@ use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::EdgeRef;
 use smol_str::SmolStr;
 
+use crate::edit::Spare;
 use crate::shape::{Ends, Link, Shape, source_of};
 use crate::{Error, ErrorKind, NodeId, NodeRef, Plan, Port, Request, Result, compile};
 
@@ -21,6 +22,7 @@ pub struct Graph<N> {
     pub(crate) payloads: Vec<Option<N>>,
     pub(crate) names: Arc<HashMap<SmolStr, NodeId>>,
     pub(crate) next_rank: u64,
+    pub(crate) spare: Spare,
 }
 
 /// An edge of a [`Graph`].
@@ -38,7 +40,13 @@ pub struct Edge {
 impl<N> Graph<N> {
     /// An empty graph.
     pub fn new() -> Self {
-        Self { shape: Arc::default(), payloads: Vec::new(), names: Arc::default(), next_rank: 0 }
+        Self {
+            shape: Arc::default(),
+            payloads: Vec::new(),
+            names: Arc::default(),
+            next_rank: 0,
+            spare: Spare::default(),
+        }
     }
 
     /// Compiles what the request's roots depend on. The plan does not change when the graph does.
@@ -80,6 +88,7 @@ impl<N> Graph<N> {
     }
 
     /// A node's payload. Relays, subgraphs and stale ids have none.
+    #[inline]
     pub fn payload(&self, id: NodeId) -> Option<&N> {
         self.shape.lookup(id).and(self.payloads.get(id.index as usize)?.as_ref())
     }

@@ -140,6 +140,7 @@ impl Plan {
         self.shape
             .nodes()
             .filter(|node| node.vertex.role == Role::Node && self.step_of[node.index as usize] == NONE)
+            .take(self.shape.store.node_count() - self.len())
     }
 
     /// Every value, in the order of [`Value::index`].

@@ -178,6 +178,7 @@ impl Runner<'_, '_> {
         }
         match &op.kind {
             OpKind::Lanes { kernel, state, channel } => {
+                let kernel = &self.program.kernels[*kernel as usize];
                 let call = &Call { operands, state: *state as usize, channel: (*channel).into() };
                 if !kernel.run(&mut self.memory, call) {
                     self.scrub(call, kernel.words());

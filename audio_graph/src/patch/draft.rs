@@ -101,10 +101,11 @@ impl Draft {
     }
 
     /// Looks in the open voice first.
-    pub fn find(&mut self, name: &str) -> Result<NodeId> {
+    pub fn find(&self, name: &str) -> Result<NodeId> {
+        let current = &self.voice.as_ref().map_or(&self.outer, |voice| &voice.sheet).graph;
         match self.outer.graph.named(name) {
-            Some(outside) => Ok(self.current().graph.named(name).unwrap_or(outside)),
-            None => find(&self.current().graph, name),
+            Some(outside) => Ok(current.named(name).unwrap_or(outside)),
+            None => find(current, name),
         }
     }
 

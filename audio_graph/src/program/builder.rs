@@ -11,7 +11,7 @@ use super::gather::{Bundle, Glue, Wanted};
 use super::{
     Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
 };
-use crate::dsp::{Operand, Rest, Role};
+use crate::dsp::{Kernel, Operand, Rest, Role};
 use crate::handles::Key;
 use crate::lanes::GROUP;
 use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
@@ -66,6 +66,7 @@ impl<'a> Builder<'a> {
             overlay: None,
             detours: Vec::new(),
             ops: Vec::with_capacity(steps + 8),
+            kernels: Vec::new(),
             operands: Vec::with_capacity(4 * steps + 64),
             steps: Vec::with_capacity(steps),
             wires: 0,
@@ -106,7 +107,7 @@ impl<'a> Builder<'a> {
 
         let mut program = self.program;
         program.output = plan.roots().next().map_or(0..0, |sink| program.steps[sink.index()].outputs.clone());
-        program.dial_keys.sort_unstable();
+        program.dial_keys.sort_unstable_by_key(|entry| entry.0);
         // The rows of steady values come first in the arena, and only now is their number known.
         let rows = program.wires * GROUP;
         program.arena += rows;
@@ -134,12 +135,25 @@ impl<'a> Builder<'a> {
         Operand { buffer, wire: self.program.wires as u32 - 1, ..Operand::default() }
     }
 
+    #[inline]
     pub fn push_operands(&mut self, operands: impl IntoIterator<Item = Operand>) -> Range<u32> {
         let start = self.program.operands.len() as u32;
         self.program.operands.extend(operands);
         start..self.program.operands.len() as u32
     }
 
+    /// Nodes of one type mostly share their kernel, and then it is counted once.
+    #[inline]
+    pub fn kernel(&mut self, kernel: &Arc<dyn Kernel>) -> u32 {
+        let kernels = &mut self.program.kernels;
+        let lately = kernels.iter().rev().take(4).position(|known| Arc::ptr_eq(known, kernel));
+        if lately.is_none() {
+            kernels.push(kernel.clone());
+        }
+        (kernels.len() - 1 - lately.unwrap_or(0)) as u32
+    }
+
+    #[inline(always)]
     pub fn push_op(&mut self, kind: OpKind, operands: impl IntoIterator<Item = Operand>) {
         let operands = self.push_operands(operands);
         self.program.ops.push(Op { step: self.step, operands, kind });
@@ -320,8 +334,9 @@ impl<'a> Builder<'a> {
         match &dsp.code {
             _ if spec.is_identity => self.pass_through(step),
             Code::Lanes { kernel, words } => {
+                let kernel = self.kernel(kernel);
                 if let Some(operands) = self.plain_operands(step, spec.inlets.len()) {
-                    let kind = OpKind::Lanes { kernel: kernel.clone(), state: layout.state.0, channel: 0 };
+                    let kind = OpKind::Lanes { kernel, state: layout.state.0, channel: 0 };
                     return self.program.ops.push(Op { step: self.step, operands, kind });
                 }
                 let mut inputs = std::mem::take(&mut self.glue.bundles);
@@ -332,7 +347,7 @@ impl<'a> Builder<'a> {
                 }
                 for (channel, out) in self.bundle_of(step.output(0)).into_iter().enumerate() {
                     let state = layout.state.0 + (channel * words) as u32;
-                    let kind = OpKind::Lanes { kernel: kernel.clone(), state, channel: channel as u8 };
+                    let kind = OpKind::Lanes { kernel, state, channel: channel as u8 };
                     self.push_op(kind, inputs.iter().map(|input| input.channel(channel)).chain([out]));
                 }
                 inputs.clear();

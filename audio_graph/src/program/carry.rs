@@ -1,7 +1,7 @@
 //! What a machine takes over from the one before it, worked out ahead so that the audio thread only copies.
 
 use super::{Lineage, Program, StepLayout};
-use crate::unit::{Code, Unit};
+use crate::unit::Unit;
 
 /// Every pair is an old index and a new one.
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Carry {
             let (to, from) = (&new.steps[step], &old.steps[before]);
             let parts = from.part.zip(to.part);
             match (&new.blueprint.units[step], parts) {
-                (Unit::Dsp(dsp), _) if matches!(dsp.code, Code::Lanes { .. }) => carry.add_state(from, to),
+                (Unit::Dsp(_), None) => carry.add_state(from, to),
                 (Unit::Dsp(_), Some(pair)) => carry.add_object(new, old, pair),
                 (Unit::Poly(_), Some((from, to))) => {
                     let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);

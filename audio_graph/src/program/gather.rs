@@ -161,9 +161,9 @@ impl Builder<'_> {
         let sum = self.gather_into(step, 0, wanted, Some(outs).filter(|outs| !outs.channel(0).remembered));
         for channel in 0..outs.len {
             let (from, to) = (sum.channel(channel), outs.channel(channel));
-            let copy = || OpKind::Lanes { kernel: COPY.clone(), state: 0, channel: 0 };
+            let copy = OpKind::Lanes { kernel: self.kernel(&COPY), state: 0, channel: 0 };
             self.push_op(
-                if from.buffer == to.buffer && !to.remembered { OpKind::Alias } else { copy() },
+                if from.buffer == to.buffer && !to.remembered { OpKind::Alias } else { copy },
                 [from, to],
             );
         }
@@ -254,11 +254,8 @@ impl Builder<'_> {
     }
 
     fn compute(&mut self, kernel: &Arc<dyn Kernel>, inputs: &[Operand], buffer: &mut Option<u32>) -> Operand {
-        let out = self.scratch(buffer);
-        self.push_op(
-            OpKind::Lanes { kernel: kernel.clone(), state: 0, channel: 0 },
-            inputs.iter().copied().chain([out]),
-        );
+        let (kernel, out) = (self.kernel(kernel), self.scratch(buffer));
+        self.push_op(OpKind::Lanes { kernel, state: 0, channel: 0 }, inputs.iter().copied().chain([out]));
         out
     }
 

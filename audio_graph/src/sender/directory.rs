@@ -1,18 +1,20 @@
 //! The names that commands can use, so that a mistake is an error to the caller and not silence.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use patchlight_files::suggestion;
 use patchlight_graph::Graph;
 
 use crate::handles::Key;
+use crate::patch::Draft;
 use crate::unit::Unit;
 use crate::{Error, Param, Poly, Result, Target};
 
 /// It lists culled nodes too: a command for an unplugged instrument is no mistake.
 pub(crate) struct Directory {
-    graph: Graph<Unit>,
+    draft: Arc<Draft>,
     /// Made when first needed, which keeps it out of the cost of an edit.
     entries: OnceCell<HashMap<Key, (Kind, String)>>,
 }
@@ -24,8 +26,8 @@ enum Kind {
 }
 
 impl Directory {
-    pub fn new(graph: Graph<Unit>) -> Self {
-        Self { graph, entries: OnceCell::new() }
+    pub fn new(draft: Arc<Draft>) -> Self {
+        Self { draft, entries: OnceCell::new() }
     }
 
     pub fn param(&self, param: impl Target<Param>) -> Result<Key> {
@@ -39,7 +41,7 @@ impl Directory {
     fn find(&self, kind: Kind, noun: &str, key: Key, name: Option<&str>) -> Result<Key> {
         let entries = self.entries.get_or_init(|| {
             let mut entries = HashMap::default();
-            list(&self.graph, "", &mut entries);
+            list(&self.draft.outer.graph, "", &mut entries);
             entries
         });
         if entries.get(&key).is_some_and(|entry| entry.0 == kind) {

@@ -45,6 +45,36 @@ fn a_rewire_is_a_straight_crossfade() {
 }
 
 #[test]
+fn an_inserted_node_is_crossfaded_in_and_then_leaves_no_trace_of_the_old_edge() {
+    let run = |callback: usize| {
+        let (mut audio, mut engine) = start(tone);
+        let mut sound = engine.render(100);
+        audio.edit(|patch| _ = patch.node("filter").insert(|filter| filter * -0.5)).unwrap();
+        (0..3000 / callback).for_each(|_| sound.extend(engine.render(callback)));
+        sound
+    };
+    let (sound, untouched) = (run(3000), render(3100, tone));
+    let gain = |at: usize| 1.0 - 1.5 * ((at as f64 - 100.0) / 480.0).clamp(0.0, 1.0);
+    assert_follows(&sound, 1e-5, |at| gain(at) * f64::from(untouched[at]));
+    assert_follows(&sound[580..], 0.0, |at| -0.5 * f64::from(untouched[580 + at]));
+    assert!([1, 30, 500].into_iter().all(|callback| run(callback) == sound));
+}
+
+#[test]
+fn a_gain_that_is_rewired_to_zero_is_heard_until_its_fade_is_over() {
+    let (mut audio, mut engine) = start(|patch| {
+        let one = patch.param("one", 1.0);
+        (patch.sine(100.0) * one).named("gain") * one
+    });
+    audio
+        .edit(|patch| _ = patch.node("gain").without("gain").with("gain", patch.param("zero", 0.0)))
+        .unwrap();
+    assert_follows(&engine.render(1000), 1e-4, |at| {
+        (std::f64::consts::TAU * at as f64 / 480.0).sin() * (1.0 - at as f64 / 480.0).max(0.0)
+    });
+}
+
+#[test]
 fn a_changed_number_glides_and_a_set_parameter_is_left_alone() {
     let build = |number: f32| patch(|patch| patch.signal(patch.param("offset", 0.0)) + number);
     let (mut audio, mut engine) = Audio::detached(build(1.0), RATE).unwrap();

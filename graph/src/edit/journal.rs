@@ -37,8 +37,8 @@ impl<N> Edit<N> {
 }
 
 fn perform<N>(graph: &mut Graph<N>, change: Change<N>) -> (u32, Option<Change<N>>) {
-    let Graph { shape, payloads, names, .. } = graph;
-    let (shape, names) = (Arc::make_mut(shape), Arc::make_mut(names));
+    let Graph { shape, payloads, names, spare, .. } = graph;
+    let (shape, names) = (spare.make_mut(shape), Arc::make_mut(names));
     let entry =
         |index, vertex: &Vertex| Some((vertex.label.name.clone()?, NodeId { index, stamp: vertex.stamp }));
     match change {

@@ -135,7 +135,6 @@ fn partner<'a>(plan: &'a Plan, partners: &[u32], step: Step<'_>) -> Option<Step<
 }
 
 /// The output of `step` that has the name of `like`'s.
-#[inline]
 pub(super) fn same_output<'a>(step: Step<'a>, like: Value<'_>) -> Option<Value<'a>> {
     let node_type = step.node().node_type();
     if node_type == like.step().node().node_type() {

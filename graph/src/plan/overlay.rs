@@ -17,34 +17,31 @@ impl Diff<'_> {
         if self.removed().next().is_some() || !old.roots().all(stays_root) {
             return None;
         }
-        let old_values = self.old_values()?;
-        let mut plan = new.clone();
-        let mut rewired = Vec::new();
+        let (mut plan, mut rewired) = (new.clone(), Vec::new());
+        // The old value of each new one so far, unless its node has changed its ports.
+        let mut old_values = vec![NONE; new.values.len()];
         for step in new.steps() {
-            if let Some(before) = self.old_step(step)
-                && !reads_alike(step, before, &old_values)
+            let Some(before) = self.old_step(step) else { continue };
+            let same_ports = step.node().node_type() == before.node().node_type();
+            if same_ports {
+                for (value, was) in step.outputs().zip(before.outputs()) {
+                    if was.class() > value.class() {
+                        return None;
+                    }
+                    old_values[value.index()] = was.index;
+                }
+            } else if step
+                .outputs()
+                .any(|value| same_output(before, value).is_some_and(|was| was.class() > value.class()))
             {
+                return None;
+            }
+            if !(same_ports && reads_alike(step, before, &old_values)) {
                 rewired.push((step.index, self.overlay_reads(step, before, &mut plan)?));
             }
         }
         replace_reads(&mut plan, new, &rewired);
         Some(plan)
-    }
-
-    /// The old value of each new one, or [`NONE`]. Gives up if one has narrowed.
-    fn old_values(&self) -> Option<Vec<u32>> {
-        let mut old_values = vec![NONE; self.new.values.len()];
-        for step in self.new.steps() {
-            let Some(before) = self.old_step(step) else { continue };
-            for value in step.outputs() {
-                let Some(was) = same_output(before, value) else { continue };
-                if was.class() > value.class() {
-                    return None;
-                }
-                old_values[value.index()] = was.index;
-            }
-        }
-        Some(old_values)
     }
 
     /// The old and the new reads of a step. The values that thereby have to last longer are moved in `plan`.
@@ -94,10 +91,11 @@ impl Diff<'_> {
 /// A quick proof, good for most steps, that no input is rewired.
 fn reads_alike(step: Step<'_>, before: Step<'_>, old_values: &[u32]) -> bool {
     let edge = |value: u32, ends: Ends| (value, ends.input(), ends.has(Ends::DELAYED));
-    let now =
-        step.plan.reads_of(step.index).iter().map(|read| edge(old_values[read.value as usize], read.ends));
-    step.node().node_type() == before.node().node_type()
-        && now.eq(before.plan.reads_of(before.index).iter().map(|read| edge(read.value, read.ends)))
+    let (now, before) = (step.plan.reads_of(step.index), before.plan.reads_of(before.index));
+    now.len() == before.len()
+        && now.iter().zip(before).all(|(now, before)| {
+            edge(old_values[now.value as usize], now.ends) == edge(before.value, before.ends)
+        })
 }
 
 /// Gives a value a place that no other one uses, unless it is known to have one.

@@ -77,3 +77,21 @@ fn the_plan_of_a_transition_outlives_the_two_that_it_joins() {
     };
     assert_eq!((names(plan.steps()), reads(&plan, "z")), ("new old z".into(), "+new -old".into()));
 }
+
+fn overlay(old: &str, new: &str) -> Option<Plan> {
+    let [old, new] = [old, new].map(|text| compile(&sketch(text), "z"));
+    new.diff(&old).overlay()
+}
+
+#[test]
+fn an_overlay_is_the_new_plan_with_the_old_edges_too() {
+    let plan = overlay("a>z", "a>b>c>z").unwrap();
+    assert_eq!((names(plan.steps()), reads(&plan, "z")), ("a b c z".into(), "+c -a".into()));
+    assert_eq!(plan.values().filter(|value| value.place() == place(&plan, "a")).count(), 1);
+}
+
+#[test]
+fn there_is_no_overlay_when_a_node_is_gone_or_an_old_edge_runs_backwards() {
+    assert!(overlay("a>b>z", "a>z").is_none());
+    assert!(overlay("x>a>b>z", "x>b>a>z").is_none());
+}

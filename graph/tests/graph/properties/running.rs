@@ -85,9 +85,9 @@ fn skipping_what_the_sweeps_allow_changes_no_result() {
 }
 
 /// The graph after some edits. Half of the time it is declared afresh, so that no id helps the matching.
-fn edited(rng: &mut Rng, old: &Case) -> Option<Case> {
+fn edited(rng: &mut Rng, old: &Case, most_edits: usize) -> Option<Case> {
     let mut subject = old.subject.clone();
-    for _ in 0..rng.usize(1..12) {
+    for _ in 0..rng.usize(1..=most_edits) {
         subject.edit(rng);
     }
     let mut roots = old.roots.clone();
@@ -124,7 +124,7 @@ fn union_has_cycle(old: &Case, new: &Case, diff: &Diff<'_>) -> bool {
 fn a_transition_with_its_fades_at_either_end_is_the_old_or_the_new_plan() {
     for_each_seed(|rng| {
         let Some(old) = Case::random(rng, false) else { return };
-        let Some(new) = edited(rng, &old) else { return };
+        let Some(new) = edited(rng, &old, 11) else { return };
         let diff = new.plan.diff(&old.plan);
         let transition = diff.transition();
         assert_eq!(transition.is_none(), union_has_cycle(&old, &new, &diff));
@@ -132,24 +132,44 @@ fn a_transition_with_its_fades_at_either_end_is_the_old_or_the_new_plan() {
         let plan = transition.plan();
         assert!(plan.len() <= new.plan.len() + diff.removed().count());
 
-        for (case, muted) in [(&old, Fade::In), (&new, Fade::Out)] {
-            let origin =
-                |step| if muted == Fade::In { transition.old_step(step) } else { transition.new_step(step) };
-            let node = |step| origin(step).map(|origin: Step<'_>| origin.node().id());
-            let mut interpreter =
-                Interpreter::new(plan, |step| node(step).map_or(1, |id| case.subject.graph[id]));
-            interpreter.muted = Some(muted);
-            let roots =
-                case.roots.iter().map(|&root| (root, plan.roots().find(|&step| node(step) == Some(root))));
-            let kept =
-                roots.flat_map(|(root, step)| step.unwrap().outputs().map(move |v| (v, (root, v.output()))));
-            let kept: Vec<_> = kept.collect();
-            check_run(
-                &mut interpreter,
-                || rng.usize(1..=Interpreter::LONGEST_BATCH),
-                &case.subject.model,
-                &kept,
-            );
+        check_end(rng, plan, Fade::In, &old, |step| transition.old_step(step));
+        check_end(rng, plan, Fade::Out, &new, |step| transition.new_step(step));
+    });
+}
+
+#[test]
+fn an_overlay_with_its_fades_at_either_end_is_the_old_or_the_new_plan() {
+    let mut with_old_edges = 0;
+    for_each_seed(|rng| {
+        let Some(old) = Case::random(rng, false) else { return };
+        for _ in 0..10 {
+            let Some(new) = edited(rng, &old, 3) else { continue };
+            let diff = new.plan.diff(&old.plan);
+            let Some(plan) = diff.overlay() else { continue };
+            let outline = |step: Step<'_>| (step.node().id(), step.arrival());
+            assert!(plan.steps().map(outline).eq(new.plan.steps().map(outline)));
+            check_end(rng, &plan, Fade::In, &old, |step| diff.old_step(step));
+            check_end(rng, &plan, Fade::Out, &new, |step| Some(new.plan.step(step.index())));
+            with_old_edges +=
+                plan.steps().flat_map(Step::reads).filter(|read| read.fade() == Some(Fade::Out)).count();
         }
     });
+    assert!(with_old_edges > 0);
+}
+
+/// Without its `muted` edges, a plan that blends two others must give the roots of `case`.
+fn check_end<'a>(
+    rng: &mut Rng,
+    plan: &Plan,
+    muted: Fade,
+    case: &Case,
+    origin: impl Fn(Step<'_>) -> Option<Step<'a>>,
+) {
+    let node = |step| origin(step).map(|origin| origin.node().id());
+    let mut interpreter = Interpreter::new(plan, |step| node(step).map_or(1, |id| case.subject.graph[id]));
+    interpreter.muted = Some(muted);
+    let roots = case.roots.iter().map(|&root| (root, plan.roots().find(|&step| node(step) == Some(root))));
+    let kept = roots.flat_map(|(root, step)| step.unwrap().outputs().map(move |v| (v, (root, v.output()))));
+    let kept: Vec<_> = kept.collect();
+    check_run(&mut interpreter, || rng.usize(1..=Interpreter::LONGEST_BATCH), &case.subject.model, &kept);
 }
