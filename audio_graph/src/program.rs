@@ -4,6 +4,7 @@ mod blueprint;
 mod builder;
 mod carry;
 mod detours;
+mod dial_keys;
 mod fading;
 mod gather;
 mod lineage;
@@ -62,6 +63,8 @@ pub(crate) struct Program {
     pub dials: Vec<DialPlan>,
     /// The dials that commands can name, sorted.
     pub dial_keys: Vec<(Key, u32)>,
+    /// The dial of each [`StepLayout::mute`].
+    pub mutes: Vec<u32>,
     pub objects: Vec<ObjectPlan>,
     pub polys: Vec<PolyPlan>,
     pub sleepers: Vec<Sleeper>,

@@ -54,9 +54,7 @@ impl Machine {
 
         let is_muted = |dial: u32| self.dials[dial as usize].resting(now) == Some(0.0);
         heard.fill(true);
-        if !program.in_voice()
-            && program.steps.iter().any(|step| step.mute.is_some_and(|(_, dial)| is_muted(dial)))
-        {
+        if !program.in_voice() && program.mutes.iter().any(|&dial| is_muted(dial)) {
             let wants = |step: Step<'_>, read: Read<'_>| {
                 program.steps[step.index()].mute.is_none_or(|(input, dial)| {
                     read.input() == input

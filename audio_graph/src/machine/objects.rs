@@ -33,7 +33,8 @@ impl Objects {
         });
         let uses =
             program.ops.iter().filter(|op| matches!(op.kind, OpKind::Process { .. } | OpKind::Absorb { .. }));
-        let operands = uses.map(|op| op.operands.len()).max().unwrap_or(0);
+        let operands =
+            if program.objects.is_empty() { 0 } else { uses.map(|op| op.operands.len()).max().unwrap_or(0) };
         Self {
             all: all.collect(),
             samples: vec![0.0; operands * BLOCK],

@@ -75,6 +75,7 @@ impl<'a> Builder<'a> {
             constants: Vec::new(),
             dials: Vec::with_capacity(steps),
             dial_keys: Vec::with_capacity(steps),
+            mutes: Vec::with_capacity(steps),
             objects: Vec::new(),
             polys: Vec::new(),
             sleepers: Vec::new(),
@@ -101,13 +102,13 @@ impl<'a> Builder<'a> {
         }
         self.glue.kept.clear();
         self.add_sleepers();
+        self.add_dial_keys();
         if let Some(detours) = self.detours {
             self.add_detours(detours);
         }
 
         let mut program = self.program;
         program.output = plan.roots().next().map_or(0..0, |sink| program.steps[sink.index()].outputs.clone());
-        program.dial_keys.sort_unstable_by_key(|entry| entry.0);
         // The rows of steady values come first in the arena, and only now is their number known.
         let rows = program.wires * GROUP;
         program.arena += rows;
@@ -274,14 +275,6 @@ impl<'a> Builder<'a> {
                 self.push_op(OpKind::Import(input as u32), self.bundle_of(first));
             }
         }
-        let key = match unit {
-            Unit::Param(_) => {
-                step.node().name().map(|name| Key::of(self.program.scope.as_deref().unwrap_or("")).then(name))
-            }
-            Unit::BeatLength => Some(Key::TEMPO),
-            _ => None,
-        };
-        self.program.dial_keys.extend(key.zip(layout.part));
         let has_object = matches!(unit, Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)));
         layout.waits = first_object..self.program.objects.len() as u32 - u32::from(has_object);
         self.program
@@ -320,6 +313,7 @@ impl<'a> Builder<'a> {
                 self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
             ))
         });
+        self.program.mutes.extend(layout.mute.map(|(_, dial)| dial));
         if let Code::Lanes { words, .. } = dsp.code {
             layout.state = (self.program.words as u32, words as u32);
             layout.insists = words > 0 && spec.rest == Rest::Never;

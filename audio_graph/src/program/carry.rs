@@ -99,14 +99,15 @@ impl Lineage {
     ) -> Vec<Retarget> {
         let mut retargets = Vec::new();
         for (step, before) in self.kept() {
-            let Some(part) = program.steps[step].part else { continue };
+            let part = || program.steps[step].part;
             match (&new.units[step], &old.units[before]) {
                 (Unit::Number(value) | Unit::Param(value), Unit::Number(was) | Unit::Param(was))
                     if value != was =>
                 {
-                    retargets.push(Retarget { poly: None, dial: part, value: *value });
+                    retargets.extend(part().map(|dial| Retarget { poly: None, dial, value: *value }));
                 }
                 (Unit::Poly(_), _) => {
+                    let Some(part) = part() else { continue };
                     let voice = &program.polys[part as usize].voice;
                     let inner = self.voices[&step].retargets(voice, &new.voices[&step], &old.voices[&before]);
                     retargets

@@ -47,8 +47,8 @@ fn reserve(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) {
 ///
 /// Returns the pairs whose later value has to copy the earlier one's place, in order.
 fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u32)> {
-    let mut pairs: Vec<(u32, u32)> = Vec::new();
-    for step in plan.steps() {
+    let mut pairs: Vec<(u32, u32)> = Vec::with_capacity(plan.len());
+    for step in plan.steps().filter(|step| step.reads().len() > 0) {
         let first_pair = pairs.len();
         for later in step.outputs() {
             let Some(read) = later.continues() else { continue };
@@ -56,7 +56,8 @@ fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u3
             let free_to_take = uses.last[earlier.index()] == during(step.index() as u32)
                 && step.reads().filter(|other| other.value().index() == earlier.index()).count() == 1
                 && pairs[first_pair..].iter().all(|pair| pair.0 as usize != earlier.index());
-            if free_to_take && earlier.class() == later.class() && !later.port().external {
+            let is_external = !uses.external.is_empty() && later.port().external;
+            if free_to_take && earlier.class() == later.class() && !is_external {
                 pairs.push((earlier.index() as u32, later.index() as u32));
             }
         }

@@ -25,14 +25,19 @@ impl Spare {
 }
 
 fn copy(shape: &Shape, spare: Shape) -> Shape {
-    let mut parts = spare.store.into_nodes_edges_iters().0.peekable();
+    let (mut parts, mut passed) = (spare.store.into_nodes_edges_iters().0, 0);
     let store = shape.store.map(
         |index, vertex| {
-            while parts.next_if(|part| part.index < index).is_some() {}
-            match parts.next_if(|part| part.index == index && shares_all(&part.weight, vertex)) {
-                Some(part) => Vertex { stamp: vertex.stamp, role: vertex.role, ..part.weight },
-                None => vertex.clone(),
+            // A gap in the spare puts it ahead, and it then waits.
+            if index.index() >= passed
+                && let Some(part) = parts.find(|part| part.index >= index)
+            {
+                passed = part.index.index() + 1;
+                if shares_all(&part.weight, vertex) {
+                    return Vertex { stamp: vertex.stamp, role: vertex.role, ..part.weight };
+                }
             }
+            vertex.clone()
         },
         |_, &link| link,
     );

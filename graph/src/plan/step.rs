@@ -63,7 +63,8 @@ impl<'a> Step<'a> {
     #[inline]
     pub fn reads_at(self, input: usize) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
         let all = self.plan.reads_of(self.index);
-        let all = &all[all.partition_point(|read| read.ends.input() < input)..];
+        let all =
+            if input == 0 { all } else { &all[all.partition_point(|read| read.ends.input() < input)..] };
         let here = &all[..all.partition_point(|read| read.ends.input() == input)];
         here.iter().map(move |&data| Read { reader: self, data })
     }
