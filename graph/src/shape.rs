@@ -25,7 +25,9 @@ pub(crate) struct Vertex {
     pub label: Arc<Label>,
 }
 
+/// A whole word, since padding would make a vertex slow to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub(crate) enum Role {
     Node,
     Relay,

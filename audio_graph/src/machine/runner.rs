@@ -138,12 +138,23 @@ impl Machine {
 }
 
 impl Runner<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn run_task(&mut self, task: &Task, frames: Range<usize>) {
         let ops = &self.program.ops[task.ops.start as usize..task.ops.end as usize];
+        // Most tasks are one node, which takes all the frames at once.
+        if let ([op], u32::MAX) = (ops, task.stride) {
+            self.memory.flush = self.ends_block && frames.end == self.turn.frames.end;
+            self.memory.frames = frames;
+            return self.run_op(op);
+        }
+        self.run_passes(ops, task.stride as usize, frames);
+    }
+
+    #[inline(never)]
+    fn run_passes(&mut self, ops: &[Op], stride: usize, frames: Range<usize>) {
         let mut start = frames.start;
         while start < frames.end {
-            let end = frames.end.min(start + task.stride as usize);
+            let end = frames.end.min(start + stride);
             (self.memory.frames, self.memory.flush) =
                 (start..end, self.ends_block && end == self.turn.frames.end);
             for op in ops {

@@ -25,25 +25,21 @@ impl Spare {
 }
 
 fn copy(shape: &Shape, spare: Shape) -> Shape {
-    let (mut parts, mut passed) = (spare.store.into_nodes_edges_iters().0, 0);
+    let mut parts = vec![None; spare.bound()];
+    spare.store.into_nodes_edges_iters().0.for_each(|node| {
+        let Vertex { node_type, label, .. } = node.weight;
+        parts[node.index.index()] = Some((node_type, label));
+    });
     let store = shape.store.map(
-        |index, vertex| {
-            // A gap in the spare puts it ahead, and it then waits.
-            if index.index() >= passed
-                && let Some(part) = parts.find(|part| part.index >= index)
+        |index, vertex| match parts.get_mut(index.index()).and_then(Option::take) {
+            Some((node_type, label))
+                if Arc::ptr_eq(&node_type.0, &vertex.node_type.0) && Arc::ptr_eq(&label, &vertex.label) =>
             {
-                passed = part.index.index() + 1;
-                if shares_all(&part.weight, vertex) {
-                    return Vertex { stamp: vertex.stamp, role: vertex.role, ..part.weight };
-                }
+                Vertex { node_type, label, ..*vertex }
             }
-            vertex.clone()
+            _ => vertex.clone(),
         },
         |_, &link| link,
     );
     Shape { store }
-}
-
-fn shares_all(one: &Vertex, other: &Vertex) -> bool {
-    Arc::ptr_eq(&one.label, &other.label) && Arc::ptr_eq(&one.node_type.0, &other.node_type.0)
 }
