@@ -19,15 +19,12 @@ fn each_channel_has_its_own_closure() {
 #[test]
 fn a_closure_can_make_sound_from_silence_or_from_the_time() {
     assert_follows(&render(3000, |patch| patch.signal(0).map(|x| x + 1.0)), 0.0, |_| 1.0);
-    assert_follows(&render_at(8000, 3000, |patch| patch.generate(|seconds| seconds)), 1e-7, |at| {
-        at as f64 / 8000.0
-    });
+    assert_follows(&render_at(8000, 3000, |patch| patch.generate(|seconds| seconds)), 1e-7, |at| at as f64 / 8000.0);
 }
 
 /// The first sample of each of two notes in one voice, the first of which lasts 100 frames.
 fn two_notes(describe: fn(Voice<'_>) -> Signal<'_>) -> [f32; 2] {
-    let (audio, mut engine) =
-        start(|patch| patch.signal(patch.poly("one", 1, |voice| describe(voice) * voice.gate())));
+    let (audio, mut engine) = start(|patch| patch.signal(patch.poly("one", 1, |voice| describe(voice) * voice.gate())));
     [(); 2].map(|()| {
         let (start, mut sound) = (engine.frame(), vec![0.0; 9600]);
         audio.note_on("one", Note::A4, 1.0).expect("there is room");

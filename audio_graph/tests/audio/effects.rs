@@ -55,12 +55,7 @@ const EFFECTS: &[(&str, Effect)] = &[
 ];
 
 /// Two bursts with a pause to fall asleep in, through the effect both outside and inside voices.
-fn perform(
-    effect: Effect,
-    rate: u32,
-    control: fn(f64) -> f64,
-    mut block: impl FnMut() -> usize,
-) -> (Vec<f32>, Vec<Fault>) {
+fn perform(effect: Effect, rate: u32, control: fn(f64) -> f64, mut block: impl FnMut() -> usize) -> (Vec<f32>, Vec<Fault>) {
     let patch = patch(|patch| {
         let bursts = play(patch, &[noise(900, 1), vec![0.0; 3500], noise(900, 2)].concat());
         let lead = patch.poly("lead", 2, |voice| {
@@ -103,18 +98,14 @@ fn every_effect_takes_absurd_controls_at_the_lowest_and_the_highest_rate() {
         for rate in [*RATES.start(), *RATES.end()] {
             let (sound, faults) = perform(effect, rate, absurd, || 6000);
             assert!(sound.iter().all(|sample| sample.is_finite()), "{name} at {rate}");
-            assert!(
-                faults.iter().all(|fault| matches!(fault.cause, Cause::Reported(_))),
-                "{name}: {faults:?}"
-            );
+            assert!(faults.iter().all(|fault| matches!(fault.cause, Cause::Reported(_))), "{name}: {faults:?}");
         }
     }
 }
 
 /// A patch file whose output is one node with these keys. It can read `saw` and `sine`.
 pub fn file_with(keys: &str) -> Result<Patch> {
-    let text =
-        format!("output = 'it'\nnodes.saw.type = 'saw'\nnodes.sine.type = 'sine'\nnodes.it = {{ {keys} }}");
+    let text = format!("output = 'it'\nnodes.saw.type = 'saw'\nnodes.sine.type = 'sine'\nnodes.it = {{ {keys} }}");
     load(&[("a.toml", &text)])
 }
 
@@ -122,9 +113,7 @@ pub fn file_with(keys: &str) -> Result<Patch> {
 fn a_file_makes_the_same_effects_as_code() {
     let cases: &[(&str, Effect)] = &[
         ("type = 'delay', time = 0.0123", |saw, _| saw.delay(0.0123)),
-        ("type = 'delay', time = 'sine', min_time = 0.01, max_time = 1", |saw, sine| {
-            saw.delay_within(sine, 0.01..=1.0)
-        }),
+        ("type = 'delay', time = 'sine', min_time = 0.01, max_time = 1", |saw, sine| saw.delay_within(sine, 0.01..=1.0)),
         ("type = 'echo', time = 0.01, feedback = 0.7, mix = 0.5", |saw, _| saw.echo(0.01, 0.7, 0.5)),
         ("type = 'chorus', mix = 0.4", |saw, _| saw.chorus(0.4)),
         ("type = 'reverb', size = 0.5", |saw, _| saw.through(nodes::Reverb::sized(0.5))),
@@ -140,8 +129,7 @@ fn a_file_makes_the_same_effects_as_code() {
         ("type = 'channel', index = 1", |saw, _| saw.channel(1)),
     ];
     for (keys, effect) in cases {
-        let (_, mut engine) =
-            Audio::detached(file_with(&format!("input = 'saw', {keys}")).unwrap(), RATE).unwrap();
+        let (_, mut engine) = Audio::detached(file_with(&format!("input = 'saw', {keys}")).unwrap(), RATE).unwrap();
         let from_code = render(3000, |patch| effect(patch.saw(440.0), patch.sine(440.0)));
         assert!(peak(&from_code) > 0.1 && engine.render(3000) == from_code, "{keys}");
     }

@@ -39,18 +39,14 @@ fn a_position_is_heard_on_its_side_and_quieter_with_distance() {
 #[test]
 fn the_law_of_distance_can_be_set() {
     for (x, gain) in [(10, 1.0), (40, 1.0 / 16.0), (70, 0.5 / 49.0), (80, 0.0)] {
-        let frame = render(1, |patch| {
-            patch.signal(1.0).position(x, 0).with("near", 10).with("rolloff", 2).with("far", 80)
-        });
+        let frame = render(1, |patch| patch.signal(1.0).position(x, 0).with("near", 10).with("rolloff", 2).with("far", 80));
         assert_follows(&frame, 1e-6, |side| [0.0, gain][side]);
     }
 }
 
 #[test]
 fn a_source_passes_through_the_listener_without_a_jump() {
-    let sound = render(1000, |patch| {
-        patch.signal(1.0).position(patch.generate(|seconds| seconds * 48_000.0 - 500.0), 0)
-    });
+    let sound = render(1000, |patch| patch.signal(1.0).position(patch.generate(|seconds| seconds * 48_000.0 - 500.0), 0));
     let [left, right] = [0, 1].map(|side| channel(&sound, side, 2));
     assert!(left[400] > 0.99 && right[600] > 0.99 && steepest(&left).max(steepest(&right)) < 0.01);
 }
@@ -60,10 +56,7 @@ fn channels_are_joined_and_picked() {
     for count in 1..=8_u8 {
         let values: Vec<f32> = (1..=count).map(f32::from).collect();
         assert_eq!(render(1, |patch| patch.join(values.clone())), values);
-        assert_eq!(
-            render(1, |patch| patch.join(values.clone()).channel(values.len() - 1)),
-            [f32::from(count)]
-        );
+        assert_eq!(render(1, |patch| patch.join(values.clone()).channel(values.len() - 1)), [f32::from(count)]);
     }
     assert_eq!(render(1, |patch| patch.join([1, 2]).channel(2)), [0.0]);
     assert_eq!(render(1, |patch| patch.signal(3).channel(1)), [3.0]);
@@ -72,8 +65,7 @@ fn channels_are_joined_and_picked() {
         patch.join([stereo.channel(1), stereo.channel(0)])
     });
     assert_eq!(swapped, render(700, |patch| patch.join([patch.saw(100.0), patch.sine(100.0)])));
-    let (_, mut engine) =
-        Audio::detached(file_with("type = 'join', in0 = 4, in2 = 5").unwrap(), RATE).unwrap();
+    let (_, mut engine) = Audio::detached(file_with("type = 'join', in0 = 4, in2 = 5").unwrap(), RATE).unwrap();
     assert_eq!(engine.render(1), [4.0, 0.0, 5.0]);
     assert_mentions(&refusal(|patch| patch.join([0; 9])), &["1 to 8 channels, not 9"]);
     assert_mentions(&refusal(|patch| patch.impulse().remix(0)), &["not 0"]);

@@ -81,16 +81,14 @@ impl SliceNode for Compressor {
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        let [threshold, ratio, knee, attack, release, makeup] =
-            [1, 2, 3, 4, 5, 6].map(|inlet| inputs.get(inlet, 0));
+        let [threshold, ratio, knee, attack, release, makeup] = [1, 2, 3, 4, 5, 6].map(|inlet| inputs.get(inlet, 0));
         let listened = if self.has_side_chain { INLETS.len() - 1 } else { 0 };
         let (channels, mut outputs) = (outputs.channels(), outputs.iter());
         let mut outputs: [_; CHANNEL_LIMIT] = std::array::from_fn(|_| outputs.next().unwrap_or_default());
         let slept = self.absence.before(inputs);
         for frame in 0..inputs.frames() {
             let times = [attack[frame], release[frame]];
-            let [attack, release] =
-                *self.retentions.get(times, |times| times.map(|time| retention(time, self.rate)));
+            let [attack, release] = *self.retentions.get(times, |times| times.map(|time| retention(time, self.rate)));
             if frame == 0 && slept > 0.0 {
                 self.held *= release.powf(slept);
                 self.smooth *= release.max(attack).powf(slept);
@@ -130,12 +128,7 @@ impl Signal<'_> {
 
     /// Turns this signal down by as much as [`Signal::compress`] would turn down `side_chain`: music under speech.
     #[must_use]
-    pub fn duck(
-        self,
-        side_chain: impl Into<Feed>,
-        threshold: impl Into<Feed>,
-        ratio: impl Into<Feed>,
-    ) -> Self {
+    pub fn duck(self, side_chain: impl Into<Feed>, threshold: impl Into<Feed>, ratio: impl Into<Feed>) -> Self {
         self.through(Compressor::with_side_chain())
             .also("side_chain", side_chain)
             .also("threshold", threshold)

@@ -94,13 +94,9 @@ impl SliceNode for Delay {
 }
 
 pub(super) fn register(library: &mut Library) {
-    let listing =
-        Listing::of(Delay::default(), "the input, later; a cycle through it takes exactly its time")
-            .key("max_time", MAX_TIME)
-            .key(
-                "min_time",
-                "the shortest `time`, and a cycle's step; by default near a plain number, or else 0",
-            );
+    let listing = Listing::of(Delay::default(), "the input, later; a cycle through it takes exactly its time")
+        .key("max_time", MAX_TIME)
+        .key("min_time", "the shortest `time`, and a cycle's step; by default near a plain number, or else 0");
     library.add(listing, |settings| Ok(Delay::with_bounds(Bounds::from_file(settings, true)?)));
 }
 

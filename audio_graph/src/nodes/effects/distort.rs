@@ -35,9 +35,7 @@ impl Distortion {
         let (middle, width) = (0.5 * (from + to), to - from);
         match self {
             Self::Soft => soft(from, to),
-            Self::Tube => {
-                (soft(from + BIAS, to + BIAS) - soft(BIAS, BIAS)) * (1.0 + BIAS * BIAS).sqrt().powi(3)
-            }
+            Self::Tube => (soft(from + BIAS, to + BIAS) - soft(BIAS, BIAS)) * (1.0 + BIAS * BIAS).sqrt().powi(3),
             _ if from.abs().max(to.abs()) <= 1.0 => middle,
             Self::Hard if width.abs() < 1e-5 => middle.clamp(-1.0, 1.0),
             Self::Hard => (clipped_area(to) - clipped_area(from)) / width,
@@ -98,8 +96,7 @@ impl SliceNode for Distort {
 
     fn prepare(&mut self, setup: &Setup) {
         self.rate = setup.rate.into();
-        self.channels =
-            vec![Channel { oversampler: Oversampler::new(), previous: 0.0, offset: 0.0 }; setup.channels];
+        self.channels = vec![Channel { oversampler: Oversampler::new(), previous: 0.0, offset: 0.0 }; setup.channels];
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -126,9 +123,8 @@ impl SliceNode for Distort {
 }
 
 pub(super) fn register(library: &mut Library) {
-    let listing =
-        Listing::of(Distort::default(), "the input times `drive`, bent by a curve; 47 samples late")
-            .key("shape", "soft, hard, fold or tube; default soft");
+    let listing = Listing::of(Distort::default(), "the input times `drive`, bent by a curve; 47 samples late")
+        .key("shape", "soft, hard, fold or tube; default soft");
     library.add(listing, |settings| {
         let shape = settings.get("shape").map(|shape| shape.choice(&Distortion::NAMES)).transpose()?;
         Ok(Distort::new(shape.unwrap_or_default()))

@@ -47,8 +47,7 @@ pub(super) fn refuse_decibels(settings: &mut Settings<'_, '_>, key: &'static str
     let Some(value) = settings.get(key).filter(|value| value.is_number()) else { return Ok(()) };
     match value.number()? as f32 {
         level if level < 0.0 => {
-            Err(value
-                .error(format!("`{key}` is a linear level: for {level} dB write {:.4}", Db(level).gain())))
+            Err(value.error(format!("`{key}` is a linear level: for {level} dB write {:.4}", Db(level).gain())))
         }
         _ => Ok(()),
     }

@@ -111,8 +111,7 @@ impl Line {
     pub fn read(&self, head: &Head, ahead: usize) -> f32 {
         let (length, start) = (self.ring.len() - POINTS, self.newest + head.first.saturating_sub(ahead));
         let samples = &self.ring[if start < length { start } else { start - length }..][..POINTS];
-        let pair =
-            |at: usize| samples[at] * head.weights[at] + samples[at + REACH] * head.weights[at + REACH];
+        let pair = |at: usize| samples[at] * head.weights[at] + samples[at + REACH] * head.weights[at + REACH];
         (pair(0) + pair(2)) + (pair(1) + pair(3))
     }
 }

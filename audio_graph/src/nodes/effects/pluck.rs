@@ -47,12 +47,7 @@ impl Tuning {
         let strength = wanted.min((1.6 * loss).min(0.1).exp_m1() / Damper::bend(angle));
         let gain = (-loss).exp() * (1.0 + strength * Damper::bend(angle)).sqrt();
         let damper = Damper::new(strength);
-        Self {
-            period: period as f32,
-            head: Head::new(period - damper.delay(angle), 1),
-            damper,
-            gain: gain as f32,
-        }
+        Self { period: period as f32, head: Head::new(period - damper.delay(angle), 1), damper, gain: gain as f32 }
     }
 }
 
@@ -119,8 +114,7 @@ impl SliceNode for Pluck {
             if self.is_held && !was_held {
                 self.seed = scramble(self.seed);
                 let roughness = 0.15 * brightness[frame].clamp(0.0, 1.0);
-                self.stroke =
-                    Stroke { length: tuning.period.round() as u32, age: 0, roughness, seed: self.seed };
+                self.stroke = Stroke { length: tuning.period.round() as u32, age: 0, roughness, seed: self.seed };
             }
             let returning = self.line.read(&tuning.head, 1) * tuning.gain;
             *out = tuning.damper.tick(returning + self.stroke.next(), &mut self.damped);

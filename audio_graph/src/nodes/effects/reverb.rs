@@ -87,9 +87,8 @@ impl SliceNode for Reverb {
         let lowpass = |hz: f64| Damper::new(Damper::bend(TAU * hz / f64::from(rate)).recip());
         let rumble = lowpass(RUMBLE);
         for frame in 0..inputs.frames() {
-            let head = self
-                .head
-                .get(pre_delay[frame], |time| Head::at_time(time.clamp(0.0, PRE_DELAY_LIMIT), rate, 0));
+            let head =
+                self.head.get(pre_delay[frame], |time| Head::at_time(time.clamp(0.0, PRE_DELAY_LIMIT), rate, 0));
             let controls = [decay[frame].clamp(0.1, 100.0), damping[frame].max(100.0)];
             let (walls, dull) = self.absorption.get(controls, |[decay, damping]| {
                 (self.room.walls(decay, damping), lowpass(2.0 * f64::from(damping)))

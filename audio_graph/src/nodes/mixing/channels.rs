@@ -1,8 +1,8 @@
 //! Building signals of several channels, and taking them apart.
 
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Library, Listing, Outputs,
-    Patch, Signal, SliceNode, Spec,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Library, Listing, Outputs, Patch,
+    Signal, SliceNode, Spec,
 };
 
 const PARTS: [&str; CHANNEL_LIMIT] = ["in0", "in1", "in2", "in3", "in4", "in5", "in6", "in7"];
@@ -69,9 +69,7 @@ impl SliceNode for Channel {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         match inputs.channels(0) {
-            channels if channels == 1 || self.0 < channels => {
-                outputs.get(0, 0).copy_from_slice(inputs.get(0, self.0))
-            }
+            channels if channels == 1 || self.0 < channels => outputs.get(0, 0).copy_from_slice(inputs.get(0, self.0)),
             _ => outputs.get(0, 0).fill(0.0),
         }
     }
@@ -115,8 +113,7 @@ pub(super) fn register(library: &mut Library) {
     library.add(join, |settings| {
         Ok(Join(PARTS.iter().rposition(|part| settings.get(part).is_some()).map_or(1, |last| last + 1)))
     });
-    let channel =
-        Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
+    let channel = Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
     library.add(channel, |settings| Ok(Channel(settings.require("index")?.whole(0..=LIMIT - 1)? as usize)));
     let remix = Listing::of(Remix(1), "the input, mixed up or down").key("channels", "from 1 to 8; required");
     library.add(remix, |settings| Ok(Remix(settings.require("channels")?.whole(1..=LIMIT)? as usize)));

@@ -11,8 +11,7 @@ fn a_delay_of_whole_samples_is_exact() {
     let input = noise(1500, 1);
     for rate in [4_000, 44_100, 768_000] {
         for samples in [0, 1, 3, 441, 1001] {
-            let sound =
-                render_at(rate, 1500, |patch| play(patch, &input).delay(samples as f32 / rate as f32));
+            let sound = render_at(rate, 1500, |patch| play(patch, &input).delay(samples as f32 / rate as f32));
             assert_follows(&sound, 0.0, |at| at.checked_sub(samples).map_or(0.0, |at| input[at].into()));
         }
     }
@@ -37,9 +36,7 @@ fn a_loop_through_a_delay_takes_exactly_its_time_in_code_and_in_a_file() {
             let back = patch.forward();
             back.close(patch.impulse() + back.delay(time) * 0.5)
         });
-        assert_follows(&from_code, 1e-18, |at| {
-            if at % samples == 0 { 0.5_f64.powi((at / samples) as i32) } else { 0.0 }
-        });
+        assert_follows(&from_code, 1e-18, |at| if at % samples == 0 { 0.5_f64.powi((at / samples) as i32) } else { 0.0 });
         let file = format!(
             "output = 'sum'\nnodes.hit.type = 'impulse'
             nodes.sum = {{ type = 'mix', input = ['hit', 'half'] }}

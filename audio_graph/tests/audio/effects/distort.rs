@@ -18,8 +18,7 @@ fn each_curve_makes_the_harmonics_of_its_formula() {
     ];
     for (shape, curve) in [Soft, Hard, Fold, Tube].into_iter().zip(curves) {
         let sound = render(6000, |patch| patch.sine(480.0).distort_as(shape, 4.0));
-        let cycle: Vec<f32> =
-            (0..4800).map(|at| curve(4.0 * (TAU * f64::from(at) / 4800.0).sin()) as f32).collect();
+        let cycle: Vec<f32> = (0..4800).map(|at| curve(4.0 * (TAU * f64::from(at) / 4800.0).sin()) as f32).collect();
         for harmonic in (1..10).map(f64::from) {
             let wanted = response(&cycle, harmonic, 4800) / 2400.0;
             let found = amplitude(&sound[1200..], 480.0 * harmonic, RATE);
@@ -32,10 +31,10 @@ fn each_curve_makes_the_harmonics_of_its_formula() {
 fn a_high_note_that_is_driven_12_db_aliases_below_70_db() {
     for shape in [Soft, Hard, Fold, Tube] {
         for (freq, drive) in [(1234.0, 12.0), (4186.0, 12.0), (4186.0, 24.0)] {
-            let sound = render(SECOND + 1000, |patch| patch.sine(freq).distort_as(shape, Db(drive)));
-            let aliases = alias_level(&sound[1000..], freq);
-            eprintln!("MEASURE alias {shape:?} {freq} {drive} {aliases:.1}");
-            assert!(drive > 12.0 || aliases < -70.0, "{shape:?}: {aliases} dB");
+        let sound = render(SECOND + 1000, |patch| patch.sine(freq).distort_as(shape, Db(drive)));
+        let aliases = alias_level(&sound[1000..], freq);
+        eprintln!("MEASURE alias {shape:?} {freq} {drive} {aliases:.1}");
+        assert!(drive > 12.0 || aliases < -70.0, "{shape:?}: {aliases} dB");
         }
     }
 }

@@ -40,15 +40,11 @@ fn a_gain_recovers_while_its_node_sleeps() {
 
 #[test]
 fn a_limiter_lets_no_sample_pass_its_ceiling() {
-    let [left, right] =
-        [1, 2].map(|seed| noise(20_000, seed).iter().map(|x| 1e-3 / (x + 1e-9)).collect::<Vec<_>>());
+    let [left, right] = [1, 2].map(|seed| noise(20_000, seed).iter().map(|x| 1e-3 / (x + 1e-9)).collect::<Vec<_>>());
     for look_ahead in [0.0, 0.0003, 0.005] {
         let sound = render(21_000, |patch| {
             let spikes = patch.join([play(patch, &left), play(patch, &right) * 1e3]);
-            spikes
-                .through(nodes::Limiter::looking_ahead(look_ahead))
-                .with("ceiling", 0.7)
-                .with("release", 0.001)
+            spikes.through(nodes::Limiter::looking_ahead(look_ahead)).with("ceiling", 0.7).with("release", 0.001)
         });
         assert!((0.69..=0.7).contains(&peak(&sound)), "{}", peak(&sound));
     }

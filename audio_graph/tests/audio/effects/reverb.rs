@@ -29,8 +29,7 @@ fn decay_time(response: &[f32], rate: u32) -> f64 {
 fn band(response: &[f32], freq: f32) -> Vec<f32> {
     let (mut samples, mut planner) = (response.to_vec(), RealFftPlanner::new());
     samples.resize(2 * response.len(), 0.0);
-    let (forward, inverse) =
-        (planner.plan_fft_forward(samples.len()), planner.plan_fft_inverse(samples.len()));
+    let (forward, inverse) = (planner.plan_fft_forward(samples.len()), planner.plan_fft_inverse(samples.len()));
     let mut bins = forward.make_output_vec();
     forward.process(&mut samples, &mut bins).expect("the lengths come from the plan");
     for (index, bin) in bins.iter_mut().enumerate() {
@@ -43,16 +42,11 @@ fn band(response: &[f32], freq: f32) -> Vec<f32> {
 
 #[test]
 fn a_reverb_takes_its_decay_time_at_the_same_loudness() {
-    for (rate, decay, size) in
-        [(48_000, 2.0, 1.0), (96_000, 0.4, 0.2), (44_100, 0.8, 1.0), (8_000, 12.0, 2.0)]
-    {
+    for (rate, decay, size) in [(48_000, 2.0, 1.0), (96_000, 0.4, 0.2), (44_100, 0.8, 1.0), (8_000, 12.0, 2.0)] {
         for side in room(rate, decay, size, |reverb| reverb.with("decay", decay)) {
             let (time, level) = (decay_time(&side, rate), db(energy(&side).sqrt()));
             eprintln!("MEASURE rt60 {decay} {time:.3} level {level:.2}");
-            assert!(
-                (time / f64::from(decay) - 1.0).abs() < 0.05 && level.abs() < 1.0,
-                "{time} s, {level} dB"
-            );
+            assert!((time / f64::from(decay) - 1.0).abs() < 0.05 && level.abs() < 1.0, "{time} s, {level} dB");
         }
     }
 }
@@ -85,10 +79,8 @@ fn a_reverb_has_no_colour_and_its_sides_are_unrelated() {
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
     // For noise, the geometric mean of the bins is 0.56 of their mean. Modes that ring make it less.
     let flatness = mean(&power.iter().map(|bin| bin.ln()).collect::<Vec<_>>()).exp() / mean(&power);
-    let tilt =
-        power.chunks_exact(1000).map(|band| db((mean(band) / mean(&power)).sqrt()).abs()).fold(0.0, f64::max);
-    let product =
-        |lag: usize| left[48..].iter().zip(&right[lag..]).map(|(a, b)| f64::from(a * b)).sum::<f64>().abs();
+    let tilt = power.chunks_exact(1000).map(|band| db((mean(band) / mean(&power)).sqrt()).abs()).fold(0.0, f64::max);
+    let product = |lag: usize| left[48..].iter().zip(&right[lag..]).map(|(a, b)| f64::from(a * b)).sum::<f64>().abs();
     let correlation = (0..96).map(product).fold(0.0, f64::max) / (energy(&left) * energy(&right)).sqrt();
     eprintln!("MEASURE flat {flatness} tilt {tilt} corr {correlation}");
     assert!(flatness > 0.52 && tilt < 1.5 && correlation < 0.1, "{flatness}, {tilt} dB, {correlation}");
@@ -102,9 +94,7 @@ fn a_reverb_leaves_the_dry_share_alone_and_ends_in_true_silence() {
 
 #[test]
 fn zz_dump() {
-    let dump = |name: &str, sound: Vec<f32>| {
-        std::fs::write(format!("../target/{name}.f32"), bytemuck::cast_slice(&sound)).unwrap()
-    };
+    let dump = |name: &str, sound: Vec<f32>| std::fs::write(format!("../target/{name}.f32"), bytemuck::cast_slice(&sound)).unwrap();
     dump("ir", render(3 * SECOND, |patch| patch.impulse().reverb(1.0)));
     dump("pl", render(3 * SECOND, |patch| patch.pluck(196.0, 2.0).reverb(0.3)));
     dump("si", render(3 * SECOND, |patch| (patch.saw(330.0) * patch.hit(0.002, 0.3)).reverb(1.0)));

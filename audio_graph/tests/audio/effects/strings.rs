@@ -53,9 +53,7 @@ fn a_pluck_is_within_3_cents_from_55_to_1760_hz() {
 fn a_pluck_takes_its_decay_time_and_loses_its_overtones_sooner() {
     for freq in [110.0, 440.0, 1760.0] {
         let sound = render(SECOND, |patch| patch.pluck(freq, 1.5));
-        let fall = |freq| {
-            db(amplitude(&sound[..12_000], freq, RATE) / amplitude(&sound[24_000..36_000], freq, RATE))
-        };
+        let fall = |freq| db(amplitude(&sound[..12_000], freq, RATE) / amplitude(&sound[24_000..36_000], freq, RATE));
         assert!((fall(freq) - 20.0).abs() < 0.5, "{freq} Hz falls {} dB", fall(freq));
         assert!(fall(7.0 * freq) > 22.0 && (0.2..1.0).contains(&peak(&sound)), "{freq} Hz");
     }

@@ -19,9 +19,8 @@ fn assert_unrelated(a: &[f32], b: &[f32]) {
 /// The power of each octave from 1/2,560 of the rate to 0.4 of it, in dB.
 fn octaves(sound: &[f32]) -> Vec<f64> {
     let spectra: Vec<Vec<f64>> = sound.windows(25_600).step_by(6400).map(spectrum).collect();
-    let power = |octave: u32| {
-        spectra.iter().flat_map(|bins| &bins[10 << octave..20 << octave]).map(|bin| bin * bin).sum()
-    };
+    let power =
+        |octave: u32| spectra.iter().flat_map(|bins| &bins[10 << octave..20 << octave]).map(|bin| bin * bin).sum();
     (0..10).map(|octave| db(f64::sqrt(power(octave)))).collect()
 }
 

@@ -51,8 +51,7 @@ impl Bounds {
         };
         let usual = fixed.map_or_else(Self::default, Self::around);
         let max = settings.number("max_time", fixed.unwrap_or(0.0)..=LIMIT, usual.max)?;
-        let min =
-            if has_min { settings.number("min_time", 0.0..=fixed.unwrap_or(max), usual.min)? } else { 0.0 };
+        let min = if has_min { settings.number("min_time", 0.0..=fixed.unwrap_or(max), usual.min)? } else { 0.0 };
         Ok(Self::new(min, max))
     }
 

@@ -23,10 +23,7 @@ impl Track {
         let limit = if setup.in_voice { VOICE_LIMIT } else { f32::MAX };
         let (bounds, rate) = (Bounds::new(bounds.min.min(limit), bounds.max.min(limit)), setup.rate);
         let line = Line::new(bounds.max, rate);
-        vec![
-            Self { line, head: Memo::default(), bounds, rate, overran: false, reported: false };
-            setup.channels
-        ]
+        vec![Self { line, head: Memo::default(), bounds, rate, overran: false, reported: false }; setup.channels]
     }
 
     pub fn clear(&mut self) {
