@@ -3,6 +3,8 @@
 mod blueprint;
 mod builder;
 mod carry;
+mod detours;
+mod dial_keys;
 mod fading;
 mod gather;
 mod lineage;
@@ -12,8 +14,11 @@ mod wait;
 use std::ops::Range;
 use std::sync::Arc;
 
+use patchlight_graph::Plan;
+
 pub(crate) use self::blueprint::Blueprint;
 pub(crate) use self::carry::{Carry, Retarget};
+pub(crate) use self::detours::Detours;
 pub(crate) use self::fading::Fading;
 pub(crate) use self::lineage::Lineage;
 use crate::Voicing;
@@ -25,8 +30,8 @@ use crate::lanes::GROUP;
 /// the block is decided on that grid, so the size of the device's callback cannot be heard.
 pub(crate) const BLOCK: usize = 512;
 
-/// The most frames that a group of voices runs at once, so that its buffers of 4 KiB each stay in cache.
-pub(crate) const VOICE_BLOCK: usize = 64;
+/// The most frames that a group of voices runs at once, so that its buffers of 8 KiB each stay in cache.
+pub(crate) const VOICE_BLOCK: usize = 128;
 
 /// The dials that rise and fall while an edit is faded in.
 pub(crate) const FADE_IN: usize = 0;
@@ -38,7 +43,12 @@ pub(crate) struct Program {
     /// For a voice: the instrument's name and a slash.
     pub scope: Option<String>,
     pub tasks: Vec<Task>,
+    /// The plan that holds while the detours run.
+    pub overlay: Option<Arc<Plan>>,
+    /// A task, and the one that runs in its place while an edit fades. Both rise.
+    pub detours: Vec<(u32, u32)>,
     pub ops: Vec<Op>,
+    pub kernels: Vec<Arc<dyn Kernel>>,
     /// Every operand, so that the others can hold ranges.
     pub operands: Vec<Operand>,
     /// By step.
@@ -53,6 +63,8 @@ pub(crate) struct Program {
     pub dials: Vec<DialPlan>,
     /// The dials that commands can name, sorted.
     pub dial_keys: Vec<(Key, u32)>,
+    /// The dial of each [`StepLayout::mute`].
+    pub mutes: Vec<u32>,
     pub objects: Vec<ObjectPlan>,
     pub polys: Vec<PolyPlan>,
     /// The name and the step of each bus.
@@ -94,7 +106,7 @@ pub(crate) struct Op {
 
 pub(crate) enum OpKind {
     Lanes {
-        kernel: Arc<dyn Kernel>,
+        kernel: u32,
         state: u32,
         channel: u8,
     },
@@ -181,6 +193,11 @@ impl Program {
 
     pub fn in_voice(&self) -> bool {
         self.scope.is_some()
+    }
+
+    /// Whether its first task runs the dials of a fade.
+    pub fn fades(&self) -> bool {
+        self.tasks.first().is_some_and(|task| task.steps.is_empty())
     }
 
     /// Numbers in a buffer. That of a voice also has room for a whole block of a single voice.

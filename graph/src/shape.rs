@@ -25,7 +25,9 @@ pub(crate) struct Vertex {
     pub label: Arc<Label>,
 }
 
+/// A whole word, since padding would make a vertex slow to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub(crate) enum Role {
     Node,
     Relay,
@@ -110,6 +112,7 @@ impl Shape {
     }
 
     /// Unlike [`Shape::get`], this allocates nothing for a stale id.
+    #[inline]
     pub fn lookup(&self, id: NodeId) -> Option<NodeRef<'_>> {
         let vertex = self.store.node_weight(id.index.into()).filter(|vertex| vertex.stamp == id.stamp)?;
         Some(NodeRef { index: id.index, vertex })

@@ -1,4 +1,4 @@
-//! Picks the instruction set at run time. Two are compiled: the target's baseline, and AVX2 where it may exist.
+//! Picks the instruction set at run time. The target's baseline is compiled, and on x86 AVX2 and AVX-512 too.
 
 use fearless_simd::{Level, Simd};
 
@@ -26,7 +26,9 @@ impl Isa {
     #[inline(always)]
     pub fn run<T: OnLanes>(self, work: T) -> T::Output {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.0.as_avx2() {
+        if let Some(avx512) = self.0.as_avx512() {
+            return run_on(avx512, work);
+        } else if let Some(avx2) = self.0.as_avx2() {
             return run_on(avx2, work);
         }
         run_on(Baseline::proof(), work)
@@ -78,6 +80,16 @@ impl Token for fearless_simd::Avx2 {
     fn proof() -> Self {
         // SAFETY: only the lanes in `pack` call this, and they cannot be named outside this module's parent.
         // Code gets hold of their AVX2 form in `Isa::run` alone, after support has been detected.
+        unsafe { Self::assume_supported() }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "see the safety comment")]
+impl Token for fearless_simd::Avx512 {
+    #[inline(always)]
+    fn proof() -> Self {
+        // SAFETY: as for AVX2.
         unsafe { Self::assume_supported() }
     }
 }

@@ -1,7 +1,7 @@
 //! What a machine takes over from the one before it, worked out ahead so that the audio thread only copies.
 
 use super::{Lineage, Program, StepLayout};
-use crate::unit::{Code, Unit};
+use crate::unit::Unit;
 
 /// Every pair is an old index and a new one.
 #[derive(Default)]
@@ -26,12 +26,12 @@ pub(crate) struct Retarget {
 
 impl Carry {
     pub fn between(new: &Program, old: &Program, lineage: &Lineage) -> Self {
-        let mut carry = Self::default();
+        let mut carry = Self { dials: Vec::with_capacity(new.dials.len()), ..Self::default() };
         for (step, before) in lineage.kept() {
             let (to, from) = (&new.steps[step], &old.steps[before]);
             let parts = from.part.zip(to.part);
             match (&new.blueprint.units[step], parts) {
-                (Unit::Dsp(dsp), _) if matches!(dsp.code, Code::Lanes { .. }) => carry.add_state(from, to),
+                (Unit::Dsp(_), None) => carry.add_state(from, to),
                 (Unit::Dsp(_), Some(pair)) => carry.add_object(new, old, pair),
                 (Unit::Poly(_), Some((from, to))) => {
                     let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);
@@ -99,14 +99,15 @@ impl Lineage {
     ) -> Vec<Retarget> {
         let mut retargets = Vec::new();
         for (step, before) in self.kept() {
-            let Some(part) = program.steps[step].part else { continue };
+            let part = || program.steps[step].part;
             match (&new.units[step], &old.units[before]) {
                 (Unit::Number(value) | Unit::Param(value), Unit::Number(was) | Unit::Param(was))
                     if value != was =>
                 {
-                    retargets.push(Retarget { poly: None, dial: part, value: *value });
+                    retargets.extend(part().map(|dial| Retarget { poly: None, dial, value: *value }));
                 }
                 (Unit::Poly(_), _) => {
+                    let Some(part) = part() else { continue };
                     let voice = &program.polys[part as usize].voice;
                     let inner = self.voices[&step].retargets(voice, &new.voices[&step], &old.voices[&before]);
                     retargets

@@ -213,7 +213,6 @@ impl OnLanes for Work<'_, '_> {
 
 /// Channels go in pairs, which share the work of blending two rows of the kernel.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "the indices serve several arrays")]
 fn resample<W: Lanes, const N: usize>(
     kernel: &Kernel,
     windows: [&[f32]; N],

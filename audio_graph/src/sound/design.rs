@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use patchlight_graph::Graph;
-
 use crate::directory::Directory;
 use crate::handles::Key;
 use crate::patch::{Draft, NOMINAL_RATE};
@@ -20,7 +18,7 @@ pub(crate) struct Design {
 impl Design {
     pub fn new(patch: Patch) -> Result<Self> {
         let draft = patch.draft.into_inner();
-        let directory = Mutex::new(Directory::new(Graph::clone(&draft.outer.graph)));
+        let directory = Mutex::new(Directory::new(Arc::new(draft.clone())));
         let mut design = Self { channels: 0, compiled: Mutex::new((draft, Vec::new())), directory };
         design.channels = design.program(NOMINAL_RATE)?.output.len();
         Ok(design)

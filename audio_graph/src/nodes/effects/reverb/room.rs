@@ -11,7 +11,7 @@ use crate::nodes::effects::damper::Damper;
 
 /// At size 1, in seconds: the longest delay of each stage of diffusion, and the shortest and longest round.
 const DIFFUSION: [f64; 3] = [0.007, 0.016, 0.031];
-const ROUNDS: [f64; 2] = [0.029, 0.107];
+const ROUNDS: [f64; 2] = [0.045, 0.14];
 /// The longest that sound can be inside a room of size 1 without coming out.
 pub const CROSSING: f32 = 0.2;
 
