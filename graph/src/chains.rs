@@ -72,6 +72,9 @@ impl Chains {
     /// gives none. A joint takes the value so far at its own `ONTO`, or else at its first input, and then the
     /// node's value at its first other input.
     ///
+    /// An input named `onto NAME` makes the node's output `NAME` go onto the output of that name, if the node that
+    /// starts the chain has one.
+    ///
     /// An error leaves some of the additions linked, so give up the edit and these chains.
     pub fn link<N>(
         &mut self,
@@ -115,6 +118,7 @@ impl Chains {
             // This takes away the default of a subgraph's input.
             edit.disconnect_all((node, input))?;
             edit.connect(so_far, (node, input))?;
+            self.append_others(edit, node, start.0)?;
             node
         } else if let Some(joint) = joint() {
             let onto = joint.node_type().input_index(Self::ONTO);
@@ -127,6 +131,20 @@ impl Chains {
             return Err(Error::new(ErrorKind::Unsupported, message));
         };
         self.ends.insert(start, outlet(edit, end.into())?);
+        Ok(())
+    }
+
+    fn append_others<N>(&mut self, edit: &mut Edit<N>, node: NodeId, first: NodeId) -> Result<()> {
+        let (ours, theirs) = (edit.node(node)?.node_type().clone(), edit.node(first)?.node_type().clone());
+        for (input, port) in ours.inputs().iter().enumerate() {
+            let name = port.name().strip_prefix(Self::ONTO).and_then(|rest| rest.strip_prefix(' '));
+            if let Some((output, start)) =
+                name.and_then(|name| ours.output_index(name).zip(theirs.output_index(name)))
+            {
+                edit.connect(self.end(edit, (first, start))?, (node, input))?;
+                self.ends.insert((first, start), outlet(edit, (node, output).into())?);
+            }
+        }
         Ok(())
     }
 }

@@ -93,13 +93,14 @@ pub struct Output {
     pub(crate) external: bool,
     pub(crate) continues: Option<SmolStr>,
     pub(crate) widened_by: Vec<SmolStr>,
+    pub(crate) widened_bits: u64,
 }
 
 impl Output {
     /// An output whose value gets a slot of the default class.
     pub fn new(name: &str, port_type: PortType) -> Self {
-        let class = Class::default();
-        Self { name: name.into(), port_type, class, external: false, continues: None, widened_by: Vec::new() }
+        let (name, class, widened_by) = (name.into(), Class::default(), Vec::new());
+        Self { name, port_type, class, external: false, continues: None, widened_by, widened_bits: u64::MAX }
     }
 
     /// Sets the class of the value's storage.
@@ -112,6 +113,12 @@ impl Output {
     #[must_use]
     pub fn widened_by<'a>(self, inputs: impl IntoIterator<Item = &'a str>) -> Self {
         Self { widened_by: inputs.into_iter().map(SmolStr::new).collect(), ..self }
+    }
+
+    /// For a class that has several parts: only these bits of it are [widened](Self::widened_by), and the rest stay.
+    #[must_use]
+    pub fn widened_in(self, bits: u64) -> Self {
+        Self { widened_bits: bits, ..self }
     }
 
     /// Says that the node makes this value by working on the first value at `input`.
@@ -136,5 +143,10 @@ impl Output {
     /// The port's type.
     pub fn port_type(&self) -> PortType {
         self.port_type
+    }
+
+    /// The class that was set, before any widening.
+    pub fn least_class(&self) -> Class {
+        self.class
     }
 }

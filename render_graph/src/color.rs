@@ -90,4 +90,17 @@ pub enum Blend {
     Normal,
     /// It adds its light and covers nothing, so the opacity of the target stays as it was.
     Add,
+    /// It darkens what is there by its colour, as a stained glass or a light map does. The opacity stays as it was.
+    Multiply,
+    /// It lightens what is there, and never beyond white.
+    Screen,
+}
+
+impl Blend {
+    pub(crate) const NAMED: &[(&str, Self)] = &[
+        ("normal", Self::Normal),
+        ("add", Self::Add),
+        ("multiply", Self::Multiply),
+        ("screen", Self::Screen),
+    ];
 }

@@ -31,7 +31,8 @@ impl Error {
         Self { kind, located: patchlight_files::Error::new(message) }
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    /// A mistake in your own words, as for a [custom pass](crate::raw::Pass) to return.
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
     }
 

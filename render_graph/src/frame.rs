@@ -1,5 +1,6 @@
 //! Renderables by name, and the way from them to a plan.
 
+mod compiled;
 mod edit;
 mod file;
 mod handle;
@@ -7,6 +8,7 @@ mod payload;
 mod programs;
 mod recipes;
 mod stack;
+mod switches;
 mod wiring;
 
 use std::hash::{Hash, Hasher};
@@ -15,10 +17,11 @@ use std::sync::Arc;
 use patchlight_files::{Files, suggestion};
 use patchlight_graph::Plan;
 
+pub(crate) use self::compiled::Compiled;
 pub use self::handle::Handle;
 use self::payload::Payload;
 use self::stack::Purpose;
-pub(crate) use self::stack::{Compiled, Layer, Stack};
+pub(crate) use self::stack::{Layer, Stack};
 use crate::renderable::{Entry, Param, fresh_stamp};
 use crate::{Error, ParamValue, Renderable, Result};
 
@@ -45,9 +48,13 @@ pub struct Frame {
     outputs: Vec<(String, String)>,
     /// The name of the target that goes over the first output.
     overlay: Option<String>,
+    /// The names of the targets that last from one frame to the next.
+    exports: Vec<String>,
+    /// The names of the renderables that are switched off.
+    off: Vec<String>,
     loaded: Option<Arc<file::Loaded>>,
     /// What a stale handle led to. While it is here, there is a mistake to report.
-    stray: Option<Box<Entry>>,
+    stray: Option<Entry>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +89,8 @@ impl Frame {
             inputs: Vec::new(),
             outputs: Vec::new(),
             overlay: None,
+            exports: Vec::new(),
+            off: Vec::new(),
             loaded: None,
             stray: None,
         }
@@ -127,6 +136,23 @@ impl Frame {
         self.edition = fresh_stamp();
     }
 
+    /// Draws a target even if nothing reads it, and gives it a texture or buffer of its own, for
+    /// [`raw::texture`](crate::raw::texture) to hand out.
+    pub fn export(&mut self, target: &str) {
+        if !self.exports.iter().any(|export| export == target) {
+            self.exports.push(target.into());
+            self.edition = fresh_stamp();
+        }
+    }
+
+    /// Undoes [`Frame::export`].
+    pub fn unexport(&mut self, target: &str) {
+        if let Some(index) = self.exports.iter().position(|export| export == target) {
+            self.exports.remove(index);
+            self.edition = fresh_stamp();
+        }
+    }
+
     /// Declares a name that must be fed from outside, by [`Subframe::input`](crate::Subframe::input).
     pub fn input(&mut self, name: &str) {
         self.inputs.push((name.into(), None));
@@ -135,32 +161,28 @@ impl Frame {
 
     /// Declares an input for numbers, with the value that it has when nothing feeds it.
     pub fn input_or(&mut self, name: &str, default: impl Into<ParamValue>) {
-        let (index, _) = self.insert(Entry::Param(Param::new("", default.into())), Origin::Default);
+        let (index, _) = self.insert(Entry::new(Param::new("", default.into())), Origin::Default);
         self.inputs.push((name.into(), Some(index)));
     }
 
     /// Declares a parameter that shaders can [follow](crate::Shader::param_from).
     pub fn param(&mut self, name: &str, value: impl Into<ParamValue>) {
-        self.insert(Entry::Param(Param::new(name, value.into())), Origin::Code);
+        self.insert(Entry::new(Param::new(name, value.into())), Origin::Code);
     }
 
     /// Changes a parameter of the frame, or of a subframe as `"bloom/strength"`. Nothing is recompiled.
     pub fn set(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<()> {
         for entry in self.entries_mut() {
-            match entry {
-                Entry::Param(param) if !name.is_empty() && param.declaration.name == name => {
+            let rest = name.strip_prefix(entry.name()).filter(|_| !name.is_empty());
+            match (rest, rest.and_then(|rest| rest.strip_prefix('/'))) {
+                (Some(""), _) if let Some(param) = entry.get_mut::<Param>() => {
                     return param.value.assign(name, value.into());
                 }
-                Entry::Subframe(inner) => match name.split_once('/') {
-                    Some((outer, rest)) if outer == inner.declaration.name => {
-                        return inner.frame.set(rest, value);
-                    }
-                    _ => {}
-                },
+                (_, Some(rest)) if let Some(inner) = entry.0.frame_mut() => return inner.set(rest, value),
                 _ => {}
             }
         }
-        let params = self.entries().filter(|entry| matches!(entry, Entry::Param(_)));
+        let params = self.entries().filter(|entry| entry.get::<Param>().is_some());
         let hint = suggestion(name, params.map(Entry::name).filter(|name| !name.is_empty()));
         Err(Error::invalid(format!("the frame has no parameter `{name}`{hint}")))
     }
@@ -203,9 +225,16 @@ impl Frame {
         self.edition.hash(hasher);
         for entry in self.entries() {
             entry.declaration().edition.hash(hasher);
-            if let Entry::Subframe(inner) = entry {
-                inner.frame.hash_structure(hasher);
+            if let Some(inner) = entry.0.frame() {
+                inner.hash_structure(hasher);
             }
+        }
+    }
+
+    fn begin(&mut self) {
+        for entry in self.entries_mut() {
+            entry.0.begin();
+            entry.0.frame_mut().into_iter().for_each(Frame::begin);
         }
     }
 
@@ -213,11 +242,8 @@ impl Frame {
     fn finish(&mut self) -> bool {
         let mut strayed = self.stray.take().is_some();
         for entry in self.entries_mut() {
-            match entry {
-                Entry::Canvas(canvas) => canvas.empty(),
-                Entry::Subframe(inner) => strayed |= inner.frame.finish(),
-                _ => {}
-            }
+            entry.0.end();
+            strayed |= entry.0.frame_mut().is_some_and(Frame::finish);
         }
         strayed
     }

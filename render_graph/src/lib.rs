@@ -64,7 +64,10 @@
 mod color;
 mod error;
 mod frame;
+mod gpu;
+mod pass;
 mod picture;
+pub mod raw;
 mod renderable;
 mod renderer;
 mod target;
@@ -73,11 +76,16 @@ mod texture;
 pub use color::{Blend, Color};
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, Handle};
+pub use gpu::{Backend, GpuSettings, Stats};
 pub use picture::Picture;
-pub use renderable::{
-    Canvas, Composite, Image, ParamValue, Renderable, Shader, Shape, Source, Sprite, Subframe,
-};
-pub use renderer::{Renderer, Stats};
+pub use renderable::canvas::*;
+pub use renderable::composite::*;
+pub use renderable::effect::*;
+pub use renderable::mesh::*;
+pub use renderable::param::*;
+pub use renderable::shader::*;
+pub use renderable::{Image, Renderable, Source, Subframe};
+pub use renderer::{Outcome, PassReport, Pixels, Renderer, Report, TargetReport};
 pub use target::TargetFormat;
 pub use texture::Texture;
 pub use {glam, raw_window_handle};

@@ -1,118 +1,111 @@
-//! What a frame is made of. Nothing here touches a GPU.
+//! What a frame is made of. Each kind says what it reads and writes with no GPU, and makes its own pass on one.
 
 pub(crate) mod canvas;
-mod composite;
-mod declaration;
-mod image;
-mod param;
+pub(crate) mod composite;
+pub(crate) mod declaration;
+pub(crate) mod effect;
+mod entry;
+pub(crate) mod image;
+pub(crate) mod mesh;
+pub(crate) mod param;
 pub(crate) mod shader;
-mod subframe;
+pub(crate) mod subframe;
 
-use std::sync::LazyLock;
+use std::fmt::Debug;
 
 use patchlight_files::Files;
 use patchlight_graph::NodeType;
 
-pub use self::canvas::{Canvas, Shape, Sprite};
-pub use self::composite::Composite;
 pub use self::declaration::Source;
 pub(crate) use self::declaration::{Declaration, ONTO, fresh_stamp};
+pub(crate) use self::entry::Entry;
 pub use self::image::Image;
 pub(crate) use self::param::Param;
-pub use self::param::ParamValue;
-pub use self::shader::Shader;
 pub use self::subframe::Subframe;
-use crate::{Frame, Result, Texture};
+use crate::pass::{Pass, Prepare, Setup};
+use crate::{Frame, Result};
 
-/// Something that a [`Frame`] can hold: a [`Canvas`], [`Shader`], [`Image`], [`Composite`] or [`Subframe`].
+/// Something that a [`Frame`] can hold. To write your own, see [`raw::Custom`](crate::raw::Custom).
 pub trait Renderable: Sealed {}
 
 /// Cannot be named outside the crate, which leaves these methods free to change.
 pub trait Sealed: Clone + 'static {
     fn into_entry(self) -> Entry;
-    fn from_entry(entry: &Entry) -> Option<&Self>;
-    fn from_entry_mut(entry: &mut Entry) -> Option<&mut Self>;
+}
+
+/// A renderable that a frame can be indexed for.
+pub trait Blank: Renderable {
     /// What a stale handle leads to.
     fn blank() -> &'static Self;
 }
 
-/// Anything that has a name in a frame.
-#[derive(Clone, Debug)]
-pub enum Entry {
-    Canvas(Canvas),
-    Shader(Shader),
-    Image(Image),
-    Composite(Composite),
-    Subframe(Subframe),
-    Param(Param),
+/// What a frame and a renderer need of each kind of renderable.
+pub(crate) trait Kind: Declared + Clone + Debug + Send + Sync + 'static {
+    type Pass: Pass;
+
+    /// Reads any file that is still unread, and gives the ports. One that has an inner frame is not asked.
+    fn node_type(&mut self, files: &Files) -> Result<NodeType>;
+
+    /// `old` is its pass in the plan before, which has to stay as it is in case the new plan fails.
+    fn setup(&self, cx: &mut Setup<'_>, old: Option<&Self::Pass>) -> Result<Self::Pass>;
+
+    /// Called before every frame. Unless this marks a change, or an input has one, the pass may be skipped.
+    fn prepare(&self, _pass: &mut Self::Pass, _cx: &mut Prepare<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called first in every draw, even for what is culled.
+    fn begin_frame(&mut self) {}
+
+    /// Called last in every draw, even in one that failed.
+    fn end_frame(&mut self) {}
+
+    /// The frame that stands in for it, if it is made of other renderables.
+    fn inner(&self) -> Option<&Frame> {
+        None
+    }
+
+    fn inner_mut(&mut self) -> Option<&mut Frame> {
+        None
+    }
 }
 
-macro_rules! declaration_of {
-    ($entry:expr) => {
-        match $entry {
-            Entry::Canvas(Canvas { declaration, .. })
-            | Entry::Shader(Shader { declaration, .. })
-            | Entry::Image(Image { declaration, .. })
-            | Entry::Composite(Composite { declaration, .. })
-            | Entry::Subframe(Subframe { declaration, .. })
-            | Entry::Param(Param { declaration, .. }) => declaration,
+pub(crate) trait Declared {
+    fn declaration(&self) -> &Declaration;
+    fn declaration_mut(&mut self) -> &mut Declaration;
+}
+
+/// For a [`Kind`] with a field `declaration`. With a blank one of its kind, users can add it to a frame.
+macro_rules! renderable {
+    ($name:ident) => {
+        impl $crate::renderable::Declared for $name {
+            fn declaration(&self) -> &$crate::renderable::Declaration {
+                &self.declaration
+            }
+
+            fn declaration_mut(&mut self) -> &mut $crate::renderable::Declaration {
+                &mut self.declaration
+            }
         }
     };
-}
-
-impl Entry {
-    pub(crate) fn declaration(&self) -> &Declaration {
-        declaration_of!(self)
-    }
-
-    pub(crate) fn declaration_mut(&mut self) -> &mut Declaration {
-        declaration_of!(self)
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.declaration().name
-    }
-
-    /// Reads any file that is still unread, and gives the ports. A subframe has those of its own graph.
-    pub(crate) fn node_type(&mut self, files: &Files) -> Result<Option<NodeType>> {
-        Ok(Some(match self {
-            Self::Canvas(canvas) => canvas.declaration.node_type("canvas", [])?,
-            Self::Shader(shader) => shader.node_type(files)?,
-            Self::Image(image) => image.node_type(files)?,
-            Self::Composite(composite) => composite.node_type()?,
-            Self::Param(_) => Param::node_type(),
-            Self::Subframe(_) => return Ok(None),
-        }))
-    }
-}
-
-macro_rules! renderable {
     ($name:ident, $blank:expr) => {
-        impl Renderable for $name {}
+        $crate::renderable::renderable!($name);
 
-        impl Sealed for $name {
-            fn into_entry(self) -> Entry {
-                Entry::$name(self)
+        impl $crate::renderable::Renderable for $name {}
+
+        impl $crate::renderable::Sealed for $name {
+            fn into_entry(self) -> $crate::renderable::Entry {
+                $crate::renderable::Entry::new(self)
             }
+        }
 
-            fn from_entry(entry: &Entry) -> Option<&Self> {
-                if let Entry::$name(this) = entry { Some(this) } else { None }
-            }
-
-            fn from_entry_mut(entry: &mut Entry) -> Option<&mut Self> {
-                if let Entry::$name(this) = entry { Some(this) } else { None }
-            }
-
+        impl $crate::renderable::Blank for $name {
             fn blank() -> &'static Self {
-                static BLANK: LazyLock<$name> = LazyLock::new(|| $blank);
+                static BLANK: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| $blank);
                 &BLANK
             }
         }
     };
 }
 
-renderable!(Canvas, Canvas::new("removed"));
-renderable!(Shader, Shader::from_source("removed", ""));
-renderable!(Image, Image::from_texture("removed", Texture::blank()));
-renderable!(Composite, Composite::new("removed"));
-renderable!(Subframe, Subframe::new("removed", Frame::new()));
+pub(crate) use renderable;

@@ -1,14 +1,14 @@
-//! Everything that touches the GPU.
+//! Runs frames on a GPU.
 
-mod gpu;
+mod drawing;
+mod job;
 mod output;
-mod pass;
-mod pipelines;
+mod readback;
+mod report;
+mod skipping;
 mod stage;
-mod stats;
-mod targets;
-mod uniforms;
-mod uploads;
+mod stillness;
+mod timer;
 mod window;
 
 use std::fmt;
@@ -17,23 +17,28 @@ use glam::{UVec2, Vec2};
 use patchlight_graph::Plan;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use self::gpu::Gpu;
+use self::drawing::Current;
 use self::output::Output;
-use self::pass::Moment;
+pub use self::readback::Pixels;
+pub use self::report::{Outcome, PassReport, Report, TargetReport};
 use self::stage::Stage;
-pub use self::stats::Stats;
-use self::uploads::Uploads;
+use self::timer::Timer;
 use self::window::Window;
 use crate::frame::{Layer, Stack};
-use crate::{Color, Error, Frame, Picture, Result};
+use crate::gpu::{Gpu, Target, Uploads};
+use crate::pass::Store;
+use crate::{Color, Error, Frame, GpuSettings, Result, Stats};
 
 /// Draws frames on a GPU, in a window or with none.
 ///
 /// It compiles a plan when the wiring or the size has changed, and keeps the pipelines and previous frames of the
-/// renderables that are still there. `WGPU_BACKEND` (`vulkan`, `gl`, `metal`, `dx12`) picks the backend.
+/// renderables that are still there. Passes that would draw the same again are skipped. A lost device is replaced.
 pub struct Renderer {
-    /// With the fingerprint of the stack that it was compiled from.
-    stage: Option<(u64, Stage)>,
+    current: Option<Current>,
+    /// Whether the passes still hold the data of the last frame that was drawn.
+    is_replayable: bool,
+    optimised: bool,
+    timer: Option<Timer>,
     uploads: Uploads,
     output: Output,
     size: UVec2,
@@ -41,7 +46,7 @@ pub struct Renderer {
     background: Color,
     /// How many frames have been drawn since the start or the last reset.
     index: u64,
-    gpu: Gpu,
+    pub(crate) gpu: Gpu,
     /// Last, because the fields are dropped in order and all of the above may use the window's display.
     window: Option<Window>,
 }
@@ -49,8 +54,12 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer with no window, for [screenshots](Self::screenshot) of this size. It needs no display.
     pub fn headless(width: u32, height: u32) -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Self::new(None, Gpu::open(&instance, None)?, width, height)
+        Self::headless_with(&GpuSettings::new(), width, height)
+    }
+
+    /// The same as [`Renderer::headless`], with a choice of GPU.
+    pub fn headless_with(settings: &GpuSettings, width: u32, height: u32) -> Result<Self> {
+        Self::new(None, Gpu::open(&settings.instance(None), settings, None)?, width, height)
     }
 
     /// A renderer for a window whose inside has this many physical pixels.
@@ -61,13 +70,30 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Self> {
-        let (window, gpu) = Window::open(Box::new(window))?;
+        Self::windowed_with(&GpuSettings::new(), window, width, height)
+    }
+
+    /// The same as [`Renderer::windowed`], with a choice of GPU.
+    pub fn windowed_with(
+        settings: &GpuSettings,
+        window: impl HasWindowHandle + HasDisplayHandle + 'static,
+        width: u32,
+        height: u32,
+    ) -> Result<Self> {
+        let (window, gpu) = Window::open(Box::new(window), settings)?;
         Self::new(Some(window), gpu, width, height)
+    }
+
+    pub(crate) fn on(gpu: Gpu, width: u32, height: u32) -> Result<Self> {
+        Self::new(None, gpu, width, height)
     }
 
     fn new(window: Option<Window>, gpu: Gpu, width: u32, height: u32) -> Result<Self> {
         let mut renderer = Self {
-            stage: None,
+            current: None,
+            is_replayable: false,
+            optimised: true,
+            timer: None,
             uploads: Uploads::new(&gpu),
             output: Output::new(&gpu),
             size: UVec2::ZERO,
@@ -155,10 +181,10 @@ impl Renderer {
         self.draw_stack(Stack(&mut Layer::list(layers)), time)
     }
 
-    /// The last frame that was drawn, at the size that it had then. This waits for the GPU.
-    pub fn screenshot(&mut self) -> Result<Picture> {
-        let (_, stage) = self.stage.as_ref().ok_or_else(|| Error::invalid("no frame has been drawn yet"))?;
-        self.output.read(&self.gpu, stage.shown(), stage.size(), self.background)
+    /// With `false`, every pass runs in every frame, on its own and on textures of its own. The picture is the same,
+    /// unless a custom pass has failed to say that it changed.
+    pub fn set_optimised(&mut self, optimised: bool) {
+        self.optimised = optimised;
     }
 
     /// Makes the next frame a first one: `frame.index` is 0, and all previous frames are transparent.
@@ -168,7 +194,7 @@ impl Renderer {
 
     /// The plan of the last frame that was drawn.
     pub fn plan(&self) -> Option<&Plan> {
-        self.stage.as_ref().map(|(_, stage)| &stage.compiled().plan)
+        self.current.as_ref().map(|current| &current.stage.compiled.plan)
     }
 
     /// How much work there has been.
@@ -178,61 +204,36 @@ impl Renderer {
 
     /// The GPU's name and backend, for people to read.
     pub fn adapter(&self) -> String {
-        let info = self.gpu.adapter.get_info();
-        format!("{} ({:?})", info.name, info.backend)
+        self.gpu.name()
     }
 
-    fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<bool> {
-        let drawn = self.run(&mut stack, time);
-        let finished = stack.finish();
-        self.uploads.sweep();
-        drawn.and_then(|drawn| finished.map(|()| drawn))
+    pub(crate) fn show(&self, onto: &wgpu::Texture) -> Result<()> {
+        self.gpu.run("the output", |encoder| {
+            self.output.record(&self.gpu, encoder, self.shown()?, onto, self.background)
+        })
     }
 
-    fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<bool> {
-        if self.size.min_element() == 0 {
-            return Ok(false);
+    pub(crate) fn exported(&self, target: &str) -> Result<&Store> {
+        let stage = self.last_stage()?;
+        let value = stage.compiled.target(target)?;
+        if stage.compiled.exported().all(|export| export.index() != value.index()) {
+            return Err(Error::invalid(format!(
+                "`{target}` shares its memory with other targets; `export` it first"
+            )));
         }
-        let mut fresh = self.restage(stack)?;
-        let Self { stage, uploads, output, gpu, window, size, .. } = self;
-        let Some((_, next)) = fresh.as_mut().or(stage.as_mut()) else { return Ok(false) };
-        let moment =
-            Moment { time, index: self.index as u32, logical_size: size.as_vec2() / self.scale_factor };
-        next.prepare(gpu, uploads, stack, moment)?;
-
-        // As late as can be, since a surface's picture cannot be handed back unused on every backend.
-        let surface = match window.as_mut().map(|window| window.acquire(gpu, *size)).transpose()? {
-            Some(None) => return Ok(false),
-            surface => surface.flatten(),
-        };
-        let mut encoder = gpu.encoder();
-        if self.index == 0 {
-            next.forget(gpu, &mut encoder);
-        }
-        let shown = next.record(gpu, &mut encoder);
-        if let Some(surface) = &surface {
-            output.record(gpu, &mut encoder, shown, &surface.texture, self.background);
-        }
-        gpu.submit(encoder);
-        surface.into_iter().for_each(|surface| gpu.queue.present(surface));
-        if fresh.is_some() {
-            *stage = fresh;
-        }
-        self.index += 1;
-        gpu.check("drawing the frame").map(|()| true)
+        Ok(stage.last(value))
     }
 
-    /// A new stage, if the wiring or the size has changed. The old one stays whole, in case the new one fails.
-    fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<(u64, Stage)>> {
-        let fingerprint = stack.fingerprint();
-        if self.stage.as_ref().is_some_and(|(old, stage)| *old == fingerprint && stage.size() == self.size) {
-            return Ok(None);
-        }
-        // Also for a mere resize: compiling is what leaves the frames' files read and their shaders checked.
-        let compiled = stack.compile_to_draw()?;
-        self.gpu.count(|stats| stats.plans += 1);
-        let old = self.stage.as_ref().map(|(_, stage)| stage);
-        Ok(Some((fingerprint, Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?)))
+    fn last_stage(&self) -> Result<&Stage> {
+        self.current
+            .as_ref()
+            .map(|current| &current.stage)
+            .ok_or_else(|| Error::invalid("no frame has been drawn yet"))
+    }
+
+    fn shown(&self) -> Result<&Target> {
+        let stage = self.last_stage()?;
+        Ok(stage.shown(1 - stage.stores.side).unwrap_or(&self.uploads.blank))
     }
 }
 

@@ -1,15 +1,37 @@
-//! The size and format of a target, which together are its class in the graph.
+//! What a target holds, which is its class in the graph.
 
 use glam::UVec2;
 use patchlight_graph::{Class, PortType};
 
 pub(crate) const PICTURE: PortType = PortType::new("a picture");
+pub(crate) const BUFFER: PortType = PortType::new("a buffer");
 pub(crate) const NUMBERS: PortType = PortType::new("numbers");
+/// What a multisampled pass draws on before it is resolved. Nothing can read it.
+pub(crate) const SAMPLES: PortType = PortType::new("samples");
 
-/// How a target stores its linear, premultiplied colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TargetFormat {
+macro_rules! formats {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// How a target stores its pixels. Colour is linear and premultiplied.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum TargetFormat {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl TargetFormat {
+            /// In the order of declaration.
+            pub(crate) const NAMED: &[(&str, Self)] = &[$((stringify!($name), Self::$name),)*];
+
+            pub(crate) fn to_wgpu(self) -> wgpu::TextureFormat {
+                match self {
+                    $(Self::$name => wgpu::TextureFormat::$name,)*
+                }
+            }
+        }
+    };
+}
+
+formats! {
     /// Half floats, which can be negative or brighter than white.
     #[default]
     Rgba16Float,
@@ -17,15 +39,18 @@ pub enum TargetFormat {
     Rgba8UnormSrgb,
     /// 8 bits from 0 to 1, evenly spaced.
     Rgba8Unorm,
-}
-
-impl TargetFormat {
-    /// In the order of declaration.
-    pub(crate) const NAMED: [(&str, Self); 3] = [
-        ("Rgba16Float", Self::Rgba16Float),
-        ("Rgba8UnormSrgb", Self::Rgba8UnormSrgb),
-        ("Rgba8Unorm", Self::Rgba8Unorm),
-    ];
+    /// Whole floats, for data. They cannot be blended or read by `linear_sampler`.
+    Rgba32Float,
+    /// Two half floats.
+    Rg16Float,
+    /// One half float.
+    R16Float,
+    /// One whole float. It cannot be blended or read by `linear_sampler`.
+    R32Float,
+    /// 8 bits from 0 to 1, as for a mask.
+    R8Unorm,
+    /// Depth, from 0 at the near plane to 1 at the far one. A shader finds it in red, but not by `linear_sampler`.
+    Depth32Float,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,31 +88,75 @@ impl Size {
     }
 }
 
-/// All that two targets must have in common to take turns in one texture.
+/// All that two pictures must have in common to take turns in one texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Layout {
     pub size: Size,
     pub format: TargetFormat,
+    pub multisampled: bool,
+    /// Whether a compute shader can write it.
+    pub storage: bool,
+}
+
+/// A picture, or a buffer of some bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Holding {
+    Picture(Layout),
+    Buffer(u64),
 }
 
 impl Layout {
-    pub const FRAME: Self = Self { size: Size::Scaled(1.0), format: TargetFormat::Rgba16Float };
-    const FIXED: u64 = 1 << 48;
+    pub const FRAME: Self = Self {
+        size: Size::Scaled(1.0),
+        format: TargetFormat::Rgba16Float,
+        multisampled: false,
+        storage: false,
+    };
 
-    /// Never the default class, so that an output of that class is widened to the one that it continues.
+    /// The parts of a class, for a target that takes some of them from another.
+    pub const SIZE_BITS: u64 = (1 << 49) - 1;
+    pub const FORMAT_BITS: u64 = 0x3f << 49;
+    pub const STORAGE_BIT: u64 = 1 << 55;
+    const MULTISAMPLED_BIT: u64 = 1 << 56;
+    const FIXED_BIT: u64 = 1 << 48;
+
     pub fn class(self) -> Class {
         let size = match self.size {
             Size::Scaled(scale) => u64::from(scale.to_bits()),
-            Size::Fixed(size) => Self::FIXED | u64::from(size.x) << 24 | u64::from(size.y),
+            Size::Fixed(size) => Self::FIXED_BIT | u64::from(size.x) << 24 | u64::from(size.y),
         };
-        Class((self.format as u64) << 49 | size)
+        let flags = (u64::from(self.storage) * Self::STORAGE_BIT)
+            | (u64::from(self.multisampled) * Self::MULTISAMPLED_BIT);
+        Class(flags | (self.format as u64) << 49 | size)
+    }
+}
+
+impl Holding {
+    const BUFFER_BIT: u64 = 1 << 63;
+
+    pub fn class(self) -> Class {
+        match self {
+            Self::Picture(layout) => layout.class(),
+            Self::Buffer(bytes) => Class(Self::BUFFER_BIT | bytes),
+        }
     }
 
     pub fn of(Class(class): Class) -> Self {
-        let size = match class & Self::FIXED {
-            0 => Size::Scaled(f32::from_bits(class as u32)),
-            _ => Size::Fixed(UVec2::new((class >> 24) as u32, class as u32) & Size::LONGEST),
-        };
-        Self { size, format: TargetFormat::NAMED[(class >> 49) as usize].1 }
+        if class & Self::BUFFER_BIT != 0 {
+            return Self::Buffer(class & !Self::BUFFER_BIT);
+        }
+        Self::Picture(Layout {
+            size: match class & Layout::FIXED_BIT {
+                0 => Size::Scaled(f32::from_bits(class as u32)),
+                _ => Size::Fixed(UVec2::new((class >> 24) as u32, class as u32) & Size::LONGEST),
+            },
+            format: TargetFormat::NAMED[((class & Layout::FORMAT_BITS) >> 49) as usize].1,
+            multisampled: class & Layout::MULTISAMPLED_BIT != 0,
+            storage: class & Layout::STORAGE_BIT != 0,
+        })
+    }
+
+    pub fn layout(self) -> Option<Layout> {
+        if let Self::Picture(layout) = self { Some(layout) } else { None }
     }
 }

@@ -1,6 +1,6 @@
 //! Raises the class of each output that is widened by its inputs.
 
-use crate::Plan;
+use crate::{Class, Plan};
 
 pub(super) fn widen(plan: &mut Plan) {
     // If no value is wider than another, there is nothing to pass on.
@@ -14,12 +14,14 @@ pub(super) fn widen(plan: &mut Plan) {
         for step in group.steps() {
             for (output, rule) in step.outputs().zip(&step.node().node_type().0.rules) {
                 let reads = step.reads().filter(|read| rule.widened_by.contains(&read.input()));
-                flows.extend(reads.map(|read| (read.value().index(), output.index())));
+                flows.extend(
+                    reads.map(|read| (read.value().index(), output.index(), output.port().widened_bits)),
+                );
             }
         }
         let is_loop = group.stride().is_some();
-        let mut raise = |(from, to): (usize, usize)| {
-            let class = plan.values[from].class;
+        let mut raise = |(from, to, bits): (usize, usize, u64)| {
+            let class = Class(plan.values[from].class.0 & bits | plan.values[to].class.0 & !bits);
             let raised = plan.values[to].class < class;
             plan.values[to].class = plan.values[to].class.max(class);
             raised.then_some(to)

@@ -65,7 +65,7 @@ impl Sweeps {
         &mut self,
         plan: &Plan,
         mut insists: impl FnMut(Step<'_>) -> bool,
-        mut wants: impl FnMut(Step<'_>, Read<'_>) -> bool,
+        wants: impl FnMut(Step<'_>, Read<'_>) -> bool,
     ) {
         self.fit(plan);
         self.needed.fill(false);
@@ -75,12 +75,26 @@ impl Sweeps {
         for root in plan.roots() {
             self.need(root);
         }
-        while let Some(index) = self.pending.pop() {
-            let step = Step { plan, index };
-            for read in step.reads().filter(|&read| wants(step, read)) {
-                self.need(read.value().step());
+        self.spread(plan, wants);
+    }
+
+    /// The same as [`Sweeps::backward`], from the steps that `starts` picks in place of the roots.
+    ///
+    /// It is told whether the last forward sweep found each one active.
+    pub fn backward_from(
+        &mut self,
+        plan: &Plan,
+        mut starts: impl FnMut(Step<'_>, bool) -> bool,
+        wants: impl FnMut(Step<'_>, Read<'_>) -> bool,
+    ) {
+        self.fit(plan);
+        self.needed.fill(false);
+        for step in plan.steps() {
+            if starts(step, self.active[step.index()]) {
+                self.need(step);
             }
         }
+        self.spread(plan, wants);
     }
 
     /// What the last forward sweep found.
@@ -105,6 +119,15 @@ impl Sweeps {
             (!read.is_cut() && self.active[source]) || (!read.carries_latency() && self.was_active[source])
         });
         self.active[step.index()] = is_active(step, fed) || step.node().node_type().0.always_active;
+    }
+
+    fn spread(&mut self, plan: &Plan, mut wants: impl FnMut(Step<'_>, Read<'_>) -> bool) {
+        while let Some(index) = self.pending.pop() {
+            let step = Step { plan, index };
+            for read in step.reads().filter(|&read| wants(step, read)) {
+                self.need(read.value().step());
+            }
+        }
     }
 
     fn need(&mut self, step: Step<'_>) {

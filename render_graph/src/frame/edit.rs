@@ -1,7 +1,5 @@
 //! Changing a frame that is already running.
 
-use std::mem;
-
 use patchlight_files::suggestion;
 
 use super::{Frame, Handle, Member, Origin};
@@ -44,6 +42,11 @@ impl Frame {
         let (index, _) = self.editable(name)?;
         self.members[index] = None;
         self.overlay.take_if(|overlay| overlay == name);
+        let is_within = |other: &String| {
+            other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+        };
+        self.exports.retain(|export| !is_within(export));
+        self.off.retain(|off| !is_within(off));
         self.vacant.push(index);
         self.edition = fresh_stamp();
         Ok(())
@@ -55,7 +58,7 @@ impl Frame {
     pub fn replace<R: Renderable>(&mut self, renderable: R) -> Result<Handle<R>> {
         let entry = renderable.into_entry();
         let (index, member) = self.editable(entry.name())?;
-        if mem::discriminant(&entry) != mem::discriminant(&member.entry) {
+        if member.entry.get::<R>().is_none() {
             member.stamp = fresh_stamp();
         }
         member.entry = entry;
@@ -99,7 +102,7 @@ impl Frame {
         Ok((index, member.ok_or_else(from_file)?))
     }
 
-    fn unknown(&self, name: &str) -> Error {
+    pub(super) fn unknown(&self, name: &str) -> Error {
         let names = self.entries().map(Entry::name).filter(|name| !name.is_empty());
         Error::invalid(format!("no node is named `{name}`{}", suggestion(name, names)))
     }

@@ -62,7 +62,7 @@ impl Frame {
             *payload = match mem::replace(payload, Payload::Blank) {
                 Payload::Unplaced(mut entry) => {
                     entry.declaration_mut().name = name;
-                    Payload::member(&[], frame.insert(*entry, Origin::File).0)
+                    Payload::member(&[], frame.insert(entry, Origin::File).0)
                 }
                 joint => joint,
             };

@@ -3,6 +3,7 @@ use std::ops::{Index, IndexMut};
 use std::{any, fmt};
 
 use super::Frame;
+use crate::renderable::Blank;
 use crate::{Error, Renderable, Result};
 
 /// Leads to a renderable of one frame: `frame[handle]`. Once that is removed, the handle is stale.
@@ -48,19 +49,19 @@ impl Frame {
     /// The renderable, unless the handle is stale or from another frame.
     pub fn get<R: Renderable>(&self, handle: Handle<R>) -> Option<&R> {
         let member = self.members.get(handle.index)?.as_ref();
-        R::from_entry(&member.filter(|member| member.stamp == handle.stamp)?.entry)
+        member.filter(|member| member.stamp == handle.stamp)?.entry.get()
     }
 
     /// The renderable, unless the handle is stale or from another frame.
     pub fn get_mut<R: Renderable>(&mut self, handle: Handle<R>) -> Option<&mut R> {
         let member = self.members.get_mut(handle.index)?.as_mut();
-        R::from_entry_mut(&mut member.filter(|member| member.stamp == handle.stamp)?.entry)
+        member.filter(|member| member.stamp == handle.stamp)?.entry.get_mut()
     }
 
     /// The handle of the renderable with this name, which may come from a file.
     pub fn find<R: Renderable>(&self, name: &str) -> Result<Handle<R>> {
         let (index, member) = self.member(name)?;
-        match R::from_entry(&member.entry) {
+        match member.entry.get::<R>() {
             Some(_) => Ok(Handle::new(index, member.stamp)),
             None => Err(Error::invalid(format!("`{name}` is not of the type `{}`", short_name::<R>()))),
         }
@@ -68,7 +69,7 @@ impl Frame {
 }
 
 /// Never panics: a stale handle leads to a blank renderable that belongs to no frame.
-impl<R: Renderable> Index<Handle<R>> for Frame {
+impl<R: Blank> Index<Handle<R>> for Frame {
     type Output = R;
 
     fn index(&self, handle: Handle<R>) -> &R {
@@ -77,11 +78,11 @@ impl<R: Renderable> Index<Handle<R>> for Frame {
 }
 
 /// Never panics: what is done through a stale handle is lost, and the next draw returns an error that says so.
-impl<R: Renderable> IndexMut<Handle<R>> for Frame {
+impl<R: Blank> IndexMut<Handle<R>> for Frame {
     fn index_mut(&mut self, handle: Handle<R>) -> &mut R {
         let found = match self.get(handle) {
             Some(_) => self.get_mut(handle),
-            None => R::from_entry_mut(self.stray.insert(Box::new(R::blank().clone().into_entry()))),
+            None => self.stray.insert(R::blank().clone().into_entry()).get_mut(),
         };
         found.expect("both arms have just seen a renderable of this type")
     }

@@ -7,9 +7,9 @@ use patchlight_files::Text;
 use patchlight_graph::{Graph, NodeRef};
 
 use super::{Payload, Stack};
-use crate::renderable::Entry;
+use crate::renderable::Param;
 use crate::renderable::shader::{Interface, Program, param_port};
-use crate::{Error, Result};
+use crate::{Error, Result, Shader};
 
 /// The most combinations of types that are tried for the parameters that unfed inputs leave open.
 const GUESS_LIMIT: usize = 256;
@@ -19,7 +19,7 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
     let mut known: HashMap<(String, Interface), Arc<Program>> = HashMap::new();
     for node in graph.nodes() {
         let Some(payload) = graph.payload(node.id()) else { continue };
-        let Some(Entry::Shader(shader)) = stack.entry(payload) else { continue };
+        let Some(shader) = stack.entry(payload).and_then(|entry| entry.get::<Shader>()) else { continue };
         let Some(text) = &shader.text else { continue };
 
         let mut interface = Interface { inputs: shader.inputs.clone(), params: Vec::new() };
@@ -44,7 +44,7 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
             }
             None => guess(text, key.1, &open).map(|()| None)?,
         };
-        if let Some(Entry::Shader(shader)) = stack.entry_mut(payload) {
+        if let Some(shader) = stack.entry_mut(payload).and_then(|entry| entry.get_mut::<Shader>()) {
             shader.program = program;
         }
     }
@@ -65,8 +65,8 @@ fn fed_width(
                 format!("{node} reads the parameter `{name}` from the previous frame; only targets can be");
             return Err(Error::invalid(message).or_at(node.location()));
         }
-        match graph.payload(edge.from.0).map(|payload| stack.entry(payload)) {
-            Some(Some(Entry::Param(param))) => return Ok(Some(param.value.numbers().len())),
+        match graph.payload(edge.from.0).map(|payload| stack.entry(payload)?.get::<Param>()) {
+            Some(Some(param)) => return Ok(Some(param.value.numbers().len())),
             Some(_) => break,
             None => edges = graph.edges_into(edge.from.0)?,
         }

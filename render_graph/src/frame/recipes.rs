@@ -15,8 +15,6 @@ use crate::{Blend, Composite, Image, ParamValue, Shader, TargetFormat, Texture};
 
 type Keys<'k, 'a> = &'k mut patchlight_graph::Keys<'a, Payload>;
 
-const BLENDS: &[(&str, Blend)] = &[("normal", Blend::Normal), ("add", Blend::Add)];
-
 /// Good for one load, since it remembers the files that it has read.
 pub(super) fn registry() -> Registry<Payload> {
     let (textures, texts) = (Shared::default(), Shared::default());
@@ -51,15 +49,15 @@ impl<T: Clone> Shared<T> {
 }
 
 fn param(numbers: &[f64]) -> Result<Node<Payload>, String> {
-    let entry = Entry::Param(Param::new("", ParamValue::from_list(numbers)?));
-    Ok(Node::new(&Param::node_type(), Payload::Unplaced(Box::new(entry))))
+    let entry = Entry::new(Param::new("", ParamValue::from_list(numbers)?));
+    Ok(Node::new(&Param::ports(), Payload::Unplaced(entry)))
 }
 
 fn image(keys: Keys<'_, '_>, textures: &Shared<Texture>) -> Result<Node<Payload>> {
     let (files, path) = (keys.files(), keys.require("path")?);
     let texture = textures.read(path, |path| Ok(Texture::load(files, path)?))?;
     let image = Image::from_texture(keys.name(), texture).blend(blend(keys)?);
-    Ok(node(keys, Entry::Image(image))?.detail(path.text()?))
+    Ok(node(keys, Entry::new(image))?.detail(path.text()?))
 }
 
 fn shader(keys: Keys<'_, '_>, texts: &Shared<Text>) -> Result<Node<Payload>> {
@@ -82,7 +80,7 @@ fn shader(keys: Keys<'_, '_>, texts: &Shared<Text>) -> Result<Node<Payload>> {
         };
         shader.params.push((param.key.clone(), own));
     }
-    Ok(node(keys, Entry::Shader(shader))?.detail(path.text()?))
+    Ok(node(keys, Entry::new(shader))?.detail(path.text()?))
 }
 
 fn composite(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
@@ -93,14 +91,16 @@ fn composite(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
                 blends.error(format!("`blends` needs one entry for each of the {} layers", layers.len()))
             );
         }
-        Some(blends) => blends.items().iter().map(|blend| blend.choice(BLENDS)).collect::<Result<_>>()?,
+        Some(blends) => {
+            blends.items().iter().map(|blend| blend.choice(Blend::NAMED)).collect::<Result<_>>()?
+        }
         None => vec![Blend::Normal; layers.len()],
     };
     let mut composite = Composite::new(keys.name());
     for (layer, blend) in layers.iter().zip(blends) {
         keys.wire(&composite.next_input(blend), layer);
     }
-    node(keys, Entry::Composite(composite))
+    node(keys, Entry::new(composite))
 }
 
 fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
@@ -108,7 +108,7 @@ fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
         Some(blend) if keys.get(ONTO).is_none() => {
             Err(blend.error("`blend` has a meaning only beside `onto`"))
         }
-        Some(blend) => blend.choice(BLENDS),
+        Some(blend) => blend.choice(Blend::NAMED),
         None => Ok(Blend::Normal),
     }
 }
@@ -128,8 +128,8 @@ fn node(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
         }
         (None, None) => None,
     };
-    declaration.format = keys.get("format").map(|format| format.choice(&TargetFormat::NAMED)).transpose()?;
+    declaration.format = keys.get("format").map(|format| format.choice(TargetFormat::NAMED)).transpose()?;
     declaration.onto = keys.get(ONTO).map(|onto| onto.text().map(String::from)).transpose()?;
-    let node_type = entry.node_type(keys.files())?.ok_or_else(|| keys.location().error("it has no ports"))?;
-    Ok(Node::new(&node_type, Payload::Unplaced(Box::new(entry))))
+    let node_type = entry.0.ports(keys.files())?;
+    Ok(Node::new(&node_type, Payload::Unplaced(entry)))
 }

@@ -1,15 +1,16 @@
 //! Puts the frames of all layers into one graph, and compiles it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::LazyLock;
 
-use patchlight_graph::{Edit, Graph, NodeId, Plan, PortType, Request, Step, Subgraph};
+use patchlight_graph::{Edit, NodeId, PortType, Subgraph};
 
 use super::payload::{self, LAYERS, Payload};
 use super::wiring::{Outlet, within};
-use super::{BELOW, Frame, programs};
+use super::{BELOW, Compiled, Frame, programs};
 use crate::renderable::{Entry, ONTO};
 use crate::target::PICTURE;
-use crate::{Error, Result};
+use crate::{Composite, Error, Result};
 
 pub(crate) struct Layer<'a> {
     /// A frame that is drawn on its own has none, and its names get no prefix.
@@ -26,19 +27,6 @@ impl<'a> Layer<'a> {
 /// The layers, from the bottom up.
 pub(crate) struct Stack<'s, 'a>(pub &'s mut [Layer<'a>]);
 
-pub(crate) struct Compiled {
-    graph: Graph<Payload>,
-    /// Its root, if it has one, is what to show.
-    pub plan: Plan,
-}
-
-impl Compiled {
-    /// The renderable or parameter that a step runs.
-    pub fn entry<'s>(&self, stack: &'s Stack<'_, '_>, step: Step<'_>) -> Option<&'s Entry> {
-        stack.entry(self.graph.payload(step.node().id())?)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     Draw,
@@ -49,7 +37,7 @@ pub(super) enum Purpose {
 impl Stack<'_, '_> {
     /// Stays the same for as long as a plan does.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         for layer in self.0.iter() {
             layer.name.hash(&mut hasher);
             layer.frame.hash_structure(&mut hasher);
@@ -59,12 +47,14 @@ impl Stack<'_, '_> {
 
     /// The renderable or parameter that a node stands for.
     pub(super) fn entry(&self, payload: &Payload) -> Option<&Entry> {
-        let Payload::Member(address) = payload else { return None };
+        static OVER: LazyLock<Entry> = LazyLock::new(|| Entry::new(Composite::plain()));
+        let Payload::Member(address) = payload else {
+            return matches!(payload, Payload::Over).then(|| &*OVER);
+        };
         let [layer, outer @ .., index] = address.as_slice() else { return None };
         let mut frame = &*self.0.get(*layer)?.frame;
         for &index in outer {
-            let Entry::Subframe(inner) = &frame.members.get(index)?.as_ref()?.entry else { return None };
-            frame = &inner.frame;
+            frame = frame.members.get(index)?.as_ref()?.entry.0.frame()?;
         }
         Some(&frame.members.get(*index)?.as_ref()?.entry)
     }
@@ -74,12 +64,13 @@ impl Stack<'_, '_> {
         let [layer, outer @ .., index] = address.as_slice() else { return None };
         let mut frame = &mut *self.0.get_mut(*layer)?.frame;
         for &index in outer {
-            let Entry::Subframe(inner) = &mut frame.members.get_mut(index)?.as_mut()?.entry else {
-                return None;
-            };
-            frame = &mut inner.frame;
+            frame = frame.members.get_mut(index)?.as_mut()?.entry.0.frame_mut()?;
         }
         Some(&mut frame.members.get_mut(*index)?.as_mut()?.entry)
+    }
+
+    pub fn begin(&mut self) {
+        self.0.iter_mut().for_each(|layer| layer.frame.begin());
     }
 
     /// Empties every canvas, drawn or not, and reports any use of a stale handle.
@@ -125,10 +116,9 @@ impl Stack<'_, '_> {
                 }
             };
         }
-        let graph = edit.commit()?;
-        let plan = graph.compile(&Request::new().roots(below.map(|(node, _)| node)))?;
-        programs::validate(self, &graph)?;
-        Ok(Compiled { graph, plan })
+        let compiled = Compiled::new(edit.commit()?, below)?;
+        programs::validate(self, &compiled.graph)?;
+        Ok(compiled)
     }
 }
 
@@ -144,7 +134,7 @@ fn makes_its_own_picture(subgraph: &Subgraph<Payload>) -> bool {
 
 fn not_a_picture(edit: &Edit<Payload>, (node, _): Outlet) -> Error {
     match edit.node(node) {
-        Ok(node) => Error::invalid(format!("the output must be a picture, and {node} gives numbers"))
+        Ok(node) => Error::invalid(format!("the output must be a picture, and {node} gives none"))
             .or_at(node.location()),
         Err(error) => error.into(),
     }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use patchlight_graph::{Addition, Chains, Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
 
 use super::payload::{self, LAYERS, Payload};
-use super::{BELOW, Frame, Origin};
-use crate::renderable::{Declaration, Entry, Param};
+use super::{BELOW, Frame, Origin, switches};
+use crate::renderable::{Declaration, Param};
 use crate::{Error, Result};
 
 /// A node and the index of one of its outputs.
@@ -47,6 +47,15 @@ impl Frame {
                 .overlay(overlay, &mut offered)
                 .map_err(|error| Error::invalid(format!("the overlay: {error}")))?;
         }
+        for export in &self.exports {
+            let target =
+                wiring.resolve(export).map_err(|error| Error::invalid(format!("an export: {error}")))?;
+            let root = wiring.edit.add(payload::export().detail(export))?;
+            wiring.edit.connect(target, root)?;
+        }
+        for name in &self.off {
+            switches::bypass(&mut wiring.edit, name, &mut offered)?;
+        }
         let subgraph = inputs.into_iter().try_fold(Subgraph::new(wiring.edit.commit()?), Subgraph::input)?;
         let mut offered = offered.iter().take(outputs);
         Ok(offered.try_fold(subgraph, |subgraph, (name, outlet)| subgraph.output(name, *outlet))?)
@@ -59,14 +68,18 @@ impl Frame {
             let Some(member) = member.as_mut().filter(|member| member.origin == Origin::Code) else {
                 continue;
             };
-            if let Some(node_type) = member.entry.node_type(&self.files)? {
-                let node = Node::new(&node_type, Payload::member(address, index));
-                nodes.push((index, edit.add(node.named(member.entry.name()))?));
-            } else if let Entry::Subframe(inner) = &mut member.entry {
-                let subgraph = inner.frame.wire(&[address, &[index]].concat(), usize::MAX);
-                let subgraph = subgraph.map_err(|error| within(&inner.declaration.name, error))?;
-                nodes.push((index, edit.add_subgraph(&inner.declaration.name, subgraph)?));
-            }
+            let name = &member.entry.name().to_owned();
+            let node = match member.entry.0.frame_mut() {
+                Some(inner) => {
+                    let subgraph = inner.wire(&[address, &[index]].concat(), usize::MAX);
+                    edit.add_subgraph(name, subgraph.map_err(|error| within(name, error))?)?
+                }
+                None => edit.add(
+                    Node::new(&member.entry.0.ports(&self.files)?, Payload::member(address, index))
+                        .named(name),
+                )?,
+            };
+            nodes.push((index, node));
         }
         Ok(nodes)
     }
@@ -81,7 +94,7 @@ impl Frame {
         for (name, default) in &self.inputs {
             let relay = *relays.push_mut(edit.add(relay(name))?);
             if let Some(index) = *default {
-                let default = edit.add(Node::new(&Param::node_type(), Payload::member(address, index)))?;
+                let default = edit.add(Node::new(&Param::ports(), Payload::member(address, index)))?;
                 edit.connect(default, relay)?;
             }
         }

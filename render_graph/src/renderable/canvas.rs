@@ -1,11 +1,17 @@
 mod marks;
+mod pass;
 
 use glam::Vec2;
+use patchlight_files::Files;
+use patchlight_graph::NodeType;
 
 pub(crate) use self::marks::Quad;
 pub use self::marks::{Shape, Sprite};
+use self::pass::CanvasPass;
 use super::declaration::{Declaration, sharing_settings, target_settings};
-use crate::{Color, Texture};
+use super::{Kind, renderable};
+use crate::pass::{Prepare, Setup};
+use crate::{Color, Result, Texture};
 
 /// Sprites and smooth-edged shapes, each over the ones before. It is emptied every time its frame is drawn.
 ///
@@ -31,6 +37,8 @@ pub struct Canvas {
     /// Each texture, with the first quad that uses it. A shape is content with any.
     pub(crate) batches: Vec<(usize, Texture)>,
 }
+
+renderable!(Canvas, Canvas::new("removed"));
 
 impl Canvas {
     /// An empty, transparent canvas.
@@ -100,8 +108,24 @@ impl Canvas {
     fn shape(&mut self, center: Vec2, size: Vec2, color: Color) -> Shape<'_> {
         Shape::new(self.quads.push_mut(Quad::shape(center, size, color)))
     }
+}
 
-    pub(crate) fn empty(&mut self) {
+impl Kind for Canvas {
+    type Pass = CanvasPass;
+
+    fn node_type(&mut self, _: &Files) -> Result<NodeType> {
+        self.declaration.node_type("canvas", [])
+    }
+
+    fn setup(&self, cx: &mut Setup<'_>, old: Option<&CanvasPass>) -> Result<CanvasPass> {
+        CanvasPass::new(cx, old)
+    }
+
+    fn prepare(&self, pass: &mut CanvasPass, cx: &mut Prepare<'_>) -> Result<()> {
+        pass.prepare(self, cx)
+    }
+
+    fn end_frame(&mut self) {
         self.quads.clear();
         self.batches.clear();
     }

@@ -2,13 +2,20 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use patchlight_graph::{Chains, Input, NodeType, Output};
+use patchlight_graph::{Chains, Class, Input, NodeType, Output};
 
-use crate::target::{Layout, PICTURE, Size};
+use crate::pass::Work;
+use crate::target::{BUFFER, Holding, Layout, PICTURE, SAMPLES, Size};
 use crate::{Error, Result, TargetFormat};
 
 /// The input at which a renderable takes the target that it continues.
 pub(crate) const ONTO: &str = Chains::ONTO;
+
+/// The name of the first target of a node.
+pub(crate) const OUT: &str = "out";
+
+/// Before the name of a target, it names the output that holds its samples.
+pub(crate) const SAMPLES_OF: &str = "samples of ";
 
 /// Counts for the whole process, so that nothing from one frame is mistaken for part of another.
 pub(crate) fn fresh_stamp() -> u64 {
@@ -36,6 +43,12 @@ impl<S: AsRef<str>> From<S> for Source {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum More {
+    Picture(TargetFormat),
+    Buffer(u64),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Declaration {
     pub name: String,
@@ -43,6 +56,12 @@ pub(crate) struct Declaration {
     pub edition: u64,
     pub size: Option<Size>,
     pub format: Option<TargetFormat>,
+    /// If it has a number of bytes, its first target is a buffer.
+    pub bytes: Option<u64>,
+    /// Its targets after the first. Pictures have the first one's size.
+    pub more: Vec<(String, More)>,
+    pub multisampled: bool,
+    pub work: Work,
     pub onto: Option<String>,
     pub order: f64,
     /// Each with the name of its input. Empty for a node from a file, which the loader has wired.
@@ -51,8 +70,19 @@ pub(crate) struct Declaration {
 
 impl Declaration {
     pub fn new(name: &str) -> Self {
-        let (name, edition) = (name.into(), fresh_stamp());
-        Self { name, edition, size: None, format: None, onto: None, order: 0.0, reads: Vec::new() }
+        Self {
+            name: name.into(),
+            edition: fresh_stamp(),
+            size: None,
+            format: None,
+            bytes: None,
+            more: Vec::new(),
+            multisampled: false,
+            work: Work::Draws,
+            onto: None,
+            order: 0.0,
+            reads: Vec::new(),
+        }
     }
 
     /// Every change goes through here.
@@ -65,25 +95,103 @@ impl Declaration {
         Error::invalid(format!("`{}`: {message}", self.name))
     }
 
-    /// A type with these inputs and one target.
+    /// A type with these inputs, and the declared targets as its first outputs.
+    ///
+    /// A multisampled pass draws on further outputs, one for each picture, and resolves all but depth.
     pub fn node_type(&self, name: &str, inputs: impl IntoIterator<Item = Input>) -> Result<NodeType> {
-        let target = Output::new("out", PICTURE);
-        match &self.onto {
-            Some(onto) if self.size.is_some() || self.format.is_some() => {
-                Err(self.error(format!("it draws onto `{onto}`, so give its size and format there")))
+        self.check().map_err(|why| self.error(why))?;
+        let first = self.bytes.map_or(More::Picture(self.format.unwrap_or_default()), More::Buffer);
+        let (mut inputs, mut outputs, mut samples) = (Vec::from_iter(inputs), Vec::new(), Vec::new());
+        for (name, target) in
+            [(OUT, first)].into_iter().chain(self.more.iter().map(|(name, more)| (&**name, *more)))
+        {
+            if let (More::Picture(format), true) = (target, self.multisampled) {
+                samples.push(self.output(name, target, true));
+                if format == TargetFormat::Depth32Float {
+                    continue;
+                }
             }
-            Some(_) => {
+            let output = self.output(name, target, false);
+            let under = Input::new(&under(name), output.port_type());
+            let is_resolved = self.multisampled && output.port_type() == PICTURE;
+            outputs.push(if self.onto.is_none() || is_resolved {
+                output
+            } else {
+                output.continues(under.name())
+            });
+            match &self.onto {
+                None => {}
                 // As the first input, the chain runs from its start, and what goes onto it lives only briefly.
-                let inputs = [Input::new(ONTO, PICTURE)].into_iter().chain(inputs);
-                Ok(NodeType::new(name, inputs, [target.continues(ONTO).widened_by([ONTO])]))
-            }
-            None => {
-                let size = self.size.unwrap_or(Size::Scaled(1.0)).check().map_err(|why| self.error(why))?;
-                let layout = Layout { size, format: self.format.unwrap_or_default() };
-                Ok(NodeType::new(name, inputs, [target.class(layout.class())]))
+                Some(_) if name == OUT => inputs.insert(0, under),
+                Some(_) => inputs.push(under.optional()),
             }
         }
+        Ok(NodeType::new(name, inputs, outputs.into_iter().chain(samples)))
     }
+
+    fn output(&self, name: &str, target: More, multisampled: bool) -> Output {
+        let (port_type, holding) = match target {
+            More::Buffer(bytes) => (BUFFER, Holding::Buffer(bytes.next_multiple_of(4))),
+            More::Picture(format) => {
+                let (size, storage) = (self.size.unwrap_or(Size::Scaled(1.0)), self.work == Work::Records);
+                (
+                    if multisampled { SAMPLES } else { PICTURE },
+                    Holding::Picture(Layout { size, format, multisampled, storage }),
+                )
+            }
+        };
+        let inherited = match (&self.onto, target, name) {
+            (None, ..) => 0,
+            (_, More::Buffer(_), OUT) => u64::MAX,
+            (_, More::Buffer(_), _) => 0,
+            (.., OUT) if multisampled || self.work == Work::Records => {
+                Layout::SIZE_BITS | Layout::FORMAT_BITS
+            }
+            (.., OUT) => Layout::SIZE_BITS | Layout::FORMAT_BITS | Layout::STORAGE_BIT,
+            _ => Layout::SIZE_BITS,
+        };
+        let name = if multisampled { &format!("{SAMPLES_OF}{name}") } else { name };
+        let output = Output::new(name, port_type).class(Class(holding.class().0 & !inherited));
+        if inherited == 0 { output } else { output.widened_by([ONTO]).widened_in(inherited) }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        const MOST_BYTES: u64 = 1 << 48;
+        self.size.map(Size::check).transpose()?;
+        if let Some(onto) = self.onto.as_ref().filter(|_| self.size.is_some() || self.format.is_some()) {
+            return Err(format!("it draws onto `{onto}`, so give its size and format there"));
+        }
+        let targets = || {
+            self.more
+                .iter()
+                .map(|more| more.1)
+                .chain(self.format.map(More::Picture))
+                .chain(self.bytes.map(More::Buffer))
+        };
+        if targets().filter(|&target| target == More::Picture(TargetFormat::Depth32Float)).count() > 1 {
+            return Err("it can have one depth target".into());
+        }
+        if self.onto.is_some()
+            && self.bytes.is_some()
+            && self.more.iter().any(|more| matches!(more.1, More::Picture(_)))
+        {
+            return Err("it goes onto a buffer, which has no size for its pictures to take".into());
+        }
+        targets().try_for_each(|target| match target {
+            More::Buffer(bytes @ (0 | MOST_BYTES..)) => Err(format!("a buffer cannot have {bytes} bytes")),
+            More::Picture(TargetFormat::Depth32Float)
+                if self.multisampled && self.format.map(More::Picture) == Some(target) =>
+            {
+                Err("multisampled depth cannot be read, so it cannot be the first target".into())
+            }
+            _ => Ok(()),
+        })
+    }
+}
+
+/// The name of the input that brings what lies under a target.
+pub(crate) fn under(target: &str) -> String {
+    if target == OUT { ONTO.into() } else { format!("{ONTO} {target}") }
 }
 
 /// The builder methods of a renderable that has a target of its own.
@@ -112,6 +220,23 @@ macro_rules! target_settings {
     };
 }
 
+/// The builder methods of a renderable that can write several targets.
+macro_rules! more_settings {
+    () => {
+        /// Adds a target of the same size, which others read as `"node.name"`. A shader writes it at the next location.
+        ///
+        /// If the renderable goes onto one that has a target of this name, it draws on that.
+        #[must_use]
+        pub fn target(mut self, name: &str, format: $crate::TargetFormat) -> Self {
+            self.declaration
+                .revise()
+                .more
+                .push((name.into(), $crate::renderable::declaration::More::Picture(format)));
+            self
+        }
+    };
+}
+
 /// The builder methods of a renderable that can share another's target.
 macro_rules! sharing_settings {
     () => {
@@ -131,4 +256,4 @@ macro_rules! sharing_settings {
     };
 }
 
-pub(super) use {sharing_settings, target_settings};
+pub(crate) use {more_settings, sharing_settings, target_settings};

@@ -1,11 +1,15 @@
 use std::path::PathBuf;
 
 use patchlight_files::Files;
-use patchlight_graph::{NodeType, Output};
+use patchlight_graph::{NodeType, Output, Place};
 
+use super::composite::Stretches;
 use super::declaration::{Declaration, sharing_settings, target_settings};
+use super::{Kind, renderable};
+use crate::gpu::Target;
+use crate::pass::{Pass, Recording, Setup};
 use crate::target::{Layout, PICTURE, Size};
-use crate::{Blend, Result, TargetFormat, Texture};
+use crate::{Blend, Result, Texture};
 
 /// A picture as a target, at its own size.
 #[derive(Clone, Debug)]
@@ -16,6 +20,8 @@ pub struct Image {
     pub(crate) texture: Option<Texture>,
     pub(crate) blend: Blend,
 }
+
+renderable!(Image, Image::from_texture("removed", Texture::blank()));
 
 impl Image {
     /// A PNG or JPEG file, which is read through the frame's files when the frame is next checked or drawn.
@@ -37,8 +43,12 @@ impl Image {
         self.declaration.revise();
         Self { blend, ..self }
     }
+}
 
-    pub(crate) fn node_type(&mut self, files: &Files) -> Result<NodeType> {
+impl Kind for Image {
+    type Pass = Shown;
+
+    fn node_type(&mut self, files: &Files) -> Result<NodeType> {
         let own = match &self.texture {
             Some(texture) => texture.texels.size,
             None => self.texture.insert(Texture::load(files, &self.path)?).texels.size,
@@ -49,7 +59,7 @@ impl Image {
             // Readers can have the uploaded texture itself, so it takes no slot and no pass.
             (None, None, None) => {
                 let size = Size::Fixed(own).check().map_err(|why| declared.error(why))?;
-                let class = Layout { size, format: TargetFormat::default() }.class();
+                let class = Layout { size, ..Layout::FRAME }.class();
                 Ok(NodeType::new("image", [], [Output::new("out", PICTURE).class(class).external()]))
             }
             (_, _, None) => {
@@ -58,5 +68,37 @@ impl Image {
             }
             _ => declared.node_type("image", []),
         }
+    }
+
+    fn setup(&self, cx: &mut Setup<'_>, _: Option<&Shown>) -> Result<Shown> {
+        let texture = self.texture.as_ref().ok_or_else(|| self.declaration.error("its file is unread"))?;
+        let picture = cx.uploads.get(cx.gpu, texture)?.clone();
+        Shown::new(cx, picture, if cx.continues() { self.blend } else { Blend::Normal })
+    }
+}
+
+/// A picture that its readers see as it is, unless the plan needs it in a target.
+pub(crate) struct Shown {
+    picture: Target,
+    stretches: Stretches,
+}
+
+impl Shown {
+    pub fn new(cx: &Setup<'_>, picture: Target, blend: Blend) -> Result<Self> {
+        let mut stretches = Stretches::default();
+        if cx.step.output(0).place() != Place::External {
+            stretches.push(cx, [&picture; 2], blend)?;
+        }
+        Ok(Self { picture, stretches })
+    }
+}
+
+impl Pass for Shown {
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
+        self.stretches.draw(pass, cx);
+    }
+
+    fn picture(&self) -> Option<&Target> {
+        Some(&self.picture)
     }
 }

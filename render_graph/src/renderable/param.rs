@@ -1,7 +1,9 @@
 use glam::{Vec2, Vec3, Vec4};
+use patchlight_files::Files;
 use patchlight_graph::{NodeType, Output};
 
-use super::Declaration;
+use super::{Declaration, Kind, renderable};
+use crate::pass::Setup;
 use crate::target::NUMBERS;
 use crate::{Color, Error, Result};
 
@@ -63,7 +65,7 @@ convert!(Vec2 => <[f32; 2]>::from, Vec3 => <[f32; 3]>::from, Vec4 => <[f32; 4]>:
 
 /// Numbers with a name in a frame, which any of its shaders can read.
 #[derive(Clone, Debug)]
-pub struct Param {
+pub(crate) struct Param {
     pub(crate) declaration: Declaration,
     pub(crate) value: ParamValue,
 }
@@ -73,7 +75,21 @@ impl Param {
         Self { declaration: Declaration::new(name), value }
     }
 
-    pub(crate) fn node_type() -> NodeType {
+    pub(crate) fn ports() -> NodeType {
         NodeType::new("param", [], [Output::new("out", NUMBERS).external()])
+    }
+}
+
+renderable!(Param);
+
+impl Kind for Param {
+    type Pass = ();
+
+    fn node_type(&mut self, _: &Files) -> Result<NodeType> {
+        Ok(Self::ports())
+    }
+
+    fn setup(&self, _: &mut Setup<'_>, _: Option<&()>) -> Result<()> {
+        Ok(())
     }
 }

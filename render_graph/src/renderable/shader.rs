@@ -1,5 +1,6 @@
 mod depth;
 mod names;
+mod pass;
 mod prelude;
 mod program;
 mod wording;
@@ -11,9 +12,12 @@ use patchlight_files::{Files, Text, suggestion};
 use patchlight_graph::{Input, NodeType};
 
 pub(crate) use self::names::{check_input_name, check_name, input_port, param_port};
+use self::pass::ShaderPass;
 pub(crate) use self::prelude::Interface;
 pub(crate) use self::program::Program;
 use super::declaration::{Declaration, sharing_settings, target_settings};
+use super::{Kind, renderable};
+use crate::pass::{Prepare, Setup};
 use crate::target::{NUMBERS, PICTURE};
 use crate::{Blend, ParamValue, Result, Source};
 
@@ -52,6 +56,8 @@ pub struct Shader {
     /// The outcome of the last check, which an edit elsewhere need not repeat.
     pub(crate) program: Option<Arc<Program>>,
 }
+
+renderable!(Shader, Shader::from_source("removed", ""));
 
 impl Shader {
     /// A shader in a file, which is read through the frame's files when the frame is next checked or drawn.
@@ -131,17 +137,6 @@ impl Shader {
         Err(self.declaration.error(complaint))
     }
 
-    pub(crate) fn node_type(&mut self, files: &Files) -> Result<NodeType> {
-        if self.text.is_none() {
-            self.text = Some(files.read_text(&self.path)?);
-        }
-        self.check_names().map_err(|why| self.declaration.error(why))?;
-        let pictures = self.inputs.iter().map(|name| Input::new(&input_port(name), PICTURE));
-        let followers = self.params.iter().filter(|param| param.1.is_none());
-        let numbers = followers.map(|param| Input::new(&param_port(&param.0), NUMBERS));
-        self.declaration.node_type("shader", pictures.chain(numbers))
-    }
-
     fn check_names(&self) -> Result<(), String> {
         if self.inputs.len() + self.params.len() >= NodeType::PORT_LIMIT {
             return Err(format!("the limit on inputs and parameters is {}", NodeType::PORT_LIMIT - 1));
@@ -158,6 +153,30 @@ impl Shader {
                 return Err(format!("it has two parameters named `{name}`"));
             }
         }
+        Ok(())
+    }
+}
+
+impl Kind for Shader {
+    type Pass = ShaderPass;
+
+    fn node_type(&mut self, files: &Files) -> Result<NodeType> {
+        if self.text.is_none() {
+            self.text = Some(files.read_text(&self.path)?);
+        }
+        self.check_names().map_err(|why| self.declaration.error(why))?;
+        let pictures = self.inputs.iter().map(|name| Input::new(&input_port(name), PICTURE));
+        let followers = self.params.iter().filter(|param| param.1.is_none());
+        let numbers = followers.map(|param| Input::new(&param_port(&param.0), NUMBERS));
+        self.declaration.node_type("shader", pictures.chain(numbers))
+    }
+
+    fn setup(&self, cx: &mut Setup<'_>, _: Option<&ShaderPass>) -> Result<ShaderPass> {
+        ShaderPass::new(cx, self)
+    }
+
+    fn prepare(&self, pass: &mut ShaderPass, cx: &mut Prepare<'_>) -> Result<()> {
+        pass.prepare(self, cx);
         Ok(())
     }
 }

@@ -1,5 +1,36 @@
 use super::declaration::{Declaration, sharing_settings};
+use super::renderable;
 use crate::{Frame, Source};
+
+/// The [`Kind`](super::Kind) of a renderable whose field `frame` stands in for it.
+macro_rules! made_of_frame {
+    ($name:ident) => {
+        impl $crate::renderable::Kind for $name {
+            type Pass = ();
+
+            fn node_type(
+                &mut self,
+                _: &patchlight_files::Files,
+            ) -> $crate::Result<patchlight_graph::NodeType> {
+                Err(self.declaration.error("it has the ports of its frame"))
+            }
+
+            fn setup(&self, _: &mut $crate::pass::Setup<'_>, _: Option<&()>) -> $crate::Result<()> {
+                Ok(())
+            }
+
+            fn inner(&self) -> Option<&$crate::Frame> {
+                Some(&self.frame)
+            }
+
+            fn inner_mut(&mut self) -> Option<&mut $crate::Frame> {
+                Some(&mut self.frame)
+            }
+        }
+    };
+}
+
+pub(crate) use made_of_frame;
 
 /// A whole frame as one renderable of another. It keeps its own names, which plans show as `name/inner`.
 ///
@@ -24,6 +55,9 @@ pub struct Subframe {
     pub(crate) declaration: Declaration,
     pub(crate) frame: Box<Frame>,
 }
+
+renderable!(Subframe, Subframe::new("removed", Frame::new()));
+made_of_frame!(Subframe);
 
 impl Subframe {
     /// Wraps a frame that was built in code or [loaded](Frame::load).

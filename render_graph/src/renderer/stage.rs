@@ -1,26 +1,40 @@
 //! A plan made ready for one GPU at one size. Running it creates nothing.
 
-use std::collections::HashMap;
+use std::any::Any;
 
 use glam::UVec2;
-use patchlight_graph::Place;
+use patchlight_graph::{Step, Value};
 
-use super::gpu::Gpu;
-use super::pass::{Moment, Pass, Setup};
-use super::targets::{Target, Targets};
-use super::uniforms::Uniforms;
-use super::uploads::Uploads;
+use super::job::{Job, attached, has_work};
+use super::skipping::Skipping;
+use super::timer::Timer;
 use crate::frame::{Compiled, Stack};
-use crate::renderable::Entry;
-use crate::{Image, Result};
+use crate::gpu::{Attachments, Gpu, Target, Uniforms, Uploads};
+use crate::pass::{Moment, Prepare, Recording, Setup, Store, Stores, Work};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Stage {
-    compiled: Compiled,
-    size: UVec2,
-    targets: Targets,
+    pub compiled: Compiled,
+    pub size: UVec2,
+    pub stores: Stores,
+    pub skipping: Skipping,
     uniforms: Uniforms,
-    /// By step. A node that keeps its own value has nothing to draw.
-    passes: Vec<Option<Pass>>,
+    /// By step. A node that the frame added for its own bookkeeping has none.
+    jobs: Vec<Option<Job>>,
+    /// By value: something looks at it after its pass.
+    wanted: Vec<bool>,
+    /// The passes have to send all their data again.
+    pub afresh: bool,
+}
+
+/// How to record one frame.
+pub(super) struct Take<'a> {
+    pub side: usize,
+    /// Runs every step in a pass of its own, and keeps all that it draws.
+    pub plainly: bool,
+    pub timer: Option<&'a mut Timer>,
+    /// Called after each step of a plain take.
+    pub after: &'a mut dyn FnMut(Step<'_>, &mut wgpu::CommandEncoder),
 }
 
 impl Stage {
@@ -32,43 +46,53 @@ impl Stage {
         size: UVec2,
         old: Option<&Stage>,
     ) -> Result<Self> {
+        gpu.count_plan();
         let plan = &compiled.plan;
         let old = old.map(|old| (old, plan.diff(&old.compiled.plan)));
-
-        let mut images = HashMap::new();
+        let before = old.as_ref().map(|(old, diff)| (&old.stores, &old.compiled.plan, diff));
+        let mut stores =
+            gpu.guard("the frame's targets", || Stores::new(gpu, plan, size, &uploads.blank, before))?;
+        let (mut uniforms, mut jobs) = (Uniforms::default(), Vec::with_capacity(plan.len()));
         for step in plan.steps() {
-            if let Some(Entry::Image(Image { texture: Some(texture), .. })) = compiled.entry(stack, step) {
-                let target =
-                    uploads.get(gpu, texture).map_err(|error| error.or_at(step.node().location()))?;
-                images.insert(step.output(0).index(), target.clone());
-            }
-        }
-        let before = old.as_ref().map(|(old, diff)| (&old.targets, &old.compiled.plan, diff));
-        let targets = Targets::new(gpu, plan, size, (images, uploads.blank.clone()), before)?;
-
-        let blocks = plan.steps().flat_map(|step| Pass::uniform_sizes(compiled.entry(stack, step)));
-        let mut uniforms = Uniforms::new(gpu, blocks);
-        let mut setup =
-            Setup { gpu, uploads, targets: &targets, uniforms: &mut uniforms, shaders: HashMap::new() };
-        let mut passes = Vec::with_capacity(plan.len());
-        for step in plan.steps() {
-            let kept = old.as_ref().and_then(|(old, diff)| old.passes[diff.old_step(step)?.index()].as_ref());
-            passes.push(match step.output(0).place() {
-                Place::External => None,
-                _ => Some(Pass::new(&mut setup, step, compiled.entry(stack, step), kept)?),
+            let Some(entry) = compiled.entry(stack, step) else {
+                jobs.push(None);
+                continue;
+            };
+            let kept = old.as_ref().and_then(|(old, diff)| old.jobs[diff.old_step(step)?.index()].as_ref());
+            let job = gpu.guard(step.node(), || {
+                let work = entry.declaration().work;
+                let attachments = &attachments(gpu, &stores, step, work)?;
+                let mut cx =
+                    Setup { gpu, uploads, uniforms: &mut uniforms, stores: &stores, step, attachments };
+                Job::new(gpu, &stores, step, work, entry.0.make_pass(&mut cx, kept.map(|job| &*job.pass))?)
             });
-            gpu.check(step.node()).map_err(|error| error.or_at(step.node().location()))?;
+            let job = job.map_err(|error| error.or_at(step.node().location()))?;
+            stores
+                .external
+                .extend(job.pass.picture().map(|own| (step.output(0).index(), Store::Picture(own.clone()))));
+            jobs.push(Some(job));
         }
         drop(old);
-        Ok(Self { compiled, size, targets, uniforms, passes })
+
+        let mut wanted = vec![false; plan.values().len()];
+        let read = plan.steps().flat_map(Step::reads).map(|read| read.value());
+        read.chain(compiled.shown()).for_each(|value| wanted[value.index()] = true);
+        let skipping = Skipping::new(&compiled);
+        let mut stage = Self { compiled, size, stores, skipping, uniforms, jobs, wanted, afresh: true };
+        stage.merge();
+        Ok(stage)
     }
 
-    pub fn compiled(&self) -> &Compiled {
-        &self.compiled
-    }
-
-    pub fn size(&self) -> UVec2 {
-        self.size
+    /// Finds the jobs that go on in the render pass before them.
+    fn merge(&mut self) {
+        let steps: Vec<Step<'_>> = self.compiled.plan.steps().filter(|&step| has_work(step)).collect();
+        for &[earlier, step] in steps.array_windows() {
+            if let Ok([Some(before), Some(job)]) = self.jobs.get_disjoint_mut([earlier.index(), step.index()])
+                && job.can_join(step, before, earlier)
+            {
+                job.joins = true;
+            }
+        }
     }
 
     /// Hands the GPU what has changed since the last frame: parameters, sprites, the time.
@@ -79,31 +103,106 @@ impl Stage {
         stack: &Stack<'_, '_>,
         moment: Moment,
     ) -> Result<()> {
-        for (step, pass) in self.compiled.plan.steps().zip(&mut self.passes) {
-            let entry = |step| self.compiled.entry(stack, step);
-            if let Some(pass) = pass {
-                pass.prepare(gpu, uploads, &mut self.uniforms, step, entry, moment)?;
-            }
+        let Self { compiled, uniforms, jobs, skipping, .. } = self;
+        for step in compiled.plan.steps() {
+            let (before, rest) = jobs.split_at_mut(step.index());
+            let Some((job, entry)) = rest[0].as_mut().zip(compiled.entry(stack, step)) else { continue };
+            let peers = &|index: usize| {
+                let pass: &dyn Any = &*before.get(index)?.as_ref()?.pass;
+                Some((compiled.entry(stack, compiled.plan.step(index))?.as_any(), pass))
+            };
+            let mut cx =
+                Prepare { gpu, uploads, uniforms, step, moment, afresh: self.afresh, changed: false, peers };
+            entry
+                .0
+                .prepare_pass(&mut *job.pass, &mut cx)
+                .map_err(|error| error.or_at(step.node().location()))?;
+            skipping.changed[step.index()] |= cx.changed || self.afresh;
         }
-        self.uniforms.upload(gpu);
+        uniforms.upload(gpu);
+        self.afresh = false;
         Ok(())
     }
 
-    /// Records one frame, and returns the target to show.
-    pub fn record(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> &Target {
-        for (step, pass) in self.compiled.plan.steps().zip(&self.passes) {
-            pass.iter().for_each(|pass| pass.record(gpu, encoder, step, &self.targets));
+    /// Records the steps that [`Skipping::choose`] picked, or all of them.
+    pub fn record(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, mut take: Take<'_>) {
+        let (side, plainly, merges) = (take.side, take.plainly, !take.plainly && take.timer.is_none());
+        let chosen = self.compiled.plan.steps().zip(&self.jobs).filter_map(|(step, job)| {
+            let cx = Recording { gpu, stores: &self.stores, step, side };
+            job.as_ref()
+                .filter(|_| (plainly || self.skipping.runs(step)) && has_work(step))
+                .map(|job| (job, cx))
+        });
+        let mut chosen = chosen.peekable();
+        while let Some((job, cx)) = chosen.next() {
+            take.timer.iter_mut().for_each(|timer| timer.start(encoder, cx.step));
+            job.do_chores(encoder, &cx);
+            if job.work == Work::Records {
+                job.pass.record(encoder, &cx);
+            } else if job.has_attachments() {
+                // One that joins reads what the job before it leaves in place, so neither is ever skipped alone.
+                let joiners = chosen.clone().take_while(|(next, _)| merges && next.joins);
+                let (last, step) = joiners.last().map_or((job, cx.step), |(last, cx)| (last, cx.step));
+                let is_wanted = |index| plainly || self.wanted[step.output(last.attachment(index)).index()];
+                let mut pass = job.begin(encoder, &cx, is_wanted);
+                job.pass.draw(&mut pass, &cx);
+                while let Some((next, cx)) = chosen.next_if(|(next, _)| merges && next.joins) {
+                    let size = self.stores.of(cx.step.output(next.attachment(0)), side).size();
+                    pass.set_scissor_rect(0, 0, size.x, size.y);
+                    pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
+                    next.pass.draw(&mut pass, &cx);
+                }
+            }
+            take.timer.iter_mut().for_each(|timer| timer.stop(encoder));
+            (take.after)(cx.step, encoder);
         }
-        self.targets.side ^= 1;
-        self.shown()
     }
 
-    /// The output of the last frame.
-    pub fn shown(&self) -> &Target {
-        self.targets.root(&self.compiled.plan, 1 - self.targets.side)
+    /// After the GPU has refused a frame: records each step on its own, to learn which one it was. Nothing is run.
+    pub fn blame(&self, gpu: &Gpu) -> Result<()> {
+        for (step, job) in self.compiled.plan.steps().zip(&self.jobs).filter(|&(step, _)| has_work(step)) {
+            let (Some(job), cx) =
+                (job, &Recording { gpu, stores: &self.stores, step, side: self.stores.side })
+            else {
+                continue;
+            };
+            let alone = || {
+                let mut encoder = gpu.encoder();
+                job.do_chores(&mut encoder, cx);
+                match job.work {
+                    Work::Records => job.pass.record(&mut encoder, cx),
+                    Work::Draws if job.has_attachments() => {
+                        job.pass.draw(&mut job.begin(&mut encoder, cx, |_| true), cx)
+                    }
+                    Work::Draws => {}
+                }
+                Ok(encoder.finish())
+            };
+            gpu.guard(step.node(), alone).map_err(|error| error.or_at(step.node().location()))?;
+        }
+        Ok(())
     }
 
-    pub fn forget(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
-        self.targets.forget(gpu, encoder);
+    /// Where a value was left by the last frame.
+    pub fn last(&self, value: Value<'_>) -> &Store {
+        self.stores.of(value, 1 - self.stores.side)
     }
+
+    /// The picture to show, after a frame that wrote `side`.
+    pub fn shown(&self, side: usize) -> Option<&Target> {
+        self.stores.of(self.compiled.shown()?, side).target()
+    }
+}
+
+fn attachments(gpu: &Gpu, stores: &Stores, step: Step<'_>, work: Work) -> Result<Attachments> {
+    let mut attachments = Attachments::default();
+    attached(step, work)
+        .filter_map(|value| stores.of(value, 0).view())
+        .for_each(|view| attachments.add(view.texture()));
+    let (count, limit) = (attachments.colors.len(), gpu.limits.max_color_attachments as usize);
+    if count > limit {
+        let message = format!("{} has {count} colour targets, and this GPU allows {limit}", step.node());
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(attachments)
 }

@@ -9,8 +9,8 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 use wgpu::CurrentSurfaceTexture as Next;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
 
-use super::gpu::Gpu;
-use crate::{Error, ErrorKind, Result};
+use crate::gpu::{Gpu, Origin};
+use crate::{Error, ErrorKind, GpuSettings, Result};
 
 /// The formats that a screen takes to be sRGB, the best first.
 const FORMATS: [wgpu::TextureFormat; 5] =
@@ -53,14 +53,19 @@ fn unusable(why: impl std::fmt::Display) -> Error {
 
 impl Window {
     /// The caller has to drop the GPU, and all that is made with it, before the window.
-    pub fn open(handles: Box<dyn Handles>) -> Result<(Self, Gpu)> {
+    pub fn open(handles: Box<dyn Handles>, settings: &GpuSettings) -> Result<(Self, Gpu)> {
         let display = Box::new(Display(handles.display_handle().map_err(unusable)?.as_raw()));
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let instance = settings.instance(Some(display));
         let mut window = Self { surface: None, instance, configured: None, vsync: true, handles };
         window.surface = Some(window.create_surface()?);
-        let gpu = Gpu::open(&window.instance, window.surface.as_ref())?;
+        let gpu = Gpu::open(&window.instance, settings, window.surface.as_ref())?;
         Ok((window, gpu))
+    }
+
+    /// A surface belongs to the device that it was set up for, so a new device gets a new one.
+    pub fn reopen(&mut self, origin: &Origin) -> Result<Gpu> {
+        (self.surface, self.configured) = (None, None);
+        origin.reopen(Some(self.surface.insert(self.create_surface()?)))
     }
 
     fn create_surface(&self) -> Result<wgpu::Surface<'static>> {
@@ -88,21 +93,20 @@ impl Window {
             if self.configured != Some(size) {
                 self.configured = None;
                 configure(surface, gpu, size, self.vsync)?;
-                self.configured = Some(size);
             }
-            match surface.get_current_texture() {
+            // After an error, the surface is set up again.
+            self.configured = None;
+            let next = gpu.guard("the window's next picture", || Ok(surface.get_current_texture()))?;
+            self.configured = Some(size);
+            match next {
                 Next::Success(texture) => return Ok(Some(texture)),
                 Next::Suboptimal(texture) => {
                     self.configured = None;
                     return Ok(Some(texture));
                 }
                 Next::Timeout | Next::Occluded => break,
-                Next::Outdated => self.configured = None,
+                Next::Outdated | Next::Validation => self.configured = None,
                 Next::Lost => (self.surface, self.configured) = (None, None),
-                Next::Validation => {
-                    self.configured = None;
-                    gpu.check("the window's next picture")?;
-                }
             }
         }
         Ok(None)
@@ -110,13 +114,15 @@ impl Window {
 }
 
 fn configure(surface: &wgpu::Surface<'_>, gpu: &Gpu, size: UVec2, vsync: bool) -> Result<()> {
-    let offered = surface.get_capabilities(&gpu.adapter).formats;
+    let adapter = &gpu.origin.as_ref().ok_or_else(|| unusable("the device is not its own"))?.adapter;
+    let offered = surface.get_capabilities(adapter).formats;
     let format = FORMATS.into_iter().find(|format| offered.contains(format));
-    let (Some(format), Some(usual)) = (format, surface.get_default_config(&gpu.adapter, size.x, size.y))
-    else {
+    let (Some(format), Some(usual)) = (format, surface.get_default_config(adapter, size.x, size.y)) else {
         return Err(unusable(format_args!("it offers the formats {offered:?}")));
     };
     let present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-    surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
-    gpu.check("the window's surface")
+    gpu.guard("the window's surface", || {
+        surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
+        Ok(())
+    })
 }

@@ -1,10 +1,18 @@
 //! Frames drawn on a real GPU, and held to formulas and CPU models. A missing GPU fails them.
 
+mod bad_days;
 mod canvas;
+mod custom;
 mod edits;
+mod effects;
 mod files;
 mod layers;
+mod meshes;
 mod mistakes;
+mod optimising;
 mod passes;
 mod pictures;
+mod reading;
 mod scene;
+mod snapshot;
+mod switches;

@@ -3,10 +3,13 @@
 //! The tests that need a display and a sound card fail unless they run under `scripts/with-devices`.
 
 mod desktop;
+mod lights;
+mod lit;
 mod patches;
 mod process;
 mod recording;
 mod screenshot;
 mod scripted;
 mod spectrum;
+mod split;
 mod window;

@@ -40,8 +40,8 @@ impl Quad {
 
     fn set_blend(&mut self, blend: Blend) {
         self.flags = match blend {
-            Blend::Normal => self.flags & !Self::ADDS,
             Blend::Add => self.flags | Self::ADDS,
+            _ => self.flags & !Self::ADDS,
         };
     }
 }

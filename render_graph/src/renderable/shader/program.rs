@@ -2,7 +2,7 @@
 
 use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Binding, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
+use naga::{Binding, Expression, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
 use patchlight_files::{Error, Result, Text};
 
 use super::{Interface, depth, wording};
@@ -14,6 +14,8 @@ const SIGNATURE: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f";
 pub(crate) struct Program {
     pub wgsl: String,
     pub interface: Interface,
+    /// It reads neither `frame.time` nor `frame.index`.
+    pub is_timeless: bool,
 }
 
 impl Program {
@@ -30,8 +32,25 @@ impl Program {
                 text.locate(offset.unwrap_or(0)).error(wording::causes(error.as_inner()))
             },
         )?;
-        Ok(Self { wgsl, interface })
+        Ok(Self { wgsl, interface, is_timeless: is_timeless(&module) })
     }
+}
+
+fn is_timeless(module: &Module) -> bool {
+    let functions = module.functions.iter().map(|(_, function)| function);
+    functions.chain(module.entry_points.iter().map(|entry| &entry.function)).all(|function| {
+        let is_frame = |expression| match function.expressions[expression] {
+            Expression::GlobalVariable(global) => {
+                module.global_variables[global].name.as_deref() == Some("frame")
+            }
+            _ => false,
+        };
+        function.expressions.iter().all(|(_, expression)| match *expression {
+            Expression::AccessIndex { base, index } => index == 0 || !is_frame(base),
+            Expression::Load { pointer } => !is_frame(pointer),
+            _ => true,
+        })
+    })
 }
 
 /// Where a span starts, unless it lies in the prelude.

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
-use super::gpu::Gpu;
-use super::targets::Target;
+use super::{Gpu, Target};
 use crate::texture::Texels;
 use crate::{Result, Texture};
 
-pub(super) struct Uploads {
+pub(crate) struct Uploads {
     /// By the address of the texels, which the weak pointer keeps from being used again.
     uploads: HashMap<*const Texels, (Weak<Texels>, [Target; 2])>,
     /// One transparent pixel.
@@ -28,8 +27,7 @@ impl Uploads {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
                 gpu.check_size(&texels.label, texels.size)?;
-                let targets = upload(gpu, texels);
-                gpu.check(&texels.label)?;
+                let targets = gpu.guard(&texels.label, || Ok(upload(gpu, texels)))?;
                 place.insert((Arc::downgrade(texels), targets))
             }
         };
@@ -45,7 +43,7 @@ impl Uploads {
 /// One texture, to be read smoothly and pixelated.
 fn upload(gpu: &Gpu, texels: &Texels) -> [Target; 2] {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = gpu.texture(texels.size, texels.format, usage);
+    let texture = gpu.texture(texels.size, texels.format.to_wgpu(), usage);
     let bytes_per_row = Some((texels.bytes.len() / texels.size.y as usize) as u32);
     let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
     gpu.queue.write_texture(texture.as_image_copy(), &texels.bytes, rows, texture.size());

@@ -12,8 +12,10 @@ pub struct Stats {
     pub buffers: u64,
     /// Bind groups created.
     pub bind_groups: u64,
-    /// Render passes recorded.
+    /// Render and compute passes recorded. Renderables that are merged count as one, and those skipped as none.
     pub passes: u64,
     /// Draw calls recorded.
     pub draws: u64,
+    /// Times that a lost device was replaced. Previous frames are lost with it, as in a [reset](crate::Renderer::reset).
+    pub recoveries: u64,
 }

@@ -1,22 +1,19 @@
 use std::ops::Range;
+use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
-use patchlight_graph::Value;
 
-use super::{Moment, Setup};
-use crate::renderable::canvas::Quad;
-use crate::renderer::gpu::Gpu;
-use crate::renderer::pipelines::Builtin;
-use crate::renderer::uniforms::{Block, Uniforms};
-use crate::renderer::uploads::Uploads;
-use crate::target::{Layout, Size};
-use crate::{Canvas, Color, Error, ErrorKind, Result};
+use super::Quad;
+use crate::gpu::{Block, Gpu, Recipe};
+use crate::pass::{Pass, Prepare, Recording, Setup};
+use crate::target::{Holding, Size};
+use crate::{Blend, Canvas, Color, Error, ErrorKind, Result};
 
 const QUAD: usize = size_of::<Quad>();
 const FEWEST_QUADS: usize = 1024;
 
-pub(super) struct CanvasPass {
-    pipeline: wgpu::RenderPipeline,
+pub(crate) struct CanvasPass {
+    pipeline: Rc<wgpu::RenderPipeline>,
     /// The backdrop, and then the canvas's quads. It only ever grows.
     quads: wgpu::Buffer,
     view: (Block, wgpu::BindGroup),
@@ -33,34 +30,40 @@ pub(super) struct CanvasPass {
 }
 
 impl CanvasPass {
-    pub const UNIFORM_SIZE: usize = 32;
-
-    pub fn new(setup: &mut Setup<'_>, value: Value<'_>, kept: Option<&Self>) -> Self {
-        let (gpu, target) = (setup.gpu, setup.targets.of(value, 0));
-        let block = setup.uniforms.reserve(Self::UNIFORM_SIZE);
+    pub fn new(cx: &mut Setup<'_>, old: Option<&Self>) -> Result<Self> {
+        let (gpu, block) = (cx.gpu, cx.reserve(32));
+        let pipeline =
+            gpu.cached(("canvas", cx.attachments.clone()), cx.step.node(), |(label, attachments)| {
+                let attributes = &wgpu::vertex_attr_array![
+                    0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32, 4 => Uint32
+                ];
+                let (array_stride, step_mode) = (QUAD as u64, wgpu::VertexStepMode::Instance);
+                Ok(gpu.pipeline(&Recipe {
+                    groups: Some(&[Some(gpu.builtins.picture(true)), Some(&gpu.builtins.settings)]),
+                    buffers: &[Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })],
+                    blend: Some(Blend::Normal),
+                    ..Recipe::new(label, attachments, &gpu.module(label, include_str!("canvas.wgsl")))
+                }))
+            })?;
         let fresh = || gpu.buffer(FEWEST_QUADS * QUAD, wgpu::BufferUsages::VERTEX);
-        Self {
-            pipeline: gpu.builtin(Builtin::Canvas, target.format),
-            quads: kept.map_or_else(fresh, |kept| kept.quads.clone()),
-            view: (block, gpu.bind_group(&gpu.pipelines.settings, [setup.uniforms.binding(block)])),
-            blank: setup.uploads.blank.group.clone(),
-            size: target.size,
-            follows_frame: matches!(Layout::of(value.class()).size, Size::Scaled(_)),
-            continues: value.continues().is_some(),
+        let layout = Holding::of(cx.step.output(0).class()).layout();
+        Ok(Self {
+            pipeline,
+            quads: old.map_or_else(fresh, |old| old.quads.clone()),
+            view: (block, gpu.bind_group(&gpu.builtins.settings, [cx.uniforms.binding(block)])),
+            blank: cx.uploads.blank.group.clone(),
+            size: cx.size(),
+            follows_frame: layout.is_some_and(|layout| matches!(layout.size, Size::Scaled(_))),
+            continues: cx.continues(),
             clear: Color::TRANSPARENT,
             scissor: Default::default(),
             batches: Vec::new(),
-        }
+        })
     }
 
-    pub fn prepare(
-        &mut self,
-        gpu: &Gpu,
-        uploads: &mut Uploads,
-        uniforms: &mut Uniforms,
-        canvas: &Canvas,
-        moment: Moment,
-    ) -> Result<()> {
+    pub fn prepare(&mut self, canvas: &Canvas, cx: &mut Prepare<'_>) -> Result<()> {
+        cx.mark_changed();
+        let (gpu, moment) = (cx.gpu, cx.moment);
         let size = self.size.as_vec2();
         let (scale, offset) = match canvas.view {
             Some(view) if view.cmpgt(Vec2::ZERO).all() && view.is_finite() => {
@@ -73,7 +76,7 @@ impl CanvasPass {
         };
         // A view that starts on a whole pixel keeps its edges, and those of its tiles, sharp.
         let corner = (offset + 0.01).floor();
-        uniforms.write(self.view.0, 0, &[scale, corner, size]);
+        cx.write(self.view.0, 0, &[scale, corner, size]);
         let (corner, extent) = (corner.as_uvec2().min(self.size), (size - 2.0 * offset).round().as_uvec2());
         self.scissor = (corner, extent.min(self.size - corner));
         self.clear = canvas.clear;
@@ -91,7 +94,7 @@ impl CanvasPass {
         let mut start = 1;
         for (index, end) in ends.enumerate() {
             let group = match canvas.batches.get(index) {
-                Some((_, texture)) => &uploads.get(gpu, texture)?.group,
+                Some((_, texture)) => &cx.uploads.get(gpu, texture)?.group,
                 None => &self.blank,
             };
             self.batches.push((group.clone(), start..end as u32 + 1));
@@ -108,10 +111,10 @@ impl CanvasPass {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         if (count + 1) * QUAD > self.quads.size() as usize {
-            let larger =
-                gpu.buffer((count + 1).next_power_of_two().min(most) * QUAD, wgpu::BufferUsages::VERTEX);
-            gpu.check(format_args!("room for the {count} things on `{name}`"))?;
-            self.quads = larger;
+            let larger = || {
+                Ok(gpu.buffer((count + 1).next_power_of_two().min(most) * QUAD, wgpu::BufferUsages::VERTEX))
+            };
+            self.quads = gpu.guard(format_args!("room for the {count} things on `{name}`"), larger)?;
         }
         Ok(())
     }
@@ -119,17 +122,16 @@ impl CanvasPass {
     fn has_backdrop(&self) -> bool {
         self.continues && self.clear != Color::TRANSPARENT
     }
+}
 
-    /// What to clear the target to.
-    pub fn clear(&self) -> wgpu::Color {
-        let color = if self.continues { Color::TRANSPARENT } else { self.clear };
-        let [r, g, b, a] = color.to_array().map(|part| if part.is_finite() { part.into() } else { 0.0 });
-        wgpu::Color { r, g, b, a }
+impl Pass for CanvasPass {
+    fn clear(&self) -> Color {
+        self.clear
     }
 
-    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         let draw = |pass: &mut wgpu::RenderPass<'_>, group, quads| {
-            gpu.count(|stats| stats.draws += 1);
+            cx.gpu.count(|stats| stats.draws += 1);
             pass.set_bind_group(0, group, &[]);
             pass.draw(0..4, quads);
         };

@@ -21,6 +21,26 @@ fn stretch(pixel: Pixel) -> @location(0) vec4f {
     return textureSample(picture, picture_sampler, pixel.uv);
 }
 
+@fragment
+fn stretch_depth(pixel: Pixel) -> @builtin(frag_depth) f32 {
+    return textureSample(picture, picture_sampler, pixel.uv).r;
+}
+
+// The picture has the target's size, or is one blank pixel.
+fn same(pixel: Pixel) -> vec4f {
+    return textureLoad(picture, min(vec2u(pixel.position.xy), textureDimensions(picture) - 1u), 0);
+}
+
+@fragment
+fn copy(pixel: Pixel) -> @location(0) vec4f {
+    return same(pixel);
+}
+
+@fragment
+fn bits(pixel: Pixel) -> @location(0) vec4u {
+    return bitcast<vec4u>(same(pixel));
+}
+
 // The picture over the background: still linear, but with straight alpha and between 0 and 1.
 fn straight(uv: vec2f) -> vec4f {
     let front = textureSample(picture, picture_sampler, uv);

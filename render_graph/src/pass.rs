@@ -1,0 +1,46 @@
+//! What a renderable is given in order to do its work on the GPU.
+
+mod prepare;
+mod recording;
+mod setup;
+mod stores;
+
+use std::any::Any;
+
+pub(crate) use self::prepare::Moment;
+pub use self::prepare::Prepare;
+pub use self::recording::Recording;
+pub use self::setup::{Binding, Bindings, Setup};
+pub(crate) use self::stores::{Store, Stores};
+
+/// How a renderable makes its targets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Work {
+    /// In a render pass, whose attachments are its pictures.
+    Draws,
+    /// Through the encoder. Its pictures are storage textures.
+    Records,
+}
+
+/// The GPU's side of a renderable, for one plan at one size.
+///
+/// It holds all that it needs to make its targets again, alike, whenever it is asked: a pass whose target has been
+/// reused runs with no change, and a frame is replayed for a readback.
+pub(crate) trait Pass: Any {
+    /// What its first colour target starts as, unless it goes onto another.
+    fn clear(&self) -> crate::Color {
+        crate::Color::TRANSPARENT
+    }
+
+    /// The scissor and the viewport start at the whole target. All else may be left over from another renderable.
+    fn draw(&self, _pass: &mut wgpu::RenderPass<'_>, _cx: &Recording<'_>) {}
+
+    fn record(&self, _encoder: &mut wgpu::CommandEncoder, _cx: &Recording<'_>) {}
+
+    /// For a renderable that keeps its own picture.
+    fn picture(&self) -> Option<&crate::gpu::Target> {
+        None
+    }
+}
+
+impl Pass for () {}

@@ -1,0 +1,241 @@
+//! A texture or a buffer for every place that a plan names.
+
+use foldhash::HashMap;
+use glam::UVec2;
+use patchlight_graph::{Class, Diff, Place, Plan, Read, Value};
+
+use crate::Result;
+use crate::gpu::{Attachments, Builtin, Gpu, Target};
+use crate::target::{Holding, Layout};
+
+/// Where a value is on the GPU. Clones share it.
+#[derive(Clone)]
+pub(crate) enum Store {
+    Picture(Target),
+    Samples(wgpu::TextureView),
+    Buffer(wgpu::Buffer),
+}
+
+impl Store {
+    fn new(gpu: &Gpu, class: Class, frame: UVec2) -> Self {
+        use wgpu::BufferUsages as Uses;
+        let layout = match Holding::of(class) {
+            Holding::Picture(layout) => layout,
+            Holding::Buffer(bytes) => {
+                let usage = Uses::STORAGE | Uses::COPY_SRC | Uses::VERTEX | Uses::INDIRECT;
+                return Self::Buffer(gpu.buffer(bytes as usize, usage));
+            }
+        };
+        let (size, format) = (layout.size.in_pixels(frame), layout.format.to_wgpu());
+        let samples = if layout.multisampled { Attachments::SAMPLES } else { 1 };
+        let texture = gpu.texture_with(size, format, usage(layout), |texture| texture.sample_count = samples);
+        match layout.multisampled {
+            true => Self::Samples(texture.create_view(&Default::default())),
+            false => Self::Picture(Target::wrap(gpu, &texture, &gpu.linear)),
+        }
+    }
+
+    fn serves(&self, class: Class, frame: UVec2) -> bool {
+        match (Holding::of(class), self.view().map(wgpu::TextureView::texture)) {
+            (Holding::Picture(layout), Some(texture)) => {
+                (self.size(), texture.format(), texture.usage())
+                    == (layout.size.in_pixels(frame), layout.format.to_wgpu(), usage(layout))
+            }
+            (Holding::Buffer(bytes), None) => self.bytes() == bytes,
+            _ => false,
+        }
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        if let Self::Picture(target) = self { Some(target) } else { None }
+    }
+
+    pub fn buffer(&self) -> Option<&wgpu::Buffer> {
+        if let Self::Buffer(buffer) = self { Some(buffer) } else { None }
+    }
+
+    pub fn view(&self) -> Option<&wgpu::TextureView> {
+        match self {
+            Self::Picture(Target { view, .. }) | Self::Samples(view) => Some(view),
+            Self::Buffer(_) => None,
+        }
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Picture(Target { view, .. }) | Self::Samples(view) => {
+                wgpu::BindingResource::TextureView(view)
+            }
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+        }
+    }
+
+    /// That of a buffer is zero.
+    pub fn size(&self) -> UVec2 {
+        self.view().map_or(UVec2::ZERO, |view| UVec2::new(view.texture().width(), view.texture().height()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let Some(texture) = self.view().map(wgpu::TextureView::texture) else {
+            return self.buffer().map_or(0, wgpu::Buffer::size);
+        };
+        let pixel = texture.format().block_copy_size(None).unwrap_or(4) * texture.sample_count();
+        self.size().as_u64vec2().element_product() * u64::from(pixel)
+    }
+
+    /// Makes it transparent, or as far as depth goes, or zeros.
+    pub fn clear(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, label: &str) {
+        match self {
+            Self::Picture(Target { view, .. }) | Self::Samples(view) => drop(gpu.begin(encoder, label, view)),
+            Self::Buffer(buffer) => encoder.clear_buffer(buffer, 0, None),
+        }
+    }
+}
+
+fn usage(layout: Layout) -> wgpu::TextureUsages {
+    use wgpu::TextureUsages as Uses;
+    let read = Uses::RENDER_ATTACHMENT | Uses::TEXTURE_BINDING | Uses::COPY_SRC;
+    match layout {
+        Layout { multisampled: true, .. } => Uses::RENDER_ATTACHMENT,
+        Layout { storage: true, .. } => read | Uses::STORAGE_BINDING | Uses::COPY_DST,
+        _ => read,
+    }
+}
+
+pub(crate) struct Stores {
+    slots: Vec<Store>,
+    /// A frame writes one side and reads the other, and then they swap.
+    histories: Vec<[Store; 2]>,
+    /// By value: what a node that keeps its own picture shows.
+    pub external: HashMap<usize, Store>,
+    blank: Store,
+    /// The side that the next frame writes.
+    pub side: usize,
+}
+
+impl Stores {
+    /// Takes over from `old` whatever still fits, without changing it.
+    pub fn new(
+        gpu: &Gpu,
+        plan: &Plan,
+        frame: UVec2,
+        blank: &Target,
+        old: Option<(&Stores, &Plan, &Diff<'_>)>,
+    ) -> Result<Self> {
+        plan.values()
+            .filter(|value| value.place() != Place::External)
+            .try_for_each(|value| check(gpu, value, frame))?;
+        let mut spare = old.map(|(stores, ..)| stores.slots.clone()).unwrap_or_default();
+        let slot = |&class: &Class| match spare.iter().position(|store| store.serves(class, frame)) {
+            Some(index) => spare.swap_remove(index),
+            None => Store::new(gpu, class, frame),
+        };
+        let slots = plan.slots().iter().map(slot).collect();
+
+        let mut heirlooms = old.map(|(stores, ..)| stores.histories.iter().map(Some).collect::<Vec<_>>());
+        let history = |value: Value<'_>| {
+            let kept = old.and_then(|(stores, plan, diff)| {
+                let sides = heirlooms.as_mut()?[old_history(value, plan, diff)?].take()?;
+                Some([&sides[stores.side], &sides[1 - stores.side]])
+            });
+            if let Some(sides) = kept.filter(|sides| sides[0].serves(value.class(), frame)) {
+                return Ok(sides.map(Store::clone));
+            }
+            let sides = [0, 1].map(|_| Store::new(gpu, value.class(), frame));
+            inherit(gpu, kept.map(|[_, last]| last), &sides[1]).map(|()| sides)
+        };
+        let histories = plan.histories().map(history).collect::<Result<_>>()?;
+        Ok(Self {
+            slots,
+            histories,
+            external: HashMap::default(),
+            blank: Store::Picture(blank.clone()),
+            side: 0,
+        })
+    }
+
+    /// Where a value is on a frame that writes `side`.
+    pub fn of(&self, value: Value<'_>, side: usize) -> &Store {
+        match value.place() {
+            Place::External => self.external.get(&value.index()).unwrap_or(&self.blank),
+            place => self.at(place, side),
+        }
+    }
+
+    pub fn at(&self, place: Place, side: usize) -> &Store {
+        match place {
+            Place::Slot(slot) => &self.slots[slot],
+            Place::History(history) => &self.histories[history][side],
+            Place::External => &self.blank,
+        }
+    }
+
+    /// What a read sees on a frame that writes `side`.
+    pub fn read(&self, read: Read<'_>, side: usize) -> &Store {
+        self.of(read.value(), side ^ usize::from(read.is_delayed()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.slots.iter().chain(self.histories.iter().flatten()).map(Store::bytes).sum()
+    }
+
+    /// Clears every previous frame.
+    pub fn forget(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        for sides in &self.histories {
+            sides[1 - self.side].clear(gpu, encoder, "forgetting a previous frame");
+        }
+    }
+}
+
+fn check(gpu: &Gpu, value: Value<'_>, frame: UVec2) -> Result<()> {
+    let node = value.step().node();
+    let checked = match Holding::of(value.class()) {
+        Holding::Picture(layout) => {
+            let what = format_args!("the target of {node}");
+            gpu.check_size(what, layout.size.in_pixels(frame)).and(gpu.check_format(
+                what,
+                layout.format.to_wgpu(),
+                usage(layout),
+            ))
+        }
+        Holding::Buffer(bytes) => gpu.check_bytes(format_args!("the buffer of {node}"), bytes),
+    };
+    checked.map_err(|error| error.or_at(node.location()))
+}
+
+/// The history in the old plan that `value` carries on.
+///
+/// A shared target is remembered at the end of its chain, which moves when a sharer comes or goes. It is still
+/// the same target if the chain starts where it did.
+fn old_history(value: Value<'_>, old: &Plan, diff: &Diff<'_>) -> Option<usize> {
+    fn chain_start(mut value: Value<'_>) -> Value<'_> {
+        while let Some(read) = value.continues() {
+            value = read.value();
+        }
+        value
+    }
+    let position = |index: usize| old.histories().position(|end| end.index() == index);
+    diff.old_value(value).and_then(|value| position(value.index())).or_else(|| {
+        let start = diff.old_value(chain_start(value))?.index();
+        old.histories().position(|end| chain_start(end).index() == start)
+    })
+}
+
+/// A picture is stretched, and a buffer keeps the bytes that fit.
+fn inherit(gpu: &Gpu, from: Option<&Store>, to: &Store) -> Result<()> {
+    const LABEL: &str = "carrying over a previous frame";
+    let mut encoder = gpu.encoder();
+    match (from, to) {
+        (Some(Store::Picture(from)), Store::Picture(to)) => {
+            let pipeline =
+                gpu.builtin(Builtin::Stretch(None), from, &Attachments::only(to.view.texture()))?;
+            gpu.cover(&mut gpu.begin(&mut encoder, LABEL, &to.view), &pipeline, &from.group);
+        }
+        (Some(Store::Buffer(from)), Store::Buffer(to)) => {
+            encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
+        }
+        _ => to.clear(gpu, &mut encoder, LABEL),
+    }
+    gpu.submit(encoder.finish());
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! A renderable of any kind.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use patchlight_files::Files;
+use patchlight_graph::NodeType;
+
+use super::{Declaration, Declared, Kind};
+use crate::pass::{Pass, Prepare, Setup};
+use crate::{Frame, Result};
+
+/// Anything that has a name in a frame.
+#[derive(Debug)]
+pub struct Entry(pub(crate) Box<dyn AnyKind>);
+
+/// The methods of a [`Kind`], with its types erased.
+pub(crate) trait AnyKind: Declared + Any + Debug + Send + Sync {
+    fn copy(&self) -> Entry;
+    fn ports(&mut self, files: &Files) -> Result<NodeType>;
+    fn make_pass(&self, cx: &mut Setup<'_>, old: Option<&dyn Pass>) -> Result<Box<dyn Pass>>;
+    fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()>;
+    fn begin(&mut self);
+    fn end(&mut self);
+    fn frame(&self) -> Option<&Frame>;
+    fn frame_mut(&mut self) -> Option<&mut Frame>;
+}
+
+impl<K: Kind> AnyKind for K {
+    fn copy(&self) -> Entry {
+        Entry::new(self.clone())
+    }
+
+    fn ports(&mut self, files: &Files) -> Result<NodeType> {
+        self.node_type(files)
+    }
+
+    fn make_pass(&self, cx: &mut Setup<'_>, old: Option<&dyn Pass>) -> Result<Box<dyn Pass>> {
+        Ok(Box::new(self.setup(cx, old.and_then(|old| (old as &dyn Any).downcast_ref()))?))
+    }
+
+    fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()> {
+        (pass as &mut dyn Any).downcast_mut().map_or(Ok(()), |pass| self.prepare(pass, cx))
+    }
+
+    fn begin(&mut self) {
+        self.begin_frame();
+    }
+
+    fn end(&mut self) {
+        self.end_frame();
+    }
+
+    fn frame(&self) -> Option<&Frame> {
+        self.inner()
+    }
+
+    fn frame_mut(&mut self) -> Option<&mut Frame> {
+        self.inner_mut()
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(kind: impl Kind) -> Self {
+        Self(Box::new(kind))
+    }
+
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        &*self.0
+    }
+
+    pub(crate) fn get<K: 'static>(&self) -> Option<&K> {
+        self.as_any().downcast_ref()
+    }
+
+    pub(crate) fn get_mut<K: 'static>(&mut self) -> Option<&mut K> {
+        (&mut *self.0 as &mut dyn Any).downcast_mut()
+    }
+
+    pub(crate) fn declaration(&self) -> &Declaration {
+        self.0.declaration()
+    }
+
+    pub(crate) fn declaration_mut(&mut self) -> &mut Declaration {
+        self.0.declaration_mut()
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.declaration().name
+    }
+}
+
+impl Clone for Entry {
+    fn clone(&self) -> Self {
+        self.0.copy()
+    }
+}

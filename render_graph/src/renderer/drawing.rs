@@ -1,0 +1,161 @@
+//! One frame: a plan if one is due, then the data, the commands and the window.
+
+use super::Renderer;
+use super::output::Output;
+use super::stage::{Stage, Take};
+use super::stillness::Stillness;
+use super::timer::Timer;
+use crate::Result;
+use crate::frame::Stack;
+use crate::gpu::Uploads;
+use crate::pass::Moment;
+
+/// A stage, and what says when it needs replacing.
+pub(super) struct Current {
+    pub stage: Stage,
+    /// Of the stack that it was compiled from.
+    fingerprint: u64,
+    optimised: bool,
+    stillness: Stillness,
+    /// The values that should be pinned, if they are others than those that are.
+    repin: Option<Vec<usize>>,
+    /// Its first frame changes every step, which says nothing about how still they are.
+    is_new: bool,
+}
+
+impl Renderer {
+    pub(super) fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<bool> {
+        stack.begin();
+        let mut drawn = self.recover().and_then(|()| self.run(&mut stack, time));
+        if drawn.is_err() && self.gpu.loss().is_some() {
+            drawn = self.recover().and_then(|()| self.run(&mut stack, time));
+        }
+        if let (Err(_) | Ok(false), Some(current)) = (&drawn, &mut self.current) {
+            current.stage.afresh = true;
+        }
+        self.is_replayable = drawn == Ok(true);
+        let finished = stack.finish();
+        self.uploads.sweep();
+        drawn.and_then(|drawn| finished.map(|()| drawn))
+    }
+
+    /// Opens another device if this one was lost. Textures and meshes are sent again as they are next used.
+    fn recover(&mut self) -> Result<()> {
+        let Some(origin) = self.gpu.origin.clone().filter(|_| self.gpu.loss().is_some()) else {
+            return Ok(());
+        };
+        self.current = None;
+        let (stats, gpu) = (
+            self.gpu.stats(),
+            self.window.as_mut().map_or_else(|| origin.reopen(None), |window| window.reopen(&origin))?,
+        );
+        (self.uploads, self.output, self.index) = (Uploads::new(&gpu), Output::new(&gpu), 0);
+        self.timer = self.timer.take().and_then(|_| Timer::new(&gpu));
+        gpu.count(|fresh| *fresh = crate::Stats { recoveries: stats.recoveries + 1, ..stats });
+        self.gpu = gpu;
+        Ok(())
+    }
+
+    fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<bool> {
+        if self.size.min_element() == 0 {
+            return Ok(false);
+        }
+        let mut fresh = self.restage(stack)?;
+        let Self { current, uploads, output, timer, gpu, window, size, .. } = self;
+        let Some(next) = fresh.as_mut().or(current.as_mut()) else { return Ok(false) };
+        let moment =
+            Moment { time, index: self.index as u32, logical_size: size.as_vec2() / self.scale_factor };
+        next.stage.afresh |= self.index == 0;
+        gpu.guard("the frame's data", || next.stage.prepare(gpu, uploads, stack, moment))?;
+
+        // As late as can be, since a surface's picture cannot be handed back unused on every backend.
+        let surface = match window.as_mut().map(|window| window.acquire(gpu, *size)).transpose()? {
+            Some(None) => return Ok(false),
+            surface => surface.flatten(),
+        };
+        timer.iter_mut().for_each(Timer::clear);
+        let (is_busy, stage) = (next.choose(), &next.stage);
+        let show = |encoder: &mut wgpu::CommandEncoder, stage: Option<&Stage>, side: usize| {
+            let shown =
+                stage.and_then(|stage| stage.shown(stage.stores.side ^ side)).unwrap_or(&uploads.blank);
+            surface
+                .iter()
+                .try_for_each(|surface| output.record(gpu, encoder, shown, &surface.texture, self.background))
+        };
+        let mut outcome = Ok(());
+        if is_busy || surface.is_some() {
+            outcome = gpu.run("the frame", |encoder| {
+                if self.index == 0 {
+                    stage.stores.forget(gpu, encoder);
+                }
+                let take = Take {
+                    side: stage.stores.side,
+                    plainly: !next.optimised,
+                    timer: timer.as_mut(),
+                    after: &mut |_, _| {},
+                };
+                stage.record(gpu, encoder, take);
+                show(encoder, Some(stage), 0)
+            });
+        }
+        if outcome.is_ok() {
+            next.stage.stores.side ^= 1;
+            *current = fresh.or(current.take());
+            self.index += 1;
+        } else {
+            outcome = stage.blame(gpu).and(outcome);
+            timer.iter_mut().for_each(Timer::clear);
+            // None of the frame has run, so the last picture is still there. The first error is the one to tell.
+            let _ = gpu.run("the output", |encoder| {
+                show(encoder, current.as_ref().map(|current| &current.stage), 1)
+            });
+        }
+        surface.into_iter().try_for_each(|surface| {
+            gpu.guard("the window's picture", || {
+                gpu.queue.present(surface);
+                Ok(())
+            })
+        })?;
+        outcome.map(|()| true)
+    }
+
+    /// A new stage, if one is due. The old one stays whole, in case the new one fails.
+    fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<Current>> {
+        let (fingerprint, optimised) = (stack.fingerprint(), self.optimised);
+        let same = |old: &&Current| {
+            (old.fingerprint, old.stage.size, old.optimised) == (fingerprint, self.size, optimised)
+        };
+        let (compiled, stillness) = match self.current.as_ref().filter(same) {
+            Some(Current { repin: None, .. }) => return Ok(None),
+            Some(Current { repin: Some(pins), stage, stillness, .. }) => {
+                // The frame may be a clone of the one that was compiled, whose files have not been read.
+                stack.compile_to_draw()?;
+                (stage.compiled.pinning(pins)?, stillness.clone())
+            }
+            None => {
+                let compiled = stack.compile_to_draw()?;
+                let (all, stillness) =
+                    (Vec::from_iter(0..compiled.plan.values().len()), Stillness::new(&compiled));
+                (if optimised { compiled } else { compiled.pinning(&all)? }, stillness)
+            }
+        };
+        let old = self.current.as_ref().map(|current| &current.stage);
+        let stage = Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?;
+        Ok(Some(Current { stage, fingerprint, optimised, stillness, repin: None, is_new: true }))
+    }
+}
+
+impl Current {
+    /// Returns whether any step has to run.
+    fn choose(&mut self) -> bool {
+        let Stage { compiled, skipping, .. } = &mut self.stage;
+        if !self.optimised {
+            skipping.changed.fill(true);
+        } else if !std::mem::take(&mut self.is_new)
+            && let Some(edge) = self.stillness.observe(compiled, &skipping.changed)
+        {
+            self.repin = Some(edge).filter(|edge| compiled.pins_with(edge) != compiled.pins);
+        }
+        skipping.choose(compiled)
+    }
+}

@@ -1,0 +1,178 @@
+//! Copies of targets in memory.
+
+use std::fmt;
+
+use glam::{UVec2, Vec4};
+use patchlight_graph::{Step, Value};
+
+use super::Renderer;
+use super::job::has_work;
+use super::stage::Take;
+use crate::gpu::{Attachments, Builtin, Gpu, Target};
+use crate::target::PICTURE;
+use crate::{Color, Error, Picture, Result};
+
+/// The most bytes that are read back at once. Every GPU allows a buffer this large.
+const BAND: usize = 64 << 20;
+
+/// The numbers in a target, as a shader would read them: linear, premultiplied and unclamped. Depth is in `x`.
+#[derive(Clone, PartialEq)]
+pub struct Pixels {
+    size: UVec2,
+    values: Vec<Vec4>,
+}
+
+impl Pixels {
+    /// The width and the height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Rows from the top down.
+    pub fn values(&self) -> &[Vec4] {
+        &self.values
+    }
+
+    /// One pixel, unless it lies outside.
+    pub fn get(&self, x: u32, y: u32) -> Option<Vec4> {
+        (x < self.size.x && y < self.size.y)
+            .then(|| self.values[y as usize * self.size.x as usize + x as usize])
+    }
+}
+
+impl fmt::Debug for Pixels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pixels({}x{})", self.size.x, self.size.y)
+    }
+}
+
+impl Renderer {
+    /// The last frame that was drawn, at the size that it had then. This waits for the GPU.
+    pub fn screenshot(&self) -> Result<Picture> {
+        let (gpu, shown, size) = (&self.gpu, self.shown()?, self.last_stage()?.size);
+        gpu.guard("a screenshot", || {
+            let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, READABLE);
+            gpu.run("a screenshot", |encoder| {
+                self.output.record(gpu, encoder, shown, &texture, self.background)
+            })?;
+            Ok(Picture { size, rgba: download(gpu, &texture)? })
+        })
+    }
+
+    /// Any target of the last frame, as a picture of its own size. This waits for the GPU.
+    ///
+    /// The name is `"node"` or `"node.port"`, after `"layer/"` if there were layers. Most textures have been used
+    /// again by the end of a frame, so the frame is drawn once more to get at it.
+    pub fn read(&self, target: &str) -> Result<Picture> {
+        let (gpu, (value, source)) = (&self.gpu, self.picture_of(target)?);
+        gpu.guard("a readback", || {
+            let copy = gpu.texture(source.size, wgpu::TextureFormat::Rgba8Unorm, READABLE);
+            self.replay(value, |encoder| {
+                self.output.record(gpu, encoder, source, &copy, Color::TRANSPARENT)
+            })?;
+            Ok(Picture { size: source.size, rgba: download(gpu, &copy)? })
+        })
+    }
+
+    /// The same as [`Renderer::read`], as numbers that have not been clamped or encoded.
+    pub fn read_pixels(&self, target: &str) -> Result<Pixels> {
+        let (gpu, (value, source)) = (&self.gpu, self.picture_of(target)?);
+        gpu.guard("a readback", || {
+            let copy = gpu.texture(source.size, wgpu::TextureFormat::Rgba32Uint, READABLE);
+            let (pipeline, view) = (
+                gpu.builtin(Builtin::Bits, source, &Attachments::only(&copy))?,
+                copy.create_view(&Default::default()),
+            );
+            self.replay(value, |encoder| {
+                gpu.cover(&mut gpu.begin(encoder, "a readback", &view), &pipeline, &source.group);
+                Ok(())
+            })?;
+            Ok(Pixels { size: source.size, values: bytemuck::pod_collect_to_vec(&download(gpu, &copy)?) })
+        })
+    }
+
+    /// The same as [`Renderer::read`], for the bytes of a buffer.
+    pub fn read_buffer(&self, target: &str) -> Result<Vec<u8>> {
+        let (gpu, stage) = (&self.gpu, self.last_stage()?);
+        let value = stage.compiled.target(target)?;
+        let not_buffer = || Error::invalid(format!("`{target}` is not a buffer; `read` takes a picture"));
+        let buffer = stage.last(value).buffer().ok_or_else(not_buffer)?;
+        gpu.guard("a readback", || {
+            let copy = gpu.buffer(buffer.size() as usize, wgpu::BufferUsages::MAP_READ);
+            self.replay(value, |encoder| {
+                encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
+                Ok(())
+            })?;
+            gpu.fetch(&copy)
+        })
+    }
+
+    fn picture_of(&self, target: &str) -> Result<(Value<'_>, &Target)> {
+        let stage = self.last_stage()?;
+        let value = stage.compiled.target(target)?;
+        let picture = stage.last(value).target().filter(|_| value.port().port_type() == PICTURE);
+        let other = || Error::invalid(format!("`{target}` is {}, not a picture", value.port().port_type()));
+        Ok((value, picture.ok_or_else(other)?))
+    }
+
+    /// Records `copy` at the moment of the last frame at which a value is in its place.
+    fn replay(
+        &self,
+        value: Value<'_>,
+        mut copy: impl FnMut(&mut wgpu::CommandEncoder) -> Result<()>,
+    ) -> Result<()> {
+        let (gpu, stage) = (&self.gpu, self.last_stage()?);
+        if !has_work(value.step()) || stage.compiled.pins.contains(&value.index()) {
+            return gpu.run("a readback", copy);
+        }
+        if !self.is_replayable {
+            return Err(Error::invalid("the last frame was not drawn, so its targets cannot be read"));
+        }
+        gpu.run("a readback", |encoder| {
+            let mut outcome = Ok(());
+            let after = &mut |step: Step<'_>, encoder: &mut wgpu::CommandEncoder| {
+                if step.index() == value.step().index() {
+                    outcome = copy(encoder);
+                }
+            };
+            stage.record(
+                gpu,
+                encoder,
+                Take { side: 1 - stage.stores.side, plainly: true, timer: None, after },
+            );
+            outcome
+        })
+    }
+}
+
+const READABLE: wgpu::TextureUsages =
+    wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::COPY_SRC);
+
+/// The rows of a texture, without the padding that a copy needs.
+fn download(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
+    let row = texture.format().block_copy_size(None).unwrap_or(4) as usize * texture.width() as usize;
+    let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let band = (BAND / padded_row).clamp(1, texture.height() as usize);
+    let (buffer, mut bytes) = (gpu.buffer(band * padded_row, wgpu::BufferUsages::MAP_READ), Vec::new());
+    for top in (0..texture.height()).step_by(band) {
+        let (height, origin) =
+            ((band as u32).min(texture.height() - top), wgpu::Origin3d { x: 0, y: top, z: 0 });
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(padded_row as u32),
+            rows_per_image: None,
+        };
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::Extent3d { height, ..texture.size() },
+        );
+        gpu.submit(encoder.finish());
+        gpu.fetch(&buffer)?
+            .chunks(padded_row)
+            .take(height as usize)
+            .for_each(|padded| bytes.extend(&padded[..row]));
+    }
+    Ok(bytes)
+}

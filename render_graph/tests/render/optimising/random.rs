@@ -1,0 +1,122 @@
+//! Random frames, edits and resizes, drawn with every optimisation and with none.
+
+use fastrand::Rng;
+use patchlight_render::raw::Custom;
+use patchlight_render::*;
+
+use crate::custom::Triangle;
+use crate::scene::*;
+
+const NODES: usize = 9;
+const MIX: &str = "return fract(0.7 * textureSample(a, linear_sampler, pixel.uv) + 0.6 * textureSample(b, nearest_sampler, pixel.uv.yx) + params.by);";
+const SLOPE: &str = "return vec4f(pixel.uv, 0.5, 1.0) * params.by;";
+const BLINK: &str = "return vec4f(fract(frame.time), pixel.uv.x, 0.0, 0.5);";
+const PEEK: &str = "return vec4f(textureSample(a, nearest_sampler, pixel.uv).r, 0.0, 0.0, 0.5);";
+
+fn name(index: usize) -> String {
+    format!("n{index}")
+}
+
+/// Puts a random renderable in the place of a node. The edit is refused if that closes a cycle, or the like.
+fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
+    let (own, earlier) = (&name(index), |random: &mut Rng| name(random.usize(..index.max(1))));
+    let source = |random: &mut Rng| match random.u8(..6) {
+        0 => Source::previous(&name(random.usize(..NODES))),
+        _ => earlier(random).into(),
+    };
+    macro_rules! place {
+        ($renderable:expr) => {{
+            let renderable = $renderable;
+            let renderable = match random.u8(..8) {
+                0..3 => renderable.onto(&earlier(random)).order(index as f64),
+                3 => renderable.scale(0.5),
+                4 => renderable.format(TargetFormat::Rgba8UnormSrgb),
+                _ => renderable,
+            };
+            frame.edit(|frame| frame.replace(renderable).map(drop))
+        }};
+    }
+    let blend = [Blend::Normal, Blend::Add][random.usize(..2)];
+    let wall = Triangle::wall(0.25 * f32::from(random.u8(..3)), 0.3, [0.25, 0.0, 0.5, 0.5]);
+    match random.u8(..12) {
+        0 => place!(shader(own, SLOPE).param("by", 0.5).blend(blend)),
+        1 => place!(shader(own, BLINK)),
+        2 => place!(Canvas::new(own).clear(Color::hex(0x204060).opacity(0.5))),
+        3 | 4 => place!(Custom::new(own, wall).depth()),
+        5 => place!(Custom::new(own, wall).depth().multisampled()),
+        6 => place!(shader(own, PEEK).input("a", earlier(random) + ".depth")),
+        7 => place!(Composite::new(own).layer(source(random)).layer_with(source(random), blend)),
+        _ => place!(
+            shader(own, MIX)
+                .input("a", source(random))
+                .input("b", name(index.saturating_sub(1)))
+                .param("by", 0.0)
+        ),
+    }
+}
+
+/// `PATCHLIGHT_SEEDS=500` tries more cases.
+#[test]
+fn optimising_changes_no_pixel() -> Result<()> {
+    let seeds = std::env::var("PATCHLIGHT_SEEDS").map_or(12, |seeds| seeds.parse().expect("it is a number"));
+    let (mut fast, mut plain) = (renderer(1, 1), renderer(1, 1));
+    plain.set_optimised(false);
+    let (mut skipped, mut kept) = (0, 0);
+    for seed in 0..seeds {
+        let (mut random, mut frame) = (Rng::with_seed(seed), Frame::new());
+        (0..NODES).for_each(|index| _ = frame.add(Canvas::new(&name(index))));
+        (0..3 * NODES).for_each(|index| _ = replace(&mut frame, index % NODES, &mut random));
+        frame.add(Composite::new("all").layer(name(NODES - 2)).layer(name(NODES - 1)));
+        frame.output("all");
+        let (mut restless, mut time, mut ticks, mut spot) = (0, 0.0, false, 0.0);
+        for step in 0..80 {
+            let node = random.usize(..NODES);
+            match if step == 0 { 0 } else { random.u8(..90) } {
+                0 => {
+                    let (width, height) = (random.u32(4..12), random.u32(4..12));
+                    fast.resize(width, height).and(plain.resize(width, height))?;
+                }
+                1 => _ = replace(&mut frame, node, &mut random),
+                2 => _ = frame.edit(|frame| frame.switch(&name(node), !frame.is_on(&name(node)))),
+                3 => frame.export(&name(node)),
+                4 => [&mut fast, &mut plain].into_iter().for_each(Renderer::reset),
+                5..8 => ticks ^= true,
+                8..12 => restless = node,
+                12..14 => spot += 1.0,
+                14..18 => {
+                    _ = frame
+                        .find::<Shader>(&name(node))
+                        .and_then(|shader| frame[shader].set("by", random.f32()))
+                }
+                _ => {}
+            }
+            time += if ticks { 0.1 } else { 0.0 };
+            _ = frame
+                .find::<Shader>(&name(restless))
+                .and_then(|shader| frame[shader].set("by", random.f32()));
+            for renderer in [&mut fast, &mut plain] {
+                for canvas in
+                    (0..NODES).filter_map(|index| frame.find::<Canvas>(&name(index)).ok()).collect::<Vec<_>>()
+                {
+                    frame[canvas].circle([spot, 3.0], 2.5, Color::hex(0xff8800).opacity(0.8));
+                }
+                renderer.draw(&mut frame, time)?;
+            }
+            let report = fast.report()?;
+            assert!(
+                fast.screenshot()?.rgba() == plain.screenshot()?.rgba(),
+                "seed {seed}, frame {step}:\n{report}"
+            );
+            if step % 16 == 15 {
+                assert!(
+                    fast.read_pixels(&name(node)).ok() == plain.read_pixels(&name(node)).ok(),
+                    "seed {seed}, frame {step}"
+                );
+            }
+            skipped += report.passes.iter().filter(|pass| pass.outcome == Outcome::Skipped).count();
+            kept += report.targets.iter().filter(|target| target.kept && target.slot.is_some()).count();
+        }
+    }
+    assert!(skipped > 100 && kept > 100, "only {skipped} passes were skipped, and {kept} targets kept");
+    Ok(())
+}
