@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use patchlight_files::{Entry, Files, Result, Table, Value, suggestion};
 
 use super::references::{Wirer, from_numbers};
+use super::registry::Made;
 use super::sharing::{self, ONTO, ORDER};
 use super::survey::Survey;
 use super::{Keys, Recipe, Registry};
@@ -129,9 +130,19 @@ fn add_node<'a, N>(
     mut keys: Keys<'a, N>,
     feeds: &mut Vec<Feed<'a>>,
 ) -> Result<NodeId> {
-    let node = (recipe.build)(&mut keys).map_err(|error| error.or_at(keys.location()))?;
-    let node_type = node.node_type.clone();
-    let node = edit.add(node.named(keys.name()).at(keys.location()))?;
+    // The inputs of a subgraph that something inside reads, and that have no default.
+    let mut open = Vec::new();
+    let node = match (recipe.build)(&mut keys).map_err(|error| error.or_at(keys.location()))? {
+        Made::Node(node) => edit.add(node.named(keys.name()).at(keys.location()))?,
+        Made::Subgraph(subgraph) => {
+            for &relay in subgraph.inputs() {
+                let graph = subgraph.graph();
+                open.push(graph.edges_into(relay)?.is_empty() && !graph.edges_from(relay)?.is_empty());
+            }
+            edit.add_subgraph_at(keys.name(), *subgraph, Some(keys.location()))?
+        }
+    };
+    let node_type = edit.node(node)?.node_type().clone();
 
     let wired = |input: &&Input| keys.wires.iter().any(|(name, _)| *name == input.name);
     let by_key = node_type.inputs().iter().filter(|input| !wired(input)).map(Input::name);
@@ -144,14 +155,17 @@ fn add_node<'a, N>(
         let first_feed = feeds.len();
         let wires = keys.wires.iter().filter(|(name, _)| *name == input.name);
         feeds.extend(wires.map(|&(_, value)| (node, index, value)));
-        if feeds.len() > first_feed {
-            continue;
-        }
         match keys.table.get(&input.name) {
-            Some(_) if input.name == ONTO => {}
+            _ if feeds.len() > first_feed => {}
+            Some(_) if input.name == ONTO => continue,
             Some(value) => feeds.push((node, index, value)),
-            None if input.required => return Err(crate::Error::missing_input(edit.node(node)?, index).into()),
-            None => {}
+            None if open.get(index).copied().unwrap_or(input.required) => {
+                return Err(crate::Error::missing_input(edit.node(node)?, index).into());
+            }
+            None => continue,
+        }
+        if !open.is_empty() {
+            edit.disconnect_all((node, index))?;
         }
     }
     Ok(node)

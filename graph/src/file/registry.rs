@@ -9,9 +9,14 @@ use super::survey::Survey;
 use super::{Keys, SUBGRAPH};
 use crate::{Edit, Node, NodeId, Subgraph};
 
-type Build<N> = dyn Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync;
+type Build<N> = dyn Fn(&mut Keys<'_, N>) -> Result<Made<N>> + Send + Sync;
 pub(super) type FromNumbers<N> = dyn Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync;
 type FromUnit<N> = dyn Fn(&Value, &mut Edit<N>) -> Result<NodeId> + Send + Sync;
+
+pub(super) enum Made<N> {
+    Node(Node<N>),
+    Subgraph(Box<Subgraph<N>>),
+}
 
 /// How to make one type of node from the keys of its table in a file.
 pub struct Recipe<N> {
@@ -27,6 +32,15 @@ impl<N> Recipe<N> {
         name: &str,
         build: impl Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
     ) -> Self {
+        Self { name: name.into(), includes: None, build: Arc::new(move |keys| build(keys).map(Made::Node)) }
+    }
+
+    /// The same as [`Recipe::new`], for a type that is made of several nodes. A key replaces an input's default.
+    pub fn subgraph(
+        name: &str,
+        build: impl Fn(&mut Keys<'_, N>) -> Result<Subgraph<N>> + Send + Sync + 'static,
+    ) -> Self {
+        let build = move |keys: &mut Keys<'_, N>| Ok(Made::Subgraph(Box::new(build(keys)?)));
         Self { name: name.into(), includes: None, build: Arc::new(build) }
     }
 

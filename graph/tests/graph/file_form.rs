@@ -203,3 +203,21 @@ fn a_loaded_file_tells_where_its_chains_end() {
     let end = |name| loaded.chains().end(graph, id(graph, name)).unwrap().0;
     assert_eq!([end("page"), end("a")], [id(graph, "s/mark"), id(graph, "a")]);
 }
+
+#[test]
+fn a_recipe_can_give_several_nodes_whose_inputs_are_its_keys() {
+    let mut registry = registry();
+    registry.add(Recipe::subgraph("twice", |_| {
+        let inner = "output = 'b'\ninputs = { input = {}, extra = 7 }
+            nodes.a = { type = 'sum', terms = ['input', 'extra'] }\nnodes.b = { type = 'negate', input = 'a' }";
+        load_with(&self::registry(), &[("inner.toml", inner)])
+    }));
+    let load = |keys: &str| {
+        let text = format!("output = 't'\nnodes.x.type = 'sum'\nnodes.t = {{ type = 'twice', {keys} }}");
+        load_with(&registry, &[("a.toml", &text)]).map(|part| reads(&compile(part.graph(), "t/b"), "t/a"))
+    };
+    assert_eq!(load("input = 'x'").unwrap(), "x 7");
+    assert_eq!(load("input = 'x', extra = 2").unwrap(), "x 2");
+    let missing = load("extra = 2").unwrap_err().to_string();
+    assert!(missing.starts_with("a.toml:4:") && missing.contains("`input`"), "{missing}");
+}

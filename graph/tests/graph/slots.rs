@@ -138,3 +138,10 @@ fn a_tap_is_served_at_its_producer_and_moves_nothing() {
     assert_eq!([taps("a"), taps("b"), taps("c")], [vec![(2, 1)], vec![(0, 0), (3, 0)], vec![]]);
     assert_eq!(plan.export(Format::Json), compile(&graph, "c").export(Format::Json));
 }
+
+#[test]
+fn a_class_can_be_widened_in_some_of_its_bits() {
+    let part = giving(out().class(Class(0x10)).widened_by(["terms"]).widened_in(0x0f));
+    let plan = compile(&sketch_with(&[("a", giving(out().class(Class(0x23)))), ("b", part)], "a>b"), "b");
+    assert_eq!(step(&plan, "b").output(0).class(), Class(0x13));
+}

@@ -119,3 +119,12 @@ fn all_that_an_insisting_step_reads_is_needed_but_not_the_step_itself() {
     sweeps.backward_with(&plan, |step| name(step) == "meter", |step, _| name(step) == "b");
     assert_eq!(names(plan.steps().filter(|&step| sweeps.is_needed(step))), "a b z");
 }
+
+#[test]
+fn a_backward_sweep_can_start_from_the_active_steps() {
+    let plan = compile(&sketch("a>b>c>root x>y>c"), "root");
+    let mut sweeps = Sweeps::new(&plan);
+    sweeps.forward(&plan, |step, fed| fed || name(step) == "c");
+    sweeps.backward_from(&plan, |_, active| active, |_, read| name(read.value().step()) != "y");
+    assert_eq!(names(plan.steps().filter(|&step| sweeps.is_needed(step))), "a b c root");
+}
