@@ -33,8 +33,6 @@ pub(crate) struct Shared<Game> {
     quitting: bool,
 }
 
-type Callback<Game> = fn(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<()>;
-
 impl<Game> GameLoop<Game> {
     /// Enters the first layers.
     pub fn start(app: App<Game>, mut renderer: Renderer, sound: Sound, window: Window) -> Result<Self> {
@@ -98,8 +96,13 @@ impl<Game> GameLoop<Game> {
         self.shared.window.fit(&mut self.renderer)?;
         let names = self.shared.layers.names.iter().map(String::as_str);
         let frames = self.stack.iter_mut().map(|entered| &mut entered.frame);
-        self.renderer.draw_layers(names.zip(frames), time.seconds())?;
-        Ok(())
+        let mut outcome =
+            self.renderer.draw_layers(names.zip(frames), time.seconds()).map(drop).map_err(Error::from);
+        for entered in self.stack.iter_mut().rev() {
+            outcome = outcome
+                .or_else(|error| self.shared.call(entered, time, |layer, cx| layer.draw_failed(error, cx)));
+        }
+        outcome
     }
 
     /// Also makes the changes that `enter` and `exit` ask for on the way.
@@ -139,7 +142,12 @@ impl<Game> GameLoop<Game> {
 }
 
 impl<Game> Shared<Game> {
-    fn call(&mut self, entered: &mut Entered<Game>, time: Time, callback: Callback<Game>) -> Result<()> {
+    fn call(
+        &mut self,
+        entered: &mut Entered<Game>,
+        time: Time,
+        callback: impl FnOnce(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<()>,
+    ) -> Result<()> {
         let mut cx = Context {
             game: &mut self.game,
             frame: &mut entered.frame,

@@ -1,4 +1,4 @@
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
 
 /// One slice of a game, such as the world, the score or a menu, with its own frame and its own bindings.
 ///
@@ -26,6 +26,13 @@ pub trait Layer<Game = ()> {
     /// Called once a frame, after every layer's `update`, to fill the canvases.
     fn draw(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
+    }
+
+    /// Called from the top layer down when the renderer has refused a frame, which left the last picture up.
+    ///
+    /// Return `Ok` after mending the frame to let the game go on. The default hands the error on, to end the game.
+    fn draw_failed(&mut self, error: Error, cx: &mut Context<Game>) -> Result<()> {
+        Err(error)
     }
 
     /// Called once, when the layer is popped or the game ends, unless its `enter` failed.

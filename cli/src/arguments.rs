@@ -10,7 +10,7 @@ use patchlight_graph::Format;
 pub enum Command {
     /// Renders an audio graph to a WAV file, or a render graph to a PNG file
     Render(Render),
-    /// Plays an audio graph until Ctrl+C, and reloads it on each save
+    /// Plays an audio graph or shows a render graph, and reloads it on each save
     Play(Play),
     /// Validates a file and the files that it names; needs no GPU
     Check {
@@ -37,7 +37,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Play {
-    /// An audio graph
+    /// An audio or render graph
     pub file: PathBuf,
     /// A MIDI file to play on every poly
     #[arg(long, value_name = "FILE")]

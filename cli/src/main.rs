@@ -7,6 +7,7 @@ mod kind;
 mod nodes;
 mod play;
 mod render;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

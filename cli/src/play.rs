@@ -24,17 +24,18 @@ pub fn devices() -> Outcome<String> {
     Ok(devices.iter().map(|device| format!("{:width$}  {}\n", device.id(), device.name())).collect())
 }
 
-/// It returns only if it cannot start.
+/// For sound, it returns only if it cannot start.
 pub fn play(arguments: &Play) -> Outcome {
     let file = arguments.file.display();
     match Kind::of(&arguments.file)? {
         Kind::Audio => {}
         Kind::Input => return Err(not_a_graph(&arguments.file)),
-        Kind::Render => {
-            return Err(Failure::Input(format!(
-                "{file} is a render graph, and `play` takes audio graphs; `patchlight render` makes a picture of it"
+        Kind::Render if arguments.midi.is_some() || arguments.device.is_some() => {
+            return Err(Failure::Usage(format!(
+                "`--midi` and `--device` are for sound, and {file} is a render graph"
             )));
         }
+        Kind::Render => return Ok(crate::view::view(&arguments.file)?),
     }
     let (mut watcher, files) = (Watcher::new()?, Files::new());
     let (patch, midi) = load(arguments, &files)?;

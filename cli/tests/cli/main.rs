@@ -4,3 +4,14 @@ mod commands;
 mod folder;
 mod house;
 mod play;
+mod view;
+
+#[allow(dead_code, reason = "the samples' tests use the rest")]
+#[path = "../../../samples/tests/samples"]
+mod samples {
+    pub mod desktop;
+    pub mod process;
+    pub mod screenshot;
+}
+
+use self::samples::{desktop, process, screenshot};

@@ -87,11 +87,11 @@ fn what_cannot_be_played_is_refused_at_the_start() {
     let folder = Folder::with(&[
         ("tone.toml", &tone("440")),
         ("bad.toml", &tone("'x'")),
-        ("picture.toml", "kind = 'render'"),
+        ("picture.toml", "kind = 'render'\noutput = 'gone'"),
     ]);
     let run = |arguments: &str| confine(&mut folder.command(arguments), &folder.path("")).output().unwrap();
     for (arguments, words) in [
-        ("play picture.toml", "takes audio graphs"),
+        ("play picture.toml", "picture.toml:2:"),
         ("play bad.toml", "bad.toml:3:"),
         ("play tone.toml --midi gone.mid", "gone.mid"),
         ("play tone.toml --device narow", "did you mean `narrow`"),

@@ -1,0 +1,31 @@
+//! The renderer's CPU time and memory. Words after the name pick the figures whose names contain them.
+//!
+//! Pictures are compared on a real device. Times are taken on wgpu's `noop` backend, which validates and draws nothing.
+
+mod device;
+mod passes;
+mod peer;
+mod sprites;
+
+use patchlight_benchmarks::report;
+use patchlight_render::Result;
+
+type Measure = fn() -> Result<f64>;
+
+/// The peer is last, since a program can open its window only once.
+const FIGURES: &[(&str, Measure)] = &[
+    ("sprites_over_floor", sprites::over_floor),
+    ("passes_over_floor", passes::over_floor),
+    ("still_share", passes::still_share),
+    ("sprites_vs_macroquad", peer::run),
+];
+
+fn main() -> Result<()> {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    for (figure, measure) in FIGURES {
+        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
+            report(figure, measure()?);
+        }
+    }
+    Ok(())
+}
