@@ -25,7 +25,7 @@ pub enum When {
     After(Duration),
     /// At this count of the engine's samples: see [`Sender::frame`](crate::Sender::frame).
     Frame(u64),
-    /// At this beat, counted from the engine's start.
+    /// At this beat, counted from the engine's start or as it was [set](crate::Sender::set_beat).
     Beat(f64),
     /// At the next whole beat.
     NextBeat,
@@ -57,6 +57,18 @@ pub(crate) enum Action {
     Cancel(Ticket),
 }
 
+impl Action {
+    /// The one played sound that it is for.
+    pub fn addressee(&self, ticket: Ticket) -> Option<u64> {
+        match self {
+            Self::Cue(Cue::Start) => Some(ticket.0),
+            Self::Cue(Cue::Order(Whom::One(id), _)) => Some(*id),
+            Self::Parcel(parcel) => Some(parcel.id),
+            _ => None,
+        }
+    }
+}
+
 /// Something that happens at one sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cue {
@@ -69,6 +81,8 @@ pub(crate) enum Cue {
     },
     Tempo(f64),
     BeatsPerBar(u32),
+    Beat(f64),
+    PauseBeat(bool),
     /// Starts the sound that came with this ticket.
     Start,
     Order(Whom, Order),

@@ -23,7 +23,7 @@ use crate::mixing::device_weight;
 use crate::player::Player;
 use crate::program::BLOCK;
 use crate::tap::Ring;
-use crate::{Ticket, Transport};
+use crate::{Ticket, Transport, When};
 
 /// Memory that the audio thread is done with.
 pub(crate) type Litter = Box<dyn Send>;
@@ -136,10 +136,14 @@ impl Engine {
     /// The frame until which something is known to be coming, and for how long after it silence proves nothing.
     pub(crate) fn outlook(&self) -> (f64, u64) {
         let program = self.machine.program();
+        // What waits for a beat that is paused never comes.
+        let horizon = Some(self.schedule.horizon())
+            .filter(|&last| last < u64::MAX)
+            .map_or(f64::INFINITY, |last| last as f64);
         let ends = self.player.outlook().map(|(id, seconds)| {
             self.schedule.frame_of(Ticket(id)).unwrap_or(self.now) as f64 + seconds * f64::from(program.rate)
         });
-        (ends.fold(program.length.max(self.schedule.horizon() as f64), f64::max), program.tail)
+        (ends.fold(program.length.max(horizon), f64::max), program.tail)
     }
 
     fn run(&mut self, frames: usize, chunk: &mut [f32]) {
@@ -156,14 +160,17 @@ impl Engine {
     }
 
     fn settle_sounds(&mut self) {
-        let Link { litter, status, .. } = &mut self.link;
-        self.player.settle(|instance| {
-            if instance.started.is_none() && self.schedule.remove(Ticket(instance.id)).is_some() {
-                status.finished.fetch_add(1, Ordering::Release);
-            }
-            throw_back(litter, instance);
+        let (Self { player, schedule, link, .. }, mut have_ended) = (self, false);
+        player.settle(|instance| {
+            have_ended = true;
+            link.throw_back(instance);
         });
-        status.sounds.store(self.player.sounding(), Ordering::Relaxed);
+        if have_ended {
+            let is_orphan =
+                |entry: &Entry| entry.action.addressee(entry.ticket).is_some_and(|id| !player.has(id));
+            schedule.remove_where(is_orphan, |entry| link.finish(entry));
+        }
+        link.status.sounds.store(player.sounding(), Ordering::Relaxed);
     }
 
     pub(crate) fn receive(&mut self) {
@@ -171,6 +178,9 @@ impl Engine {
             if let Action::Play(instance) = command.action {
                 self.player.admit(command.ticket.0, instance);
                 command.action = Action::Cue(Cue::Start);
+            }
+            if command.action.addressee(command.ticket).is_some_and(|id| !self.player.has(id)) {
+                command.when = When::Now;
             }
             self.schedule.add(command, self.now, &self.transport);
         }
@@ -218,7 +228,7 @@ impl Engine {
                 Action::Play(_) => {}
                 Action::Cancel(ticket) => self.cancel(*ticket),
             }
-            self.finish(entry);
+            self.link.finish(entry);
         }
         self.schedule.next_frame()
     }
@@ -232,7 +242,7 @@ impl Engine {
                 self.cue(cue, entry.ticket, entry.edition);
             }
         }
-        self.finish(entry);
+        self.link.finish(entry);
     }
 
     /// Returns whether the patch has what the cue names.
@@ -248,11 +258,24 @@ impl Engine {
             }
             Cue::Tempo(tempo) => {
                 self.transport.set_tempo(now, tempo);
-                self.link.status.heard.set_tempo(now, &self.transport);
-                self.schedule.follow(&self.transport);
+                self.follow_transport(0.0);
                 self.set_beat_length(self.machine.program().frames(crate::GLIDE.as_secs_f32()));
             }
             Cue::BeatsPerBar(beats) => self.transport.set_beats_per_bar(now, beats),
+            Cue::Beat(beat) => {
+                let jump = beat - self.transport.beat_at(now);
+                self.transport.set_beat(now, beat);
+                self.follow_transport(jump);
+            }
+            Cue::PauseBeat(paused) => {
+                // A sound that is paused with it runs on while it fades.
+                if paused {
+                    self.transport.pause(now + self.player.room.declick)
+                } else {
+                    self.transport.resume(now)
+                }
+                self.follow_transport(0.0);
+            }
             Cue::Start => self.player.start(ticket.0, now),
             Cue::Order(whom, order) => self.player.obey(whom, order, ticket.0, now),
             Cue::Listener(listener) => self.player.set_listener(listener, now),
@@ -266,18 +289,25 @@ impl Engine {
         self.machine.turn_dials(Key::TEMPO, &mut |dial| dial.glide(now, seconds, glide));
     }
 
-    fn finish(&mut self, entry: Entry) {
-        match entry.action {
-            Action::Score(score) => throw_back(&mut self.link.litter, score),
-            Action::Parcel(parcel) => throw_back(&mut self.link.litter, parcel),
-            _ => drop(self.link.status.finished.fetch_add(1, Ordering::Release)),
-        }
+    fn follow_transport(&mut self, jump: f64) {
+        self.link.status.heard.follow(self.now, &self.transport, jump != 0.0);
+        self.schedule.follow(&self.transport, self.now, jump);
     }
 }
 
-/// The sender counts a command until it has collected it, so there is always room.
-fn throw_back(litter: &mut Producer<Litter>, spent: Litter) {
-    litter.push(spent).unwrap_or_else(std::mem::forget);
+impl Link {
+    fn finish(&mut self, entry: Entry) {
+        match entry.action {
+            Action::Score(score) => self.throw_back(score),
+            Action::Parcel(parcel) => self.throw_back(parcel),
+            _ => drop(self.status.finished.fetch_add(1, Ordering::Release)),
+        }
+    }
+
+    /// The sender counts a command until it has collected it, so there is always room.
+    fn throw_back(&mut self, spent: Litter) {
+        self.litter.push(spent).unwrap_or_else(std::mem::forget);
+    }
 }
 
 /// Adds a signal to interleaved frames, mixed to their number of channels.

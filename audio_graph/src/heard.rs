@@ -1,7 +1,8 @@
 //! Which beat is being heard: the audio thread publishes the tempo and the latency, and any thread works it out.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::{Sender, Transport};
@@ -35,10 +36,11 @@ pub(crate) struct Heard {
     origin: Number,
     /// Odd while `change` is being written.
     version: AtomicU64,
-    /// The last change of tempo: its frame, its beat, the tempo before it and the tempo after.
-    change: [Number; 4],
-    /// The bits of the greatest beat that has been read. Numbers that are not negative sort as their bits do.
-    latest: AtomicU64,
+    /// The last change of tempo: its frame, its beat, the tempo before it and the tempo after, which are negative in
+    /// a pause; and how often the beat has been set.
+    change: [Number; 5],
+    /// That count and the beat, as they were last read. Only readers take the lock.
+    latest: Mutex<(f64, f64)>,
 }
 
 impl Default for Heard {
@@ -48,18 +50,25 @@ impl Default for Heard {
             epoch: Instant::now(),
             origin: Number::new(f64::NAN),
             version: 0.into(),
-            change: [0.0, 0.0, tempo, tempo].map(Number::new),
-            latest: 0.into(),
+            change: [0.0, 0.0, tempo, tempo, 0.0].map(Number::new),
+            latest: Mutex::default(),
         }
     }
 }
 
 impl Heard {
-    /// Notes that the transport's tempo has changed at this frame.
-    pub fn set_tempo(&self, frame: u64, transport: &Transport) {
-        let [last, _, before, after] = self.change.each_ref().map(Number::get);
-        let before = if last == frame as f64 { before } else { after };
-        let change = [frame as f64, transport.beat_at(frame), before, transport.tempo()];
+    /// Notes that the transport has changed at this frame.
+    pub fn follow(&self, frame: u64, transport: &Transport, has_jumped: bool) {
+        let (frame, pace) = transport.stop().map_or((frame, 1.0), |stop| (stop.max(frame), -1.0));
+        let [last, _, before, after, jumps] = self.change.each_ref().map(Number::get);
+        let before = if last >= frame as f64 { before } else { after };
+        let change = [
+            frame as f64,
+            transport.beat_at(frame),
+            before,
+            pace * transport.tempo(),
+            jumps + f64::from(has_jumped),
+        ];
         self.version.fetch_add(1, SeqCst);
         self.change.iter().zip(change).for_each(|(place, number)| place.set(number));
         self.version.fetch_add(1, SeqCst);
@@ -79,14 +88,14 @@ impl Heard {
         ((self.epoch.elapsed().as_secs_f64() - self.origin.get()) * rate).min(made as f64).max(0.0)
     }
 
-    /// The beat and the tempo at a frame.
-    fn at(&self, frame: f64, rate: f64) -> (f64, f64) {
+    /// The beat and the tempo at a frame, and how often the beat has been set.
+    fn at(&self, frame: f64, rate: f64) -> (f64, f64, f64) {
         loop {
             let version = self.version.load(SeqCst);
-            let [start, beat, before, after] = self.change.each_ref().map(Number::get);
+            let [start, beat, before, after, jumps] = self.change.each_ref().map(Number::get);
             if version.is_multiple_of(2) && version == self.version.load(SeqCst) {
                 let tempo = if frame < start { before } else { after };
-                return (beat + (frame - start) * tempo / (60.0 * rate), tempo);
+                return (beat + (frame - start) * tempo.max(0.0) / (60.0 * rate), tempo.abs(), jumps);
             }
             std::thread::yield_now();
         }
@@ -94,14 +103,15 @@ impl Heard {
 }
 
 impl Sender {
-    /// The beat that is being heard now, counted from the engine's start.
+    /// The beat that is being heard now.
     ///
-    /// It allows for the [latency](Sender::latency), moves on between callbacks, and never goes back. For a
+    /// It allows for the [latency](Sender::latency), moves on between callbacks, and goes back only when it is [set](Sender::set_beat). For a
     /// detached engine, it is the beat at [`Sender::frame`].
     pub fn beat(&self) -> f64 {
-        let beat = self.beat_and_tempo().0;
-        let bits = if beat > 0.0 { beat.to_bits() } else { 0 };
-        f64::from_bits(self.status.heard.latest.fetch_max(bits, Relaxed).max(bits))
+        let mut latest = self.status.heard.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let (beat, _, jumps) = self.beat_and_tempo();
+        *latest = (jumps, beat.max(if jumps == latest.0 { latest.1 } else { 0.0 }));
+        latest.1
     }
 
     /// The beats a minute that are being heard now.
@@ -115,7 +125,7 @@ impl Sender {
         Duration::from_secs_f64((made as f64 - self.status.heard.frame(made, rate)) / rate)
     }
 
-    fn beat_and_tempo(&self) -> (f64, f64) {
+    fn beat_and_tempo(&self) -> (f64, f64, f64) {
         let (heard, rate) = (&self.status.heard, f64::from(self.rate()));
         heard.at(heard.frame(self.frame(), rate), rate)
     }

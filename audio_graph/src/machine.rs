@@ -52,6 +52,7 @@ pub(crate) struct Machine {
     naps: Vec<Nap>,
     health: Vec<Health>,
     agenda: Agenda,
+    seed: u32,
 }
 
 /// How a step has behaved.
@@ -126,6 +127,7 @@ impl Machine {
                 .collect(),
             naps: vec![Nap::default(); program.sleepers.len()],
             health: vec![Health::Sound; program.steps.len() + 1],
+            seed: 0,
             agenda: Agenda::new(program),
         }
     }
@@ -138,8 +140,15 @@ impl Machine {
     pub fn run(&mut self, frames: usize, surroundings: &mut Surroundings<'_>) {
         let first = (surroundings.moment.frame % BLOCK as u64) as usize;
         self.review(surroundings.moment.frame);
-        self.take_turn(&Turn::outside(first..first + frames), surroundings);
+        let note = &[0.0, 0.0, 0.0, f32::from_bits(self.seed)].map(|part| [part; GROUP]);
+        self.take_turn(&Turn { note, ..Turn::outside(first..first + frames) }, surroundings);
         self.inflows.iter_mut().for_each(|inflow| inflow.reset(inflow.channels()));
+    }
+
+    /// Before the first run, gives the nodes outside voices a seed, as a note does those inside.
+    pub fn seed(&mut self, seed: u32) {
+        self.seed = seed;
+        self.objects.all.iter_mut().flatten().for_each(|object| object.restart = Some(seed));
     }
 
     pub fn has_bus(&self, bus: Key) -> bool {

@@ -7,7 +7,7 @@ use crate::handles::Name;
 use crate::player::{Instance, Listener, Order, Pause, Placement, Source, Terms, Whom};
 use crate::sender::finite;
 use crate::sound::{Clip, Content, DECLICK, Deck, Reel};
-use crate::{Bus, Error, Param, Playback, Result, Sender, Sound, Target, Ticket};
+use crate::{Amount, Bus, Error, Param, Playback, Result, Sender, Sound, Target, Ticket, When};
 
 /// A [`Sound`] with the way in which to [play](Sender::play) it. [`Sound::once`] and [`Sound::looped`] make one.
 ///
@@ -76,20 +76,20 @@ impl Play {
         Self { bus: Some(Name::of(bus)), ..self }
     }
 
-    /// Multiplies it by this. For decibels, see [`Db::gain`](crate::Db::gain).
-    pub fn gain(mut self, gain: f32) -> Self {
-        self.terms.gain = gain;
+    /// Multiplies it by this. It takes [`Db`](crate::Db) too.
+    pub fn gain(mut self, gain: impl Into<Amount>) -> Self {
+        self.terms.gain = gain.into().0;
         self
     }
 
-    /// Places it from -1 (left) to 1 (right) at equal power. In the centre it is unchanged.
+    /// Places it from -1 (left) to 1 (right) at equal power. In the centre it is unchanged, and at a side 3 dB up.
     pub fn pan(mut self, pan: f32) -> Self {
         self.terms.placement = Placement { pan, at: None, ..self.terms.placement };
         self
     }
 
     /// Places it in the world, in two or three dimensions, to be heard from the [listener](Sender::set_listener) by
-    /// the law of the [`Position`](crate::nodes::Position) node. At the listener it is unchanged.
+    /// the law of the [`Position`](crate::nodes::Position) node. It is mixed to mono, and has its own level at the listener.
     pub fn position<const N: usize>(mut self, position: impl Into<[f32; N]>) -> Self {
         self.terms.placement.at = Some(point(position));
         self
@@ -108,13 +108,13 @@ impl Play {
     }
 
     /// Plays a file this many times as fast and as high, up to [`Sound::SPEED_LIMIT`].
-    pub fn speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
+    pub fn speed(self, speed: impl Into<Amount>) -> Self {
+        Self { speed: speed.into().0, ..self }
     }
 
     /// Gives a parameter of a patch its own value for this playing.
-    pub fn with(mut self, param: impl Target<Param>, value: f32) -> Self {
-        self.params.push((Name::of(param), value));
+    pub fn with(mut self, param: impl Target<Param>, value: impl Into<Amount>) -> Self {
+        self.params.push((Name::of(param), value.into().0));
         self
     }
 
@@ -195,8 +195,8 @@ impl Sender {
 
     /// Sets how many sounds may play at once, up to 2,048. It starts at 256.
     ///
-    /// One more takes the place of that with the lowest priority, which may be itself. Among equals, what is looped or
-    /// streamed goes last, and the oldest first. It fades out in 5 ms.
+    /// One more ends another in 5 ms: one that is fading out, or else that with the lowest priority, which may be
+    /// itself. Among equals, what is out of range goes first, what is looped or streamed last, and else the oldest.
     pub fn set_sound_limit(&self, limit: usize) -> Result<Ticket> {
         const MOST: usize = COMMAND_LIMIT / 2;
         if limit > MOST {
@@ -206,37 +206,43 @@ impl Sender {
     }
 
     /// How many played sounds have started and not ended.
-    pub fn sounds(&self) -> usize {
+    pub fn sound_count(&self) -> usize {
         self.status.sounds.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     /// All the sounds that have been played so far, to pause or stop at once.
-    pub fn all_sounds(&self) -> Sounds {
-        Sounds { sender: self.clone(), whom: Whom::All, by: Pause::All }
+    pub fn all_sounds(&self) -> SoundGroup {
+        SoundGroup { sender: self.clone(), whom: Whom::All, by: Pause::All }
     }
 
     /// The same for those on one bus.
-    pub fn sounds_on(&self, bus: impl Target<Bus>) -> Result<Sounds> {
+    pub fn sounds_on(&self, bus: impl Target<Bus>) -> Result<SoundGroup> {
         let bus = self.outbox().directory.bus(bus)?;
-        Ok(Sounds { sender: self.clone(), whom: Whom::Bus(bus), by: Pause::Bus })
+        Ok(SoundGroup { sender: self.clone(), whom: Whom::Bus(bus), by: Pause::Bus })
     }
 }
 
 /// Many played sounds. Each command reaches those that were played before it was sent, waiting ones included.
 #[derive(Clone, Debug)]
-pub struct Sounds {
+pub struct SoundGroup {
     sender: Sender,
     whom: Whom,
     by: Pause,
 }
 
-impl Sounds {
+impl SoundGroup {
+    /// The same sounds, for commands that take effect at this time.
+    #[must_use]
+    pub fn at(&self, when: When) -> Self {
+        Self { sender: self.sender.at(when), ..*self }
+    }
+
     /// Pauses them on one sample.
     pub fn pause(&self) -> Result<Ticket> {
         self.order(Order::Pause { by: self.by, paused: true })
     }
 
-    /// Undoes [`Sounds::pause`]. One that was also paused on its own stays so.
+    /// Undoes [`SoundGroup::pause`]. One that was also paused on its own stays so.
     pub fn resume(&self) -> Result<Ticket> {
         self.order(Order::Pause { by: self.by, paused: false })
     }

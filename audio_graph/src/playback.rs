@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use crate::command::{Action, Cue};
 use crate::play::{finite_point, frame_of, no_params, not_recorded, point};
-use crate::player::{Content, Order, Parcel, Pause, Progress, Whom};
+use crate::player::{Content, Knob, Order, Parcel, Pause, Progress, Whom};
 use crate::sender::finite;
 use crate::sound::{self, Clip, Deck, Reel};
-use crate::{Error, GLIDE, Param, PlayState, Result, Sender, Sound, Target, Ticket, When};
+use crate::{Amount, Error, Param, PlayState, Result, Sender, Sound, Target, Ticket, When};
 
 /// A sound that was [played](Sender::play). Clone it for other threads. Dropping it does not stop the sound.
 ///
@@ -57,54 +57,49 @@ impl Playback {
         Duration::try_from_secs_f64(self.progress.seconds()).unwrap_or_default()
     }
 
-    /// Changes its gain, with a short [glide](GLIDE). At zero it keeps moving, and costs little.
-    pub fn set_gain(&self, gain: f32) -> Result<Ticket> {
-        self.fade(gain, GLIDE)
+    /// Changes its gain, with a short [glide](crate::GLIDE). At zero it keeps moving, and costs little.
+    pub fn set_gain(&self, gain: impl Into<Amount>) -> Result<Ticket> {
+        self.turn(Knob::Gain, gain.into(), None)
     }
 
     /// Moves its gain to `gain` in a straight line over `time`.
-    pub fn fade(&self, gain: f32, time: Duration) -> Result<Ticket> {
-        self.order(Order::Gain { value: finite("a gain", gain)?, frames: self.sender.frames(time) })
+    pub fn fade(&self, gain: impl Into<Amount>, time: Duration) -> Result<Ticket> {
+        self.turn(Knob::Gain, gain.into(), Some(time))
     }
 
     /// Changes the speed and pitch of a file, with a short glide.
-    pub fn set_speed(&self, speed: f32) -> Result<Ticket> {
-        self.ramp_speed(speed, GLIDE)
+    pub fn set_speed(&self, speed: impl Into<Amount>) -> Result<Ticket> {
+        self.turn(Knob::Speed, speed.into(), None)
     }
 
     /// Moves the speed of a file to `speed` in a straight line over `time`.
-    pub fn ramp_speed(&self, speed: f32, time: Duration) -> Result<Ticket> {
-        self.clip()?;
-        self.order(Order::Speed { value: crate::play::speed(speed)?, frames: self.sender.frames(time) })
+    pub fn ramp_speed(&self, speed: impl Into<Amount>, time: Duration) -> Result<Ticket> {
+        self.turn(Knob::Speed, speed.into(), Some(time))
     }
 
     /// Places it from -1 (left) to 1 (right), and no longer in the world.
     pub fn set_pan(&self, pan: f32) -> Result<Ticket> {
-        self.order(Order::Pan { value: finite("a pan", pan)?, frames: self.sender.frames(GLIDE) })
+        self.order(Order::Pan(finite("a pan", pan)?))
     }
 
     /// Moves it in the world: see [`Play::position`](crate::Play::position).
     pub fn move_to<const N: usize>(&self, position: impl Into<[f32; N]>) -> Result<Ticket> {
-        self.order(Order::MoveTo {
-            position: finite_point(point(position))?,
-            frames: self.sender.frames(GLIDE),
-        })
+        self.order(Order::MoveTo(finite_point(point(position))?))
     }
 
     /// Changes a parameter of a patch, for this playing alone, with a short glide.
-    pub fn set(&self, param: impl Target<Param>, value: f32) -> Result<Ticket> {
-        self.ramp(param, value, GLIDE)
+    pub fn set(&self, param: impl Target<Param>, value: impl Into<Amount>) -> Result<Ticket> {
+        self.turn(self.param(param)?, value.into(), None)
     }
 
     /// Moves a parameter of a patch to `value` in a straight line over `time`.
-    pub fn ramp(&self, param: impl Target<Param>, value: f32, time: Duration) -> Result<Ticket> {
-        let sound::Content::Patch(design) = &self.sound.0 else { return Err(no_params()) };
-        let param = design.param(param)?;
-        self.order(Order::Set {
-            param,
-            value: finite("a parameter", value)?,
-            frames: self.sender.frames(time),
-        })
+    pub fn ramp(
+        &self,
+        param: impl Target<Param>,
+        value: impl Into<Amount>,
+        time: Duration,
+    ) -> Result<Ticket> {
+        self.turn(self.param(param)?, value.into(), Some(time))
     }
 
     /// Fades it out in 5 ms, and then keeps its place.
@@ -151,6 +146,25 @@ impl Playback {
     /// The same as [`Playback::queue`] for a file that then loops, as a theme does after its introduction.
     pub fn queue_looped(&self, sound: &Sound) -> Result<Ticket> {
         self.append(sound, true)
+    }
+
+    /// Drops the files that are queued and have not started.
+    pub fn clear_queue(&self) -> Result<Ticket> {
+        self.post(Content::ClearQueue(None))
+    }
+
+    fn param(&self, param: impl Target<Param>) -> Result<Knob> {
+        let sound::Content::Patch(design) = &self.sound.0 else { return Err(no_params()) };
+        design.param(param).map(Knob::Param)
+    }
+
+    fn turn(&self, knob: Knob, Amount(value): Amount, time: Option<Duration>) -> Result<Ticket> {
+        let value = match knob {
+            Knob::Gain => finite("a gain", value),
+            Knob::Speed => self.clip().and(crate::play::speed(value)),
+            Knob::Param(_) => finite("a parameter", value),
+        };
+        self.order(Order::Turn { knob, value: value?, frames: time.map(|time| self.sender.frames(time)) })
     }
 
     fn append(&self, sound: &Sound, looping: bool) -> Result<Ticket> {

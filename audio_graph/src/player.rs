@@ -8,7 +8,7 @@ mod source;
 pub use self::instance::PlayState;
 pub(crate) use self::instance::{Instance, Progress, Terms};
 use self::instance::{Phase, Scratch};
-pub(crate) use self::order::{Content, Order, Parcel, Pause, Whom};
+pub(crate) use self::order::{Content, Knob, Order, Parcel, Pause, Whom};
 pub(crate) use self::placement::{Listener, Placement};
 pub(crate) use self::source::Source;
 use crate::handles::Key;
@@ -20,16 +20,21 @@ use crate::{CHANNEL_LIMIT, GLIDE};
 const USUAL_LIMIT: usize = 256;
 
 pub(crate) struct Player {
-    /// In the order in which they were sent. Each is boxed so that it can leave without being freed here.
+    /// In the order of their ids. Each is boxed so that it can leave without being freed here.
     #[expect(clippy::vec_box)]
     instances: Vec<Box<Instance>>,
     /// The sounds that name no bus.
     pub direct: Inflow,
     limit: usize,
-    listener: Listener,
+    pub room: Room,
     scratch: Scratch,
+}
+
+/// What is the same for every sound.
+pub(crate) struct Room {
+    listener: Listener,
     /// In frames.
-    declick: u64,
+    pub declick: u64,
     glide: u64,
 }
 
@@ -40,17 +45,24 @@ impl Player {
             instances: Vec::with_capacity(capacity),
             direct: Inflow::new(CHANNEL_LIMIT),
             limit: USUAL_LIMIT,
-            listener: Listener::default(),
+            room: Room {
+                listener: Listener::default(),
+                declick: (DECLICK * rate as f32).ceil() as u64,
+                glide: (GLIDE.as_secs_f64() * f64::from(rate)).round() as u64,
+            },
             scratch: Scratch::new(),
-            declick: (DECLICK * rate as f32).ceil() as u64,
-            glide: (GLIDE.as_secs_f64() * f64::from(rate)).round() as u64,
         }
     }
 
     /// From now on the sound takes orders, though it waits for [`Player::start`].
     pub fn admit(&mut self, id: u64, mut instance: Box<Instance>) {
         instance.id = id;
-        self.instances.push(instance);
+        instance.source.seed(id as u32);
+        self.instances.insert(self.instances.partition_point(|other| other.id < id), instance);
+    }
+
+    pub fn has(&self, id: u64) -> bool {
+        self.find(id).is_some()
     }
 
     pub fn bus_of(&self, id: u64) -> Option<Key> {
@@ -61,7 +73,7 @@ impl Player {
         let Some(index) = self.find(id).filter(|&index| self.instances[index].phase == Phase::Waiting) else {
             return;
         };
-        self.instances[index].start(now, &self.listener);
+        self.instances[index].start(now, &self.room.listener);
         let (sound, at_most) = (self.instances[index].source.identity, self.instances[index].terms.at_most);
         self.thin_out(at_most, now, |instance| instance.source.identity == sound);
         self.thin_out(self.limit, now, |_| true);
@@ -69,22 +81,21 @@ impl Player {
 
     /// An order for many spares the sounds that were sent after it, whose ids are above `ticket`.
     pub fn obey(&mut self, whom: Whom, order: Order, ticket: u64, now: u64) {
-        for instance in &mut self.instances {
-            let is_meant = match whom {
-                Whom::One(id) => instance.id == id,
-                Whom::Bus(bus) => instance.id < ticket && instance.terms.bus == Some(bus),
-                Whom::All => instance.id < ticket,
-            };
-            if is_meant {
-                instance.obey(order, now, self.declick, &self.listener);
+        let range = match whom {
+            Whom::One(id) => self.find(id).map_or(0..0, |index| index..index + 1),
+            _ => 0..self.instances.partition_point(|instance| instance.id < ticket),
+        };
+        for instance in &mut self.instances[range] {
+            if !matches!(whom, Whom::Bus(bus) if instance.terms.bus != Some(bus)) {
+                instance.obey(order, now, &self.room);
             }
         }
     }
 
     pub fn set_listener(&mut self, listener: Listener, now: u64) {
-        self.listener = listener;
+        self.room.listener = listener;
         for instance in self.instances.iter_mut().filter(|instance| instance.terms.placement.at.is_some()) {
-            instance.place(now, self.glide, &listener);
+            instance.place(now, self.room.glide, &listener);
         }
     }
 
@@ -96,7 +107,7 @@ impl Player {
     /// Leaves in the parcel whatever the sound has no more use for.
     pub fn deliver(&mut self, parcel: &mut Parcel) {
         if let Some(index) = self.find(parcel.id) {
-            self.instances[index].source.receive(&mut parcel.content, self.declick);
+            self.instances[index].source.receive(&mut parcel.content, self.room.declick);
         }
     }
 
@@ -132,7 +143,7 @@ impl Player {
     }
 
     fn find(&self, id: u64) -> Option<usize> {
-        self.instances.iter().position(|instance| instance.id == id)
+        self.instances.binary_search_by_key(&id, |instance| instance.id).ok()
     }
 
     /// Stops the least important of some sounds, until no more than `limit` of them play.
@@ -140,11 +151,11 @@ impl Player {
         if self.instances.len() <= limit {
             return;
         }
-        let counts = |instance: &Instance| instance.phase == Phase::Playing && among(instance);
+        let counts = |instance: &Instance| instance.counts(self.room.declick) && among(instance);
         for _ in limit..self.instances.iter().filter(|instance| counts(instance)).count() {
             let rivals = self.instances.iter_mut().filter(|instance| counts(instance));
             if let Some(least) = rivals.min_by_key(|instance| instance.importance()) {
-                least.obey(Order::Stop { frames: 0 }, now, self.declick, &self.listener);
+                least.obey(Order::Stop { frames: 0 }, now, &self.room);
             }
         }
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub(crate) use self::outbox::Outbox;
 use crate::command::{Action, Cue, Status};
 use crate::machine::{NoteEvent, NoteId};
-use crate::{Error, MidiRoutes, Note, Param, Poly, Result, Target, Ticket, When};
+use crate::{Amount, Error, MidiRoutes, Note, Param, Poly, Result, Target, Ticket, When};
 
 /// How long a parameter, or a number that an edit changes, takes to reach its new value.
 pub const GLIDE: Duration = Duration::from_millis(20);
@@ -106,14 +106,19 @@ impl Sender {
     }
 
     /// Changes a parameter, with a short [glide](GLIDE) that keeps it from clicking.
-    pub fn set(&self, param: impl Target<Param>, value: f32) -> Result<Ticket> {
+    pub fn set(&self, param: impl Target<Param>, value: impl Into<Amount>) -> Result<Ticket> {
         self.ramp(param, value, GLIDE)
     }
 
     /// Moves a parameter to `value` in a straight line over `time`. With a time of zero it jumps.
-    pub fn ramp(&self, param: impl Target<Param>, value: f32, time: Duration) -> Result<Ticket> {
+    pub fn ramp(
+        &self,
+        param: impl Target<Param>,
+        value: impl Into<Amount>,
+        time: Duration,
+    ) -> Result<Ticket> {
         let param = self.outbox().directory.param(param)?;
-        self.cue(Cue::Set { param, value: finite("a parameter", value)?, frames: self.frames(time) })
+        self.cue(Cue::Set { param, value: finite("a parameter", value.into().0)?, frames: self.frames(time) })
     }
 
     /// Sets the tempo, from 1 to 1,000 beats a minute. Commands that wait for a beat follow it.
@@ -132,6 +137,28 @@ impl Sender {
             return Err(Error::Invalid("a bar has at least one beat".into()));
         }
         self.cue(Cue::BeatsPerBar(beats))
+    }
+
+    /// Says which beat this is, as 0 for the start of a new song. Bars are counted from beat 0.
+    ///
+    /// Sequencers and commands for a [stated beat](When::Beat) follow. Those that wait for a next one keep their time.
+    pub fn set_beat(&self, beat: f64) -> Result<Ticket> {
+        if !(0.0..=1e9).contains(&beat) {
+            return Err(Error::Invalid(format!("a beat is from 0 to a billion, not {beat}")));
+        }
+        self.cue(Cue::Beat(beat))
+    }
+
+    /// Stops the beat, and with it clocks, sequencers and the commands that wait for it.
+    ///
+    /// Music that is paused [together](Sender::together) with it, and resumed so, stays on the bar.
+    pub fn pause_beat(&self) -> Result<Ticket> {
+        self.cue(Cue::PauseBeat(true))
+    }
+
+    /// Lets the beat go on from where it was paused.
+    pub fn resume_beat(&self) -> Result<Ticket> {
+        self.cue(Cue::PauseBeat(false))
     }
 
     /// Withdraws a command that is still waiting for its time, or stops a MIDI file. Otherwise nothing happens.

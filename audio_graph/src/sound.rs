@@ -1,6 +1,7 @@
 //! Sounds: files that are loaded or streamed, and patches that are played as files are.
 
 mod clip;
+mod container;
 mod deck;
 mod decoder;
 mod design;

@@ -111,6 +111,29 @@ impl Semitones {
     }
 }
 
+/// A plain number, or the one that a [`Db`], [`Semitones`] or [`Note`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Amount(pub(crate) f32);
+
+macro_rules! amounts {
+    ($($from:ty: $number:expr;)*) => {$(
+        impl From<$from> for Amount {
+            fn from(value: $from) -> Self {
+                Self($number(value))
+            }
+        }
+    )*};
+}
+
+amounts! {
+    f32: |number| number;
+    f64: |number| number as f32;
+    i32: |number| number as f32;
+    Db: Db::gain;
+    Semitones: Semitones::ratio;
+    Note: Note::hz;
+}
+
 /// A length in beats. As an input it is in seconds, and follows the tempo.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Beats(pub f32);

@@ -103,7 +103,7 @@ impl Player {
         let is_playing =
             |file: &MidiFile| self.song.as_ref().is_some_and(|song| song.file == *file && now < song.ends);
         let Some(file) = midi.filter(|file| !is_playing(file)) else { return Ok(()) };
-        if let Some(warning) = file.warning() {
+        for warning in file.warnings() {
             eprintln!("warning: {warning}");
         }
         if let Some(song) = self.song.take() {

@@ -94,6 +94,8 @@ pub struct Spec {
     pub(crate) length: f64,
     /// The output is the first input, so that there is nothing to run.
     pub(crate) is_identity: bool,
+    /// What goes in comes out at once, so a new one needs no fade at its input.
+    pub(crate) is_prompt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,6 +129,7 @@ impl Spec {
             detail: String::new(),
             length: 0.0,
             is_identity: false,
+            is_prompt: false,
         }
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Entry {
     frame: u64,
     /// If it waits for a beat, it moves when the tempo does.
     beat: Option<f64>,
+    /// Its beat was found by counting on from the time at which it came.
+    is_relative: bool,
     pub ticket: Ticket,
     pub edition: u64,
     pub action: Action,
@@ -44,7 +46,14 @@ impl Schedule {
         let frame = beat.map_or(frame, |beat| transport.frame_at(beat));
         // A cancellation comes before all else at its sample, or it would be too late for those.
         let ticket = if let Action::Cancel(_) = action { Ticket(0) } else { ticket };
-        self.0.push(Entry { frame: frame.max(now), beat, ticket, edition, action });
+        self.0.push(Entry {
+            frame: frame.max(now),
+            beat,
+            is_relative: !matches!(when, When::Beat(_)),
+            ticket,
+            edition,
+            action,
+        });
     }
 
     pub fn postpone(&mut self, entry: Entry, frame: u64) {
@@ -81,10 +90,15 @@ impl Schedule {
         })
     }
 
-    /// Moves the entries that wait for a beat to where it now falls.
-    pub fn follow(&mut self, transport: &Transport) {
+    pub fn remove_where(&mut self, doomed: impl Fn(&Entry) -> bool, removed: impl FnMut(Entry)) {
+        self.rearrange(|entries| entries.extract_if(.., |entry| doomed(entry)).for_each(removed));
+    }
+
+    /// Moves the entries that still wait for a beat to where it now falls. The count of beats has jumped by `jump`.
+    pub fn follow(&mut self, transport: &Transport, now: u64, jump: f64) {
         self.rearrange(|entries| {
-            for entry in entries {
+            for entry in entries.iter_mut().filter(|entry| entry.frame > now) {
+                entry.beat = entry.beat.map(|beat| if entry.is_relative { beat + jump } else { beat });
                 entry.frame = entry.beat.map_or(entry.frame, |beat| transport.frame_at(beat));
             }
         });

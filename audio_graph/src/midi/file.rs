@@ -43,7 +43,7 @@ impl MidiFile {
             );
         }
         let (header, tracks) = midly::parse(&bytes)
-            .map_err(|error| problem(format!("this is not a MIDI file: {}", error.kind().message())))?;
+            .map_err(|error| problem(format!("cannot read it as MIDI: {}", error.kind().message())))?;
         if matches!(header.timing, Timing::Timecode(_, 0)) || header.timing == Timing::Metrical(0.into()) {
             return Err(problem("its header gives time in steps of zero ticks".into()).into());
         }
@@ -73,8 +73,8 @@ impl MidiFile {
     }
 
     /// What was wrong with a file that could be read only in part.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
+    pub fn warnings(&self) -> Vec<String> {
+        self.warning.iter().cloned().collect()
     }
 
     /// Adds tracks that play together, and so share their tempo, after all that is there.

@@ -19,7 +19,8 @@ impl<F: Clone + 'static> Clones<F> {
 
     /// Only a closure that captures nothing is known to be the same one in a rebuilt patch.
     fn spec(name: &'static str) -> Spec {
-        if size_of::<F>() == 0 { Spec::new(name).settings(TypeId::of::<F>()) } else { Spec::new(name) }
+        let spec = Spec { is_prompt: true, ..Spec::new(name) };
+        if size_of::<F>() == 0 { spec.settings(TypeId::of::<F>()) } else { spec }
     }
 
     fn prepare(&mut self, setup: &Setup) {

@@ -6,7 +6,7 @@ use patchlight_graph::{Input, Node, Output};
 use super::draft::{Draft, Source};
 use crate::dsp::Role;
 use crate::unit::{SIGNAL, Unit};
-use crate::{Bus, Error, Feed, IntoNode, Patch, Result};
+use crate::{Bus, Error, Feed, IntoNode, Patch, Result, Target};
 
 /// The output of a node, with 1 to 8 channels. It also stands for that node, to name it or to change it.
 ///
@@ -69,7 +69,7 @@ impl<'p> Signal<'p> {
     }
 
     /// Adds this signal, times `amount`, to a bus. Returns the signal itself.
-    pub fn send(self, bus: Bus, amount: impl Into<Feed>) -> Self {
+    pub fn send(self, bus: impl Target<Bus>, amount: impl Into<Feed>) -> Self {
         let sent = self * amount;
         self.change(|draft, _| {
             if draft.voice.is_some() {
@@ -77,7 +77,10 @@ impl<'p> Signal<'p> {
                     "a voice cannot send to a bus; send the instrument's signal".into(),
                 ));
             }
-            let bus = draft.by_key(bus.0)?;
+            let bus = match bus.name() {
+                Some(name) => draft.find(name)?,
+                None => draft.by_key(bus.handle().0)?,
+            };
             draft.connect(sent.into(), (bus, 0), false)
         })
     }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 
-use super::{Listener, Order, Placement, Source};
+use super::{Knob, Listener, Order, Pause, Placement, Room, Source};
 use crate::CHANNEL_LIMIT;
 use crate::handles::Key;
 use crate::machine::{Dial, Inflow, Surroundings};
-use crate::mixing::device_weight;
+use crate::mixing::{self, device_weight};
 use crate::program::BLOCK;
 
 /// What a [`Playback`](crate::Playback) is doing.
@@ -69,10 +69,16 @@ pub(crate) struct Instance {
     pub source: Source,
     pub terms: Terms,
     pub(super) phase: Phase,
-    pub started: Option<u64>,
+    started: Option<u64>,
+    /// The frames that it has played. Its gain and its life go by this, so that a pause holds a fade.
+    clock: u64,
+    /// The frame at which a pause stops it.
+    runs_until: u64,
+    /// It started with a position, and is mixed to mono.
+    is_point: bool,
     /// In frames.
     fade_in: u64,
-    /// By [`Pause`](super::Pause).
+    /// By [`Pause`].
     pauses: [bool; 3],
     gain: Dial,
     /// At zero when it is paused.
@@ -104,6 +110,9 @@ impl Instance {
             terms,
             phase: Phase::Waiting,
             started: None,
+            clock: 0,
+            runs_until: u64::MAX,
+            is_point: false,
             fade_in,
             pauses: [false; 3],
             gain: Dial::at(terms.gain),
@@ -117,45 +126,50 @@ impl Instance {
     }
 
     pub(super) fn start(&mut self, now: u64, listener: &Listener) {
-        (self.phase, self.started) = (Phase::Playing, Some(now));
-        self.life.glide(now, 1.0, self.fade_in);
+        (self.phase, self.started, self.is_point) =
+            (Phase::Playing, Some(now), self.terms.placement.at.is_some());
+        self.life.glide(0, 1.0, self.fade_in);
         self.place(now, 0, listener);
     }
 
-    pub(super) fn obey(&mut self, order: Order, now: u64, declick: u64, listener: &Listener) {
+    pub(super) fn obey(&mut self, order: Order, now: u64, room: &Room) {
         // What has made no sound yet has no click to hide.
-        let is_fresh = self.started.is_none_or(|started| started == now);
-        let hiding = |frames: u64| if is_fresh { 0 } else { frames };
+        let is_fresh = self.clock == 0;
+        let (glide, declick) = if is_fresh { (0, 0) } else { (room.glide, room.declick) };
         match order {
-            Order::Gain { value, frames } => self.gain.glide(now, value, frames),
-            Order::Speed { value, frames } => self.source.set_speed(now, value, frames),
-            Order::Set { param, value, frames } => self.source.set(param, value, frames),
+            Order::Turn { knob, value, frames } => match (knob, frames.unwrap_or(glide)) {
+                (Knob::Gain, frames) => self.gain.glide(self.clock, value, frames),
+                (Knob::Speed, frames) => self.source.set_speed(value, frames),
+                (Knob::Param(param), frames) => self.source.set(param, value, frames),
+            },
             Order::Loop(looping) => self.source.set_looping(looping),
-            Order::Pan { value, frames } => {
-                self.terms.placement = Placement { pan: value, at: None, ..self.terms.placement };
-                self.place(now, hiding(frames), listener);
+            Order::Pan(pan) => {
+                self.terms.placement = Placement { pan, at: None, ..self.terms.placement };
+                self.place(now, glide, &room.listener);
             }
-            Order::MoveTo { position, frames } => {
+            Order::MoveTo(position) => {
                 self.terms.placement.at = Some(position);
-                self.place(now, hiding(frames), listener);
+                self.place(now, glide, &room.listener);
             }
             Order::Pause { by, paused } => {
                 let was_paused = self.is_paused();
                 self.pauses[by as usize] = paused;
                 if self.is_paused() != was_paused {
-                    self.presence.glide(now, f32::from(was_paused), hiding(declick));
+                    self.presence.glide(now, f32::from(was_paused), declick);
+                    // Sounds that are paused together stay together, even one that has only just started.
+                    let run_on = if by == Pause::Own { declick } else { room.declick };
+                    self.runs_until = if was_paused { u64::MAX } else { now + run_on };
                 }
             }
             Order::Stop { frames } => {
-                let is_silent = self.started.is_none() || self.presence.resting(now) == Some(0.0);
                 let frames = frames.max(declick);
-                if is_silent || (is_fresh && frames == declick) {
+                if self.started.is_none() || self.is_paused() && self.presence.left(now) == 0 || frames == 0 {
                     self.phase = Phase::Over;
                 } else if self.phase == Phase::Playing
-                    || (self.phase == Phase::Leaving && frames < self.life.left(now))
+                    || (self.phase == Phase::Leaving && frames < self.life.left(self.clock))
                 {
                     self.phase = Phase::Leaving;
-                    self.life.glide(now, 0.0, frames);
+                    self.life.glide(self.clock, 0.0, frames);
                 }
             }
         }
@@ -169,9 +183,22 @@ impl Instance {
         }
     }
 
+    /// Whether it takes one of the places, which one that is all but gone does not.
+    pub(super) fn counts(&self, declick: u64) -> bool {
+        self.phase == Phase::Playing || (self.phase == Phase::Leaving && self.life.left(self.clock) > declick)
+    }
+
     /// The least is the first to make room.
     pub(super) fn importance(&self) -> impl Ord + use<> {
-        (self.terms.priority, self.source.is_lasting(), self.started, self.id)
+        let is_in_range = self.sides.iter().any(|side| side.value(u64::MAX) != 0.0);
+        (
+            self.phase == Phase::Playing,
+            self.terms.priority,
+            is_in_range,
+            self.source.is_lasting(),
+            self.started,
+            self.id,
+        )
     }
 
     /// With no inflow, it only keeps its place.
@@ -183,17 +210,16 @@ impl Instance {
         cx: &mut Surroundings<'_>,
     ) {
         let now = cx.moment.frame;
-        let mut moving = match self.phase {
+        let moving = match self.phase {
             Phase::Waiting | Phase::Over => return,
             Phase::Playing => frames as u64,
-            Phase::Leaving => self.life.left(now).min(frames as u64),
+            Phase::Leaving => self.life.left(self.clock).min(frames as u64),
         };
-        if self.is_paused() {
-            moving = moving.min(self.presence.left(now));
-        }
+        let moving = moving.min(self.runs_until.saturating_sub(now));
         if moving > 0 {
-            let is_zero = |dial: &Dial| dial.resting(now) == Some(0.0);
-            let inflow = inflow.filter(|_| !is_zero(&self.gain) && !self.sides.iter().all(is_zero));
+            let is_muted = self.gain.resting(self.clock) == Some(0.0)
+                || self.sides.iter().all(|side| side.resting(now) == Some(0.0));
+            let inflow = inflow.filter(|_| !is_muted);
             self.source.play(
                 &mut scratch.channels,
                 &mut scratch.work[..moving as usize],
@@ -203,9 +229,9 @@ impl Instance {
             if let Some(inflow) = inflow {
                 self.mix(now, moving as usize, inflow, scratch);
             }
+            self.clock += moving;
         }
-        let has_left = self.phase == Phase::Leaving && self.life.left(now) <= frames as u64;
-        if has_left || self.source.is_over() {
+        if (self.phase == Phase::Leaving && self.life.left(self.clock) == 0) || self.source.is_over() {
             self.phase = Phase::Over;
         }
     }
@@ -215,18 +241,26 @@ impl Instance {
         let (sources, targets) = (self.source.channels, inflow.channels());
         for (to, out) in inflow.open().enumerate() {
             // Both ways multiply in one order, so the bits do not depend on where a run ends.
-            let dials = [&self.gain, &self.presence, &self.life, &self.sides[to.min(2)]];
-            let steady = dials.iter().try_fold(1.0, |level, dial| Some(level * dial.resting(now)?));
+            let dials = [
+                (&self.gain, self.clock),
+                (&self.life, self.clock),
+                (&self.presence, now),
+                (&self.sides[to.min(2)], now),
+            ];
+            let steady = dials.iter().try_fold(1.0, |level, &(dial, time)| Some(level * dial.resting(time)?));
             if steady.is_none() {
                 levels.fill(1.0);
-                for dial in dials {
-                    dial.fill(now, work);
+                for (dial, time) in dials {
+                    dial.fill(time, work);
                     levels.iter_mut().zip(&*work).for_each(|(level, factor)| *level *= factor);
                 }
             }
             for (from, samples) in scratch.channels.chunks_exact(BLOCK).take(sources).enumerate() {
-                let (weight, pairs) =
-                    (device_weight(from, sources, to, targets), out.iter_mut().zip(samples));
+                let weight = match self.is_point {
+                    true => mixing::weight(from, sources, 0, 1) * device_weight(0, 1, to, targets),
+                    false => device_weight(from, sources, to, targets),
+                };
+                let pairs = out.iter_mut().zip(samples);
                 match steady {
                     _ if weight == 0.0 => {}
                     Some(level) => {
@@ -255,5 +289,12 @@ impl Instance {
 
     fn is_paused(&self) -> bool {
         self.pauses.contains(&true)
+    }
+}
+
+/// For a sound whose engine is dropped, or that was never sent.
+impl Drop for Instance {
+    fn drop(&mut self) {
+        self.progress.state.store(PlayState::Ended as u8, Relaxed);
     }
 }

@@ -10,17 +10,22 @@ pub(crate) enum Whom {
     All,
 }
 
-/// `frames` is how long the change takes. A stop takes at least long enough not to click.
+/// `frames` is how long the change takes. With none it glides, and a stop takes at least long enough not to click.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
-    Gain { value: f32, frames: u64 },
-    Speed { value: f32, frames: u64 },
-    Pan { value: f32, frames: u64 },
-    MoveTo { position: [f32; 3], frames: u64 },
-    Set { param: Key, value: f32, frames: u64 },
+    Turn { knob: Knob, value: f32, frames: Option<u64> },
+    Pan(f32),
+    MoveTo([f32; 3]),
     Pause { by: Pause, paused: bool },
     Stop { frames: u64 },
     Loop(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Knob {
+    Gain,
+    Speed,
+    Param(Key),
 }
 
 /// A sound runs while nothing pauses it, so resuming a bus does not wake what was paused on its own.
@@ -41,4 +46,5 @@ pub(crate) enum Content {
     /// A deck that stands at the new place.
     Seek(Deck),
     Queue(Option<Box<Reel>>),
+    ClearQueue(Option<Box<Reel>>),
 }

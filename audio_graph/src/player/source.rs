@@ -33,6 +33,8 @@ enum Kind {
 struct Recorded {
     deck: Deck,
     speed: Dial,
+    /// The frames that it has played, which is the time that `speed` goes by.
+    frame: u64,
     last: [f32; CHANNEL_LIMIT],
     /// The frame at which a seek cut the sound off. It gives way to the new place over `seam` frames.
     echo: [f32; CHANNEL_LIMIT],
@@ -57,7 +59,7 @@ impl Source {
         Self {
             identity,
             channels,
-            kind: Kind::Recorded(Recorded { deck, speed, last, echo, seam: 1, seam_left: 0 }),
+            kind: Kind::Recorded(Recorded { deck, speed, frame: 0, last, echo, seam: 1, seam_left: 0 }),
         }
     }
 
@@ -77,9 +79,16 @@ impl Source {
         }
     }
 
-    pub fn set_speed(&mut self, now: u64, value: f32, frames: u64) {
+    /// Gives a patch noise of its own.
+    pub fn seed(&mut self, seed: u32) {
+        if let Kind::Synthesised(patch) = &mut self.kind {
+            patch.machine.seed(seed);
+        }
+    }
+
+    pub fn set_speed(&mut self, value: f32, frames: u64) {
         if let Kind::Recorded(clip) = &mut self.kind {
-            clip.speed.glide(now, value, frames);
+            clip.speed.glide(clip.frame, value, frames);
         }
     }
 
@@ -91,7 +100,10 @@ impl Source {
 
     pub fn set_looping(&mut self, looping: bool) {
         match &mut self.kind {
-            Kind::Recorded(clip) => clip.deck.reel.looping = looping,
+            Kind::Recorded(clip) => {
+                clip.deck.reconsider();
+                clip.deck.reel.looping = looping;
+            }
             Kind::Synthesised(patch) => patch.looping = looping,
         }
     }
@@ -108,7 +120,12 @@ impl Source {
                 (clip.echo, clip.seam, clip.seam_left) = (clip.last, seam, seam);
             }
             Content::Seek(_) => {}
+            Content::ClearQueue(reels) => {
+                *reels = clip.deck.reel.next.take();
+                reels.iter().for_each(|reel| reel.close());
+            }
             Content::Queue(reel) => {
+                clip.deck.reconsider();
                 let mut end = &mut clip.deck.reel.next;
                 while let Some(queued) = end {
                     end = &mut queued.next;
@@ -164,7 +181,8 @@ impl Source {
 
 impl Recorded {
     fn play(&mut self, out: &mut [f32], speeds: &mut [f32], heard: bool, cx: &mut Surroundings<'_>) {
-        let (Moment { frame: now, real_time, .. }, frames) = (cx.moment, speeds.len());
+        let (now, real_time, frames) = (self.frame, cx.moment.real_time, speeds.len());
+        self.frame += frames as u64;
         let speed = match self.speed.resting(now) {
             Some(speed) => Samples::Steady(speed),
             None => {

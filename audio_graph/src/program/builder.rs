@@ -402,13 +402,13 @@ impl<'a> Builder<'a> {
         late: bool,
     ) -> (Box<Ports>, Vec<Operand>) {
         let (mut operands, mut ranges) = (Vec::new(), Vec::new());
-        let is_object = matches!(self.blueprint.units[step.index()], Unit::Dsp(_));
+        let holds_back = matches!(&self.blueprint.units[step.index()], Unit::Dsp(dsp) if !dsp.spec.is_prompt);
         for (input, inlet) in inlets.iter().enumerate() {
             let start = operands.len();
             if late && input == 0 {
                 operands.push(self.constant(0.0));
             } else {
-                let remembers = is_object && inlet.role == Role::Sound;
+                let remembers = holds_back && inlet.role == Role::Sound;
                 let channels = (!inlet.apart).then_some(channels);
                 operands.extend(self.gather(
                     step,

@@ -48,7 +48,10 @@ impl Clip {
 
     pub fn from_samples(samples: &[f32], channels: usize, rate: u32) -> Result<Self, String> {
         check_format(channels, rate)?;
-        if samples.is_empty() || !samples.len().is_multiple_of(channels) {
+        if samples.is_empty() {
+            return Err("a sound needs at least one sample".into());
+        }
+        if !samples.len().is_multiple_of(channels) {
             return Err(format!("{} samples do not make whole frames of {channels} channels", samples.len()));
         }
         if samples.len() > Sound::SAMPLE_LIMIT {

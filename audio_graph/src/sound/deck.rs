@@ -33,6 +33,8 @@ pub(crate) struct Deck {
     ratio: f64,
     kernels: &'static [Kernel],
     isa: Isa,
+    /// How often the reel has gone back to its start.
+    rounds: u64,
     stalled: bool,
     trouble: Option<&'static str>,
 }
@@ -67,6 +69,7 @@ impl Deck {
             ratio,
             kernels: &KERNELS,
             isa: Isa::detect(),
+            rounds: 0,
             stalled: false,
             trouble: None,
         }
@@ -75,6 +78,21 @@ impl Deck {
     pub fn rewind(&mut self) {
         self.window.chunks_exact_mut(self.capacity).for_each(|channel| channel[..self.history].fill(0.0));
         (self.filled, self.place, self.reel.cursor) = (self.history, self.history as u64 * FRAME, 0);
+        self.rounds = 0;
+    }
+
+    /// Forgets what was read ahead beyond an end of the reel that has not been heard yet, since what follows it may
+    /// now be something else. An order for the very sample of the end is in time, and may be a few frames late by rounding.
+    pub fn reconsider(&mut self) {
+        const SLACK: i64 = 4;
+        let frames = self.reel.clip.frames;
+        if self.reel.cursor > frames && self.frame() <= frames as i64 + SLACK {
+            (self.filled, self.reel.cursor) = (self.filled - (self.reel.cursor - frames) as usize, frames);
+        }
+        while self.rounds > 0 && self.frame() <= SLACK {
+            (self.filled, self.reel.cursor, self.rounds) =
+                (self.filled - self.reel.cursor as usize, frames, self.rounds - 1);
+        }
     }
 
     pub fn play(&mut self, pass: Pass<'_>) {
@@ -151,10 +169,10 @@ impl Deck {
             let mut over = std::mem::replace(&mut self.reel, next);
             over.close();
             over.next = self.spent.take();
-            self.spent = Some(over);
+            (self.spent, self.rounds) = (Some(over), 0);
             self.trouble = self.trouble.or(self.reel.clip.flaw);
         } else if self.reel.looping {
-            self.reel.cursor = 0;
+            (self.reel.cursor, self.rounds) = (0, self.rounds + 1);
         }
     }
 }

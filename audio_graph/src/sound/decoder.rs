@@ -1,18 +1,18 @@
 //! A sound file as frames that can be read from any place, to the sample.
 
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use patchlight_files::{Error, Files, OpenFile, Result};
+use patchlight_files::{Error, Files, Result};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_MP3, FORMAT_ID_WAVE};
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::io::MediaSourceStream;
 use symphonia::core::units::Timestamp;
 
 use super::clip::check_format;
+use super::container::Container;
 
 const CUT_SHORT: &str = "the sound file is cut short, and plays as far as it goes";
 const DAMAGED: &str = "the sound file is damaged, and parts of it are silent";
@@ -49,14 +49,16 @@ pub(super) struct Decoder {
 impl Decoder {
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
         let refuse = |message: String| Error::in_file(path, message);
-        let mut file = files.open(path)?;
-        let size = file.seek(SeekFrom::End(0)).and_then(|size| file.rewind().map(|()| size));
-        let size = size.map_err(|error| refuse(format!("cannot read it: {error}")))?;
-        let source = MediaSourceStream::new(Box::new(Source { file, size }), Default::default());
+        let container = Container::open(files.open(path)?).map_err(refuse)?;
+        let (size, flaw) = (container.size, container.was_cut_short.then_some(CUT_SHORT));
+        let source = MediaSourceStream::new(Box::new(container), Default::default());
         let format = symphonia::default::get_probe()
             .probe(&Hint::new(), source, Default::default(), Default::default())
-            .map_err(|error| {
-                refuse(format!("cannot read it as WAV, AIFF, FLAC, Ogg Vorbis or MP3: {error}"))
+            .map_err(|error| match error {
+                Failure::Unsupported(why) if why.contains("probe") => {
+                    refuse("it is not WAV, AIFF, FLAC, Ogg Vorbis or MP3".into())
+                }
+                _ => refuse(format!("cannot read it as WAV, AIFF, FLAC, Ogg Vorbis or MP3: {error}")),
             })?;
         let (track, codec) = (format.default_track(TrackType::Audio))
             .and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
@@ -83,7 +85,7 @@ impl Decoder {
             format,
             channels,
             rate,
-            flaw: None,
+            flaw,
             packet: vec![Vec::new(); channels],
             start: 0,
             taken: 0,
@@ -184,32 +186,5 @@ impl Decoder {
             (Some(_), None) if !is_open_ended => self.flaw = Some(CUT_SHORT),
             _ => {}
         }
-    }
-}
-
-struct Source {
-    file: Box<dyn OpenFile>,
-    size: u64,
-}
-
-impl Read for Source {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer)
-    }
-}
-
-impl Seek for Source {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
-impl MediaSource for Source {
-    fn is_seekable(&self) -> bool {
-        true
-    }
-
-    fn byte_len(&self) -> Option<u64> {
-        Some(self.size)
     }
 }

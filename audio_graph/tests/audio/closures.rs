@@ -42,8 +42,8 @@ fn a_new_note_resets_plain_state_and_leaves_alone_what_would_allocate() {
     assert_eq!(two_notes(|voice| voice.gate().map(counter())), [1.0, 1.0]);
     assert_eq!(two_notes(|voice| voice.generate(|seconds| 1.0 + seconds)), [1.0, 1.0]);
     let boxed = two_notes(|voice| {
-        let mut count = Box::new(counter());
-        voice.gate().map(move |gate| count(gate))
+        let count = Box::new(counter());
+        voice.gate().map(count)
     });
     assert!(boxed[0] == 1.0 && boxed[1] > 100.0, "{boxed:?}");
 }
@@ -61,4 +61,11 @@ fn a_rebuilt_patch_gets_its_new_closure_and_keeps_an_unchanged_one() {
     assert_eq!(last_after(patch(|patch| patch.signal(1).map(|x| x + 4.0))), 5.0);
     assert_eq!(last_after(patch(|patch| patch.signal(1).map(|x| x + 5.0))), 6.0);
     assert_follows(&[last_after(clock()), last_after(clock())], 0.05, |second| 1.0 + second as f64);
+}
+
+#[test]
+fn inserting_a_closure_does_not_dip_the_level() {
+    let (mut audio, mut engine) = start(|patch| (patch.signal(0.25) * 2.0).named("level"));
+    audio.edit(|patch| _ = patch.node("level").insert(|level| level.map(|sample| sample))).unwrap();
+    assert_follows(&engine.render(1000), 1e-6, |_| 0.5);
 }

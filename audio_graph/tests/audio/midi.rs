@@ -56,7 +56,7 @@ fn after(sender: &Sender, engine: &mut Engine, bytes: &[u8]) -> f32 {
 fn a_tempo_change_in_one_track_moves_the_notes_of_another() {
     let file = load(smf(1, &[&[b"\x60", SLOW].concat(), NOTE])).unwrap();
     assert_eq!(pitches(&file), [(0.5, 440.0), (1.5, 0.0)]);
-    assert_eq!((file.duration(), file.warning()), (Duration::from_millis(1500), None));
+    assert_eq!((file.duration(), file.warnings()), (Duration::from_millis(1500), vec![]));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn wrappers_offsets_and_trailing_bytes_change_nothing() {
         smf(0, &[b"\x60\x90\x45\x7f\x60\xb0\x7b\0\x60\xff\x01\0"]),
     ] {
         let file = load(bytes.clone()).unwrap();
-        assert_eq!((pitches(&file), file.warning()), (vec![(0.5, 440.0), (1.0, 0.0)], None), "{bytes:x?}");
+        assert_eq!((pitches(&file), file.warnings()), (vec![(0.5, 440.0), (1.0, 0.0)], vec![]), "{bytes:x?}");
     }
 }
 
@@ -96,9 +96,9 @@ fn a_truncated_file_plays_what_it_has_and_leaves_no_note_hanging() {
     let whole = smf(0, &[b"\x60\x90\x45\x7f\x60\xb0\x07\x64\x60\x80\x45\0"]);
     let file = load(whole[..whole.len() - 5].into()).unwrap();
     assert_eq!(pitches(&file), [(0.5, 440.0), (1.0, 0.0)]);
-    assert_mentions(file.warning().unwrap(), &["song.mid", "cut short"]);
+    assert_mentions(&file.warnings()[0], &["song.mid", "cut short"]);
     for length in 0..whole.len() - 1 {
-        assert!(load(whole[..length].into()).map_or(true, |file| file.warning().is_some()), "{length}");
+        assert!(load(whole[..length].into()).map_or(true, |file| !file.warnings().is_empty()), "{length}");
     }
 }
 
@@ -107,7 +107,8 @@ fn a_file_that_cannot_be_played_is_named() {
     let (mut timeless, mut huge) = (smf(0, &[NOTE]), smf(0, &[NOTE]));
     timeless[13] = 0;
     huge.resize(MidiFile::SIZE_LIMIT + 1, 0);
-    for (bytes, words) in [(b"RIFF....WAVE".into(), "not a MIDI"), (timeless, "zero ticks"), (huge, "8 MiB")]
+    for (bytes, words) in
+        [(b"RIFF....WAVE".into(), "read it as MIDI"), (timeless, "zero ticks"), (huge, "8 MiB")]
     {
         assert_mentions(&load(bytes).unwrap_err().to_string(), &["song.mid", words]);
     }

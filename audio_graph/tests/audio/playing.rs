@@ -44,11 +44,14 @@ fn a_sound_plays_unchanged_on_its_exact_sample_and_then_ends() -> Result<()> {
     let ((audio, mut engine), samples) = (desk(), noise(1, 1000));
     let playback = audio.at(When::Frame(777)).play(&clip(&samples))?;
     assert_eq!(peak(&engine.render(700)), 0.0);
-    assert_eq!((playback.state(), audio.sounds()), (PlayState::Waiting, 0));
+    assert_eq!((playback.state(), audio.sound_count()), (PlayState::Waiting, 0));
     assert_eq!(left(&mut engine, 577), [&[0.0; 77], &samples[..500]].concat());
-    assert_eq!((playback.state(), playback.time(), audio.sounds()), (PlayState::Playing, frames(500), 1));
+    assert_eq!(
+        (playback.state(), playback.time(), audio.sound_count()),
+        (PlayState::Playing, frames(500), 1)
+    );
     assert_eq!(left(&mut engine, 1500), [&samples[500..], &[0.0; 1000]].concat());
-    assert_eq!((playback.state(), audio.sounds()), (PlayState::Ended, 0));
+    assert_eq!((playback.state(), audio.sound_count()), (PlayState::Ended, 0));
     playback.set_gain(2.0).map(drop)
 }
 
@@ -199,7 +202,10 @@ fn each_playing_of_a_patch_has_its_own_parameters_and_ends_by_itself() -> Result
     }
     let lasting = audio.play(blip.looped())?;
     engine.render(SECOND);
-    assert_eq!((plain.state(), lasting.state(), audio.sounds()), (PlayState::Ended, PlayState::Playing, 1));
+    assert_eq!(
+        (plain.state(), lasting.state(), audio.sound_count()),
+        (PlayState::Ended, PlayState::Playing, 1)
+    );
     Ok(())
 }
 
@@ -238,5 +244,46 @@ fn mistakes_are_refused_by_name() -> Result<()> {
     assert_mentions(&refusal(file.once().skip(Duration::MAX)), &["0.010 s"]);
     let misfit = audio.play(&file)?.queue(&tone(1.0, 44_100, 9)).expect_err("the rates differ");
     assert_mentions(&misfit.to_string(), &["44100", "48000"]);
+    Ok(())
+}
+
+#[test]
+fn what_is_set_before_the_first_sample_does_not_glide() -> Result<()> {
+    let (audio, mut engine) = desk();
+    audio.play(clip(&[1.0]).looped())?.set_gain(Db(-20.0))?;
+    let level = Sound::from_patch(patch(|patch| patch.signal(patch.param("level", 9.0))))?;
+    audio.at(When::Frame(1)).play(&level)?.set("level", 0.5)?;
+    assert_follows(&left(&mut engine, 3), 1e-6, |at| if at == 0 { 0.1 } else { 0.6 });
+    Ok(())
+}
+
+#[test]
+fn a_pause_holds_a_fade() -> Result<()> {
+    let (audio, mut engine) = desk();
+    let playback = audio.play(clip(&[1.0]).looped())?;
+    playback.fade_out(frames(4800))?;
+    playback.at(When::Frame(1200 - DECLICK as u64)).pause()?;
+    engine.render(SECOND);
+    playback.resume()?;
+    assert_follows(&left(&mut engine, 3000)[DECLICK..], 1e-5, |at| 0.7 - at as f64 / 4800.0);
+    drop((audio, engine));
+    assert_eq!(playback.state(), PlayState::Ended);
+    Ok(())
+}
+
+#[test]
+fn each_playing_of_a_patch_has_its_own_noise() -> Result<()> {
+    let ((audio, mut engine), hiss) = (desk(), Sound::from_patch(patch(|patch| patch.noise()))?);
+    audio.play(&hiss)?;
+    audio.play(hiss.once().gain(-1))?;
+    assert!(peak(&engine.render(100)) > 1.0);
+    Ok(())
+}
+
+#[test]
+fn a_stereo_sound_with_a_position_is_one_point() -> Result<()> {
+    let (audio, mut engine) = desk();
+    audio.play(Sound::from_samples(&[1.0, 0.0], 2, RATE)?.once().position([100.0, 0.0]))?;
+    assert_follows(&engine.render(1), 1e-5, |side| side as f64 * SQRT_2 / 2.0);
     Ok(())
 }

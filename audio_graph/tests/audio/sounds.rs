@@ -74,6 +74,11 @@ fn an_aiff_file_is_read() -> Result<()> {
     let sound =
         load([&b"FORM\0\0\0\x32AIFF"[..], &common, b"SSND\0\0\0\x0c\0\0\0\0\0\0\0\0\x40\0\xe0\0"].concat())?;
     assert_eq!((sound.rate(), sound.samples_at(44_100)?), (44_100, vec![vec![0.5, -0.25]]));
+
+    let cut =
+        load([&b"FORM\0\0\0\x32AIFF"[..], &common, b"SSND\0\0\0\x0c\0\0\0\0\0\0\0\0\x40\0\xe0"].concat())?;
+    assert_eq!(cut.samples_at(44_100)?, [[0.5]]);
+    assert_mentions(&cut.warnings()[0], &["cut short"]);
     Ok(())
 }
 
@@ -268,5 +273,20 @@ fn a_streamed_file_that_vanishes_is_reported_and_not_waited_for() -> Result<()> 
     let (mut audio, mut engine) = start(|patch| patch.sample(&sound));
     assert_eq!(peak(&engine.render(50_000)[40_000..]), 0.0);
     assert_mentions(&audio.faults()[0].to_string(), &["can no longer be read"]);
+    Ok(())
+}
+
+#[test]
+fn a_wav_file_with_a_careless_header_is_read() -> Result<()> {
+    let (samples, mut unsized_file) = (noise(1, 100), wav(&noise(1, 100), 1, RATE));
+    let listed = [&unsized_file[..36], b"LIST\0\0\0\0", &unsized_file[36..]].concat();
+    unsized_file[4..8].fill(0);
+    for file in [unsized_file, listed] {
+        assert_eq!(load(file)?.samples_at(RATE)?[0], samples);
+    }
+    for (file, words) in [(&b""[..], "empty"), (b"version https://git-lfs", "LFS"), (b"RF64....WAVE", "RF64")]
+    {
+        assert_mentions(&load(file.into()).unwrap_err().to_string(), &["a.wav", words]);
+    }
     Ok(())
 }

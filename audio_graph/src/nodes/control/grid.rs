@@ -71,7 +71,7 @@ pub(super) struct Tick {
 }
 
 impl Pulse {
-    /// A gate is high for at least the first sample of its step, and low for at least the last.
+    /// A gate is high for at least the first sample of its step, and low for at least the last, and in a pause.
     pub fn tick(&mut self, grid: Grid, inputs: &Inputs<'_>, frame: usize, length: f32, swing: f32) -> Tick {
         let (now, next) = (grid.position(inputs, frame), grid.position(inputs, frame + 1));
         let pair = (now / 2.0) as u64;
@@ -82,6 +82,10 @@ impl Pulse {
         // The slack is in `now`, so a step that starts right on a sample is a hair more than one old at the next.
         let is_first_sample = now - start < next - now;
         let is_open = is_first_sample || now - start < f64::from(length) * (end - start);
-        Tick { step: 2 * pair + u64::from(now >= second), is_first_sample, is_high: is_open && next < end }
+        Tick {
+            step: 2 * pair + u64::from(now >= second),
+            is_first_sample,
+            is_high: is_open && next < end && next > now,
+        }
     }
 }

@@ -42,12 +42,12 @@ fn a_flood_of_sounds_is_capped_and_can_always_be_stopped() -> Result<()> {
     let ((audio, mut engine), sound) = (desk(), clip(&[1.0 / 256.0]));
     for _ in 0..3 {
         assert!((0..5000).any(|_| audio.play(sound.looped()).is_err()));
-        assert_eq!((engine.render(1000)[1998], audio.sounds()), (1.0, 256));
+        assert_eq!((engine.render(1000)[1998], audio.sound_count()), (1.0, 256));
     }
     while audio.at(When::Beat(1e6)).play(&sound).is_ok() {}
     audio.all_sounds().stop()?;
     engine.render(1000);
-    assert_eq!((engine.run_to_end(), audio.sounds()), (Some(0), 0));
+    assert_eq!((engine.run_to_end(), audio.sound_count()), (Some(0), 0));
     (0..2000).try_for_each(|_| audio.play(&sound).map(drop))
 }
 
@@ -121,5 +121,34 @@ fn played_sounds_allocate_nothing_and_do_not_hear_the_size_of_the_callback() -> 
         let first_difference = usual.iter().zip(&ragged).position(|(a, b)| a != b);
         assert_eq!((first_difference, allocations), (None, 0), "seed {seed}");
     }
+    Ok(())
+}
+
+#[test]
+fn sounds_that_fade_out_or_are_out_of_range_make_room_first() -> Result<()> {
+    let ((audio, mut engine), sound) = (desk(), clip(&[0.1; 9000]));
+    audio.set_sound_limit(3)?;
+    let near = audio.play(sound.looped())?;
+    let far = audio.play(sound.looped().position([900.0, 0.0]).range(1.0, 9.0))?;
+    let fading = audio.play(sound.looped().priority(9))?;
+    fading.fade_out(Duration::from_secs(8))?;
+    for wanted in [[true, true, false], [true, false, false]] {
+        audio.play(&sound)?;
+        engine.render(1000);
+        assert_eq!((alive([&near, &far, &fading]), audio.sound_count()), (wanted, 3));
+    }
+    Ok(())
+}
+
+#[test]
+fn commands_for_a_sound_that_has_ended_give_up_their_places() -> Result<()> {
+    let ((audio, mut engine), sound) = (desk(), clip(&[0.1]));
+    for _ in 0..5000 {
+        let later = audio.play(&sound)?.at(When::Beat(1e6));
+        later.pause()?;
+        engine.render(512);
+        later.resume()?;
+    }
+    assert_eq!(engine.run_to_end(), Some(0));
     Ok(())
 }

@@ -93,3 +93,62 @@ fn a_played_stream_that_vanishes_is_reported_by_its_path() -> Result<()> {
     assert_mentions(&audio.faults()[0].to_string(), &["song.wav", "no longer"]);
     Ok(())
 }
+
+#[test]
+fn music_that_is_paused_with_the_beat_stays_on_the_bar() -> Result<()> {
+    const BAR: u64 = 96_000;
+    let stem = clip(&noise(1, BAR as usize));
+    for pause in [1000, BAR - 100, BAR] {
+        let (audio, mut engine) = desk();
+        audio.play(stem.looped())?;
+        audio.at(When::Beat(4.0)).play(stem.looped().gain(-1))?;
+        let (pausing, resuming) = (audio.at(When::Frame(pause)), audio.at(When::Frame(pause + 130_001)));
+        pausing.all_sounds().pause().and(pausing.pause_beat())?;
+        resuming.all_sounds().resume().and(resuming.resume_beat())?;
+        engine.render(pause as usize + 130_000);
+        assert!(
+            (audio.beat() - (pause + DECLICK as u64) as f64 / 24_000.0).abs() < 1e-9
+                && audio.tempo() == 120.0
+        );
+        engine.render(BAR as usize);
+        assert_eq!((peak(&engine.render(1000)), audio.sound_count()), (0.0, 2), "paused at {pause}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_new_song_can_count_from_its_own_start() -> Result<()> {
+    let ((audio, mut engine), click) = (desk(), clip(&[1.0]));
+    engine.render(30_000);
+    assert_eq!(audio.beat(), 1.25);
+    audio.at(When::NextBeat).set_beat(0.0)?;
+    for when in [When::NextBeat, When::NextBar, When::Beat(3.0)] {
+        audio.at(when).play(&click)?;
+    }
+    let mut sound = left(&mut engine, 24_000);
+    assert_eq!(audio.beat(), 0.25);
+    sound.extend(left(&mut engine, 90_000));
+    let clicks: Vec<usize> =
+        (30_000..).zip(sound).filter(|click| click.1 > 0.0).map(|click| click.0).collect();
+    assert_eq!(clicks, [48_000, 96_000, 120_000]);
+    Ok(())
+}
+
+#[test]
+fn an_order_on_the_last_sample_of_a_round_is_in_time() -> Result<()> {
+    let (theme, ending) = (noise(1, 1000), noise(2, 500));
+    for (looping, end) in [(true, 2000), (false, 1000)] {
+        for early in [0, 1, 10, 200] {
+            let (audio, mut engine) = desk();
+            let playback = audio.play(if looping { clip(&theme).looped() } else { clip(&theme).once() })?;
+            playback.queue(&clip(&[9.0]))?;
+            playback.clear_queue()?;
+            playback.at(When::Frame(end as u64 - early)).queue(&clip(&ending))?;
+            assert_eq!(left(&mut engine, end + 500)[end..], ending, "{early} frames early");
+        }
+    }
+    let (audio, mut engine) = desk();
+    audio.play(clip(&theme).looped())?.at(When::Frame(1000)).set_looping(false)?;
+    assert_eq!(left(&mut engine, 1500), [theme, vec![0.0; 500]].concat());
+    Ok(())
+}
