@@ -34,7 +34,7 @@ pub fn render(arguments: &Render) -> Outcome {
 fn sound(Render { file, output, sound: options, .. }: &Render) -> Outcome {
     let (patch, rate) = (Patch::load(file)?, options.rate.unwrap_or(48_000));
     let midi = options.midi.as_ref().map(|path| MidiFile::load(&Files::new(), path)).transpose()?;
-    if let Some(warning) = midi.as_ref().and_then(MidiFile::warning) {
+    for warning in midi.iter().flat_map(MidiFile::warnings) {
         eprintln!("warning: {warning}");
     }
     let start = || -> Outcome<(Audio, Engine)> {

@@ -37,8 +37,8 @@ fn synced_waves_have_the_harmonics_of_the_ideal_ones() {
 fn hard_sync_aliases_far_below_a_square() {
     for ratio in [1.37, 2.6, 6.3] {
         let slave = |sync: f64| (sync * ratio).min(10_000.0);
-        assert!(worst(|patch, sync| patch.sync_saw(slave(sync), sync), below_a_square) < -80.0, "{ratio}");
-        assert!(worst(|patch, sync| patch.sync_square(slave(sync), sync), below_a_square) < -80.0, "{ratio}");
+        assert!(worst(|patch, sync| patch.sync_saw(slave(sync), sync), below_a_square) < -89.0, "{ratio}");
+        assert!(worst(|patch, sync| patch.sync_square(slave(sync), sync), below_a_square) < -89.0, "{ratio}");
     }
 }
 
