@@ -21,7 +21,7 @@ pub use self::settings::{Backend, GpuSettings};
 pub use self::stats::Stats;
 pub(crate) use self::target::{Target, is_filterable};
 pub(crate) use self::uniforms::{Block, Uniforms};
-pub(crate) use self::uploads::Uploads;
+pub(crate) use self::uploads::{Atlas, Spot, Tile, Uploads};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);

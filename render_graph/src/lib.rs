@@ -71,6 +71,7 @@ pub mod raw;
 mod renderable;
 mod renderer;
 mod target;
+mod text;
 mod texture;
 
 pub use color::{Blend, Color};

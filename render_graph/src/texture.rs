@@ -1,4 +1,5 @@
 mod decode;
+mod mipmaps;
 
 use std::fmt;
 use std::path::Path;
@@ -7,6 +8,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use patchlight_files::Files;
 
+pub(crate) use self::decode::premultiply;
+use crate::renderable::fresh_stamp;
 use crate::{Error, Result, TargetFormat};
 
 /// A picture to draw with. Clones share the pixels.
@@ -16,6 +19,14 @@ use crate::{Error, Result, TargetFormat};
 pub struct Texture {
     pub(crate) texels: Arc<Texels>,
     pub(crate) pixelated: bool,
+    pub(crate) mipmapped: bool,
+    /// The same for all textures that one upload can serve.
+    pub(crate) stamp: u64,
+    /// The stamp that it had before its pixels were first changed.
+    pub(crate) lineage: u64,
+    /// Whether a canvas keeps it in the atlas.
+    pub(crate) is_packed: bool,
+    size: Vec2,
 }
 
 /// Linear, premultiplied colour, ready to upload.
@@ -30,6 +41,9 @@ pub(crate) struct Texels {
 impl Texture {
     /// The most pixels that a picture may have: 8192 by 8192. A larger file is refused before it is decoded.
     pub const PIXEL_LIMIT: u64 = 1 << 26;
+
+    /// The longest side of a texture that shares an atlas page with others.
+    const LONGEST_PACKED: u32 = 256;
 
     /// Reads a PNG or JPEG file, as sRGB whatever its gamma chunk or colour profile says.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
@@ -55,7 +69,10 @@ impl Texture {
     }
 
     fn new(texels: Texels) -> Self {
-        Self { texels: Arc::new(texels), pixelated: false }
+        let is_packed = texels.size.max_element() <= Self::LONGEST_PACKED
+            && texels.format == TargetFormat::Rgba8UnormSrgb;
+        let (stamp, size, texels) = (fresh_stamp(), texels.size.as_vec2(), Arc::new(texels));
+        Self { texels, pixelated: false, mipmapped: false, stamp, lineage: stamp, is_packed, size }
     }
 
     /// Keeps the pixels square and hard when the texture is stretched, instead of blending them.
@@ -64,13 +81,26 @@ impl Texture {
         Self { pixelated: true, ..self }
     }
 
-    /// The width and height in pixels.
-    pub fn size(&self) -> Vec2 {
-        self.texels.size.as_vec2()
+    /// Adds ever smaller copies, averaged as light, so that it does not shimmer when it is drawn small.
+    #[must_use]
+    pub fn mipmapped(self) -> Self {
+        let stamp = if self.mipmapped { self.stamp } else { fresh_stamp() };
+        Self { mipmapped: true, is_packed: false, stamp, lineage: stamp, ..self }
     }
 
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.texels, &other.texels) && self.pixelated == other.pixelated
+    /// Replaces all its pixels, which are given as to [`from_pixels`](Self::from_pixels).
+    ///
+    /// Earlier clones keep the old pixels. Once they are gone, their place on the GPU is used again.
+    pub fn set_pixels(&mut self, rgba: &[u8]) -> Result<()> {
+        let new = Self::from_pixels(self.texels.size.x, self.texels.size.y, rgba)?;
+        (self.texels, self.stamp, self.is_packed) = (new.texels, new.stamp, new.is_packed && !self.mipmapped);
+        Ok(())
+    }
+
+    /// The width and height in pixels.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        self.size
     }
 }
 

@@ -1,51 +1,98 @@
 //! The GPU's copies of textures, made on first use.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+mod atlas;
+
 use std::sync::{Arc, Weak};
 
+use foldhash::HashMap;
+use glam::{UVec2, UVec3};
+
+pub(crate) use self::atlas::{Atlas, Spot, Tile};
 use super::{Gpu, Target};
 use crate::texture::Texels;
 use crate::{Result, Texture};
 
 pub(crate) struct Uploads {
-    /// By the address of the texels, which the weak pointer keeps from being used again.
-    uploads: HashMap<*const Texels, (Weak<Texels>, [Target; 2])>,
+    /// By the texture's stamp.
+    uploads: HashMap<u64, Upload>,
     /// One transparent pixel.
     pub blank: Target,
+    pub atlas: Atlas,
+}
+
+struct Upload {
+    texels: Weak<Texels>,
+    lineage: u64,
+    /// Frames for which it outlives its texels, for the next pixels of a texture that changes.
+    grace: u8,
+    /// To be read smoothly and pixelated.
+    targets: [Target; 2],
 }
 
 impl Uploads {
     pub fn new(gpu: &Gpu) -> Self {
-        let [blank, _] = upload(gpu, &Texture::blank().texels);
-        Self { uploads: HashMap::new(), blank }
+        let [blank, _] = upload(gpu, &Texture::blank(), None);
+        Self { uploads: HashMap::default(), blank, atlas: Atlas::new(gpu) }
     }
 
     pub fn get(&mut self, gpu: &Gpu, texture: &Texture) -> Result<&Target> {
-        let Texture { texels, pixelated } = texture;
-        let (_, targets) = match self.uploads.entry(Arc::as_ptr(texels)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                gpu.check_size(&texels.label, texels.size)?;
-                let targets = gpu.guard(&texels.label, || Ok(upload(gpu, texels)))?;
-                place.insert((Arc::downgrade(texels), targets))
-            }
-        };
-        Ok(&targets[usize::from(*pixelated)])
+        let Texture { ref texels, stamp, lineage, .. } = *texture;
+        if !self.uploads.contains_key(&stamp) {
+            gpu.check_size(&texels.label, texels.size)?;
+            let changes = stamp != lineage;
+            let is_spare = |_: &u64, old: &mut Upload| {
+                (old.lineage, old.texels.strong_count(), old.targets[0].format)
+                    == (lineage, 0, texels.format.to_wgpu())
+            };
+            let spare = changes.then(|| self.uploads.extract_if(is_spare).next()).flatten();
+            let targets =
+                gpu.guard(&texels.label, || Ok(upload(gpu, texture, spare.map(|(_, old)| old.targets))))?;
+            let (texels, grace) = (Arc::downgrade(texels), u8::from(changes));
+            self.uploads.insert(stamp, Upload { texels, lineage, grace, targets });
+        }
+        Ok(&self.uploads[&stamp].targets[usize::from(texture.pixelated)])
     }
 
     /// Lets go of the textures that nobody holds any more.
     pub fn sweep(&mut self) {
-        self.uploads.retain(|_, (texels, _)| texels.strong_count() > 0);
+        self.uploads.retain(|_, old| old.texels.strong_count() > 0 || std::mem::take(&mut old.grace) > 0);
+        self.atlas.sweep();
     }
 }
 
-/// One texture, to be read smoothly and pixelated.
-fn upload(gpu: &Gpu, texels: &Texels) -> [Target; 2] {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = gpu.texture(texels.size, texels.format.to_wgpu(), usage);
-    let bytes_per_row = Some((texels.bytes.len() / texels.size.y as usize) as u32);
-    let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
-    gpu.queue.write_texture(texture.as_image_copy(), &texels.bytes, rows, texture.size());
-    [&gpu.linear, &gpu.nearest].map(|sampler| Target::wrap(gpu, &texture, sampler))
+fn upload(gpu: &Gpu, texture: &Texture, spare: Option<[Target; 2]>) -> [Target; 2] {
+    let texels = &texture.texels;
+    let smaller = if texture.mipmapped { texels.smaller_levels() } else { Vec::new() };
+    let targets = spare.unwrap_or_else(|| {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let own = gpu.texture_with(texels.size, texels.format.to_wgpu(), usage, |own| {
+            own.mip_level_count += smaller.len() as u32;
+        });
+        [&gpu.linear, &gpu.nearest].map(|sampler| Target::wrap(gpu, &own, sampler))
+    });
+    for (level, (size, bytes)) in
+        (0..).zip([(texels.size, &texels.bytes)].into_iter().chain(smaller.iter().map(|it| (it.0, &it.1))))
+    {
+        gpu.write_pixels(targets[0].view.texture(), level, UVec3::ZERO, size, bytes);
+    }
+    targets
+}
+
+impl Gpu {
+    /// Fills a rectangle of one level with unpadded rows. The corner's `z` is the layer.
+    pub fn write_pixels(
+        &self,
+        texture: &wgpu::Texture,
+        level: u32,
+        corner: UVec3,
+        size: UVec2,
+        bytes: &[u8],
+    ) {
+        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: corner.z };
+        let place = wgpu::TexelCopyTextureInfo { mip_level: level, origin, ..texture.as_image_copy() };
+        let bytes_per_row = Some((bytes.len() / size.y as usize) as u32);
+        let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+        let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        self.queue.write_texture(place, bytes, rows, extent);
+    }
 }

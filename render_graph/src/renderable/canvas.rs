@@ -1,41 +1,62 @@
+mod camera;
+mod drawing;
 mod marks;
+mod material;
 mod pass;
+mod pipeline;
+mod quad;
+mod sheet;
+mod sprite;
+mod table;
+mod views;
 
 use glam::Vec2;
 use patchlight_files::Files;
-use patchlight_graph::NodeType;
+use patchlight_graph::{Input, NodeType};
 
-pub(crate) use self::marks::Quad;
-pub use self::marks::{Shape, Sprite};
+pub use self::camera::Camera2d;
+pub use self::marks::{Label, Polyline, Shape};
+pub use self::material::CanvasMaterial;
 use self::pass::CanvasPass;
-use super::declaration::{Declaration, sharing_settings, target_settings};
+use self::sheet::{Audience, Sheet, State};
+pub use self::sprite::Sprite;
+use self::views::Framing;
+use super::declaration::{Declaration, more_settings, sharing_settings, target_settings};
 use super::{Kind, renderable};
 use crate::pass::{Prepare, Setup};
-use crate::{Color, Result, Texture};
+use crate::target::PICTURE;
+pub use crate::text::{Align, Font, Fonts, TextStyle};
+use crate::{Color, Result, Source};
 
-/// Sprites and smooth-edged shapes, each over the ones before. It is emptied every time its frame is drawn.
+/// Sprites, smooth-edged shapes and text, each over the ones before. It is emptied every time its frame is drawn.
 ///
 /// Positions are in logical pixels from the top left, with y down, and angles are in radians, clockwise.
-/// Everything is one draw call until a sprite needs another texture.
+/// Shapes, text and small textures all share one draw call, and a canvas that is filled as it was is not drawn again.
 ///
 /// ```
 /// # use patchlight_render::*;
 /// # let ship = Texture::from_pixels(1, 1, &[255; 4])?;
 /// let mut frame = Frame::new();
 /// let world = frame.add(Canvas::new("world").clear(Color::hex(0x101828)));
-/// frame[world].rect([0.0, 200.0], [320.0, 40.0], Color::hex(0x335544)).rounded(8.0);
-/// frame[world].sprite(&ship, [160.0, 120.0]).rotation(0.3);
-/// frame[world].circle([160.0, 140.0], 6.0, Color::hex(0xff8800).brightness(4.0)).blend(Blend::Add);
+/// let canvas = &mut frame[world];
+/// canvas.set_camera(Camera2d::new([160.0, 120.0], [1280.0, 720.0]).zoom(3.0));
+/// canvas.rect([0.0, 200.0], [320.0, 40.0], Color::hex(0x335544)).rounded(8.0);
+/// canvas.sprite(&ship, [160.0, 120.0]).rotation(0.3);
+/// canvas.circle([160.0, 140.0], 6.0, Color::hex(0xff8800).brightness(4.0)).blend(Blend::Add);
+/// canvas.on_screen(|canvas| {
+///     canvas.text("Score", [16.0, 16.0], 24.0, Color::WHITE);
+/// });
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Canvas {
     pub(crate) declaration: Declaration,
-    pub(crate) clear: Color,
-    pub(crate) view: Option<Vec2>,
-    pub(crate) quads: Vec<Quad>,
-    /// Each texture, with the first quad that uses it. A shape is content with any.
-    pub(crate) batches: Vec<(usize, Texture)>,
+    framing: Framing,
+    /// What it can draw as sprites, under the names that were first given.
+    reads: Vec<Source>,
+    /// Made when text is first needed.
+    fonts: Option<Fonts>,
+    sheet: Sheet,
 }
 
 renderable!(Canvas, Canvas::new("removed"));
@@ -43,14 +64,15 @@ renderable!(Canvas, Canvas::new("removed"));
 impl Canvas {
     /// An empty, transparent canvas.
     pub fn new(name: &str) -> Self {
-        let declaration = Declaration::new(name);
-        Self { declaration, clear: Color::TRANSPARENT, view: None, quads: Vec::new(), batches: Vec::new() }
+        let (declaration, framing) = (Declaration::new(name), Framing::default());
+        Self { declaration, framing, reads: Vec::new(), fonts: None, sheet: Sheet::new() }
     }
 
-    /// Sets the colour that fills the target before anything is drawn.
+    /// Sets the colour that fills the first target before anything is drawn.
     #[must_use]
-    pub fn clear(self, color: Color) -> Self {
-        Self { clear: color, ..self }
+    pub fn clear(mut self, color: Color) -> Self {
+        self.set_clear(color);
+        self
     }
 
     /// Fixes the logical size. That much is shown, as large as fits the target and in its middle.
@@ -60,73 +82,141 @@ impl Canvas {
         self
     }
 
+    /// Keeps pixel art exact: the [view](Self::view) is enlarged by a whole factor, cameras and upright sprites
+    /// snap to its pixels, and every texture is [pixelated](crate::Texture::pixelated).
+    #[must_use]
+    pub fn pixel_perfect(mut self) -> Self {
+        self.framing.is_pixel_perfect = true;
+        self
+    }
+
+    /// Reads a target, for [`sprite_of`](Self::sprite_of) to draw.
+    #[must_use]
+    pub fn reads(mut self, target: impl Into<Source>) -> Self {
+        let target = target.into();
+        self.declaration.revise().reads.push((read_port(self.reads.len()), target.clone()));
+        self.reads.push(target);
+        self
+    }
+
+    /// Sets its text in fonts that other canvases can share.
+    #[must_use]
+    pub fn with_fonts(self, fonts: &Fonts) -> Self {
+        Self { fonts: Some(fonts.clone()), ..self }
+    }
+
     target_settings!();
+    more_settings!();
     sharing_settings!();
 
     /// Changes the [clear colour](Self::clear).
     pub fn set_clear(&mut self, color: Color) {
-        self.clear = color;
+        self.framing.clear = color;
     }
 
     /// Changes the [view](Self::view). One with no area shows only the clear colour.
     pub fn set_view(&mut self, size: impl Into<Vec2>) {
-        self.view = Some(size.into());
+        self.framing.view = Some(size.into());
     }
 
-    /// Draws a texture around `center`, with one logical pixel for each of its own.
-    pub fn sprite(&mut self, texture: &Texture, center: impl Into<Vec2>) -> Sprite<'_> {
-        if !self.batches.last().is_some_and(|(_, last)| last.is_same(texture)) {
-            self.batches.push((self.quads.len(), texture.clone()));
-        }
-        Sprite::new(self.quads.push_mut(Quad::sprite(center.into(), texture.size())))
+    /// Shows the canvas through a camera, until another is set.
+    pub fn set_camera(&mut self, camera: Camera2d) {
+        self.set_cameras([camera]);
     }
 
-    /// Draws a rectangle from its top left corner.
-    pub fn rect(&mut self, corner: impl Into<Vec2>, size: impl Into<Vec2>, color: Color) -> Shape<'_> {
-        let size = size.into();
-        self.shape(corner.into() + size / 2.0, size.abs(), color)
+    /// Shows the canvas through each of the cameras in turn. With none, the world is the screen.
+    pub fn set_cameras(&mut self, cameras: impl IntoIterator<Item = Camera2d>) {
+        self.framing.cameras.clear();
+        self.framing.cameras.extend(cameras);
     }
 
-    /// Draws a disc.
-    pub fn circle(&mut self, center: impl Into<Vec2>, radius: f32, color: Color) -> Shape<'_> {
-        self.shape(center.into(), Vec2::splat(2.0 * radius.max(0.0)), color).rounded(radius)
+    /// Its fonts, to add to or to measure with.
+    pub fn fonts(&mut self) -> &Fonts {
+        self.fonts.get_or_insert_default()
     }
 
-    /// Draws a line with round ends.
-    pub fn line(
+    /// Where a point of the window, such as the pointer, lies in the [view](Self::view) of a canvas that fills it.
+    ///
+    /// The point and the window's size are in logical pixels.
+    pub fn window_to_screen(
+        &self,
+        point: impl Into<Vec2>,
+        window: impl Into<Vec2>,
+        scale_factor: f32,
+    ) -> Vec2 {
+        let window = window.into();
+        let fit = self.framing.fit((window * scale_factor).round(), Some(window));
+        (point.into() * scale_factor - fit.corner) / fit.scale
+    }
+
+    /// What `draw` adds is placed on the screen, whatever the cameras, and over all of the world. Outer clips are lifted.
+    pub fn on_screen<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(State { audience: Audience::Screen, clip: None, ..self.sheet.scope() }, draw)
+    }
+
+    /// What `draw` adds shows only inside a rectangle, and inside those of the calls around this one.
+    pub fn clipped<T>(
         &mut self,
-        from: impl Into<Vec2>,
-        to: impl Into<Vec2>,
-        width: f32,
-        color: Color,
-    ) -> Shape<'_> {
-        let (from, to, width) = (from.into(), to.into(), width.max(0.0));
-        let size = Vec2::new(from.distance(to) + width, width);
-        self.shape(from.midpoint(to), size, color).rotation((to - from).to_angle()).rounded(width)
+        corner: impl Into<Vec2>,
+        size: impl Into<Vec2>,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let clip = Some(self.sheet.clip(corner.into(), size.into()));
+        self.within(State { clip, ..self.sheet.scope() }, draw)
     }
 
-    fn shape(&mut self, center: Vec2, size: Vec2, color: Color) -> Shape<'_> {
-        Shape::new(self.quads.push_mut(Quad::shape(center, size, color)))
+    /// What `draw` adds is seen only by these [cameras](Self::set_cameras), counted from 0 up to 63.
+    pub fn seen_by<T>(
+        &mut self,
+        cameras: impl IntoIterator<Item = usize>,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let chosen = cameras.into_iter().filter(|&index| index < 64).fold(0, |mask, index| mask | 1 << index);
+        let audience = match self.sheet.scope().audience {
+            Audience::Cameras(outer) => Audience::Cameras(outer & chosen),
+            Audience::Screen => Audience::Screen,
+        };
+        self.within(State { audience, ..self.sheet.scope() }, draw)
     }
+
+    fn within<T>(&mut self, scope: State, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.sheet.scope();
+        self.sheet.set_scope(scope);
+        let outcome = draw(self);
+        self.sheet.set_scope(outer);
+        outcome
+    }
+}
+
+fn read_port(index: usize) -> String {
+    format!("sprite {}", index + 1)
 }
 
 impl Kind for Canvas {
     type Pass = CanvasPass;
 
     fn node_type(&mut self, _: &Files) -> Result<NodeType> {
-        self.declaration.node_type("canvas", [])
+        if self.reads.len() + self.declaration.more.len() + 1 >= NodeType::PORT_LIMIT {
+            let limit = NodeType::PORT_LIMIT - 2;
+            return Err(self.declaration.error(format!("the limit on reads and further targets is {limit}")));
+        }
+        let inputs = (0..self.reads.len()).map(|index| Input::new(&read_port(index), PICTURE));
+        self.declaration.node_type("canvas", inputs)
     }
 
     fn setup(&self, cx: &mut Setup<'_>, old: Option<&CanvasPass>) -> Result<CanvasPass> {
-        CanvasPass::new(cx, old)
+        CanvasPass::new(cx, self, old)
     }
 
     fn prepare(&self, pass: &mut CanvasPass, cx: &mut Prepare<'_>) -> Result<()> {
         pass.prepare(self, cx)
     }
 
+    fn begin_frame(&mut self) {
+        self.sheet.seal();
+    }
+
     fn end_frame(&mut self) {
-        self.quads.clear();
-        self.batches.clear();
+        self.sheet.turn();
     }
 }

@@ -45,12 +45,17 @@ pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
 }
 
 pub(super) fn eight_bits(label: String, size: UVec2, mut bytes: Vec<u8>) -> Texels {
+    premultiply(&mut bytes);
+    Texels { label, size, format: TargetFormat::Rgba8UnormSrgb, bytes }
+}
+
+/// Multiplies sRGB pixels by their alpha, as light.
+pub(crate) fn premultiply(bytes: &mut [u8]) {
     let linear: [f32; 256] = std::array::from_fn(|byte| decode(byte as f32 / 255.0));
     for [colour @ .., alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
         let alpha = f32::from(*alpha) / 255.0;
         *colour = colour.map(|part| (encode(linear[usize::from(part)] * alpha) * 255.0).round() as u8);
     }
-    Texels { label, size, format: TargetFormat::Rgba8UnormSrgb, bytes }
 }
 
 fn sixteen_bits(label: String, size: UVec2, parts: &[u16]) -> Texels {

@@ -1,132 +1,144 @@
-//! The things on a canvas. Each is one quad, which the caller can adjust right after drawing it.
+//! The things on a canvas, which the caller can adjust right after drawing them.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use crate::{Blend, Color};
+use super::quad::Quad;
+use super::sheet::Sheet;
 
-/// One instance, as `canvas.wgsl` reads it.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Quad {
-    center: Vec2,
-    size: Vec2,
-    color: [f32; 4],
-    /// For a sprite, the corner and size of its region. For a shape, its corners' radius and outline's width.
-    detail: [f32; 4],
-    rotation: f32,
-    flags: u32,
+/// The options of every mark. Its quads are those of its `sheet` from `first` on.
+macro_rules! mark_options {
+    () => {
+        /// Sets how it blends with what is under it.
+        #[inline]
+        pub fn blend(self, blend: $crate::Blend) -> Self {
+            use $crate::Blend::{Add, Normal};
+            let mut was_sheer = false;
+            for quad in &mut self.sheet.content.quads[self.first..] {
+                was_sheer = quad.flags & Quad::SHEER != 0;
+                quad.set(Quad::ADDS, blend == Add);
+                quad.set(Quad::SHEER, blend != Normal);
+            }
+            if was_sheer || !matches!(blend, Normal | Add) {
+                self.sheet
+                    .restyle(self.first, |state| state.blend = if blend == Add { Normal } else { blend });
+            }
+            self
+        }
+
+        /// Puts it over all that has a lower depth, and under all that has a higher one. The default is 0.
+        ///
+        /// Things of one depth stay in the order in which they were drawn.
+        #[inline]
+        pub fn depth(self, depth: f32) -> Self {
+            // Adding zero turns -0 into 0, which would otherwise sort apart.
+            self.sheet
+                .restyle(self.first, |state| state.depth = if depth.is_nan() { 0.0 } else { depth + 0.0 });
+            self
+        }
+
+        /// Colours it with a material, as that is now.
+        pub fn material(self, material: &$crate::CanvasMaterial) -> Self {
+            let material = Some(self.sheet.material(material));
+            self.sheet.restyle(self.first, |state| state.material = material);
+            self
+        }
+    };
 }
 
-impl Quad {
-    const SPRITE: u32 = 1;
-    const ADDS: u32 = 2;
-    const BACKDROP: u32 = 4;
-    const OUTLINED: u32 = 8;
+pub(super) use mark_options;
 
-    pub(super) fn shape(center: Vec2, size: Vec2, color: Color) -> Self {
-        Self { center, size, color: color.to_array(), ..Self::zeroed() }
-    }
-
-    pub(super) fn sprite(center: Vec2, size: Vec2) -> Self {
-        let detail = [0.0, 0.0, size.x, size.y];
-        Self { detail, flags: Self::SPRITE, ..Self::shape(center, size, Color::WHITE) }
-    }
-
-    /// Covers the whole target, whatever the view.
-    pub fn backdrop(color: Color) -> Self {
-        Self { flags: Self::BACKDROP, ..Self::shape(Vec2::ZERO, Vec2::ZERO, color) }
-    }
-
-    fn set_blend(&mut self, blend: Blend) {
-        self.flags = match blend {
-            Blend::Add => self.flags | Self::ADDS,
-            _ => self.flags & !Self::ADDS,
-        };
-    }
-}
-
-/// A sprite that was just drawn.
+/// A rectangle, circle, line or polygon that was just drawn.
 #[derive(Debug)]
-pub struct Sprite<'a> {
-    quad: &'a mut Quad,
-    /// Until then, the size follows the region.
-    sized: bool,
+pub struct Shape<'a> {
+    sheet: &'a mut Sheet,
+    first: usize,
 }
 
-impl<'a> Sprite<'a> {
-    pub(super) fn new(quad: &'a mut Quad) -> Self {
-        Self { quad, sized: false }
+impl<'a> Shape<'a> {
+    #[inline]
+    pub(super) fn new(sheet: &'a mut Sheet, quad: Quad) -> Self {
+        Self { first: sheet.push(quad), sheet }
     }
 
-    /// Stretches it to a size in logical pixels. A negative side flips it.
-    pub fn size(self, size: impl Into<Vec2>) -> Self {
-        self.quad.size = size.into();
-        Self { sized: true, ..self }
+    #[inline]
+    fn quad(&mut self) -> &mut Quad {
+        &mut self.sheet.content.quads[self.first]
     }
 
-    /// Shows only a part of the texture, given in its pixels. Nothing bleeds in from around that part.
-    pub fn region(self, corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        let (corner, size) = (corner.into(), size.into());
-        self.quad.detail = [corner.x, corner.y, size.x, size.y];
-        if !self.sized {
-            self.quad.size = size.abs();
+    /// Rounds its corners, by at most half of its shorter side. Those of a polygon stay sharp.
+    #[inline]
+    pub fn rounded(mut self, radius: f32) -> Self {
+        if self.quad().flags & Quad::KIND == Quad::BOX {
+            self.quad().detail[0] = radius.max(0.0).to_bits();
         }
         self
     }
 
-    /// Turns it clockwise around its centre.
-    pub fn rotation(self, radians: f32) -> Self {
-        self.quad.rotation = radians;
-        self
-    }
-
-    /// Multiplies its colour and opacity.
-    pub fn tint(self, color: Color) -> Self {
-        self.quad.color = color.to_array();
-        self
-    }
-
-    /// Sets how it blends with what is under it.
-    pub fn blend(self, blend: Blend) -> Self {
-        self.quad.set_blend(blend);
-        self
-    }
-}
-
-/// A rectangle, circle or line that was just drawn.
-#[derive(Debug)]
-pub struct Shape<'a> {
-    quad: &'a mut Quad,
-}
-
-impl<'a> Shape<'a> {
-    pub(super) fn new(quad: &'a mut Quad) -> Self {
-        Self { quad }
-    }
-
-    /// Rounds its corners, by at most half of its shorter side.
-    pub fn rounded(self, radius: f32) -> Self {
-        self.quad.detail[0] = radius.max(0.0);
-        self
-    }
-
     /// Keeps only a band of this width, inside its edge.
-    pub fn outline(self, width: f32) -> Self {
-        self.quad.detail[1] = width.max(0.0);
-        self.quad.flags |= Quad::OUTLINED;
+    #[inline]
+    pub fn outline(mut self, width: f32) -> Self {
+        self.quad().detail[1] = width.max(0.0).to_bits();
+        self.quad().flags |= Quad::OUTLINED;
         self
     }
 
     /// Turns it clockwise around its centre.
-    pub fn rotation(self, radians: f32) -> Self {
-        self.quad.rotation += radians;
+    #[inline]
+    pub fn rotation(mut self, radians: f32) -> Self {
+        self.quad().rotation += radians;
         self
     }
 
-    /// Sets how it blends with what is under it.
-    pub fn blend(self, blend: Blend) -> Self {
-        self.quad.set_blend(blend);
-        self
+    mark_options!();
+}
+
+/// A line through several points that was just drawn.
+#[derive(Debug)]
+pub struct Polyline<'a> {
+    sheet: &'a mut Sheet,
+    first: usize,
+}
+
+impl<'a> Polyline<'a> {
+    pub(super) fn new(sheet: &'a mut Sheet, first: usize) -> Self {
+        Self { sheet, first }
     }
+
+    mark_options!();
+}
+
+/// A text that was just drawn.
+#[derive(Debug)]
+pub struct Label<'a> {
+    sheet: &'a mut Sheet,
+    first: usize,
+    at: Vec2,
+    size: Vec2,
+    origin: Vec2,
+    rotation: f32,
+}
+
+impl<'a> Label<'a> {
+    pub(super) fn new(sheet: &'a mut Sheet, first: usize, at: Vec2, size: Vec2) -> Self {
+        Self { sheet, first, at, size, origin: Vec2::ZERO, rotation: 0.0 }
+    }
+
+    /// Sets which point of its box lies at its position, from `[0, 0]` at the top left to `[1, 1]`.
+    pub fn origin(self, origin: impl Into<Vec2>) -> Self {
+        let origin = origin.into();
+        let shift = Vec2::from_angle(self.rotation).rotate((self.origin - origin) * self.size);
+        self.sheet.content.quads[self.first..].iter_mut().for_each(|quad| quad.center += shift);
+        Self { origin, ..self }
+    }
+
+    /// Turns it clockwise around its origin.
+    pub fn rotation(self, radians: f32) -> Self {
+        let turn = Vec2::from_angle(radians - self.rotation);
+        for quad in &mut self.sheet.content.quads[self.first..] {
+            (quad.center, quad.rotation) = (self.at + turn.rotate(quad.center - self.at), radians);
+        }
+        Self { rotation: radians, ..self }
+    }
+
+    mark_options!();
 }

@@ -1,150 +1,385 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
-use super::Quad;
-use crate::gpu::{Block, Gpu, Recipe};
-use crate::pass::{Pass, Prepare, Recording, Setup};
+use super::material::PARAMS_SIZE;
+use super::pipeline::{Key, Pipeline, Shared};
+use super::quad::Quad;
+use super::sheet::{Picture, Slot, State};
+use super::table::Table;
+use super::views::{Framing, View};
+use super::{Canvas, CanvasMaterial, read_port};
+use crate::gpu::{Gpu, Target};
+use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
+use crate::renderable::declaration::More;
 use crate::target::{Holding, Size};
-use crate::{Blend, Canvas, Color, Error, ErrorKind, Result};
+use crate::{Blend, Color, Error, ErrorKind, Result, TargetFormat};
 
 const QUAD: usize = size_of::<Quad>();
-const FEWEST_QUADS: usize = 1024;
+const FIRST_BYTES: usize = 1 << 14;
 
 pub(crate) struct CanvasPass {
-    pipeline: Rc<wgpu::RenderPipeline>,
-    /// The backdrop, and then the canvas's quads. It only ever grows.
-    quads: wgpu::Buffer,
-    view: (Block, wgpu::BindGroup),
-    blank: wgpu::BindGroup,
     size: UVec2,
     follows_frame: bool,
     /// Whether there is a picture under it, so that its clear colour has to be drawn.
     continues: bool,
-    // The rest is for one frame.
-    clear: Color,
-    /// The corner and size of the pixels that the view covers.
-    scissor: (UVec2, UVec2),
-    batches: Vec<(wgpu::BindGroup, Range<u32>)>,
+    /// On each side of the histories.
+    reads: Vec<[Target; 2]>,
+    blank: Bindings,
+    key: Key,
+    plain: Rc<Pipeline>,
+    memory: Memory,
+    /// What the rest was made from.
+    shown: Option<Shown>,
+    table: Table,
+    draws: Vec<Draw>,
+}
+
+/// What a pass hands on to that of the next plan. It only ever grows.
+#[derive(Clone)]
+struct Memory {
+    /// A backdrop, which is never written, and then the canvas's quads.
+    quads: wgpu::Buffer,
+    /// Views, and the parameters of materials.
+    blocks: wgpu::Buffer,
+    table: wgpu::TextureView,
+    layout: Rc<Shared>,
+    /// With the blocks, the table and the atlas that it binds.
+    group: Option<(wgpu::BindGroup, (wgpu::Buffer, [wgpu::TextureView; 2]))>,
+    /// By the textures that they bind.
+    material_groups: HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>,
+}
+
+struct Shown {
+    stamp: u64,
+    framing: Framing,
+    logical_size: Option<Vec2>,
+    atlas: u64,
+}
+
+#[derive(Clone)]
+struct Draw {
+    pipeline: Rc<Pipeline>,
+    /// Of the view's block and the material's.
+    offsets: [u32; 2],
+    /// The picture and the normal map that are not in the atlas.
+    pictures: [Bindings; 2],
+    material: Option<wgpu::BindGroup>,
+    scissor: [UVec2; 2],
+    quads: Range<u32>,
+}
+
+/// `CanvasView` in `vertex.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ViewBlock {
+    axes: [f32; 4],
+    inverse: [f32; 4],
+    clip: [Vec2; 2],
+    backdrop: [f32; 4],
+    offset: Vec2,
+    size: Vec2,
+    density: f32,
+    grid: f32,
+    slots: u32,
+    is_clipped: u32,
 }
 
 impl CanvasPass {
-    pub fn new(cx: &mut Setup<'_>, old: Option<&Self>) -> Result<Self> {
-        let (gpu, block) = (cx.gpu, cx.reserve(32));
-        let pipeline =
-            gpu.cached(("canvas", cx.attachments.clone()), cx.step.node(), |(label, attachments)| {
-                let attributes = &wgpu::vertex_attr_array![
-                    0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32, 4 => Uint32
-                ];
-                let (array_stride, step_mode) = (QUAD as u64, wgpu::VertexStepMode::Instance);
-                Ok(gpu.pipeline(&Recipe {
-                    groups: Some(&[Some(gpu.builtins.picture(true)), Some(&gpu.builtins.settings)]),
-                    buffers: &[Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })],
-                    blend: Some(Blend::Normal),
-                    ..Recipe::new(label, attachments, &gpu.module(label, include_str!("canvas.wgsl")))
-                }))
-            })?;
-        let fresh = || gpu.buffer(FEWEST_QUADS * QUAD, wgpu::BufferUsages::VERTEX);
+    pub fn new(cx: &mut Setup<'_>, canvas: &Canvas, old: Option<&Self>) -> Result<Self> {
+        let (gpu, declaration) = (cx.gpu, &canvas.declaration);
+        let memory = match old {
+            Some(old) => old.memory.clone(),
+            None => Memory {
+                quads: gpu.buffer(FIRST_BYTES, wgpu::BufferUsages::VERTEX),
+                blocks: gpu.buffer(FIRST_BYTES, wgpu::BufferUsages::UNIFORM),
+                table: Table::texture(gpu, 4),
+                layout: Shared::get(gpu)?,
+                group: None,
+                material_groups: HashMap::default(),
+            },
+        };
+        let read = |(index, source): (usize, &crate::Source)| match cx.picture(cx.read(&read_port(index))?)? {
+            sides if sides[0].is_filterable() => Ok(sides.map(Target::clone)),
+            [Target { format, .. }, _] => {
+                Err(declaration.error(format!("`{}` is {format:?}, which a sprite cannot show", source.name)))
+            }
+        };
+        let colors =
+            declaration.more.iter().filter(|more| more.1 != More::Picture(TargetFormat::Depth32Float));
+        let (attachments, targets) = (cx.attachments.clone(), colors.map(|more| more.0.clone()).collect());
+        let key = Key { program: None, blend: Blend::Normal, attachments, targets };
         let layout = Holding::of(cx.step.output(0).class()).layout();
         Ok(Self {
-            pipeline,
-            quads: old.map_or_else(fresh, |old| old.quads.clone()),
-            view: (block, gpu.bind_group(&gpu.builtins.settings, [cx.uniforms.binding(block)])),
-            blank: cx.uploads.blank.group.clone(),
             size: cx.size(),
             follows_frame: layout.is_some_and(|layout| matches!(layout.size, Size::Scaled(_))),
             continues: cx.continues(),
-            clear: Color::TRANSPARENT,
-            scissor: Default::default(),
-            batches: Vec::new(),
+            reads: canvas.reads.iter().enumerate().map(read).collect::<Result<_>>()?,
+            blank: both_sides(&cx.uploads.blank),
+            plain: Pipeline::get(gpu, &declaration.name, &memory.layout, key.clone())?,
+            key,
+            memory,
+            shown: None,
+            table: Table::default(),
+            draws: Vec::new(),
         })
     }
 
     pub fn prepare(&mut self, canvas: &Canvas, cx: &mut Prepare<'_>) -> Result<()> {
-        cx.mark_changed();
-        let (gpu, moment) = (cx.gpu, cx.moment);
-        let size = self.size.as_vec2();
-        let (scale, offset) = match canvas.view {
-            Some(view) if view.cmpgt(Vec2::ZERO).all() && view.is_finite() => {
-                let scale = (size / view).min_element();
-                (Vec2::splat(scale), ((size - scale * view) / 2.0).max(Vec2::ZERO))
-            }
-            Some(_) => (Vec2::ONE, size),
-            None if self.follows_frame => (size / moment.logical_size, Vec2::ZERO),
-            None => (Vec2::ONE, Vec2::ZERO),
-        };
-        // A view that starts on a whole pixel keeps its edges, and those of its tiles, sharp.
-        let corner = (offset + 0.01).floor();
-        cx.write(self.view.0, 0, &[scale, corner, size]);
-        let (corner, extent) = (corner.as_uvec2().min(self.size), (size - 2.0 * offset).round().as_uvec2());
-        self.scissor = (corner, extent.min(self.size - corner));
-        self.clear = canvas.clear;
-
-        self.make_room(gpu, canvas)?;
-        if self.has_backdrop() {
-            gpu.queue.write_buffer(&self.quads, 0, bytemuck::bytes_of(&Quad::backdrop(self.clear)));
+        let (gpu, name, sheet) = (cx.gpu, &canvas.declaration.name, &canvas.sheet);
+        if let Some(mistake) = &sheet.mistake {
+            return Err(canvas.declaration.error(mistake));
         }
-        self.batches.clear();
-        if canvas.quads.is_empty() {
-            return Ok(());
+        let logical_size = self.follows_frame.then_some(cx.moment.logical_size);
+        let shown = self.shown.as_ref().filter(|_| !cx.afresh);
+        let has_quads = shown.is_some_and(|shown| shown.stamp == sheet.stamp);
+        match shown.filter(|it| has_quads && it.framing == canvas.framing && it.logical_size == logical_size)
+        {
+            Some(shown) if shown.atlas == cx.uploads.atlas.generation => return Ok(()),
+            // It moves to the new atlas so that the old one is freed, and looks as it did.
+            Some(_) => {}
+            None => cx.mark_changed(),
         }
-        gpu.queue.write_buffer(&self.quads, QUAD as u64, bytemuck::cast_slice(&canvas.quads));
-        let ends = canvas.batches.iter().skip(1).map(|batch| batch.0).chain([canvas.quads.len()]);
-        let mut start = 1;
-        for (index, end) in ends.enumerate() {
-            let group = match canvas.batches.get(index) {
-                Some((_, texture)) => &cx.uploads.get(gpu, texture)?.group,
-                None => &self.blank,
-            };
-            self.batches.push((group.clone(), start..end as u32 + 1));
-            start = end as u32 + 1;
-        }
-        Ok(())
-    }
-
-    fn make_room(&mut self, gpu: &Gpu, canvas: &Canvas) -> Result<()> {
-        let (name, count) = (&canvas.declaration.name, canvas.quads.len());
-        let most = gpu.limits.max_buffer_size.min(u32::MAX.into()) as usize / QUAD;
-        if count >= most {
-            let message = format!("`{name}` holds {count} things, and this GPU allows {}", most - 1);
+        self.shown = None;
+        if sheet.content.slots.len() > Quad::MOST_SLOTS {
+            let message = format!("`{name}` shows over {} different pictures and glyphs", Quad::MOST_SLOTS);
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        if (count + 1) * QUAD > self.quads.size() as usize {
-            let larger = || {
-                Ok(gpu.buffer((count + 1).next_power_of_two().min(most) * QUAD, wgpu::BufferUsages::VERTEX))
-            };
-            self.quads = gpu.guard(format_args!("room for the {count} things on `{name}`"), larger)?;
+        if !has_quads && !sheet.content.quads.is_empty() {
+            let what = format_args!("the {} things on `{name}`", sheet.content.quads.len());
+            write(gpu, what, &mut self.memory.quads, QUAD, bytemuck::cast_slice(&sheet.content.quads))?;
         }
+        let views = canvas.framing.views(&canvas.framing.fit(self.size.as_vec2(), logical_size));
+        let starts = self.fill_table(canvas, &views, cx)?;
+        let blocks = self.plan_draws(canvas, &views, &starts, cx)?;
+
+        let Memory { blocks: buffer, table, layout, group, .. } = &mut self.memory;
+        write(gpu, format_args!("the clips and materials of `{name}`"), buffer, 0, &blocks)?;
+        let bound = (buffer.clone(), [table.clone(), cx.uploads.atlas.view().clone()]);
+        if group.as_ref().is_none_or(|group| group.1 != bound) {
+            *group = Some((layout.bind(gpu, buffer, bound.1.each_ref()), bound));
+        }
+        let (framing, atlas) = (canvas.framing.clone(), cx.uploads.atlas.generation);
+        self.shown = Some(Shown { stamp: sheet.stamp, framing, logical_size, atlas });
         Ok(())
     }
 
-    fn has_backdrop(&self) -> bool {
-        self.continues && self.clear != Color::TRANSPARENT
+    /// Returns where the slots of each view start.
+    fn fill_table(&mut self, canvas: &Canvas, views: &[View], cx: &mut Prepare<'_>) -> Result<Vec<u32>> {
+        let (content, atlas) = (&canvas.sheet.content, &mut cx.uploads.atlas);
+        // An atlas that grows starts empty, and then all has to be packed again.
+        loop {
+            let (generation, mut table, mut starts) =
+                (atlas.generation, Table::new(&content.points), Vec::new());
+            for view in views {
+                if !content.runs().any(|(_, state)| view.shows(state.audience)) {
+                    starts.push(0);
+                    continue;
+                }
+                starts.push(table.add_slots(cx.gpu, atlas, canvas, &self.reads, view)?);
+            }
+            if generation == atlas.generation {
+                self.table = table;
+                return self
+                    .table
+                    .upload(cx.gpu, &canvas.declaration.name, &mut self.memory.table)
+                    .map(|()| starts);
+            }
+        }
     }
+
+    /// Returns the blocks that the draws point into.
+    fn plan_draws(
+        &mut self,
+        canvas: &Canvas,
+        views: &[View],
+        starts: &[u32],
+        cx: &mut Prepare<'_>,
+    ) -> Result<Vec<u8>> {
+        let (content, size) = (&canvas.sheet.content, self.size);
+        let stride = PARAMS_SIZE.next_multiple_of(cx.gpu.limits.min_uniform_buffer_offset_alignment as usize);
+        let mut blocks = Vec::new();
+        let mut add = |bytes: &[u8]| {
+            let start = blocks.len();
+            blocks.extend_from_slice(bytes);
+            blocks.resize(start + stride, 0);
+            start as u32
+        };
+        let (mut draws, mut materials) = (Vec::new(), Vec::new());
+        let mut spare = std::mem::take(&mut self.memory.material_groups);
+        for material in &canvas.sheet.materials {
+            let group = self.bind_material(canvas, material, &mut spare, cx)?;
+            materials.push((add(bytemuck::cast_slice(&material.numbers())), group));
+        }
+        let plain = Draw {
+            pipeline: self.plain.clone(),
+            offsets: [0; 2],
+            pictures: [self.blank.clone(), self.blank.clone()],
+            material: None,
+            scissor: Default::default(),
+            quads: 0..1,
+        };
+        let clear = self.continues.then(|| (View::backdrop(size.as_vec2(), canvas.framing.clear), None));
+        for (view, start) in
+            clear.into_iter().chain(views.iter().copied().zip(starts.iter().copied().map(Some)))
+        {
+            let Some(scissor) = view.scissor(None, size) else { continue };
+            let block = |clip| ViewBlock::new(&view, size, start.unwrap_or(0), clip);
+            let unclipped = add(bytemuck::bytes_of(&block(None)));
+            if view.backdrop != Color::TRANSPARENT {
+                draws.push(Draw { offsets: [unclipped, 0], scissor, ..plain.clone() });
+            }
+            for (quads, state) in
+                content.runs().filter(|(_, state)| start.is_some() && view.shows(state.audience))
+            {
+                let clip = state.clip.and_then(|clip| content.clips.get(clip as usize).copied());
+                let Some(scissor) = view.scissor(clip, size) else { continue };
+                let own = if clip.is_some() { add(bytemuck::bytes_of(&block(clip))) } else { unclipped };
+                let (params, material) =
+                    state.material.map(|index| materials[index as usize].clone()).unzip();
+                let used = state.material.map(|index| &canvas.sheet.materials[index as usize]);
+                draws.push(Draw {
+                    pipeline: self.pipeline(cx.gpu, canvas, used, state.blend)?,
+                    offsets: [own, params.unwrap_or(0)],
+                    pictures: self.pictures(canvas, &state, cx)?,
+                    material,
+                    scissor,
+                    quads: quads.start as u32 + 1..quads.end as u32 + 1,
+                });
+            }
+        }
+        self.draws = draws;
+        Ok(blocks)
+    }
+
+    fn pipeline(
+        &self,
+        gpu: &Gpu,
+        canvas: &Canvas,
+        material: Option<&CanvasMaterial>,
+        blend: Blend,
+    ) -> Result<Rc<Pipeline>> {
+        if material.is_none() && blend == Blend::Normal {
+            return Ok(self.plain.clone());
+        }
+        let key =
+            Key { program: material.map(CanvasMaterial::program).transpose()?, blend, ..self.key.clone() };
+        Pipeline::get(gpu, &canvas.declaration.name, &self.memory.layout, key)
+    }
+
+    fn bind_material(
+        &mut self,
+        canvas: &Canvas,
+        material: &CanvasMaterial,
+        spare: &mut HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>,
+        cx: &mut Prepare<'_>,
+    ) -> Result<wgpu::BindGroup> {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let (gpu, pipeline) = (cx.gpu, self.pipeline(cx.gpu, canvas, Some(material), Blend::Normal)?);
+        let layout = pipeline.layout.as_ref().expect("the pipeline of a material has a layout for it");
+        let views =
+            material.textures.iter().map(|(_, texture)| Ok(cx.uploads.get(gpu, texture)?.view.clone()));
+        let group =
+            self.memory.material_groups.entry(views.collect::<Result<_>>()?).or_insert_with_key(|views| {
+                let resources =
+                    [&gpu.linear, &gpu.nearest].map(Sampler).into_iter().chain(views.iter().map(TextureView));
+                spare.remove(views).unwrap_or_else(|| gpu.bind_group(layout, resources))
+            });
+        Ok(group.clone())
+    }
+
+    fn pictures(&self, canvas: &Canvas, state: &State, cx: &mut Prepare<'_>) -> Result<[Bindings; 2]> {
+        let look = state.bound.and_then(|slot| match canvas.sheet.content.slots.get(slot as usize) {
+            Some(Slot::Look(look)) => Some(look),
+            _ => None,
+        });
+        let mut bind = |picture| -> Result<Bindings> {
+            Ok(match picture {
+                None => self.blank.clone(),
+                Some(Picture::Read(index)) => {
+                    Bindings(self.reads[index].each_ref().map(|side| side.group.clone()))
+                }
+                Some(Picture::Texture(stamp)) => {
+                    // The shader pixelates by itself, and sprites that differ only in that share a slot.
+                    let mut smooth = canvas.sheet.textures[&stamp].clone();
+                    smooth.pixelated = false;
+                    both_sides(cx.uploads.get(cx.gpu, &smooth)?)
+                }
+            })
+        };
+        Ok([
+            bind(look.map(|look| look.picture))?,
+            bind(look.and_then(|look| look.normals).map(Picture::Texture))?,
+        ])
+    }
+}
+
+impl ViewBlock {
+    fn new(view: &View, size: UVec2, slots: u32, clip: Option<[Vec2; 2]>) -> Self {
+        Self {
+            axes: view.transform.matrix2.to_cols_array(),
+            inverse: view.transform.matrix2.inverse().to_cols_array(),
+            clip: clip.unwrap_or_default(),
+            backdrop: view.backdrop.to_array(),
+            offset: view.transform.translation,
+            size: size.as_vec2(),
+            density: view.density,
+            grid: view.grid,
+            slots,
+            is_clipped: clip.is_some().into(),
+        }
+    }
+}
+
+fn both_sides(target: &Target) -> Bindings {
+    Bindings([target.group.clone(), target.group.clone()])
+}
+
+/// Replaces a buffer that is too small with one of zeros.
+fn write(
+    gpu: &Gpu,
+    what: std::fmt::Arguments<'_>,
+    buffer: &mut wgpu::Buffer,
+    offset: usize,
+    bytes: &[u8],
+) -> Result<()> {
+    let (needed, most) = (offset + bytes.len(), gpu.limits.max_buffer_size.min(1 << 31) as usize);
+    if needed > most {
+        return Err(Error::new(
+            ErrorKind::Limit,
+            format!("{what} take {needed} bytes, and this GPU allows {most}"),
+        ));
+    }
+    if needed > buffer.size() as usize {
+        let larger = || Ok(gpu.buffer(needed.next_power_of_two().min(most), buffer.usage()));
+        *buffer = gpu.guard(format_args!("room for {what}"), larger)?;
+    }
+    if !bytes.is_empty() {
+        gpu.queue.write_buffer(buffer, offset as u64, bytes);
+    }
+    Ok(())
 }
 
 impl Pass for CanvasPass {
     fn clear(&self) -> Color {
-        self.clear
+        self.shown.as_ref().map_or(Color::TRANSPARENT, |shown| shown.framing.clear)
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
-        let draw = |pass: &mut wgpu::RenderPass<'_>, group, quads| {
+        let Some((group, _)) = &self.memory.group else { return };
+        pass.set_vertex_buffer(0, self.memory.quads.slice(..));
+        for Draw { pipeline, offsets, pictures, material, scissor: [corner, size], quads } in &self.draws {
             cx.gpu.count(|stats| stats.draws += 1);
-            pass.set_bind_group(0, group, &[]);
-            pass.draw(0..4, quads);
-        };
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(1, &self.view.1, &[]);
-        pass.set_vertex_buffer(0, self.quads.slice(..));
-        if self.has_backdrop() {
-            draw(pass, &self.blank, 0..1);
-        }
-        let (corner, extent) = self.scissor;
-        if extent.min_element() > 0 {
-            pass.set_scissor_rect(corner.x, corner.y, extent.x, extent.y);
-            self.batches.iter().for_each(|(group, quads)| draw(pass, group, quads.clone()));
+            pass.set_pipeline(&pipeline.pipeline);
+            pass.set_bind_group(0, group, offsets);
+            pass.set_bind_group(1, cx.group(&pictures[0]), &[]);
+            pass.set_bind_group(2, cx.group(&pictures[1]), &[]);
+            material.iter().for_each(|material| pass.set_bind_group(3, material, &[]));
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+            pass.draw(0..4, quads.clone());
         }
     }
 }

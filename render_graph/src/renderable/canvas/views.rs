@@ -1,0 +1,123 @@
+//! From the world through a camera to the screen, and from the screen to the target's pixels.
+
+use glam::{Affine2, UVec2, Vec2};
+
+use super::Camera2d;
+use super::sheet::Audience;
+use crate::Color;
+
+/// How a canvas is shown. It lasts from frame to frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Framing {
+    pub clear: Color,
+    pub view: Option<Vec2>,
+    pub is_pixel_perfect: bool,
+    pub cameras: Vec<Camera2d>,
+}
+
+/// Where the screen lies in the target, in pixels.
+pub(super) struct Fit {
+    pub scale: Vec2,
+    pub corner: Vec2,
+    size: Vec2,
+}
+
+/// One showing of some of the quads.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    /// To the target's pixels.
+    pub transform: Affine2,
+    /// Pixels to one unit.
+    pub density: f32,
+    /// The side in pixels of the squares that sprites snap to, or zero.
+    pub grid: f32,
+    /// The least and the greatest corner of its pixels.
+    pub bounds: [Vec2; 2],
+    pub backdrop: Color,
+    /// With none, it shows what is on the screen.
+    camera: Option<usize>,
+}
+
+impl Framing {
+    /// `logical` is the size that the target stands for, unless that is its own.
+    pub fn fit(&self, size: Vec2, logical: Option<Vec2>) -> Fit {
+        match self.view {
+            Some(view) if view.cmpgt(Vec2::ZERO).all() && view.is_finite() => {
+                let fitting = (size / view).min_element();
+                let scale = if self.is_pixel_perfect && fitting > 1.0 { fitting.floor() } else { fitting };
+                // A view that starts on a whole pixel keeps its edges, and those of its tiles, sharp.
+                let corner = (((size - scale * view) / 2.0).max(Vec2::ZERO) + 0.01).floor();
+                Fit { scale: Vec2::splat(scale), corner, size: (scale * view).round() }
+            }
+            Some(_) => Fit { scale: Vec2::ONE, corner: Vec2::ZERO, size: Vec2::ZERO },
+            None => {
+                Fit { scale: logical.map_or(Vec2::ONE, |logical| size / logical), corner: Vec2::ZERO, size }
+            }
+        }
+    }
+
+    /// In the order of drawing: the world through each camera, and then the screen.
+    pub fn views(&self, fit: &Fit) -> Vec<View> {
+        let density = fit.scale.min_element();
+        let grid = if density.fract() == 0.0 { density } else { 1.0 };
+        let screen = View {
+            transform: Affine2::from_scale_angle_translation(fit.scale, 0.0, fit.corner),
+            density,
+            grid: if self.is_pixel_perfect { grid } else { 0.0 },
+            bounds: [fit.corner, fit.corner + fit.size],
+            backdrop: Color::TRANSPARENT,
+            camera: None,
+        };
+        let through = |(index, camera): (usize, &Camera2d)| {
+            let mut transform = screen.transform * camera.transform();
+            if self.is_pixel_perfect {
+                transform.translation =
+                    fit.corner + ((transform.translation - fit.corner) / grid).round() * grid;
+            }
+            let bounds = [camera.corner, camera.corner + camera.size]
+                .map(|corner| screen.transform.transform_point2(corner).round());
+            let (density, bounds) = (density * camera.magnification(), overlap(bounds, screen.bounds));
+            View { transform, density, bounds, backdrop: camera.clear, camera: Some(index), ..screen }
+        };
+        let plain = self.cameras.is_empty().then_some(View { camera: Some(0), ..screen });
+        let all = self.cameras.iter().enumerate().map(through).chain(plain).chain([screen]);
+        all.filter(|view| view.density > 0.0 && view.transform.is_finite()).collect()
+    }
+}
+
+impl View {
+    /// Covers a whole target with a colour.
+    pub fn backdrop(size: Vec2, backdrop: Color) -> Self {
+        let bounds = [Vec2::ZERO, size];
+        Self { transform: Affine2::IDENTITY, density: 1.0, grid: 0.0, bounds, backdrop, camera: None }
+    }
+
+    pub fn shows(&self, audience: Audience) -> bool {
+        match (self.camera, audience) {
+            (Some(index), Audience::Cameras(mask)) => {
+                mask == u64::MAX || (index < 64 && mask >> index & 1 == 1)
+            }
+            (camera, audience) => camera.is_none() && audience == Audience::Screen,
+        }
+    }
+
+    /// The corner and the size of the pixels that a clip may leave, if any. They always lie inside the target.
+    pub fn scissor(&self, clip: Option<[Vec2; 2]>, target: UVec2) -> Option<[UVec2; 2]> {
+        let mut bounds = self.bounds;
+        if let Some([least, most]) = clip {
+            let corners = [least, most, least.with_x(most.x), most.with_x(least.x)]
+                .map(|corner| self.transform.transform_point2(corner));
+            // An endless side has no place in pixels, and is left to the shader.
+            if corners.iter().all(|corner| corner.is_finite()) {
+                let around = |pick: fn(Vec2, Vec2) -> Vec2| corners.into_iter().fold(corners[0], pick);
+                bounds = overlap([around(Vec2::min).floor(), around(Vec2::max).ceil()], bounds);
+            }
+        }
+        let [least, most] = bounds.map(|corner| corner.as_uvec2().min(target));
+        least.cmplt(most).all().then(|| [least, most - least])
+    }
+}
+
+fn overlap(one: [Vec2; 2], other: [Vec2; 2]) -> [Vec2; 2] {
+    [one[0].max(other[0]), one[1].min(other[1])]
+}

@@ -1,0 +1,148 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use cosmic_text::fontdb::{self, Database, FaceInfo};
+use cosmic_text::{Attrs, AttrsOwned, Family, FontSystem, SwashCache};
+use glam::Vec2;
+use patchlight_files::Files;
+
+use super::TextStyle;
+use super::shaping::Layouts;
+use crate::renderable::fresh_stamp;
+use crate::{Error, Result};
+
+const BUILT_IN: &[u8] = include_bytes!("../../fonts/NotoSans-Subset.ttf");
+/// The family of the built-in font. Under its own name it would hide a whole Noto Sans.
+const DEFAULT: &str = "patchlight";
+
+/// The fonts that text can use, and the texts that were lately set in them. Clones share both.
+///
+/// It starts with one built-in font, for Latin, Greek and Cyrillic, and looks at no other unless it is asked.
+#[derive(Clone)]
+pub struct Fonts {
+    library: Arc<Mutex<Library>>,
+    pub(super) stamp: u64,
+}
+
+/// One of some [`Fonts`], for [`TextStyle::font`]. Other `Fonts` take it for their built-in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Font(u64);
+
+pub(super) struct Library {
+    pub system: FontSystem,
+    pub scaler: SwashCache,
+    pub layouts: Layouts,
+    /// What selects each font that was added.
+    added: Vec<(Font, AttrsOwned)>,
+    pub emoji: Option<AttrsOwned>,
+    has_system_fonts: bool,
+}
+
+impl Fonts {
+    /// Only the built-in font.
+    pub fn new() -> Self {
+        let mut faces = Database::new();
+        for id in faces.load_font_source(fontdb::Source::Binary(Arc::new(BUILT_IN))) {
+            rename(&mut faces, id, |face| face.families.iter_mut().for_each(|name| name.0 = DEFAULT.into()));
+        }
+        let library = Library {
+            // A fixed locale, so that a text looks the same on every machine.
+            system: FontSystem::new_with_locale_and_db("en-US".into(), faces),
+            scaler: SwashCache::new(),
+            layouts: Layouts::default(),
+            added: Vec::new(),
+            emoji: None,
+            has_system_fonts: false,
+        };
+        Self { library: Arc::new(Mutex::new(library)), stamp: fresh_stamp() }
+    }
+
+    /// Reads a TrueType or OpenType file, and [adds](Self::add) it.
+    pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Font> {
+        let font = self.add(files.read(&path)?);
+        Ok(font.map_err(|error| patchlight_files::Error::in_file(path.as_ref(), error.message()))?)
+    }
+
+    /// Adds a font, which from now on supplies the characters that others lack. Of a collection, the first is returned.
+    pub fn add(&self, bytes: impl Into<Vec<u8>>) -> Result<Font> {
+        let (library, font) = (&mut *self.lock(), Font(fresh_stamp()));
+        let ids = library.system.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(bytes.into())));
+        let weight = |id| library.system.db().face(id).map(|face| (id, face.weight));
+        let first = ids.first().copied().and_then(weight);
+        let Some((first, _)) = first.filter(|&(id, weight)| library.system.get_font(id, weight).is_some())
+        else {
+            ids.into_iter().for_each(|id| library.system.db_mut().remove_face(id));
+            return Err(Error::invalid("this is not a TrueType or OpenType font, or it is damaged"));
+        };
+        // A family of its own selects this very face, whatever else bears its name.
+        rename(library.system.db_mut(), first, |face| {
+            face.families
+                .insert(0, (format!("{DEFAULT} {}", font.0), fontdb::Language::English_UnitedStates));
+            library.added.push((font, selector(face)));
+        });
+        library.revise();
+        Ok(font)
+    }
+
+    /// Lets the fonts of this machine supply what the others lack. Finding them can take a second.
+    pub fn add_system_fonts(&self) {
+        let mut library = self.lock();
+        if !std::mem::replace(&mut library.has_system_fonts, true) {
+            library.system.db_mut().load_system_fonts();
+            library.revise();
+        }
+    }
+
+    /// The width of the longest line and the height of all, rounded up, so that the text wraps no further in that width.
+    pub fn measure(&self, text: &str, style: impl Into<TextStyle>) -> Vec2 {
+        let style = style.into();
+        self.layout(text, style).map_or(Vec2::ZERO, |layout| layout.measure(style.size))
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Library> {
+        self.library.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Library {
+    pub fn selector(&self, font: Option<Font>) -> AttrsOwned {
+        let added = self.added.iter().find(|added| Some(added.0) == font);
+        added.map_or_else(
+            || AttrsOwned::new(&Attrs::new().family(Family::Name(DEFAULT))),
+            |added| added.1.clone(),
+        )
+    }
+
+    /// After the faces have changed, any text may find better glyphs.
+    fn revise(&mut self) {
+        let emoji = self.system.db().faces().filter(|face| face.post_script_name.contains("Emoji"));
+        let best = emoji.min_by_key(|face| !face.post_script_name.contains("Color"));
+        (self.emoji, self.layouts) = (best.map(selector), Layouts::default());
+    }
+}
+
+fn rename(faces: &mut Database, id: fontdb::ID, change: impl FnOnce(&mut FaceInfo)) {
+    if let Some(mut face) = faces.face(id).cloned() {
+        change(&mut face);
+        faces.remove_face(id);
+        faces.push_face_info(face);
+    }
+}
+
+fn selector(face: &FaceInfo) -> AttrsOwned {
+    let family = Family::Name(face.families.first().map_or(DEFAULT, |name| &name.0));
+    AttrsOwned::new(&Attrs::new().family(family).weight(face.weight).style(face.style).stretch(face.stretch))
+}
+
+impl Default for Fonts {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Fonts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fonts").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,86 @@
+//! Draws a glyph at the size that it has in the target's own pixels, which keeps it sharp at any scale.
+
+use cosmic_text::{CacheKey, SwashContent, SwashImage};
+use glam::{IVec2, UVec2};
+
+use super::{Fonts, Glyph};
+use crate::gpu::{Atlas, Tile};
+use crate::texture::premultiply;
+
+/// In pixels to the em. Larger glyphs are stretched from this size.
+const LARGEST: f32 = 384.0;
+/// Up to this size a glyph is drawn at several fractions of a pixel, so that its spacing is even.
+const LARGEST_PHASED: f32 = 40.0;
+const STEPS_IN_A_PIXEL: f32 = 4.0;
+
+/// All that the picture of a glyph depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct GlyphKey {
+    fonts: u64,
+    glyph: Glyph,
+    steps: u16,
+}
+
+impl GlyphKey {
+    /// For an em of `pixels`. The second number is how much the picture has to be stretched.
+    pub fn new(fonts: &Fonts, glyph: Glyph, pixels: f32) -> (Self, f32) {
+        let steps = (pixels.clamp(0.0, LARGEST) * STEPS_IN_A_PIXEL).round() as u16;
+        (Self { fonts: fonts.stamp, glyph, steps }, (pixels / LARGEST).max(1.0))
+    }
+
+    /// How many cells its picture has, side by side. Each is shifted right by one more such part of a pixel.
+    pub fn phases(self) -> u32 {
+        if self.pixels() <= LARGEST_PHASED { 4 } else { 1 }
+    }
+
+    fn pixels(self) -> f32 {
+        f32::from(self.steps) / STEPS_IN_A_PIXEL
+    }
+}
+
+impl Fonts {
+    /// Each cell has a clear border, so that a turned glyph has smooth edges.
+    pub(crate) fn rasterise(&self, key: GlyphKey) -> Tile<'static> {
+        let (library, Glyph { face, index, weight, flags }) = (&mut *self.lock(), key.glyph);
+        let draw = |phase: u32| {
+            let shift = (phase as f32 / key.phases() as f32, 0.0);
+            let (wanted, ..) = CacheKey::new(face, index, key.pixels(), shift, weight, flags);
+            library
+                .scaler
+                .get_image_uncached(&mut library.system, wanted)
+                .filter(|image| !image.data.is_empty())
+        };
+        // To the scaler, a size of zero means the font's own units.
+        let images: Option<Vec<_>> =
+            if key.steps == 0 { None } else { (0..key.phases()).map(draw).collect() };
+        images.and_then(|images| side_by_side(&images)).unwrap_or_default()
+    }
+}
+
+fn side_by_side(images: &[SwashImage]) -> Option<Tile<'static>> {
+    let corner = |image: &SwashImage| IVec2::new(image.placement.left, -image.placement.top);
+    let extent = |image: &SwashImage| UVec2::new(image.placement.width, image.placement.height);
+    let least = images.iter().map(corner).reduce(IVec2::min)? - 1;
+    let most = images.iter().map(|image| corner(image) + extent(image).as_ivec2()).reduce(IVec2::max)? + 1;
+    let cell = (most - least).as_uvec2();
+    let size = cell.saturating_mul(UVec2::new(images.len() as u32, 1));
+    if size.max_element() > Atlas::SIDE {
+        return None;
+    }
+    let is_mask = images[0].content == SwashContent::Mask;
+    let mut pixels = vec![[0; 4]; size.element_product() as usize];
+    for (phase, image) in (0..).zip(images) {
+        let (start, extent) = ((corner(image) - least).as_uvec2() + UVec2::X * phase * cell.x, extent(image));
+        for (at, own) in
+            (0..extent.element_product()).zip(image.data.chunks_exact(if is_mask { 1 } else { 4 }))
+        {
+            let place = start + UVec2::new(at % extent.x, at / extent.x);
+            pixels[(place.y * size.x + place.x) as usize][4 - own.len()..].copy_from_slice(own);
+        }
+    }
+    let mut bytes = pixels.into_flattened();
+    if !is_mask {
+        premultiply(&mut bytes);
+    }
+    Some(Tile { size, bytes: bytes.into(), offset: least.as_vec2(), is_mask })
+}
