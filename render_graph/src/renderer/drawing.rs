@@ -97,6 +97,12 @@ impl Renderer {
                 stage.record(gpu, encoder, take);
                 show(encoder, Some(stage), 0)
             });
+        } else {
+            // With nothing submitted, only a poll brings word of a lost device.
+            outcome = gpu.guard("the frame", || {
+                let _ = gpu.device.poll(wgpu::PollType::Poll);
+                Ok(())
+            });
         }
         if outcome.is_ok() {
             next.stage.stores.side ^= 1;

@@ -1,12 +1,52 @@
+mod cameras;
+mod materials;
+mod shapes;
+mod sprites;
+mod text;
+
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use patchlight_render::*;
 
 use crate::scene::*;
+use crate::snapshot::assert_snapshot;
 
+const NOTHING: [f32; 4] = [0.0; 4];
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 const BLUE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
+
+/// A frame that shows the canvas `world`, to draw again and again.
+struct Scene {
+    frame: Frame,
+    world: Handle<Canvas>,
+    renderer: Renderer,
+}
+
+impl Scene {
+    fn new(canvas: Canvas, width: u32, height: u32) -> Self {
+        let mut frame = Frame::new();
+        frame.output("world");
+        Self { world: frame.add(canvas), frame, renderer: renderer(width, height) }
+    }
+
+    fn canvas(&mut self) -> &mut Canvas {
+        &mut self.frame[self.world]
+    }
+
+    fn draw(&mut self) -> Stats {
+        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(true));
+        self.renderer.stats()
+    }
+
+    fn shoot(&mut self) -> Picture {
+        shoot(&mut self.renderer, &mut self.frame)
+    }
+}
+
+fn flat(side: u32, pixel: [u8; 4]) -> Texture {
+    Texture::from_pixels(side, side, &pixel.repeat((side * side) as usize)).expect("the size fits the pixels")
+}
 
 fn paint_with(renderer: &mut Renderer, canvas: Canvas, draw: impl FnOnce(&mut Canvas)) -> Picture {
     let mut frame = Frame::new();
@@ -98,14 +138,16 @@ fn tints_multiply_and_added_light_covers_nothing() {
 }
 
 #[test]
-fn sprites_shapes_and_blends_are_one_draw_until_the_texture_changes() {
-    let (first, second, mut frame, mut renderer) = (quarters(), quarters(), Frame::new(), renderer(100, 50));
+fn sprites_shapes_and_blends_are_one_draw_until_a_second_large_texture() {
+    let (first, second, mut frame, mut renderer) =
+        (flat(300, [255; 4]), flat(300, [255; 4]), Frame::new(), renderer(100, 50));
     let world = frame.add(Canvas::new("world"));
     frame.output("world");
     for index in 0..5000 {
         let at = [(index % 100) as f32, (index / 100) as f32];
         frame[world].rect(at, [1.0, 1.0], Color::BLACK);
-        frame[world].sprite(&first, [-5.0, -5.0]).blend(Blend::Add);
+        frame[world].sprite(&first, [-500.0, -5.0]).blend(Blend::Add);
+        frame[world].sprite(&quarters(), at);
     }
     frame[world].sprite(&second, [1.0, 1.0]);
     renderer.draw(&mut frame, 0.0).unwrap();
@@ -147,6 +189,13 @@ fn absurd_numbers_are_no_error() {
                 canvas.circle([bad, 1.0], bad, Color::WHITE).outline(bad);
                 canvas.line([1.0, 1.0], [1.0, 1.0], bad, Color::WHITE);
                 canvas.sprite(&quarters(), [1.0, 1.0]).region([bad; 2], [bad; 2]).rotation(bad);
+                canvas.set_camera(Camera2d::new([1.0, 1.0], [8.0, bad]).zoom(bad).corner([bad, 0.0]));
+                canvas.on_screen(|canvas| _ = canvas.text("Ag", [1.0, 1.0], bad, Color::WHITE).depth(bad));
+                canvas.text("A g", [bad, 1.0], TextStyle::new(9.0).wrap(bad).line_height(bad), Color::WHITE);
+                canvas.text("", [1.0, 1.0], 9.0, Color::WHITE).blend(Blend::Multiply).depth(1.0);
+                canvas.polygon([[bad, 1.0]], Color::WHITE).outline(bad);
+                canvas.polyline([[bad, 1.0], [2.0, 2.0]], bad, Color::WHITE);
+                canvas.sprite(&quarters(), [1.0, 1.0]).nine_slice([bad; 4]).origin([bad; 2]).scale(bad);
             });
         }
     }
