@@ -82,7 +82,7 @@ impl Renderer {
                 .iter()
                 .try_for_each(|surface| output.record(gpu, encoder, shown, &surface.texture, self.background))
         };
-        let mut outcome = Ok(());
+        let mut outcome;
         if is_busy || surface.is_some() {
             outcome = gpu.run("the frame", |encoder| {
                 if self.index == 0 {

@@ -1,7 +1,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
@@ -10,7 +9,7 @@ use super::pipeline::{Key, Pipeline, Shared};
 use super::quad::Quad;
 use super::sheet::{Picture, Slot, State};
 use super::table::Table;
-use super::views::{Framing, View};
+use super::views::{Framing, View, ViewBlock};
 use super::{Canvas, CanvasMaterial, read_port};
 use crate::gpu::{Gpu, Target};
 use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
@@ -70,22 +69,6 @@ struct Draw {
     material: Option<wgpu::BindGroup>,
     scissor: [UVec2; 2],
     quads: Range<u32>,
-}
-
-/// `CanvasView` in `vertex.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct ViewBlock {
-    axes: [f32; 4],
-    inverse: [f32; 4],
-    clip: [Vec2; 2],
-    backdrop: [f32; 4],
-    offset: Vec2,
-    size: Vec2,
-    density: f32,
-    grid: f32,
-    slots: u32,
-    is_clipped: u32,
 }
 
 impl CanvasPass {
@@ -314,23 +297,6 @@ impl CanvasPass {
             bind(look.map(|look| look.picture))?,
             bind(look.and_then(|look| look.normals).map(Picture::Texture))?,
         ])
-    }
-}
-
-impl ViewBlock {
-    fn new(view: &View, size: UVec2, slots: u32, clip: Option<[Vec2; 2]>) -> Self {
-        Self {
-            axes: view.transform.matrix2.to_cols_array(),
-            inverse: view.transform.matrix2.inverse().to_cols_array(),
-            clip: clip.unwrap_or_default(),
-            backdrop: view.backdrop.to_array(),
-            offset: view.transform.translation,
-            size: size.as_vec2(),
-            density: view.density,
-            grid: view.grid,
-            slots,
-            is_clipped: clip.is_some().into(),
-        }
     }
 }
 

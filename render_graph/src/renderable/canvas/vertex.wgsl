@@ -125,6 +125,7 @@ fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
         let steps = floor(origin.x * placing.w + 0.5);
         origin = vec2f(floor(steps / placing.w), floor(origin.y + 0.5));
         cell.x += (steps - origin.x * placing.w) * cell.z;
+        (*out).words.x |= select(0u, CANVAS_PIXELATED, placing.z == 1.0);
     }
     (*out).first = cell;
     (*out).words = vec3u((*out).words.x | select(0u, CANVAS_MASK, page.y > 0.0), u32(page.x), 0u);

@@ -1,5 +1,6 @@
 //! From the world through a camera to the screen, and from the screen to the target's pixels.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
 use super::Camera2d;
@@ -115,6 +116,39 @@ impl View {
         }
         let [least, most] = bounds.map(|corner| corner.as_uvec2().min(target));
         least.cmplt(most).all().then(|| [least, most - least])
+    }
+}
+
+/// `CanvasView` in `vertex.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ViewBlock {
+    axes: [f32; 4],
+    inverse: [f32; 4],
+    clip: [Vec2; 2],
+    backdrop: [f32; 4],
+    offset: Vec2,
+    size: Vec2,
+    density: f32,
+    grid: f32,
+    slots: u32,
+    is_clipped: u32,
+}
+
+impl ViewBlock {
+    pub fn new(view: &View, size: UVec2, slots: u32, clip: Option<[Vec2; 2]>) -> Self {
+        Self {
+            axes: view.transform.matrix2.to_cols_array(),
+            inverse: view.transform.matrix2.inverse().to_cols_array(),
+            clip: clip.unwrap_or_default(),
+            backdrop: view.backdrop.to_array(),
+            offset: view.transform.translation,
+            size: size.as_vec2(),
+            density: view.density,
+            grid: view.grid,
+            slots,
+            is_clipped: clip.is_some().into(),
+        }
     }
 }
 

@@ -76,9 +76,13 @@ fn pixel_perfect_art_is_enlarged_by_a_whole_factor_and_snapped() {
     scene.canvas().sprite(&quarters(), [2.4, 1.7]);
     assert_eq!(scene.canvas().window_to_screen([2.0, 5.0], [7.0, 7.0], 2.0), Vec2::new(1.0, 3.0));
     let picture = scene.shoot();
-    for (x, y) in (0..14).flat_map(|x| (0..14).map(move |y| (x, y))) {
-        let cell = |at: u32| (4..10).contains(&at).then(|| (at as usize - 4) / 3);
-        let want = cell(x).zip(cell(y)).map_or(NOTHING, |(x, y)| [[RED, GREEN], [BLUE, [1.0; 4]]][y][x]);
-        assert_pixel(&picture, x, y, want);
+    assert_eq!(area(&picture), 36.0);
+    for (x, y) in (0..6).flat_map(|x| (0..6).map(move |y| (x, y))) {
+        assert_pixel(
+            &picture,
+            4 + x,
+            4 + y,
+            [[RED, GREEN], [BLUE, [1.0; 4]]][y as usize / 3][x as usize / 3],
+        );
     }
 }

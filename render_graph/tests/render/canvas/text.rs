@@ -126,7 +126,9 @@ fn lines_are_aligned_in_their_box() {
 fn other_scripts_and_emoji_come_from_added_fonts() {
     let fonts = Fonts::new();
     let lacking = fonts.measure("漢字", 20.0);
-    [ARABIC, CJK, EMOJI].map(|file| noto(&fonts, file));
+    for file in [ARABIC, CJK, EMOJI] {
+        noto(&fonts, file);
+    }
     assert_eq!((lacking.x, fonts.measure("漢字", 20.0).x), (24.0, 40.0), "two boxes, and then two full ems");
     let canvas = Canvas::new("world").with_fonts(&fonts).clear(Color::hex(0x182030));
     let picture = paint_with(&mut renderer(160, 128), canvas, |canvas| {
@@ -145,8 +147,8 @@ fn other_scripts_and_emoji_come_from_added_fonts() {
 #[test]
 fn a_chosen_font_is_preferred_and_a_damaged_one_is_refused() {
     let fonts = Fonts::new();
-    let mono = noto(&fonts, "opentype/noto/NotoSerifCJK-Bold.ttc");
-    assert_ne!(fonts.measure("HHH", TextStyle::new(100.0).font(mono)).x, 223.0);
+    let serif = noto(&fonts, "opentype/noto/NotoSerifCJK-Bold.ttc");
+    assert_ne!(fonts.measure("HHH", TextStyle::new(100.0).font(serif)).x, 223.0);
     assert_eq!(fonts.measure("HHH", 100.0).x, 223.0);
     assert_says(fonts.load(&Files::embedded([("bad.ttf", b"no font")]), "bad.ttf"), &["bad.ttf", "TrueType"]);
 }

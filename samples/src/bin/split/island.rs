@@ -10,6 +10,7 @@ pub const RADIUS: f32 = 230.0;
 const POND: Vec2 = vec2(60.0, -50.0);
 const POND_RADIUS: f32 = 34.0;
 const SEA: u32 = 0x2a6f9e;
+const GRASS: u32 = 0x6dba5a;
 
 pub struct Island {
     /// Each with its kind.
@@ -25,8 +26,8 @@ fn shore(angle: f32) -> f32 {
 }
 
 fn coast(inset: f32) -> impl Iterator<Item = Vec2> {
-    (0..=72)
-        .map(|step| (step % 72) as f32 * TAU / 72.0)
+    (0..=180)
+        .map(|step| (step % 180) as f32 * TAU / 180.0)
         .map(move |angle| (shore(angle) - inset) * Vec2::from_angle(angle))
 }
 
@@ -75,7 +76,9 @@ impl Island {
         canvas.polyline(coast(-10.0 - tide), 0.8, Color::WHITE.opacity(0.35)).depth(ground);
         canvas.polyline(coast(0.0), 5.0 + tide, Color::hex(0xe6f7f7)).depth(ground);
         canvas.polyline(coast(10.0), 20.0, Color::hex(0xecd79b)).depth(ground);
-        canvas.polygon(coast(16.0).step_by(2), Color::hex(0x6dba5a)).depth(ground);
+        // A polygon of few corners is quick to fill, and a smooth line hides its edge.
+        canvas.polygon(coast(28.0).step_by(10), Color::hex(GRASS)).depth(ground);
+        canvas.polyline(coast(28.0), 24.0, Color::hex(GRASS)).depth(ground);
         for (extra, color) in [(7.0, 0xecd79b), (1.5, 0xe6f7f7), (0.0, 0x3f9bbf), (-10.0, SEA)] {
             canvas.circle(POND, POND_RADIUS + extra, Color::hex(color)).depth(ground);
         }
@@ -98,7 +101,7 @@ impl Island {
 pub fn shadow(canvas: &mut Canvas, feet: Vec2, width: f32) {
     let size = vec2(width, width / 3.0);
     canvas
-        .rect(feet - size / 2.0, size, Color::hex(0x7f9fb0))
+        .rect(feet - size / 2.0, size, Color::hex(0xb4c6d2))
         .rounded(width)
         .blend(Blend::Multiply)
         .depth(-RADIUS);

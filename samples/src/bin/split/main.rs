@@ -89,7 +89,7 @@ fn main() -> Result<()> {
             "Bjørn",
             [Button::LEFT, Button::RIGHT, Button::UP, Button::DOWN],
             "Arrow keys",
-            vec2(110.0, -20.0),
+            vec2(112.0, -62.0),
         ),
     ];
     let game = move |cx: &mut Context| {
