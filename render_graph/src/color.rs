@@ -62,6 +62,7 @@ impl Color {
     }
 
     /// Red, green, blue and alpha as a shader sees them: linear and premultiplied.
+    #[inline]
     pub fn to_array(self) -> [f32; 4] {
         self.0.to_array()
     }

@@ -3,7 +3,7 @@ use std::ops::{Index, IndexMut};
 use std::{any, fmt};
 
 use super::Frame;
-use crate::renderable::Blank;
+use crate::renderable::{Blank, Entry};
 use crate::{Error, Renderable, Result};
 
 /// Leads to a renderable of one frame: `frame[handle]`. Once that is removed, the handle is stale.
@@ -79,11 +79,18 @@ impl<R: Blank> Index<Handle<R>> for Frame {
 
 /// Never panics: what is done through a stale handle is lost, and the next draw returns an error that says so.
 impl<R: Blank> IndexMut<Handle<R>> for Frame {
+    // A game comes through here for every sprite, so it looks only once.
+    #[inline]
     fn index_mut(&mut self, handle: Handle<R>) -> &mut R {
-        let found = match self.get(handle) {
-            Some(_) => self.get_mut(handle),
-            None => self.stray.insert(R::blank().clone().into_entry()).get_mut(),
-        };
-        found.expect("both arms have just seen a renderable of this type")
+        let member = self.members.get_mut(handle.index).and_then(Option::as_mut);
+        match member.filter(|member| member.stamp == handle.stamp).and_then(|member| member.entry.get_mut()) {
+            Some(found) => found,
+            None => stray(&mut self.stray),
+        }
     }
+}
+
+#[cold]
+fn stray<R: Blank>(place: &mut Option<Entry>) -> &mut R {
+    place.insert(R::blank().clone().into_entry()).get_mut().expect("it was just made of this type")
 }

@@ -73,6 +73,7 @@ impl Entry {
         self.as_any().downcast_ref()
     }
 
+    #[inline]
     pub(crate) fn get_mut<K: 'static>(&mut self) -> Option<&mut K> {
         (&mut *self.0 as &mut dyn Any).downcast_mut()
     }
