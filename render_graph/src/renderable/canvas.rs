@@ -149,7 +149,9 @@ impl Canvas {
         (point.into() * scale_factor - fit.corner) / fit.scale
     }
 
-    /// What `draw` adds is placed on the screen, whatever the cameras, and over all of the world. Outer clips are lifted.
+    /// What `draw` adds is placed on the screen, whatever the cameras, and over all of the world.
+    ///
+    /// Clips around this call do not apply to it.
     pub fn on_screen<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
         self.within(State { audience: Audience::Screen, clip: None, ..self.sheet.scope() }, draw)
     }

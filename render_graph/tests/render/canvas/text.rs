@@ -182,3 +182,21 @@ fn any_string_can_be_written() {
         assert!(fonts.measure(&text, style).is_finite(), "{text:?}");
     }
 }
+
+#[test]
+fn a_font_with_damaged_bytes_is_refused_or_harmless() {
+    let whole = std::fs::read("/usr/share/fonts/truetype/noto/NotoSansHebrew-Regular.ttf").unwrap();
+    let (mut random, mut renderer, mut drawn) = (fastrand::Rng::with_seed(2), renderer(8, 8), 0);
+    for _ in 0..300 {
+        let (mut bytes, fonts) = (whole.clone(), Fonts::new());
+        let reach = [600, whole.len()][random.usize(..2)];
+        (0..reach / 100).for_each(|_| bytes[random.usize(..reach)] = random.u8(..));
+        if let Ok(font) = fonts.add(bytes) {
+            let style = TextStyle::new(14.0).font(font).wrap(50.0);
+            let draw = |it: &mut Canvas| _ = it.text("שָׁלוֹם עולם abc", [0.0; 2], style, WHITE);
+            paint_with(&mut renderer, Canvas::new("world").with_fonts(&fonts), draw);
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 100, "only {drawn} were accepted");
+}
