@@ -82,7 +82,7 @@ impl Renderer {
                 .iter()
                 .try_for_each(|surface| output.record(gpu, encoder, shown, &surface.texture, self.background))
         };
-        let mut outcome = Ok(());
+        let mut outcome;
         if is_busy || surface.is_some() {
             outcome = gpu.run("the frame", |encoder| {
                 if self.index == 0 {
@@ -96,6 +96,12 @@ impl Renderer {
                 };
                 stage.record(gpu, encoder, take);
                 show(encoder, Some(stage), 0)
+            });
+        } else {
+            // With nothing submitted, only a poll brings word of a lost device.
+            outcome = gpu.guard("the frame", || {
+                let _ = gpu.device.poll(wgpu::PollType::Poll);
+                Ok(())
             });
         }
         if outcome.is_ok() {
