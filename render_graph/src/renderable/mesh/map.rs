@@ -1,0 +1,142 @@
+//! Pictures as materials take them. Unlike a [`Texture`], they may hold data, so their bytes stay as they were given.
+
+use std::fmt;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec4};
+use half::f16;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use patchlight_files::Files;
+
+use super::mipmaps::Meaning;
+use crate::renderable::fresh_stamp;
+use crate::{Error, Result, TargetFormat, Texture};
+
+/// A picture for a [`Material`](super::Material): colours, normals or other data. Clones share the pixels.
+///
+/// It repeats and has mipmaps. The material reads it as sRGB if it gives a colour, and as plain numbers otherwise.
+#[derive(Clone)]
+pub struct MaterialMap {
+    pub(super) raster: Arc<Raster>,
+    pub(super) sampling: Sampling,
+}
+
+/// What a [`MaterialMap`] shows beyond its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// Itself again.
+    #[default]
+    Repeat,
+    /// Itself, mirrored every other time.
+    Mirror,
+    /// The pixels of the edge.
+    Clamp,
+}
+
+pub(super) struct Raster {
+    pub stamp: u64,
+    /// What errors call it.
+    pub label: String,
+    pub size: UVec2,
+    pub rgba: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Sampling {
+    pub wrap: [Wrap; 2],
+    pub nearest_when_larger: bool,
+    pub nearest_when_smaller: bool,
+    pub nearest_level: bool,
+    pub first_level_only: bool,
+    pub second_uvs: bool,
+}
+
+impl MaterialMap {
+    /// Reads a PNG or JPEG file, at 8 bits for each part.
+    pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let map = Self::decode(format!("`{}`", path.display()), &files.read(path)?);
+        Ok(map.map_err(|message| patchlight_files::Error::in_file(path, message))?)
+    }
+
+    /// Takes rows from the top down, with four bytes a pixel. Alpha is straight.
+    pub fn from_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
+        let size = check_size(width, height).map_err(Error::invalid)?;
+        let (needed, given) = (4 * size.element_product() as usize, rgba.len());
+        if needed != given {
+            return Err(Error::invalid(format!("{width}x{height} pixels take {needed} bytes, not {given}")));
+        }
+        Ok(Self::new("a map made from pixels".into(), size, rgba.to_vec()))
+    }
+
+    /// Copies a texture's pixels, to use as a colour. Make it once and clone it, since each copy is uploaded.
+    pub fn from_texture(texture: &Texture) -> Self {
+        let texels = &*texture.texels;
+        let store = Meaning::Color.writer();
+        let straighten = |pixel: Vec4| store((pixel / pixel.w.max(1e-6)).with_w(pixel.w));
+        let rgba = if texels.format == TargetFormat::Rgba16Float {
+            let read =
+                |pixel| bytemuck::cast::<[u8; 8], [u16; 4]>(pixel).map(|bits| f16::from_bits(bits).into());
+            texels.bytes.as_chunks().0.iter().flat_map(|&pixel| straighten(read(pixel).into())).collect()
+        } else {
+            let read = Meaning::Color.reader();
+            texels.bytes.as_chunks().0.iter().flat_map(|&pixel| straighten(read(pixel))).collect()
+        };
+        let map = Self::new(texels.label.clone(), texels.size, rgba);
+        if texture.pixelated { map.pixelated() } else { map }
+    }
+
+    /// Keeps the pixels square and hard when it is seen from close by.
+    #[must_use]
+    pub fn pixelated(mut self) -> Self {
+        self.sampling.nearest_when_larger = true;
+        self
+    }
+
+    /// Sets what lies beyond its sides, and beyond its top and bottom.
+    #[must_use]
+    pub fn wrap(mut self, across: Wrap, down: Wrap) -> Self {
+        self.sampling.wrap = [across, down];
+        self
+    }
+
+    fn new(label: String, size: UVec2, rgba: Vec<u8>) -> Self {
+        let raster = Arc::new(Raster { stamp: fresh_stamp(), label, size, rgba });
+        Self { raster, sampling: Sampling::default() }
+    }
+
+    pub(super) fn decode(label: String, bytes: &[u8]) -> Result<Self, String> {
+        let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
+        let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
+            return Err("this is not a PNG or JPEG picture".into());
+        };
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(16 * Texture::PIXEL_LIMIT);
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        reader.limits(limits);
+        let decoder = reader.into_decoder().map_err(damaged)?;
+        let size = check_size(decoder.dimensions().0, decoder.dimensions().1)?;
+        Ok(Self::new(
+            label,
+            size,
+            DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw(),
+        ))
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<UVec2, String> {
+    let limit = Texture::PIXEL_LIMIT;
+    if (1..=limit).contains(&(u64::from(width) * u64::from(height))) {
+        return Ok(UVec2::new(width, height));
+    }
+    Err(format!("a map has 1 to {limit} pixels, and this is {width}x{height}"))
+}
+
+impl fmt::Debug for MaterialMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("MaterialMap").field(&self.raster.label).field(&self.raster.size).finish()
+    }
+}

@@ -1,0 +1,177 @@
+//! Where a model's JSON and bytes are: in a `.glb`, in the text, or in files beside it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use gltf::json::{self, Index};
+use patchlight_files::{Error, Files, Text};
+
+use super::{Budget, Fallible, look_up};
+
+const EXTENSIONS: [&str; 3] =
+    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization"];
+
+pub(super) struct Container<'a> {
+    pub root: json::Root,
+    pub path: &'a Path,
+    files: &'a Files,
+    binary_chunk: Option<Vec<u8>>,
+    /// Each is read when it is first needed.
+    buffers: Vec<OnceCell<Cow<'a, [u8]>>>,
+    bytes: Budget,
+    pub vertices: Budget,
+    pub indices: Budget,
+}
+
+impl<'a> Container<'a> {
+    pub fn open(files: &'a Files, path: &'a Path) -> Result<Self, Error> {
+        let (bytes, blame) = (files.read(path)?, |message: String| Error::in_file(path, message));
+        let (root, binary_chunk) = if bytes.starts_with(b"glTF") {
+            let (text, binary) = split(&bytes).map_err(blame)?;
+            let text = Text::new(path, String::from_utf8_lossy(text).trim_end_matches('\0'));
+            (parse(&text)?, binary.map(<[u8]>::to_vec))
+        } else if bytes.len() as u64 <= Files::TEXT_SIZE_LIMIT {
+            (parse(&files.read_text(path)?)?, None)
+        } else {
+            // Buffers inside the text make it longer than any that is typed.
+            (parse(&Text::new(path, &String::from_utf8_lossy(&bytes)))?, None)
+        };
+        Ok(Self {
+            buffers: vec![OnceCell::new(); root.buffers.len()],
+            bytes: Budget::new("bytes", 2 * Files::SIZE_LIMIT),
+            vertices: Budget::new("vertices", 1 << 24),
+            indices: Budget::new("indices", 1 << 26),
+            root,
+            path,
+            files,
+            binary_chunk,
+        })
+    }
+
+    /// The bytes of a buffer view, and its stride.
+    pub fn view(&self, index: Index<json::buffer::View>) -> Fallible<(&[u8], Option<usize>)> {
+        let view = look_up(&self.root.buffer_views, index, "buffer view")?;
+        let buffer = self.buffer(view.buffer)?;
+        let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let bytes = part(buffer, start, length).ok_or_else(|| {
+            let (number, size) = (view.buffer, buffer.len());
+            format!(
+                "buffer view {index} takes {length} bytes from {start} on, and buffer {number} has {size}"
+            )
+        })?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+
+    fn buffer(&self, index: Index<json::Buffer>) -> Fallible<&[u8]> {
+        let Some(uri) = &look_up(&self.root.buffers, index, "buffer")?.uri else {
+            let chunk = self.binary_chunk.as_deref().filter(|_| index.value() == 0);
+            return chunk.ok_or_else(|| format!("buffer {index} has no `uri`, and no binary chunk holds it"));
+        };
+        let cell = &self.buffers[index.value()];
+        if let Some(bytes) = cell.get() {
+            return Ok(bytes);
+        }
+        let bytes = self.fetch(uri).map_err(|why| format!("buffer {index}: {why}"))?;
+        Ok(cell.get_or_init(|| bytes))
+    }
+
+    pub fn fetch(&self, uri: &str) -> Fallible<Cow<'a, [u8]>> {
+        let bytes = if let Some(data) = uri.strip_prefix("data:") {
+            let (kind, content) = data.split_once(',').ok_or("its data URI has no comma")?;
+            let mut content = unescape(content);
+            if kind.ends_with(";base64") {
+                content.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+                content =
+                    STANDARD_NO_PAD.decode(content).map_err(|why| format!("its base64 is damaged: {why}"))?;
+            }
+            Cow::Owned(content)
+        } else {
+            // Exporters on Windows write backslashes.
+            let relative = String::from_utf8_lossy(&unescape(uri)).replace('\\', "/");
+            if relative.starts_with('/')
+                || relative.split('/').next().is_some_and(|first| first.contains(':'))
+            {
+                return Err(format!("`{uri}` is neither a data URI nor a path relative to the model"));
+            }
+            let path = self.path.parent().unwrap_or(Path::new("")).join(relative);
+            self.files.read(path).map_err(|error| error.to_string())?
+        };
+        self.bytes.spend(bytes.len() as u64).map(|()| bytes)
+    }
+}
+
+pub(super) fn part(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+/// The JSON and the binary chunk of a `.glb`.
+fn split(file: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
+    let word = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+    let cut = || format!("this .glb is cut short or damaged: it has {} bytes", file.len());
+    let (version, length) = word(file, 4).zip(word(file, 8)).ok_or_else(cut)?;
+    if version != 2 {
+        return Err(format!("this is glTF {version}, and only 2 can be read"));
+    }
+    let (mut rest, mut text, mut binary) = (file.get(12..length as usize).ok_or_else(cut)?, None, None);
+    while !rest.is_empty() {
+        let content = word(rest, 0).and_then(|length| part(rest, 8, length.into())).ok_or_else(cut)?;
+        match &rest[4..8] {
+            b"JSON" => text = text.or(Some(content)),
+            b"BIN\0" => binary = binary.or(Some(content)),
+            _ => {}
+        }
+        rest = &rest[8 + content.len()..];
+    }
+    Ok((text.ok_or("this .glb has no JSON chunk")?, binary))
+}
+
+fn parse(text: &Text) -> Result<json::Root, Error> {
+    let refuse = |version: &str, required: Vec<&str>| {
+        let message = match required.into_iter().find(|name| !EXTENSIONS.contains(name)) {
+            _ if version.split('.').next() != Some("2") => {
+                format!("this is glTF {version}, and only 2 can be read")
+            }
+            Some(name) => {
+                format!("it requires the extension `{name}`, which is unsupported; export it without")
+            }
+            None => return Ok(()),
+        };
+        Err(Error::in_file(text.path(), message))
+    };
+    let error = match json::deserialize::from_str::<json::Root>(text.as_str()) {
+        Ok(root) => {
+            refuse(&root.asset.version, root.extensions_required.iter().map(String::as_str).collect())?;
+            return Ok(root);
+        }
+        Err(error) => error,
+    };
+    // Another version or an extension is the likelier cause of a shape that does not fit.
+    if let Ok(loose) = json::deserialize::from_str::<json::Value>(text.as_str()) {
+        let required = loose["extensionsRequired"].as_array().into_iter().flatten();
+        refuse(
+            loose["asset"]["version"].as_str().unwrap_or("2"),
+            required.filter_map(json::Value::as_str).collect(),
+        )?;
+    }
+    let line: usize =
+        text.as_str().split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.as_str().floor_char_boundary(line + error.column().saturating_sub(1));
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    Err(text.locate(offset).error(format!("this is not valid glTF: {cause}")))
+}
+
+/// Undoes percent-encoding. A `%` that starts no escape stands for itself.
+fn unescape(text: &str) -> Vec<u8> {
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::with_capacity(text.len()));
+    while let [first, after @ ..] = rest {
+        let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
+        let escaped = if *first == b'%' { digit(0).zip(digit(1)) } else { None };
+        bytes.push(escaped.map_or(*first, |(high, low)| (16 * high + low) as u8));
+        rest = if escaped.is_some() { &after[2..] } else { after };
+    }
+    bytes
+}

@@ -1,0 +1,118 @@
+//! From glTF's materials, textures and samplers to ours. A picture is decoded once, and only if it is used.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use glam::Vec4;
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{MagFilter, MinFilter, Sampler, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+use gltf::json::{self, Index};
+
+use super::super::map::Sampling;
+use super::super::material::{Coverage, share};
+use super::super::{Material, MaterialMap, Wrap};
+use super::container::Container;
+use super::{Budget, Fallible, look_up};
+use crate::Color;
+
+pub(super) struct Materials<'a> {
+    container: &'a Container<'a>,
+    images: HashMap<usize, MaterialMap>,
+    pixels: Budget,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(container: &'a Container<'a>) -> Self {
+        Self { container, images: HashMap::default(), pixels: Budget::new("pixels", 1 << 29) }
+    }
+
+    pub fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<Material> {
+        let Some(index) = index else { return self.convert(&json::Material::default()) };
+        let json = look_up(&self.container.root.materials, index, "material")?;
+        self.convert(json).map_err(|why| format!("material {index}: {why}"))
+    }
+
+    fn convert(&mut self, json: &json::Material) -> Fallible<Material> {
+        let (pbr, extensions) = (&json.pbr_metallic_roughness, json.extensions.as_ref());
+        let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
+        let [red, green, blue] = json.emissive_factor.0;
+        let mut material =
+            Material::default().metallic(pbr.metallic_factor.0).roughness(pbr.roughness_factor.0).emissive(
+                Color::linear(red, green, blue).brightness(strength.map_or(1.0, |it| it.emissive_strength.0)),
+            );
+        material.factors.color = Vec4::from(pbr.base_color_factor.0.map(share));
+        material.double_sided = json.double_sided;
+        material.unlit = extensions.is_some_and(|all| all.unlit.is_some());
+        material = match json.alpha_mode {
+            Valid(AlphaMode::Opaque) => Material { coverage: Some(Coverage::Opaque), ..material },
+            Valid(AlphaMode::Mask) => material.masked(json.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+            Valid(AlphaMode::Blend) => material.blended(),
+            Checked::Invalid => return Err("its `alphaMode` must be OPAQUE, MASK or BLEND".into()),
+        };
+        if let Some(info) = &pbr.base_color_texture {
+            material = material.color_map(&self.map(info.index, info.tex_coord)?);
+        }
+        if let Some(info) = &pbr.metallic_roughness_texture {
+            material = material.metallic_roughness_map(&self.map(info.index, info.tex_coord)?);
+        }
+        if let Some(info) = &json.normal_texture {
+            material = material.normal_map(&self.map(info.index, info.tex_coord)?, info.scale);
+        }
+        if let Some(info) = &json.occlusion_texture {
+            material = material.occlusion_map(&self.map(info.index, info.tex_coord)?, info.strength.0);
+        }
+        if let Some(info) = &json.emissive_texture {
+            material = material.emissive_map(&self.map(info.index, info.tex_coord)?);
+        }
+        Ok(material)
+    }
+
+    fn map(&mut self, index: Index<json::Texture>, set: u32) -> Fallible<MaterialMap> {
+        if set > 1 {
+            return Err(format!("it uses TEXCOORD_{set}, and only 0 and 1 are read"));
+        }
+        let root = &self.container.root;
+        let texture = look_up(&root.textures, index, "texture")?;
+        let sampler = texture.sampler.map(|index| look_up(&root.samplers, index, "sampler")).transpose()?;
+        let sampling = Sampling { second_uvs: set == 1, ..sampler.map(sampling).unwrap_or_default() };
+        let source = texture.source;
+        if !self.images.contains_key(&source.value()) {
+            let image = look_up(&root.images, source, "image")?;
+            let map = self.decode(image, source.value()).map_err(|why| format!("image {source}: {why}"))?;
+            self.images.insert(source.value(), map);
+        }
+        Ok(MaterialMap { sampling, ..self.images[&source.value()].clone() })
+    }
+
+    fn decode(&self, image: &json::Image, number: usize) -> Fallible<MaterialMap> {
+        let bytes = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => Cow::Borrowed(self.container.view(view)?.0),
+            (None, Some(uri)) => self.container.fetch(uri)?,
+            (None, None) => return Err("it has neither a `uri` nor a `bufferView`".into()),
+        };
+        let map =
+            MaterialMap::decode(format!("image {number} of `{}`", self.container.path.display()), &bytes)?;
+        self.pixels.spend(map.raster.size.element_product().into()).map(|()| map)
+    }
+}
+
+fn sampling(sampler: &Sampler) -> Sampling {
+    use MinFilter::{Linear, LinearMipmapNearest, Nearest, NearestMipmapLinear, NearestMipmapNearest};
+    let smaller = &sampler.min_filter;
+    Sampling {
+        wrap: [&sampler.wrap_s, &sampler.wrap_t].map(|wrap| match wrap {
+            Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        }),
+        nearest_when_larger: matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest))),
+        nearest_when_smaller: matches!(
+            smaller,
+            Some(Valid(Nearest | NearestMipmapNearest | NearestMipmapLinear))
+        ),
+        nearest_level: matches!(smaller, Some(Valid(NearestMipmapNearest | LinearMipmapNearest))),
+        first_level_only: matches!(smaller, Some(Valid(Nearest | Linear))),
+        second_uvs: false,
+    }
+}
