@@ -20,7 +20,7 @@ pub(super) struct Container<'a> {
     files: &'a Files,
     binary_chunk: Option<Vec<u8>>,
     /// Each is read when it is first needed.
-    buffers: Vec<OnceCell<Cow<'a, [u8]>>>,
+    buffers: Vec<OnceCell<Vec<u8>>>,
     bytes: Budget,
     pub vertices: Budget,
     pub indices: Budget,
@@ -75,7 +75,7 @@ impl<'a> Container<'a> {
             return Ok(bytes);
         }
         let bytes = self.fetch(uri).map_err(|why| format!("buffer {index}: {why}"))?;
-        Ok(cell.get_or_init(|| bytes))
+        Ok(cell.get_or_init(|| bytes.into_owned()))
     }
 
     pub fn fetch(&self, uri: &str) -> Fallible<Cow<'a, [u8]>> {
