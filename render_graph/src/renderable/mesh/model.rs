@@ -3,6 +3,7 @@
 mod accessors;
 mod container;
 mod materials;
+mod placement;
 mod primitives;
 
 use std::cell::Cell;

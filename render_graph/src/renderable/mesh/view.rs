@@ -20,7 +20,8 @@ const SHADOW_INPUT: &str = "shadow";
 
 /// A picture of a [`Scene`] through a [`Camera`]. Others can read its depth as `"name.depth"`.
 ///
-/// It leaves out what the camera cannot see. If it goes [`onto`](Self::onto) another view, the two share their depth.
+/// It leaves out what the camera cannot see. If it goes [`onto`](Self::onto) a view that is not multisampled, the two
+/// share their depth.
 ///
 /// ```
 /// # use patchlight_render::*;

@@ -130,5 +130,5 @@ fn mistakes_are_named() {
 fn showing_a_scene_with_no_view_is_refused() {
     let mut studio = Studio::flat();
     studio.frame.output("scene");
-    assert_says(studio.draw(), &["a scene"]);
+    assert_says(studio.draw(), &["`scene`", "a picture"]);
 }

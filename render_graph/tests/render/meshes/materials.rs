@@ -66,9 +66,9 @@ fn the_shapes_look_as_they_did() {
     frame.add(SceneView::new("view", "scene").camera(camera).shadow("shadow").clear(Color::hex(0x203040)));
     frame.output("view");
     let scene = &mut frame[scene];
-    scene.add_light(Light::directional([1.0, -2.0, -0.6], Color::WHITE));
+    scene.add_light(Light::directional([1.0, -1.5, 0.8], Color::WHITE));
     scene.add_light(Light::point([1.0, 0.6, 1.8], Color::hex(0xff6020).brightness(0.5)));
-    scene.add(Object::new(&Mesh::plane(6.0, 4.0), &Material::new(Color::hex(0x909090))).shadowless());
+    scene.add(Object::new(&Mesh::plane(6.0, 4.5), &Material::new(Color::hex(0x909090))).shadowless());
     let quarters = [[255, 60, 60, 255], [60, 255, 60, 255], [60, 60, 255, 255], [255; 4]];
     let mapped = Material::default()
         .color_map(&MaterialMap::from_pixels(2, 2, quarters.as_flattened()).unwrap().pixelated());

@@ -104,6 +104,8 @@ fn each_kind_of_damage_is_named() {
     let writer = textured();
     let good = writer.json(Some(&data_uri(&writer.bytes)), PRIMITIVE, REST);
     assert!(load(good.clone()).is_ok());
+    let three_sets = r#""emissiveTexture": {"index": 0, "texCoord": 1},
+        "occlusionTexture": {"index": 0, "texCoord": 2}, "normalTexture""#;
     let draco = r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#;
     for (from, to, words) in [
         ("2.0", "1.0", "glTF 1.0"),
@@ -128,8 +130,14 @@ fn each_kind_of_damage_is_named() {
         ("base64,", "base64,!", "base64"),
         (r#""uri": ""#, r#""uri": "gone.bin", "name": ""#, "gone.bin: no such file"),
         (r#""uri": ""#, r#""uri": "C:/art/a.bin", "name": ""#, "relative"),
+        (r#""normalTexture""#, three_sets, "material 0: its maps differ"),
+        (r#""count": 6"#, r#""count": "6""#, "model:7:"),
         (r#""material": 0"#, r#""material": 1"#, "no material 1"),
-        (r#"{"index": 0}"#, r#"{"index": 0, "texCoord": 2}"#, "TEXCOORD_2"),
+        (
+            r#"{"index": 0}"#,
+            r#"{"index": 0, "extensions": {"KHR_texture_transform": {"scale": 2}}}"#,
+            "`scale`",
+        ),
         (r#"{"bufferView": 3}"#, r#"{"bufferView": 0}"#, "image 0: this is not a PNG or JPEG"),
     ] {
         assert!(good.contains(from), "{from}");

@@ -64,7 +64,7 @@ fn positions_may_be_interleaved_quantised_or_sparse() {
 
 #[test]
 fn nodes_inherit_transforms_and_share_their_mesh() {
-    let nodes = r#""scene": 1, "scenes": [{"nodes": []}, {"nodes": [0]}], "nodes": [
+    let nodes = r#""scene": 1, "scenes": [{"name": "empty"}, {"nodes": [0]}], "nodes": [
         {"children": [1, 2], "translation": [10, 0, 0], "rotation": [0, 0, 0.70710678, 0.70710678], "scale": [2, 3, 1]},
         {"mesh": 0, "name": "wing", "translation": [1, 0, 0]},
         {"mesh": 0, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,1,-1,1]},
@@ -149,4 +149,25 @@ fn a_material_and_vertex_colours_look_like_the_same_made_in_code() {
             assert_color(&got, pixel.x as u32, pixel.y as u32, (opacity * want).into());
         }
     }
+}
+
+#[test]
+fn each_map_has_its_own_set_and_transform() {
+    let png = encoded(2, &[255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255], ImageFormat::Png);
+    let writer =
+        Writer::square().accessor(&UVS, 5123, "VEC2").accessor(&[[0_u8; 2]; 4], 5121, "VEC2").view(&png, "");
+    let primitive =
+        r#""attributes": {"POSITION": 0, "TEXCOORD_0": 3, "TEXCOORD_1": 2}, "indices": 1, "material": 0"#;
+    // A quarter turn takes (u, v) to (v, -u).
+    let rest = r#""nodes": [{"mesh": 0}], "images": [{"bufferView": 4}], "samplers": [{"magFilter": 9728}],
+        "textures": [{"source": 0, "sampler": 0}], "extensionsRequired": ["KHR_texture_transform"],
+        "materials": [{"emissiveFactor": [1, 1, 1], "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+            "emissiveTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+                {"texCoord": 1, "scale": [0.5, 1], "rotation": 1.5707963, "offset": [0, 0.75]}}}}]"#;
+    let mut studio = Studio::flat();
+    studio.scene().add_model(&load(writer.glb(primitive, rest)).unwrap(), Mat4::IDENTITY);
+    let pixels = studio.shoot("view");
+    assert_color(&pixels, 28, 16, [0.0, 0.0, 1.0, 1.0]);
+    assert_color(&pixels, 36, 16, [1.0, 0.0, 0.0, 1.0]);
+    assert_color(&pixels, 36, 48, [0.0, 1.0, 0.0, 1.0]);
 }

@@ -152,7 +152,10 @@ fn a_lost_device_gets_its_meshes_and_maps_again() {
     let (mut studio, _) = shaded();
     let before = studio.shoot("view");
     assert!(each(&before).any(|(_, color)| color.x > color.y + 0.3));
+    studio.frame[studio.view].set_clear(Color::WHITE);
+    assert_ne!(studio.shoot("view"), before);
     raw::device(&studio.renderer).destroy();
+    studio.frame[studio.view].set_clear(Color::TRANSPARENT);
     assert_eq!(studio.shoot("view"), before);
     assert_eq!(studio.renderer.stats().recoveries, 1);
 }

@@ -9,13 +9,15 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::{self, Index};
 use patchlight_files::{Error, Files, Text};
 
-use super::{Budget, Fallible, look_up};
+use super::{Budget, Fallible, look_up, placement};
 
-const EXTENSIONS: [&str; 3] =
-    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization"];
+const EXTENSIONS: [&str; 4] =
+    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", placement::EXTENSION];
 
 pub(super) struct Container<'a> {
     pub root: json::Root,
+    /// As plain JSON, for an extension that `root` leaves out.
+    pub loose_materials: json::Value,
     pub path: &'a Path,
     files: &'a Files,
     binary_chunk: Option<Vec<u8>>,
@@ -29,7 +31,7 @@ pub(super) struct Container<'a> {
 impl<'a> Container<'a> {
     pub fn open(files: &'a Files, path: &'a Path) -> Result<Self, Error> {
         let (bytes, blame) = (files.read(path)?, |message: String| Error::in_file(path, message));
-        let (root, binary_chunk) = if bytes.starts_with(b"glTF") {
+        let ((root, loose_materials), binary_chunk) = if bytes.starts_with(b"glTF") {
             let (text, binary) = split(&bytes).map_err(blame)?;
             let text = Text::new(path, String::from_utf8_lossy(text).trim_end_matches('\0'));
             (parse(&text)?, binary.map(<[u8]>::to_vec))
@@ -45,6 +47,7 @@ impl<'a> Container<'a> {
             vertices: Budget::new("vertices", 1 << 24),
             indices: Budget::new("indices", 1 << 26),
             root,
+            loose_materials,
             path,
             files,
             binary_chunk,
@@ -128,40 +131,42 @@ fn split(file: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
     Ok((text.ok_or("this .glb has no JSON chunk")?, binary))
 }
 
-fn parse(text: &Text) -> Result<json::Root, Error> {
-    let refuse = |version: &str, required: Vec<&str>| {
-        let message = match required.into_iter().find(|name| !EXTENSIONS.contains(name)) {
-            _ if version.split('.').next() != Some("2") => {
-                format!("this is glTF {version}, and only 2 can be read")
-            }
-            Some(name) => {
-                format!("it requires the extension `{name}`, which is unsupported; export it without")
-            }
-            None => return Ok(()),
-        };
-        Err(Error::in_file(text.path(), message))
-    };
-    let error = match json::deserialize::from_str::<json::Root>(text.as_str()) {
-        Ok(root) => {
-            refuse(&root.asset.version, root.extensions_required.iter().map(String::as_str).collect())?;
-            return Ok(root);
-        }
-        Err(error) => error,
-    };
-    // Another version or an extension is the likelier cause of a shape that does not fit.
-    if let Ok(loose) = json::deserialize::from_str::<json::Value>(text.as_str()) {
-        let required = loose["extensionsRequired"].as_array().into_iter().flatten();
-        refuse(
-            loose["asset"]["version"].as_str().unwrap_or("2"),
-            required.filter_map(json::Value::as_str).collect(),
-        )?;
+/// The document, and the plain JSON of its materials.
+fn parse(text: &Text) -> Result<(json::Root, json::Value), Error> {
+    let mut loose: json::Value =
+        json::deserialize::from_str(text.as_str()).map_err(|error| locate(text, &error))?;
+    // First, because another version or an extension may also give the document another shape.
+    let version = loose["asset"]["version"].as_str().unwrap_or("2");
+    if version.split('.').next() != Some("2") {
+        return Err(Error::in_file(text.path(), format!("this is glTF {version}, and only 2 can be read")));
     }
+    let mut required =
+        loose["extensionsRequired"].as_array().into_iter().flatten().filter_map(json::Value::as_str);
+    if let Some(name) = required.find(|name| !EXTENSIONS.contains(name)) {
+        let message = format!("it requires the extension `{name}`, which is unsupported; export it without");
+        return Err(Error::in_file(text.path(), message));
+    }
+    // An empty scene has no `nodes`, which the parser insists on.
+    let scenes = loose.get_mut("scenes").and_then(json::Value::as_array_mut).into_iter().flatten();
+    for scene in scenes.filter_map(json::Value::as_object_mut) {
+        scene.entry("nodes").or_insert(json::Value::Array(Vec::new()));
+    }
+    let materials = loose["materials"].clone();
+    let root = json::deserialize::from_value(loose).map_err(|error| {
+        // Only the text knows the line.
+        let located = json::deserialize::from_str::<json::Root>(text.as_str()).err();
+        locate(text, located.as_ref().unwrap_or(&error))
+    })?;
+    Ok((root, materials))
+}
+
+fn locate(text: &Text, error: &json::Error) -> Error {
     let line: usize =
         text.as_str().split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = text.as_str().floor_char_boundary(line + error.column().saturating_sub(1));
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    Err(text.locate(offset).error(format!("this is not valid glTF: {cause}")))
+    text.locate(offset).error(format!("this is not valid glTF: {cause}"))
 }
 
 /// Undoes percent-encoding. A `%` that starts no escape stands for itself.

@@ -13,6 +13,7 @@ use super::super::map::Sampling;
 use super::super::material::{Coverage, share};
 use super::super::{Material, MaterialMap, Wrap};
 use super::container::Container;
+use super::placement::{Placement, Placements};
 use super::{Budget, Fallible, look_up};
 use crate::Color;
 
@@ -27,13 +28,14 @@ impl<'a> Materials<'a> {
         Self { container, images: HashMap::default(), pixels: Budget::new("pixels", 1 << 29) }
     }
 
-    pub fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<Material> {
-        let Some(index) = index else { return self.convert(&json::Material::default()) };
+    pub fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<(Material, Placements)> {
+        let Some(index) = index else { return self.convert(&json::Material::default(), &json::Value::Null) };
         let json = look_up(&self.container.root.materials, index, "material")?;
-        self.convert(json).map_err(|why| format!("material {index}: {why}"))
+        let loose = &self.container.loose_materials[index.value()];
+        self.convert(json, loose).map_err(|why| format!("material {index}: {why}"))
     }
 
-    fn convert(&mut self, json: &json::Material) -> Fallible<Material> {
+    fn convert(&mut self, json: &json::Material, loose: &json::Value) -> Fallible<(Material, Placements)> {
         let (pbr, extensions) = (&json.pbr_metallic_roughness, json.extensions.as_ref());
         let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
         let [red, green, blue] = json.emissive_factor.0;
@@ -50,32 +52,36 @@ impl<'a> Materials<'a> {
             Valid(AlphaMode::Blend) => material.blended(),
             Checked::Invalid => return Err("its `alphaMode` must be OPAQUE, MASK or BLEND".into()),
         };
+        let mut placements = Placements::default();
+        let mut map =
+            |index, set, info: &json::Value| self.map(index, placements.add(Placement::new(set, info)?)?);
+        let loose_pbr = &loose["pbrMetallicRoughness"];
         if let Some(info) = &pbr.base_color_texture {
-            material = material.color_map(&self.map(info.index, info.tex_coord)?);
+            material = material.color_map(&map(info.index, info.tex_coord, &loose_pbr["baseColorTexture"])?);
         }
         if let Some(info) = &pbr.metallic_roughness_texture {
-            material = material.metallic_roughness_map(&self.map(info.index, info.tex_coord)?);
+            let map = map(info.index, info.tex_coord, &loose_pbr["metallicRoughnessTexture"])?;
+            material = material.metallic_roughness_map(&map);
         }
         if let Some(info) = &json.normal_texture {
-            material = material.normal_map(&self.map(info.index, info.tex_coord)?, info.scale);
+            material =
+                material.normal_map(&map(info.index, info.tex_coord, &loose["normalTexture"])?, info.scale);
         }
         if let Some(info) = &json.occlusion_texture {
-            material = material.occlusion_map(&self.map(info.index, info.tex_coord)?, info.strength.0);
+            let map = map(info.index, info.tex_coord, &loose["occlusionTexture"])?;
+            material = material.occlusion_map(&map, info.strength.0);
         }
         if let Some(info) = &json.emissive_texture {
-            material = material.emissive_map(&self.map(info.index, info.tex_coord)?);
+            material = material.emissive_map(&map(info.index, info.tex_coord, &loose["emissiveTexture"])?);
         }
-        Ok(material)
+        Ok((material, placements))
     }
 
-    fn map(&mut self, index: Index<json::Texture>, set: u32) -> Fallible<MaterialMap> {
-        if set > 1 {
-            return Err(format!("it uses TEXCOORD_{set}, and only 0 and 1 are read"));
-        }
+    fn map(&mut self, index: Index<json::Texture>, second_uvs: bool) -> Fallible<MaterialMap> {
         let root = &self.container.root;
         let texture = look_up(&root.textures, index, "texture")?;
         let sampler = texture.sampler.map(|index| look_up(&root.samplers, index, "sampler")).transpose()?;
-        let sampling = Sampling { second_uvs: set == 1, ..sampler.map(sampling).unwrap_or_default() };
+        let sampling = Sampling { second_uvs, ..sampler.map(sampling).unwrap_or_default() };
         let source = texture.source;
         if !self.images.contains_key(&source.value()) {
             let image = look_up(&root.images, source, "image")?;

@@ -11,6 +11,7 @@ use super::super::{Mesh, Object, Vertex};
 use super::accessors::Accessor;
 use super::container::Container;
 use super::materials::Materials;
+use super::placement::{Placement, Placements};
 use super::{Fallible, look_up};
 
 /// An object at the origin for each primitive that has triangles.
@@ -37,7 +38,8 @@ fn object(
         Checked::Valid(_) => return Ok(None),
         Checked::Invalid => return Err("its `mode` is unknown".into()),
     };
-    let vertices = vertices(container, primitive)?;
+    let (material, placements) = materials.get(primitive.material)?;
+    let vertices = vertices(container, primitive, &placements)?;
     let listed = primitive.indices.map(|index| Accessor::new(container, index, &[1])).transpose()?;
     let count = listed.as_ref().map_or(vertices.len() as u64, Accessor::count);
     container.indices.spend(count.saturating_mul(if mode == Mode::Triangles { 1 } else { 3 }))?;
@@ -52,13 +54,16 @@ fn object(
         container.vertices.spend(indices.len().saturating_sub(vertices.len()) as u64)?;
         unshare(&vertices, &indices)
     };
-    let material = materials.get(primitive.material)?;
+
     let set = material.map_in(Slot::Normal).is_some_and(|map| map.sampling.second_uvs);
     Ok((!indices.is_empty()).then(|| Object::new(&Mesh::complete(vertices, indices, set.into()), &material)))
 }
 
-fn vertices(container: &Container<'_>, primitive: &Primitive) -> Fallible<Vec<Vertex>> {
-    type Fill = fn(&mut Vertex, [f32; 4]);
+fn vertices(
+    container: &Container<'_>,
+    primitive: &Primitive,
+    placements: &Placements,
+) -> Fallible<Vec<Vertex>> {
     let find = |semantic: Semantic, widths: &[usize]| {
         let index = primitive.attributes.get(&Checked::Valid(semantic));
         index.map(|&index| Accessor::new(container, index, widths)).transpose()
@@ -71,15 +76,9 @@ fn vertices(container: &Container<'_>, primitive: &Primitive) -> Fallible<Vec<Ve
     fn or_zero(way: [f32; 4]) -> Vec4 {
         Some(Vec4::from(way)).filter(|way| way.is_finite()).unwrap_or_default()
     }
-    let attributes: [(&str, Semantic, &[usize], Fill); 5] = [
-        ("NORMAL", Semantic::Normals, &[3], |vertex, way| vertex.normal = or_zero(way).truncate()),
-        ("TANGENT", Semantic::Tangents, &[4], |vertex, way| vertex.tangent = or_zero(way).into()),
-        ("TEXCOORD_0", Semantic::TexCoords(0), &[2], |vertex, uv| vertex.uvs = [Vec2::from_slice(&uv); 2]),
-        ("TEXCOORD_1", Semantic::TexCoords(1), &[2], |vertex, uv| vertex.uvs[1] = Vec2::from_slice(&uv)),
-        ("COLOR_0", Semantic::Colors(0), &[3, 4], |vertex, color| vertex.color = color),
-    ];
-    for (name, semantic, widths, fill) in attributes {
-        let Some(accessor) = find(semantic, widths)? else { continue };
+    let mut fill = |semantic: Semantic, widths: &[usize], set: &dyn Fn(&mut Vertex, [f32; 4])| {
+        let name = semantic.to_string();
+        let Some(accessor) = find(semantic, widths)? else { return Ok(()) };
         if accessor.count() != positions.count() {
             return Err(format!(
                 "{name} has {} elements, and POSITION has {}",
@@ -87,7 +86,18 @@ fn vertices(container: &Container<'_>, primitive: &Primitive) -> Fallible<Vec<Ve
                 positions.count()
             ));
         }
-        vertices.iter_mut().zip(accessor.floats()?).for_each(|(vertex, value)| fill(vertex, value));
+        vertices.iter_mut().zip(accessor.floats()?).for_each(|(vertex, value)| set(vertex, value));
+        Ok(())
+    };
+    fill(Semantic::Normals, &[3], &|vertex, way| vertex.normal = or_zero(way).truncate())?;
+    fill(Semantic::Tangents, &[4], &|vertex, way| vertex.tangent = or_zero(way).into())?;
+    fill(Semantic::Colors(0), &[3, 4], &|vertex, color| vertex.color = color)?;
+    // With no maps the mesh still gets its `uv`s, for a material that the game gives it later.
+    let placements = if placements.0.is_empty() { &[Placement::PLAIN][..] } else { &placements.0 };
+    for (index, Placement { set, transform }) in placements.iter().enumerate() {
+        fill(Semantic::TexCoords(*set), &[2], &|vertex, uv| {
+            vertex.uvs[index] = transform.transform_point2(Vec2::from_slice(&uv));
+        })?;
     }
     Ok(vertices)
 }
