@@ -64,7 +64,7 @@ fn positions_may_be_interleaved_quantised_or_sparse() {
 
 #[test]
 fn nodes_inherit_transforms_and_share_their_mesh() {
-    let nodes = r#""scene": 1, "scenes": [{"name": "empty"}, {"nodes": [0]}], "nodes": [
+    let nodes = r#""scene": 1.0, "scenes": [{"name": "empty"}, {"nodes": [0]}], "nodes": [
         {"children": [1, 2], "translation": [10, 0, 0], "rotation": [0, 0, 0.70710678, 0.70710678], "scale": [2, 3, 1]},
         {"mesh": 0, "name": "wing", "translation": [1, 0, 0]},
         {"mesh": 0, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,1,-1,1]},

@@ -151,13 +151,29 @@ fn parse(text: &Text) -> Result<(json::Root, json::Value), Error> {
     for scene in scenes.filter_map(json::Value::as_object_mut) {
         scene.entry("nodes").or_insert(json::Value::Array(Vec::new()));
     }
+    drop_points(&mut loose);
     let materials = loose["materials"].clone();
     let root = json::deserialize::from_value(loose).map_err(|error| {
-        // Only the text knows the line.
-        let located = json::deserialize::from_str::<json::Root>(text.as_str()).err();
-        locate(text, located.as_ref().unwrap_or(&error))
+        // Only the text knows the line, but its parser may stop earlier, at something that was mended above.
+        match json::deserialize::from_str::<json::Root>(text.as_str()) {
+            Err(located) if located.to_string().starts_with(&error.to_string()) => locate(text, &located),
+            _ => Error::in_file(text.path(), format!("this is not valid glTF: {error}")),
+        }
     })?;
     Ok((root, materials))
+}
+
+/// glTF lets an integer be written as `4.0` or `1e2`. The JSON parser has limited the depth.
+fn drop_points(value: &mut json::Value) {
+    match value {
+        json::Value::Array(items) => items.iter_mut().for_each(drop_points),
+        json::Value::Object(fields) => fields.values_mut().for_each(drop_points),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
 }
 
 fn locate(text: &Text, error: &json::Error) -> Error {
