@@ -51,7 +51,7 @@ impl Studio {
 
     fn shoot(&mut self, target: &str) -> Pixels {
         assert_eq!(self.draw(), Ok(true));
-        self.renderer.read_pixels(target).unwrap()
+        self.renderer.read_pixels(target).expect("the target was drawn")
     }
 
     /// The passes and the draw calls of one frame.
@@ -67,7 +67,7 @@ impl Studio {
 fn card() -> Mesh {
     let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)];
     let vertices = corners.map(|uv| Vertex::new([2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0]).uv(uv));
-    Mesh::new(vertices, [0, 1, 2, 0, 2, 3]).unwrap()
+    Mesh::new(vertices, [0, 1, 2, 0, 2, 3]).expect("the indices are in range")
 }
 
 /// The middle of each pixel, with its value.
@@ -85,6 +85,6 @@ fn ball_distance(origin: Vec3, direction: Vec3) -> Option<f32> {
 
 #[track_caller]
 fn assert_color(pixels: &Pixels, x: u32, y: u32, want: [f32; 4]) {
-    let got = pixels.get(x, y).unwrap();
+    let got = pixels.get(x, y).expect("the pixel lies inside");
     assert!(got.abs_diff_eq(want.into(), 0.01), "at {x},{y}: got {got}, and wanted {want:?}");
 }

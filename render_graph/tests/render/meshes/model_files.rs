@@ -83,9 +83,10 @@ pub fn load(bytes: impl Into<Vec<u8>>) -> Result<Model> {
 }
 
 pub fn encoded(width: u32, rgb: &[u8], format: image::ImageFormat) -> Vec<u8> {
-    let picture = image::RgbImage::from_raw(width, rgb.len() as u32 / 3 / width, rgb.into()).unwrap();
+    let picture = image::RgbImage::from_raw(width, rgb.len() as u32 / 3 / width, rgb.into())
+        .expect("the pixels make whole rows");
     let mut file = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut file, format).unwrap();
+    picture.write_to(&mut file, format).expect("memory is writable");
     file.into_inner()
 }
 

@@ -12,7 +12,7 @@ const INDEXED: &str = r#""attributes": {"POSITION": 0}, "indices": 1"#;
 const UVS: [[u16; 2]; 4] = [[0, 0], [0, u16::MAX], [u16::MAX; 2], [u16::MAX, 0]];
 
 fn triangles(writer: &Writer, primitive: &str) -> Vec<[Vec3; 3]> {
-    load(writer.glb(primitive, ONE_NODE)).unwrap().objects()[0].mesh.triangles().collect()
+    load(writer.glb(primitive, ONE_NODE)).expect("the file is sound").objects()[0].mesh.triangles().collect()
 }
 
 fn corners<const N: usize>(indices: [[usize; 3]; N]) -> [[Vec3; 3]; N] {

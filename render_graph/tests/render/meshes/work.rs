@@ -10,7 +10,8 @@ fn shaded() -> (Studio, ObjectId) {
     let mut studio = Studio::with(SceneView::new("view", "scene").camera(camera).shadow("shadow"));
     studio.frame.add(ShadowMap::new("shadow", "scene").resolution(64));
     studio.scene().add_light(Light::directional([1.0, -2.0, 0.0], Color::WHITE));
-    let map = MaterialMap::from_pixels(2, 1, &[255, 0, 0, 255, 0, 255, 0, 255]).unwrap();
+    let map =
+        MaterialMap::from_pixels(2, 1, &[255, 0, 0, 255, 0, 255, 0, 255]).expect("these are two pixels");
     studio.scene().add(Object::new(&Mesh::plane(4.0, 4.0), &Material::default().color_map(&map)));
     let cube = studio.scene().add(Object::new(&Mesh::cube(1.0), &Material::default()).at(Vec3::Y));
     (studio, cube)

@@ -103,12 +103,13 @@ fn vertices(
 }
 
 fn triangles(mode: Mode, indices: Vec<u32>) -> Vec<u32> {
-    let threes = indices.array_windows().enumerate();
+    let threes = indices.array_windows();
     match mode {
         Mode::TriangleStrip => threes
+            .enumerate()
             .flat_map(|(place, &[a, b, c])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] })
             .collect(),
-        Mode::TriangleFan => threes.flat_map(|(_, &[_, b, c])| [b, c, indices[0]]).collect(),
+        Mode::TriangleFan => threes.flat_map(|&[_, b, c]| [b, c, indices[0]]).collect(),
         _ => indices,
     }
 }
