@@ -28,14 +28,14 @@ fn island(scene: &mut Scene) -> Result<()> {
     scene.add(Object::new(&Mesh::cylinder(7.0, 0.3), &marble).at([0.0, -0.4, 0.0]));
     scene.add(Object::new(&stone::disc(6.35)?, &stone::paving()?.tiling([0.25; 2])).shadowless());
 
-    // Hundreds of rocks, each with a colour of its own, are one draw call.
+    // All the rocks, each with a colour of its own, are one draw call.
     let (block, mut random) = (Mesh::cube(1.0), fastrand::Rng::with_seed(7));
-    for index in 0..260 {
-        let (turn, out) = (Quat::from_rotation_y(TAU * random.f32()), 6.4 + 5.5 * random.f32().powi(2));
-        let (width, top) = (0.6 + 0.6 * random.f32(), -0.55 - 0.5 * (out - 6.4) - 0.6 * random.f32());
+    for index in 0..150 {
+        let (turn, out) = (Quat::from_rotation_y(TAU * random.f32()), 7.0 + 4.0 * random.f32().powi(2));
+        let (width, top) = (0.8 + 0.6 * random.f32(), -0.55 - 0.5 * (out - 6.4) - 0.6 * random.f32());
         let tint = Color::hex(0x3c3850).mix(Color::hex(0x6a5a66), random.f32());
-        let pillar = Object::new(&block, &Material::new(tint).roughness(0.85)).scaled([width, 9.0, width]);
-        scene.add(pillar.rotated(Quat::from_rotation_y(index as f32)).at(turn * vec3(out, top - 4.5, 0.0)));
+        let pillar = Object::new(&block, &Material::new(tint).roughness(0.85)).scaled([width, 2.4, width]);
+        scene.add(pillar.rotated(Quat::from_rotation_y(index as f32)).at(turn * vec3(out, top - 1.2, 0.0)));
     }
     Ok(())
 }
