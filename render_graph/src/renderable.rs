@@ -60,6 +60,15 @@ pub(crate) trait Kind: Declared + Clone + Debug + Send + Sync + 'static {
     /// Called last in every draw, even in one that failed.
     fn end_frame(&mut self) {}
 
+    /// Its WGSL, which the frame validates once the edges say what types the parameters have.
+    fn code(&self) -> Option<&shader::Code> {
+        None
+    }
+
+    fn code_mut(&mut self) -> Option<&mut shader::Code> {
+        None
+    }
+
     /// The frame that stands in for it, if it is made of other renderables.
     fn inner(&self) -> Option<&Frame> {
         None

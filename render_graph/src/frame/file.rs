@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use patchlight_files::Files;
-use patchlight_graph::{Chains, Graph, NodeId, NodeRef};
+use patchlight_graph::{Chains, Graph, NodeId, NodeRef, Subgraph};
 
 use super::payload::Payload;
 use super::wiring::Outlet;
@@ -70,5 +70,23 @@ impl Frame {
         frame.loaded = Some(Arc::new(Loaded { graph, inputs, outputs, chains }));
         frame.check()?;
         Ok(frame)
+    }
+
+    /// This frame as a part of a file's graph, whose nodes carry their renderables until that is loaded.
+    pub(super) fn into_file_part(mut self) -> Result<Subgraph<Payload>> {
+        let wired = self.wire(&[], usize::MAX)?;
+        let mut graph = wired.graph().clone();
+        for node in wired.graph().nodes() {
+            if let Some(payload) = graph.payload_mut(node.id())
+                && let Payload::Member(address) = payload
+                && let Some(member) = address.first().and_then(|&index| self.members[index].take())
+            {
+                *payload = Payload::Unplaced(member.entry);
+            }
+        }
+        // The last input is `below`, which would become a key.
+        let mut inputs = wired.inputs().iter().take(self.inputs.len()).copied();
+        let part = inputs.try_fold(Subgraph::new(graph), Subgraph::input)?;
+        Ok(wired.outputs().try_fold(part, |part, (name, outlet)| part.output(name, outlet))?)
     }
 }

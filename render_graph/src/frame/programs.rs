@@ -4,35 +4,44 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use patchlight_files::Text;
-use patchlight_graph::{Graph, NodeRef};
+use patchlight_graph::{Graph, NodeId, NodeRef};
 
 use super::{Payload, Stack};
-use crate::renderable::Param;
-use crate::renderable::shader::{Interface, Program, param_port};
-use crate::{Error, Result, Shader};
+use crate::renderable::param::{Number, ParamType};
+use crate::renderable::shader::{Code, Interface, Program, Setting, input_port, param_port};
+use crate::renderable::{Entry, Param};
+use crate::{Error, Result};
 
 /// The most combinations of types that are tried for the parameters that unfed inputs leave open.
-const GUESS_LIMIT: usize = 256;
+const GUESS_LIMIT: usize = 512;
+const GUESSES: [ParamType; 8] = [
+    ParamType::F32,
+    ParamType::Vector(Number::Float, 2),
+    ParamType::Vector(Number::Float, 3),
+    ParamType::Vector(Number::Float, 4),
+    ParamType::U32,
+    ParamType::Vector(Number::Signed, 1),
+    ParamType::Matrix(4),
+    ParamType::Camera,
+];
 
 pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Result<()> {
     // One file often serves many nodes.
     let mut known: HashMap<(String, Interface), Arc<Program>> = HashMap::new();
     for node in graph.nodes() {
         let Some(payload) = graph.payload(node.id()) else { continue };
-        let Some(shader) = stack.entry(payload).and_then(|entry| entry.get::<Shader>()) else { continue };
-        let Some(text) = &shader.text else { continue };
+        let Some(entry) = stack.entry(payload) else { continue };
+        let Some(code @ Code { text: Some(text), .. }) = entry.0.wgsl() else { continue };
 
-        let mut interface = Interface { inputs: shader.inputs.clone(), params: Vec::new() };
-        let mut open = Vec::new();
-        for (index, (name, own)) in shader.params.iter().enumerate() {
-            let width = match own {
-                Some(value) => Some(value.numbers().len()),
-                None => fed_width(stack, graph, node, name)?,
-            };
-            open.extend(width.is_none().then_some(index));
-            interface.params.push((name.clone(), width.unwrap_or(1)));
-        }
-        if shader.program.as_ref().is_some_and(|program| program.interface == interface) {
+        let types = code.params.iter().map(|(name, setting)| match setting {
+            Setting::Own(value) => Ok(Some(value.ty())),
+            Setting::Follows(wanted) => fed_type(stack, graph, node, name, *wanted),
+        });
+        let types = types.collect::<Result<Vec<_>>>()?;
+        let open: Vec<usize> = (0..types.len()).filter(|&index| types[index].is_none()).collect();
+        let interface =
+            code.interface(entry.declaration(), types.iter().map(|ty| ty.unwrap_or(ParamType::F32)));
+        if code.program.as_ref().is_some_and(|program| program.interface == interface) {
             continue;
         }
         let key = (text.as_str().to_owned(), interface);
@@ -44,45 +53,88 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
             }
             None => guess(text, key.1, &open).map(|()| None)?,
         };
-        if let Some(shader) = stack.entry_mut(payload).and_then(|entry| entry.get_mut::<Shader>()) {
-            shader.program = program;
+        if let Some(code) = stack.entry_mut(payload).and_then(|entry| entry.0.wgsl_mut()) {
+            code.program = program;
+        }
+    }
+    graph.nodes().try_for_each(|node| check_elements(stack, graph, node))
+}
+
+fn entry<'s>(stack: &'s Stack<'_, '_>, graph: &Graph<Payload>, node: NodeId) -> Option<&'s Entry> {
+    stack.entry(graph.payload(node)?)
+}
+
+/// The output that feeds an input by way of any relays, and whether it is read a frame late.
+fn source(graph: &Graph<Payload>, node: NodeRef<'_>, port: &str) -> Result<Option<((NodeId, usize), bool)>> {
+    let (mut edges, mut delayed) = (graph.edges_into((node.id(), port))?, false);
+    // Relays that feed each other in a ring lead nowhere.
+    for _ in graph.nodes() {
+        let Some(edge) = edges.first() else { break };
+        delayed |= edge.delayed;
+        if graph.payload(edge.from.0).is_some() {
+            return Ok(Some((edge.from, delayed)));
+        }
+        edges = graph.edges_into(edge.from.0)?;
+    }
+    Ok(None)
+}
+
+/// The type that reaches a parameter, unless that is up to whoever feeds an input.
+fn fed_type(
+    stack: &Stack<'_, '_>,
+    graph: &Graph<Payload>,
+    node: NodeRef<'_>,
+    name: &str,
+    wanted: Option<ParamType>,
+) -> Result<Option<ParamType>> {
+    let Some(((from, _), delayed)) = source(graph, node, &param_port(name))? else { return Ok(wanted) };
+    let given = entry(stack, graph, from).and_then(Entry::get::<Param>).map(|param| param.value.ty());
+    let message = match (wanted, given) {
+        _ if delayed => {
+            format!("{node} reads the parameter `{name}` from the previous frame; only targets can be")
+        }
+        (Some(wanted), Some(given)) if wanted != given => {
+            format!("{node} takes `{wanted}` as its `{name}`, and follows a `{given}`")
+        }
+        _ => return Ok(given.or(wanted)),
+    };
+    Err(Error::invalid(message).or_at(node.location()))
+}
+
+/// Holds arrays to their structs, and the struct that a buffer is read as to the one that it is written as.
+fn check_elements(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>) -> Result<()> {
+    let code_of = |node: NodeId| entry(stack, graph, node)?.0.wgsl();
+    let Some(code @ Code { program: Some(program), .. }) = code_of(node.id()) else { return Ok(()) };
+    let refuse = |why: String| Error::invalid(format!("{node}: {why}")).or_at(node.location());
+    for array in &code.arrays {
+        let layout = program.layout(&array.name);
+        layout.map_or(Ok(()), |layout| layout.check(array, &array.contents.types)).map_err(refuse)?;
+    }
+    for (name, element) in &code.inputs {
+        if let (Some(element), Some(read)) = (element, program.layout(name))
+            && let Some(((from, output), _)) = source(graph, node, &input_port(name))?
+            && let Some(Code { program: Some(writer), targets, .. }) = code_of(from)
+            && let Some(written) = targets.get(output).and_then(|target| writer.layout(&target.0))
+            && (read.is_struct && written.is_struct && read.stride != written.stride)
+        {
+            let (ours, theirs, from) = (read.stride, written.stride, graph.node(from)?);
+            return Err(refuse(format!(
+                "its `{element}` has a stride of {ours} bytes, and {from} writes `{name}` with one of {theirs}"
+            )));
         }
     }
     Ok(())
 }
 
-/// How many numbers reach a parameter, unless that is up to whoever feeds an input.
-fn fed_width(
-    stack: &Stack<'_, '_>,
-    graph: &Graph<Payload>,
-    node: NodeRef<'_>,
-    name: &str,
-) -> Result<Option<usize>> {
-    let mut edges = graph.edges_into((node.id(), param_port(name).as_str()))?;
-    while let Some(edge) = edges.first() {
-        if edge.delayed {
-            let message =
-                format!("{node} reads the parameter `{name}` from the previous frame; only targets can be");
-            return Err(Error::invalid(message).or_at(node.location()));
-        }
-        match graph.payload(edge.from.0).map(|payload| stack.entry(payload)?.get::<Param>()) {
-            Some(Some(param)) => return Ok(Some(param.value.numbers().len())),
-            Some(_) => break,
-            None => edges = graph.edges_into(edge.from.0)?,
-        }
-    }
-    Ok(None)
-}
-
 /// Passes a shader if some choice of types for its `open` parameters does.
 fn guess(text: &Text, mut interface: Interface, open: &[usize]) -> Result<()> {
-    let Some(choices) = 4_usize.checked_pow(open.len() as u32).filter(|&count| count <= GUESS_LIMIT) else {
-        return Ok(());
-    };
+    let choices = GUESSES.len().checked_pow(open.len() as u32);
+    let Some(choices) = choices.filter(|&count| count <= GUESS_LIMIT) else { return Ok(()) };
     let mut errors = Vec::new();
-    for choice in 0..choices {
-        for (digit, &param) in open.iter().enumerate() {
-            interface.params[param].1 = 1 + (choice >> (2 * digit) & 3);
+    for mut choice in 0..choices {
+        for &param in open {
+            interface.params[param].1 = GUESSES[choice % GUESSES.len()];
+            choice /= GUESSES.len();
         }
         match Program::new(text, interface.clone()) {
             Ok(_) => return Ok(()),

@@ -1,27 +1,32 @@
 //! The node types of a frame file. Each makes the renderable that code would.
 
+mod code;
+mod composite;
+mod effects;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use patchlight_files::{Result, Text, Value};
+use patchlight_files::{Result, Value};
 use patchlight_graph::{Node, Recipe, Registry};
 
 use super::payload::{self, Payload};
-use crate::renderable::shader::{check_input_name, check_name, input_port, param_port};
-use crate::renderable::{Entry, ONTO, Param};
+use crate::renderable::param::{Number, ParamType};
+use crate::renderable::{Declaration, Entry, ONTO, Param};
 use crate::target::Size;
-use crate::{Blend, Composite, Image, ParamValue, Shader, TargetFormat, Texture};
+use crate::{Blend, Image, ParamValue, TargetFormat, Texture};
 
 type Keys<'k, 'a> = &'k mut patchlight_graph::Keys<'a, Payload>;
 
 /// Good for one load, since it remembers the files that it has read.
 pub(super) fn registry() -> Registry<Payload> {
-    let (textures, texts) = (Shared::default(), Shared::default());
+    let textures = Shared::default();
     let mut registry = Registry::new("render");
     registry.add(Recipe::new("image", move |keys| image(keys, &textures)));
-    registry.add(Recipe::new("shader", move |keys| shader(keys, &texts)));
-    registry.add(Recipe::new("composite", composite));
+    registry.add(Recipe::new("composite", composite::read));
+    code::register(&mut registry);
+    effects::register(&mut registry);
     registry.constants(param);
     registry.parameters(param);
     registry.joints(payload::over_onto);
@@ -60,49 +65,6 @@ fn image(keys: Keys<'_, '_>, textures: &Shared<Texture>) -> Result<Node<Payload>
     Ok(node(keys, Entry::new(image))?.detail(path.text()?))
 }
 
-fn shader(keys: Keys<'_, '_>, texts: &Shared<Text>) -> Result<Node<Payload>> {
-    let (files, path) = (keys.files(), keys.require("path")?);
-    let mut shader = Shader::new(keys.name(), "").blend(blend(keys)?);
-    shader.text = Some(texts.read(path, |path| files.read_text(path))?);
-    for input in keys.section("inputs")? {
-        check_input_name(&input.key).map_err(|why| input.location.error(why))?;
-        keys.wire(&input_port(&input.key), &input.value);
-        shader.inputs.push(input.key.clone());
-    }
-    for param in keys.section("params")? {
-        check_name(&param.key).map_err(|why| param.location.error(why))?;
-        let own = if param.value.is_text() {
-            keys.wire(&param_port(&param.key), &param.value);
-            None
-        } else {
-            let numbers = param.value.items().iter().map(Value::number).collect::<Result<Vec<_>>>()?;
-            Some(ParamValue::from_list(&numbers).map_err(|why| param.value.error(why))?)
-        };
-        shader.params.push((param.key.clone(), own));
-    }
-    Ok(node(keys, Entry::new(shader))?.detail(path.text()?))
-}
-
-fn composite(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
-    let layers = keys.require("layers")?.items();
-    let blends = match keys.get("blends") {
-        Some(blends) if blends.items().len() != layers.len() => {
-            return Err(
-                blends.error(format!("`blends` needs one entry for each of the {} layers", layers.len()))
-            );
-        }
-        Some(blends) => {
-            blends.items().iter().map(|blend| blend.choice(Blend::NAMED)).collect::<Result<_>>()?
-        }
-        None => vec![Blend::Normal; layers.len()],
-    };
-    let mut composite = Composite::new(keys.name());
-    for (layer, blend) in layers.iter().zip(blends) {
-        keys.wire(&composite.next_input(blend), layer);
-    }
-    node(keys, Entry::new(composite))
-}
-
 fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
     match keys.get("blend") {
         Some(blend) if keys.get(ONTO).is_none() => {
@@ -113,9 +75,14 @@ fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
     }
 }
 
-/// Reads the keys that every type has.
 fn node(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
-    let declaration = entry.declaration_mut();
+    declare(keys, entry.declaration_mut())?;
+    let node_type = entry.0.ports(keys.files())?;
+    Ok(Node::new(&node_type, Payload::Unplaced(entry)))
+}
+
+/// Reads the keys that every type has.
+fn declare(keys: Keys<'_, '_>, declaration: &mut Declaration) -> Result<()> {
     declaration.size = match (keys.get("scale"), keys.get("size")) {
         (Some(_), Some(size)) => return Err(size.error("a node has `scale` or `size`, not both")),
         (Some(scale), None) => {
@@ -130,6 +97,26 @@ fn node(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
     };
     declaration.format = keys.get("format").map(|format| format.choice(TargetFormat::NAMED)).transpose()?;
     declaration.onto = keys.get(ONTO).map(|onto| onto.text().map(String::from)).transpose()?;
-    let node_type = entry.0.ports(keys.files())?;
-    Ok(Node::new(&node_type, Payload::Unplaced(entry)))
+    Ok(())
+}
+
+/// A number, a list of them, or whole ones as `{ i32 = .. }` or `{ u32 = .. }`.
+fn param_value(value: &Value) -> Result<ParamValue> {
+    let Ok(table) = value.table() else {
+        let numbers = value.items().iter().map(Value::number).collect::<Result<Vec<_>>>()?;
+        return ParamValue::from_list(&numbers).map_err(|why| value.error(why));
+    };
+    table.allow_only(&["i32", "u32"])?;
+    let [entry] = table.entries() else { return Err(value.expected("`{ i32 = .. }` or `{ u32 = .. }`")) };
+    let (number, range) = match entry.key.as_str() {
+        "i32" => (Number::Signed, i32::MIN.into()..=i32::MAX.into()),
+        _ => (Number::Unsigned, 0..=u32::MAX.into()),
+    };
+    let words = entry.value.items().iter().map(|item| Ok(item.whole(range.clone())? as u32));
+    match words.collect::<Result<Vec<_>>>()? {
+        words if (1..=4).contains(&words.len()) => {
+            Ok(ParamValue::new(ParamType::Vector(number, words.len() as u8), &words))
+        }
+        _ => Err(entry.value.expected("a whole number, or a list of 2 to 4")),
+    }
 }

@@ -6,6 +6,7 @@ use std::fmt::Debug;
 use patchlight_files::Files;
 use patchlight_graph::NodeType;
 
+use super::shader::Code;
 use super::{Declaration, Declared, Kind};
 use crate::pass::{Pass, Prepare, Setup};
 use crate::{Frame, Result};
@@ -22,6 +23,8 @@ pub(crate) trait AnyKind: Declared + Any + Debug + Send + Sync {
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()>;
     fn begin(&mut self);
     fn end(&mut self);
+    fn wgsl(&self) -> Option<&Code>;
+    fn wgsl_mut(&mut self) -> Option<&mut Code>;
     fn frame(&self) -> Option<&Frame>;
     fn frame_mut(&mut self) -> Option<&mut Frame>;
 }
@@ -49,6 +52,14 @@ impl<K: Kind> AnyKind for K {
 
     fn end(&mut self) {
         self.end_frame();
+    }
+
+    fn wgsl(&self) -> Option<&Code> {
+        self.code()
+    }
+
+    fn wgsl_mut(&mut self) -> Option<&mut Code> {
+        self.code_mut()
     }
 
     fn frame(&self) -> Option<&Frame> {

@@ -50,7 +50,7 @@ pub(super) fn check(text: &Text) -> Result<()> {
 }
 
 /// Takes the next word or single sign, passing over comments.
-fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
+pub(super) fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
     loop {
         *rest = rest.trim_start();
         if rest.starts_with("//") {

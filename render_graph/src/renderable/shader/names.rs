@@ -2,7 +2,7 @@
 
 use naga::keywords::wgsl::RESERVED;
 
-use super::prelude;
+use super::{Role, prelude};
 use crate::renderable::ONTO;
 
 /// The name of the port at which a shader reads the picture that its WGSL calls `name`.
@@ -30,9 +30,18 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
     Err(format!("`{name}` is not a name in WGSL, which takes letters, digits and `_`; choose another name"))
 }
 
-pub(crate) fn check_input_name(name: &str) -> Result<(), String> {
-    if prelude::NAMES.contains(&name) {
+pub(crate) fn check_input_name(name: &str, role: Role) -> Result<(), String> {
+    if prelude::NAMES.contains(&name) || (role == Role::Quads && prelude::QUAD_NAMES.contains(&name)) {
         return Err(format!("`{name}` already has a meaning in every shader; choose another name"));
     }
     check_name(name)
+}
+
+/// Keeps out of the prelude whatever could not be the name of a type.
+pub(crate) fn check_element(name: &str) -> Result<(), String> {
+    let spelt_well = name.chars().all(|c| c.is_alphanumeric() || "_<>, ".contains(c));
+    if spelt_well && name.starts_with(char::is_alphabetic) && name.len() <= 256 {
+        return Ok(());
+    }
+    Err(format!("`{name}` is not a type in WGSL; name one such as `vec4f`, or a struct of your own"))
 }

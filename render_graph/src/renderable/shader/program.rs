@@ -1,56 +1,100 @@
 //! Validates a shader with no GPU, and reports mistakes at the user's own line.
 
 use naga::front::wgsl::{ParseError, parse_str};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Binding, Expression, Module, Scalar, ShaderStage, Span, TypeInner, VectorSize};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Expression, Function, Handle, Module, Span};
 use patchlight_files::{Error, Result, Text};
 
+use super::code::count_name;
+use super::elements::{self, ElementLayout};
+use super::entries::{self, Entries};
+use super::prelude::FRAME_FIELDS;
 use super::{Interface, depth, wording};
-
-const SIGNATURE: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f";
 
 /// A shader that is whole and valid.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
-    pub wgsl: String,
+    /// The user's part.
+    pub text: String,
     pub interface: Interface,
-    /// It reads neither `frame.time` nor `frame.index`.
-    pub is_timeless: bool,
+    pub entries: Entries,
+    /// Which fields of `frame` it reads. A change to any other is no reason to run it.
+    pub reads_time: bool,
+    pub reads_index: bool,
+    pub reads_logical_size: bool,
+    /// The pictures that it reads through a linear sampler.
+    pub smoothed: Vec<String>,
+    layouts: Vec<(String, ElementLayout)>,
 }
 
 impl Program {
     pub fn new(text: &Text, interface: Interface) -> Result<Self> {
         depth::check(text)?;
-        // WGSL takes declarations in any order. With ours last, every offset is one in the user's file.
-        let wgsl = format!("{}\n{interface}", text.as_str());
+        let wgsl = interface.complete(text.as_str(), &[]);
         let module = parse_str(&wgsl).map_err(|error| explain(text, &interface, &error))?;
-        check_interface(text, &module)?;
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(
-            |error| {
-                // The spans run from the whole function down to the expression at fault.
-                let offset = error.spans().filter_map(|(span, _)| own_offset(text, *span)).last();
-                text.locate(offset.unwrap_or(0)).error(wording::causes(error.as_inner()))
-            },
-        )?;
-        Ok(Self { wgsl, interface, is_timeless: is_timeless(&module) })
+        check_globals(text, &module, &interface)?;
+        let entries = entries::check(text, &module, &interface)?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+        let info = info.map_err(|error| {
+            // The spans run from the whole function down to the expression at fault.
+            let offset = error.spans().filter_map(|(span, _)| own_offset(text, *span)).last();
+            text.locate(offset.unwrap_or(0)).error(wording::causes(error.as_inner()))
+        })?;
+        let layout = |name: &String| Some((name.clone(), ElementLayout::of(&module, name)?));
+        Ok(Self {
+            text: text.as_str().into(),
+            entries,
+            reads_time: reads_frame(&module, "time"),
+            reads_index: reads_frame(&module, "index"),
+            reads_logical_size: reads_frame(&module, "logical_size"),
+            smoothed: smoothed(&module, &info),
+            layouts: interface.globals().filter_map(|global| layout(&global.0)).collect(),
+            interface,
+        })
+    }
+
+    /// That of the elements of the buffer or array which WGSL knows as `name`.
+    pub fn layout(&self, name: &str) -> Option<&ElementLayout> {
+        self.layouts.iter().find(|layout| layout.0 == name).map(|layout| &layout.1)
     }
 }
 
-fn is_timeless(module: &Module) -> bool {
+fn functions(module: &Module) -> impl Iterator<Item = &Function> {
     let functions = module.functions.iter().map(|(_, function)| function);
-    functions.chain(module.entry_points.iter().map(|entry| &entry.function)).all(|function| {
-        let is_frame = |expression| match function.expressions[expression] {
-            Expression::GlobalVariable(global) => {
-                module.global_variables[global].name.as_deref() == Some("frame")
+    functions.chain(module.entry_points.iter().map(|entry| &entry.function))
+}
+
+fn global_name<'a>(
+    module: &'a Module,
+    function: &Function,
+    expression: Handle<Expression>,
+) -> Option<&'a str> {
+    let Expression::GlobalVariable(global) = function.expressions[expression] else { return None };
+    module.global_variables[global].name.as_deref()
+}
+
+fn reads_frame(module: &Module, field: &str) -> bool {
+    functions(module).any(|function| {
+        let is_frame = |expression| global_name(module, function, expression) == Some("frame");
+        function.expressions.iter().any(|(_, expression)| match *expression {
+            Expression::AccessIndex { base, index } => {
+                is_frame(base) && FRAME_FIELDS[index as usize] == field
             }
+            Expression::Load { pointer } => is_frame(pointer),
             _ => false,
-        };
-        function.expressions.iter().all(|(_, expression)| match *expression {
-            Expression::AccessIndex { base, index } => index == 0 || !is_frame(base),
-            Expression::Load { pointer } => !is_frame(pointer),
-            _ => true,
         })
     })
+}
+
+fn smoothed(module: &Module, info: &ModuleInfo) -> Vec<String> {
+    let name = |global: Handle<naga::GlobalVariable>| {
+        module.global_variables[global].name.clone().unwrap_or_default()
+    };
+    let pairs = (0..module.entry_points.len()).flat_map(|entry| &info.get_entry_point(entry).sampling_set);
+    let linear = pairs.filter(|pair| name(pair.sampler).starts_with("linear"));
+    let mut names: Vec<String> = linear.map(|pair| name(pair.image)).collect();
+    names.sort();
+    names
 }
 
 /// Where a span starts, unless it lies in the prelude.
@@ -60,6 +104,10 @@ fn own_offset(text: &Text, span: Span) -> Option<usize> {
 
 fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
     let Some((span, label)) = error.labels().find(|(span, _)| own_offset(text, *span).is_some()) else {
+        let mut elements = interface.globals().filter_map(|global| global.1.as_ref());
+        if let Some(element) = elements.find(|element| error.message().contains(&format!("`{element}`"))) {
+            return elements::unknown(text, element, error.message());
+        }
         // Something was left open and ran on into the prelude, which the user has never seen.
         let alone = parse_str(text.as_str()).err();
         let end = text.locate(text.as_str().trim_end().len());
@@ -82,35 +130,26 @@ fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
     text.locate(range.start).error(wording::with_wgsl_types(&message))
 }
 
-/// Refuses what is valid WGSL, but would not fit the pipeline.
-fn check_interface(text: &Text, module: &Module) -> Result<()> {
+fn check_globals(text: &Text, module: &Module, interface: &Interface) -> Result<()> {
     for (handle, _) in module.global_variables.iter().filter(|(_, global)| global.binding.is_some()) {
         if let Some(offset) = own_offset(text, module.global_variables.get_span(handle)) {
             let message = "inputs, samplers and parameters are declared for you; remove this binding";
             return Err(text.locate(offset).error(message));
         }
     }
-    let fits = |binding: &Option<Binding>, ty: naga::Handle<naga::Type>, size: VectorSize| match binding {
-        Some(Binding::Location { location, .. }) => {
-            *location == 0 && module.types[ty].inner == TypeInner::Vector { size, scalar: Scalar::F32 }
+    // An array's buffer has room to grow, and is never empty.
+    for function in functions(module) {
+        for (handle, expression) in function.expressions.iter() {
+            if let Expression::ArrayLength(array) = *expression
+                && let Some(name) = global_name(module, function, array)
+                && interface.arrays.iter().any(|array| array.0 == name)
+            {
+                let offset = own_offset(text, function.expressions.get_span(handle)).unwrap_or(0);
+                return Err(text
+                    .locate(offset)
+                    .error(format!("the length of `{name}` is `params.{}`", count_name(name))));
+            }
         }
-        _ => true,
-    };
-    let all_fit = |binding: &Option<Binding>, ty, size| match &module.types[ty].inner {
-        TypeInner::Struct { members, .. } => {
-            members.iter().all(|member| fits(&member.binding, member.ty, size))
-        }
-        _ => fits(binding, ty, size),
-    };
-    let is_main = |entry: &naga::EntryPoint| {
-        let naga::Function { arguments, result, .. } = &entry.function;
-        (entry.name == "main" && entry.stage == ShaderStage::Fragment)
-            && arguments.iter().all(|argument| all_fit(&argument.binding, argument.ty, VectorSize::Bi))
-            && result.as_ref().is_some_and(|result| all_fit(&result.binding, result.ty, VectorSize::Quad))
-    };
-    if module.entry_points.iter().any(is_main) {
-        return Ok(());
     }
-    let offset = text.as_str().find("fn main").unwrap_or(0);
-    Err(text.locate(offset).error(format!("a shader needs `{SIGNATURE}`")))
+    Ok(())
 }

@@ -7,12 +7,16 @@ use patchlight_files::{nearest, suggestion};
 
 use super::Interface;
 use super::prelude::{FRAME_FIELDS, GLOBALS, PIXEL_FIELDS};
+use crate::renderable::param::ParamType;
 
 /// The end of a message about `word`, a field that does not exist. `before` is the text up to it.
 pub(super) fn field_hint(before: &str, word: &str, interface: &Interface) -> Option<String> {
     match last_word(before.trim_end().strip_suffix('.')?) {
         "params" => Some(suggestion(word, interface.params.iter().map(|param| &param.0))),
         "frame" => Some(suggestion(word, FRAME_FIELDS)),
+        owner if interface.params.contains(&(owner.into(), ParamType::Camera)) => {
+            Some(suggestion(word, ParamType::CAMERA_MATRICES.into_iter().chain(["position"])))
+        }
         owner => is_pixel(before, owner).then(|| suggestion(word, PIXEL_FIELDS)),
     }
 }
@@ -23,14 +27,14 @@ pub(super) fn name_hint(word: &str, interface: &Interface) -> String {
         return "; this shader was given none".into();
     }
     let params = || interface.params.iter().map(|param| param.0.as_str());
-    let inputs = || interface.inputs.iter().map(String::as_str);
+    let inputs = || interface.globals().map(|global| global.0.as_str());
     match nearest(word, inputs().chain(params()).chain(GLOBALS.iter().copied())) {
         Some(near) if params().any(|param| param == near) && inputs().all(|input| input != near) => {
             format!("; did you mean `params.{near}`?")
         }
         Some(near) => format!("; did you mean `{near}`?"),
-        None if interface.inputs.is_empty() => String::new(),
-        None => format!("; this shader's inputs are `{}`", interface.inputs.join("`, `")),
+        None if inputs().next().is_none() => String::new(),
+        None => format!("; this shader's inputs are `{}`", inputs().collect::<Vec<_>>().join("`, `")),
     }
 }
 

@@ -1,0 +1,37 @@
+
+// What every effect can call.
+
+// The largest half float.
+const BRIGHTEST = 65504.0;
+
+// Zero for NaN, and the brightest for infinity. It tests the bits, since a compiler may assume that `x == x`.
+fn finite(color: vec4f) -> vec4f {
+    let is_nan = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
+    return clamp(select(color, vec4f(0.0), is_nan), vec4f(-BRIGHTEST), vec4f(BRIGHTEST));
+}
+
+fn brightest(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+// What to divide premultiplied colour by before a curve, and to multiply it by after. Light that was added to a
+// transparent pixel goes through the curve as it is.
+fn coverage(color: vec4f) -> f32 {
+    return select(1.0, min(color.a, 1.0), color.a > 1e-4);
+}
+
+fn read(uv: vec2f) -> vec4f {
+    return textureSampleLevel(input, linear_sampler, uv, 0.0);
+}
+
+// The input under a pixel. Where the sizes agree it is read alone, so that a NaN beside it cannot leak in.
+fn own(pixel: Pixel) -> vec4f {
+    if all(vec2f(textureDimensions(input)) == frame.size) {
+        return finite(textureLoad(input, vec2i(pixel.position.xy), 0));
+    }
+    return finite(read(pixel.uv));
+}

@@ -1,0 +1,103 @@
+//! What all effects have: one input, and settings that are fixed, changed live or follow a parameter.
+
+use patchlight_files::Text;
+
+use crate::ParamValue;
+use crate::renderable::Declared;
+use crate::renderable::shader::{Code, Role, Setting};
+
+/// The name of an effect's input: as a port, as a key, and in WGSL.
+pub(crate) const INPUT: &str = "input";
+
+pub(crate) trait Effect: Declared {
+    /// The names of those settings that can follow a parameter.
+    const SETTINGS: &[&str];
+
+    fn setting_mut(&mut self, name: &str) -> Option<&mut Setting>;
+
+    /// Does nothing to a setting that follows a parameter.
+    fn put(&mut self, name: &str, value: ParamValue) {
+        if let Some(Setting::Own(own)) = self.setting_mut(name) {
+            *own = value;
+        }
+    }
+
+    /// Makes a setting take its value from an edge, and names the port for that.
+    fn open(&mut self, name: &str) -> String {
+        if let Some(setting) = self.setting_mut(name)
+            && let Setting::Own(own) = setting
+        {
+            *setting = Setting::Follows(Some(own.ty()));
+        }
+        self.port(name)
+    }
+
+    /// Called when a setting has been opened.
+    fn port(&mut self, setting: &str) -> String {
+        crate::renderable::shader::param_port(setting)
+    }
+
+    /// Wires a port, in place of what fed it before.
+    fn feed(&mut self, port: &str, source: crate::Source) {
+        let reads = &mut self.declaration_mut().revise().reads;
+        reads.retain(|read| read.0 != port);
+        reads.push((port.into(), source));
+    }
+}
+
+/// One pass of an effect, which reads [`INPUT`] and can call what is in `light.wgsl`.
+pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Code {
+    let mut code = Code::new(Role::Pixels, Default::default());
+    code.text = Some(Text::new(format!("<{name}>"), &format!("{wgsl}{}", include_str!("light.wgsl"))));
+    code.inputs.push((INPUT.into(), None));
+    code.params.extend(params.iter().map(|&(name, value)| (name.into(), Setting::Own(value))));
+    code
+}
+
+/// `reads`, and three methods for each setting.
+macro_rules! settings {
+    ($($(#[$doc:meta])* $name:ident, $set:ident, $from:ident: $type:ty;)*) => {
+        /// Says which target it works on.
+        #[must_use]
+        pub fn reads(mut self, source: impl Into<$crate::Source>) -> Self {
+            Effect::feed(&mut self, super::INPUT, source.into());
+            self
+        }
+        $(
+            $(#[$doc])*
+            #[must_use]
+            pub fn $name(mut self, $name: $type) -> Self {
+                self.$set($name);
+                self
+            }
+
+            #[doc = concat!("Changes [`", stringify!($name), "`](Self::", stringify!($name), ") with no new plan, unless it follows a parameter.")]
+            pub fn $set(&mut self, $name: $type) {
+                self.put(stringify!($name), $name.into());
+            }
+
+            #[doc = concat!("Makes [`", stringify!($name), "`](Self::", stringify!($name), ") follow a [parameter](crate::Frame::param) of the frame.")]
+            #[must_use]
+            pub fn $from(mut self, param: &str) -> Self {
+                let port = self.open(stringify!($name));
+                self.feed(&port, param.into());
+                self
+            }
+        )*
+    };
+}
+
+/// The [`Effect`] of one pass, which is its field `code`.
+macro_rules! one_pass {
+    ($name:ident, [$($setting:literal),*]) => {
+        impl Effect for $name {
+            const SETTINGS: &[&str] = &[$($setting),*];
+
+            fn setting_mut(&mut self, name: &str) -> Option<&mut $crate::renderable::shader::Setting> {
+                self.code.params.iter_mut().find(|param| param.0 == name).map(|param| &mut param.1)
+            }
+        }
+    };
+}
+
+pub(super) use {one_pass, settings};

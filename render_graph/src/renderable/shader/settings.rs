@@ -1,0 +1,114 @@
+/// The methods of a renderable that runs the user's WGSL. It has the fields `declaration` and `code`, and `new`.
+macro_rules! code_settings {
+    () => {
+        /// The same from its text, as `include_str!` gives it. Errors call its file `<name>`.
+        pub fn from_source(name: &str, wgsl: &str) -> Self {
+            let mut new = Self::new(name, "");
+            new.code.text = Some(patchlight_files::Text::new(format!("<{name}>"), wgsl));
+            new
+        }
+
+        /// Reads a target, which WGSL knows by the same name. `bloom.glow` becomes `bloom_glow`.
+        #[must_use]
+        pub fn reads(self, target: &str) -> Self {
+            self.input(&target.replace('.', "_"), target)
+        }
+
+        /// Reads a target as it was one frame ago, which WGSL knows as `previous_NAME`.
+        #[must_use]
+        pub fn reads_previous(self, target: &str) -> Self {
+            self.input(&format!("previous_{}", target.replace('.', "_")), $crate::Source::previous(target))
+        }
+
+        /// Reads a target, which WGSL knows as `name`.
+        #[must_use]
+        pub fn input(mut self, name: &str, source: impl Into<$crate::Source>) -> Self {
+            self.declaration
+                .revise()
+                .reads
+                .push(($crate::renderable::shader::input_port(name), source.into()));
+            self.code.inputs.push((name.into(), None));
+            self
+        }
+
+        /// Reads a buffer as an `array<element>`, where `element` is a type in this WGSL.
+        ///
+        /// It has the buffer's name, after `previous_` for a [`Source::previous`](crate::Source::previous).
+        #[must_use]
+        pub fn reads_buffer(self, source: impl Into<$crate::Source>, element: &str) -> Self {
+            let source = source.into();
+            let prefix = if source.previous { "previous_" } else { "" };
+            self.input_buffer(&format!("{prefix}{}", source.name.replace('.', "_")), source, element)
+        }
+
+        /// Reads a buffer, which WGSL knows as `name`.
+        #[must_use]
+        pub fn input_buffer(mut self, name: &str, source: impl Into<$crate::Source>, element: &str) -> Self {
+            self.declaration
+                .revise()
+                .reads
+                .push(($crate::renderable::shader::input_port(name), source.into()));
+            self.code.inputs.push((name.into(), Some(element.into())));
+            self
+        }
+
+        /// Reads a picture that is no target, such as noise or a palette, which WGSL knows as `name`.
+        #[must_use]
+        pub fn texture(mut self, name: &str, texture: &$crate::Texture) -> Self {
+            self.declaration.revise();
+            self.code.textures.push((name.into(), texture.clone()));
+            self
+        }
+
+        /// Declares `params.NAME`, with the value that it has until it is [set](Self::set).
+        #[must_use]
+        pub fn param(mut self, name: &str, value: impl Into<$crate::ParamValue>) -> Self {
+            self.declaration.revise();
+            self.code.params.push((name.into(), $crate::renderable::shader::Setting::Own(value.into())));
+            self
+        }
+
+        /// Declares `params.NAME`, which follows a [parameter](crate::Frame::param) or an input of the frame.
+        #[must_use]
+        pub fn param_from(mut self, name: &str, source: &str) -> Self {
+            self.declaration
+                .revise()
+                .reads
+                .push(($crate::renderable::shader::param_port(name), source.into()));
+            self.code.params.push((name.into(), $crate::renderable::shader::Setting::Follows(None)));
+            self
+        }
+
+        /// Declares `NAME` as an `array<element>` with `params.NAME_count` elements, where `element` is a type in
+        /// this WGSL. It is empty until it is [set](Self::set_array).
+        #[must_use]
+        pub fn array(mut self, name: &str, element: &str) -> Self {
+            self.declaration.revise();
+            self.code.add_array(name, element);
+            self
+        }
+
+        /// Changes a parameter, which must keep its type. Nothing is recompiled.
+        #[inline]
+        pub fn set(&mut self, name: &str, value: impl Into<$crate::ParamValue>) -> $crate::Result<()> {
+            match self.code.own_mut(name) {
+                Some(own) => own.assign(name, value.into()),
+                None => Err(self.declaration.error(self.code.why_not_set(name))),
+            }
+        }
+
+        /// Gives an [array](Self::array) any number of elements. Nothing is recompiled.
+        ///
+        /// A field of the wrong type is an error here once the frame has been checked, and else in that check.
+        pub fn set_array<E: $crate::Element>(
+            &mut self,
+            name: &str,
+            elements: impl IntoIterator<Item = E>,
+        ) -> $crate::Result<()> {
+            let contents = $crate::renderable::param::Contents::new(elements);
+            self.code.set_array(name, contents).map_err(|why| self.declaration.error(why))
+        }
+    };
+}
+
+pub(super) use code_settings;
