@@ -122,10 +122,19 @@ fn nodes_lists_every_type_and_suggests_the_nearest() {
 fn every_key_that_nodes_gives_for_a_render_type_is_one_that_files_take() {
     let folder = Folder::with(&[("ramp.toml", RAMP), ("ramp.wgsl", RAMP_SHADER)]);
     folder.run("render ramp.toml -o a.png --size 1x1", 0);
+    folder.write("a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1");
     for (name, required) in [
         ("image", "path = 'a.png'"),
         ("shader", "path = 'ramp.wgsl'"),
+        ("compute", "path = 'ramp.wgsl'"),
+        ("quads", "path = 'ramp.wgsl', count = 1"),
         ("composite", "layers = ['b']"),
+        ("blur", "input = 'b'"),
+        ("bloom", "input = 'b'"),
+        ("tonemap", "input = 'b'"),
+        ("grade", "input = 'b', path = 'a.cube'"),
+        ("fxaa", "input = 'b'"),
+        ("vignette", "input = 'b'"),
         ("subgraph", "path = 'ramp.toml'"),
     ] {
         let nodes = format!(

@@ -10,7 +10,8 @@ use super::{Payload, Stack};
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::shader::{Code, Interface, Program, Setting, input_port, param_port};
 use crate::renderable::{Entry, Param};
-use crate::{Error, Result};
+use crate::target::NUMBERS;
+use crate::{Composite, Error, Result};
 
 /// The most combinations of types that are tried for the parameters that unfed inputs leave open.
 const GUESS_LIMIT: usize = 512;
@@ -57,7 +58,24 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
             code.program = program;
         }
     }
-    graph.nodes().try_for_each(|node| check_elements(stack, graph, node))
+    graph
+        .nodes()
+        .try_for_each(|node| check_elements(stack, graph, node).and(check_opacities(stack, graph, node)))
+}
+
+fn check_opacities(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>) -> Result<()> {
+    if entry(stack, graph, node.id()).and_then(Entry::get::<Composite>).is_none() {
+        return Ok(());
+    }
+    for input in node.node_type().inputs().iter().filter(|input| input.port_type() == NUMBERS) {
+        let Some(((from, _), delayed)) = source(graph, node, input.name())? else { continue };
+        let param = entry(stack, graph, from).and_then(Entry::get::<Param>);
+        if delayed || param.is_some_and(|param| param.value.ty() != ParamType::F32) {
+            let message = format!("{node}: an opacity follows a parameter of one number");
+            return Err(Error::invalid(message).or_at(node.location()));
+        }
+    }
+    Ok(())
 }
 
 fn entry<'s>(stack: &'s Stack<'_, '_>, graph: &Graph<Payload>, node: NodeId) -> Option<&'s Entry> {

@@ -6,6 +6,7 @@ use patchlight_graph::{Addition, Chains, Edit, Input, Node, NodeId, NodeRef, Por
 
 use super::payload::{self, LAYERS, Payload};
 use super::{BELOW, Frame, Origin, switches};
+use crate::renderable::effect::INPUT;
 use crate::renderable::{Declaration, Param};
 use crate::{Error, Result};
 
@@ -165,7 +166,9 @@ impl Wiring {
         if self.edit.payload(node).is_none() {
             for (index, input) in self.edit.node(node)?.node_type().inputs().iter().enumerate() {
                 if input.name() != BELOW && self.edit.edges_into((node, index))?.is_empty() {
-                    return Err(Error::invalid(format!("it needs `.input(\"{}\", ..)`", input.name())));
+                    let name = input.name();
+                    let advice = if name == INPUT { ", or `.reads(..)` if it is an effect" } else { "" };
+                    return Err(Error::invalid(format!("it needs `.input(\"{name}\", ..)`{advice}")));
                 }
             }
         }

@@ -127,7 +127,8 @@ impl Kind for Composite {
     }
 
     fn prepare(&self, pass: &mut CompositePass, cx: &mut Prepare<'_>) -> Result<()> {
-        pass.prepare(self, cx)
+        pass.prepare(self, cx);
+        Ok(())
     }
 }
 

@@ -5,6 +5,7 @@
 mod desktop;
 mod lights;
 mod lit;
+mod particles;
 mod patches;
 mod process;
 mod recording;

@@ -8,7 +8,7 @@ use crate::gpu::{Attachments, Block, Builtin, Gpu, Recipe, Target};
 use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::Param;
 use crate::target::Size;
-use crate::{Blend, Error, Result};
+use crate::{Blend, Result};
 
 /// Pictures that each cover the target.
 #[derive(Default)]
@@ -75,30 +75,25 @@ impl CompositePass {
         Ok(pass)
     }
 
-    pub fn prepare(&mut self, composite: &Composite, cx: &mut Prepare<'_>) -> Result<()> {
+    pub fn prepare(&mut self, composite: &Composite, cx: &mut Prepare<'_>) {
         let span = match composite.declaration.size {
             Some(Size::Fixed(size)) => size.as_vec2(),
             _ => cx.moment.logical_size,
         };
         for placed in &mut self.layers {
             let Some(look) = composite.looks.get(placed.layer) else { continue };
-            let opacity = placed.follows.map_or(Ok(look.opacity), |input| followed(cx, input))?;
+            let opacity = placed.follows.and_then(|input| followed(cx, input)).unwrap_or(look.opacity);
             let unit = if look.is_logical { span } else { Vec2::ONE };
             let (corner, size) = (look.corner / unit, look.size / unit);
             placed.is_seen = opacity > 0.0 && corner.is_finite() && size.is_finite();
             let numbers = [corner.x, corner.y, size.x, size.y, opacity.min(1.0)];
             cx.write(placed.block, 0, &if placed.is_seen { numbers } else { [0.0; 5] });
         }
-        Ok(())
     }
 }
 
-fn followed(cx: &Prepare<'_>, input: usize) -> Result<f32> {
-    let read = cx.step.reads_at(input).next().filter(|read| !read.is_delayed());
-    let value = read.and_then(|read| cx.peer::<Param, ()>(read)?.0.value.as_f32());
-    value.ok_or_else(|| {
-        Error::invalid(format!("{}: an opacity follows a parameter of one number", cx.step.node()))
-    })
+fn followed(cx: &Prepare<'_>, input: usize) -> Option<f32> {
+    cx.peer::<Param, ()>(cx.step.reads_at(input).next()?)?.0.value.as_f32()
 }
 
 impl Placed {
