@@ -1,15 +1,16 @@
 //! Frames from `kind = "render"` files.
 
+use std::collections::HashMap;
 use std::mem;
 use std::path::Path;
 use std::sync::Arc;
 
-use patchlight_files::Files;
-use patchlight_graph::{Chains, Graph, NodeId, NodeRef, Subgraph};
+use patchlight_files::{Files, Location};
+use patchlight_graph::{Chains, Edit, Graph, Input, Node, NodeId, NodeRef, PortType, Subgraph};
 
 use super::payload::Payload;
 use super::wiring::Outlet;
-use super::{Frame, Origin, recipes};
+use super::{BELOW, Frame, Origin, recipes};
 use crate::Result;
 
 /// The graph of a file, which the renderables from code are added to.
@@ -72,21 +73,35 @@ impl Frame {
         Ok(frame)
     }
 
-    /// This frame as a part of a file's graph, whose nodes carry their renderables until that is loaded.
-    pub(super) fn into_file_part(mut self) -> Result<Subgraph<Payload>> {
+    /// An effect's frame as a part of a file's graph. Its nodes carry their renderables until that is loaded, and
+    /// their mistakes are at `location`.
+    pub(super) fn into_file_part(mut self, location: &Location) -> Result<Subgraph<Payload>> {
         let wired = self.wire(&[], usize::MAX)?;
-        let mut graph = wired.graph().clone();
-        for node in wired.graph().nodes() {
-            if let Some(payload) = graph.payload_mut(node.id())
-                && let Payload::Member(address) = payload
-                && let Some(member) = address.first().and_then(|&index| self.members[index].take())
-            {
-                *payload = Payload::Unplaced(member.entry);
+        let (graph, mut edit, mut moved) = (wired.graph(), Edit::default(), HashMap::new());
+        for node in graph.nodes().filter(|node| node.name() != Some(BELOW)) {
+            let member = match graph.payload(node.id()) {
+                Some(Payload::Member(address)) => {
+                    address.first().and_then(|&index| self.members[index].take())
+                }
+                _ => None,
+            };
+            let copy = match member {
+                Some(member) => Node::new(node.node_type(), Payload::Unplaced(member.entry)),
+                None => Node::relay(Input::new("input", PortType::ANY)),
+            };
+            moved.insert(node.id(), edit.add(copy.named(node.name().unwrap_or_default()).at(location))?);
+        }
+        for node in graph.nodes() {
+            for input in 0..node.node_type().inputs().len() {
+                for edge in graph.edges_into((node.id(), input))? {
+                    edit.connect((moved[&edge.from.0], edge.from.1), (moved[&node.id()], input))?;
+                }
             }
         }
-        // The last input is `below`, which would become a key.
-        let mut inputs = wired.inputs().iter().take(self.inputs.len()).copied();
-        let part = inputs.try_fold(Subgraph::new(graph), Subgraph::input)?;
-        Ok(wired.outputs().try_fold(part, |part, (name, outlet)| part.output(name, outlet))?)
+        let mut inputs = wired.inputs().iter().filter_map(|relay| moved.get(relay).copied());
+        let part = inputs.try_fold(Subgraph::new(edit.commit()?), Subgraph::input)?;
+        let mut outputs = wired.outputs();
+        Ok(outputs
+            .try_fold(part, |part, (name, (node, output))| part.output(name, (moved[&node], output)))?)
     }
 }

@@ -48,7 +48,7 @@ fn several_passes(mut effect: impl Parts, keys: Keys<'_, '_>) -> Result<Subgraph
     read_settings(&mut effect, keys)?;
     declare(keys, effect.declaration_mut())?;
     effect.rebuild();
-    Ok(effect.into_frame().into_file_part()?)
+    Ok(effect.into_frame().into_file_part(keys.location())?)
 }
 
 fn read_settings<E: Effect>(effect: &mut E, keys: Keys<'_, '_>) -> Result<()> {

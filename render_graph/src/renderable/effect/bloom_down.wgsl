@@ -1,7 +1,6 @@
-// Halves the picture. Four smooth reads weigh four pixels each way as 1, 3, 3, 1.
+// Halves the picture through a tent. Four reads would do for even sizes, but at odd ones some pixels would count
+// three times as much as others, and flicker.
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let step = 0.375 / frame.size;
-    let other = vec2f(step.x, -step.y);
-    return 0.25 * (read(pixel.uv - step) + read(pixel.uv + step) + read(pixel.uv - other) + read(pixel.uv + other));
+    return tent(pixel.uv, 0.5 / frame.size);
 }

@@ -28,6 +28,17 @@ fn read(uv: vec2f) -> vec4f {
     return textureSampleLevel(input, linear_sampler, uv, 0.0);
 }
 
+// Nine reads, weighed 1, 2, 1 each way.
+fn tent(uv: vec2f, step: vec2f) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var y = -1.0; y <= 1.0; y += 1.0) {
+        for (var x = -1.0; x <= 1.0; x += 1.0) {
+            sum += (2.0 - abs(x)) * (2.0 - abs(y)) * read(uv + step * vec2f(x, y));
+        }
+    }
+    return sum / 16.0;
+}
+
 // The input under a pixel. Where the sizes agree it is read alone, so that a NaN beside it cannot leak in.
 fn own(pixel: Pixel) -> vec4f {
     if all(vec2f(textureDimensions(input)) == frame.size) {

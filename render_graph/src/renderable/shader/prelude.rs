@@ -119,7 +119,7 @@ impl Interface {
         let mut next = (2 + samplers.len()..).map(bound);
         for ((name, element), var) in self.inputs.iter().zip(&mut next) {
             match element {
-                Some(element) => writeln!(f, "{var}<storage, read> {name}: array<{element}>;")?,
+                Some(element) => writeln!(f, "{var}<storage> {name}: array<{element}>;")?,
                 None => writeln!(f, "{var} {name}: texture_2d<f32>;")?,
             }
         }
@@ -135,7 +135,7 @@ impl Interface {
         }
         for (index, (name, element)) in self.arrays.iter().enumerate() {
             let element = element.as_deref().unwrap_or_default();
-            writeln!(f, "@group(1) @binding({index}) var<storage, read> {name}: array<{element}>;")?;
+            writeln!(f, "@group(1) @binding({index}) var<storage> {name}: array<{element}>;")?;
         }
         if self.params.iter().any(|param| param.1 == ParamType::Camera) {
             let matrices = ParamType::CAMERA_MATRICES.join(": mat4x4f, ");

@@ -11,6 +11,9 @@ use super::entries::{self, Entries};
 use super::prelude::FRAME_FIELDS;
 use super::{Interface, depth, wording};
 
+/// How naga starts its complaint about a name that nothing declares.
+const UNKNOWN: &str = "no definition in scope";
+
 /// A shader that is whole and valid.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
@@ -109,7 +112,7 @@ fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
             return elements::unknown(text, element, error.message());
         }
         // Something was left open and ran on into the prelude, which the user has never seen.
-        let alone = parse_str(text.as_str()).err();
+        let alone = parse_str(text.as_str()).err().filter(|alone| !alone.message().starts_with(UNKNOWN));
         let end = text.locate(text.as_str().trim_end().len());
         return end.error(alone.as_ref().unwrap_or(error).message());
     };
@@ -119,7 +122,7 @@ fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {
     let hint = if message.starts_with("invalid field accessor") {
         wording::field_hint(text.as_str().get(..range.start).unwrap_or_default(), word, interface)
     } else {
-        message.starts_with("no definition in scope").then(|| wording::name_hint(word, interface))
+        message.starts_with(UNKNOWN).then(|| wording::name_hint(word, interface))
     };
     match hint {
         Some(hint) => message += &hint,

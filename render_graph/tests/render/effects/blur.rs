@@ -32,7 +32,8 @@ fn a_blur_is_the_gaussian_of_the_cpu_at_every_radius_in_one_plan() {
 
 #[test]
 fn a_blurs_radius_is_in_logical_pixels_whatever_the_sizes() {
-    let (mut frame, mut renderer) = (frame_with(BLOCKS), renderer(72, 48));
+    // The last rows are alike, since a small target repeats its own outermost row, which is their mean.
+    let (mut frame, mut renderer) = (frame_with(&format!("{BLOCKS} * f32(at.y < 44.0)")), renderer(72, 48));
     let model = gaussian(&pixels(&mut renderer, &mut frame, "source"), 6.0);
     frame.add(Blur::new("blur").reads("source").radius(3.0));
     frame.add(Blur::new("small").reads("source").radius(3.0).size(24, 16));
