@@ -5,6 +5,9 @@ pub use crate::audio::{
 };
 pub use crate::files::Files;
 pub use crate::input::{Button, Chord, EdgeKind, Trace};
-pub use crate::render::glam::{Vec2, vec2};
-pub use crate::render::{Blend, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe, Texture};
+pub use crate::render::glam::{Vec2, Vec3, vec2, vec3};
+pub use crate::render::{
+    Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe,
+    TextStyle, Texture,
+};
 pub use crate::{App, Context, Error, Headless, Layer, Result};

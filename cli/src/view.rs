@@ -74,6 +74,9 @@ fn show_error(cx: &mut Context<Trouble>) -> Result<()> {
         }
         return Ok(());
     };
-    let canvas = cx.canvas();
-    todo!("{message} {width} {MARGIN} {canvas:?}")
+    let (canvas, style) = (cx.canvas(), TextStyle::new(18.0).wrap(width - 2.0 * MARGIN));
+    let height = canvas.measure(&message, style).y + 2.0 * MARGIN;
+    canvas.rect([0.0, 0.0], [width, height], Color::hex(0x400810).opacity(0.95));
+    canvas.text(&message, [MARGIN; 2], style, Color::WHITE);
+    Ok(())
 }

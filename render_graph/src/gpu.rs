@@ -117,7 +117,7 @@ impl Gpu {
         let outcome = work();
         let [memory, internal, validation] = scopes.map(|scope| pollster::block_on(scope.pop()));
         let message = match (self.loss(), memory.or(internal).or(validation)) {
-            (Some(why), _) => format!("the GPU was lost: {why}"),
+            (Some(why), _) => return Err(lost(why)),
             (None, Some(error)) if outcome.is_ok() => {
                 format!("the GPU refused {doing}: {}", error.to_string().trim_end())
             }
@@ -293,13 +293,25 @@ impl Gpu {
         })
     }
 
+    /// In place of a frame with nothing to do: a device that is never asked does not say that it is lost.
+    pub fn idle(&self) -> Result<()> {
+        if self.origin.is_some() {
+            let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        }
+        self.loss().map_or(Ok(()), |why| Err(lost(why)))
+    }
+
     /// Runs at most two submissions ahead. With no display to wait for, work would pile up without end.
     pub fn submit(&self, commands: wgpu::CommandBuffer) {
         let [oldest, last] = self.in_flight.take();
-        self.in_flight.set([last, self.queue.submit([commands])]);
-        if oldest.is_some() {
+        let newest = self.queue.submit([commands]);
+        // A lost device takes nothing, and says that it is lost only once all its work is done.
+        let was_refused = newest.is_none();
+        self.in_flight.set([last, newest]);
+        if oldest.is_some() || was_refused {
+            let submission_index = oldest.filter(|_| !was_refused);
             // A wait fails only on a lost device, which its guard reports.
-            let _ = self.device.poll(wgpu::PollType::Wait { submission_index: oldest, timeout: None });
+            let _ = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         }
     }
 
@@ -316,4 +328,8 @@ impl Gpu {
         buffer.unmap();
         Ok(bytes)
     }
+}
+
+fn lost(why: &str) -> Error {
+    Error::new(ErrorKind::Device, format!("the GPU was lost: {why}"))
 }

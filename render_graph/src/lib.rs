@@ -50,13 +50,17 @@
 //!
 //! | to | use |
 //! | --- | --- |
-//! | draw sprites and shapes | [`Canvas`], [`Texture`], [`Color`] |
-//! | run WGSL on every pixel | [`Shader`] |
+//! | draw sprites, shapes and text | [`Canvas`], [`Texture`], [`Color`], [`Camera2d`] |
+//! | draw lit meshes | [`Scene`], [`SceneView`], [`ShadowMap`], [`Model`] |
+//! | run your own WGSL | [`Shader`], [`Compute`], [`Quads`] |
+//! | add an effect | [`Blur`], [`Bloom`], [`ToneMap`], [`Grade`], [`Fxaa`], [`Vignette`] |
 //! | show a picture, or stack targets | [`Image`], [`Composite`] |
 //! | read last frame's target | [`Shader::reads_previous`], [`Source::previous`] |
 //! | reuse a piece of frame | [`Subframe`] |
 //! | draw a menu over a game | [`Renderer::draw_layers`] |
 //! | read a frame file | [`Frame::load`] |
+//! | see any target, or what a frame cost | [`Renderer::read`], [`Renderer::report`] |
+//! | use wgpu itself | [`raw`] |
 //! | validate or inspect with no GPU | [`Frame::check`], [`Frame::plan`] |
 //!
 //! Targets hold linear, premultiplied colour, which is encoded as sRGB once, on the way out.
@@ -78,6 +82,7 @@ pub use color::{Blend, Color};
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, Handle};
 pub use gpu::{Backend, GpuSettings, Stats};
+pub use patchlight_files::Files;
 pub use picture::Picture;
 pub use renderable::canvas::*;
 pub use renderable::composite::*;

@@ -54,6 +54,9 @@ pub(crate) trait Kind: Declared + Clone + Debug + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Makes the next `node_type` read its files again.
+    fn forget_files(&mut self) {}
+
     /// Called first in every draw, even for what is culled.
     fn begin_frame(&mut self) {}
 

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use patchlight_files::Files;
 
-pub(crate) use self::decode::premultiply;
+pub(crate) use self::decode::{check_pixels, picture, premultiply};
 use crate::renderable::fresh_stamp;
-use crate::{Error, Result, TargetFormat};
+use crate::{Result, TargetFormat};
 
 /// A picture to draw with. Clones share the pixels.
 ///
@@ -54,12 +54,7 @@ impl Texture {
 
     /// Takes rows from the top down, with four bytes a pixel: sRGB red, green and blue, and straight alpha.
     pub fn from_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
-        let size = UVec2::new(width, height);
-        decode::check_size(size).map_err(Error::invalid)?;
-        let (needed, given) = (4 * size.element_product() as usize, rgba.len());
-        if needed != given {
-            return Err(Error::invalid(format!("{width}x{height} pixels take {needed} bytes, not {given}")));
-        }
+        let size = check_pixels(width, height, rgba)?;
         Ok(Self::new(decode::eight_bits("a texture made from pixels".into(), size, rgba.to_vec())))
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use patchlight_files::{Files, Location};
@@ -10,12 +10,14 @@ use patchlight_graph::{Chains, Edit, Graph, Input, Node, NodeId, NodeRef, PortTy
 
 use super::payload::Payload;
 use super::wiring::Outlet;
-use super::{BELOW, Frame, Origin, recipes};
+use super::{BELOW, Frame, Member, Origin, recipes};
 use crate::Result;
+use crate::renderable::fresh_stamp;
 
 /// The graph of a file, which the renderables from code are added to.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Loaded {
+    path: PathBuf,
     /// Its addresses start inside the frame.
     graph: Graph<Payload>,
     pub inputs: Vec<NodeId>,
@@ -50,11 +52,40 @@ impl Frame {
     /// assert!(error.to_string().starts_with("a.wgsl:3:12: "));
     /// ```
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
-        let subgraph = recipes::registry().load(files, path)?;
+        let mut frame = Self::with_files(files);
+        frame.read_file(path.as_ref())?;
+        frame.check().map(|()| frame)
+    }
+
+    /// Reads the frame's own file, shaders, images and tables again, as one [transaction](Self::edit).
+    ///
+    /// A node that keeps its name and type keeps its handles and previous frames. One from a file gets the file's
+    /// parameters again.
+    pub fn reload(&mut self) -> Result<()> {
+        self.edit(Self::read_again)
+    }
+
+    fn read_again(&mut self) -> Result<()> {
+        for member in self.members.iter_mut().flatten().filter(|member| member.origin == Origin::Code) {
+            member.entry.0.forget();
+            member.entry.0.frame_mut().map(Self::read_again).transpose()?;
+        }
+        self.edition = fresh_stamp();
+        self.loaded.clone().map_or(Ok(()), |loaded| self.read_file(&loaded.path))
+    }
+
+    /// Puts a file's nodes in the place of those that were read before.
+    fn read_file(&mut self, path: &Path) -> Result<()> {
+        let subgraph = recipes::registry().load(&self.files, path)?;
         let inputs = subgraph.inputs().to_vec();
         let outputs = subgraph.outputs().map(|(name, outlet)| (name.to_owned(), outlet)).collect();
 
-        let mut frame = Self::with_files(files);
+        let mut places = HashMap::new();
+        for (index, member) in self.members.iter_mut().enumerate() {
+            let Some(old) = member.take_if(|member| member.origin == Origin::File) else { continue };
+            let identity = (old.entry.name().to_owned(), old.entry.as_any().type_id());
+            self.vacant.extend(places.insert(identity, (index, old.stamp)).map(|(index, _)| index));
+        }
         let chains = subgraph.chains().clone();
         let mut graph = subgraph.into_graph();
         for id in graph.nodes().map(NodeRef::id).collect::<Vec<_>>() {
@@ -62,15 +93,22 @@ impl Frame {
             let Some(payload) = graph.payload_mut(id) else { continue };
             *payload = match mem::replace(payload, Payload::Blank) {
                 Payload::Unplaced(mut entry) => {
-                    entry.declaration_mut().name = name;
-                    Payload::member(&[], frame.insert(entry, Origin::File).0)
+                    entry.declaration_mut().name.clone_from(&name);
+                    let index = match places.remove(&(name, entry.as_any().type_id())) {
+                        Some((index, stamp)) => {
+                            self.members[index] = Some(Member { stamp, entry, origin: Origin::File });
+                            index
+                        }
+                        None => self.insert(entry, Origin::File).0,
+                    };
+                    Payload::member(&[], index)
                 }
                 joint => joint,
             };
         }
-        frame.loaded = Some(Arc::new(Loaded { graph, inputs, outputs, chains }));
-        frame.check()?;
-        Ok(frame)
+        self.vacant.extend(places.into_values().map(|(index, _)| index));
+        self.loaded = Some(Arc::new(Loaded { path: path.into(), graph, inputs, outputs, chains }));
+        Ok(())
     }
 
     /// An effect's frame as a part of a file's graph. Its nodes carry their renderables until that is loaded, and

@@ -21,6 +21,7 @@ pub(crate) trait AnyKind: Declared + Any + Debug + Send + Sync {
     fn ports(&mut self, files: &Files) -> Result<NodeType>;
     fn make_pass(&self, cx: &mut Setup<'_>, old: Option<&dyn Pass>) -> Result<Box<dyn Pass>>;
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()>;
+    fn forget(&mut self);
     fn begin(&mut self);
     fn end(&mut self);
     fn wgsl(&self) -> Option<&Code>;
@@ -44,6 +45,11 @@ impl<K: Kind> AnyKind for K {
 
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()> {
         (pass as &mut dyn Any).downcast_mut().map_or(Ok(()), |pass| self.prepare(pass, cx))
+    }
+
+    fn forget(&mut self) {
+        self.forget_files();
+        self.code_mut().into_iter().for_each(Code::forget_file);
     }
 
     fn begin(&mut self) {

@@ -70,6 +70,10 @@ impl Kind for Image {
         }
     }
 
+    fn forget_files(&mut self) {
+        self.texture.take_if(|_| !self.path.as_os_str().is_empty());
+    }
+
     fn setup(&self, cx: &mut Setup<'_>, _: Option<&Shown>) -> Result<Shown> {
         let texture = self.texture.as_ref().ok_or_else(|| self.declaration.error("its file is unread"))?;
         let picture = cx.uploads.get(cx.gpu, texture)?.clone();

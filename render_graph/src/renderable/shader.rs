@@ -1,7 +1,7 @@
 mod arrays;
 mod code;
 mod compute;
-mod depth;
+pub(crate) mod depth;
 mod elements;
 mod entries;
 mod names;

@@ -7,10 +7,20 @@ use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::{Texels, Texture};
-use crate::TargetFormat;
 use crate::color::{decode, encode};
+use crate::{Error, Result, TargetFormat};
 
-pub(super) fn check_size(size: UVec2) -> Result<(), String> {
+pub(crate) fn check_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<UVec2> {
+    let size = UVec2::new(width, height);
+    check_size(size).map_err(Error::invalid)?;
+    let (needed, given) = (4 * size.element_product() as usize, rgba.len());
+    if needed != given {
+        return Err(Error::invalid(format!("{width}x{height} pixels take {needed} bytes, not {given}")));
+    }
+    Ok(size)
+}
+
+fn check_size(size: UVec2) -> Result<(), String> {
     let (UVec2 { x, y }, limit) = (size, Texture::PIXEL_LIMIT);
     match u64::from(x) * u64::from(y) {
         0 => Err(format!("a picture of {x}x{y} has no pixels")),
@@ -19,7 +29,8 @@ pub(super) fn check_size(size: UVec2) -> Result<(), String> {
     }
 }
 
-pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
+/// A JPEG is turned as its camera says only if `upright`: glTF has maps read as they are stored.
+pub(crate) fn picture(bytes: &[u8], upright: bool) -> Result<DynamicImage, String> {
     let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
     let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
         return Err("this is not a PNG or JPEG picture".into());
@@ -32,11 +43,16 @@ pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
     check_size(decoder.dimensions().into())?;
 
     // Cameras store a photograph on its side, and say so.
-    let orientation = decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg);
+    let orientation = decoder.orientation().ok().filter(|_| upright && format == ImageFormat::Jpeg);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     if let Some(orientation) = orientation {
         picture.apply_orientation(orientation);
     }
+    Ok(picture)
+}
+
+pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
+    let picture = picture(bytes, true)?;
     let size = UVec2::new(picture.width(), picture.height());
     Ok(match picture.color().bytes_per_pixel() / picture.color().channel_count() {
         1 => eight_bits(label, size, picture.into_rgba8().into_raw()),

@@ -1,5 +1,7 @@
 //! Ever smaller copies of a texture, averaged as linear, premultiplied light.
 
+use std::sync::LazyLock;
+
 use glam::{UVec2, Vec4};
 use half::f16;
 
@@ -7,19 +9,26 @@ use super::Texels;
 use crate::TargetFormat;
 use crate::color::{decode, encode};
 
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| decode(byte as f32 / 255.0)));
+
 impl Texels {
+    /// One pixel, as a shader reads it.
+    pub fn light(&self, index: usize) -> Vec4 {
+        Vec4::from_array(std::array::from_fn(|part| match (self.format, 4 * index + part) {
+            (TargetFormat::Rgba16Float, at) => {
+                f16::from_le_bytes([self.bytes[2 * at], self.bytes[2 * at + 1]]).to_f32()
+            }
+            (TargetFormat::Rgba8UnormSrgb, at) if part < 3 => LINEAR[usize::from(self.bytes[at])],
+            (_, at) => f32::from(self.bytes[at]) / 255.0,
+        }))
+    }
+
     /// The size and the bytes of each level after the first, down to one pixel.
     pub fn smaller_levels(&self) -> Vec<(UVec2, Vec<u8>)> {
         let is_srgb = self.format == TargetFormat::Rgba8UnormSrgb;
         let is_half = self.format == TargetFormat::Rgba16Float;
-        let linear: [f32; 256] = std::array::from_fn(|byte| decode(byte as f32 / 255.0));
-        let first = |index: usize| {
-            Vec4::from_array(std::array::from_fn(|part| match 4 * index + part {
-                at if is_half => f16::from_le_bytes([self.bytes[2 * at], self.bytes[2 * at + 1]]).to_f32(),
-                at if is_srgb && part < 3 => linear[usize::from(self.bytes[at])],
-                at => f32::from(self.bytes[at]) / 255.0,
-            }))
-        };
+        let first = |index| self.light(index);
         let (mut levels, mut size, mut light) = (Vec::new(), self.size, Vec::new());
         while size != UVec2::ONE {
             // Each level comes from the unrounded one before it.

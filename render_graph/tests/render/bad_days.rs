@@ -85,3 +85,17 @@ fn an_unknown_adapter_is_refused_with_the_names_of_the_others() {
         &["`abacus`", &settings.adapters()[0]],
     );
 }
+
+#[test]
+fn a_loss_is_noticed_in_a_still_frame_and_with_work_in_flight() -> Result<()> {
+    for moving in [false, true] {
+        let (mut frame, mut renderer) = (Frame::new(), renderer(512, 512));
+        frame.add(shader("red", "return vec4f(1.0, 0.0, 0.0, 1.0 + frame.time);"));
+        frame.output("red");
+        renderer.draw(&mut frame, 0.0)?;
+        raw::device(&renderer).destroy();
+        renderer.draw(&mut frame, f32::from(moving))?;
+        assert_pixel(&renderer.screenshot()?, 9, 9, [1.0, 0.0, 0.0, 1.0]);
+    }
+    Ok(())
+}

@@ -151,3 +151,37 @@ fn random_rewires_match_a_model_that_keeps_every_value() {
         last = std::array::from_fn(|index| if remembered(index) { now[index] } else { 0.0 });
     }
 }
+
+#[test]
+fn a_reload_reads_every_file_again_and_keeps_handles_and_previous_frames() -> Result<()> {
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let write =
+        |name: &str, text: &str| std::fs::write(folder.path().join(name), text).expect("a scratch file");
+    let file = "kind = 'render'\noutput = 'paint'\nnodes.paint = { type = 'shader', path = 'paint.wgsl', params = { by = 1 } }";
+    write("frame.toml", file);
+    write("paint.wgsl", &wgsl("return vec4f(params.by / 16.0, 0.0, 0.0, 1.0);"));
+    let sum = |sign: &str| {
+        wgsl(&format!(
+            "let at = vec2(0); return vec4f(textureLoad(previous_sum, at, 0).r {sign} textureLoad(paint, at, 0).r, 0.0, 0.0, 1.0);"
+        ))
+    };
+    write("sum.wgsl", &sum("+"));
+    let mut frame = Frame::load(&Files::folder(folder.path()), "frame.toml")?;
+    frame.add(Shader::new("sum", "sum.wgsl").reads("paint").reads_previous("sum"));
+    frame.output("sum");
+    let (paint, mut renderer) = (frame.find::<Shader>("paint")?, renderer(1, 1));
+    let mut step = |frame: &mut Frame| count(&shoot(&mut renderer, frame));
+    assert_eq!(step(&mut frame), 1);
+
+    write("frame.toml", &file.replace("by = 1", "by = 4"));
+    frame.reload()?;
+    assert_eq!(step(&mut frame), 5);
+    write("sum.wgsl", &sum("?"));
+    assert_says(frame.reload(), &["sum.wgsl:3:"]);
+    assert_eq!(step(&mut frame), 9);
+    write("sum.wgsl", &sum("-"));
+    frame.reload()?;
+    frame[paint].set("by", 2.0)?;
+    assert_eq!(step(&mut frame), 7);
+    Ok(())
+}

@@ -3,9 +3,14 @@
 //! Pictures are compared on a real device. Times are taken on wgpu's `noop` backend, which validates and draws nothing.
 
 mod device;
+mod memory;
 mod passes;
 mod peer;
 mod sprites;
+
+// The sample that `memory` includes knows the renderer by this path.
+extern crate self as patchlight;
+use patchlight_render as render;
 
 use patchlight_benchmarks::report;
 use patchlight_render::Result;
@@ -17,6 +22,7 @@ const FIGURES: &[(&str, Measure)] = &[
     ("sprites_over_floor", sprites::over_floor),
     ("passes_over_floor", passes::over_floor),
     ("still_share", passes::still_share),
+    ("target_memory_over_floor", memory::over_floor),
     ("sprites_vs_macroquad", peer::run),
 ];
 

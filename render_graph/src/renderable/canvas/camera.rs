@@ -1,6 +1,6 @@
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat4, Vec2};
 
-use crate::Color;
+use crate::{Color, ParamValue};
 
 /// Shows a part of a canvas's world in a rectangle of its screen, the viewport.
 ///
@@ -58,6 +58,21 @@ impl Camera2d {
     /// The point of the world that is at a point of the screen.
     pub fn screen_to_world(&self, point: impl Into<Vec2>) -> Vec2 {
         self.position + Vec2::from_angle(self.rotation).rotate(point.into() - self.middle()) / self.zoom
+    }
+
+    /// The camera as a [parameter](ParamValue::camera) of your own shader. Its `view` leads from the world to a
+    /// screen of this logical size, and its `projection` from there to clip space.
+    pub fn param(&self, screen: impl Into<Vec2>) -> ParamValue {
+        let (origin, scale) =
+            (self.world_to_screen(self.position), 2.0 / screen.into() * Vec2::new(1.0, -1.0));
+        let view = Mat4::from_translation(origin.extend(0.0))
+            * Mat4::from_rotation_z(-self.rotation)
+            * Mat4::from_scale(Vec2::splat(self.zoom).extend(1.0))
+            * Mat4::from_translation(-self.position.extend(0.0));
+        ParamValue::camera(
+            view,
+            Mat4::from_translation([-1.0, 1.0, 0.0].into()) * Mat4::from_scale(scale.extend(1.0)),
+        )
     }
 
     /// Whether a point of the screen is in the viewport.

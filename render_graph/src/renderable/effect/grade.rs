@@ -22,6 +22,7 @@ pub struct Grade {
     code: Code,
     /// Until the file is read.
     path: Option<PathBuf>,
+    is_read: bool,
 }
 
 renderable!(Grade, Grade::new("removed", ""));
@@ -35,7 +36,7 @@ impl Grade {
         let unread = Lut::from_fn(2, |color| color).params();
         code.params.extend(unread.map(|(name, value)| (name.into(), Setting::Own(value))));
         code.add_array("table", "vec3f");
-        Self { declaration: Declaration::new(name), code, path: Some(path.into()) }
+        Self { declaration: Declaration::new(name), code, path: Some(path.into()), is_read: false }
     }
 
     /// By a table that is already in memory.
@@ -64,9 +65,14 @@ impl Grade {
 impl Kind for Grade {
     runs_code!();
 
+    fn forget_files(&mut self) {
+        self.is_read = false;
+    }
+
     fn node_type(&mut self, files: &Files) -> Result<NodeType> {
-        if let Some(path) = &self.path {
-            self.set_lut(&Lut::load(files, path)?);
+        if let Some(path) = self.path.clone().filter(|_| !self.is_read) {
+            self.set_lut(&Lut::load(files, &path)?);
+            (self.path, self.is_read) = (Some(path), true);
         }
         self.code.node_type("grade", &self.declaration, files)
     }

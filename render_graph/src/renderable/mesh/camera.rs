@@ -3,6 +3,7 @@ use std::f32::consts::{FRAC_PI_4, PI};
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec4};
 
 use super::Ray;
+use crate::ParamValue;
 
 /// Where a [`SceneView`](super::SceneView) looks from. The world is right-handed with y up, as in glTF.
 ///
@@ -104,6 +105,11 @@ impl Camera {
             }
         };
         Mat4::from_cols(zoom / aspect * Vec4::X, zoom * Vec4::Y, z_axis, w_axis)
+    }
+
+    /// The camera as a [parameter](ParamValue::camera) of your own shader, for a target this many times as wide as high.
+    pub fn param(&self, aspect: f32) -> ParamValue {
+        ParamValue::camera(self.view(), self.projection(aspect))
     }
 
     /// The ray through a point of a picture of this size, measured from the top left. It starts on the near plane.

@@ -1,18 +1,16 @@
 //! Pictures as materials take them. Unlike a [`Texture`], they may hold data, so their bytes stay as they were given.
 
 use std::fmt;
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
-use half::f16;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use glam::UVec2;
 use patchlight_files::Files;
 
-use super::mipmaps::Meaning;
+use crate::color::encode;
 use crate::renderable::fresh_stamp;
-use crate::{Error, Result, TargetFormat, Texture};
+use crate::texture::{check_pixels, picture};
+use crate::{Result, Texture};
 
 /// A picture for a [`Material`](super::Material): colours, normals or other data. Clones share the pixels.
 ///
@@ -64,27 +62,19 @@ impl MaterialMap {
 
     /// Takes rows from the top down, with four bytes a pixel. Alpha is straight.
     pub fn from_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
-        let size = check_size(width, height).map_err(Error::invalid)?;
-        let (needed, given) = (4 * size.element_product() as usize, rgba.len());
-        if needed != given {
-            return Err(Error::invalid(format!("{width}x{height} pixels take {needed} bytes, not {given}")));
-        }
+        let size = check_pixels(width, height, rgba)?;
         Ok(Self::new("a map made from pixels".into(), size, rgba.to_vec()))
     }
 
     /// Copies a texture's pixels, to use as a colour. Make it once and clone it, since each copy is uploaded.
     pub fn from_texture(texture: &Texture) -> Self {
         let texels = &*texture.texels;
-        let store = Meaning::Color.writer();
-        let straighten = |pixel: Vec4| store((pixel / pixel.w.max(1e-6)).with_w(pixel.w));
-        let rgba = if texels.format == TargetFormat::Rgba16Float {
-            let read =
-                |pixel| bytemuck::cast::<[u8; 8], [u16; 4]>(pixel).map(|bits| f16::from_bits(bits).into());
-            texels.bytes.as_chunks().0.iter().flat_map(|&pixel| straighten(read(pixel).into())).collect()
-        } else {
-            let read = Meaning::Color.reader();
-            texels.bytes.as_chunks().0.iter().flat_map(|&pixel| straighten(read(pixel))).collect()
+        let straighten = |index| {
+            let light = texels.light(index);
+            let [red, green, blue, _] = (light / light.w.max(1e-6)).to_array().map(encode);
+            [red, green, blue, light.w].map(|part| (255.0 * part).round() as u8)
         };
+        let rgba = (0..texels.size.element_product() as usize).flat_map(straighten).collect();
         let map = Self::new(texels.label.clone(), texels.size, rgba);
         if texture.pixelated { map.pixelated() } else { map }
     }
@@ -109,30 +99,9 @@ impl MaterialMap {
     }
 
     pub(super) fn decode(label: String, bytes: &[u8]) -> Result<Self, String> {
-        let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
-        let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
-            return Err("this is not a PNG or JPEG picture".into());
-        };
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(16 * Texture::PIXEL_LIMIT);
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-        reader.limits(limits);
-        let decoder = reader.into_decoder().map_err(damaged)?;
-        let size = check_size(decoder.dimensions().0, decoder.dimensions().1)?;
-        Ok(Self::new(
-            label,
-            size,
-            DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw(),
-        ))
+        let pixels = picture(bytes, false)?.into_rgba8();
+        Ok(Self::new(label, pixels.dimensions().into(), pixels.into_raw()))
     }
-}
-
-fn check_size(width: u32, height: u32) -> Result<UVec2, String> {
-    let limit = Texture::PIXEL_LIMIT;
-    if (1..=limit).contains(&(u64::from(width) * u64::from(height))) {
-        return Ok(UVec2::new(width, height));
-    }
-    Err(format!("a map has 1 to {limit} pixels, and this is {width}x{height}"))
 }
 
 impl fmt::Debug for MaterialMap {

@@ -101,6 +101,13 @@ impl Code {
         Ok(())
     }
 
+    /// Text that was given in code stays.
+    pub fn forget_file(&mut self) {
+        if !self.path.as_os_str().is_empty() {
+            (self.text, self.program) = (None, None);
+        }
+    }
+
     /// Reads the file if it is still unread, and checks the names.
     pub fn load(&mut self, declaration: &Declaration, files: &Files) -> Result<&Text> {
         self.check_names().map_err(|why| declaration.error(why))?;

@@ -18,7 +18,7 @@ struct Level {
     deepest: usize,
 }
 
-pub(super) fn check(text: &Text) -> Result<()> {
+pub(crate) fn check(text: &Text) -> Result<()> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut rest, mut previous) = (text.as_str(), "");
     while let Some(token) = next_token(&mut rest) {

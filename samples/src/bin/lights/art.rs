@@ -17,7 +17,10 @@ fn relief(side: u32, surface: impl Fn(Vec2) -> (f32, [f32; 4])) -> Result<Relief
         color.extend(surface(at).1.map(|part| (255.0 * part) as u8));
         normals.extend((0.5 + 0.5 * normal).extend(1.0).to_array().map(|part| (255.0 * part).round() as u8));
     }
-    Ok(Relief { color: Texture::from_pixels(side, side, &color)?, normals: Texture::from_pixels(side, side, &normals)? })
+    Ok(Relief {
+        color: Texture::from_pixels(side, side, &color)?,
+        normals: Texture::from_pixels(side, side, &normals)?,
+    })
 }
 
 /// Rounded stones that tile: each pixel belongs to the nearest of some scattered points.
@@ -28,7 +31,8 @@ pub fn cobbles(side: u32) -> Result<Relief> {
         let home = (at / cell).floor().as_ivec2();
         let mut stones: [(f32, f32); 9] = std::array::from_fn(|index| {
             let (x, y) = (home.x + index as i32 % 3 - 1, home.y + index as i32 / 3 - 1);
-            let mut random = fastrand::Rng::with_seed((x.rem_euclid(ACROSS) * ACROSS + y.rem_euclid(ACROSS)) as u64);
+            let mut random =
+                fastrand::Rng::with_seed((x.rem_euclid(ACROSS) * ACROSS + y.rem_euclid(ACROSS)) as u64);
             let point = cell * (vec2(x as f32, y as f32) + 0.15 + 0.7 * vec2(random.f32(), random.f32()));
             (point.distance(at), random.f32())
         });

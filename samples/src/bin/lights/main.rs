@@ -24,11 +24,15 @@ struct Courtyard {
 impl Layer for Courtyard {
     fn enter(&mut self, cx: &mut Context) -> Result<()> {
         let shader = |name: &str, wgsl: &str| {
-            Shader::from_source(name, &[wgsl, include_str!("lamp.wgsl")].concat()).reads("pillars").array("lamps", "Lamp")
+            Shader::from_source(name, &[wgsl, include_str!("lamp.wgsl")].concat())
+                .reads("pillars")
+                .array("lamps", "Lamp")
         };
         cx.frame.add(Canvas::new("world").target("normal", TargetFormat::Rgba8Unorm));
         cx.frame.add(Canvas::new("pillars").format(TargetFormat::R8Unorm));
-        cx.frame.add(shader("reach", include_str!("reach.wgsl")).size(RAYS, LAMPS).format(TargetFormat::R16Float));
+        cx.frame.add(
+            shader("reach", include_str!("reach.wgsl")).size(RAYS, LAMPS).format(TargetFormat::R16Float),
+        );
         let lit = shader("lit", include_str!("lit.wgsl")).reads("world").reads("world.normal").reads("reach");
         cx.frame.add(lit.param("pillar", PILLAR));
         cx.frame.add(Canvas::new("flames").onto("lit"));
@@ -40,7 +44,11 @@ impl Layer for Courtyard {
 
     fn draw(&mut self, cx: &mut Context) -> Result<()> {
         let (size, time, frame) = (cx.window.size(), cx.time.seconds(), &mut *cx.frame);
-        let (world, pillars, flames) = (frame.find::<Canvas>("world")?, frame.find::<Canvas>("pillars")?, frame.find::<Canvas>("flames")?);
+        let (world, pillars, flames) = (
+            frame.find::<Canvas>("world")?,
+            frame.find::<Canvas>("pillars")?,
+            frame.find::<Canvas>("flames")?,
+        );
 
         // These two canvases get the same in every frame, so they are drawn only once.
         let tiles = (size / TILE).ceil().as_uvec2();
@@ -49,7 +57,11 @@ impl Layer for Courtyard {
             frame[world].sprite(&self.cobbles.color, middle).normals(&self.cobbles.normals);
             if (column + row) % 2 == 0 {
                 let turn = (7 * column + 3 * row) as f32;
-                frame[world].sprite(&self.pillar.color, middle).normals(&self.pillar.normals).size(Vec2::splat(2.0 * PILLAR)).rotation(turn);
+                frame[world]
+                    .sprite(&self.pillar.color, middle)
+                    .normals(&self.pillar.normals)
+                    .size(Vec2::splat(2.0 * PILLAR))
+                    .rotation(turn);
                 frame[pillars].circle(middle, PILLAR - 1.0, Color::WHITE);
             }
         }
@@ -73,7 +85,11 @@ fn lamp(index: u32, size: Vec2, time: f32) -> (Vec2, f32, Color) {
     let at = home + 70.0 * vec2((turn + 0.5 * time).cos(), (2.0 * turn + 0.37 * time).sin());
     match index % 8 {
         0 => (at, 340.0, Color::hex(0xffb468).brightness(1.3)),
-        _ => (at, 150.0, Color::hsv(170.0 + 170.0 * home.x / size.x + 30.0 * spread(0.31), 0.75, 1.0).brightness(0.7)),
+        _ => (
+            at,
+            150.0,
+            Color::hsv(170.0 + 170.0 * home.x / size.x + 30.0 * spread(0.31), 0.75, 1.0).brightness(0.7),
+        ),
     }
 }
 

@@ -1,5 +1,6 @@
 //! A shrine at dusk: lit and shadowed meshes, an orbiting camera, and wisps that carry point lights.
 
+mod passes;
 mod shrine;
 mod stone;
 
@@ -7,21 +8,12 @@ use std::f32::consts::TAU;
 
 use patchlight::prelude::*;
 use patchlight::render::glam::{Quat, Vec3, vec3};
-use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene, SceneView, ShadowMap};
+use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene, SceneView};
 
 const WISPS: [u32; 4] = [0x20c8ff, 0xff3c8c, 0x50ff90, 0x9060ff];
 
 fn main() -> Result<()> {
     patchlight_samples::run(App::new("Lit", ()).layer("shrine", Lit::new()))
-}
-
-fn build_frame(frame: &mut Frame) {
-    frame.add(Scene::new("scene"));
-    frame.add(ShadowMap::new("shadow", "scene"));
-    frame.add(Shader::from_source("world", include_str!("sky.wgsl")));
-    frame.add(SceneView::new("view", "scene").shadow("shadow").multisampled().onto("world"));
-    frame.add(Shader::from_source("toned", include_str!("tone.wgsl")).reads("world"));
-    frame.output("toned");
 }
 
 /// The meshes of the things that move.
@@ -67,7 +59,7 @@ impl Lit {
 
 impl Layer for Lit {
     fn enter(&mut self, cx: &mut Context) -> Result<()> {
-        build_frame(cx.frame);
+        passes::build(cx.frame);
         let scene = cx.frame.find::<Scene>("scene")?;
         shrine::build(&mut cx.frame[scene])
     }
