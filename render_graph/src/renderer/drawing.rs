@@ -82,9 +82,8 @@ impl Renderer {
                 .iter()
                 .try_for_each(|surface| output.record(gpu, encoder, shown, &surface.texture, self.background))
         };
-        let mut outcome;
-        if is_busy || surface.is_some() {
-            outcome = gpu.run("the frame", |encoder| {
+        let mut outcome = if is_busy || surface.is_some() {
+            gpu.run("the frame", |encoder| {
                 if self.index == 0 {
                     stage.stores.forget(gpu, encoder);
                 }
@@ -96,14 +95,10 @@ impl Renderer {
                 };
                 stage.record(gpu, encoder, take);
                 show(encoder, Some(stage), 0)
-            });
+            })
         } else {
-            // With nothing submitted, only a poll brings word of a lost device.
-            outcome = gpu.guard("the frame", || {
-                let _ = gpu.device.poll(wgpu::PollType::Poll);
-                Ok(())
-            });
-        }
+            gpu.idle()
+        };
         if outcome.is_ok() {
             next.stage.stores.side ^= 1;
             *current = fresh.or(current.take());

@@ -7,12 +7,12 @@ use patchlight_files::{Files, Text, suggestion};
 
 use super::pipeline::{CANVAS_WGSL, entry_point};
 use crate::renderable::fresh_stamp;
-use crate::renderable::param::wgsl_type;
+use crate::renderable::param::ParamType;
+use crate::renderable::shader::depth;
 use crate::{Error, ParamValue, Result, Texture};
 
-const MOST_PARAMS: usize = 16;
 const MOST_TEXTURES: usize = 8;
-pub(super) const PARAMS_SIZE: usize = 16 * MOST_PARAMS;
+pub(super) const PARAMS_SIZE: usize = 256;
 
 /// Your own WGSL for the colour of sprites, shapes and text. Clones are cheap, and have values of their own.
 ///
@@ -69,7 +69,7 @@ impl CanvasMaterial {
         Self { text: Arc::new(text), params, textures, stamp: fresh_stamp(), program: Arc::default() }
     }
 
-    /// Declares `params.NAME`, with the value that it has until it is [set](Self::set). There can be 16.
+    /// Declares `params.NAME`, with the value that it has until it is [set](Self::set). They can take 256 bytes in all.
     #[must_use]
     pub fn param(mut self, name: &str, value: impl Into<ParamValue>) -> Self {
         self.params.push((name.into(), value.into()));
@@ -100,20 +100,21 @@ impl CanvasMaterial {
 
     /// The same for two materials exactly if they colour alike.
     pub(super) fn identity(&self) -> impl Iterator<Item = u64> {
-        let numbers =
-            self.params.iter().flat_map(|param| param.1.numbers()).map(|number| number.to_bits().into());
+        let numbers = self.params.iter().flat_map(|param| param.1.words()).map(|&word| word.into());
         [self.stamp].into_iter().chain(numbers).chain(self.textures.iter().map(|texture| texture.1.stamp))
     }
 
     /// The parameters as WGSL lays them out. The material must have been checked.
-    pub(super) fn numbers(&self) -> [f32; 4 * MOST_PARAMS] {
-        let (mut all, mut end) = ([0.0; _], 0_usize);
-        for numbers in self.params.iter().map(|param| param.1.numbers()) {
-            let start = end.next_multiple_of(numbers.len().next_power_of_two());
-            end = start + numbers.len();
-            all[start..end].copy_from_slice(numbers);
+    pub(super) fn numbers(&self) -> [u32; PARAMS_SIZE / 4] {
+        let mut all = [0; _];
+        for ((_, value), offset) in self.params.iter().zip(self.offsets().0) {
+            all[offset / 4..][..value.words().len()].copy_from_slice(value.words());
         }
         all
+    }
+
+    fn offsets(&self) -> (Vec<usize>, usize) {
+        ParamType::offsets(self.params.iter().map(|param| param.1.ty()))
     }
 
     pub(super) fn program(&self) -> Result<Arc<Program>> {
@@ -122,6 +123,7 @@ impl CanvasMaterial {
 
     fn compile(&self) -> Result<Program> {
         let (text, own) = (&self.text, self.text.as_str());
+        depth::check(text)?;
         // WGSL takes declarations in any order. With ours last, every offset is one in the user's file.
         let wgsl = format!("{own}\n{}", self.declarations().map_err(|why| error(text, why))?);
         let own_offset = |span: naga::Span| span.to_range().map(|it| it.start).filter(|&at| at < own.len());
@@ -160,8 +162,10 @@ impl CanvasMaterial {
     }
 
     fn declarations(&self) -> Result<String, String> {
-        if self.params.len() > MOST_PARAMS || self.textures.len() > MOST_TEXTURES {
-            return Err(format!("a material can have {MOST_PARAMS} parameters and {MOST_TEXTURES} textures"));
+        if self.offsets().1 > PARAMS_SIZE || self.textures.len() > MOST_TEXTURES {
+            return Err(format!(
+                "a material can have {PARAMS_SIZE} bytes of parameters and {MOST_TEXTURES} textures"
+            ));
         }
         let names = || self.params.iter().map(|it| &it.0).chain(self.textures.iter().map(|it| &it.0));
         for (index, name) in names().enumerate() {
@@ -182,7 +186,7 @@ impl CanvasMaterial {
         if !self.params.is_empty() {
             wgsl += "@group(0) @binding(1) var<uniform> params: CanvasParams;\nstruct CanvasParams {\n";
             for (name, value) in &self.params {
-                _ = writeln!(wgsl, "    {name}: {},", wgsl_type(value.numbers().len()));
+                _ = writeln!(wgsl, "    {name}: {},", value.ty());
             }
             wgsl += "}\n";
         }

@@ -58,9 +58,17 @@ impl ParamType {
         }
     }
 
-    /// In bytes.
-    pub(crate) fn alignment(self) -> usize {
-        4 * self.words().next_power_of_two().min(4)
+    /// Where each field of a struct starts, in bytes, and where the last one ends.
+    ///
+    /// This is WGSL's own layout, since `@align` does not survive the translation to GLSL.
+    pub(crate) fn offsets(fields: impl Iterator<Item = Self>) -> (Vec<usize>, usize) {
+        let mut end = 0_usize;
+        let place = |ty: Self| {
+            let start = end.next_multiple_of(4 * ty.words().next_power_of_two().min(4));
+            end = start + 4 * ty.words();
+            start
+        };
+        (fields.map(place).collect(), end)
     }
 }
 
@@ -111,6 +119,11 @@ impl ParamValue {
         self.ty
     }
 
+    /// All that it holds. For a camera, that is less than a shader gets.
+    pub(crate) fn words(&self) -> &[u32] {
+        &self.words[..self.ty.words().min(self.words.len())]
+    }
+
     pub(crate) fn as_f32(&self) -> Option<f32> {
         (self.ty == ParamType::F32).then(|| f32::from_bits(self.words[0]))
     }
@@ -152,7 +165,7 @@ fn mismatch(name: &str, is: ParamType, given: ParamType) -> Error {
 
 impl fmt::Debug for ParamValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = &self.words[..self.ty.words().min(self.words.len())];
+        let words = self.words();
         match self.ty {
             ParamType::Vector(Number::Unsigned, _) => write!(f, "{}{words:?}", self.ty),
             ParamType::Vector(Number::Signed, _) => {

@@ -81,16 +81,8 @@ pub(crate) struct Interface {
 
 impl Interface {
     /// Where each parameter starts, in bytes, and where the last one ends.
-    ///
-    /// This is WGSL's own layout, since `@align` does not survive the translation to GLSL.
     pub fn param_offsets(&self) -> (Vec<usize>, usize) {
-        let mut end = 0_usize;
-        let place = |(_, ty): &(String, ParamType)| {
-            let start = end.next_multiple_of(ty.alignment());
-            end = start + 4 * ty.words();
-            start
-        };
-        (self.params.iter().map(place).collect(), end)
+        ParamType::offsets(self.params.iter().map(|param| param.1))
     }
 
     pub fn globals(&self) -> impl Iterator<Item = &Global> + Clone {
