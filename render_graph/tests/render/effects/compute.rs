@@ -37,19 +37,19 @@ fn state_in_a_buffer_steps_as_on_the_cpu() {
 fn one_pass_writes_pictures_and_a_histogram_that_starts_from_zero() {
     let body = "let color = textureLoad(source, id.xy, 0);
         textureStore(output, id.xy, color.yxzw);
-        textureStore(exact, id.xy, vec4f(color.x + params.lift));
+        textureStore(bytes, id.xy, vec4f(color.x + params.lift) / 255.0);
         atomicAdd(&bins[u32(color.x * color.y) % 5u], 1u);";
     let (mut frame, mut renderer) = (frame_with("vec4f(at, 0.5, 1.0)"), renderer(13, 7));
     let turn =
-        kernel("turn", "", body).reads("source").param("lift", 0.0).target("exact", TargetFormat::R32Float);
+        kernel("turn", "", body).reads("source").param("lift", 0.0).target("bytes", TargetFormat::Rgba8Unorm);
     let turn = frame.add(turn.target_buffer("bins", "atomic<u32>", 5));
     let mut bins = [0; 5];
     (0..13 * 7).for_each(|at| bins[(at % 13) * (at / 13) % 5] += 1);
-    for lift in [0.0, 1e-4] {
+    for lift in [0.0, 100.0] {
         frame[turn].set("lift", lift).unwrap();
         assert_model(&pixels(&mut renderer, &mut frame, "turn"), 0.0, |at| Vec4::new(at.y, at.x, 0.5, 1.0));
-        assert_model(&renderer.read_pixels("turn.exact").unwrap(), 0.0, |at| {
-            Vec4::new(at.x + lift, 0.0, 0.0, 1.0)
+        assert_model(&renderer.read_pixels("turn.bytes").unwrap(), 1e-6, |at| {
+            Vec4::splat(at.x + lift) / 255.0
         });
         assert_eq!(words(&renderer, "turn.bins"), bins);
     }

@@ -2,8 +2,11 @@ use patchlight_render::glam::{IVec2, Mat3, Mat4, Vec3};
 
 use super::*;
 
-fn exact(name: &str, types: &str, body: &str) -> Shader {
-    Shader::from_source(name, &format!("{types}\n{}", wgsl(body))).format(TargetFormat::Rgba32Float)
+/// Between half floats from 16 to 32.
+const HALF_STEP: f32 = 1.0 / 64.0;
+
+fn with_types(name: &str, types: &str, body: &str) -> Shader {
+    Shader::from_source(name, &format!("{types}\n{}", wgsl(body)))
 }
 
 #[test]
@@ -22,8 +25,10 @@ fn matrices_whole_numbers_and_cameras_arrive() {
         Mat4::from_cols(Vec4::X * 2.0, Vec4::Y * 3.0, Vec4::new(0.0, 0.0, -1.5, -1.0), Vec4::Z * -0.5);
     let (mut frame, mut renderer) = (Frame::new(), renderer(9, 1));
     frame.param("eye", ParamValue::camera(Mat4::IDENTITY, Mat4::IDENTITY));
-    let all =
-        exact("all", "", body).param("count", 7_u32).param("turn", turn).param("cell", IVec2::new(-2, 5));
+    let all = with_types("all", "", body)
+        .param("count", 7_u32)
+        .param("turn", turn)
+        .param("cell", IVec2::new(-2, 5));
     frame.add(all.param_from("camera", "eye").param("after", 0.5));
     frame.set("eye", ParamValue::camera(view, projection)).unwrap();
 
@@ -33,7 +38,7 @@ fn matrices_whole_numbers_and_cameras_arrive() {
         matrices.into_iter().chain(matrices.map(|matrix| matrix.inverse())).map(|matrix| matrix * point),
     );
     wanted.push(eye.extend(0.0));
-    assert_model(&pixels(&mut renderer, &mut frame, "all"), 1e-3, |at| wanted[at.x as usize]);
+    assert_model(&pixels(&mut renderer, &mut frame, "all"), HALF_STEP, |at| wanted[at.x as usize]);
 }
 
 const LIGHT: &str =
@@ -43,12 +48,13 @@ const SUM: &str = "var sum = vec3f();
         let light = lights[index];
         sum += light.glow.color * f32(light.glow.on) * (light.radius + light.at.y);
     }
-    return vec4f(sum, f32(params.lights_count));";
+    // So that a half float holds it exactly.
+    return vec4f(sum % 512.0, f32(params.lights_count));";
 
 #[test]
 fn an_array_of_padded_structs_grows_shrinks_and_empties_in_one_plan() {
     let (mut frame, mut renderer) = (Frame::new(), renderer(1, 1));
-    let lit = frame.add(exact("lit", LIGHT, SUM).array("lights", "Light"));
+    let lit = frame.add(with_types("lit", LIGHT, SUM).array("lights", "Light"));
     assert_model(&pixels(&mut renderer, &mut frame, "lit"), 0.0, |_| Vec4::ZERO);
     for count in [1, 3, 200, 2, 0, 5] {
         let lights = (0..count)
@@ -56,7 +62,7 @@ fn an_array_of_padded_structs_grows_shrinks_and_empties_in_one_plan() {
         let sum: Vec3 =
             lights.clone().map(|(radius, at, (color, on))| color * on as f32 * (radius + at.y)).sum();
         frame[lit].set_array("lights", lights.clone()).unwrap();
-        assert_model(&pixels(&mut renderer, &mut frame, "lit"), 0.0, |_| sum.extend(count as f32));
+        assert_model(&pixels(&mut renderer, &mut frame, "lit"), 0.0, |_| (sum % 512.0).extend(count as f32));
         frame[lit].set_array("lights", lights).unwrap();
         assert_eq!(passes_of_next_frame(&mut renderer, &mut frame, 1.0), 0);
     }
@@ -66,7 +72,7 @@ fn an_array_of_padded_structs_grows_shrinks_and_empties_in_one_plan() {
 #[test]
 fn an_element_that_does_not_fit_its_struct_is_refused_by_field() {
     let mut frame = Frame::new();
-    let lit = frame.add(exact("lit", LIGHT, SUM).array("lights", "Light"));
+    let lit = frame.add(with_types("lit", LIGHT, SUM).array("lights", "Light"));
     frame[lit].set_array("lights", [(1.0, Vec3::ONE)]).unwrap();
     assert_says(frame.check(), &["`lit`", "`Light.at` is `vec2f`, and was given `vec3f`"]);
     assert_says(
