@@ -23,7 +23,7 @@ fn frame_with(source: &str) -> Frame {
 fn pixels(renderer: &mut Renderer, frame: &mut Frame, target: &str) -> Pixels {
     frame.output(target);
     assert_eq!(renderer.draw(frame, 0.0), Ok(true));
-    renderer.read_pixels(target).unwrap()
+    renderer.read_pixels(target).expect("it was drawn")
 }
 
 fn places(pixels: &Pixels) -> impl Iterator<Item = (Vec2, Vec4)> {
@@ -43,7 +43,7 @@ fn assert_model(pixels: &Pixels, tolerance: f32, model: impl Fn(Vec2) -> Vec4) {
 
 fn passes_of_next_frame(renderer: &mut Renderer, frame: &mut Frame, time: f32) -> u64 {
     let before = renderer.stats().passes;
-    renderer.draw(frame, time).unwrap();
+    renderer.draw(frame, time).expect("the frame is valid");
     renderer.stats().passes - before
 }
 

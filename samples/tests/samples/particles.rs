@@ -3,14 +3,14 @@ use std::process::Command;
 use crate::screenshot::Screenshot;
 
 fn picture_after(frames: &str) -> Screenshot {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = tempfile::tempdir().expect("a temporary folder");
     let path = folder.path().join("particles.png");
     let output = Command::new(env!("CARGO_BIN_EXE_particles"))
         .arg("--picture")
         .arg(&path)
         .arg(frames)
         .output()
-        .unwrap();
+        .expect("the sample starts");
     assert!(output.status.success(), "{output:?}");
     Screenshot::from_png(&path)
 }

@@ -13,7 +13,9 @@ fn gaussian(source: &Pixels, sigma: f32) -> impl Fn(Vec2) -> Vec4 + use<> {
         (-reach..=reach).map(|away| weight(away) * value((at as i32 + away).clamp(0, side - 1))).sum::<Vec4>()
             / total
     };
-    let across = |(at, _): (Vec2, _)| along(at.x, size.x, &|x| source.get(x as u32, at.y as u32).unwrap());
+    let across = |(at, _): (Vec2, _)| {
+        along(at.x, size.x, &|x| source.get(x as u32, at.y as u32).expect("it is clamped"))
+    };
     let rows: Vec<Vec4> = places(source).map(across).collect();
     move |at| along(at.y, size.y, &|y| rows[(y * size.x + at.x as i32) as usize])
 }

@@ -9,7 +9,14 @@ fn kernel(name: &str, types: &str, body: &str) -> Compute {
 }
 
 fn words(renderer: &Renderer, target: &str) -> Vec<u32> {
-    renderer.read_buffer(target).unwrap().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    renderer
+        .read_buffer(target)
+        .expect("it was drawn")
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }
 
 #[test]

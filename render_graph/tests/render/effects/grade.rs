@@ -37,7 +37,7 @@ fn strip(is_row: bool) -> Vec<u8> {
         picture[(x, y)].0 = (255.0 * look(at.as_vec3() / 15.0)).round().to_array().map(|part| part as u8);
     }
     let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    picture.write_to(&mut bytes, image::ImageFormat::Png).expect("memory takes it");
     bytes.into_inner()
 }
 
@@ -48,9 +48,9 @@ fn assert_grades(file: impl Into<Vec<u8>>, strength: f32, model: impl Fn(Vec3) -
     frame.add(shader("source", &format!("let at = floor(pixel.position.xy);\nreturn {COLORS};")));
     frame.add(Grade::new("graded", "look").reads("source").strength(strength));
     let (graded, source) =
-        (pixels(&mut renderer, &mut frame, "graded"), renderer.read_pixels("source").unwrap());
+        (pixels(&mut renderer, &mut frame, "graded"), renderer.read_pixels("source").expect("it was drawn"));
     assert_model(&graded, 0.006, |at| {
-        let color = source.get(at.x as u32, at.y as u32).unwrap();
+        let color = source.get(at.x as u32, at.y as u32).expect("the sizes agree");
         let before = (color.truncate() / color.w).map(encode);
         (before.lerp(model(before), strength).map(decode) * color.w).extend(color.w)
     });

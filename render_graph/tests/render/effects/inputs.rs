@@ -2,8 +2,8 @@ use patchlight_render::glam::{IVec2, Mat3, Mat4, Vec3};
 
 use super::*;
 
-/// Between half floats from 16 to 32.
-const HALF_STEP: f32 = 1.0 / 64.0;
+/// Between half floats from 32 to 64, where the largest of these numbers lie.
+const HALF_STEP: f32 = 1.0 / 32.0;
 
 fn with_types(name: &str, types: &str, body: &str) -> Shader {
     Shader::from_source(name, &format!("{types}\n{}", wgsl(body)))

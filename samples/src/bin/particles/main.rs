@@ -4,7 +4,7 @@
 use patchlight::prelude::*;
 use patchlight::render::{Bloom, Compute, Quads, Source, ToneCurve, ToneMap, Vignette};
 
-/// A software GPU draws this many. A real one takes a hundred times more.
+/// Few enough for a software GPU.
 const SPARKS: u32 = 40_000;
 const MOVE: &str = concat!(include_str!("move.wgsl"), include_str!("spark.wgsl"));
 const DRAW: &str = concat!(include_str!("draw.wgsl"), include_str!("spark.wgsl"));
