@@ -7,7 +7,7 @@ pub use crate::files::Files;
 pub use crate::input::{Button, Chord, EdgeKind, Trace};
 pub use crate::render::glam::{Vec2, Vec3, vec2, vec3};
 pub use crate::render::{
-    Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe,
+    Align, Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe,
     TextStyle, Texture,
 };
 pub use crate::{App, Context, Error, Headless, Layer, Result};

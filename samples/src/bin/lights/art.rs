@@ -39,7 +39,7 @@ pub fn cobbles(side: u32) -> Result<Relief> {
         stones.sort_by(|a, b| a.0.total_cmp(&b.0));
         let rise = 1.0 - (-(stones[1].0 - stones[0].0) / 5.0).exp();
         let grey = (0.55 + 0.2 * stones[0].1) * (0.55 + 0.45 * rise);
-        (3.0 * rise, [grey, 0.97 * grey, 0.93 * grey, 1.0])
+        (2.2 * rise, [grey, 0.97 * grey, 0.93 * grey, 1.0])
     })
 }
 

@@ -1,6 +1,7 @@
 // Adds up the lamps that reach each pixel.
 
-const HEIGHT = 34.0;
+// How high a lamp floats, as a share of its radius.
+const HEIGHT = 0.2;
 const NIGHT = vec3f(0.012, 0.016, 0.03);
 
 // The share of five neighbouring rays that get this far. They spread, and so the shadow's edge softens.
@@ -29,7 +30,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         let far = length(way);
         if far < lamp.radius {
             let fade = 1.0 - far / lamp.radius;
-            let facing = max(dot(normal, normalize(vec3f(-way, HEIGHT))), 0.0);
+            let facing = max(dot(normal, normalize(vec3f(-way, HEIGHT * lamp.radius))), 0.0);
             light += 3.0 * lamp.color.rgb * fade * fade * facing * sight(index, way, far - own);
         }
     }

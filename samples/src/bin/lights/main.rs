@@ -78,19 +78,19 @@ impl Layer for Courtyard {
     }
 }
 
-/// The place, radius and colour of a lamp. Every eighth is a large, warm one.
+/// The place, radius and colour of a lamp. The first is large and warm, and circles the middle.
 fn lamp(index: u32, size: Vec2, time: f32) -> (Vec2, f32, Color) {
-    let spread = |step: f32| (0.5 + index as f32 * step).fract();
-    let (home, turn) = (vec2(spread(0.754_878), spread(0.569_84)) * size, TAU * spread(0.618_034));
-    let at = home + 70.0 * vec2((turn + 0.5 * time).cos(), (2.0 * turn + 0.37 * time).sin());
-    match index % 8 {
-        0 => (at, 340.0, Color::hex(0xffb468).brightness(1.3)),
-        _ => (
-            at,
-            150.0,
-            Color::hsv(170.0 + 170.0 * home.x / size.x + 30.0 * spread(0.31), 0.75, 1.0).brightness(0.7),
-        ),
+    if index == 0 {
+        return (
+            size / 2.0 + 150.0 * Vec2::from_angle(0.3 * time + 3.0),
+            760.0,
+            Color::hex(0xffb468).brightness(0.8),
+        );
     }
+    let spread = |step: f32| (0.5 + index as f32 * step).fract();
+    let (home, turn) = (vec2(spread(0.754_878), spread(0.569_84)), TAU * spread(0.618_034));
+    let at = home * size + 70.0 * vec2((turn + 0.5 * time).cos(), (2.0 * turn + 0.37 * time).sin());
+    (at, 130.0, Color::hsv(160.0 + 160.0 * home.x + 30.0 * spread(0.31), 0.75, 1.0).brightness(0.3))
 }
 
 fn main() -> Result<()> {
