@@ -46,8 +46,13 @@ impl Window {
     }
 
     pub fn screenshot(&self) -> Result<Screenshot, String> {
-        run("xwd", &format!("-silent -nobdrs -id {}", self.id)).map(|bytes| Screenshot::from_xwd(&bytes))
+        screenshot_of(&format!("-id {}", self.id))
     }
+}
+
+/// `window` is `-id ID` or `-name TITLE`.
+pub fn screenshot_of(window: &str) -> Result<Screenshot, String> {
+    run("xwd", &format!("-silent -nobdrs {window}")).map(|bytes| Screenshot::from_xwd(&bytes))
 }
 
 impl Drop for Window {

@@ -20,14 +20,20 @@ fn floor(plan: &Plan, report: &Report) -> u64 {
     for step in plan.steps() {
         for read in step.reads() {
             // What a step draws onto lives on as its output, and is not counted twice.
-            let is_continued = step.outputs().filter_map(|output| output.continues()).any(|under| under.input() == read.input());
+            let is_continued = step
+                .outputs()
+                .filter_map(|output| output.continues())
+                .any(|under| under.input() == read.input());
             last_use[read.value().index()] = step.index() - usize::from(is_continued);
         }
     }
     let mut live: HashMap<_, Vec<u64>> = HashMap::new();
-    for (value, target) in plan.values().filter(|value| value.place() != Place::External).zip(&report.targets) {
+    for (value, target) in plan.values().filter(|value| value.place() != Place::External).zip(&report.targets)
+    {
         let by_step = live.entry((target.size, target.format, target.bytes)).or_insert(vec![0; plan.len()]);
-        by_step[value.step().index()..=last_use[value.index()]].iter_mut().for_each(|bytes| *bytes += target.bytes);
+        by_step[value.step().index()..=last_use[value.index()]]
+            .iter_mut()
+            .for_each(|bytes| *bytes += target.bytes);
     }
     live.values().filter_map(|by_step| by_step.iter().max()).sum()
 }
