@@ -32,7 +32,7 @@ impl MidiFile {
 
     /// Reads a standard MIDI file of format 0, 1 or 2, bare or in an RMID wrapper.
     ///
-    /// One that is cut short or damaged is read as far as it goes, and has a [warning](MidiFile::warning).
+    /// One that is cut short or damaged is read as far as it goes, and has a [warning](MidiFile::warnings).
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         let problem = |message: String| Error::in_file(path.as_ref(), message);
         let bytes = files.read(&path)?;
