@@ -73,7 +73,7 @@ impl Chains {
     /// node's value at its first other input.
     ///
     /// An input named `onto NAME` makes the node's output `NAME` go onto the output of that name, if the node that
-    /// starts the chain has one.
+    /// starts the chain has one. If the two ports differ in type, the node only borrows the value so far.
     ///
     /// An error leaves some of the additions linked, so give up the edit and these chains.
     pub fn link<N>(
@@ -142,7 +142,9 @@ impl Chains {
                 name.and_then(|name| ours.output_index(name).zip(theirs.output_index(name)))
             {
                 edit.connect(self.end(edit, (first, start))?, (node, input))?;
-                self.ends.insert((first, start), outlet(edit, (node, output).into())?);
+                if ours.outputs()[output].port_type() == port.port_type() {
+                    self.ends.insert((first, start), outlet(edit, (node, output).into())?);
+                }
             }
         }
         Ok(())

@@ -130,6 +130,7 @@ impl Frame {
     /// Offers a target by name, for when this frame is a [`Subframe`](crate::Subframe). The first is shown.
     pub fn named_output(&mut self, name: &str, target: &str) {
         match self.outputs.iter_mut().find(|output| output.0 == name) {
+            Some((_, offered)) if offered == target => return,
             Some((_, offered)) => *offered = target.into(),
             None => self.outputs.push((name.into(), target.into())),
         }
@@ -187,7 +188,8 @@ impl Frame {
         Err(Error::invalid(format!("the frame has no parameter `{name}`{hint}")))
     }
 
-    /// Validates the names, the wiring, the files and the WGSL of every renderable, drawn or not.
+    /// Validates the names, the wiring, the files and the WGSL of every renderable, and the formats that reach
+    /// those that would be drawn.
     ///
     /// Inputs that nothing feeds yet are taken on trust.
     pub fn check(&mut self) -> Result<()> {

@@ -331,5 +331,5 @@ impl Gpu {
 }
 
 fn lost(why: &str) -> Error {
-    Error::new(ErrorKind::Device, format!("the GPU was lost: {why}"))
+    Error::new(ErrorKind::Device, format!("the GPU was lost{}{why}", if why.is_empty() { "" } else { ": " }))
 }

@@ -14,7 +14,7 @@ pub(crate) mod subframe;
 use std::fmt::Debug;
 
 use patchlight_files::Files;
-use patchlight_graph::NodeType;
+use patchlight_graph::{NodeType, Step};
 
 pub use self::declaration::Source;
 pub(crate) use self::declaration::{Declaration, ONTO, fresh_stamp};
@@ -45,6 +45,11 @@ pub(crate) trait Kind: Declared + Clone + Debug + Send + Sync + 'static {
 
     /// Reads any file that is still unread, and gives the ports. One that has an inner frame is not asked.
     fn node_type(&mut self, files: &Files) -> Result<NodeType>;
+
+    /// Refuses what it cannot do with the formats that reach it, which only the plan knows.
+    fn check(&self, step: Step<'_>) -> Result<()> {
+        self.code().map_or(Ok(()), |code| code.check_formats(step))
+    }
 
     /// `old` is its pass in the plan before, which has to stay as it is in case the new plan fails.
     fn setup(&self, cx: &mut Setup<'_>, old: Option<&Self::Pass>) -> Result<Self::Pass>;

@@ -1,13 +1,15 @@
 //! What a target holds, which is its class in the graph.
 
 use glam::UVec2;
-use patchlight_graph::{Class, PortType};
+use patchlight_graph::{Class, PortType, Value};
 
 pub(crate) const PICTURE: PortType = PortType::new("a picture");
 pub(crate) const BUFFER: PortType = PortType::new("a buffer");
 pub(crate) const NUMBERS: PortType = PortType::new("numbers");
 /// What a multisampled pass draws on before it is resolved. Nothing can read it.
 pub(crate) const SAMPLES: PortType = PortType::new("samples");
+/// Depth that a pass tests against and does not change. Readers see the depth that it was taken from.
+pub(crate) const TESTED: PortType = PortType::new("tested depth");
 
 macro_rules! formats {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -51,6 +53,13 @@ formats! {
     R8Unorm,
     /// Depth, from 0 at the near plane to 1 at the far one. A shader finds it in red, but not by `linear_sampler`.
     Depth32Float,
+}
+
+impl TargetFormat {
+    /// That of a picture in a plan. One that is loaded or imported has the default here, whatever it is.
+    pub(crate) fn of(value: Value<'_>) -> Option<Self> {
+        Holding::of(value.class()).layout().map(|layout| layout.format)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,13 +1,13 @@
 //! The graph of a whole stack, and its plan.
 
-use patchlight_files::suggestion;
 use patchlight_graph::{Graph, NodeId, Plan, Read, Request, Step, Value};
 
 use super::payload::Payload;
 use super::stack::Stack;
 use super::wiring::Outlet;
 use crate::renderable::Entry;
-use crate::renderable::declaration::under;
+use crate::renderable::declaration::{no_output, under};
+use crate::target::TESTED;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -62,12 +62,8 @@ impl Compiled {
         let (name, port) =
             reference.split_once('.').map_or((reference, None), |(name, port)| (name, Some(port)));
         let node = self.graph.node(self.graph.find(name)?)?;
-        let ports = node.node_type();
-        let output = port.map_or(Some(0), |port| ports.output_index(port)).ok_or_else(|| {
-            let (port, names) =
-                (port.unwrap_or_default(), ports.outputs().iter().map(|output| output.name()));
-            Error::invalid(format!("{node} has no output `{port}`{}", suggestion(port, names)))
-        })?;
+        let index = |port| node.node_type().output_index(port).ok_or_else(|| no_output(node, port));
+        let output = port.map_or(Ok(0), index)?;
         let mut end = self.plan.value((node.id(), output)).ok_or_else(|| {
             Error::invalid(format!(
                 "{node} was not drawn: it is switched off, or nothing reads or exports it"
@@ -76,9 +72,10 @@ impl Compiled {
         for value in self.plan.values().skip(end.index() + 1) {
             let step = value.step();
             let input = step.node().node_type().input_index(&under(value.port().name()));
-            if input
-                .and_then(|input| step.reads_at(input).next())
-                .is_some_and(|read| read.value().index() == end.index())
+            if value.port().port_type() != TESTED
+                && input
+                    .and_then(|input| step.reads_at(input).next())
+                    .is_some_and(|read| read.value().index() == end.index())
             {
                 end = value;
             }

@@ -33,7 +33,11 @@ fn layers() -> Input {
 
 /// Stacks its layers on a new target of the frame's size.
 pub(super) fn over() -> Node<Payload> {
-    let target = Output::new("out", PICTURE).class(Layout::FRAME.class());
+    over_as(Layout::FRAME.class())
+}
+
+pub(super) fn over_as(class: Class) -> Node<Payload> {
+    let target = Output::new("out", PICTURE).class(class);
     Node::new(&NodeType::new("over", [layers()], [target]), Payload::Over)
 }
 

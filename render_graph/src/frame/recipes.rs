@@ -61,7 +61,7 @@ fn param(numbers: &[f64]) -> Result<Node<Payload>, String> {
 fn image(keys: Keys<'_, '_>, textures: &Shared<Texture>) -> Result<Node<Payload>> {
     let (files, path) = (keys.files(), keys.require("path")?);
     let texture = textures.read(path, |path| Ok(Texture::load(files, path)?))?;
-    let image = Image::from_texture(keys.name(), texture).blend(blend(keys)?);
+    let image = Image::from_texture(keys.name(), &texture).blend(blend(keys)?);
     Ok(node(keys, Entry::new(image))?.detail(path.text()?))
 }
 

@@ -103,10 +103,12 @@ impl Stack<'_, '_> {
         let mut below: Option<Outlet> = None;
         for (name, subgraph) in wired {
             let as_it_is = shown == 1 && makes_its_own_picture(&subgraph);
+            let has_below = goes_onto_below(&subgraph);
             let output = place(&mut edit, name, subgraph, below, purpose)?;
             below = match (output, below) {
                 (None, _) => below,
                 (Some(_), None) if as_it_is => output,
+                (Some(_), _) if has_below => output,
                 (Some(output), _) => {
                     let over = if below.is_some() { payload::over_onto() } else { payload::over() };
                     let over = edit.add(over.detail(name.unwrap_or("the output")))?;
@@ -118,8 +120,21 @@ impl Stack<'_, '_> {
         }
         let compiled = Compiled::new(edit.commit()?, below)?;
         programs::validate(self, &compiled.graph)?;
+        for step in compiled.plan.steps() {
+            let checked = compiled.entry(self, step).map_or(Ok(()), |entry| entry.0.check_step(step));
+            checked.map_err(|error| error.or_at(step.node().location()))?;
+        }
         Ok(compiled)
     }
+}
+
+/// Whether the output is drawn onto `below`, and so has all that lies under it already.
+fn goes_onto_below(subgraph: &Subgraph<Payload>) -> bool {
+    let graph = subgraph.graph();
+    let under = |&node: &NodeId| Some(graph.edges_into((node, ONTO)).ok()?.first()?.from.0);
+    let mut chain =
+        std::iter::successors(subgraph.outputs().next().map(|(_, (node, _))| node), under).skip(1);
+    chain.any(|node| graph.named(BELOW) == Some(node))
 }
 
 /// Whether the output can be the root of a plan, with no pass to copy it.

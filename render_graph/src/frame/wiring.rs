@@ -6,6 +6,7 @@ use patchlight_graph::{Addition, Chains, Edit, Input, Node, NodeId, NodeRef, Por
 
 use super::payload::{self, LAYERS, Payload};
 use super::{BELOW, Frame, Origin, switches};
+use crate::renderable::declaration::no_output;
 use crate::renderable::effect::INPUT;
 use crate::renderable::{Declaration, Param};
 use crate::{Error, Result};
@@ -190,11 +191,7 @@ impl Wiring {
             return Ok((self.edit.find(reference)?, 0));
         };
         let node = self.edit.node(self.edit.find(name)?)?;
-        let output = node.node_type().output_index(port).ok_or_else(|| {
-            let hint =
-                patchlight_files::suggestion(port, node.node_type().outputs().iter().map(|o| o.name()));
-            Error::invalid(format!("{node} has no output `{port}`{hint}"))
-        })?;
+        let output = node.node_type().output_index(port).ok_or_else(|| no_output(node, port))?;
         Ok((node.id(), output))
     }
 }

@@ -85,14 +85,14 @@ impl<P: Pass> Custom<P> {
 
     /// Makes its first target a buffer of this many bytes.
     #[must_use]
-    pub fn bytes(mut self, bytes: u64) -> Self {
+    pub fn buffer(mut self, bytes: u64) -> Self {
         self.declaration.revise().bytes = Some(bytes);
         self
     }
 
     /// Adds a buffer of this many bytes, which others read as `"node.name"`.
     #[must_use]
-    pub fn buffer(mut self, name: &str, bytes: u64) -> Self {
+    pub fn target_buffer(mut self, name: &str, bytes: u64) -> Self {
         self.declaration.revise().more.push((name.into(), More::Buffer(bytes)));
         self
     }

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use patchlight_graph::{Chains, Class, Input, NodeType, Output};
+use patchlight_files::suggestion;
+use patchlight_graph::{Chains, Class, Input, NodeRef, NodeType, Output};
 
 use crate::pass::Work;
-use crate::target::{BUFFER, Holding, Layout, PICTURE, SAMPLES, Size};
+use crate::target::{BUFFER, Holding, Layout, PICTURE, SAMPLES, Size, TESTED};
 use crate::{Error, Result, TargetFormat};
 
 /// The input at which a renderable takes the target that it continues.
@@ -61,6 +62,8 @@ pub(crate) struct Declaration {
     /// Its targets after the first. Pictures have the first one's size.
     pub more: Vec<(String, More)>,
     pub multisampled: bool,
+    /// It does not write the depth that it shares, so others can read that while it draws.
+    pub only_tests_depth: bool,
     pub work: Work,
     pub onto: Option<String>,
     pub order: f64,
@@ -78,6 +81,7 @@ impl Declaration {
             bytes: None,
             more: Vec::new(),
             multisampled: false,
+            only_tests_depth: false,
             work: Work::Draws,
             onto: None,
             order: 0.0,
@@ -112,7 +116,7 @@ impl Declaration {
                 }
             }
             let output = self.output(name, target, false);
-            let under = Input::new(&under(name), output.port_type());
+            let under = Input::new(&under(name), if let More::Buffer(_) = target { BUFFER } else { PICTURE });
             let is_resolved = self.multisampled && output.port_type() == PICTURE;
             outputs.push(if self.onto.is_none() || is_resolved {
                 output
@@ -134,8 +138,16 @@ impl Declaration {
             More::Buffer(bytes) => (BUFFER, Holding::Buffer(bytes.next_multiple_of(4))),
             More::Picture(format) => {
                 let (size, storage) = (self.size.unwrap_or(Size::Scaled(1.0)), self.work == Work::Records);
+                let is_tested =
+                    self.only_tests_depth && self.onto.is_some() && format == TargetFormat::Depth32Float;
                 (
-                    if multisampled { SAMPLES } else { PICTURE },
+                    if multisampled {
+                        SAMPLES
+                    } else if is_tested {
+                        TESTED
+                    } else {
+                        PICTURE
+                    },
                     Holding::Picture(Layout { size, format, multisampled, storage }),
                 )
             }
@@ -187,6 +199,21 @@ impl Declaration {
             _ => Ok(()),
         })
     }
+}
+
+pub(crate) fn is_multisampled(node_type: &NodeType) -> bool {
+    node_type.outputs().iter().any(|output| output.port_type() == SAMPLES)
+}
+
+/// Why a node has no target of this name.
+pub(crate) fn no_output(node: NodeRef<'_>, port: &str) -> Error {
+    let readable =
+        node.node_type().outputs().iter().filter(|output| ![SAMPLES, TESTED].contains(&output.port_type()));
+    let hint = match node.node_type().output_index(&format!("{SAMPLES_OF}{port}")) {
+        Some(_) => ", since it is multisampled".into(),
+        None => suggestion(port, readable.map(Output::name)),
+    };
+    Error::invalid(format!("{node} has no output `{port}`{hint}"))
 }
 
 /// The name of the input that brings what lies under a target.

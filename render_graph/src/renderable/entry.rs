@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 
 use patchlight_files::Files;
-use patchlight_graph::NodeType;
+use patchlight_graph::{NodeType, Step};
 
 use super::shader::Code;
 use super::{Declaration, Declared, Kind};
@@ -21,6 +21,7 @@ pub(crate) trait AnyKind: Declared + Any + Debug + Send + Sync {
     fn ports(&mut self, files: &Files) -> Result<NodeType>;
     fn make_pass(&self, cx: &mut Setup<'_>, old: Option<&dyn Pass>) -> Result<Box<dyn Pass>>;
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()>;
+    fn check_step(&self, step: Step<'_>) -> Result<()>;
     fn forget(&mut self);
     fn begin(&mut self);
     fn end(&mut self);
@@ -45,6 +46,10 @@ impl<K: Kind> AnyKind for K {
 
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()> {
         (pass as &mut dyn Any).downcast_mut().map_or(Ok(()), |pass| self.prepare(pass, cx))
+    }
+
+    fn check_step(&self, step: Step<'_>) -> Result<()> {
+        self.check(step)
     }
 
     fn forget(&mut self) {

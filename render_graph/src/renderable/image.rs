@@ -7,7 +7,7 @@ use super::composite::Stretches;
 use super::declaration::{Declaration, sharing_settings, target_settings};
 use super::{Kind, renderable};
 use crate::gpu::Target;
-use crate::pass::{Pass, Recording, Setup};
+use crate::pass::{Pass, Prepare, Recording, Setup};
 use crate::target::{Layout, PICTURE, Size};
 use crate::{Blend, Result, Texture};
 
@@ -19,19 +19,35 @@ pub struct Image {
     /// Empty until the file is read.
     pub(crate) texture: Option<Texture>,
     pub(crate) blend: Blend,
+    /// Its texture changes, so its readers get a copy, which stays in one place.
+    is_live: bool,
 }
 
-renderable!(Image, Image::from_texture("removed", Texture::blank()));
+renderable!(Image, Image::from_texture("removed", &Texture::blank()));
 
 impl Image {
     /// A PNG or JPEG file, which is read through the frame's files when the frame is next checked or drawn.
     pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
-        Self { declaration: Declaration::new(name), path: path.into(), texture: None, blend: Blend::Normal }
+        Self {
+            declaration: Declaration::new(name),
+            path: path.into(),
+            texture: None,
+            blend: Blend::Normal,
+            is_live: false,
+        }
     }
 
     /// A picture that is already in memory.
-    pub fn from_texture(name: &str, texture: Texture) -> Self {
-        Self { texture: Some(texture), ..Self::new(name, "") }
+    pub fn from_texture(name: &str, texture: &Texture) -> Self {
+        Self { texture: Some(texture.clone()), ..Self::new(name, "") }
+    }
+
+    /// Shows another texture, or new [pixels](Texture::set_pixels). Only the first time, or a new size, costs a plan.
+    pub fn set_texture(&mut self, texture: &Texture) {
+        if !self.is_live || self.texture.as_ref().is_none_or(|old| old.size() != texture.size()) {
+            self.declaration.revise();
+        }
+        (self.texture, self.path, self.is_live) = (Some(texture.clone()), PathBuf::new(), true);
     }
 
     target_settings!();
@@ -57,7 +73,7 @@ impl Kind for Image {
         let size = declared.size.map(Size::check).transpose().map_err(|why| declared.error(why))?;
         match (size, declared.format, &declared.onto) {
             // Readers can have the uploaded texture itself, so it takes no slot and no pass.
-            (None, None, None) => {
+            (None, None, None) if !self.is_live => {
                 let size = Size::Fixed(own).check().map_err(|why| declared.error(why))?;
                 let class = Layout { size, ..Layout::FRAME }.class();
                 Ok(NodeType::new("image", [], [Output::new("out", PICTURE).class(class).external()]))
@@ -79,11 +95,19 @@ impl Kind for Image {
         let picture = cx.uploads.get(cx.gpu, texture)?.clone();
         Shown::new(cx, picture, if cx.continues() { self.blend } else { Blend::Normal })
     }
+
+    fn prepare(&self, shown: &mut Shown, cx: &mut Prepare<'_>) -> Result<()> {
+        if let Some(texture) = self.texture.as_ref().filter(|_| self.is_live) {
+            cx.changed |= shown.swap(cx.uploads.get(cx.gpu, texture)?, texture.stamp);
+        }
+        Ok(())
+    }
 }
 
 /// A picture that its readers see as it is, unless the plan needs it in a target.
 pub(crate) struct Shown {
     picture: Target,
+    stamp: u64,
     stretches: Stretches,
 }
 
@@ -93,7 +117,17 @@ impl Shown {
         if cx.step.output(0).place() != Place::External {
             stretches.push(cx, [&picture; 2], blend)?;
         }
-        Ok(Self { picture, stretches })
+        Ok(Self { picture, stamp: 0, stretches })
+    }
+
+    /// Draws another picture, which is as filterable. `stamp` stands for its pixels. Returns whether that is a change.
+    pub fn swap(&mut self, picture: &Target, stamp: u64) -> bool {
+        let is_new = (&self.picture.group, self.stamp) != (&picture.group, stamp);
+        if is_new {
+            (self.picture, self.stamp) = (picture.clone(), stamp);
+            self.stretches.rebind(picture);
+        }
+        is_new
     }
 }
 

@@ -70,7 +70,7 @@ impl Renderer {
 
         // As late as can be, since a surface's picture cannot be handed back unused on every backend.
         let surface = match window.as_mut().map(|window| window.acquire(gpu, *size)).transpose()? {
-            Some(None) => return Ok(false),
+            Some(None) => return gpu.idle().map(|()| false),
             surface => surface.flatten(),
         };
         timer.iter_mut().for_each(Timer::clear);

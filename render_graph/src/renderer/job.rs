@@ -7,8 +7,8 @@ use patchlight_graph::{Place, Read, Step, Value};
 use crate::Result;
 use crate::gpu::{Attachments, Builtin, Gpu};
 use crate::pass::{Pass, Recording, Store, Stores, Work};
-use crate::renderable::declaration::{SAMPLES_OF, under};
-use crate::target::{PICTURE, SAMPLES};
+use crate::renderable::declaration::{SAMPLES_OF, is_multisampled, under};
+use crate::target::{PICTURE, SAMPLES, TESTED};
 
 pub(super) struct Job {
     /// What a graphics debugger calls the pass.
@@ -45,10 +45,11 @@ pub(super) fn has_work(step: Step<'_>) -> bool {
 
 /// What a step that draws has as attachments: its samples if it has any, and else its pictures.
 pub(super) fn attached(step: Step<'_>, work: Work) -> impl Iterator<Item = Value<'_>> + Clone {
-    let is_multisampled = step.outputs().any(|value| value.port().port_type() == SAMPLES);
-    let wanted = if is_multisampled { SAMPLES } else { PICTURE };
+    let wanted = if is_multisampled(step.node().node_type()) { SAMPLES } else { PICTURE };
     step.outputs().filter(move |value| {
-        work == Work::Draws && value.port().port_type() == wanted && value.place() != Place::External
+        work == Work::Draws
+            && [wanted, TESTED].contains(&value.port().port_type())
+            && value.place() != Place::External
     })
 }
 

@@ -10,7 +10,7 @@ use super::Renderer;
 use super::job::has_work;
 use super::timer::Timer;
 use crate::Result;
-use crate::target::{BUFFER, Holding, PICTURE, TargetFormat};
+use crate::target::{BUFFER, PICTURE, TargetFormat};
 
 /// The passes and targets of one frame. It prints as two tables.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,7 +98,7 @@ impl Renderer {
             TargetReport {
                 name: if value.output() == 0 { node } else { format!("{node}.{}", value.port().name()) },
                 size: store.size(),
-                format: Holding::of(value.class()).layout().map(|layout| layout.format),
+                format: TargetFormat::of(value),
                 bytes: store.bytes() * if slot.is_some() { 1 } else { 2 },
                 kept: slot.is_none() || stage.compiled.pins.contains(&value.index()),
                 slot,

@@ -57,7 +57,7 @@ fn what_wgpu_refuses_is_an_error_that_names_the_pass_and_leaves_the_last_frame()
 fn a_lost_device_is_replaced_and_its_textures_come_back() -> Result<()> {
     let (mut frame, mut renderer) = (Frame::new(), renderer(4, 4));
     let texture = Texture::from_pixels(1, 1, &[0, 255, 0, 255])?;
-    frame.add(Image::from_texture("photo", texture.clone()));
+    frame.add(Image::from_texture("photo", &texture));
     let canvas = frame.add(Canvas::new("world").onto("photo"));
     frame.output("photo");
     for loss in 0..3 {
@@ -72,7 +72,7 @@ fn a_lost_device_is_replaced_and_its_textures_come_back() -> Result<()> {
 #[test]
 fn a_buffer_beyond_the_limit_is_refused_by_name() {
     let mut frame = Frame::new();
-    frame.add(Custom::recording("hoard", Careless).bytes(1 << 40));
+    frame.add(Custom::recording("hoard", Careless).buffer(1 << 40));
     frame.export("hoard");
     assert_says(renderer(4, 4).draw(&mut frame, 0.0), &["`hoard`", "1099511627776 bytes"]);
 }

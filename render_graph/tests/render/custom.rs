@@ -162,7 +162,7 @@ fn samples_are_resolved_to_the_share_that_is_covered() -> Result<()> {
         .iter()
         .for_each(|&(x, y, color)| assert_pixel(&picture, x, y, color));
     frame.output("smooth.depth");
-    assert_says(frame.check(), &["no output `depth`"]);
+    assert_says(frame.check(), &["no output `depth`", "multisampled"]);
     Ok(())
 }
 
@@ -177,13 +177,13 @@ const COUNT: Kernel = Kernel {
 #[test]
 fn a_buffer_starts_cleared_and_carries_on_through_its_previous_frame() -> Result<()> {
     let (mut frame, mut renderer) = (Frame::new(), renderer(8, 8));
-    frame.add(Custom::recording("count", COUNT).reads_previous("count").bytes(16));
+    frame.add(Custom::recording("count", COUNT).reads_previous("count").buffer(16));
     frame.export("count");
     (0..5).try_for_each(|_| renderer.draw(&mut frame, 0.0).map(drop))?;
     assert_eq!(words(&renderer.read_buffer("count")?), [0, 5, 10, 15]);
     assert_eq!(raw::buffer(&renderer, "count")?.size(), 16);
 
-    frame.replace(Custom::recording("count", COUNT).reads_previous("count").bytes(20))?;
+    frame.replace(Custom::recording("count", COUNT).reads_previous("count").buffer(20))?;
     renderer.draw(&mut frame, 0.0)?;
     assert_eq!(words(&renderer.read_buffer("count")?), [0, 6, 12, 18, 0]);
     renderer.reset();
@@ -238,7 +238,7 @@ fn one_renderer_feeds_another_on_a_borrowed_device() -> Result<()> {
 fn colour_is_encoded_once_on_srgb_and_plain_surfaces() -> Result<()> {
     let ramp: Vec<u8> = (0..=255).flat_map(|level| [level, 255 - level, 0, 255]).collect();
     let (mut frame, mut renderer) = (Frame::new(), renderer(256, 1));
-    frame.add(Image::from_texture("ramp", Texture::from_pixels(256, 1, &ramp)?));
+    frame.add(Image::from_texture("ramp", &Texture::from_pixels(256, 1, &ramp)?));
     frame.output("ramp");
     for format in [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb] {
         let surface = raw::device(&renderer).create_texture(&wgpu::TextureDescriptor {
@@ -264,5 +264,62 @@ fn colour_is_encoded_once_on_srgb_and_plain_surfaces() -> Result<()> {
             assert!((pixel.x - wanted).abs() < 0.01, "{format:?} has {pixel} at {level}");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn quads_test_against_depth_that_they_and_the_fog_before_them_read() -> Result<()> {
+    const WALL: &str = "
+        @vertex fn vertex(quad: Quad) -> Pixel { return Pixel(vec4f(corner(quad), 0.25, 1.0), vec2f(0.0)); }
+        @fragment fn fragment(pixel: Pixel) -> @location(0) vec4f {
+            return vec4f(0.0, textureLoad(scene_depth, vec2i(pixel.position.xy), 0).r, 0.0, 1.0);
+        }";
+    let (mut frame, mut renderer) = (Frame::new(), renderer(2, 1));
+    frame.add(Custom::new("scene", Triangle::wall(0.0, 0.5, RED)).depth());
+    let fog = shader(
+        "fog",
+        "return vec4f(0.0, 0.0, textureLoad(scene_depth, vec2i(pixel.position.xy), 0).r, 0.0);",
+    );
+    frame.add(fog.reads("scene.depth").onto("scene"));
+    frame.add(Quads::from_source("sparks", WALL).count(1).depth().reads("scene.depth").onto("scene"));
+    frame.output("scene");
+    let picture = shoot(&mut renderer, &mut frame);
+    assert_pixel(&picture, 0, 0, [1.0, 0.0, 0.125, 1.0]);
+    assert_pixel(&picture, 1, 0, [0.0, 0.375, 0.0, 1.0]);
+
+    frame.remove("fog")?;
+    frame.rewire("sparks", "scene.depth", Source::previous("scene"))?;
+    frame.replace(Custom::new("scene", Triangle::wall(0.0, 0.5, RED)).depth().multisampled())?;
+    assert_says(frame.check(), &["`sparks`", "`scene`", "multisampled"]);
+    Ok(())
+}
+
+#[test]
+fn pictures_that_change_in_every_frame_cost_no_plan() -> Result<()> {
+    let (mut source, mut owner) = (Frame::new(), renderer(1, 1));
+    for (name, color) in [("red", RED), ("blue", BLUE)] {
+        source.add(solid(name, color));
+        source.export(name);
+    }
+    owner.draw(&mut source, 0.0)?;
+    let (mut frame, mut renderer) =
+        (Frame::new(), raw::renderer(raw::device(&owner), raw::queue(&owner), 1, 1)?);
+    let mut pixels = Texture::from_pixels(1, 1, &[0; 4])?;
+    let (video, photo) = (
+        frame.add(Import::new("video", raw::texture(&owner, "blue")?)),
+        frame.add(Image::from_texture("photo", &pixels)),
+    );
+    frame.add(Composite::new("both").layer("video").layer_with("photo", Blend::Add));
+    frame.output("both");
+    let mut groups = Vec::new();
+    for step in 0..12 {
+        let (name, [red, _, blue, _]) = [("red", RED), ("blue", BLUE)][usize::from(step % 2)];
+        frame[video].set_texture(raw::texture(&owner, name)?);
+        pixels.set_pixels(&[0, 20 * step, 0, 255])?;
+        frame[photo].set_texture(&pixels);
+        assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [red, light(20 * step), blue, 1.0]);
+        groups.push(renderer.stats().bind_groups);
+    }
+    assert_eq!((renderer.stats().plans, groups[3]), (1, groups[11]));
     Ok(())
 }

@@ -94,3 +94,14 @@ fn an_overlay_shows_over_any_output_until_something_reads_it() {
     frame.output("copy");
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.0, 0.5]);
 }
+
+#[test]
+fn a_layer_that_draws_onto_below_does_not_show_it_twice() {
+    let (mut game, mut menu, mut renderer) = (Frame::new(), Frame::new(), renderer(2, 2));
+    game.add(solid("veil", [0.5; 4]));
+    game.output("veil");
+    menu.add(solid("tint", [0.0, 0.0, 0.0, 0.5]).onto("below"));
+    menu.output("tint");
+    renderer.draw_layers([("game", &mut game), ("menu", &mut menu)], 0.0).unwrap();
+    assert_pixel(&renderer.screenshot().unwrap(), 0, 0, [0.25, 0.25, 0.25, 0.75]);
+}

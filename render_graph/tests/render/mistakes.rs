@@ -149,3 +149,16 @@ fn a_cycle_in_code_advises_code() {
     let error = check(shader("s", "return vec4f(1.0);").reads("s")).unwrap_err();
     assert!(error.message().contains("`reads_previous`") && !error.message().contains("file"), "{error}");
 }
+
+#[test]
+fn a_format_that_a_reader_cannot_take_is_refused_with_no_gpu() {
+    let mut frame = Frame::new();
+    frame.add(Scene::new("scene"));
+    frame.add(solid("data", [0.0; 4]).format(TargetFormat::Rgba32Float));
+    frame.add(Blur::new("soft").reads("data"));
+    frame.add(SceneView::new("view", "scene").shadow("data"));
+    frame.output("soft");
+    assert_says(frame.check(), &["soft", "`data`", "Rgba32Float"]);
+    frame.output("view");
+    assert_says(frame.check(), &["`view`", "`data`", "ShadowMap"]);
+}

@@ -66,7 +66,7 @@ fn life_on_the_previous_frame_matches_the_cpu() {
         cells.iter().flat_map(|&alive| if alive { [255; 4] } else { [0, 0, 0, 255] }).collect()
     };
     let mut frame = Frame::new();
-    frame.add(Image::from_texture("seed", Texture::from_pixels(23, 17, &pixels(&cells)).unwrap()));
+    frame.add(Image::from_texture("seed", &Texture::from_pixels(23, 17, &pixels(&cells)).unwrap()));
     frame.add(shader("life", LIFE).reads("seed").reads_previous("life"));
     frame.output("life");
     let mut renderer = renderer(23, 17);
@@ -165,7 +165,7 @@ fn a_composite_keeps_its_blends_on_a_shared_target() {
 #[test]
 fn drawing_onto_an_image_leaves_the_image_alone() {
     let mut frame = Frame::new();
-    frame.add(Image::from_texture("photo", Texture::from_pixels(1, 1, &[255, 0, 0, 255]).unwrap()));
+    frame.add(Image::from_texture("photo", &Texture::from_pixels(1, 1, &[255, 0, 0, 255]).unwrap()));
     frame.add(solid("veil", [0.0, 0.5, 0.0, 0.5]).onto("photo"));
     frame.output("photo");
     let mut renderer = renderer(4, 4);
@@ -177,7 +177,7 @@ fn drawing_onto_an_image_leaves_the_image_alone() {
 #[test]
 fn the_previous_frame_of_an_image_is_transparent_at_first() {
     let mut frame = Frame::new();
-    frame.add(Image::from_texture("photo", Texture::from_pixels(1, 1, &[255; 4]).unwrap()));
+    frame.add(Image::from_texture("photo", &Texture::from_pixels(1, 1, &[255; 4]).unwrap()));
     frame.add(Composite::new("late").layer(Source::previous("photo")));
     frame.output("late");
     let mut renderer = renderer(2, 2);

@@ -83,3 +83,35 @@ fn a_subgraph_of_a_file_can_be_switched() -> Result<()> {
     assert_pixel(&shoot(&mut renderer(1, 1), &mut frame), 0, 0, RED);
     Ok(())
 }
+
+#[test]
+fn depth_and_sprites_do_not_pass_through() -> Result<()> {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(2, 2));
+    frame.add(Scene::new("scene"));
+    frame.add(ShadowMap::new("shadow", "scene").resolution(8));
+    frame.add(SceneView::new("view", "scene").shadow("shadow").clear(Color::WHITE));
+    frame.add(shader("fog", "return vec4f(0.5);").reads("view.depth").reads("view"));
+    frame.add(Canvas::new("hud").reads("fog"));
+    for (name, color) in [("hud", [0.0; 4]), ("fog", [1.0; 4]), ("view", [0.0; 4])] {
+        frame.output(name);
+        frame.switch(name, false)?;
+        assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, color);
+    }
+    assert!(!frame.is_on("fgo"));
+    Ok(())
+}
+
+#[test]
+fn what_goes_onto_an_effect_keeps_its_size_while_that_is_off() -> Result<()> {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(32, 32));
+    frame.add(solid("small", RED).size(8, 8));
+    frame.add(Blur::new("soft").reads("small"));
+    let hud = frame.add(Canvas::new("hud").onto("soft"));
+    frame.output("soft");
+    frame.switch("soft", false)?;
+    frame[hud].rect([16.0, 16.0], [1.0, 1.0], Color::WHITE);
+    let picture = shoot(&mut renderer, &mut frame);
+    assert_pixel(&picture, 16, 16, [1.0; 4]);
+    assert_pixel(&picture, 17, 16, RED);
+    Ok(())
+}

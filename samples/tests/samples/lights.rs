@@ -10,6 +10,6 @@ fn the_floor_behind_a_pillar_is_darker_than_as_far_from_the_lamp_beside_it() {
     assert!(output.status.success(), "{output:?}");
 
     let picture = Screenshot::from_png(&path);
-    let (behind, beside) = (picture.brightness(410..430, 485..505), picture.brightness(560..580, 480..500));
+    let (behind, beside) = (picture.brightness(610..630, 280..300), picture.brightness(630..650, 350..370));
     assert!(behind + 60 < beside, "the shadow is at {behind}, and the floor beside it at {beside}");
 }

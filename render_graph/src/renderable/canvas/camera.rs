@@ -26,6 +26,17 @@ impl Camera2d {
         Self { position, zoom: 1.0, rotation: 0.0, corner: Vec2::ZERO, size, clear: Color::TRANSPARENT }
     }
 
+    /// Moves it, to show this point in the middle of its viewport.
+    #[must_use]
+    pub fn at(self, position: impl Into<Vec2>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// The point in the middle of its viewport.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
     /// Moves the top left corner of the viewport from that of the screen.
     #[must_use]
     pub fn corner(self, corner: impl Into<Vec2>) -> Self {

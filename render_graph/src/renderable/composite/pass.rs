@@ -20,6 +20,10 @@ impl Stretches {
         self.0.push((pipeline, Bindings(sides.map(|target| target.group.clone()))));
         Ok(())
     }
+
+    pub fn rebind(&mut self, picture: &Target) {
+        self.0.iter_mut().for_each(|(_, bindings)| bindings.0.fill(picture.group.clone()));
+    }
 }
 
 impl Pass for Stretches {

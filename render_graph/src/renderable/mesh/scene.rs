@@ -137,7 +137,7 @@ impl Scene {
     }
 
     /// Removes every object and light.
-    pub fn clear(&mut self) {
+    pub fn remove_all(&mut self) {
         (self.objects, self.lights) = (Shelf::new(), Shelf::new());
     }
 

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 use patchlight_files::Files;
-use patchlight_graph::{Input, NodeType};
+use patchlight_graph::{Input, NodeType, Step};
 
 use super::bounds::Frustum;
 use super::draws::{self, Draws, SCENE_INPUT};
@@ -132,17 +132,28 @@ impl Kind for SceneView {
         self.declaration.node_type("scene view", inputs)
     }
 
+    fn check(&self, step: Step<'_>) -> Result<()> {
+        let shadows = step
+            .node()
+            .node_type()
+            .input_index(SHADOW_INPUT)
+            .into_iter()
+            .flat_map(|input| step.reads_at(input));
+        let mut others = shadows
+            .map(|read| read.value())
+            .filter(|&value| TargetFormat::of(value) != Some(TargetFormat::Depth32Float));
+        others.next().map_or(Ok(()), |other| {
+            Err(self
+                .declaration
+                .error(format!("its shadow is {}, and must be a `ShadowMap`", other.step().node())))
+        })
+    }
+
     fn setup(&self, cx: &mut Setup<'_>, old: Option<&ViewPass>) -> Result<ViewPass> {
         let draws = Draws::new(cx, old.map(|old| &old.draws))?;
         let block = cx.reserve(size_of::<Header>() + size_of::<[[Vec4; 2]; Light::LIMIT]>());
         let shadow = match cx.read(SHADOW_INPUT) {
-            Ok(read) if cx.picture(read)?[0].format.has_depth_aspect() => Binding::Input(SHADOW_INPUT),
-            Ok(read) => {
-                let other = read.value().step().node();
-                return Err(self
-                    .declaration
-                    .error(format!("its shadow is {other}, and must be a `ShadowMap`")));
-            }
+            Ok(_) => Binding::Input(SHADOW_INPUT),
             Err(_) => Binding::Resource(wgpu::BindingResource::TextureView(&draws.layouts.no_shadow)),
         };
         let comparison = Binding::Resource(wgpu::BindingResource::Sampler(&draws.layouts.comparison));

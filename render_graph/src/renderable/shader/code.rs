@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use glam::UVec3;
 use patchlight_files::{Files, Text, suggestion};
-use patchlight_graph::{Input, NodeType};
+use patchlight_graph::{Input, NodeType, Step};
 
 use super::prelude::Global;
 use super::{Interface, Program, Role, check_element, check_input_name, check_name, input_port, param_port};
+use crate::gpu::is_filterable;
 use crate::renderable::Declaration;
 use crate::renderable::declaration::More;
 use crate::renderable::param::{Array, Contents, ParamType};
 use crate::target::{BUFFER, NUMBERS, PICTURE};
-use crate::{Blend, ParamValue, Result, TargetFormat, Texture};
+use crate::{Blend, Error, ParamValue, Result, TargetFormat, Texture};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Setting {
@@ -97,6 +98,24 @@ impl Code {
                 layout.check(array, &contents.types)?;
             }
             array.contents = contents.into();
+        }
+        Ok(())
+    }
+
+    pub fn check_formats(&self, step: Step<'_>) -> Result<()> {
+        for name in self.program.iter().flat_map(|program| &program.smoothed) {
+            let input = step.node().node_type().input_index(&input_port(name));
+            let Some(value) = input.and_then(|input| step.reads_at(input).next()).map(|read| read.value())
+            else {
+                continue;
+            };
+            if let Some(format) = TargetFormat::of(value).filter(|format| !is_filterable(format.to_wgpu())) {
+                let (node, source) = (step.node(), value.step().node());
+                return Err(Error::invalid(format!(
+                    "{node} blends the pixels of `{name}`, and {source} gives {format:?}, which cannot be blended; \
+                    use another format, or in your own WGSL `nearest_sampler` or `textureLoad`"
+                )));
+            }
         }
         Ok(())
     }

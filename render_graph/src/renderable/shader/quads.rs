@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
 use patchlight_files::Files;
-use patchlight_graph::NodeType;
+use patchlight_graph::{NodeType, Read, Step, Value};
 
 use super::{Code, Role, code_settings, runs_code};
+use crate::renderable::ONTO;
+use crate::renderable::declaration::is_multisampled;
 use crate::renderable::declaration::{Declaration, more_settings, sharing_settings, target_settings};
 use crate::renderable::{Kind, renderable};
-use crate::{Blend, Result};
+use crate::{Blend, Result, TargetFormat};
 
 /// One quad for each element of a buffer or an array, placed and coloured by your own WGSL, in one draw.
 ///
@@ -69,7 +71,13 @@ impl Quads {
         self
     }
 
-    /// Writes its depth [target](Self::target). Without this, quads are hidden by what is nearer, and hide nothing.
+    /// Adds the target `depth`, which is that of what it goes [`onto`](Self::onto) if that has one.
+    #[must_use]
+    pub fn depth(self) -> Self {
+        self.target("depth", TargetFormat::Depth32Float)
+    }
+
+    /// Writes its [depth](Self::depth). Without this, quads are hidden by what is nearer, and hide nothing.
     #[must_use]
     pub fn solid(mut self) -> Self {
         self.declaration.revise();
@@ -81,6 +89,22 @@ impl Quads {
 impl Kind for Quads {
     runs_code!();
 
+    fn check(&self, step: Step<'_>) -> Result<()> {
+        fn under(value: Value<'_>) -> Option<Value<'_>> {
+            value.step().reads_at(value.step().node().node_type().input_index(ONTO)?).next().map(Read::value)
+        }
+        let start = std::iter::successors(Some(step.output(0)), |&value| under(value))
+            .last()
+            .map_or(step, Value::step)
+            .node();
+        if step.node().node_type().output_index("depth").is_some() && is_multisampled(start.node_type()) {
+            return Err(self.declaration.error(format!(
+                "it cannot share the depth of {start}, which is multisampled; use `Fxaa` in its place"
+            )));
+        }
+        self.code.check_formats(step)
+    }
+
     fn node_type(&mut self, files: &Files) -> Result<NodeType> {
         let Code { count, arrays, inputs, .. } = &self.code;
         if count.is_none() && arrays.is_empty() && inputs.iter().all(|input| input.1.is_none()) {
@@ -88,6 +112,7 @@ impl Kind for Quads {
                 .declaration
                 .error("it needs a buffer, an array or a `count` to say how many quads"));
         }
+        self.declaration.only_tests_depth = !self.code.is_solid;
         self.code.node_type("quads", &self.declaration, files)
     }
 }

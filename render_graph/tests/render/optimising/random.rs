@@ -13,6 +13,14 @@ const SLOPE: &str = "return vec4f(pixel.uv, 0.5, 1.0) * params.by;";
 const BLINK: &str = "return vec4f(fract(frame.time), pixel.uv.x, 0.0, 0.5);";
 const PEEK: &str = "return vec4f(textureSample(a, nearest_sampler, pixel.uv).r, 0.0, 0.0, 0.5);";
 
+const QUAD: &str = "
+    @vertex fn vertex(quad: Quad) -> Pixel { return Pixel(vec4f(0.7 * corner(quad), 0.28, 1.0), corner(quad)); }
+    @fragment fn fragment(pixel: Pixel) -> @location(0) vec4f { return vec4f(0.0, 0.5, 0.0, 0.5); }";
+const COPY: &str = "
+    @compute @workgroup_size(4, 4) fn main(@builtin(global_invocation_id) id: vec3u) {
+        if id.x % 2u == 0u && all(id.xy < vec2u(frame.size)) { textureStore(output, id.xy, textureLoad(a, vec2(0), 0)); }
+    }";
+
 fn name(index: usize) -> String {
     format!("n{index}")
 }
@@ -30,7 +38,7 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
             let renderable = match random.u8(..8) {
                 0..3 => renderable.onto(&earlier(random)).order(index as f64),
                 3 => renderable.scale(0.5),
-                4 => renderable.format(TargetFormat::Rgba8UnormSrgb),
+                4 => renderable.format(TargetFormat::Rgba8Unorm),
                 _ => renderable,
             };
             frame.edit(|frame| frame.replace(renderable).map(drop))
@@ -38,7 +46,7 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
     }
     let blend = [Blend::Normal, Blend::Add][random.usize(..2)];
     let wall = Triangle::wall(0.25 * f32::from(random.u8(..3)), 0.3, [0.25, 0.0, 0.5, 0.5]);
-    match random.u8(..12) {
+    match random.u8(..16) {
         0 => place!(shader(own, SLOPE).param("by", 0.5).blend(blend)),
         1 => place!(shader(own, BLINK)),
         2 => place!(Canvas::new(own).clear(Color::hex(0x204060).opacity(0.5))),
@@ -46,6 +54,10 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
         5 => place!(Custom::new(own, wall).depth().multisampled()),
         6 => place!(shader(own, PEEK).input("a", earlier(random) + ".depth")),
         7 => place!(Composite::new(own).layer(source(random)).layer_with(source(random), blend)),
+        8 => place!(Blur::new(own).reads(source(random)).radius(1.5)),
+        9 => place!(SceneView::new(own, "scene").shadow("shadow")),
+        10 => place!(Quads::from_source(own, QUAD).count(1).depth()),
+        11 => place!(Compute::from_source(own, COPY).input("a", source(random))),
         _ => place!(
             shader(own, MIX)
                 .input("a", source(random))
@@ -61,9 +73,12 @@ fn optimising_changes_no_pixel() -> Result<()> {
     let seeds = std::env::var("PATCHLIGHT_SEEDS").map_or(12, |seeds| seeds.parse().expect("it is a number"));
     let (mut fast, mut plain) = (renderer(1, 1), renderer(1, 1));
     plain.set_optimised(false);
-    let (mut skipped, mut kept) = (0, 0);
+    let (cube, mut skipped, mut kept) = (Mesh::cube(2.0), 0, 0);
     for seed in 0..seeds {
         let (mut random, mut frame) = (Rng::with_seed(seed), Frame::new());
+        let scene = frame.add(Scene::new("scene"));
+        frame.add(ShadowMap::new("shadow", "scene").resolution(16));
+        frame[scene].add_light(Light::directional([-1.0, -2.0, -1.5], Color::WHITE));
         (0..NODES).for_each(|index| _ = frame.add(Canvas::new(&name(index))));
         (0..3 * NODES).for_each(|index| _ = replace(&mut frame, index % NODES, &mut random));
         frame.add(Composite::new("all").layer(name(NODES - 2)).layer(name(NODES - 1)));
@@ -78,7 +93,12 @@ fn optimising_changes_no_pixel() -> Result<()> {
                 }
                 1 => _ = replace(&mut frame, node, &mut random),
                 2 => _ = frame.edit(|frame| frame.switch(&name(node), !frame.is_on(&name(node)))),
-                3 => frame.export(&name(node)),
+                3 => {
+                    _ = frame.edit(|frame| {
+                        frame.export(&name(node));
+                        Ok(())
+                    });
+                }
                 4 => [&mut fast, &mut plain].into_iter().for_each(Renderer::reset),
                 5..8 => ticks ^= true,
                 8..12 => restless = node,
@@ -100,6 +120,7 @@ fn optimising_changes_no_pixel() -> Result<()> {
                 {
                     frame[canvas].circle([spot, 3.0], 2.5, Color::hex(0xff8800).opacity(0.8));
                 }
+                frame[scene].draw(Object::new(&cube, &Material::default()).at([0.2 * spot, 0.0, 0.0]));
                 renderer.draw(&mut frame, time)?;
             }
             let report = fast.report()?;
