@@ -80,9 +80,9 @@ fn optimising_changes_no_pixel() -> Result<()> {
         frame.add(ShadowMap::new("shadow", "scene").resolution(16));
         frame[scene].add_light(Light::directional([-1.0, -2.0, -1.5], Color::WHITE));
         (0..NODES).for_each(|index| _ = frame.add(Canvas::new(&name(index))));
-        (0..3 * NODES).for_each(|index| _ = replace(&mut frame, index % NODES, &mut random));
         frame.add(Composite::new("all").layer(name(NODES - 2)).layer(name(NODES - 1)));
         frame.output("all");
+        (0..3 * NODES).for_each(|index| _ = replace(&mut frame, index % NODES, &mut random));
         let (mut restless, mut time, mut ticks, mut spot) = (0, 0.0, false, 0.0);
         for step in 0..80 {
             let node = random.usize(..NODES);
