@@ -14,8 +14,10 @@ use crate::device::Gpu;
 /// Long enough for the still sky to get a texture of its own, if it is still.
 const FRAMES: usize = 40;
 
-/// For each size and format, the most bytes that are live at any one step, summed. It knows nothing of slots or pins.
-fn floor(plan: &Plan, report: &Report) -> u64 {
+/// For each size and format, the most bytes that are live at any one step, summed. It knows nothing of slots.
+///
+/// With `skipping`, a target that is kept for the next frame is live throughout.
+fn floor(plan: &Plan, report: &Report, skipping: bool) -> u64 {
     let mut last_use: Vec<usize> = plan.values().map(|value| value.step().index()).collect();
     for step in plan.steps() {
         for read in step.reads() {
@@ -31,9 +33,12 @@ fn floor(plan: &Plan, report: &Report) -> u64 {
     for (value, target) in plan.values().filter(|value| value.place() != Place::External).zip(&report.targets)
     {
         let by_step = live.entry((target.size, target.format, target.bytes)).or_insert(vec![0; plan.len()]);
-        by_step[value.step().index()..=last_use[value.index()]]
-            .iter_mut()
-            .for_each(|bytes| *bytes += target.bytes);
+        let life = if skipping && target.kept {
+            0..plan.len()
+        } else {
+            value.step().index()..last_use[value.index()] + 1
+        };
+        by_step[life].iter_mut().for_each(|bytes| *bytes += target.bytes);
     }
     live.values().filter_map(|by_step| by_step.iter().max()).sum()
 }
@@ -48,7 +53,9 @@ pub fn over_floor() -> Result<f64> {
         renderer.draw(&mut frame, time)?;
     }
     let report = renderer.report()?;
-    let floor = floor(renderer.plan().expect("a frame was drawn"), &report);
-    eprintln!("{report}\nthe floor is {:.2} MiB", floor as f64 / f64::from(1 << 20));
-    Ok(report.bytes as f64 / floor as f64)
+    let plan = renderer.plan().expect("a frame was drawn");
+    let [ratio, unskipped] =
+        [true, false].map(|skipping| report.bytes as f64 / floor(plan, &report, skipping) as f64);
+    eprintln!("{report}\nthat is {unskipped:.2} times the floor of a renderer that keeps and skips nothing");
+    Ok(ratio)
 }
