@@ -173,7 +173,10 @@ impl Audio {
 
     /// The device that is playing, or why there is none. A lost device is reopened, so the answer can change.
     pub fn device(&self) -> Result<Connection> {
-        self.output.as_ref().ok_or_else(|| Error::Device("the engine is detached".into()))?.connection()
+        self.output
+            .as_ref()
+            .ok_or_else(|| Error::Device("the engine is detached or nested".into()))?
+            .connection()
     }
 
     /// How often a device has said that it ran out of sound.

@@ -17,6 +17,7 @@ use crate::command::{Action, Command, Cue, QUEUE_SIZE, Status};
 use crate::dsp::Moment;
 use crate::fault::Reporter;
 use crate::handles::Key;
+use crate::heard::Heard;
 use crate::lanes::Isa;
 use crate::machine::{Machine, Samples, Surroundings};
 use crate::mixing::device_weight;
@@ -131,6 +132,18 @@ impl Engine {
     /// Says that the next frame will be heard `wait` seconds after `now`, as the first of `span` seconds of sound.
     pub(crate) fn will_be_heard(&self, now: Instant, wait: f64, span: f64) {
         self.link.status.heard.set_time(self.now as f64 / f64::from(self.rate()), now, wait, span);
+    }
+
+    pub(crate) fn heard(&self) -> &Heard {
+        &self.link.status.heard
+    }
+
+    /// Does what is due now, and lets no time pass.
+    pub(crate) fn obey_at_rest(&mut self) {
+        self.receive();
+        self.advance_changes();
+        self.act_on_due_entries();
+        self.settle_sounds();
     }
 
     /// The frame until which something is known to be coming, and for how long after it silence proves nothing.

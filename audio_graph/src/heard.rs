@@ -2,9 +2,10 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::command::Status;
 use crate::{Sender, Transport};
 
 /// Callbacks come unevenly, so what they say about the time is averaged over this many seconds.
@@ -34,7 +35,11 @@ pub(crate) struct Heard {
     epoch: Instant,
     /// The seconds from `epoch` at which frame 0 was heard, had the sound never paused. NaN for a detached engine.
     origin: Number,
-    /// Odd while `change` is being written.
+    /// The engine that this one is nested in.
+    pub outer: OnceLock<Arc<Status>>,
+    /// A frame of the outer engine is this one's frame `step[0] + step[1] * frame`.
+    step: [Number; 2],
+    /// Odd while `step` or `change` is being written.
     version: AtomicU64,
     /// The last change of tempo: its frame, its beat, the tempo before it and the tempo after, which are negative in
     /// a pause; and how often the beat has been set.
@@ -49,6 +54,8 @@ impl Default for Heard {
         Self {
             epoch: Instant::now(),
             origin: Number::new(f64::NAN),
+            outer: OnceLock::new(),
+            step: [0.0; 2].map(Number::new),
             version: 0.into(),
             change: [0.0, 0.0, tempo, tempo, 0.0].map(Number::new),
             latest: Mutex::default(),
@@ -69,9 +76,7 @@ impl Heard {
             pace * transport.tempo(),
             jumps + f64::from(has_jumped),
         ];
-        self.version.fetch_add(1, SeqCst);
-        self.change.iter().zip(change).for_each(|(place, number)| place.set(number));
-        self.version.fetch_add(1, SeqCst);
+        self.write(self.change.iter().zip(change));
     }
 
     /// Notes that the sound at `position` will be heard `wait` after `now`. This counts as much as the
@@ -82,23 +87,46 @@ impl Heard {
         self.origin.set(if is_jitter { old + (new - old) * (span / SMOOTHING).min(1.0) } else { new });
     }
 
+    /// Notes how the frames of a nested engine follow from those of the outer one.
+    pub fn keep_step(&self, offset: f64, speed: f64) {
+        self.write(self.step.iter().zip([offset, speed]));
+    }
+
+    fn write<'a>(&self, numbers: impl Iterator<Item = (&'a Number, f64)>) {
+        self.version.fetch_add(1, SeqCst);
+        numbers.for_each(|(place, number)| place.set(number));
+        self.version.fetch_add(1, SeqCst);
+    }
+
+    /// Reads numbers that were written together.
+    fn read<const N: usize>(&self, numbers: &[Number; N]) -> [f64; N] {
+        loop {
+            let (version, values) = (self.version.load(SeqCst), numbers.each_ref().map(Number::get));
+            if version.is_multiple_of(2) && version == self.version.load(SeqCst) {
+                return values;
+            }
+            std::thread::yield_now();
+        }
+    }
+
     /// The frame that is being heard, of the `made` that there are.
     fn frame(&self, made: u64, rate: f64) -> f64 {
+        let frame = match self.outer.get() {
+            Some(outer) => {
+                let [offset, speed] = self.read(&self.step);
+                offset + speed * outer.heard.frame(outer.frame.load(SeqCst), rate)
+            }
+            None => (self.epoch.elapsed().as_secs_f64() - self.origin.get()) * rate,
+        };
         // `min` passes over NaN.
-        ((self.epoch.elapsed().as_secs_f64() - self.origin.get()) * rate).min(made as f64).max(0.0)
+        frame.min(made as f64).max(0.0)
     }
 
     /// The beat and the tempo at a frame, and how often the beat has been set.
     fn at(&self, frame: f64, rate: f64) -> (f64, f64, f64) {
-        loop {
-            let version = self.version.load(SeqCst);
-            let [start, beat, before, after, jumps] = self.change.each_ref().map(Number::get);
-            if version.is_multiple_of(2) && version == self.version.load(SeqCst) {
-                let tempo = if frame < start { before } else { after };
-                return (beat + (frame - start) * tempo.max(0.0) / (60.0 * rate), tempo.abs(), jumps);
-            }
-            std::thread::yield_now();
-        }
+        let [start, beat, before, after, jumps] = self.read(&self.change);
+        let tempo = if frame < start { before } else { after };
+        (beat + (frame - start) * tempo.max(0.0) / (60.0 * rate), tempo.abs(), jumps)
     }
 }
 

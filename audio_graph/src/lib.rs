@@ -32,6 +32,7 @@
 //! | play and edit it | [`Audio`], [`Sender`] |
 //! | play sound files and one-shot patches | [`Sound`], [`Sender::play`], [`Playback`] |
 //! | render it to a file, or in a test | [`Audio::detached`], [`Engine`] |
+//! | pause or slow down one part of the sound | [`Sender::nest`] |
 //! | choose a device | [`Device`], [`DeviceSettings`] |
 //! | play MIDI | [`MidiFile`], [`MidiRoutes`], [`Sender::midi`] |
 //! | watch a signal | [`Audio::tap`] |
@@ -54,6 +55,7 @@ mod library;
 mod machine;
 mod midi;
 mod mixing;
+mod nest;
 pub mod nodes;
 mod patch;
 mod play;
@@ -82,6 +84,7 @@ pub use library::{Library, Listing, Settings};
 #[cfg(feature = "midi-ports")]
 pub use midi::MidiPort;
 pub use midi::{MidiFile, MidiRoutes};
+pub use nest::Nest;
 pub use patch::{Feed, Feedback, Patch, Signal, Voice};
 pub use patchlight_files::Files;
 pub use play::{Play, SoundGroup};

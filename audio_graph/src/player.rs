@@ -1,6 +1,7 @@
 //! The sounds that the game plays. They run beside the patch and flow into its buses, so no plan changes for them.
 
 mod instance;
+mod nested;
 mod order;
 mod placement;
 mod source;
@@ -86,7 +87,12 @@ impl Player {
             _ => 0..self.instances.partition_point(|instance| instance.id < ticket),
         };
         for instance in &mut self.instances[range] {
-            if !matches!(whom, Whom::Bus(bus) if instance.terms.bus != Some(bus)) {
+            let is_meant = match whom {
+                Whom::One(_) => true,
+                Whom::Bus(bus) => instance.terms.bus == Some(bus) && !instance.source.is_nested(),
+                Whom::All => !instance.source.is_nested(),
+            };
+            if is_meant {
                 instance.obey(order, now, &self.room);
             }
         }
@@ -134,7 +140,8 @@ impl Player {
 
     /// How many have started and not ended.
     pub fn sounding(&self) -> usize {
-        self.instances.iter().filter(|instance| instance.phase != Phase::Waiting).count()
+        let sounds = self.instances.iter().filter(|instance| !instance.source.is_nested());
+        sounds.filter(|instance| instance.phase != Phase::Waiting).count()
     }
 
     /// The id of each sound, and the seconds that it is known to have left.
@@ -151,7 +158,9 @@ impl Player {
         if self.instances.len() <= limit {
             return;
         }
-        let counts = |instance: &Instance| instance.counts(self.room.declick) && among(instance);
+        let counts = |instance: &Instance| {
+            instance.counts(self.room.declick) && !instance.source.is_nested() && among(instance)
+        };
         for _ in limit..self.instances.iter().filter(|instance| counts(instance)).count() {
             let rivals = self.instances.iter_mut().filter(|instance| counts(instance));
             if let Some(least) = rivals.min_by_key(|instance| instance.importance()) {

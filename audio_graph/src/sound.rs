@@ -8,6 +8,7 @@ mod design;
 mod kernels;
 mod reel;
 mod stream;
+mod varispeed;
 
 use std::fmt;
 use std::path::Path;
@@ -20,6 +21,7 @@ pub(crate) use self::clip::Clip;
 pub(crate) use self::deck::{Deck, Pass};
 pub(crate) use self::design::Design;
 pub(crate) use self::reel::Reel;
+pub(crate) use self::varispeed::Varispeed;
 use crate::machine::Samples;
 use crate::patch::NOMINAL_RATE;
 use crate::{Error, Patch, RATES, Result};

@@ -4,6 +4,7 @@ mod compiled;
 mod edit;
 mod file;
 mod handle;
+mod layer;
 mod payload;
 mod programs;
 mod recipes;
@@ -19,9 +20,10 @@ use patchlight_graph::Plan;
 
 pub(crate) use self::compiled::Compiled;
 pub use self::handle::Handle;
+pub use self::layer::FrameLayer;
 use self::payload::Payload;
 use self::stack::Purpose;
-pub(crate) use self::stack::{Layer, Stack};
+pub(crate) use self::stack::Stack;
 use crate::renderable::{Entry, Param, fresh_stamp};
 use crate::{Error, ParamValue, Renderable, Result};
 
@@ -198,12 +200,18 @@ impl Frame {
 
     /// [Checks](Self::check) the frame, and gives the plan by which it would be drawn on its own.
     pub fn plan(&mut self) -> Result<Plan> {
-        Ok(Stack(&mut [Layer { name: None, frame: self }]).compile(Purpose::Check)?.plan)
+        Ok(Stack(&mut [FrameLayer::alone(self)]).compile(Purpose::Check)?.plan)
     }
 
     /// The plan by which [`Renderer::draw_layers`](crate::Renderer::draw_layers) would draw these frames.
-    pub fn plan_layers<'a>(layers: impl IntoIterator<Item = (&'a str, &'a mut Frame)>) -> Result<Plan> {
-        Ok(Stack(&mut Layer::list(layers)).compile(Purpose::Check)?.plan)
+    pub fn plan_layers<'a>(layers: impl IntoIterator<Item: Into<FrameLayer<'a>>>) -> Result<Plan> {
+        Ok(Stack(&mut Vec::from_iter(layers.into_iter().map(Into::into))).compile(Purpose::Check)?.plan)
+    }
+
+    /// Empties its canvases and scenes as a draw would, for a frame that is left out this time.
+    pub fn skip(&mut self) {
+        self.begin();
+        self.finish();
     }
 
     fn insert(&mut self, entry: Entry, origin: Origin) -> (usize, u64) {

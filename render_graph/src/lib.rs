@@ -51,7 +51,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | draw sprites, shapes and text | [`Canvas`], [`Texture`], [`Color`], [`Camera2d`] |
-//! | draw lit meshes | [`Scene`], [`SceneView`], [`ShadowMap`], [`Model`] |
+//! | draw lit meshes | [`Scene3d`], [`SceneView`], [`ShadowMap`], [`Model`] |
 //! | run your own WGSL | [`Shader`], [`Compute`], [`Quads`] |
 //! | add an effect | [`Blur`], [`Bloom`], [`ToneMap`], [`Grade`], [`Fxaa`], [`Vignette`] |
 //! | show a picture, or stack targets | [`Image`], [`Composite`] |
@@ -80,7 +80,7 @@ mod texture;
 
 pub use color::{Blend, Color};
 pub use error::{Error, ErrorKind, Result};
-pub use frame::{Frame, Handle};
+pub use frame::{Frame, FrameLayer, Handle};
 pub use gpu::{Backend, GpuSettings, Stats};
 pub use patchlight_files::Files;
 pub use picture::Picture;

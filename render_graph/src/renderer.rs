@@ -24,10 +24,10 @@ pub use self::report::{Outcome, PassReport, Report, TargetReport};
 use self::stage::Stage;
 use self::timer::Timer;
 use self::window::Window;
-use crate::frame::{Layer, Stack};
+use crate::frame::Stack;
 use crate::gpu::{Gpu, Target, Uploads};
 use crate::pass::Store;
-use crate::{Color, Error, Frame, GpuSettings, Result, Stats};
+use crate::{Color, Error, Frame, FrameLayer, GpuSettings, Result, Stats};
 
 /// Draws frames on a GPU, in a window or with none.
 ///
@@ -152,13 +152,14 @@ impl Renderer {
     /// Returns `false` if the window cannot be seen just now, so that nothing was drawn and nothing waited for
     /// the display. After a mistake in the frame, the last picture and all previous frames are as they were.
     pub fn draw(&mut self, frame: &mut Frame, time: f32) -> Result<bool> {
-        self.draw_stack(Stack(&mut [Layer { name: None, frame }]), time)
+        self.draw_stack(Stack(&mut [FrameLayer::alone(frame)]), time)
     }
 
     /// [Draws](Self::draw) named frames as one plan, from the bottom up.
     ///
     /// Each has its own names, and can read all that lies under it as `below`. Its output, if it has one, goes
     /// over that. A layer that keeps its name keeps its previous frames, however the others come and go.
+    /// A [`FrameLayer`] can have a clock of its own.
     ///
     /// ```
     /// # use patchlight_render::*;
@@ -175,10 +176,10 @@ impl Renderer {
     /// ```
     pub fn draw_layers<'a>(
         &mut self,
-        layers: impl IntoIterator<Item = (&'a str, &'a mut Frame)>,
+        layers: impl IntoIterator<Item: Into<FrameLayer<'a>>>,
         time: f32,
     ) -> Result<bool> {
-        self.draw_stack(Stack(&mut Layer::list(layers)), time)
+        self.draw_stack(Stack(&mut Vec::from_iter(layers.into_iter().map(Into::into))), time)
     }
 
     /// With `false`, every pass runs in every frame, on its own and on textures of its own. The picture is the same,

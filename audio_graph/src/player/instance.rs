@@ -143,6 +143,7 @@ impl Instance {
                 (Knob::Param(param), frames) => self.source.set(param, value, frames),
             },
             Order::Loop(looping) => self.source.set_looping(looping),
+            Order::Route(bus) => self.terms.bus = bus,
             Order::Pan(pan) => {
                 self.terms.placement = Placement { pan, at: None, ..self.terms.placement };
                 self.place(now, glide, &room.listener);
@@ -230,6 +231,8 @@ impl Instance {
                 self.mix(now, moving as usize, inflow, scratch);
             }
             self.clock += moving;
+        } else {
+            self.source.wait();
         }
         if (self.phase == Phase::Leaving && self.life.left(self.clock) == 0) || self.source.is_over() {
             self.phase = Phase::Over;

@@ -14,6 +14,7 @@ pub(crate) enum Whom {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
     Turn { knob: Knob, value: f32, frames: Option<u64> },
+    Route(Option<Key>),
     Pan(f32),
     MoveTo([f32; 3]),
     Pause { by: Pause, paused: bool },

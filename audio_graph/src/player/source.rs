@@ -1,15 +1,16 @@
-//! What makes the samples of a played sound: a deck, or a machine of its own.
+//! What makes the samples of a played sound: a deck, a machine of its own, or a whole engine.
 
 use std::mem::swap;
 use std::sync::Arc;
 
 use super::Content;
+use super::nested::Nested;
 use crate::dsp::Moment;
 use crate::handles::Key;
 use crate::machine::{Dial, Machine, Samples, Surroundings};
 use crate::program::{BLOCK, Carry, Program};
 use crate::sound::{Deck, Pass};
-use crate::{CHANNEL_LIMIT, Transport};
+use crate::{CHANNEL_LIMIT, Engine, Transport};
 
 /// A patch below this counts as silent: 100 dB under full scale.
 const SILENCE: f32 = 1e-5;
@@ -28,6 +29,7 @@ pub(crate) struct Source {
 enum Kind {
     Recorded(Recorded),
     Synthesised(Synthesised),
+    Nested(Nested),
 }
 
 struct Recorded {
@@ -70,12 +72,29 @@ impl Source {
         Self { identity, channels, kind: Kind::Synthesised(patch) }
     }
 
+    pub fn nested(engine: Engine) -> Self {
+        Self { identity: 0, channels: 2, kind: Kind::Nested(Nested::new(engine)) }
+    }
+
+    /// Such a one is not counted among the sounds, and takes only the orders that are for it alone.
+    pub fn is_nested(&self) -> bool {
+        matches!(self.kind, Kind::Nested(_))
+    }
+
+    /// Called in place of [`Source::play`] during a pause.
+    pub fn wait(&mut self) {
+        if let Kind::Nested(nested) = &mut self.kind {
+            nested.wait();
+        }
+    }
+
     /// Writes one channel after another, a block apart. `speeds` is room to work in.
     pub fn play(&mut self, out: &mut [f32], speeds: &mut [f32], heard: bool, cx: &mut Surroundings<'_>) {
         let out = &mut out[..self.channels * BLOCK];
         match &mut self.kind {
             Kind::Recorded(clip) => clip.play(out, speeds, heard, cx),
             Kind::Synthesised(patch) => patch.play(out, speeds.len(), cx),
+            Kind::Nested(nested) => nested.play(out, speeds, cx.moment),
         }
     }
 
@@ -87,8 +106,10 @@ impl Source {
     }
 
     pub fn set_speed(&mut self, value: f32, frames: u64) {
-        if let Kind::Recorded(clip) = &mut self.kind {
-            clip.speed.glide(clip.frame, value, frames);
+        if let Kind::Recorded(Recorded { speed, frame, .. }) | Kind::Nested(Nested { speed, frame, .. }) =
+            &mut self.kind
+        {
+            speed.glide(*frame, value, frames);
         }
     }
 
@@ -105,6 +126,7 @@ impl Source {
                 clip.deck.reel.looping = looping;
             }
             Kind::Synthesised(patch) => patch.looping = looping,
+            Kind::Nested(_) => {}
         }
     }
 
@@ -139,6 +161,7 @@ impl Source {
         match &self.kind {
             Kind::Recorded(clip) => clip.deck.is_over() && clip.seam_left == 0,
             Kind::Synthesised(patch) => patch.over,
+            Kind::Nested(_) => false,
         }
     }
 
@@ -147,6 +170,7 @@ impl Source {
         match &self.kind {
             Kind::Recorded(clip) => clip.deck.reel.looping || clip.deck.reel.clip.origin.is_some(),
             Kind::Synthesised(patch) => patch.looping || patch.machine.program().length.is_infinite(),
+            Kind::Nested(_) => true,
         }
     }
 
@@ -155,6 +179,7 @@ impl Source {
         match &self.kind {
             Kind::Recorded(clip) => (clip.deck.seconds(), Arc::as_ptr(&clip.deck.reel.clip).addr()),
             Kind::Synthesised(patch) => (patch.frame as f64 / patch.transport.rate(), 0),
+            Kind::Nested(Nested { engine, .. }) => (engine.frame() as f64 / f64::from(engine.rate()), 0),
         }
     }
 
@@ -168,6 +193,7 @@ impl Source {
             Kind::Synthesised(patch) => {
                 (patch.machine.program().length - patch.frame as f64) / patch.transport.rate()
             }
+            Kind::Nested(_) => f64::INFINITY,
         }
     }
 

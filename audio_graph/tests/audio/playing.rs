@@ -2,6 +2,7 @@
 
 mod crowds;
 mod music;
+mod nests;
 
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 use std::time::Duration;

@@ -57,6 +57,12 @@ impl Compiled {
         stack.entry(self.graph.payload(step.node().id())?)
     }
 
+    /// The index of the layer that a step belongs to, unless it only stacks layers.
+    pub fn layer(&self, step: Step<'_>) -> Option<usize> {
+        let Payload::Member(address) = self.graph.payload(step.node().id())? else { return None };
+        address.first().copied()
+    }
+
     /// What the readers of `"node"` or `"node.port"` see: the target when all that goes onto it has been drawn.
     pub fn target(&self, reference: &str) -> Result<Value<'_>> {
         let (name, port) =

@@ -83,6 +83,18 @@ impl Store {
         self.size().as_u64vec2().element_product() * u64::from(pixel)
     }
 
+    /// The other has to be of the same class.
+    pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, other: &Self) {
+        match (self, other) {
+            (Self::Picture(from), Self::Picture(to)) => {
+                let (from, to) = (from.view.texture(), to.view.texture());
+                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+            }
+            (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
+            _ => {}
+        }
+    }
+
     /// Makes it transparent, or as far as depth goes, or zeros.
     pub fn clear(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, label: &str) {
         match self {
@@ -94,10 +106,10 @@ impl Store {
 
 fn usage(layout: Layout) -> wgpu::TextureUsages {
     use wgpu::TextureUsages as Uses;
-    let read = Uses::RENDER_ATTACHMENT | Uses::TEXTURE_BINDING | Uses::COPY_SRC;
+    let read = Uses::RENDER_ATTACHMENT | Uses::TEXTURE_BINDING | Uses::COPY_SRC | Uses::COPY_DST;
     match layout {
         Layout { multisampled: true, .. } => Uses::RENDER_ATTACHMENT,
-        Layout { storage: true, .. } => read | Uses::STORAGE_BINDING | Uses::COPY_DST,
+        Layout { storage: true, .. } => read | Uses::STORAGE_BINDING,
         _ => read,
     }
 }

@@ -130,6 +130,13 @@ impl Canvas {
         self.framing.cameras.extend(cameras);
     }
 
+    /// Whether it would come out transparent: nothing is drawn on it, and it has no clear colour.
+    pub fn is_blank(&self) -> bool {
+        let mut clears = self.framing.cameras.iter().map(|camera| camera.clear).chain([self.framing.clear]);
+        let Sheet { content, mistake, .. } = &self.sheet;
+        content.quads.is_empty() && mistake.is_none() && clears.all(|color| color == Color::TRANSPARENT)
+    }
+
     /// Its fonts, to add to or to measure with.
     pub fn fonts(&mut self) -> &Fonts {
         self.fonts.get_or_insert_default()

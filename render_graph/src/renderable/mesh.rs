@@ -1,4 +1,4 @@
-//! Lit meshes. A [`Scene`] holds objects and lights, and each [`SceneView`] and [`ShadowMap`] is a pass that sees it.
+//! Lit meshes. A [`Scene3d`] holds objects and lights, and each [`SceneView`] and [`ShadowMap`] is a pass that sees it.
 
 mod bounds;
 mod camera;
@@ -27,6 +27,6 @@ pub use self::material::Material;
 pub use self::model::Model;
 pub use self::object::Object;
 pub use self::ray::{Hit, Ray};
-pub use self::scene::{LightId, ObjectId, Scene};
+pub use self::scene::{LightId, ObjectId, Scene3d};
 pub use self::shadow::ShadowMap;
 pub use self::view::SceneView;

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use glam::UVec2;
-use patchlight_graph::{Step, Value};
+use patchlight_graph::{Group, Place, Step, Value};
 
 use super::job::{Job, attached, has_work};
 use super::skipping::Skipping;
@@ -111,6 +111,8 @@ impl Stage {
                 let pass: &dyn Any = &*before.get(index)?.as_ref()?.pass;
                 Some((compiled.entry(stack, compiled.plan.step(index))?.as_any(), pass))
             };
+            let clock = compiled.layer(step).and_then(|layer| stack.0[layer].clock);
+            let moment = clock.map_or(moment, |(time, index)| Moment { time, index, ..moment });
             let mut cx =
                 Prepare { gpu, uploads, uniforms, step, moment, afresh: self.afresh, changed: false, peers };
             entry
@@ -155,6 +157,19 @@ impl Stage {
             }
             take.timer.iter_mut().for_each(|timer| timer.stop(encoder));
             (take.after)(cx.step, encoder);
+        }
+    }
+
+    /// Puts back the previous frames of the layers that are held, so that the next frame starts from the same ones.
+    ///
+    /// Only those in loops: the others come to rest by themselves.
+    pub fn hold(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, stack: &Stack<'_, '_>) {
+        let is_held =
+            |&step: &Step<'_>| self.compiled.layer(step).is_some_and(|layer| stack.0[layer].is_held);
+        let loops = self.compiled.plan.groups().filter(|group| group.stride().is_some());
+        let values = loops.flat_map(Group::steps).filter(is_held).flat_map(Step::outputs);
+        for value in values.filter(|value| matches!(value.place(), Place::History(_))) {
+            self.last(value).copy_to(encoder, self.stores.of(value, self.stores.side));
         }
     }
 

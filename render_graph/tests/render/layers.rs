@@ -105,3 +105,56 @@ fn a_layer_that_draws_onto_below_does_not_show_it_twice() {
     renderer.draw_layers([("game", &mut game), ("menu", &mut menu)], 0.0).unwrap();
     assert_pixel(&renderer.screenshot().unwrap(), 0, 0, [0.25, 0.25, 0.25, 0.75]);
 }
+
+#[test]
+fn each_layer_can_have_its_own_time() -> Result<()> {
+    let mut slow = showing(shader("main", "return vec4f(frame.time, f32(frame.index) / 10.0, 0.0, 1.0);"));
+    let mut usual = showing(shader("main", "return vec4f(0.0, 0.0, frame.time, 0.0);"));
+    let mut renderer = renderer(2, 2);
+    renderer.draw_layers(
+        [FrameLayer::new("slow", &mut slow).clock(0.25, 5), ("usual", &mut usual).into()],
+        0.75,
+    )?;
+    assert_pixel(&renderer.screenshot()?, 0, 0, [0.25, 0.5, 0.75, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn a_held_layers_previous_frames_stand_still_while_others_go_on() -> Result<()> {
+    let (mut game, mut menu, mut renderer) =
+        (showing(counter("main")), showing(counter("main")), renderer(2, 2));
+    let mut counts = Vec::new();
+    for is_held in [false, false, true, true, true, false, false] {
+        let held = FrameLayer::new("game", &mut game).held(is_held);
+        renderer.draw_layers([("menu", &mut menu).into(), held], 0.0)?;
+        counts.push(count(&renderer.screenshot()?));
+    }
+    assert_eq!(counts[2..], [counts[2], counts[2], counts[2], 3, 4]);
+    renderer.draw_layers([("menu", &mut menu)], 0.0)?;
+    assert_eq!(count(&renderer.screenshot()?), 8);
+    Ok(())
+}
+
+#[test]
+fn a_layer_can_start_a_second_picture_and_another_can_read_both() -> Result<()> {
+    let (mut red, mut green) =
+        (showing(solid("main", [1.0, 0.0, 0.0, 1.0])), showing(solid("main", [0.0, 0.5, 0.0, 0.5])));
+    let sides = "let at = vec2i(pixel.position.xy);
+        return select(textureLoad(first, at, 0), textureLoad(second, at, 0), at.x == 1);";
+    let (mut both, mut renderer) =
+        (showing(shader("main", sides).reads("first").reads("second")), renderer(2, 1));
+    both.input("first");
+    both.input("second");
+    let layers = [
+        FrameLayer::new("red", &mut red),
+        FrameLayer::new("green", &mut green).feed("below", 0),
+        FrameLayer::new("both", &mut both).feed("first", 1).feed("second", 2).feed("below", 0),
+    ];
+    renderer.draw_layers(layers, 0.0)?;
+    assert_pixel(&renderer.screenshot()?, 0, 0, [1.0, 0.0, 0.0, 1.0]);
+    assert_pixel(&renderer.screenshot()?, 1, 0, [0.0, 0.5, 0.0, 0.5]);
+
+    let refusal = renderer.draw_layers([FrameLayer::new("red", &mut red).feed("below", 1)], 0.0).unwrap_err();
+    assert!(refusal.to_string().contains("only 0 come before"), "{refusal}");
+    Ok(())
+}

@@ -19,7 +19,7 @@ const SIDE: u32 = 64;
 struct Studio {
     frame: Frame,
     renderer: Renderer,
-    scene: Handle<Scene>,
+    scene: Handle<Scene3d>,
     view: Handle<SceneView>,
 }
 
@@ -35,13 +35,13 @@ impl Studio {
 
     fn with(view: SceneView) -> Self {
         let mut frame = Frame::new();
-        let scene = frame.add(Scene::new("scene").ambient(Color::BLACK, Color::BLACK));
+        let scene = frame.add(Scene3d::new("scene").ambient(Color::BLACK, Color::BLACK));
         let view = frame.add(view);
         frame.output("view");
         Self { frame, renderer: crate::scene::renderer(SIDE, SIDE), scene, view }
     }
 
-    fn scene(&mut self) -> &mut Scene {
+    fn scene(&mut self) -> &mut Scene3d {
         &mut self.frame[self.scene]
     }
 

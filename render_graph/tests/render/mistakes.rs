@@ -153,7 +153,7 @@ fn a_cycle_in_code_advises_code() {
 #[test]
 fn a_format_that_a_reader_cannot_take_is_refused_with_no_gpu() {
     let mut frame = Frame::new();
-    frame.add(Scene::new("scene"));
+    frame.add(Scene3d::new("scene"));
     frame.add(solid("data", [0.0; 4]).format(TargetFormat::Rgba32Float));
     frame.add(Blur::new("soft").reads("data"));
     frame.add(SceneView::new("view", "scene").shadow("data"));

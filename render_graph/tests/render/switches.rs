@@ -87,7 +87,7 @@ fn a_subgraph_of_a_file_can_be_switched() -> Result<()> {
 #[test]
 fn depth_and_sprites_do_not_pass_through() -> Result<()> {
     let (mut frame, mut renderer) = (Frame::new(), renderer(2, 2));
-    frame.add(Scene::new("scene"));
+    frame.add(Scene3d::new("scene"));
     frame.add(ShadowMap::new("shadow", "scene").resolution(8));
     frame.add(SceneView::new("view", "scene").shadow("shadow").clear(Color::WHITE));
     frame.add(shader("fog", "return vec4f(0.5);").reads("view.depth").reads("view"));

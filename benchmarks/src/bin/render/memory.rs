@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use patchlight_graph::{Place, Plan};
 use patchlight_render::glam::Vec3;
-use patchlight_render::{Color, Frame, Light, Material, Mesh, Object, Report, Result, Scene};
+use patchlight_render::{Color, Frame, Light, Material, Mesh, Object, Report, Result, Scene3d};
 
 use crate::device::Gpu;
 
@@ -46,7 +46,7 @@ fn floor(plan: &Plan, report: &Report, skipping: bool) -> u64 {
 pub fn over_floor() -> Result<f64> {
     let (mut frame, mut renderer) = (Frame::new(), Gpu::noop().renderer()?);
     sample::build(&mut frame);
-    let (scene, cube) = (frame.find::<Scene>("scene")?, Mesh::cube(1.0));
+    let (scene, cube) = (frame.find::<Scene3d>("scene")?, Mesh::cube(1.0));
     frame[scene].add_light(Light::directional(Vec3::NEG_ONE, Color::WHITE));
     for time in (0..FRAMES).map(|index| index as f32 / 60.0) {
         frame[scene].draw(Object::new(&cube, &Material::default()).at(time * Vec3::X));

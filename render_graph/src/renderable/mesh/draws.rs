@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::Scene;
+use super::Scene3d;
 use super::pipelines::{Layouts, Purpose, Style};
 use super::scene::{Group, Instance, Item, Roster};
 use super::stock::{Buffers, buffer_limit, check_buffer};
@@ -19,10 +19,10 @@ pub(super) const SCENE_INPUT: &str = "scene";
 const FEWEST_INSTANCES: usize = 64;
 
 /// The scene that a pass reads.
-pub(super) fn scene<'a>(cx: &Prepare<'a>) -> Result<(&'a Scene, &'a Roster)> {
+pub(super) fn scene<'a>(cx: &Prepare<'a>) -> Result<(&'a Scene3d, &'a Roster)> {
     let node = cx.step.node();
     let read = node.node_type().input_index(SCENE_INPUT).and_then(|input| cx.step.reads_at(input).next());
-    read.and_then(|read| cx.peer(read)).ok_or_else(|| Error::invalid(format!("{node} reads no `Scene`")))
+    read.and_then(|read| cx.peer(read)).ok_or_else(|| Error::invalid(format!("{node} reads no `Scene3d`")))
 }
 
 #[derive(PartialEq)]

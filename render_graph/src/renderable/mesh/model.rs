@@ -24,7 +24,7 @@ use crate::Result;
 ///
 /// ```no_run
 /// # use patchlight_render::{*, glam::*};
-/// # let mut scene = Scene::new("scene");
+/// # let mut scene = Scene3d::new("scene");
 /// let ship = Model::load(&patchlight_files::Files::new(), "ship.glb")?;
 /// scene.add_model(&ship, Mat4::from_translation(vec3(0.0, 2.0, 0.0)));
 /// # Ok::<(), Error>(())

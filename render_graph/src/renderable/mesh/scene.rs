@@ -26,7 +26,7 @@ pub(super) const SCENE: PortType = PortType::new("a scene");
 /// ```
 /// # use patchlight_render::*;
 /// let mut frame = Frame::new();
-/// let scene = frame.add(Scene::new("scene"));
+/// let scene = frame.add(Scene3d::new("scene"));
 /// frame.add(SceneView::new("view", "scene").camera(Camera::default().look_at([3.0, 2.0, 4.0], [0.0; 3])));
 /// frame.output("view");
 ///
@@ -39,7 +39,7 @@ pub(super) const SCENE: PortType = PortType::new("a scene");
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Scene {
+pub struct Scene3d {
     declaration: Declaration,
     objects: Shelf<Object>,
     lights: Shelf<Light>,
@@ -47,17 +47,17 @@ pub struct Scene {
     pub(super) ambient: [Vec3; 2],
 }
 
-/// Leads to an object of one [`Scene`]. Once that is removed, it leads nowhere, for good.
+/// Leads to an object of one [`Scene3d`]. Once that is removed, it leads nowhere, for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectId(Ticket);
 
-/// Leads to a light of one [`Scene`]. Once that is removed, it leads nowhere, for good.
+/// Leads to a light of one [`Scene3d`]. Once that is removed, it leads nowhere, for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LightId(Ticket);
 
-renderable!(Scene, Scene::new("removed"));
+renderable!(Scene3d, Scene3d::new("removed"));
 
-impl Scene {
+impl Scene3d {
     /// An empty scene, with enough grey [ambient](Self::ambient) light to make out shapes.
     pub fn new(name: &str) -> Self {
         let ambient = [0.3, 0.05].map(Vec3::splat);
@@ -154,7 +154,7 @@ impl Scene {
     }
 }
 
-impl Kind for Scene {
+impl Kind for Scene3d {
     type Pass = Roster;
 
     fn node_type(&mut self, _: &Files) -> Result<NodeType> {
@@ -176,9 +176,9 @@ impl Kind for Scene {
     }
 }
 
-impl fmt::Debug for Scene {
+impl fmt::Debug for Scene3d {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (objects, lights) = (self.objects.all().count(), self.lights().count());
-        write!(f, "Scene({:?}, {objects} objects, {lights} lights)", self.declaration.name)
+        write!(f, "Scene3d({:?}, {objects} objects, {lights} lights)", self.declaration.name)
     }
 }

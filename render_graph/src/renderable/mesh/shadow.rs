@@ -13,7 +13,7 @@ use crate::renderable::{Declaration, Kind, renderable};
 use crate::target::Size;
 use crate::{Result, TargetFormat};
 
-/// The depth of a [`Scene`](super::Scene) as its first directional light sees it. A view reads it with
+/// The depth of a [`Scene3d`](super::Scene3d) as its first directional light sees it. A view reads it with
 /// [`SceneView::shadow`](super::SceneView::shadow), and anything else can read it as it would any target.
 ///
 /// It fits itself around all that casts a shadow, unless it is given an [`area`](Self::area). No camera affects it, so

@@ -8,7 +8,7 @@ use super::draws::{self, Draws, SCENE_INPUT};
 use super::pipelines::Purpose;
 use super::scene::{Item, Roster, SCENE};
 use super::shadow::{Fit, ShadowPass};
-use super::{Camera, Light, Scene, ShadowMap};
+use super::{Camera, Light, Scene3d, ShadowMap};
 use crate::gpu::Block;
 use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::{More, sharing_settings, target_settings};
@@ -18,7 +18,7 @@ use crate::{Color, Result, TargetFormat};
 
 const SHADOW_INPUT: &str = "shadow";
 
-/// A picture of a [`Scene`] through a [`Camera`]. Others can read its depth as `"name.depth"`.
+/// A picture of a [`Scene3d`] through a [`Camera`]. Others can read its depth as `"name.depth"`.
 ///
 /// It leaves out what the camera cannot see. If it goes [`onto`](Self::onto) a view that is not multisampled, the two
 /// share their depth.
@@ -26,7 +26,7 @@ const SHADOW_INPUT: &str = "shadow";
 /// ```
 /// # use patchlight_render::*;
 /// let mut frame = Frame::new();
-/// frame.add(Scene::new("scene"));
+/// frame.add(Scene3d::new("scene"));
 /// frame.add(ShadowMap::new("shadow", "scene"));
 /// let view = frame.add(SceneView::new("view", "scene").shadow("shadow").clear(Color::BLACK).multisampled());
 /// frame.output("view");
@@ -190,7 +190,7 @@ impl ViewPass {
     fn write_uniforms(
         &self,
         cx: &mut Prepare<'_>,
-        scene: &Scene,
+        scene: &Scene3d,
         camera: &Camera,
         to_clip: Mat4,
         fit: Option<Fit>,

@@ -55,7 +55,7 @@ fn a_view_that_goes_onto_another_shares_its_depth() {
         Studio::with(SceneView::new("view", "scene").camera(Camera::orthographic(2.0)).clear(Color::WHITE));
     let paint = |color| Object::new(&card(), &Material::new(color).unlit());
     studio.scene().add(paint(Color::BLACK).at([1.0, 0.0, 1.0]));
-    let other = studio.frame.add(Scene::new("other"));
+    let other = studio.frame.add(Scene3d::new("other"));
     studio.frame[other].add(paint(Color::linear(1.0, 0.0, 0.0)).at([0.0, 1.0, 0.0]));
     studio.frame.add(SceneView::new("more", "other").camera(Camera::orthographic(2.0)).onto("view"));
     let pixels = studio.shoot("more");

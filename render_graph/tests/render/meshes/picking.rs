@@ -51,7 +51,7 @@ fn a_hit_tells_its_distance_normal_and_triangle() {
 
 #[test]
 fn a_stale_or_foreign_id_leads_nowhere_even_once_its_place_is_taken() {
-    let (mut scene, mut other) = (Scene::new("scene"), Scene::new("other"));
+    let (mut scene, mut other) = (Scene3d::new("scene"), Scene3d::new("other"));
     let object = Object::new(&card(), &Material::default());
     let (old, foreign) = (scene.add(object.clone()), other.add(object.clone()));
     let copy = scene.clone();

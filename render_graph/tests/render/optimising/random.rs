@@ -76,7 +76,7 @@ fn optimising_changes_no_pixel() -> Result<()> {
     let (cube, mut skipped, mut kept) = (Mesh::cube(2.0), 0, 0);
     for seed in 0..seeds {
         let (mut random, mut frame) = (Rng::with_seed(seed), Frame::new());
-        let scene = frame.add(Scene::new("scene"));
+        let scene = frame.add(Scene3d::new("scene"));
         frame.add(ShadowMap::new("shadow", "scene").resolution(16));
         frame[scene].add_light(Light::directional([-1.0, -2.0, -1.5], Color::WHITE));
         (0..NODES).for_each(|index| _ = frame.add(Canvas::new(&name(index))));

@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 
 use patchlight::prelude::*;
 use patchlight::render::glam::{Quat, Vec3, vec3};
-use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene, SceneView};
+use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene3d, SceneView};
 
 const WISPS: [u32; 4] = [0x20c8ff, 0xff3c8c, 0x50ff90, 0x9060ff];
 
@@ -27,7 +27,7 @@ impl Lit {
         Self { ball: Mesh::sphere(1.0), rings: [1.45, 1.2, 0.95].map(|radius| Mesh::torus(radius, 0.06)) }
     }
 
-    fn draw_orrery(&self, scene: &mut Scene, time: f32) {
+    fn draw_orrery(&self, scene: &mut Scene3d, time: f32) {
         let (heart, fire) = (vec3(0.0, 2.75 + 0.08 * time.sin(), 0.0), Color::hex(0xff9838));
         let core = Material::new(Color::BLACK).emissive(fire.brightness(9.0));
         scene.draw(Object::new(&self.ball, &core).scaled([0.42; 3]).at(heart));
@@ -41,7 +41,7 @@ impl Lit {
         }
     }
 
-    fn draw_wisps(&self, scene: &mut Scene, time: f32) {
+    fn draw_wisps(&self, scene: &mut Scene3d, time: f32) {
         for (index, color) in WISPS.map(Color::hex).into_iter().enumerate() {
             let place = |time: f32| {
                 let angle = 0.45 * time + TAU * index as f32 / WISPS.len() as f32;
@@ -60,12 +60,12 @@ impl Lit {
 impl Layer for Lit {
     fn enter(&mut self, cx: &mut Context) -> Result<()> {
         passes::build(cx.frame);
-        let scene = cx.frame.find::<Scene>("scene")?;
+        let scene = cx.frame.find::<Scene3d>("scene")?;
         shrine::build(&mut cx.frame[scene])
     }
 
     fn draw(&mut self, cx: &mut Context) -> Result<()> {
-        let (scene, view) = (cx.frame.find::<Scene>("scene")?, cx.frame.find::<SceneView>("view")?);
+        let (scene, view) = (cx.frame.find::<Scene3d>("scene")?, cx.frame.find::<SceneView>("view")?);
         let time = cx.time.seconds();
         self.draw_orrery(&mut cx.frame[scene], time);
         self.draw_wisps(&mut cx.frame[scene], time);

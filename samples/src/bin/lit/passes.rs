@@ -4,7 +4,7 @@ use patchlight::render::glam::vec3;
 use patchlight::render::*;
 
 pub fn build(frame: &mut Frame) {
-    frame.add(Scene::new("scene"));
+    frame.add(Scene3d::new("scene"));
     frame.add(ShadowMap::new("shadow", "scene"));
     frame.add(Shader::from_source("stars", include_str!("sky.wgsl")));
     frame.add(Blur::new("world").reads("stars").radius(0.8));

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use patchlight::prelude::*;
 use patchlight::render::glam::{Quat, Vec3, vec3};
-use patchlight::render::{Light, Material, Mesh, Object, Scene};
+use patchlight::render::{Light, Material, Mesh, Object, Scene3d};
 
 use crate::stone;
 
@@ -13,7 +13,7 @@ const COLUMNS: [f32; 12] = [0.0, 0.7, 1.7, 3.9, 3.9, 3.9, 2.6, 3.9, 3.9, 3.9, 2.
 const FULL_HEIGHT: f32 = 3.9;
 const CIRCLE: f32 = 5.6;
 
-pub fn build(scene: &mut Scene) -> Result<()> {
+pub fn build(scene: &mut Scene3d) -> Result<()> {
     scene.set_ambient(Color::linear(0.06, 0.09, 0.2), Color::linear(0.03, 0.02, 0.03));
     scene.add_light(Light::directional([0.8, -0.55, 0.3], Color::hex(0xffc898).brightness(2.4)));
     island(scene)?;
@@ -22,7 +22,7 @@ pub fn build(scene: &mut Scene) -> Result<()> {
     Ok(())
 }
 
-fn island(scene: &mut Scene) -> Result<()> {
+fn island(scene: &mut Scene3d) -> Result<()> {
     let marble = Material::new(Color::hex(0x68687a)).roughness(0.7);
     scene.add(Object::new(&Mesh::cylinder(6.6, 0.3), &marble).at([0.0, -0.16, 0.0]));
     scene.add(Object::new(&Mesh::cylinder(7.0, 0.3), &marble).at([0.0, -0.4, 0.0]));
@@ -40,7 +40,7 @@ fn island(scene: &mut Scene) -> Result<()> {
     Ok(())
 }
 
-fn colonnade(scene: &mut Scene) {
+fn colonnade(scene: &mut Scene3d) {
     let (drum, block) = (Mesh::cylinder(1.0, 1.0), Mesh::cube(1.0));
     let marble = Material::new(Color::hex(0xd8d0c8)).roughness(0.55);
     let bronze = Material::new(Color::hex(0xe0a060)).metallic(1.0).roughness(0.4);
@@ -65,7 +65,7 @@ fn colonnade(scene: &mut Scene) {
     }
 }
 
-fn altar(scene: &mut Scene) {
+fn altar(scene: &mut Scene3d) {
     let basalt = Material::new(Color::hex(0x484450)).roughness(0.3);
     for (radius, height) in [(1.7, 0.2), (1.3, 0.4), (0.55, 1.0)] {
         scene.add(Object::new(&Mesh::cylinder(radius, height), &basalt).at(height / 2.0 * Vec3::Y));

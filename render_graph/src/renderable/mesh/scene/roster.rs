@@ -10,7 +10,7 @@ use super::super::Bounds;
 use super::super::material::Factors;
 use super::super::pipelines::Style;
 use super::super::stock::{Buffers, MapsKey, Stock};
-use super::Scene;
+use super::Scene3d;
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::pass::Pass;
@@ -55,7 +55,7 @@ impl Roster {
         Ok(Self { stock: Stock::shared(gpu)?, stamp: None, groups: Vec::new() })
     }
 
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene3d) -> Result<()> {
         self.stock.sweep();
         if self.stamp == Some(scene.objects.stamp) {
             return Ok(());
