@@ -88,6 +88,7 @@ pub(crate) enum Cue {
     Order(Whom, Order),
     Listener(Listener),
     SoundLimit(usize),
+    Volume(f32),
 }
 
 /// Cues in order, each with its distance in frames from the start.

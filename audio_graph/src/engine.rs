@@ -19,7 +19,7 @@ use crate::fault::Reporter;
 use crate::handles::Key;
 use crate::heard::Heard;
 use crate::lanes::Isa;
-use crate::machine::{Machine, Samples, Surroundings};
+use crate::machine::{Dial, Machine, Samples, Surroundings};
 use crate::mixing::device_weight;
 use crate::player::Player;
 use crate::program::BLOCK;
@@ -51,6 +51,7 @@ pub struct Engine {
     changer: Changer,
     taps: Vec<Arc<Ring>>,
     transport: Transport,
+    volume: Dial,
     now: u64,
     channels: usize,
     isa: Isa,
@@ -68,6 +69,7 @@ impl Engine {
             schedule: Schedule::new(),
             changer: Changer::default(),
             taps: Vec::new(),
+            volume: Dial::at(1.0),
             now: 0,
             isa: Isa::detect(),
             real_time: false,
@@ -170,6 +172,11 @@ impl Engine {
 
         interleave(self.machine.output(self.now, frames), chunk, self.channels);
         interleave(self.player.direct.signal(frames), chunk, self.channels);
+        if self.volume.resting(self.now) != Some(1.0) {
+            for (now, frame) in (self.now..).zip(chunk.chunks_exact_mut(self.channels)) {
+                frame.iter_mut().for_each(|sample| *sample *= self.volume.value(now));
+            }
+        }
     }
 
     fn settle_sounds(&mut self) {
@@ -293,6 +300,10 @@ impl Engine {
             Cue::Order(whom, order) => self.player.obey(whom, order, ticket.0, now),
             Cue::Listener(listener) => self.player.set_listener(listener, now),
             Cue::SoundLimit(limit) => self.player.set_limit(limit, now),
+            // Before the first sample there is no click to hide.
+            Cue::Volume(gain) => {
+                self.volume.glide(now, gain, if now == 0 { 0 } else { self.player.room.glide })
+            }
         }
         true
     }

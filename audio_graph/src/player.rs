@@ -36,7 +36,7 @@ pub(crate) struct Room {
     listener: Listener,
     /// In frames.
     pub declick: u64,
-    glide: u64,
+    pub glide: u64,
 }
 
 impl Player {

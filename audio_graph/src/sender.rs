@@ -121,6 +121,11 @@ impl Sender {
         self.cue(Cue::Set { param, value: finite("a parameter", value.into().0)?, frames: self.frames(time) })
     }
 
+    /// Multiplies all that the engine makes, played sounds too, with a short [glide](GLIDE). Taps come before it.
+    pub fn set_volume(&self, gain: impl Into<Amount>) -> Result<Ticket> {
+        self.cue(Cue::Volume(finite("a volume", gain.into().0)?))
+    }
+
     /// Sets the tempo, from 1 to 1,000 beats a minute. Commands that wait for a beat follow it.
     pub fn set_tempo(&self, beats_per_minute: f64) -> Result<Ticket> {
         if !(1.0..=1000.0).contains(&beats_per_minute) {

@@ -115,6 +115,13 @@ impl Semitones {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Amount(pub(crate) f32);
 
+impl Amount {
+    /// The number.
+    pub fn get(self) -> f32 {
+        self.0
+    }
+}
+
 macro_rules! amounts {
     ($($from:ty: $number:expr;)*) => {$(
         impl From<$from> for Amount {

@@ -288,3 +288,14 @@ fn a_stereo_sound_with_a_position_is_one_point() -> Result<()> {
     assert_follows(&engine.render(1), 1e-5, |side| side as f64 * SQRT_2 / 2.0);
     Ok(())
 }
+
+#[test]
+fn the_volume_scales_the_patch_and_played_sounds_and_glides() -> Result<()> {
+    let (audio, mut engine) = start(|patch| patch.signal(0.5).pan(0.0) * SQRT_2 as f32);
+    audio.play(clip(&[0.25; 64]).looped())?;
+    audio.set_volume(0.5)?;
+    assert_follows(&left(&mut engine, 100), 1e-6, |_| 0.375);
+    audio.set_volume(0.0)?;
+    assert_follows(&left(&mut engine, 2000), 1e-6, |frame| 0.375 * (1.0 - frame as f64 / 960.0).max(0.0));
+    Ok(())
+}

@@ -27,7 +27,7 @@ impl Stack<'_, '_> {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         for layer in self.0.iter() {
-            (layer.name, &layer.feeds).hash(&mut hasher);
+            layer.name.hash(&mut hasher);
             layer.frame.hash_structure(&mut hasher);
         }
         hasher.finish()
@@ -80,30 +80,20 @@ impl Stack<'_, '_> {
 
     pub(super) fn compile(&mut self, purpose: Purpose) -> Result<Compiled> {
         let mut wired = Vec::new();
-        for (index, FrameLayer { name, frame, feeds, .. }) in self.0.iter_mut().enumerate() {
-            let subgraph = match feeds.iter().find(|feed| feed.1 > index) {
-                Some((input, count)) => Err(Error::invalid(format!(
-                    "`{input}` is fed {count} layers, and only {index} come before"
-                ))),
-                None => frame.wire(&[index], 1),
-            };
-            wired.push(subgraph.map_err(|error| name.iter().fold(error, |e, name| within(name, e)))?);
+        for (index, FrameLayer { name, frame, .. }) in self.0.iter_mut().enumerate() {
+            let subgraph = frame.wire(&[index], 1);
+            wired
+                .push((*name, subgraph.map_err(|error| name.iter().fold(error, |e, name| within(name, e)))?));
         }
-        let shown = wired.iter().filter(|subgraph| subgraph.outputs().next().is_some()).count();
+        let shown = wired.iter().filter(|(_, subgraph)| subgraph.outputs().next().is_some()).count();
 
         let mut edit = Edit::default();
-        // By the number of layers that are in it.
-        let mut pictures: Vec<Option<Outlet>> = vec![None];
-        for (FrameLayer { name, feeds, .. }, subgraph) in self.0.iter().zip(wired) {
-            let fed = |input: &str| match feeds.iter().find(|feed| feed.0 == input) {
-                Some(&(_, layers)) => Some(pictures[layers]),
-                None => pictures.last().copied().filter(|_| input == BELOW),
-            };
-            let below = fed(BELOW).flatten();
+        let mut below: Option<Outlet> = None;
+        for (name, subgraph) in wired {
             let as_it_is = shown == 1 && makes_its_own_picture(&subgraph);
             let has_below = goes_onto_below(&subgraph);
-            let output = place(&mut edit, *name, subgraph, fed, purpose)?;
-            pictures.push(match (output, below) {
+            let output = place(&mut edit, name, subgraph, below, purpose)?;
+            below = match (output, below) {
                 (None, _) => below,
                 (Some(_), None) if as_it_is => output,
                 (Some(_), _) if has_below => output,
@@ -114,9 +104,9 @@ impl Stack<'_, '_> {
                     below.map(|below| edit.connect(below, (over, ONTO))).transpose()?;
                     Some((over, 0))
                 }
-            });
+            };
         }
-        let compiled = Compiled::new(edit.commit()?, pictures.pop().flatten())?;
+        let compiled = Compiled::new(edit.commit()?, below)?;
         programs::validate(self, &compiled.graph)?;
         for step in compiled.plan.steps() {
             let checked = compiled.entry(self, step).map_or(Ok(()), |entry| entry.0.check_step(step));
@@ -153,12 +143,12 @@ fn not_a_picture(edit: &Edit<Payload>, (node, _): Outlet) -> Error {
     }
 }
 
-/// Adds one layer and feeds its inputs, each with a picture that may be empty. Returns its output.
+/// Adds one layer and feeds its inputs. Returns its output.
 fn place(
     edit: &mut Edit<Payload>,
     name: Option<&str>,
     subgraph: Subgraph<Payload>,
-    fed: impl Fn(&str) -> Option<Option<Outlet>>,
+    below: Option<Outlet>,
     purpose: Purpose,
 ) -> Result<Option<Outlet>> {
     let inner = subgraph.graph();
@@ -178,9 +168,9 @@ fn place(
         None => *edit = Edit::new(subgraph.into_graph()),
     }
     for (index, relay, name) in open {
-        let source = match fed(&name) {
-            Some(Some(picture)) => picture,
-            Some(None) => (edit.add(payload::blank(PICTURE).detail(name))?, 0),
+        let source = match below {
+            Some(below) if name == BELOW => below,
+            None if name == BELOW => (edit.add(payload::blank(PICTURE).detail(name))?, 0),
             _ if purpose == Purpose::Check => (edit.add(payload::blank(PortType::ANY).detail(name))?, 0),
             _ => continue,
         };

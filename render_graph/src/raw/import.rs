@@ -7,7 +7,7 @@ use crate::pass::{Pass, Prepare, Recording, Setup};
 use crate::renderable::image::Shown;
 use crate::renderable::{Declaration, Kind, fresh_stamp, renderable};
 use crate::target::{Layout, PICTURE, Size};
-use crate::{Blend, Error, ErrorKind, Result};
+use crate::{Blend, Error, ErrorKind, Renderer, Result};
 
 /// How many textures can take turns with no new bind group.
 const RING: usize = 8;
@@ -46,6 +46,11 @@ impl Import {
             is_live: false,
             stamp: 0,
         }
+    }
+
+    /// An opaque copy of the last picture that a renderer drew, made on the GPU.
+    pub fn still(name: &str, renderer: &Renderer) -> Result<Self> {
+        Ok(Self { is_still: true, ..Self::new(name, &renderer.copy_output()?) })
     }
 
     /// Says whether its pixels stay as they are, so that its readers can be skipped.

@@ -142,6 +142,11 @@ impl Canvas {
         self.fonts.get_or_insert_default()
     }
 
+    /// The size of its screen if it fills a window of this logical size: that of its [view](Self::view), if it has one.
+    pub fn screen_size(&self, window: impl Into<Vec2>) -> Vec2 {
+        self.framing.view.unwrap_or(window.into())
+    }
+
     /// Where a point of the window, such as the pointer, lies in the [view](Self::view) of a canvas that fills it.
     ///
     /// The point and the window's size are in logical pixels.

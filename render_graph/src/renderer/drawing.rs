@@ -94,7 +94,7 @@ impl Renderer {
                     after: &mut |_, _| {},
                 };
                 stage.record(gpu, encoder, take);
-                stage.hold(gpu, encoder, stack);
+                stage.hold(encoder, stack);
                 show(encoder, Some(stage), 0)
             })
         } else {

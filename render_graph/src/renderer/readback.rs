@@ -59,6 +59,18 @@ impl Renderer {
         })
     }
 
+    /// A copy of the output, over black, that stays on the GPU.
+    pub(crate) fn copy_output(&self) -> Result<wgpu::Texture> {
+        let (gpu, shown, size) = (&self.gpu, self.shown()?, self.last_stage()?.size);
+        let usage = READABLE | wgpu::TextureUsages::TEXTURE_BINDING;
+        let texture =
+            gpu.guard("a still", || Ok(gpu.texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage)))?;
+        gpu.run("a still", |encoder| {
+            self.output.record(gpu, encoder, shown, &texture, self.background.over_black())
+        })?;
+        Ok(texture)
+    }
+
     /// Any target of the last frame, as a picture of its own size. This waits for the GPU.
     ///
     /// The name is `"node"` or `"node.port"`, after `"layer/"` if there were layers. Most textures have been used

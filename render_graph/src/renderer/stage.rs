@@ -163,7 +163,7 @@ impl Stage {
     /// Puts back the previous frames of the layers that are held, so that the next frame starts from the same ones.
     ///
     /// Only those in loops: the others come to rest by themselves.
-    pub fn hold(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, stack: &Stack<'_, '_>) {
+    pub fn hold(&self, encoder: &mut wgpu::CommandEncoder, stack: &Stack<'_, '_>) {
         let is_held =
             |&step: &Step<'_>| self.compiled.layer(step).is_some_and(|layer| stack.0[layer].is_held);
         let loops = self.compiled.plan.groups().filter(|group| group.stride().is_some());

@@ -136,25 +136,12 @@ fn a_held_layers_previous_frames_stand_still_while_others_go_on() -> Result<()> 
 }
 
 #[test]
-fn a_layer_can_start_a_second_picture_and_another_can_read_both() -> Result<()> {
-    let (mut red, mut green) =
-        (showing(solid("main", [1.0, 0.0, 0.0, 1.0])), showing(solid("main", [0.0, 0.5, 0.0, 0.5])));
-    let sides = "let at = vec2i(pixel.position.xy);
-        return select(textureLoad(first, at, 0), textureLoad(second, at, 0), at.x == 1);";
-    let (mut both, mut renderer) =
-        (showing(shader("main", sides).reads("first").reads("second")), renderer(2, 1));
-    both.input("first");
-    both.input("second");
-    let layers = [
-        FrameLayer::new("red", &mut red),
-        FrameLayer::new("green", &mut green).feed("below", 0),
-        FrameLayer::new("both", &mut both).feed("first", 1).feed("second", 2).feed("below", 0),
-    ];
-    renderer.draw_layers(layers, 0.0)?;
-    assert_pixel(&renderer.screenshot()?, 0, 0, [1.0, 0.0, 0.0, 1.0]);
-    assert_pixel(&renderer.screenshot()?, 1, 0, [0.0, 0.5, 0.0, 0.5]);
-
-    let refusal = renderer.draw_layers([FrameLayer::new("red", &mut red).feed("below", 1)], 0.0).unwrap_err();
-    assert!(refusal.to_string().contains("only 0 come before"), "{refusal}");
+fn a_still_keeps_the_picture_that_was_shown() -> Result<()> {
+    let mut renderer = renderer(2, 2);
+    assert!(raw::Import::still("main", &renderer).is_err(), "nothing was drawn");
+    shoot(&mut renderer, &mut showing(solid("main", [0.25, 0.5, 1.0, 1.0])));
+    let mut again = showing(raw::Import::still("main", &renderer)?);
+    shoot(&mut renderer, &mut showing(solid("main", [1.0; 4])));
+    assert_pixel(&shoot(&mut renderer, &mut again), 1, 1, [0.25, 0.5, 1.0, 1.0]);
     Ok(())
 }
