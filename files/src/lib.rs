@@ -22,6 +22,7 @@ mod text;
 pub use document::{Entry, Table, Value};
 pub use error::{Error, Result};
 pub use nearest::{nearest, suggestion};
+pub use paths::resolve;
 pub use reader::{Files, OpenFile};
 pub use save::save;
 pub use text::{Location, Text};

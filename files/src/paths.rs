@@ -5,6 +5,17 @@ pub(crate) fn relative_to(holder: &Path, written: &str) -> PathBuf {
     holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }
 
+/// The path that `written` means inside the file `holder`, with either kind of slash, and without `.` and `..`.
+///
+/// ```
+/// # use {patchlight_files::resolve, std::path::Path};
+/// assert_eq!(resolve("levels/cave.toml", r"..\art\bat.png"), Path::new("art/bat.png"));
+/// ```
+pub fn resolve(holder: impl AsRef<Path>, written: impl AsRef<Path>) -> PathBuf {
+    let (holder, written) = (holder.as_ref(), written.as_ref());
+    tidy(&written.to_str().map_or_else(|| holder.with_file_name(written), |text| relative_to(holder, text)))
+}
+
 /// Folds `.` and `..` away without asking the file system.
 pub(crate) fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();

@@ -1,9 +1,13 @@
+mod listing;
+mod stamp;
+
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs, io};
 
+use self::stamp::Stamp;
 use crate::{Error, Result, Table, Text, encoding, nearest, paths};
 
 /// Where files come from: a folder, or bytes built into the program.
@@ -12,7 +16,8 @@ use crate::{Error, Result, Table, Text, encoding, nearest, paths};
 #[derive(Clone)]
 pub struct Files {
     store: Arc<Store>,
-    asked: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// Each with how it was on disk just before it was last read.
+    asked: Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>,
 }
 
 enum Store {
@@ -62,6 +67,20 @@ impl Files {
         Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default() }
     }
 
+    /// The same files, with a list of their own of what was asked for.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self { store: Arc::clone(&self.store), asked: Arc::default() }
+    }
+
+    /// The folder that relative paths start at. Embedded files have none.
+    pub fn root(&self) -> Option<&Path> {
+        match &*self.store {
+            Store::Folder(folder) => Some(folder),
+            Store::Embedded(_) => None,
+        }
+    }
+
     /// Reads a whole file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>> {
         self.read_within(path.as_ref(), Self::SIZE_LIMIT)
@@ -69,8 +88,7 @@ impl Files {
 
     /// Opens a file of any size, to read it a part at a time.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Box<dyn OpenFile>> {
-        let (path, identity) = (path.as_ref(), self.identify(&path));
-        self.asked().insert(identity.clone());
+        let (path, identity) = (path.as_ref(), self.remember(path.as_ref()));
         match &*self.store {
             Store::Folder(folder) => from_disk(&folder.join(path), u64::MAX, |path| fs::File::open(path))
                 .map(|file| Box::new(file) as _),
@@ -105,16 +123,32 @@ impl Files {
 
     /// Every file that was asked for so far, found or not, as [`Files::identify`] spells it.
     pub fn list(&self) -> Vec<PathBuf> {
-        self.asked().iter().cloned().collect()
+        self.asked().keys().cloned().collect()
     }
 
-    fn asked(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+    /// Those of the [list](Files::list) that have appeared, gone, or got another size or time since they were read.
+    pub fn stale(&self) -> Vec<PathBuf> {
+        let asked = self.asked().clone().into_iter();
+        asked.filter(|(path, then)| self.stamp(path) != *then).map(|(path, _)| path).collect()
+    }
+
+    fn remember(&self, path: &Path) -> PathBuf {
+        let identity = self.identify(path);
+        let stamp = self.stamp(&identity);
+        self.asked().insert(identity.clone(), stamp);
+        identity
+    }
+
+    fn stamp(&self, identity: &Path) -> Option<Stamp> {
+        self.root().and_then(|_| Stamp::of(identity))
+    }
+
+    fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn read_within(&self, path: &Path, limit: u64) -> Result<Cow<'_, [u8]>> {
-        let identity = self.identify(path);
-        self.asked().insert(identity.clone());
+        let identity = self.remember(path);
         match &*self.store {
             Store::Folder(folder) => {
                 from_disk(&folder.join(path), limit, |path| fs::read(path)).map(Cow::Owned)

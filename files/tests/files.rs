@@ -130,3 +130,21 @@ fn a_missing_kind_says_what_to_write() -> Result<()> {
     assert!(error.message().ends_with("start the file with `kind = \"input\"`"), "{error}");
     Ok(())
 }
+
+#[test]
+fn a_fork_has_its_own_list_and_knows_which_of_it_has_changed_on_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    ["same", "grows", "goes"].into_iter().for_each(|name| write(name, "text"));
+    let files = Files::folder(folder.path());
+    let fork = files.fork();
+    ["same", "grows", "goes", "comes", "never"].into_iter().for_each(|name| drop(fork.read(name)));
+    assert_eq!((files.list().len(), fork.list().len(), fork.stale().len()), (0, 5, 0));
+
+    write("grows", "more text");
+    write("comes", "text");
+    fs::remove_file(folder.path().join("goes")).unwrap();
+    let mut stale: Vec<_> = fork.stale().iter().map(|path| path.file_name().unwrap().to_owned()).collect();
+    stale.sort();
+    assert_eq!(stale, ["comes", "goes", "grows"]);
+}

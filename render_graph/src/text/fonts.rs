@@ -29,6 +29,13 @@ pub struct Fonts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Font(u64);
 
+/// The built-in font.
+impl Default for Font {
+    fn default() -> Self {
+        Self(u64::MAX)
+    }
+}
+
 pub(super) struct Library {
     pub system: FontSystem,
     pub scaler: SwashCache,

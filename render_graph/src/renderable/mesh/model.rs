@@ -47,6 +47,12 @@ impl Model {
         Ok(flatten(&container).map_err(|message| patchlight_files::Error::in_file(path, message))?)
     }
 
+    /// A model of these objects, which have no names.
+    pub fn from_objects(objects: impl IntoIterator<Item = Object>) -> Self {
+        let objects: Arc<[Object]> = objects.into_iter().collect();
+        Self { names: vec![None; objects.len()].into(), objects }
+    }
+
     /// One object for each primitive of each node, parents first.
     pub fn objects(&self) -> &[Object] {
         &self.objects
