@@ -18,6 +18,9 @@ pub enum Error {
     /// The system refused to watch a file.
     #[error("cannot watch for changes: {0}")]
     Watch(String),
+    /// A job of the thread pool panicked, or its result was asked for twice.
+    #[error("{0}")]
+    Task(String),
     /// A setting is out of range, a layer's name is taken, or a layer asked about an action that it never bound.
     #[error("{0}")]
     Invalid(String),

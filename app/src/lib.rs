@@ -60,6 +60,8 @@
 //! | learn what the machine has | [`check_display`], [`check_sound`] |
 
 mod app;
+pub mod assets;
+pub mod config;
 mod context;
 mod controls;
 mod error;
@@ -67,20 +69,26 @@ mod game_loop;
 mod headless;
 mod layer;
 mod layers;
+pub mod logs;
 pub mod prelude;
 mod sound;
+mod tasks;
 mod time;
 mod watch;
 mod window;
 
 pub use app::{App, run};
+pub use assets::{Asset, Assets};
+pub use config::Config;
 pub use context::Context;
 pub use controls::Controls;
 pub use error::{Error, Result};
 pub use headless::Headless;
 pub use layer::Layer;
 pub use layers::Layers;
+pub use logs::Logs;
 pub use sound::check_sound;
+pub use tasks::{Job, Task, Tasks};
 pub use time::Time;
 pub use watch::Watcher;
 pub use window::{Window, check_display};

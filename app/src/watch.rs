@@ -1,10 +1,10 @@
 //! Noticing that files were saved.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{self, Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
+use std::{fmt, mem};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -13,9 +13,6 @@ use crate::{Error, Result};
 
 /// A save is several steps, and is over when nothing has happened for this long.
 const SETTLE: Duration = Duration::from_millis(50);
-
-/// A file's time of change comes from a coarse clock, and may be this much early.
-const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
 /// Tells when a file that something was loaded from has been saved, replaced, removed or created.
 ///
@@ -37,58 +34,96 @@ const CLOCK_SLACK: Duration = Duration::from_millis(20);
 pub struct Watcher {
     system: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    files: BTreeSet<PathBuf>,
+    /// From a path as events spell it, to the ways in which [`Files`] has spelled it.
+    files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// Folders are watched, since many editors save by putting a new file in the old one's place.
     folders: BTreeSet<PathBuf>,
-    /// The files were read after this.
-    loaded: SystemTime,
+    /// What has changed and is not yet reported, as [`Files`] spells it.
+    changes: BTreeSet<PathBuf>,
     last_change: Option<Instant>,
 }
 
 impl Watcher {
-    /// A watcher of nothing yet. Make it before loading, so that it sees a save that comes in between.
+    /// A watcher of nothing yet.
     pub fn new() -> Result<Self> {
         let (report, events) = mpsc::channel();
         let system = notify::recommended_watcher(report).map_err(|error| Error::Watch(error.to_string()))?;
-        let (files, folders) = Default::default();
-        Ok(Self { system, events, files, folders, loaded: SystemTime::now(), last_change: None })
+        let (files, folders, changes) = Default::default();
+        Ok(Self { system, events, files, folders, changes, last_change: None })
     }
 
     /// Watches all that `files` was asked for, found or not, and nothing else. Call it after each load, good or bad.
+    ///
+    /// A save that came between the load and this call counts as a change.
     pub fn watch(&mut self, files: &Files) -> Result<()> {
-        let (folders, files): (BTreeSet<_>, BTreeSet<_>) =
-            files.list().iter().filter_map(|file| locate(file)).unzip();
-        for folder in self.folders.difference(&folders) {
-            // One that was removed is not watched any more.
-            self.system.unwatch(folder).ok();
-        }
-        // All of them, since one may have been removed and made anew.
-        let refusals =
-            folders.iter().filter_map(|folder| self.system.watch(folder, RecursiveMode::NonRecursive).err());
-        let refusal = refusals.reduce(|first, _| first);
-
-        let since_loading = self.loaded - CLOCK_SLACK..=SystemTime::now();
-        let saved = |file: &PathBuf| file.metadata().and_then(|metadata| metadata.modified()).ok();
-        if files.difference(&self.files).filter_map(saved).any(|time| since_loading.contains(&time)) {
-            self.last_change = Some(Instant::now());
-        }
-        (self.files, self.folders) = (files, folders);
-        refusal.map_or(Ok(()), |error| Err(Error::Watch(error.to_string())))
+        let known: BTreeSet<_> = self.files.values().flatten().cloned().collect();
+        let outcome = self.watch_only(files.list());
+        self.mark(files.stale().into_iter().filter(|file| !known.contains(file)));
+        outcome
     }
 
     /// Whether a file has changed since this last said so, and has since been left alone for 50 ms. It never waits.
     pub fn changed(&mut self) -> bool {
-        let is_ours = |path: &PathBuf| self.files.iter().any(|file| file.starts_with(path));
-        for event in self.events.try_iter().flatten() {
-            if event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_ours) {
-                self.last_change = Some(Instant::now());
+        !self.take_changes().is_empty()
+    }
+
+    pub(crate) fn watch_only(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let before = mem::take(&mut self.folders);
+        self.files.clear();
+        let outcome = self.watch_too(paths);
+        for folder in before.difference(&self.folders) {
+            // One that was removed is not watched any more.
+            self.system.unwatch(folder).ok();
+        }
+        outcome
+    }
+
+    /// A path that is a folder changes with each of its entries.
+    pub(crate) fn watch_too(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let mut folders = BTreeSet::new();
+        for path in paths {
+            let Some((folder, file)) = locate(&path) else { continue };
+            folders.insert(folder);
+            folders.extend(file.is_dir().then(|| file.clone()));
+            self.files.entry(file).or_default().insert(path);
+        }
+        // Also those that are watched already, since one may have been removed and made anew.
+        let refusals =
+            folders.iter().filter_map(|folder| self.system.watch(folder, RecursiveMode::NonRecursive).err());
+        let refusal = refusals.reduce(|first, _| first);
+        self.folders.extend(folders);
+        refusal.map_or(Ok(()), |error| Err(Error::Watch(error.to_string())))
+    }
+
+    /// Counts these as changed just now.
+    pub(crate) fn mark(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        for path in paths {
+            self.changes.insert(path);
+            self.last_change = Some(Instant::now());
+        }
+    }
+
+    /// What has changed, once all is quiet.
+    pub(crate) fn take_changes(&mut self) -> BTreeSet<PathBuf> {
+        let events = self.events.try_iter().flatten().filter(|event| !event.kind.is_access());
+        let mut touched = Vec::new();
+        for event in events {
+            if event.need_rescan() {
+                touched.extend(self.files.values().flatten().cloned());
             }
+            touched.extend(event.paths.iter().flat_map(|path| self.touched_by(path)).cloned());
         }
-        let is_settled = self.last_change.take_if(|time| time.elapsed() >= SETTLE).is_some();
-        if is_settled {
-            self.loaded = SystemTime::now();
+        self.mark(touched);
+        match self.last_change.take_if(|time| time.elapsed() >= SETTLE) {
+            Some(_) => mem::take(&mut self.changes),
+            None => BTreeSet::new(),
         }
-        is_settled
+    }
+
+    /// The path itself, all that lies under it, and the folder that holds it.
+    fn touched_by(&self, path: &PathBuf) -> impl Iterator<Item = &PathBuf> {
+        let under = self.files.range::<PathBuf, _>(path..).take_while(move |file| file.0.starts_with(path));
+        under.map(|file| file.1).chain(path.parent().and_then(|folder| self.files.get(folder))).flatten()
     }
 }
 
@@ -103,6 +138,6 @@ fn locate(file: &Path) -> Option<(PathBuf, PathBuf)> {
 
 impl fmt::Debug for Watcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Watcher").field(&self.files).finish()
+        f.debug_tuple("Watcher").field(&self.files.keys()).finish()
     }
 }
