@@ -31,6 +31,14 @@ pub enum Command {
         #[arg(value_name = "TYPE")]
         name: Option<String>,
     },
+    /// Prints the actions that a trace of input events fires
+    Input {
+        /// A bindings file
+        bindings: PathBuf,
+        /// The trace to play through them
+        #[arg(long, value_name = "TRACE")]
+        replay: PathBuf,
+    },
     /// Lists the sound devices, with the default one first
     Devices,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use patchlight_audio::Library;
 use patchlight_files::Files;
 use patchlight_graph::Plan;
-use patchlight_input::Bindings;
+use patchlight_input::{Bindings, Input};
 use patchlight_render::Frame;
 
 use crate::failure::{Failure, Outcome};
@@ -13,10 +13,20 @@ use crate::kind::Kind;
 
 pub fn check(file: &Path) -> Outcome {
     match Kind::of(file)? {
-        Kind::Input => drop(Bindings::load(&Files::new(), file)?),
+        Kind::Input => check_bindings(file)?,
         kind => drop(plan_of(kind, file)?),
     }
     eprintln!("{}: ok", file.display());
+    Ok(())
+}
+
+/// A conflict may be meant, so it is only a warning.
+fn check_bindings(file: &Path) -> Outcome {
+    let mut input = Input::new();
+    input.bind_all(&Bindings::load(&Files::new(), file)?);
+    for conflict in input.conflicts() {
+        eprintln!("{}: warning: {conflict}", file.display());
+    }
     Ok(())
 }
 

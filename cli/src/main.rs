@@ -7,6 +7,7 @@ mod kind;
 mod nodes;
 mod play;
 mod render;
+mod replay;
 mod view;
 
 use std::io::{self, Write};
@@ -23,6 +24,9 @@ fn main() -> ExitCode {
         Command::Play(arguments) => play::play(&arguments),
         Command::Nodes { name } => nodes::manual(name.as_deref()).and_then(|text| print(&text)),
         Command::Devices => play::devices().and_then(|text| print(&text)),
+        Command::Input { bindings, replay } => {
+            replay::edges(&bindings, &replay).and_then(|text| print(&text))
+        }
         Command::Check { file } => inspect::check(&file),
         Command::Plan { file, format } => {
             inspect::plan(&file).and_then(|plan| print(&plan.export(format.into())))

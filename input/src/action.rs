@@ -1,116 +1,87 @@
-use std::hash::Hash;
-use std::time::Duration;
+use std::any::Any;
+use std::fmt::{self, Debug, Write};
 
-use foldhash::HashMap;
-
-use crate::{Edge, EdgeKind};
-
-/// A way to name an action of type `A`: the action, a reference to it, or a `&str` for a `String`.
+/// What can be bound as an action: a string, or any value with `Debug`, such as your own enum.
 ///
-/// It cannot be implemented outside this crate.
-pub trait AsAction<A> {
-    #[doc(hidden)]
-    fn find(&self, actions: &Actions<A>) -> Option<usize>;
+/// An action *is* its name. A string is its own name, and any other value is named by its `Debug` text in snake
+/// case, so `Action::MoveLeft` and `"move_left"` are one action, and `Action::Slot(2)` is `"slot_2"`.
+pub trait Action: Any + Debug + Send + Sync {}
 
-    #[doc(hidden)]
-    fn into_action(self) -> A;
-}
+impl<T: Any + Debug + Send + Sync> Action for T {}
 
-impl<A: Eq + Hash> AsAction<A> for A {
-    fn find(&self, actions: &Actions<A>) -> Option<usize> {
-        actions.ids.get(self).copied()
-    }
+/// Stands for an action's name, and is found without building the name: its 128-bit FNV-1a hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ActionKey(u128);
 
-    fn into_action(self) -> A {
-        self
-    }
-}
-
-impl<A: Clone + Eq + Hash> AsAction<A> for &A {
-    fn find(&self, actions: &Actions<A>) -> Option<usize> {
-        actions.ids.get(*self).copied()
-    }
-
-    fn into_action(self) -> A {
-        self.clone()
+impl ActionKey {
+    pub(crate) fn of(action: &dyn Debug) -> Self {
+        let mut hash: u128 = 0x6c62272e_07bb0142_62b82175_6295c58d;
+        spell(action, |letter| hash = (hash ^ u128::from(letter)).wrapping_mul((1 << 88) + 0x13b));
+        Self(hash)
     }
 }
 
-impl AsAction<String> for &str {
-    fn find(&self, actions: &Actions<String>) -> Option<usize> {
-        actions.ids.get(*self).copied()
-    }
-
-    fn into_action(self) -> String {
-        self.into()
-    }
+/// The name of an action that is being bound.
+pub(crate) fn name_of(action: &dyn Action) -> String {
+    let any: &dyn Any = action;
+    let text = any.downcast_ref::<&str>().copied().or(any.downcast_ref::<String>().map(String::as_str));
+    text.map_or_else(|| printed_name_of(action), String::from)
 }
 
-/// The state and the edges of every action that was ever bound. Ids are never reused, since edges hold them.
-///
-/// It is `pub` only to stand in [`AsAction`], which it seals by having no name outside the crate.
-#[derive(Clone, Debug)]
-pub struct Actions<A> {
-    ids: HashMap<A, usize>,
-    states: Vec<State<A>>,
-    edges: Vec<(Duration, usize, EdgeKind)>,
+/// The name of an action that is only borrowed. In a string, what `Debug` escapes stays escaped.
+pub(crate) fn printed_name_of(action: &dyn Debug) -> String {
+    let mut name = String::new();
+    spell(action, |letter| name.push(letter));
+    name
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct State<A> {
-    action: A,
-    /// How many of its bindings are held.
-    pub(crate) holds: usize,
-    pub(crate) pressed: bool,
-    pub(crate) released: bool,
+fn spell(action: &dyn Debug, emit: impl FnMut(char)) {
+    // Only a faulty `Debug` can fail, and then it does so at the same point each time.
+    let _ = write!(Speller { emit, after: After::Nothing }, "{action:?}");
 }
 
-impl<A> Actions<A> {
-    pub(crate) fn new() -> Self {
-        Self { ids: HashMap::default(), states: Vec::new(), edges: Vec::new() }
-    }
+/// Turns `Debug` text into a name as it streams by.
+struct Speller<F> {
+    emit: F,
+    after: After,
+}
 
-    pub(crate) fn id(&mut self, action: A) -> usize
-    where
-        A: Clone + Eq + Hash,
-    {
-        *self.ids.entry(action).or_insert_with_key(|action| {
-            self.states.push(State { action: action.clone(), holds: 0, pressed: false, released: false });
-            self.states.len() - 1
-        })
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    Nothing,
+    Capital,
+    Small,
+    Punctuation,
+    /// The opening quote of a string, or anything in it but a backslash.
+    Quoted,
+    Backslash,
+}
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &A> {
-        self.states.iter().map(|state| &state.action)
-    }
-
-    pub(crate) fn state(&self, action: impl AsAction<A>) -> Option<&State<A>> {
-        action.find(self).map(|id| &self.states[id])
-    }
-
-    /// Notes that one of an action's bindings was pressed or released. Only the first and the last are edges.
-    pub(crate) fn record(&mut self, time: Duration, id: usize, kind: EdgeKind) {
-        let state = &mut self.states[id];
-        let was_held = state.holds > 0;
-        match kind {
-            EdgeKind::Pressed => state.holds += 1,
-            EdgeKind::Released => state.holds -= 1,
-        }
-        if was_held != (state.holds > 0) {
-            state.pressed |= !was_held;
-            state.released |= was_held;
-            self.edges.push((time, id, kind));
+impl<F: FnMut(char)> Speller<F> {
+    fn take(&mut self, letter: char) -> After {
+        match (self.after, letter) {
+            (After::Nothing | After::Quoted, '"') => After::Quoted,
+            (After::Quoted | After::Backslash, _) => {
+                (self.emit)(letter);
+                if (self.after, letter) == (After::Quoted, '\\') { After::Backslash } else { After::Quoted }
+            }
+            _ if letter.is_alphanumeric() || letter == '-' => {
+                let capital = letter.is_uppercase();
+                if self.after == After::Punctuation || capital && self.after == After::Small {
+                    (self.emit)('_');
+                }
+                letter.to_lowercase().for_each(&mut self.emit);
+                if capital { After::Capital } else { After::Small }
+            }
+            (After::Nothing, _) => After::Nothing,
+            _ => After::Punctuation,
         }
     }
+}
 
-    pub(crate) fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'_, A>> {
-        self.edges.iter().map(|&(time, id, kind)| Edge { time, action: &self.states[id].action, kind })
-    }
-
-    pub(crate) fn clear_edges(&mut self) {
-        for (_, id, _) in self.edges.drain(..) {
-            self.states[id].pressed = false;
-            self.states[id].released = false;
-        }
+impl<F: FnMut(char)> Write for Speller<F> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().for_each(|letter| self.after = self.take(letter));
+        Ok(())
     }
 }

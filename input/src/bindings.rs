@@ -1,36 +1,51 @@
-use std::fmt::Display;
+mod lists;
+mod read;
+mod write;
+
 use std::path::Path;
-use std::str::FromStr;
-use std::time::Duration;
 
-use patchlight_files::{Entry, Files, Location, Table, Value};
+use patchlight_files::{Files, Location};
 
-use crate::{Chord, Error, Result};
+use crate::{Axis, Chord, Player, Result};
 
-const NEWEST_FORMAT: u32 = 1;
-
-/// The content of a bindings file: named actions and their chords. [`Input::bind_all`] puts it to use.
+/// The content of a bindings file. [`Input::bind_all`] takes it as defaults, and [`Input::apply_overrides`] as choices.
 ///
 /// ```toml
 /// kind = "input"
 ///
 /// [actions]
 /// save = ["Ctrl+S"]
-/// back = ["S", "Down"]
 /// dash = [{ chord = "D D", within_ms = 200 }]
+///
+/// [axes]
+/// walk = ["WASD", { axis = "LeftStick", dead_zone = 0.2 }]
+///
+/// [players.2.actions]
+/// jump = ["Enter", "PadSouth"]
 /// ```
 ///
 /// [`Input::bind_all`]: crate::Input::bind_all
-#[derive(Clone, Debug)]
+/// [`Input::apply_overrides`]: crate::Input::apply_overrides
+#[derive(Clone, Debug, Default)]
 pub struct Bindings {
-    actions: Vec<Action>,
+    pub(crate) entries: Vec<Entry>,
+    /// The action that the directions follow, for anyone and for each player that has one.
+    pub(crate) directions: Vec<(Option<Player>, String)>,
 }
 
+/// One line of `[actions]` or `[axes]`.
 #[derive(Clone, Debug)]
-struct Action {
-    name: String,
-    location: Location,
-    chords: Vec<Chord>,
+pub(crate) struct Entry {
+    pub(crate) player: Option<Player>,
+    pub(crate) name: String,
+    pub(crate) location: Option<Location>,
+    pub(crate) list: List,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum List {
+    Chords(Vec<Chord>),
+    Axes(Vec<Axis>),
 }
 
 impl Bindings {
@@ -39,48 +54,29 @@ impl Bindings {
         Self::from_table(&files.read_toml(path)?)
     }
 
-    /// Reads a bindings file that is already parsed as TOML.
-    pub fn from_table(document: &Table) -> Result<Self> {
-        document.expect_kind("input", NEWEST_FORMAT)?;
-        document.allow_only(&["kind", "format", "actions"])?;
-        Ok(Self { actions: document.section("actions")?.iter().map(read_action).collect::<Result<_>>()? })
-    }
-
-    /// Each chord with the name of its action, in the order of the file.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Chord)> {
-        self.actions.iter().flat_map(|action| action.chords.iter().map(|chord| (&*action.name, chord)))
-    }
-
-    pub(crate) fn parse_actions<A: FromStr<Err: Display>>(&self) -> Result<Vec<(A, &[Chord])>> {
-        let parsed = self.actions.iter().map(|Action { name, location, chords }| match name.parse() {
-            Ok(action) => Ok((action, &chords[..])),
-            Err(error) => Err(location.error(format!("unknown action `{name}`: {error}"))),
-        });
-        parsed.collect()
+    /// Writes these bindings into a file, whole or not at all. Its comments and its other actions stay.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written, or is there and is wrong. It is left as it was then.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.merge_into(path.as_ref(), &[])
     }
 }
 
-fn read_action(entry: &Entry) -> Result<Action> {
-    if entry.key.trim().is_empty() || entry.key.contains(char::is_control) {
-        return Err(entry.location.error("an action's name must be one line of visible text"));
+impl List {
+    pub(crate) fn is_empty(&self) -> bool {
+        match self {
+            Self::Chords(chords) => chords.is_empty(),
+            Self::Axes(axes) => axes.is_empty(),
+        }
     }
-    let chords = entry.value.items().iter().map(read_binding).collect::<Result<_>>()?;
-    Ok(Action { name: entry.key.clone(), location: entry.location.clone(), chords })
-}
 
-fn read_binding(value: &Value) -> Result<Chord> {
-    let Ok(table) = value.table() else { return read_chord(value) };
-    table.allow_only(&["chord", "within_ms"])?;
-    let chord = read_chord(table.require("chord")?)?;
-    let Some(limit) = table.get("within_ms") else { return Ok(chord) };
-    match limit.number()? {
-        // Rounded, because 0.3 as a float is a little less than 0.3 and the limit is inclusive.
-        millis @ 0.0.. => Ok(chord.within(Duration::from_nanos((millis * 1e6).round() as u64))),
-        _ => Err(limit.error("`within_ms` cannot be negative")),
+    /// The table of the file that it stands in.
+    fn section(&self) -> &'static str {
+        match self {
+            Self::Chords(_) => "actions",
+            Self::Axes(_) => "axes",
+        }
     }
-}
-
-fn read_chord(value: &Value) -> Result<Chord> {
-    let text = value.text().map_err(|_| value.expected("a chord in quotes, such as \"Ctrl+S\""))?;
-    text.parse().map_err(|error: Error| error.or_at(value.location()))
 }

@@ -1,28 +1,41 @@
+mod family;
 mod names;
 
 use std::str::FromStr;
 use std::{fmt, iter};
 
+pub(crate) use family::Family;
 use names::NAMES;
 use patchlight_files::suggestion;
 
 use crate::{Error, Result};
 
-/// A key, a mouse button or a gamepad button.
+/// Anything that is down or up: a key, a mouse or gamepad button, a notch of the wheel, a leaning stick, a direction.
 ///
-/// Keys are physical, and named as on a US keyboard: [`Button::W`] is the key that AZERTY labels Z.
-/// [`Button::CTRL`], [`Button::SHIFT`], [`Button::ALT`] and [`Button::SUPER`] are down while either side is.
+/// Keys are physical, and named as on a US keyboard: [`Button::W`] is the key that AZERTY labels Z. For the key with
+/// a given label, wherever it is, there is [`Button::labelled`]. [`Button::CTRL`], [`Button::SHIFT`], [`Button::ALT`]
+/// and [`Button::SUPER`] are down while either side is.
 ///
 /// ```
 /// # use patchlight_input::Button;
 /// assert_eq!("pageup".parse(), Ok(Button::PAGE_UP));
 /// assert_eq!(Button::PAGE_UP.to_string(), "PageUp");
+/// assert_eq!("Key:Z".parse(), Ok(Button::labelled('z')));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Button(u32);
 
 /// How many modifiers have two sides. A right key's code is this much above the left one's.
 const MODIFIERS: u32 = 4;
+
+/// A layout key's code is this much above its character's.
+const LABELLED: u32 = 0x100_0000;
+
+/// What stands before the character in a layout key's name.
+const PREFIX: &str = "Key:";
+
+/// The labels that are spelt out, since they mean something else in a chord or a trace.
+const SPELT_OUT: [(char, &str); 3] = [('+', "Plus"), (' ', "Space"), ('#', "Hash")];
 
 impl Button {
     /// The key with this usage id on the USB HID keyboard page, if it has a name. SDL scancodes are such ids.
@@ -31,7 +44,12 @@ impl Button {
         button.name().map(|_| button)
     }
 
-    /// Every button that has a name.
+    /// The key that types this character, without Shift, on the player's layout. Letter case is ignored.
+    pub fn labelled(label: char) -> Self {
+        Self(LABELLED + u32::from(label.to_lowercase().next().unwrap_or(label)))
+    }
+
+    /// Every button, but for the [labelled](Button::labelled) ones.
     pub fn all() -> impl Iterator<Item = Self> {
         NAMES.iter().map(|row| row.0)
     }
@@ -40,26 +58,45 @@ impl Button {
         NAMES.binary_search_by_key(&self.0, |row| row.0.0).ok().map(|index| NAMES[index].1)
     }
 
-    /// The left and right keys of an either-side modifier.
-    fn sides(self) -> Option<(Self, Self)> {
-        let offset = self.0.checked_sub(Self::CTRL.0).filter(|&offset| offset < MODIFIERS)?;
-        Some((Self(Self::LEFT_CTRL.0 + offset), Self(Self::RIGHT_CTRL.0 + offset)))
+    /// The character of a layout key.
+    pub(crate) fn label(self) -> Option<char> {
+        char::from_u32(self.0.checked_sub(LABELLED)?)
     }
 
-    /// The real buttons that hold this one down: itself, or both its sides.
-    pub(crate) fn sources(self) -> impl Iterator<Item = Self> {
-        let (first, second) = self.sides().map_or((self, None), |(left, right)| (left, Some(right)));
-        iter::once(first).chain(second)
+    /// The usage id of a physical key.
+    pub(crate) fn usage(self) -> Option<u8> {
+        self.0.try_into().ok()
     }
 
-    /// The real button that an event means: an either-side modifier stands for its left key.
+    /// `Ctrl` for `LeftCtrl` and `RightCtrl`, and so on. Any other button stays itself.
+    pub(crate) fn either_side(self) -> Self {
+        match self.0.checked_sub(Self::LEFT_CTRL.0) {
+            Some(offset) if offset < 2 * MODIFIERS => Self(Self::CTRL.0 + offset % MODIFIERS),
+            _ => self,
+        }
+    }
+
+    /// The button that an event means: an either-side modifier stands for its left key.
     pub(crate) fn real(self) -> Self {
-        self.sides().map_or(self, |(left, _)| left)
+        match self.0.checked_sub(Self::CTRL.0) {
+            Some(offset) if offset < MODIFIERS => Self(Self::LEFT_CTRL.0 + offset),
+            _ => self,
+        }
     }
 
     /// Whether one real button holds both down, as `LeftCtrl` does for itself and `Ctrl`.
     pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.sources().any(|mine| other.sources().any(|theirs| mine == theirs))
+        self == other || self.either_side() == other || self == other.either_side()
+    }
+
+    fn parse_label(label: &str) -> Result<Self> {
+        let spelt = SPELT_OUT.iter().find(|(_, word)| word.eq_ignore_ascii_case(label));
+        match (spelt, label.parse()) {
+            (Some(&(label, _)), _) | (None, Ok(label)) => Ok(Self::labelled(label)),
+            _ => Err(Error::new(format!(
+                "`{PREFIX}{label}` needs one character, as in `{PREFIX}z`; for `+`, write `{PREFIX}Plus`"
+            ))),
+        }
     }
 }
 
@@ -68,24 +105,34 @@ impl FromStr for Button {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
+        if let Some((prefix, label)) = name.split_at_checked(PREFIX.len())
+            && prefix.eq_ignore_ascii_case(PREFIX)
+        {
+            return Self::parse_label(label);
+        }
         let spellings = || {
             NAMES.iter().flat_map(|(button, name, aliases)| {
                 iter::once(name).chain(*aliases).map(|spelling| (*button, *spelling))
             })
         };
-        match spellings().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name)) {
-            Some((button, _)) => Ok(button),
-            None => {
-                let hint = suggestion(name, spellings().map(|(_, spelling)| spelling));
-                Err(Error::new(format!("unknown button `{name}`{hint}")))
-            }
+        if let Some((button, _)) = spellings().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name)) {
+            return Ok(button);
         }
+        let hint = match name.parse() {
+            Ok(label) => format!("; for the key with that label, write `{}`", Self::labelled(label)),
+            Err(_) => suggestion(name, spellings().map(|(_, spelling)| spelling)),
+        };
+        Err(Error::new(format!("unknown button `{name}`{hint}")))
     }
 }
 
 impl fmt::Display for Button {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name().unwrap_or_default())
+        let Some(label) = self.label() else { return f.pad(self.name().unwrap_or_default()) };
+        match SPELT_OUT.iter().find(|row| row.0 == label) {
+            Some((_, word)) => f.pad(&format!("{PREFIX}{word}")),
+            None => f.pad(&format!("{PREFIX}{label}")),
+        }
     }
 }
 

@@ -1,8 +1,13 @@
-use std::fmt;
-use std::str::FromStr;
+mod into_chord;
+mod spelling;
+mod step;
+
 use std::time::Duration;
 
-use crate::{Button, Error, Result};
+pub use into_chord::IntoChord;
+pub(crate) use step::Step;
+
+use crate::Button;
 
 /// What an action is bound to: one or more steps, each of which is a set of buttons that are down at once.
 ///
@@ -31,14 +36,31 @@ pub struct Chord {
     /// Never empty.
     steps: Vec<Step>,
     time_limit: Duration,
+    pub(crate) trigger: Trigger,
+    pub(crate) repeat: Option<Repeat>,
 }
 
-/// Buttons that are down at once: at least one, no two of which overlap, in the order that they were written.
-#[derive(Clone, Debug, Eq)]
-pub(crate) struct Step(Vec<Button>);
+/// When a chord that is complete presses its action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    AtOnce,
+    Hold(Duration),
+    Tap(Duration),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Repeat {
+    pub(crate) delay: Duration,
+    pub(crate) interval: Duration,
+}
 
 impl Chord {
-    const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
+    pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
+    pub(crate) const SHORTEST_REPEAT: Duration = Duration::from_millis(1);
+
+    pub(crate) fn of(steps: Vec<Step>) -> Self {
+        Self { steps, time_limit: Self::DEFAULT_TIME_LIMIT, trigger: Trigger::AtOnce, repeat: None }
+    }
 
     /// Sets the longest time from one step to the next, inclusive. It is one second by default.
     #[must_use]
@@ -46,9 +68,38 @@ impl Chord {
         Self { time_limit, ..self }
     }
 
+    /// Presses the action only once the chord has been down this long. It takes the place of a tap.
+    #[must_use]
+    pub fn hold(self, time: Duration) -> Self {
+        Self { trigger: Trigger::Hold(time), ..self }
+    }
+
+    /// Presses and releases the action as the chord is let go, if it was down for less than this.
+    ///
+    /// It takes the place of a hold and of a repeat. Of a tap and a hold with the same time, exactly one fires.
+    #[must_use]
+    pub fn tap(self, time: Duration) -> Self {
+        Self { trigger: Trigger::Tap(time), repeat: None, ..self }
+    }
+
+    /// Repeats the action `delay` after its press, and then at each `interval`, for as long as the chord is down.
+    ///
+    /// Both are at least a millisecond. It takes the place of a tap.
+    #[must_use]
+    pub fn repeat(self, delay: Duration, interval: Duration) -> Self {
+        let [delay, interval] = [delay, interval].map(|time| time.max(Self::SHORTEST_REPEAT));
+        let trigger = if let Trigger::Tap(_) = self.trigger { Trigger::AtOnce } else { self.trigger };
+        Self { trigger, repeat: Some(Repeat { delay, interval }), ..self }
+    }
+
     /// The longest time from one step to the next.
     pub fn time_limit(&self) -> Duration {
         self.time_limit
+    }
+
+    /// The buttons of all the steps, in the order that they were written.
+    pub fn buttons(&self) -> impl Iterator<Item = Button> {
+        self.steps.iter().flat_map(Step::buttons).copied()
     }
 
     pub(crate) fn steps(&self) -> &[Step] {
@@ -58,107 +109,15 @@ impl Chord {
     pub(crate) fn last_step(&self) -> &Step {
         &self.steps[self.steps.len() - 1]
     }
-}
 
-impl Step {
-    pub(crate) fn buttons(&self) -> &[Button] {
-        &self.0
-    }
-
-    /// Whether `button` is one of the step's, or a side of one, or the either-side form of one.
-    pub(crate) fn involves(&self, button: Button) -> bool {
-        self.0.iter().any(|own| own.overlaps(button))
-    }
-
-    /// Whether this step has all the buttons of `other`, and more.
-    pub(crate) fn extends(&self, other: &Self) -> bool {
-        self.0.len() > other.0.len() && other.0.iter().all(|&button| self.involves(button))
-    }
-}
-
-/// The order of the buttons is only for display.
-impl PartialEq for Step {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.0.iter().all(|button| other.0.contains(button))
+    /// The buttons of `other`, with the times of this one.
+    pub(crate) fn moved_to(&self, other: &Self) -> Self {
+        Self { steps: other.steps.clone(), ..*self }
     }
 }
 
 impl From<Button> for Chord {
     fn from(button: Button) -> Self {
-        Self { steps: vec![Step(vec![button])], time_limit: Self::DEFAULT_TIME_LIMIT }
-    }
-}
-
-impl FromStr for Chord {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        if text.trim().is_empty() {
-            return Err(Error::new("the chord is empty; name a button, as in `Space` or `Ctrl+S`"));
-        }
-        let mut steps: Vec<Step> = Vec::new();
-        // Splitting at `+` first lets spaces stand around it: each piece's first word joins the open step.
-        for piece in text.split('+') {
-            if piece.trim().is_empty() {
-                let hint = "the keys that type it are `Equals` and `NumpadPlus`";
-                return Err(Error::new(format!("a `+` in `{text}` needs a button on each side; {hint}")));
-            }
-            for (index, name) in piece.split_whitespace().enumerate() {
-                let button = name.parse()?;
-                match steps.last_mut().filter(|_| index == 0) {
-                    Some(step) if step.involves(button) => {
-                        let hint = "to press it twice, part the steps with a space";
-                        return Err(Error::new(format!("`{text}` has `{name}` twice in one step; {hint}")));
-                    }
-                    Some(step) => step.0.push(button),
-                    None => steps.push(Step(vec![button])),
-                }
-            }
-        }
-        Ok(Self { steps, time_limit: Self::DEFAULT_TIME_LIMIT })
-    }
-}
-
-/// Writes the steps in the form that [`FromStr`] reads. The time limit is left out.
-impl fmt::Display for Chord {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |step: &Step| step.0.iter().map(Button::to_string).collect::<Vec<_>>().join("+");
-        f.pad(&self.steps.iter().map(spell).collect::<Vec<_>>().join(" "))
-    }
-}
-
-/// A [`Chord`], the text of one, or a single [`Button`].
-pub trait IntoChord {
-    /// The chord, or what is wrong with its text.
-    fn into_chord(self) -> Result<Chord>;
-}
-
-impl IntoChord for Chord {
-    fn into_chord(self) -> Result<Chord> {
-        Ok(self)
-    }
-}
-
-impl IntoChord for Button {
-    fn into_chord(self) -> Result<Chord> {
-        Ok(self.into())
-    }
-}
-
-impl IntoChord for &str {
-    fn into_chord(self) -> Result<Chord> {
-        self.parse()
-    }
-}
-
-impl IntoChord for String {
-    fn into_chord(self) -> Result<Chord> {
-        self.parse()
-    }
-}
-
-impl<T: IntoChord + Clone> IntoChord for &T {
-    fn into_chord(self) -> Result<Chord> {
-        self.clone().into_chord()
+        Self::of(vec![Step(vec![button])])
     }
 }

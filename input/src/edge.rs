@@ -1,13 +1,17 @@
-use std::fmt;
+use std::any::Any;
+use std::fmt::{self, Debug};
 use std::time::Duration;
 
+use crate::Action;
+use crate::action::ActionKey;
+use crate::controls::Record;
 use crate::trace::Millis;
 
 /// A moment at which an action was pressed or released. It prints as `MS ACTION pressed`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Edge<'a, A> {
+#[derive(Clone, Copy)]
+pub struct Edge<'a> {
     pub(crate) time: Duration,
-    pub(crate) action: &'a A,
+    pub(crate) record: &'a Record,
     pub(crate) kind: EdgeKind,
 }
 
@@ -17,33 +21,57 @@ pub struct Edge<'a, A> {
 pub enum EdgeKind {
     /// The action began to be held.
     Pressed,
+    /// The action is still held, by a chord that [repeats](crate::Chord::repeat).
+    Repeated,
     /// The action ceased to be held.
     Released,
 }
 
-impl<'a, A> Edge<'a, A> {
-    /// The time of the event that caused it.
+impl<'a> Edge<'a> {
+    /// The time of the event that caused it, or the exact time at which a hold or a repeat fell due.
     pub fn time(&self) -> Duration {
         self.time
-    }
-
-    /// The action.
-    pub fn action(&self) -> &'a A {
-        self.action
     }
 
     /// Whether the action was pressed or released.
     pub fn kind(&self) -> EdgeKind {
         self.kind
     }
+
+    /// The action's name.
+    pub fn name(&self) -> &'a str {
+        &self.record.name
+    }
+
+    /// Whether this is an edge of `action`.
+    pub fn is(&self, action: impl Debug) -> bool {
+        self.record.key == ActionKey::of(&action)
+    }
+
+    /// The action, if it was bound or [declared](crate::Controls::declare) as an `A`.
+    pub fn action<A: Action>(&self) -> Option<&'a A> {
+        self.record.values.iter().find_map(|value| (&**value as &dyn Any).downcast_ref())
+    }
 }
 
-impl<A: fmt::Display> fmt::Display for Edge<'_, A> {
+impl fmt::Display for EdgeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = match self.kind {
-            EdgeKind::Pressed => "pressed",
-            EdgeKind::Released => "released",
-        };
-        write!(f, "{} {} {verb}", Millis(self.time), self.action)
+        f.pad(match self {
+            Self::Pressed => "pressed",
+            Self::Repeated => "repeated",
+            Self::Released => "released",
+        })
+    }
+}
+
+impl fmt::Display for Edge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", Millis(self.time), self.name(), self.kind)
+    }
+}
+
+impl Debug for Edge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

@@ -1,22 +1,29 @@
-use std::fmt::Display;
-use std::hash::Hash;
-use std::str::FromStr;
-use std::time::Duration;
+mod consume;
+mod files;
+mod listening;
+mod routing;
+mod standalone;
 
-use crate::action::Actions;
-use crate::matcher::Matcher;
-use crate::{AsAction, Bindings, Button, Chord, Edge, EdgeKind, Event, EventKind, IntoChord, Result};
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
 
-/// Turns events into actions of type `A`: an enum, a string or a number.
+pub use consume::Consume;
+use glam::Vec2;
+use listening::Listener;
+
+use crate::devices::MOST_FINGERS;
+use crate::span::Log;
+use crate::{Controls, Devices, Error, Notice, Player, Span, Touch};
+
+/// One input context: the bindings of a layer, and all that the layer can see of the devices.
 ///
-/// [`Input::pressed`], [`Input::released`] and [`Input::edges`] cover all events since the last
-/// [`Input::clear_edges`], so a press and a release inside one frame both show. An action that is not bound
-/// is never held.
+/// It derefs to the [`Controls`] that anyone can work, with any device. Each [player](Input::player) has more.
+/// Events reach it from [`Devices`], or through [`Input::handle`] where there is only one context.
 ///
 /// ```
 /// # use std::time::Duration;
 /// # use patchlight_input::{Button, Event, Input};
-/// let mut input: Input = Input::new(); // actions are strings by default
+/// let mut input = Input::new();
 /// input.bind("jump", "Space")?;
 /// input.handle(&Event::down(Duration::from_millis(3), Button::SPACE));
 /// input.handle(&Event::up(Duration::from_millis(9), Button::SPACE));
@@ -27,143 +34,124 @@ use crate::{AsAction, Bindings, Button, Chord, Edge, EdgeKind, Event, EventKind,
 /// # Ok::<(), patchlight_input::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Input<A = String> {
-    matcher: Matcher,
-    actions: Actions<A>,
-    /// The time of the latest event.
-    now: Duration,
+pub struct Input {
+    /// Anyone's controls, and then each player's, by number.
+    controls: Vec<Controls>,
+    span: Span,
+    enabled: bool,
+    consume: Consume,
+    claims_pointer: bool,
+    pointer: Option<Vec2>,
+    touches: Vec<Touch>,
+    listener: Listener,
+    notices: Log<Notice>,
+    /// The number of the last pass of the devices that it was in.
+    pass: u64,
+    /// The devices of a context that stands alone.
+    own_devices: Option<Box<Devices>>,
 }
 
-impl<A: Clone + Eq + Hash> Input<A> {
-    /// An input with no bindings and no button down.
+/// The controls of a player who has neither bindings nor a device. Nothing ever happens to them.
+static ABSENT: LazyLock<Controls> = LazyLock::new(|| Controls::new(None, Span::Frame));
+
+impl Input {
+    /// A context with no bindings, switched on, that consumes what it binds.
     pub fn new() -> Self {
-        Self { matcher: Matcher::default(), actions: Actions::new(), now: Duration::ZERO }
-    }
-
-    /// Adds a chord to those that hold `action`. Buttons that are already down do not press it.
-    ///
-    /// # Errors
-    ///
-    /// If the chord's text is malformed or names an unknown button. Nothing is bound then.
-    pub fn bind(&mut self, action: impl AsAction<A>, chord: impl IntoChord) -> Result<()> {
-        let chord = chord.into_chord()?;
-        self.add(action.into_action(), chord);
-        Ok(())
-    }
-
-    /// Adds every binding of a file, reading the names of its actions through [`FromStr`].
-    ///
-    /// # Errors
-    ///
-    /// If `A` refuses a name, at the place of that name. Nothing is bound then.
-    pub fn bind_all(&mut self, bindings: &Bindings) -> Result<()>
-    where
-        A: FromStr<Err: Display>,
-    {
-        for (action, chords) in bindings.parse_actions::<A>()? {
-            // An action with an empty list is known all the same.
-            self.actions.id(action.clone());
-            for chord in chords {
-                self.add(action.clone(), chord.clone());
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn add(&mut self, action: A, chord: Chord) {
-        self.matcher.bind(self.actions.id(action), chord);
-    }
-
-    /// Removes all the chords of `action`. If it is held, it is released at the time of the latest event.
-    pub fn unbind(&mut self, action: impl AsAction<A>) {
-        if let Some(id) = action.find(&self.actions) {
-            self.matcher.unbind(id, |id| self.actions.record(self.now, id, EdgeKind::Released));
+        let span = Span::default();
+        Self {
+            controls: vec![Controls::new(None, span), Controls::new(Some(Player::ONE), span)],
+            span,
+            enabled: true,
+            consume: Consume::default(),
+            claims_pointer: false,
+            pointer: None,
+            touches: Vec::with_capacity(MOST_FINGERS),
+            listener: Listener::default(),
+            notices: Log::default(),
+            pass: 0,
+            own_devices: None,
         }
     }
 
-    /// The chords of `action`, in the order that they were bound.
-    pub fn chords(&self, action: impl AsAction<A>) -> impl Iterator<Item = &Chord> {
-        action.find(&self.actions).into_iter().flat_map(|id| self.matcher.chords(id))
-    }
-
-    /// Whether `action` was ever bound, or named by a bindings file. [`Input::unbind`] does not change that.
-    pub fn knows(&self, action: impl AsAction<A>) -> bool {
-        action.find(&self.actions).is_some()
-    }
-
-    /// Every action that it [knows](Input::knows), oldest first.
-    pub fn actions(&self) -> impl ExactSizeIterator<Item = &A> {
-        self.actions.iter()
-    }
-
-    /// Takes in the next event. One that is dated before the last counts as simultaneous with it.
+    /// The controls that only this player's own buttons work.
     ///
-    /// Only the bindings that use the event's button are looked at. Nothing is allocated, except to hold
-    /// more edges or more buttons at once than ever before.
-    pub fn handle(&mut self, event: &Event) {
-        self.handle_in_stack(event, false);
+    /// Those are all of the player's pad, and the keys that the player's bindings name. The first player with the
+    /// keyboard has the whole of it, and the mouse, as long as no other binds a key.
+    pub fn player(&self, player: Player) -> &Controls {
+        self.controls.get(player.number()).unwrap_or_else(|| &ABSENT)
     }
 
-    /// The same as [`Input::handle`], for one of several inputs that get each event from the top down.
-    ///
-    /// `claimed` is what the input above returned, and false for the top one. An input *claims* a press that leaves
-    /// all the buttons of one of its one-step chords down. Below it, that button counts for no one-step chord and
-    /// not for [`Input::is_down`], until it is pressed anew. Sequences claim nothing and hear every press. Releases
-    /// and blurs are never claimed, so nothing stays held.
-    pub fn handle_in_stack(&mut self, event: &Event, claimed: bool) -> bool {
-        self.now = self.now.max(event.time());
-        let mut record = |id, kind| self.actions.record(self.now, id, kind);
-        match *event.kind() {
-            EventKind::Down(button) => {
-                return self.matcher.press(button, self.now, claimed, |id| record(id, EdgeKind::Pressed))
-                    || claimed;
-            }
-            EventKind::Up(button) => self.matcher.release(button, |id| record(id, EdgeKind::Released)),
-            EventKind::Blur => self.matcher.release_all(|id| record(id, EdgeKind::Released)),
+    /// The same, to bind and rebind.
+    pub fn player_mut(&mut self, player: Player) -> &mut Controls {
+        while self.controls.len() <= player.number() {
+            self.controls.push(Controls::new(Player::new(self.controls.len()), self.span));
         }
-        false
+        &mut self.controls[player.number()]
     }
 
-    /// Releases every button and action at the time of the latest event, and resets sequences.
+    /// Where the pointer is, unless it is outside the window or a context above has it.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// The fingers on the screen, oldest first, unless a context above has the pointer.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// The pads and players that came and went in this tick or frame.
+    pub fn notices(&self) -> &[Notice] {
+        self.notices.of(self.span)
+    }
+
+    /// Chooses the span that presses, text, motion and notices are read from. It is the frame by default.
+    pub fn show(&mut self, span: Span) {
+        self.span = span;
+        self.controls.iter_mut().for_each(|controls| controls.show(span));
+    }
+
+    /// Ends a tick or a frame: forgets what happened in it, and keeps what is held.
     ///
-    /// Call it when this input stops receiving events, or what is held then would stay held.
-    pub fn release_all(&mut self) {
-        self.handle(&Event::blur(self.now));
+    /// What happened is stored until both spans are cleared of it, so clear both, also while the layer is paused.
+    pub fn clear(&mut self, span: Span) {
+        self.controls.iter_mut().for_each(|controls| controls.clear(span));
+        self.listener.events.clear(span);
+        self.notices.clear(span);
     }
 
-    /// Whether a button is down, bound or not, unless an input above [claimed](Input::handle_in_stack) it.
-    pub fn is_down(&self, button: Button) -> bool {
-        self.matcher.is_down(button)
+    /// An error for the first action since the last call that was asked about and is not known, such as a misspelt one.
+    ///
+    /// A player need not have an action that another player has.
+    pub fn take_unknown(&mut self) -> Option<Error> {
+        let mut found = None;
+        for index in 0..self.controls.len() {
+            let unknown = self.controls[index].take_unknown();
+            found = found.or_else(|| unknown?.explain(&self.controls[index], &self.controls));
+        }
+        found
     }
 
-    /// Whether `action` is held now.
-    pub fn held(&self, action: impl AsAction<A>) -> bool {
-        self.actions.state(action).is_some_and(|state| state.holds > 0)
-    }
-
-    /// Whether `action` was pressed since the last [`Input::clear_edges`].
-    pub fn pressed(&self, action: impl AsAction<A>) -> bool {
-        self.actions.state(action).is_some_and(|state| state.pressed)
-    }
-
-    /// Whether `action` was released since the last [`Input::clear_edges`].
-    pub fn released(&self, action: impl AsAction<A>) -> bool {
-        self.actions.state(action).is_some_and(|state| state.released)
-    }
-
-    /// Every press and release since the last [`Input::clear_edges`], oldest first.
-    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'_, A>> {
-        self.actions.edges()
-    }
-
-    /// Forgets the edges, and keeps what is held. Call it at the end of each frame or tick.
-    pub fn clear_edges(&mut self) {
-        self.actions.clear_edges();
+    pub(crate) fn all_controls(&self) -> &[Controls] {
+        &self.controls
     }
 }
 
-impl<A: Clone + Eq + Hash> Default for Input<A> {
+impl Default for Input {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl Deref for Input {
+    type Target = Controls;
+
+    fn deref(&self) -> &Controls {
+        &self.controls[0]
+    }
+}
+
+impl DerefMut for Input {
+    fn deref_mut(&mut self) -> &mut Controls {
+        &mut self.controls[0]
     }
 }

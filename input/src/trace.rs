@@ -1,14 +1,22 @@
 mod millis;
+mod read;
+mod replay;
+mod words;
+mod write;
 
+use std::fmt;
+use std::io::Write;
 use std::path::Path;
+use std::str::FromStr;
 use std::time::Duration;
 
 pub(crate) use millis::Millis;
-use patchlight_files::{Files, Text, suggestion};
+use patchlight_files::{Files, Text, save};
+use words::Words;
 
-use crate::{Bindings, Button, Error, Event, Input, Result};
+use crate::{Error, Event, Result};
 
-/// Events in time order, from a text file with one a line: `MS down BUTTON`, `MS up BUTTON` or `MS blur`.
+/// A recording: events in time order. As text it has one a line, such as `MS down BUTTON`, and it reads back exactly.
 ///
 /// ```
 /// # use patchlight_files::Files;
@@ -22,12 +30,17 @@ use crate::{Bindings, Button, Error, Event, Input, Result};
 /// assert_eq!(lines, ["10 jump pressed", "25 jump released"]);
 /// # Ok::<(), patchlight_input::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
     events: Vec<Event>,
 }
 
 impl Trace {
+    /// A trace with no events.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Reads a trace file. An error names its line and column.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         Self::parse(&files.read_text(path)?)
@@ -35,17 +48,23 @@ impl Trace {
 
     /// Reads a trace from text.
     pub fn parse(text: &Text) -> Result<Self> {
-        let mut events: Vec<Event> = Vec::new();
+        let mut trace = Self::new();
         let mut start = 0;
         for line in text.as_str().split('\n') {
-            let content = line.split_once('#').map_or(line, |(content, _comment)| content);
-            if !content.trim().is_empty() {
-                let earliest = events.last().map_or(Duration::ZERO, Event::time);
-                events.push(Line { text, rest: content, offset: start, word_offset: start }.event(earliest)?);
+            let mut words = Words::new(line);
+            if !words.is_empty() {
+                let event = words.event(trace.end());
+                trace.events.push(event.map_err(|error| error.or_at(&text.locate(start + words.offset())))?);
             }
             start += line.len() + 1;
         }
-        Ok(Self { events })
+        Ok(trace)
+    }
+
+    /// Adds an event. One that is dated before the last is moved up to it, as it would be when routed.
+    pub fn push(&mut self, event: Event) {
+        let time = event.time().max(self.end());
+        self.events.push(event.at(time));
     }
 
     /// The events, oldest first.
@@ -53,85 +72,35 @@ impl Trace {
         &self.events
     }
 
-    /// Plays the trace through `bindings`, and yields `MS ACTION pressed` or `MS ACTION released` for each edge.
-    pub fn replay<'a>(&'a self, bindings: &'a Bindings) -> impl Iterator<Item = String> + 'a {
-        let mut input = Input::new();
-        for (action, chord) in bindings.iter() {
-            input.add(action, chord.clone());
-        }
-        self.events.iter().flat_map(move |event| {
-            input.clear_edges();
-            input.handle(event);
-            input.edges().map(|edge| edge.to_string()).collect::<Vec<_>>()
-        })
+    /// Writes it to a file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        save(path, |file| write!(file, "{self}"))
+    }
+
+    fn end(&self) -> Duration {
+        self.events.last().map_or(Duration::ZERO, Event::time)
     }
 }
 
-/// One line without its comment, read word by word. Offsets are bytes into `text`.
-struct Line<'a> {
-    text: &'a Text,
-    rest: &'a str,
-    /// Where `rest` starts.
-    offset: usize,
-    /// Where the word that was read last starts. Errors point there.
-    word_offset: usize,
+impl fmt::Display for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.events.iter().try_for_each(|event| writeln!(f, "{event}"))
+    }
 }
 
-impl<'a> Line<'a> {
-    fn event(mut self, earliest: Duration) -> Result<Event> {
-        let time = self.time(earliest)?;
-        let event = match self.word() {
-            verb if verb.eq_ignore_ascii_case("down") => Event::down(time, self.button()?),
-            verb if verb.eq_ignore_ascii_case("up") => Event::up(time, self.button()?),
-            verb if verb.eq_ignore_ascii_case("blur") => Event::blur(time),
-            "" => return Err(self.error("expected `down BUTTON`, `up BUTTON` or `blur` after the time")),
-            verb => {
-                let hint = suggestion(verb, ["down", "up", "blur"]);
-                return Err(self.error(format!("unknown event `{verb}`{hint}")));
-            }
-        };
-        match self.word() {
-            "" => Ok(event),
-            extra => Err(self.error(format!("unexpected `{extra}`; write one event a line"))),
-        }
+impl FromIterator<Event> for Trace {
+    fn from_iter<I: IntoIterator<Item = Event>>(events: I) -> Self {
+        let mut trace = Self::new();
+        events.into_iter().for_each(|event| trace.push(event));
+        trace
     }
+}
 
-    fn time(&mut self, earliest: Duration) -> Result<Duration> {
-        let word = self.word();
-        match Millis::parse(word) {
-            Some(Millis(time)) if time >= earliest => Ok(time),
-            Some(_) => Err(self.error(format!(
-                "time {word} comes after time {}; list the events in the order that they happen",
-                Millis(earliest)
-            ))),
-            None => {
-                Err(self
-                    .error(format!("expected a time in milliseconds, such as 120 or 16.5, found `{word}`")))
-            }
-        }
-    }
+/// Reads one line of a trace.
+impl FromStr for Event {
+    type Err = Error;
 
-    fn button(&mut self) -> Result<Button> {
-        match self.word() {
-            "" => Err(self.error("expected the name of a button")),
-            name if name.contains('+') => {
-                Err(self.error(format!("`{name}` is not one button; give each button a line of its own")))
-            }
-            name => name.parse().map_err(|error: Error| self.error(error.message())),
-        }
-    }
-
-    /// The next word, which is empty at the end of the line.
-    fn word(&mut self) -> &'a str {
-        let trimmed = self.rest.trim_start();
-        let (word, rest) = trimmed.split_at(trimmed.find(char::is_whitespace).unwrap_or(trimmed.len()));
-        self.word_offset = self.offset + self.rest.len() - trimmed.len();
-        self.offset = self.word_offset + word.len();
-        self.rest = rest;
-        word
-    }
-
-    fn error(&self, message: impl Into<String>) -> Error {
-        self.text.locate(self.word_offset).error(message)
+    fn from_str(line: &str) -> Result<Self> {
+        Words::new(line).event(Duration::ZERO)
     }
 }

@@ -151,3 +151,12 @@ fn every_key_that_nodes_gives_for_a_render_type_is_one_that_files_take() {
         assert_eq!(listed, taken, "{name}");
     }
 }
+
+#[test]
+fn a_trace_replays_through_bindings_and_a_check_warns_of_conflicts() {
+    let keys = "kind = 'input'\n[actions]\nsave = 'Ctrl+S'\nback = 'S'\nduck = 'S'";
+    let folder = Folder::with(&[("keys.toml", keys), ("run.txt", "10 down Ctrl\n20 down S\n30 blur")]);
+    assert_eq!(folder.run("input keys.toml --replay run.txt", 0).out, "20 save pressed\n30 save released\n");
+    assert!(folder.run("input keys.toml --replay keys.toml", 1).errors.contains("keys.toml:1:1"));
+    assert!(folder.run("check keys.toml", 0).errors.contains("`back` and `duck` are both on `S`"));
+}

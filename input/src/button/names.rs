@@ -169,12 +169,21 @@ buttons! {
     ALT = 0x1_0002, "Alt" "Option";
     SUPER = 0x1_0003, "Super" "Cmd" "Command" "Win" "Meta";
 
+    // The right Alt key, on layouts where it selects characters.
+    ALT_GR = 0x1_0004, "AltGr";
+
     // The mouse.
     MOUSE_LEFT = 0x2_0000, "MouseLeft";
     MOUSE_MIDDLE = 0x2_0001, "MouseMiddle";
     MOUSE_RIGHT = 0x2_0002, "MouseRight";
     MOUSE_BACK = 0x2_0003, "MouseBack";
     MOUSE_FORWARD = 0x2_0004, "MouseForward";
+
+    // The wheel: pressed and released once for each notch.
+    WHEEL_UP = 0x2_1000, "WheelUp";
+    WHEEL_DOWN = 0x2_1001, "WheelDown";
+    WHEEL_LEFT = 0x2_1002, "WheelLeft";
+    WHEEL_RIGHT = 0x2_1003, "WheelRight";
 
     // A gamepad, by position, since makers disagree about the letters.
     PAD_SOUTH = 0x3_0000, "PadSouth";
@@ -194,4 +203,30 @@ buttons! {
     PAD_RIGHT = 0x3_000e, "PadRight";
     PAD_LEFT_TRIGGER = 0x3_000f, "PadLeftTrigger";
     PAD_RIGHT_TRIGGER = 0x3_0010, "PadRightTrigger";
+    PAD_MISC = 0x3_0011, "PadMisc";
+    PAD_TOUCHPAD = 0x3_0012, "PadTouchpad";
+    PAD_PADDLE_1 = 0x3_0013, "PadPaddle1";
+    PAD_PADDLE_2 = 0x3_0014, "PadPaddle2";
+    PAD_PADDLE_3 = 0x3_0015, "PadPaddle3";
+    PAD_PADDLE_4 = 0x3_0016, "PadPaddle4";
+
+    // A stick that leans one way. On a diagonal, two are down.
+    LEFT_STICK_UP = 0x3_1000, "LeftStickUp";
+    LEFT_STICK_DOWN = 0x3_1001, "LeftStickDown";
+    LEFT_STICK_LEFT = 0x3_1002, "LeftStickLeft";
+    LEFT_STICK_RIGHT = 0x3_1003, "LeftStickRight";
+    RIGHT_STICK_UP = 0x3_1004, "RightStickUp";
+    RIGHT_STICK_DOWN = 0x3_1005, "RightStickDown";
+    RIGHT_STICK_LEFT = 0x3_1006, "RightStickLeft";
+    RIGHT_STICK_RIGHT = 0x3_1007, "RightStickRight";
+
+    // The eight directions of an axis, of which at most one is down.
+    DIR_RIGHT = 0x4_0000, "DirRight";
+    DIR_DOWN_RIGHT = 0x4_0001, "DirDownRight";
+    DIR_DOWN = 0x4_0002, "DirDown";
+    DIR_DOWN_LEFT = 0x4_0003, "DirDownLeft";
+    DIR_LEFT = 0x4_0004, "DirLeft";
+    DIR_UP_LEFT = 0x4_0005, "DirUpLeft";
+    DIR_UP = 0x4_0006, "DirUp";
+    DIR_UP_RIGHT = 0x4_0007, "DirUpRight";
 }

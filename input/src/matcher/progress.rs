@@ -1,7 +1,8 @@
 use std::time::Duration;
 
-use super::Down;
-use crate::{Button, Chord};
+use super::down::{Down, Hearing, Held};
+use super::tally::{Tally, Voice, Voices};
+use crate::Chord;
 
 /// How far the latest presses have come in a sequence.
 ///
@@ -11,40 +12,39 @@ use crate::{Button, Chord};
 pub(super) struct Progress {
     /// For each step, when it was completed, if the presses since a start of the sequence end with it.
     reached: Box<[Option<Duration>]>,
-    /// The serial number of the last press that was seen.
-    serial: u64,
+    /// The kinds of press that can be wrong.
+    voices: Voices,
+    /// How many of those there had been, at the last press that it was shown.
+    count: u64,
 }
 
 impl Progress {
     pub(super) fn new(chord: &Chord) -> Self {
-        Self { reached: vec![None; chord.steps().len()].into(), serial: 0 }
+        Self { reached: vec![None; chord.steps().len()].into(), voices: Voices::of(chord), count: 0 }
+    }
+
+    /// Forgets the steps so far, if a press that it was not shown has come since. Such a button is in no step.
+    pub(super) fn catch_up(&mut self, tally: &Tally, voice: Voice) {
+        let count = tally.count(self.voices);
+        if self.count + u64::from(self.voices.has(voice)) != count {
+            self.reached.fill(None);
+        }
+        self.count = count;
     }
 
     /// Takes in a press, which `down` already holds. Returns true, and starts over, if it ends the sequence.
-    pub(super) fn advance(
-        &mut self,
-        chord: &Chord,
-        down: &Down,
-        pressed: Button,
-        time: Duration,
-        serial: u64,
-    ) -> bool {
-        // What came between was a blur or a button that no step has, and no start survives either.
-        if self.serial + 1 != serial {
-            self.reached.fill(None);
-        }
-        self.serial = serial;
-
+    pub(super) fn advance(&mut self, chord: &Chord, down: &Down, new: &Held, time: Duration) -> bool {
         // From the end, so that one press cannot take two steps.
         for (index, step) in chord.steps().iter().enumerate().skip(1).rev() {
-            let before = self.reached[index - 1].take().filter(|&then| time - then <= chord.time_limit());
-            if before.is_some() && down.completed(step, pressed) {
+            let in_time = |&then: &Duration| time.saturating_sub(then) <= chord.time_limit();
+            let before = self.reached[index - 1].take().filter(in_time);
+            if before.is_some() && down.completed(step, Hearing::All, new) {
                 self.reached[index] = Some(time);
-            } else if step.involves(pressed) {
+            } else if new.press.is_any(step.buttons()) {
                 self.reached[index - 1] = before;
             }
         }
-        if down.completed(&chord.steps()[0], pressed) {
+        if down.completed(&chord.steps()[0], Hearing::All, new) {
             self.reached[0] = Some(time);
         }
 

@@ -15,8 +15,10 @@ impl Millis {
             return None;
         }
         let digits = fraction.bytes().chain(std::iter::repeat(b'0')).take(DECIMALS);
-        let nanos = digits.fold(0, |nanos, digit| nanos * 10 + u64::from(digit - b'0'));
-        Some(Self(Duration::from_millis(whole.parse().ok()?) + Duration::from_nanos(nanos)))
+        let nanos = digits.fold(0, |nanos, digit| nanos * 10 + u32::from(digit - b'0'));
+        let millis: u128 = whole.parse().ok()?;
+        let nanos = nanos + (millis % 1000) as u32 * NANOS_PER_MILLI;
+        Some(Self(Duration::new((millis / 1000).try_into().ok()?, nanos)))
     }
 }
 

@@ -3,6 +3,8 @@
 use patchlight_files::Files;
 use patchlight_input::{Bindings, Input, Result, Trace};
 
+use crate::script::{chord, ms};
+
 fn bindings(actions: &str) -> Result<Bindings> {
     let text = format!("kind = 'input'\n[actions]\n{actions}");
     Bindings::load(&Files::embedded([("keys.toml", text)]), "keys.toml")
@@ -19,10 +21,11 @@ fn replay(actions: &str, text: &'static str) -> Result<Vec<String>> {
 #[test]
 fn a_file_lists_its_bindings_in_order() {
     let file = bindings("z = ['S', 'down']\na = 'Ctrl+S'\nnone = []\nd = { chord = 'D D', within_ms = 200 }");
-    let file = file.unwrap();
-    let listed: Vec<_> =
-        file.iter().map(|(name, chord)| format!("{name} {chord} {:?}", chord.time_limit())).collect();
-    assert_eq!(listed, ["z S 1s", "z Down 1s", "a Ctrl+S 1s", "d D D 200ms"]);
+    let mut input = Input::new();
+    input.bind_all(&file.unwrap());
+    assert_eq!(input.actions().collect::<Vec<_>>(), ["z", "a", "none", "d"]);
+    assert_eq!(input.chords("z"), [chord("S"), chord("Down")]);
+    assert_eq!(input.chords("d"), [chord("D D").within(ms(200))]);
 }
 
 #[test]
@@ -78,20 +81,10 @@ fn a_mistake_in_a_trace_is_reported_at_its_place() {
         ("20 blur\n 10 blur", "run.txt:2:2: time 10 comes after time 20"),
         ("-5 blur", "run.txt:1:1: expected a time"),
         ("1.5e3 blur", "run.txt:1:1: expected a time"),
-        ("99999999999999999999 blur", "run.txt:1:1: expected a time"),
+        ("99999999999999999999999 blur", "run.txt:1:1: expected a time"),
     ];
     for (text, wanted) in cases {
         let message = trace(text).unwrap_err().to_string();
         assert!(message.starts_with(wanted), "{message}");
     }
-}
-
-#[test]
-fn a_file_with_an_action_that_the_game_lacks_binds_nothing() {
-    let mut input = Input::<u8>::new();
-    let error = input.bind_all(&bindings("1 = 'A'\njump = 'B'").unwrap()).unwrap_err();
-    assert!(error.to_string().starts_with("keys.toml:4:1: unknown action `jump`"), "{error}");
-    assert_eq!(input.chords(1).count(), 0);
-    input.bind_all(&bindings("1 = ['A', 'B']").unwrap()).unwrap();
-    assert_eq!(input.chords(1).count(), 2);
 }

@@ -1,5 +1,6 @@
 //! Buttons, chords, the six rules and the two file formats.
 
+mod axes;
 mod cost;
 mod formats;
 mod model;

@@ -103,12 +103,15 @@ fn random_step(rng: &mut Rng) -> Keys {
     (0..[1, 1, 2, 3][rng.usize(..4)]).map(|_| names[rng.usize(..names.len())]).collect()
 }
 
-fn bind_at_random(rng: &mut Rng, model: &mut Model, input: &mut Input<u8>) {
+fn bind_at_random(rng: &mut Rng, model: &mut Model, input: &mut Input) {
     let steps: Vec<Keys> = (0..[1, 1, 2, 2, 3, 4][rng.usize(..6)]).map(|_| random_step(rng)).collect();
     let text: Vec<String> = steps.iter().map(|step| Vec::from_iter(step.clone()).join("+")).collect();
     let (action, within) = (rng.u8(..ACTIONS), rng.u64(..12));
     let chord: Chord = text.join(" ").parse().expect("a valid chord");
     input.bind(action, chord.within(Duration::from_millis(within))).expect("a parsed chord");
+    if model.bindings.iter().any(|b| (b.action, &b.steps, b.within) == (action, &steps, within)) {
+        return;
+    }
     model.bindings.push(Binding { action, steps, within, held: false, presses: Vec::new() });
 }
 
@@ -148,7 +151,7 @@ fn the_matcher_agrees_with_a_slow_model_of_the_rules() {
             for (action, was_held) in (0..ACTIONS).zip(before) {
                 let held = model.held(action);
                 let kind = if held { EdgeKind::Pressed } else { EdgeKind::Released };
-                let edges = input.edges().filter(|edge| *edge.action() == action).map(|edge| edge.kind());
+                let edges = input.edges().filter(|edge| edge.is(action)).map(|edge| edge.kind());
                 assert_eq!(
                     (input.held(action), input.pressed(action), input.released(action), edges.collect()),
                     (held, held && !was_held, was_held && !held, vec![kind; usize::from(held != was_held)]),

@@ -2,20 +2,16 @@
 
 use std::time::Duration;
 
-use patchlight_input::{Button, Chord, EdgeKind, Event, Input};
+use patchlight_input::{Button, EdgeKind, Event, Input};
 
-use crate::script::events;
+use crate::script::play;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 enum Action {
     Jump,
     Fire,
 }
 use Action::{Fire, Jump};
-
-fn play<A: Clone + Eq + std::hash::Hash>(input: &mut Input<A>, script: &str) {
-    events(script).iter().for_each(|event| input.handle(event));
-}
 
 #[test]
 fn a_tap_inside_one_frame_is_not_lost() {
@@ -23,7 +19,8 @@ fn a_tap_inside_one_frame_is_not_lost() {
     input.bind(Jump, "Space").unwrap();
     play(&mut input, "Space");
     assert!(input.pressed(Jump) && input.released(Jump) && !input.held(Jump));
-    let edges: Vec<_> = input.edges().map(|e| (e.time().as_millis(), e.action(), e.kind())).collect();
+    let edges: Vec<_> =
+        input.edges().map(|e| (e.time().as_millis(), e.action().unwrap(), e.kind())).collect();
     assert_eq!(edges, [(10, &Jump, EdgeKind::Pressed), (20, &Jump, EdgeKind::Released)]);
 }
 
@@ -39,22 +36,6 @@ fn clearing_edges_keeps_what_is_held() {
 }
 
 #[test]
-fn actions_can_be_strings_or_numbers() {
-    let mut owned = Input::<String>::new();
-    let mut borrowed = Input::<&str>::new();
-    let mut numbered = Input::<u8>::new();
-    let name = String::from("jump");
-    let chord: Chord = "A".parse().unwrap();
-    owned.bind(&name, &chord).unwrap();
-    borrowed.bind("jump", String::from("A")).unwrap();
-    numbered.bind(7, chord).unwrap();
-    play(&mut owned, "+A");
-    play(&mut borrowed, "+A");
-    play(&mut numbered, "+A");
-    assert!(owned.held("jump") && owned.held(name) && borrowed.held("jump") && numbered.held(7));
-}
-
-#[test]
 fn unbinding_releases_the_action_once_and_leaves_the_others() {
     let mut input = Input::new();
     input.bind(Jump, "A").unwrap();
@@ -64,7 +45,7 @@ fn unbinding_releases_the_action_once_and_leaves_the_others() {
     input.clear_edges();
     input.unbind(Jump);
     assert!(input.released(Jump) && !input.held(Jump));
-    assert_eq!((input.edges().len(), input.chords(Jump).count(), input.chords(Fire).count()), (1, 0, 1));
+    assert_eq!((input.edges().len(), input.chords(Jump).len(), input.chords(Fire).len()), (1, 0, 1));
     play(&mut input, "+C -A +A");
     assert!(input.held(Fire) && !input.pressed(Jump));
 }
@@ -76,17 +57,6 @@ fn binding_a_button_that_is_down_fires_nothing() {
     input.bind(Jump, "A").unwrap();
     play(&mut input, "+A -A");
     assert_eq!(input.edges().len(), 0);
-}
-
-#[test]
-fn releasing_all_leaves_nothing_stuck() {
-    let mut input = Input::new();
-    input.bind(Jump, "A").unwrap();
-    play(&mut input, "+A");
-    input.release_all();
-    assert!(input.released(Jump) && !input.held(Jump));
-    play(&mut input, "+A");
-    assert!(input.held(Jump));
 }
 
 #[test]

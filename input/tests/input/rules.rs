@@ -1,19 +1,14 @@
 //! The six rules, by example.
 
-use patchlight_input::Input;
-
-use crate::script::events;
+use crate::script::{bound, edges, play};
 
 const KONAMI: &str = "Up Up Down Down Left Right Left Right B A";
 const SAVE: &[(&str, &str)] = &[("save", "Ctrl+S"), ("back", "S")];
 
-fn fired(bindings: &[(&str, &str)], script: &str) -> String {
-    let mut input: Input = Input::new();
-    for &(action, chord) in bindings {
-        input.bind(action, chord).expect("a valid chord");
-    }
-    events(script).iter().for_each(|event| input.handle(event));
-    input.edges().map(|edge| edge.to_string()).collect::<Vec<_>>().join(", ")
+fn fired(bindings: &[(&'static str, &str)], script: &str) -> String {
+    let mut input = bound(bindings);
+    play(&mut input, script);
+    edges(&input)
 }
 
 #[test]

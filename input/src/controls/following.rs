@@ -1,0 +1,162 @@
+//! Keeps a set of bindings in step with the devices.
+//!
+//! Nothing here depends on having been told of a release. Each pass compares what is believed to be down with what
+//! may be seen, and lets go of the difference, so nothing can stick. Only the press that caused the pass fires
+//! anything, so nothing fires twice.
+
+use glam::{IVec2, Vec2};
+
+use crate::devices::Cause;
+use crate::matcher::Held;
+use crate::press::{Press, Veil};
+use crate::{Button, Controls, Devices, EdgeKind, EventKind, PadId};
+
+/// How much of the keyboard and the mouse a set of bindings has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Keyboard {
+    None,
+    /// What its bindings name.
+    Share,
+    Whole,
+}
+
+impl Controls {
+    /// `open` is false where the context is off or covered.
+    pub(crate) fn follow(&mut self, devices: &Devices, cause: &Cause<'_>, keyboard: Keyboard, open: bool) {
+        (self.now, self.keyboard) = (devices.now(), keyboard);
+        if self.layout.version != devices.layout.version {
+            self.layout = devices.layout.clone();
+        }
+        self.follow_buttons(devices, cause, open);
+        self.follow_levels(devices, open);
+        let turned = self.turn(cause.by_hand);
+
+        self.matcher.fire_taps(self.now, &mut self.actions);
+        for press in [cause.pressed, turned].into_iter().flatten() {
+            self.witness(&press);
+        }
+        if open && keyboard != Keyboard::None {
+            self.follow_mouse(devices, cause);
+        }
+        self.pad_in_use = match (self.owner, cause.pressed) {
+            (None, _) => Some(devices.pad_in_use),
+            (_, Some(press)) if self.hears(devices, &press) => Some(press.pad.is_some()),
+            (Some(player), _) => self.pad_in_use.or(devices.pad_of(player).map(|_| true)),
+        };
+    }
+
+    pub(super) fn has_pad(&self, devices: &Devices, pad: PadId) -> bool {
+        self.owner.is_none_or(|player| devices.pad_of(player) == Some(pad))
+    }
+
+    fn hears(&self, devices: &Devices, press: &Press) -> bool {
+        match (press.pad, self.keyboard) {
+            (Some(pad), _) => self.has_pad(devices, pad),
+            (None, Keyboard::Share) => self.matcher.uses(press) || self.uses.is_in_an_axis(press),
+            (None, keyboard) => keyboard == Keyboard::Whole,
+        }
+    }
+
+    fn follow_buttons(&mut self, devices: &Devices, cause: &Cause<'_>, open: bool) {
+        let mut index = 0;
+        while let Some(&held) = self.matcher.down.0.get(index) {
+            let contact = devices.contacts.iter().find(|contact| contact.press == held.press);
+            let seen =
+                contact.filter(|contact| open && !contact.swallowed && self.hears(devices, &held.press));
+            if Some(held.press) == self.directions.current.map(Press::derived)
+                || seen.is_some_and(|contact| contact.veil == held.veil)
+            {
+                index += 1;
+            } else {
+                self.let_go(&held.press, cause.by_hand && contact.is_none());
+            }
+        }
+        for contact in devices.contacts.iter().filter(|contact| open && !contact.swallowed) {
+            if self.matcher.down.find(&contact.press).is_none() && self.hears(devices, &contact.press) {
+                self.matcher.down.0.push(Held::found(contact.press, contact.veil));
+            }
+        }
+    }
+
+    /// Of several pads, the one that is pushed furthest counts.
+    fn follow_levels(&mut self, devices: &Devices, open: bool) {
+        self.levels = Default::default();
+        for (pad, covered) in devices.pads().iter().zip(&devices.cover.analogs) {
+            if open && self.has_pad(devices, pad.id) {
+                for ((level, new), covered) in self.levels.iter_mut().zip(pad.levels).zip(covered) {
+                    if !covered && new.length_squared() > level.length_squared() {
+                        *level = new;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Moves to the direction that should be down. Returns its press, if the player brought it about.
+    fn turn(&mut self, by_hand: bool) -> Option<Press> {
+        let new = self.direction();
+        let old = std::mem::replace(&mut self.directions.current, new);
+        if old == new {
+            return None;
+        }
+        if let Some(old) = old {
+            self.let_go(&Press::derived(old), by_hand);
+        }
+        let press = Press::derived(new?);
+        self.matcher.down.0.push(Held::found(press, Veil::default()));
+        by_hand.then_some(press)
+    }
+
+    fn follow_mouse(&mut self, devices: &Devices, cause: &Cause<'_>) {
+        let whole = self.keyboard == Keyboard::Whole;
+        let add = |sums: &mut [Vec2; 2], distance: Vec2| *sums = sums.map(|sum| sum + distance);
+        match cause.event {
+            Some(&EventKind::Motion(distance)) if !devices.cover.motion && (whole || self.uses.motion) => {
+                add(&mut self.motion.0, distance);
+            }
+            Some(&EventKind::Wheel(turn)) => {
+                if !devices.cover.wheel && (whole || self.uses.wheel) {
+                    add(&mut self.wheel.0, turn);
+                }
+                for (button, count) in wheel_buttons(cause.notches) {
+                    (0..count).for_each(|_| self.pulse(devices, button));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn pulse(&mut self, devices: &Devices, button: Button) {
+        let press = Press::derived(button);
+        if self.hears(devices, &press) {
+            self.matcher.down.0.push(Held::found(press, Veil { claimed: devices.cover.wheel, typed: false }));
+            self.witness(&press);
+            self.let_go(&press, true);
+            self.matcher.fire_taps(self.now, &mut self.actions);
+        }
+    }
+
+    /// Fires what a press completes, if it is one that these bindings see.
+    fn witness(&mut self, press: &Press) {
+        let Some(held) = self.matcher.down.0.iter_mut().find(|held| held.press == *press) else { return };
+        held.witnessed = true;
+        if held.shows() {
+            self.buttons.push((*press, EdgeKind::Pressed));
+        }
+        let voice = self.voice_of(press);
+        self.matcher.press(press, voice, self.now, &mut self.actions);
+    }
+
+    fn let_go(&mut self, press: &Press, by_hand: bool) {
+        if self.matcher.down.find(press).is_some_and(|held| held.witnessed && held.shows()) {
+            self.buttons.push((*press, EdgeKind::Released));
+        }
+        self.matcher.release(press, by_hand, self.now, &mut self.actions);
+    }
+}
+
+/// How often each of the wheel's buttons is pressed by a turn of so many notches.
+pub(super) fn wheel_buttons(notches: IVec2) -> impl Iterator<Item = (Button, i32)> {
+    let buttons = [Button::WHEEL_UP, Button::WHEEL_DOWN, Button::WHEEL_LEFT, Button::WHEEL_RIGHT];
+    buttons.into_iter().zip([-notches.y, notches.y, -notches.x, notches.x]).filter(|&(_, count)| count > 0)
+}

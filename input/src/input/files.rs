@@ -1,0 +1,122 @@
+//! Bindings from and to files.
+
+use std::path::Path;
+
+use patchlight_files::Files;
+
+use crate::bindings::{Entry, List};
+use crate::{Bindings, Controls, Error, Input, Player, Result};
+
+impl Input {
+    /// Adds every binding of a file, as the game's defaults.
+    pub fn bind_all(&mut self, bindings: &Bindings) {
+        for Entry { player, name, list, .. } in &bindings.entries {
+            let controls = self.controls_of(*player);
+            let id = controls.id(name.clone());
+            match list {
+                List::Chords(chords) => chords.iter().for_each(|chord| controls.add_chord(id, chord.clone())),
+                List::Axes(axes) => axes.iter().for_each(|&axis| controls.add_axis(id, axis)),
+            }
+        }
+        for (player, name) in &bindings.directions {
+            self.controls_of(*player).directions_from(name.clone());
+        }
+    }
+
+    /// Puts the player's choices in the place of the defaults, from a file that need not exist yet.
+    ///
+    /// Actions that the file does not name go back to their defaults. Call it before or after binding those.
+    ///
+    /// # Errors
+    ///
+    /// If the file is there and is wrong. Nothing changes then.
+    pub fn load_overrides(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        match path.as_ref().try_exists() {
+            Ok(false) => self.apply_overrides(&Bindings::default()),
+            _ => self.apply_overrides(&Bindings::load(&Files::new(), path)?),
+        }
+    }
+
+    /// The same, from bindings that are already read. Those of actions that this context lacks are left alone.
+    ///
+    /// # Errors
+    ///
+    /// If a name differs from that of a known action only by capitals and underscores. Nothing changes then.
+    pub fn apply_overrides(&mut self, bindings: &Bindings) -> Result<()> {
+        bindings.entries.iter().try_for_each(|entry| self.check_spelling(entry))?;
+        for controls in &mut self.controls {
+            let own = bindings.entries.iter().filter(|entry| entry.player == controls.owner());
+            let chosen: Vec<_> = own.filter(|entry| matches!(entry.list, List::Chords(_))).collect();
+            controls.reset_but_for_chords_of(|name| chosen.iter().any(|entry| entry.name == name));
+        }
+        for entry in &bindings.entries {
+            self.controls_of(entry.player).choose(&entry.name, entry.list.clone());
+        }
+        Ok(())
+    }
+
+    /// Writes the bindings that differ from the defaults, for [`Input::load_overrides`].
+    ///
+    /// The file is replaced whole or not at all, and its folder is made if need be. Its comments stay, and so do
+    /// the actions of other contexts.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written, or is there and is wrong. It is left as it was then.
+    pub fn save_overrides(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (mut changed, mut stale) = (Bindings::default(), Vec::new());
+        for (entry, is_default, touched) in self.entries() {
+            match (is_default, touched) {
+                (false, _) => changed.entries.push(entry),
+                (true, true) => stale.push(entry),
+                (true, false) => {}
+            }
+        }
+        changed.merge_into(path.as_ref(), &stale)
+    }
+
+    /// All the bindings that are in force, to save or to give to another context.
+    pub fn bindings(&self) -> Bindings {
+        let bound = self.entries().filter(|(entry, _, touched)| *touched || !entry.list.is_empty());
+        let source = |controls: &Controls| Some((controls.owner(), controls.directions_source()?.to_owned()));
+        Bindings {
+            entries: bound.map(|(entry, ..)| entry).collect(),
+            directions: self.controls.iter().filter_map(source).collect(),
+        }
+    }
+
+    /// Goes back to the game's defaults, for every action of every player.
+    pub fn reset_all(&mut self) {
+        self.controls.iter_mut().for_each(|controls| controls.reset_but_for_chords_of(|_| false));
+    }
+
+    /// Each action's chords and its axes, with whether they are the defaults and whether they were ever chosen.
+    fn entries(&self) -> impl Iterator<Item = (Entry, bool, bool)> {
+        let records = self.controls.iter().flat_map(|c| c.records().iter().map(|record| (c.owner(), record)));
+        records.flat_map(|(player, record)| {
+            let entry = |list| Entry { player, name: record.name.clone(), location: None, list };
+            let (chords, axes) = (&record.chords, &record.axes);
+            [
+                (entry(List::Chords(chords.live.clone())), chords.is_default(), chords.touched),
+                (entry(List::Axes(axes.live.clone())), axes.is_default(), axes.touched),
+            ]
+        })
+    }
+
+    fn controls_of(&mut self, player: Option<Player>) -> &mut Controls {
+        match player {
+            Some(player) => self.player_mut(player),
+            None => self,
+        }
+    }
+
+    /// An unknown name may be another context's, but `MoveLeft` beside `move_left` is a slip.
+    fn check_spelling(&self, Entry { player, name, location, .. }: &Entry) -> Result<()> {
+        let controls = player.map_or(&**self, |player| self.player(player));
+        let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+        let twin = controls.actions().find(|known| !controls.knows(name) && fold(known) == fold(name));
+        let Some(twin) = twin else { return Ok(()) };
+        let error = Error::new(format!("unknown action `{name}`; did you mean `{twin}`?"));
+        Err(location.iter().fold(error, Error::or_at))
+    }
+}
