@@ -1,103 +1,177 @@
-use std::{fmt, mem};
+mod start;
+mod windowed;
 
-use crate::audio::Patch;
-use crate::game_loop::GameLoop;
-use crate::render::Renderer;
-use crate::render::glam::UVec2;
-use crate::sound::Sound;
-use crate::window::Desktop;
-use crate::{Context, Error, Headless, Layer, Layers, Result, Window};
+use std::any::Any;
+use std::fmt;
+use std::path::PathBuf;
 
-/// Opens a window, and calls `frame` once a frame until the window is closed.
+pub(crate) use self::start::TICK_RATES;
+use crate::files::Files;
+use crate::game_loop::Cast;
+use crate::sound::MixerPatch;
+use crate::{Config, Context, Headless, Launch, Layer, Logs, Result, Scene, Services, Tasks};
+
+/// Opens a window, and calls `frame` once a frame until the window is closed. It takes the [flags](Launch) too.
 pub fn run(title: &str, frame: impl FnMut(&mut Context) -> Result<()> + 'static) -> Result<()> {
     App::new(title, ()).layer("game", frame).run()
 }
 
 /// A game that has not started yet: its state, its first layers and its settings.
 #[must_use = "an app does nothing until `run` or `headless` is called"]
-pub struct App<Game = ()> {
+pub struct App<Game: 'static = ()> {
     title: String,
-    size: UVec2,
-    patch: Patch,
-    pub(crate) tick_rate: u32,
-    pub(crate) game: Game,
-    pub(crate) layers: Layers<Game>,
+    game: Game,
+    cast: Cast<Game>,
+    /// The game's defaults.
+    config: Config,
+    config_file: ConfigFile,
+    patch: MixerPatch,
+    services: Services,
+    files: Option<Files>,
+    tasks: Option<Tasks>,
+}
+
+enum ConfigFile {
+    /// In the platform's folder for a window, and none for a headless run.
+    Usual,
+    At(PathBuf),
+    None,
 }
 
 impl<Game> App<Game> {
-    /// An app whose layers share `game`, as `cx.game`.
+    /// An app whose layers share `game`, as `cx.game`. The title also names its config's folder.
     pub fn new(title: &str, game: Game) -> Self {
-        let (size, patch) = (UVec2::new(1280, 720), Patch::new());
-        Self { title: title.into(), size, patch, tick_rate: 60, game, layers: Layers::new() }
+        Self {
+            title: title.into(),
+            game,
+            cast: Cast { scenes: Vec::new(), overlays: Scene::new("overlays") },
+            config: Config::new(),
+            config_file: ConfigFile::Usual,
+            patch: MixerPatch::default(),
+            services: Services::default(),
+            files: None,
+            tasks: None,
+        }
     }
 
-    /// Sets the window's first size, in logical pixels. It is 1280 by 720 otherwise.
-    pub fn size(self, width: u32, height: u32) -> Self {
-        Self { size: UVec2::new(width, height), ..self }
+    /// Puts a layer on top of those so far, in the last scene, or else in one named `main`.
+    pub fn layer(mut self, name: &str, layer: impl Layer<Game>) -> Self {
+        let scene = self.cast.scenes.pop().unwrap_or_else(|| Scene::new("main"));
+        self.scene(scene.layer(name, layer))
     }
 
-    /// Sets the patch that plays from the start. It is a silent one otherwise.
-    pub fn patch(self, patch: Patch) -> Self {
+    /// Puts a scene on top of those so far. The game starts when it has loaded.
+    pub fn scene(mut self, scene: Scene<Game>) -> Self {
+        self.cast.scenes.push(scene);
+        self
+    }
+
+    /// Adds a layer that is above all scenes and outlasts them, such as a frame counter or a jukebox.
+    pub fn overlay(mut self, name: &str, layer: impl Layer<Game>) -> Self {
+        self.cast.overlays = self.cast.overlays.layer(name, layer);
+        self
+    }
+
+    /// Adds one of the game's own [services](Services).
+    pub fn service<T: Any>(mut self, service: T) -> Self {
+        self.services.add(service);
+        self
+    }
+
+    /// Sets the patch of the [mixer](Context::mixer). It is an empty one otherwise.
+    #[cfg(feature = "audio")]
+    pub fn patch(self, patch: crate::audio::Patch) -> Self {
         Self { patch, ..self }
+    }
+
+    /// Sets the window's first size, in logical pixels, unless the player's config has one. It is 1280 by 720 otherwise.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        self.defaults(|config| config.window.size = [width, height])
     }
 
     /// Sets how many ticks there are in a second, from 1 to 10,000. There are 60 otherwise.
     pub fn tick_rate(self, tick_rate: u32) -> Self {
-        Self { tick_rate, ..self }
+        self.defaults(|config| config.timing.tick_rate = tick_rate)
     }
 
-    /// Puts a layer on top of those so far, as [`Layers::push`] does.
-    pub fn layer(mut self, name: &str, layer: impl Layer<Game> + 'static) -> Self {
-        self.layers.push(name, layer);
+    /// Changes any of the settings that hold until the player's config says otherwise.
+    pub fn defaults(mut self, change: impl FnOnce(&mut Config)) -> Self {
+        change(&mut self.config);
         self
     }
 
-    /// Runs the game in a window, until that is closed, a layer quits or fails, or no layer is left.
+    /// Keeps the config in this file, also in a headless run, and not in the platform's folder.
+    pub fn config_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { config_file: ConfigFile::At(path.into()), ..self }
+    }
+
+    /// Reads and writes no config file.
+    pub fn without_config_file(self) -> Self {
+        Self { config_file: ConfigFile::None, ..self }
+    }
+
+    /// Sets where assets and the layers' shaders come from, in place of the [folder](crate::Assets::find_folder) `assets`.
+    pub fn assets(self, files: Files) -> Self {
+        Self { files: Some(files), ..self }
+    }
+
+    /// Sets the thread pool. Otherwise a window has a [usual](Tasks::new) one, and a headless run or a replay has
+    /// [none](Tasks::inline), so that it goes the same way each time.
+    pub fn tasks(self, tasks: Tasks) -> Self {
+        Self { tasks: Some(tasks), ..self }
+    }
+
+    /// Runs the game until its window is closed, a layer quits or fails, or no scene is left.
     ///
-    /// Call it from the main thread.
+    /// It obeys the [flags](Launch) on the command line, and lists them for `--help`. Call it from the main thread.
     ///
     /// # Errors
     ///
-    /// [`Error::NoDisplay`] comes before any layer has entered. A missing sound device is no error.
-    pub fn run(mut self) -> Result<()> {
-        self.check()?;
-        let mut desktop = Desktop::open(&self.title, self.size)?;
-        let sound = Sound::open(mem::take(&mut self.patch))?;
-        let mut game_loop = GameLoop::start(self, desktop.renderer()?, sound, desktop.window())?;
-        desktop.start_clock();
-        while game_loop.is_running() {
-            let Some(now) = desktop.await_frame() else { return game_loop.stop() };
-            game_loop.shared.window = desktop.window();
-            game_loop.frame(now, desktop.events())?;
+    /// [`Error::NoDisplay`](crate::Error::NoDisplay) comes before any layer has entered. A missing sound device is no error.
+    pub fn run(self) -> Result<()> {
+        let arguments = || std::env::args_os().skip(1);
+        if arguments().take_while(|argument| argument != "--").any(|argument| argument == "--help") {
+            println!("{}\n\n{}", self.title, Launch::HELP);
+            return Ok(());
         }
-        Ok(())
+        self.run_with(&Launch::from_args(arguments())?).map(drop)
+    }
+
+    /// The same for a game that reads its command line by itself. It gives back the game's state.
+    pub fn run_with(mut self, launch: &Launch) -> Result<Game> {
+        self.load_config(launch.headless);
+        Logs::from(&self.config).game(std::any::type_name::<Game>()).install()?;
+        self.config.report();
+        if launch.headless { self.run_headless(launch) } else { self.run_windowed(launch) }
     }
 
     /// Starts the game with no window and no sound device, to be stepped by hand. It still needs a GPU driver.
-    pub fn headless(mut self) -> Result<Headless<Game>> {
-        self.check()?;
-        let (renderer, window) = (Renderer::headless(self.size.x, self.size.y)?, Window::unseen(self.size));
-        let sound = Sound::detached(mem::take(&mut self.patch))?;
-        GameLoop::start(self, renderer, sound, window).map(Headless::new)
+    pub fn headless(self) -> Result<Headless<Game>> {
+        self.headless_with(&Launch::new())
     }
 
-    fn check(&self) -> Result<()> {
-        let Self { size, tick_rate, .. } = self;
-        let complaint = if size.min_element() == 0 {
-            format!("a window of {}x{} has no pixels", size.x, size.y)
-        } else if !(1..=10_000).contains(tick_rate) {
-            format!("a tick rate is from 1 to 10000 a second, not {tick_rate}")
-        } else if self.layers.changes.is_empty() {
-            "the app has no layer; add one with `App::layer`".into()
-        } else {
-            return Ok(());
+    /// The same, with the frame rate, the replay and the recording of a launch.
+    pub fn headless_with(mut self, launch: &Launch) -> Result<Headless<Game>> {
+        self.load_config(true);
+        self.config.report();
+        self.start_headless(launch, true)
+    }
+
+    fn load_config(&mut self, is_headless: bool) {
+        let defaults = std::mem::take(&mut self.config);
+        self.config = match &self.config_file {
+            ConfigFile::At(path) => defaults.load(path),
+            ConfigFile::Usual if !is_headless => defaults.load_for(&self.title),
+            _ => defaults.in_memory(),
         };
-        Err(Error::Invalid(complaint))
     }
 }
 
 impl<Game> fmt::Debug for App<Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("App").field("title", &self.title).field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("App")
+            .field("title", &self.title)
+            .field("scenes", &self.cast.scenes)
+            .finish_non_exhaustive()
     }
 }

@@ -33,6 +33,7 @@ mod poll;
 mod progress;
 mod root;
 mod slot;
+#[cfg(feature = "audio")]
 mod sounds;
 mod store;
 mod waits;
@@ -50,6 +51,7 @@ pub use self::folder::Folder;
 pub use self::graphics::{mipmapped, pixelated};
 pub use self::load::{Load, Placeholder};
 pub use self::progress::Progress;
+#[cfg(feature = "audio")]
 pub use self::sounds::streamed;
 use self::store::Store;
 use crate::files::Files;

@@ -1,53 +1,77 @@
 use std::fmt;
 
+#[cfg(feature = "audio")]
 use crate::audio::Audio;
+use crate::input::{Devices, Input};
+use crate::player_bindings::PlayerBindings;
+use crate::render::glam::Vec2;
 use crate::render::{Canvas, Frame};
-use crate::{Controls, Layers, Time, Window};
-
-/// The name of the canvas that [`Context::canvas`] gives.
-const CANVAS: &str = "canvas";
+use crate::{Assets, Config, Events, LayerCamera, Layers, Result, Scenes, Services, Tasks, Time, Window};
 
 /// All that a [`Layer`](crate::Layer) can reach. The parts are fields, so that they can be borrowed at once.
 #[non_exhaustive]
-pub struct Context<'a, Game = ()> {
+pub struct Context<'a, Game: 'static = ()> {
     /// The game's own state, which all layers share.
     pub game: &'a mut Game,
-    /// This layer's frame. Its output goes over the layers under it, which it can read as `below`.
-    pub frame: &'a mut Frame,
-    /// This layer's bindings, and the state of its actions.
-    pub input: &'a mut Controls,
-    /// The patch that is playing, which all layers share.
-    pub audio: &'a mut Audio,
-    /// The clock of this tick or frame.
+
+    /// This layer's clock.
     pub time: Time,
-    /// The stack, to push and pop.
+    /// This layer's bindings, and what has happened in this tick or frame.
+    pub input: &'a mut Input,
+    /// This layer's canvas. It shows over the output of its frame, unless a pass there reads it, as `canvas`.
+    pub canvas: &'a mut Canvas,
+    /// The camera of that canvas.
+    pub camera: &'a mut LayerCamera,
+    /// This layer's passes. Their output goes over the layers under it, which they can read as `below`.
+    pub frame: &'a mut Frame,
+    /// This layer's sound: its own patch, sounds and beat, which pause, slow down and end with it.
+    #[cfg(feature = "audio")]
+    pub audio: &'a mut Audio,
+
+    /// The game's own [patch](crate::App::patch), on the device. Every layer's sound flows into it, and it never pauses.
+    #[cfg(feature = "audio")]
+    pub mixer: &'a mut Audio,
+    /// The layers of this layer's scene.
     pub layers: &'a mut Layers<Game>,
+    /// The stack of scenes.
+    pub scenes: &'a mut Scenes<Game>,
+    /// The event bus.
+    pub events: &'a mut Events<Game>,
+    /// The game's own services.
+    pub services: &'a mut Services,
+    /// Gamepads, players and rumble.
+    pub devices: &'a mut Devices,
+    /// Textures, sounds and other files, which load in the background and reload when they are saved.
+    pub assets: &'a Assets,
+    /// The threads that load them, for the game's own work too.
+    pub tasks: &'a Tasks,
+    /// The player's settings. Changes to the window's, and to the volume, take effect at the end of the frame.
+    pub config: &'a mut Config,
     /// The window, or what stands for it in a headless run.
     pub window: &'a mut Window,
+    pub(crate) bindings: &'a mut PlayerBindings,
     pub(crate) quitting: &'a mut bool,
 }
 
 impl<Game> Context<'_, Game> {
-    /// The canvas named `canvas` in this layer's frame.
-    ///
-    /// If the frame has none, one is added as its [overlay](Frame::overlay): it shows over the frame's output, or
-    /// alone if there is none.
-    pub fn canvas(&mut self) -> &mut Canvas {
-        let canvas = self.frame.find(CANVAS).unwrap_or_else(|_| {
-            self.frame.overlay(CANVAS);
-            self.frame.add(Canvas::new(CANVAS))
-        });
-        &mut self.frame[canvas]
+    /// Where the pointer is in this layer's world, by its canvas and its camera, if it is over the window.
+    pub fn pointer(&self) -> Option<Vec2> {
+        let (size, scale_factor) = (self.window.size(), self.window.scale_factor());
+        let on_screen = self.canvas.window_to_screen(self.input.pointer()?, size, scale_factor);
+        Some(self.camera.view().screen_to_world(on_screen))
     }
 
-    /// Ends the game at the end of this frame.
+    /// Makes what was [rebound](crate::input::Controls::rebind) in this layer the player's choice for the whole game.
+    ///
+    /// Every layer with an action of the same name follows it, now and in later runs: it is saved as `bindings.toml`,
+    /// beside the config. If saving fails, it still holds for this run.
+    pub fn keep_bindings(&mut self) -> Result<()> {
+        self.bindings.keep(self.input)
+    }
+
+    /// Ends the game when every layer has had this tick, update or draw. No layer is asked whether it may.
     pub fn quit(&mut self) {
         *self.quitting = true;
-    }
-
-    /// Whether a device plays the sound now. Without one, `audio` works all the same, and nothing is heard.
-    pub fn has_sound_device(&self) -> bool {
-        self.audio.device().is_ok()
     }
 }
 
@@ -55,7 +79,7 @@ impl<Game> fmt::Debug for Context<'_, Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
             .field("time", &self.time)
-            .field("window", &self.window)
+            .field("layers", self.layers)
             .finish_non_exhaustive()
     }
 }

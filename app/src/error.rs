@@ -1,6 +1,6 @@
 use std::{fmt, io};
 
-use crate::{audio, files, graph, render};
+use crate::{files, graph, render};
 
 /// A result whose error can come from any part of Patchlight, or from the game.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,15 +21,16 @@ pub enum Error {
     /// A job of the thread pool panicked, or its result was asked for twice.
     #[error("{0}")]
     Task(String),
-    /// A setting is out of range, a layer's name is taken, or a layer asked about an action that it never bound.
+    /// A setting is out of range, or a name is taken or unknown.
     #[error("{0}")]
     Invalid(String),
     /// A frame was refused, or could not be drawn.
     #[error(transparent)]
     Render(#[from] render::Error),
     /// A patch, a command or the sound device was refused.
+    #[cfg(feature = "audio")]
     #[error(transparent)]
-    Audio(#[from] audio::Error),
+    Audio(#[from] crate::audio::Error),
     /// The nodes of a graph do not fit together.
     #[error(transparent)]
     Graph(#[from] graph::Error),

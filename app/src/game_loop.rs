@@ -1,163 +1,131 @@
 //! One frame of a game. It knows no window library and reads no clock, so a window and a test drive the same code.
 
+mod changes;
+mod delivery;
+mod drawing;
+mod feed;
+mod reloading;
+mod running;
+mod shared;
+mod stage;
+mod ticks;
+
 use std::time::Duration;
 
-use crate::input::Event;
-use crate::layers::Change;
-use crate::render::{Color, Frame, Renderer};
-use crate::sound::Sound;
-use crate::time::Clock;
-use crate::{App, Context, Controls, Error, Layer, Layers, Result, Time, Window};
+pub(crate) use self::feed::{Feed, Mark};
+use self::reloading::Reloader;
+pub(crate) use self::shared::Shared;
+use self::stage::Stage;
+use crate::config::WindowSettings;
+use crate::input::Span;
+use crate::render::{Color, Renderer};
+use crate::transition::Passage;
+use crate::window::Shape;
+use crate::{Result, Scene, logs};
 
-pub(crate) struct GameLoop<Game> {
-    /// From the bottom up, in step with the names in `shared.layers`.
-    stack: Vec<Entered<Game>>,
+pub(crate) struct GameLoop<Game: 'static> {
+    stage: Stage<Game>,
+    passage: Option<Passage>,
     pub shared: Shared<Game>,
-    clock: Clock,
+    pub feed: Feed,
+    reloader: Reloader,
+    /// The config's, as they were when the window last followed them.
+    followed: WindowSettings,
+    is_running: bool,
     pub renderer: Renderer,
 }
 
-/// A layer, with the parts of a context that are its own.
-struct Entered<Game> {
-    layer: Box<dyn Layer<Game>>,
-    frame: Frame,
-    controls: Controls,
-}
-
-/// The parts of a context that all layers share.
-pub(crate) struct Shared<Game> {
-    pub game: Game,
-    pub sound: Sound,
-    pub window: Window,
-    layers: Layers<Game>,
-    quitting: bool,
+/// The layers that a game starts with.
+pub(crate) struct Cast<Game: 'static> {
+    pub scenes: Vec<Scene<Game>>,
+    pub overlays: Scene<Game>,
 }
 
 impl<Game> GameLoop<Game> {
     /// Enters the first layers.
-    pub fn start(app: App<Game>, mut renderer: Renderer, sound: Sound, window: Window) -> Result<Self> {
+    pub fn start(cast: Cast<Game>, shared: Shared<Game>, feed: Feed, mut renderer: Renderer) -> Result<Self> {
         renderer.set_background(Color::BLACK);
-        let shared = Shared { game: app.game, sound, window, layers: app.layers, quitting: false };
-        let mut this = Self { stack: Vec::new(), shared, clock: Clock::new(app.tick_rate), renderer };
-        let entered = this.change_layers();
-        this.settle(entered).map(|()| this)
+        let (reloader, followed) = (Reloader::new(&shared), shared.config.window.clone());
+        let mut this = Self {
+            stage: Stage::new(),
+            passage: None,
+            shared,
+            feed,
+            reloader,
+            followed,
+            is_running: true,
+            renderer,
+        };
+        let entered = this.open_first(cast);
+        this.conclude(entered).map(|()| this)
     }
 
+    /// Once it is not, every layer has exited.
     pub fn is_running(&self) -> bool {
-        !self.stack.is_empty()
+        self.is_running
     }
 
-    /// Runs the frame that ends at `now`, given the events since the last one, oldest first.
-    pub fn frame(&mut self, now: Duration, events: impl Iterator<Item = Event>) -> Result<()> {
-        for event in events {
-            let mut claimed = false;
-            for entered in self.stack.iter_mut().rev() {
-                claimed = entered.controls.receive(&event, claimed);
-            }
-        }
-        self.clock.advance(now);
-        let outcome = self.simulate().and_then(|()| self.present()).and_then(|()| self.change_layers());
-        self.settle(outcome)
+    /// Runs the game up to `end`, with the events in the feed, and draws it.
+    ///
+    /// `screen` is the real window, if there is one. In a replay, it may differ from what the layers are told.
+    pub fn frame(&mut self, end: Duration, screen: Option<Shape>) -> Result<()> {
+        let outcome = self.try_frame(end, screen);
+        logs::frame_mark();
+        let flushed = self.feed.flush();
+        self.conclude(outcome.and(flushed))
     }
 
     /// Exits every layer from the top down, even if one fails.
     pub fn stop(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        while self.is_running() {
-            outcome = outcome.and(self.pop());
+        if !std::mem::take(&mut self.is_running) {
+            return Ok(());
         }
-        outcome
+        let exits = self.stage.close_all(&mut self.shared);
+        exits.and(self.feed.finish(self.shared.clock.now()))
     }
 
-    fn simulate(&mut self) -> Result<()> {
-        while let Some((time, end)) = self.clock.next_tick() {
-            for entered in self.stack.iter_mut().rev() {
-                entered.controls.begin_tick(end);
-                let outcome = self.shared.call(entered, time, |layer, cx| layer.tick(cx));
-                entered.controls.end_tick();
-                outcome?;
+    fn try_frame(&mut self, end: Duration, screen: Option<Shape>) -> Result<()> {
+        self.shared.clock.begin_frame(end);
+        self.shared.assets.poll();
+        self.reloader.reload(&mut self.stage);
+        self.run_ticks(end)?;
+        self.shared.span = Span::Frame;
+        if !self.is_over() {
+            self.update()?;
+        }
+        if !self.is_over() {
+            self.draw(screen)?;
+            self.settle()?;
+            self.follow_config()?;
+        }
+        Ok(())
+    }
+
+    fn update(&mut self) -> Result<()> {
+        let _span = tracing::debug_span!("update").entered();
+        for scene in self.stage.scenes.iter_mut().rev() {
+            for index in (0..scene.running.len()).rev() {
+                if !scene.layers.settings[index].is_paused {
+                    scene.running[index].has_updated = true;
+                    self.shared.call(scene, index, |layer, cx| layer.update(cx))?;
+                }
             }
         }
-        let time = self.clock.frame();
-        for entered in self.stack.iter_mut().rev() {
-            self.shared.call(entered, time, |layer, cx| layer.update(cx))?;
-        }
-        Ok(())
+        self.settle()
     }
 
-    fn present(&mut self) -> Result<()> {
-        let time = self.clock.frame();
-        for (index, entered) in self.stack.iter_mut().enumerate() {
-            self.shared.call(entered, time, |layer, cx| layer.draw(cx))?;
-            entered.controls.end_frame(&self.shared.layers.names[index])?;
-        }
-        self.shared.sound.report_faults();
-        self.shared.sound.keep_up(time.elapsed());
-        self.shared.window.fit(&mut self.renderer)?;
-        let names = self.shared.layers.names.iter().map(String::as_str);
-        let frames = self.stack.iter_mut().map(|entered| &mut entered.frame);
-        let mut outcome =
-            self.renderer.draw_layers(names.zip(frames), time.seconds()).map(drop).map_err(Error::from);
-        for entered in self.stack.iter_mut().rev() {
-            outcome = outcome
-                .or_else(|error| self.shared.call(entered, time, |layer, cx| layer.draw_failed(error, cx)));
-        }
-        outcome
+    fn follow_config(&mut self) -> Result<()> {
+        let Shared { config, window, mixer, .. } = &mut self.shared;
+        window.follow(&std::mem::replace(&mut self.followed, config.window.clone()), &config.window)?;
+        mixer.follow(config)
     }
 
-    /// Also makes the changes that `enter` and `exit` ask for on the way.
-    fn change_layers(&mut self) -> Result<()> {
-        while let Some(change) = self.shared.layers.changes.pop_front() {
-            match change {
-                Change::Push(name, layer) => self.push(name, layer)?,
-                Change::Pop => self.pop()?,
-            }
-        }
-        Ok(())
-    }
-
-    fn push(&mut self, name: String, layer: Box<dyn Layer<Game>>) -> Result<()> {
-        if self.shared.layers.contains(&name) {
-            return Err(Error::Invalid(format!(
-                "there is a layer named `{name}` already; pick another name"
-            )));
-        }
-        let mut entered = Entered { layer, frame: Frame::new(), controls: Controls::default() };
-        self.shared.call(&mut entered, self.clock.frame(), |layer, cx| layer.enter(cx))?;
-        self.shared.layers.names.push(name);
-        self.stack.push(entered);
-        Ok(())
-    }
-
-    fn pop(&mut self) -> Result<()> {
-        let Some(mut entered) = self.stack.pop() else { return Ok(()) };
-        self.shared.layers.names.pop();
-        self.shared.call(&mut entered, self.clock.frame(), |layer, cx| layer.exit(cx))
+    fn is_over(&self) -> bool {
+        self.shared.quitting || self.shared.scenes.names.is_empty() && self.shared.scenes.changes.is_empty()
     }
 
     /// Stops after an error or a wish to quit. The first error is the one that is kept.
-    fn settle(&mut self, outcome: Result<()>) -> Result<()> {
-        if outcome.is_err() || self.shared.quitting { outcome.and(self.stop()) } else { outcome }
-    }
-}
-
-impl<Game> Shared<Game> {
-    fn call(
-        &mut self,
-        entered: &mut Entered<Game>,
-        time: Time,
-        callback: impl FnOnce(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<()>,
-    ) -> Result<()> {
-        let mut cx = Context {
-            game: &mut self.game,
-            frame: &mut entered.frame,
-            input: &mut entered.controls,
-            audio: &mut self.sound.audio,
-            time,
-            layers: &mut self.layers,
-            window: &mut self.window,
-            quitting: &mut self.quitting,
-        };
-        callback(entered.layer.as_mut(), &mut cx)
+    fn conclude(&mut self, outcome: Result<()>) -> Result<()> {
+        if outcome.is_err() || self.is_over() { outcome.and(self.stop()) } else { outcome }
     }
 }

@@ -1,67 +1,84 @@
-use std::collections::VecDeque;
-use std::path::Path;
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, iter};
 
-use crate::game_loop::GameLoop;
-use crate::input::{Button, Event, Trace};
-use crate::render::Picture;
-use crate::render::glam::UVec2;
-use crate::time::end_of;
-use crate::{Result, Window, audio, sound};
+use crate::clock::end_of;
+use crate::game_loop::{GameLoop, Mark};
+use crate::input::{Button, Devices, Event, PadId, Rumble, Trace};
+use crate::render::glam::Vec2;
+use crate::render::{Picture, Renderer};
+use crate::window::{Shape, Wish};
+use crate::{Error, Result, Services, Window};
 
-const FRAME_RATE: u32 = 60;
-
-/// A game that runs with no window and no sound device, at exactly 60 frames to its second, for tests and scripts.
+/// A game that runs with no window and no sound device, at an exact frame rate, for tests and scripts.
 ///
 /// It comes from [`App::headless`](crate::App::headless). The same input gives the same state and sound, and on one
-/// GPU the same picture.
+/// GPU the same picture. Loads are complete at once.
 ///
 /// ```
 /// # use patchlight::prelude::*;
-/// let patch = Patch::new();
-/// patch.output(patch.sine(440.0) * 0.5);
-/// let mut test = App::new("Tone", ()).size(8, 8).patch(patch).layer("idle", |_: &mut Context| Ok(())).headless()?;
+/// let count = |cx: &mut Context<u32>| Ok(*cx.game += u32::from(cx.input.went_down(Button::SPACE)));
+/// let mut test = App::new("Count", 0).size(8, 8).layer("count", count).headless()?;
+/// test.tap(Button::SPACE);
 /// test.step(60)?;
-/// assert_eq!(test.sound().len(), 2 * 48_000);
+/// assert_eq!(*test.game(), 1);
 /// # Ok::<(), Error>(())
 /// ```
-pub struct Headless<Game = ()> {
-    game_loop: GameLoop<Game>,
+pub struct Headless<Game: 'static = ()> {
+    pub(crate) game_loop: GameLoop<Game>,
+    frame_rate: u32,
+    /// The time at which the frame rate was set, and the frames since.
+    start: Duration,
     frames: u64,
-    /// Oldest first.
-    events: VecDeque<Event>,
-    sound: Vec<f32>,
+    /// The window as the next frame will have it, if that differs.
+    next_shape: Option<Shape>,
+    rumbles: Vec<(PadId, Rumble)>,
 }
 
 impl<Game> Headless<Game> {
     pub(crate) fn new(game_loop: GameLoop<Game>) -> Self {
-        Self { game_loop, frames: 0, events: VecDeque::new(), sound: Vec::new() }
+        Self {
+            game_loop,
+            frame_rate: 60,
+            start: Duration::ZERO,
+            frames: 0,
+            next_shape: None,
+            rumbles: Vec::new(),
+        }
     }
 
     /// Runs this many frames, or fewer if the game ends.
     pub fn step(&mut self, frames: u32) -> Result<()> {
-        self.run_until(end_of(self.frames + u64::from(frames), FRAME_RATE))
+        self.run_until(self.start + end_of(self.frames + u64::from(frames), self.frame_rate))
     }
 
     /// Runs frames until this much time has passed since the start, or the game ends.
     pub fn run_until(&mut self, time: Duration) -> Result<()> {
         while self.is_running() && self.now() < time {
+            self.play_the_system();
             self.frames += 1;
-            let now = self.now();
-            self.game_loop
-                .frame(now, iter::from_fn(|| self.events.pop_front_if(|event| event.time() < now)))?;
-            self.sound.extend_from_slice(self.game_loop.shared.sound.latest());
+            self.game_loop.frame(self.now(), None)?;
+            self.rumbles.extend(self.game_loop.shared.devices.drain_rumble());
         }
+        Ok(())
+    }
+
+    /// Sets how many frames make a second from now on, from 1 to 10,000. At first 60 do.
+    pub fn set_frame_rate(&mut self, frame_rate: u32) -> Result<()> {
+        if !(1..=10_000).contains(&frame_rate) {
+            return Err(Error::Invalid(format!(
+                "a frame rate is from 1 to 10000 a second, not {frame_rate}"
+            )));
+        }
+        (self.start, self.frames, self.frame_rate) = (self.now(), 0, frame_rate);
         Ok(())
     }
 
     /// The time that the frames so far have covered.
     pub fn now(&self) -> Duration {
-        end_of(self.frames, FRAME_RATE)
+        self.start + end_of(self.frames, self.frame_rate)
     }
 
-    /// Whether the game goes on. Once it has quit, failed or popped its last layer, every layer has exited.
+    /// Whether the game goes on. Once it has quit, failed or closed its last scene, every layer has exited.
     pub fn is_running(&self) -> bool {
         self.game_loop.is_running()
     }
@@ -76,22 +93,51 @@ impl<Game> Headless<Game> {
         self.send(Event::up(self.now(), button));
     }
 
-    /// Queues an event for the frame that covers its time since the start, or for the next if that is past.
+    /// Does both.
+    pub fn tap(&mut self, button: Button) {
+        self.press(button);
+        self.release(button);
+    }
+
+    /// Moves the pointer to a place in the window, in logical pixels.
+    pub fn point_at(&mut self, position: impl Into<Vec2>) {
+        self.send(Event::pointer(self.now(), position.into()));
+    }
+
+    /// Gives text to the layer that is listening for it.
+    pub fn type_text(&mut self, text: &str) {
+        self.send(Event::text(self.now(), text));
+    }
+
+    /// Queues any event for the tick and the frame that cover its time, or for the next if that is past.
     pub fn send(&mut self, event: Event) {
-        let place = self.events.partition_point(|queued| queued.time() <= event.time());
-        self.events.insert(place, event);
+        self.game_loop.feed.send(event);
     }
 
     /// [Queues](Self::send) all the events of a trace.
     pub fn replay(&mut self, trace: &Trace) {
-        trace.events().iter().for_each(|event| self.send(event.clone()));
+        self.game_loop.feed.replay(trace);
     }
 
-    /// Changes the size from the next frame on, as a player would the window's.
+    /// Changes the logical size from the next frame on, as a player would the window's.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
-        self.game_loop.renderer.resize(width, height)?;
-        self.game_loop.shared.window = Window::unseen(UVec2::new(width, height));
+        let size = Shape::check_size(width, height)?;
+        self.next_shape().grant(&Wish::Size(size));
         Ok(())
+    }
+
+    /// Moves the window to a display with this many pixels to a logical one. Its logical size stays.
+    pub fn set_scale_factor(&mut self, factor: f32) -> Result<()> {
+        let (factor, shape) = (Shape::check_scale_factor(factor)?, self.next_shape());
+        let size = shape.logical_size();
+        shape.scale_factor = factor;
+        shape.set_logical_size(size);
+        Ok(())
+    }
+
+    /// Closes the window as a player would, which a layer [may refuse](crate::Layer::may_quit).
+    pub fn request_quit(&mut self) {
+        self.send(Mark::Quit.at(self.now()));
     }
 
     /// The game's own state.
@@ -104,32 +150,80 @@ impl<Game> Headless<Game> {
         &mut self.game_loop.shared.game
     }
 
+    /// The names of the open scenes, from the bottom up.
+    pub fn scenes(&self) -> Vec<&str> {
+        self.game_loop.shared.scenes.names().collect()
+    }
+
+    /// The game's services.
+    pub fn services(&mut self) -> &mut Services {
+        &mut self.game_loop.shared.services
+    }
+
+    /// The pads and players.
+    pub fn devices(&self) -> &Devices {
+        &self.game_loop.shared.devices
+    }
+
+    /// What stands for the window. It grants all that the game asks of it, by the next frame.
+    pub fn window(&mut self) -> &mut Window {
+        &mut self.game_loop.shared.window
+    }
+
+    /// Every rumble so far.
+    pub fn rumbles(&self) -> &[(PadId, Rumble)] {
+        &self.rumbles
+    }
+
     /// The last frame, over black as in a window.
-    pub fn picture(&mut self) -> Result<Picture> {
-        Ok(self.game_loop.renderer.screenshot()?)
+    pub fn picture(&self) -> Result<Picture> {
+        Ok(self.renderer().screenshot()?)
+    }
+
+    /// The renderer, to read any target of the last frame as `"layer/target"`, or what the frame cost.
+    pub fn renderer(&self) -> &Renderer {
+        &self.game_loop.renderer
     }
 
     /// All the sound so far: 48,000 frames a second, left and right interleaved.
     ///
-    /// What a frame plays starts at the start of that frame's span.
+    /// What a tick or a frame plays starts at its end.
+    #[cfg(feature = "audio")]
     pub fn sound(&self) -> &[f32] {
-        &self.sound
+        &self.game_loop.shared.mixer.tape
     }
 
     /// Writes all the sound so far as a WAV file.
-    pub fn save_wav(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(audio::save_wav(path, &self.sound, sound::CHANNELS, sound::RATE)?)
+    #[cfg(feature = "audio")]
+    pub fn save_wav(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        self.game_loop.shared.mixer.save_wav(path.as_ref())
     }
 
-    /// Ends the game as closing its window would, and gives back its state. A plain drop calls no `exit`.
+    /// Exits every layer, and gives back the game's state. A plain drop calls no `exit`.
     pub fn finish(mut self) -> Result<Game> {
         self.game_loop.stop()?;
         Ok(self.game_loop.shared.game)
+    }
+
+    fn next_shape(&mut self) -> &mut Shape {
+        self.next_shape.get_or_insert(self.game_loop.shared.window.shape)
+    }
+
+    /// Grants the window's wishes, unless a recording says what became of them.
+    fn play_the_system(&mut self) {
+        for wish in std::mem::take(&mut self.window().wishes) {
+            if !self.game_loop.feed.is_replaying_a_recording() {
+                self.next_shape().grant(&wish);
+            }
+        }
+        if let Some(shape) = self.next_shape.take().filter(|&shape| shape != self.window().shape) {
+            self.send(Mark::Window(shape).at(self.now()));
+        }
     }
 }
 
 impl<Game> fmt::Debug for Headless<Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Headless").field("frames", &self.frames).finish_non_exhaustive()
+        f.debug_struct("Headless").field("now", &self.now()).finish_non_exhaustive()
     }
 }

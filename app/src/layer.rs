@@ -1,31 +1,41 @@
+use std::any::Any;
+
+use crate::input::Span;
 use crate::{Context, Error, Result};
 
-/// One slice of a game, such as the world, the score or a menu, with its own frame and its own bindings.
+/// One slice of a game, such as the world, the score or a menu, with its own frame, camera, bindings, sound and clock.
 ///
 /// In each frame come zero or more ticks, then `update`, both from the top layer down, and then `draw`, from the
 /// bottom up. An error from any method ends the game.
 ///
 /// A closure is a layer too. It is called where `draw` is, and may do there all that `update` would.
 #[allow(unused_variables)]
-pub trait Layer<Game = ()> {
-    /// Called once, when the layer joins the stack. Build its frame and bind its actions here.
+pub trait Layer<Game: 'static = ()>: Any {
+    /// Called once, when the layer joins the game. Build its frame, bind its actions and subscribe to events here.
     fn enter(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
     }
 
-    /// Called at a [fixed rate](crate::App::tick_rate), with the input of this tick's own span of time.
+    /// Called at a [fixed rate](crate::App::tick_rate) of the layer's clock, with the input of the tick's own span.
+    ///
+    /// What ticks do is the same at any frame rate, and so in a replay.
     fn tick(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
     }
 
-    /// Called once a frame, with all the input since the frame before.
+    /// Called once a frame unless the layer is paused, with all the input since the frame before.
     fn update(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
     }
 
-    /// Called once a frame, after every layer's `update`, to fill the canvases.
+    /// Called once a frame unless the layer is hidden, after every layer's `update`, to fill the canvases.
     fn draw(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
+    }
+
+    /// Called from the top layer down when the player closes the window. The first `false` keeps the game going.
+    fn may_quit(&mut self, cx: &mut Context<Game>) -> Result<bool> {
+        Ok(true)
     }
 
     /// Called from the top layer down when the renderer has refused a frame, which left the last picture up.
@@ -35,14 +45,22 @@ pub trait Layer<Game = ()> {
         Err(error)
     }
 
-    /// Called once, when the layer is popped or the game ends, unless its `enter` failed.
+    /// Called in the same way when a [scene that was loading](crate::Scene::load_layer) has failed, and is dropped.
+    fn load_failed(&mut self, error: Error, cx: &mut Context<Game>) -> Result<()> {
+        Err(error)
+    }
+
+    /// Called once, when the layer is removed or the game ends, unless its `enter` failed.
     fn exit(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
     }
 }
 
-impl<Game, F: FnMut(&mut Context<Game>) -> Result<()>> Layer<Game> for F {
+impl<Game: 'static, F: FnMut(&mut Context<Game>) -> Result<()> + 'static> Layer<Game> for F {
     fn draw(&mut self, cx: &mut Context<Game>) -> Result<()> {
-        self(cx)
+        self(cx)?;
+        // It has heard its input, even in a pause. Other layers keep theirs for their next update.
+        cx.input.clear(Span::Frame);
+        Ok(())
     }
 }

@@ -1,30 +1,53 @@
+mod settings;
+
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::Layer;
+pub use self::settings::{LayerSettings, LayerState};
+use crate::files::suggestion;
+use crate::{Error, Layer, Result};
 
-/// The stack of layers. Pushes and pops take effect at the end of the frame, in the order that they were asked for.
+/// The layers of one scene, from the bottom up.
 ///
-/// The game ends when no layer is left.
-pub struct Layers<Game = ()> {
-    /// From the bottom up.
-    pub(crate) names: Vec<String>,
+/// Changes take effect when every layer has had this tick, update or draw, in the order that they were asked for.
+/// A scene whose last layer is removed leaves the stack.
+pub struct Layers<Game: 'static = ()> {
+    pub(crate) settings: Vec<LayerSettings>,
+    /// The one that is being called.
+    pub(crate) current: usize,
     pub(crate) changes: VecDeque<Change<Game>>,
 }
 
-pub(crate) enum Change<Game> {
-    Push(String, Box<dyn Layer<Game>>),
+pub(crate) enum Change<Game: 'static> {
+    Insert(String, Box<dyn Layer<Game>>, Place),
+    Remove(String),
     Pop,
+}
+
+pub(crate) enum Place {
+    Top,
+    Above(String),
+    Below(String),
 }
 
 impl<Game> Layers<Game> {
     pub(crate) fn new() -> Self {
-        Self { names: Vec::new(), changes: VecDeque::new() }
+        Self { settings: Vec::new(), current: 0, changes: VecDeque::new() }
     }
 
-    /// Puts a layer on top. Its name must be new to the stack, and shows in errors and in the frame's plan.
-    pub fn push(&mut self, name: &str, layer: impl Layer<Game> + 'static) {
-        self.changes.push_back(Change::Push(name.into(), Box::new(layer)));
+    /// Puts a layer on top. Its name must be new to the scene, and shows in errors and in the frame's plan.
+    pub fn push(&mut self, name: &str, layer: impl Layer<Game>) {
+        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Top));
+    }
+
+    /// Puts a layer right above the one named `other`.
+    pub fn insert_above(&mut self, other: &str, name: &str, layer: impl Layer<Game>) {
+        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Above(other.into())));
+    }
+
+    /// Puts a layer right below the one named `other`.
+    pub fn insert_below(&mut self, other: &str, name: &str, layer: impl Layer<Game>) {
+        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Below(other.into())));
     }
 
     /// Takes off the top layer, whichever layer asks.
@@ -32,14 +55,70 @@ impl<Game> Layers<Game> {
         self.changes.push_back(Change::Pop);
     }
 
-    /// Whether a layer of this name is on the stack now.
+    /// Takes out a layer that is in the scene now. Asking twice does no harm.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        self.position(name).map(|_| self.changes.push_back(Change::Remove(name.into())))
+    }
+
+    /// Takes out the layer that asks.
+    pub fn remove_this(&mut self) {
+        self.changes.push_back(Change::Remove(self.settings[self.current].name().into()));
+    }
+
+    /// Whether a layer of this name is in the scene now.
     pub fn contains(&self, name: &str) -> bool {
-        self.names.iter().any(|known| known == name)
+        self.iter().any(|layer| layer.name() == name)
+    }
+
+    /// The settings of the layer that asks.
+    pub fn this(&mut self) -> &mut LayerSettings {
+        &mut self.settings[self.current]
+    }
+
+    /// The settings of any layer of the scene: `cx.layers.get("world")?.pause()`.
+    pub fn get(&mut self, name: &str) -> Result<&mut LayerSettings> {
+        self.position(name).map(|index| &mut self.settings[index])
+    }
+
+    /// The settings of all of them, from the bottom up.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &LayerSettings> + ExactSizeIterator {
+        self.settings.iter()
+    }
+
+    /// The same, to change them.
+    pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut LayerSettings> + ExactSizeIterator {
+        self.settings.iter_mut()
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Result<usize> {
+        self.iter().position(|layer| layer.name() == name).ok_or_else(|| {
+            let hint = suggestion(name, self.iter().map(LayerSettings::name));
+            Error::Invalid(format!("this scene has no layer named `{name}`{hint}"))
+        })
+    }
+
+    /// The index that a new layer gets.
+    pub(crate) fn make_room(&self, name: &str, place: &Place) -> Result<usize> {
+        if name.is_empty() || name.contains(['.', '/']) {
+            return Err(Error::Invalid(format!(
+                "a layer's name is not empty, and has no `.` or `/`: `{name}`"
+            )));
+        }
+        if self.contains(name) {
+            return Err(Error::Invalid(format!(
+                "there is a layer named `{name}` already; pick another name"
+            )));
+        }
+        match place {
+            Place::Top => Ok(self.settings.len()),
+            Place::Above(other) => Ok(self.position(other)? + 1),
+            Place::Below(other) => self.position(other),
+        }
     }
 }
 
 impl<Game> fmt::Debug for Layers<Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(&self.names).finish()
+        f.debug_list().entries(self.iter().map(LayerSettings::name)).finish()
     }
 }

@@ -8,14 +8,14 @@
 //! fn main() -> Result<()> {
 //!     patchlight::run("Orbit", |cx| {
 //!         let at = cx.window.size() / 2.0 + 200.0 * Vec2::from_angle(cx.time.seconds());
-//!         cx.canvas().circle(at, 20.0, Color::hex(0xff8800));
+//!         cx.canvas.circle(at, 20.0, Color::hex(0xff8800));
 //!         Ok(())
 //!     })
 //! }
 //! ```
 //!
-//! A larger one is an [`App`]: the game's own state, and a stack of [`Layer`]s. Each layer has its own frame and its
-//! own bindings. The same app runs in a window, or [`Headless`] in a test.
+//! A larger one is an [`App`]: the game's own state, and [`Scene`]s of [`Layer`]s. Each layer has its own frame,
+//! bindings, sound and clock. The same app runs in a window, or [`Headless`] in a test.
 //!
 //! ```
 //! use patchlight::prelude::*;
@@ -34,8 +34,7 @@
 //!     }
 //!
 //!     fn draw(&mut self, cx: &mut Context<Score>) -> Result<()> {
-//!         let width = 10.0 * cx.game.0 as f32;
-//!         cx.canvas().rect([0.0, 0.0], [width, 10.0], Color::WHITE);
+//!         cx.canvas.rect([0.0, 0.0], [10.0 * cx.game.0 as f32, 10.0], Color::WHITE);
 //!         Ok(())
 //!     }
 //! }
@@ -51,48 +50,69 @@
 //!
 //! | to | use |
 //! | --- | --- |
-//! | draw, and compose passes | `cx.frame`, and [`render`] |
-//! | make sound | [`App::patch`], `cx.audio`, and [`audio`] |
-//! | bind chords and sequences | `cx.input`, and [`input`] |
-//! | open and close a menu | [`Layers`] |
-//! | reload files when they are saved | [`Watcher`] |
-//! | test a game | [`Headless`] |
+//! | draw, and compose passes | `cx.canvas`, `cx.frame`, and [`render`] |
+//! | make sound | `cx.audio`, `cx.mixer`, and [`audio`] |
+//! | bind chords, sequences and axes | `cx.input`, `cx.devices`, and [`input`] |
+//! | open a menu, pause, or slow time down | [`Layers`], [`LayerSettings`] |
+//! | go to another level | [`Scenes`], [`Transition`] |
+//! | let layers talk to each other | [`Events`], [`Services`] |
+//! | load files, and reload them when they are saved | [`assets`], [`Watcher`] |
+//! | work on other threads | [`Tasks`] |
+//! | keep the player's settings | [`config`] |
+//! | log and profile | [`logs`] |
+//! | test a game | [`Headless`], [`Launch`] |
 //! | learn what the machine has | [`check_display`], [`check_sound`] |
 
 mod app;
 pub mod assets;
+mod camera;
+mod clock;
 pub mod config;
 mod context;
-mod controls;
 mod error;
+mod events;
 mod game_loop;
 mod headless;
+mod launch;
 mod layer;
 mod layers;
 pub mod logs;
+mod player_bindings;
 pub mod prelude;
+mod scene;
+mod scenes;
+mod services;
+#[cfg_attr(not(feature = "audio"), path = "silence.rs")]
 mod sound;
 mod tasks;
 mod time;
+mod transition;
 mod watch;
 mod window;
 
 pub use app::{App, run};
 pub use assets::{Asset, Assets};
+pub use camera::LayerCamera;
 pub use config::Config;
 pub use context::Context;
-pub use controls::Controls;
 pub use error::{Error, Result};
+pub use events::{Events, Message, Sent, Subscribed, Subscription};
 pub use headless::Headless;
+pub use launch::Launch;
 pub use layer::Layer;
-pub use layers::Layers;
+pub use layers::{LayerSettings, LayerState, Layers};
 pub use logs::Logs;
-pub use sound::check_sound;
+pub use scene::Scene;
+pub use scenes::{SceneChange, Scenes};
+pub use services::Services;
 pub use tasks::{Job, Task, Tasks};
 pub use time::Time;
+pub use transition::Transition;
 pub use watch::Watcher;
-pub use window::{Window, check_display};
+pub use window::{Cursor, Window, check_display};
+#[cfg(feature = "audio")]
+pub use {patchlight_audio as audio, sound::check_sound};
 pub use {
-    patchlight_audio as audio, patchlight_files as files, patchlight_graph as graph,
-    patchlight_input as input, patchlight_render as render,
+    patchlight_files as files, patchlight_graph as graph, patchlight_input as input,
+    patchlight_render as render,
 };

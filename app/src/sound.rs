@@ -1,13 +1,17 @@
-//! The game's sound: on a device, or pulled along by the game's clock.
+//! The game's sound: a mixer on a device or on the game's clock, and a nest in it for each layer.
 
+use std::path::Path;
 use std::time::Duration;
 
-use crate::Result;
-use crate::audio::{Audio, Engine, Patch};
+use crate::audio::{self, Audio, DeviceSettings, Engine, Nest, Patch};
+use crate::{Config, Error, LayerSettings, Result};
 
-/// The sample rate of a headless run.
-pub(crate) const RATE: u32 = 48_000;
-pub(crate) const CHANNELS: usize = 2;
+/// The sample rate of a run with no device.
+const RATE: u32 = 48_000;
+const CHANNELS: usize = 2;
+
+/// What plays from the start.
+pub(crate) type MixerPatch = Patch;
 
 /// Tells whether a sound device can be opened, and if not, why. A game runs without one all the same.
 pub fn check_sound() -> Result<()> {
@@ -15,40 +19,109 @@ pub fn check_sound() -> Result<()> {
     Ok(())
 }
 
-pub(crate) struct Sound {
+pub(crate) struct Mixer {
     pub audio: Audio,
-    /// In a headless run, it still has to run, or commands would pile up and taps would stand still.
+    /// With no device, it still has to run, or commands would pile up and taps would stand still.
     engine: Option<Engine>,
-    latest: Vec<f32>,
+    /// All that the engine has made, or only the latest if that is not wanted.
+    pub tape: Vec<f32>,
+    keeps_tape: bool,
+    volume: f32,
 }
 
-impl Sound {
-    /// Plays on the default device, whenever there is one.
-    pub fn open(patch: Patch) -> Result<Self> {
-        Ok(Self { audio: Audio::start(patch)?, engine: None, latest: Vec::new() })
+impl Mixer {
+    /// Plays on a device, whenever there is one.
+    pub fn open(patch: Patch, config: &Config) -> Result<Self> {
+        let wanted = &config.audio;
+        let settings = DeviceSettings::new().callback_frames(wanted.callback_frames);
+        let settings = wanted.device.iter().fold(settings, DeviceSettings::device);
+        let settings = wanted.rate.into_iter().fold(settings, DeviceSettings::rate);
+        let audio = Audio::start_with(patch, &settings)?;
+        if let Err(why) = audio.device() {
+            tracing::warn!("playing in silence: {why}");
+        }
+        Ok(Self { audio, engine: None, tape: Vec::new(), keeps_tape: false, volume: 1.0 })
     }
 
-    pub fn detached(patch: Patch) -> Result<Self> {
+    pub fn detached(patch: Patch, keeps_tape: bool) -> Result<Self> {
         let (audio, mut engine) = Audio::detached(patch, RATE)?;
         engine.set_channels(CHANNELS);
-        Ok(Self { audio, engine: Some(engine), latest: Vec::new() })
+        Ok(Self { audio, engine: Some(engine), tape: Vec::new(), keeps_tape, volume: 1.0 })
     }
 
     /// Runs a detached engine until it has made `elapsed` of sound.
     pub fn keep_up(&mut self, elapsed: Duration) {
         let Some(engine) = &mut self.engine else { return };
         let due = (elapsed.as_secs_f64() * f64::from(RATE)).round() as u64;
-        self.latest.resize(due.saturating_sub(engine.frame()) as usize * CHANNELS, 0.0);
-        engine.fill(&mut self.latest);
+        let start = if self.keeps_tape { self.tape.len() } else { 0 };
+        self.tape.resize(start + due.saturating_sub(engine.frame()) as usize * CHANNELS, 0.0);
+        // An empty pull would take in commands, and so let the frame rate decide how they are grouped.
+        if self.tape.len() > start {
+            engine.fill(&mut self.tape[start..]);
+        }
     }
 
-    /// Prints the faults that no layer has asked for, so that a node does not fall silent unexplained.
-    pub fn report_faults(&mut self) {
-        self.audio.faults().iter().for_each(|fault| eprintln!("warning: {fault}"));
+    pub fn follow(&mut self, config: &Config) -> Result<()> {
+        if std::mem::replace(&mut self.volume, config.audio.volume) != config.audio.volume {
+            self.audio.set_volume(self.volume)?;
+        }
+        self.audio.faults().iter().for_each(|fault| tracing::warn!("in the mixer: {fault}"));
+        Ok(())
     }
 
-    /// What the last [`Sound::keep_up`] made.
-    pub fn latest(&self) -> &[f32] {
-        &self.latest
+    pub fn save_wav(&self, path: &Path) -> Result<()> {
+        Ok(audio::save_wav(path, &self.tape, CHANNELS, RATE)?)
+    }
+
+    pub fn add_layer(&self) -> Result<LayerSound> {
+        let (audio, nest) = self.audio.nest(Patch::new())?;
+        Ok(LayerSound { audio, nest, is_paused: false, speed: 1.0, volume: 1.0, bus: None })
+    }
+}
+
+/// A layer's sound, and what its nest was last told.
+pub(crate) struct LayerSound {
+    pub audio: Audio,
+    nest: Nest,
+    is_paused: bool,
+    speed: f32,
+    volume: f32,
+    bus: Option<String>,
+}
+
+impl LayerSound {
+    pub fn follow(&mut self, settings: &LayerSettings) -> Result<()> {
+        let blame = |error| Error::Invalid(format!("the sound of the layer `{}`: {error}", settings.name()));
+        self.tell(settings).map_err(blame)
+    }
+
+    /// Logs the faults that the layer has not asked for, so that a node does not fall silent unexplained.
+    pub fn report_faults(&mut self, layer: &str) {
+        self.audio.faults().iter().for_each(|fault| tracing::warn!("in the layer `{layer}`: {fault}"));
+    }
+
+    pub fn fade_out(self, time: Duration) -> Result<()> {
+        Ok(self.nest.fade_out(time).map(drop)?)
+    }
+
+    fn tell(&mut self, settings: &LayerSettings) -> audio::Result<()> {
+        let speed = settings.time_scale();
+        let is_paused = settings.is_paused() || speed == 0.0;
+        if is_paused != self.is_paused {
+            self.nest.set_paused(is_paused)?;
+        }
+        if speed != self.speed && speed != 0.0 {
+            self.nest.set_speed(speed)?;
+            self.speed = speed;
+        }
+        if settings.volume != self.volume {
+            self.nest.set_gain(settings.volume)?;
+        }
+        if let Some(bus) = settings.bus.as_deref().filter(|_| settings.bus != self.bus) {
+            self.nest.set_bus(bus)?;
+            self.bus = Some(bus.into());
+        }
+        (self.is_paused, self.volume) = (is_paused, settings.volume);
+        Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use patchlight::Watcher;
 use patchlight::prelude::*;
+use patchlight::{Launch, Watcher};
 
 /// It returns when the window is closed.
 pub fn view(file: &Path) -> Result<()> {
@@ -12,7 +12,8 @@ pub fn view(file: &Path) -> Result<()> {
     watcher.watch(&files)?;
     eprintln!("{}: showing; each save reloads it", file.display());
     let viewer = Viewer { file: file.into(), watcher, next: Some(first), last_good: None };
-    App::new(&file.display().to_string(), None).layer("picture", viewer).layer("error", show_error).run()
+    let app = App::new(&file.display().to_string(), None).without_config_file();
+    app.layer("picture", viewer).layer("error", show_error).run_with(&Launch::new()).map(drop)
 }
 
 /// What is wrong with the latest save.
@@ -68,15 +69,10 @@ impl Layer<Trouble> for Viewer {
 
 fn show_error(cx: &mut Context<Trouble>) -> Result<()> {
     const MARGIN: f32 = 16.0;
-    let (Some(message), width) = (cx.game.clone(), cx.window.size().x) else {
-        if cx.frame.contains("canvas") {
-            *cx.frame = Frame::new();
-        }
-        return Ok(());
-    };
-    let (canvas, style) = (cx.canvas(), TextStyle::new(18.0).wrap(width - 2.0 * MARGIN));
-    let height = canvas.measure(&message, style).y + 2.0 * MARGIN;
+    let (Some(message), width) = (&cx.game, cx.window.size().x) else { return Ok(()) };
+    let (canvas, style) = (&mut *cx.canvas, TextStyle::new(18.0).wrap(width - 2.0 * MARGIN));
+    let height = canvas.measure(message, style).y + 2.0 * MARGIN;
     canvas.rect([0.0, 0.0], [width, height], Color::hex(0x400810).opacity(0.95));
-    canvas.text(&message, [MARGIN; 2], style, Color::WHITE);
+    canvas.text(message, [MARGIN; 2], style, Color::WHITE);
     Ok(())
 }

@@ -10,8 +10,11 @@ BUILD_PACKAGES=(
 # Mesa includes a software driver, so rendering works without a GPU.
 RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 DEVICE_PACKAGES=(xvfb xauth xdotool x11-apps pulseaudio pulseaudio-utils libasound2-plugins)
-# The GL backend is tested as well as Vulkan, and text with fonts of other scripts.
-TEST_PACKAGES=(shellcheck libegl1 libgl1-mesa-dri fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji)
+# The GL backend is tested as well as Vulkan, and text with fonts of other scripts, and the window under a window manager.
+TEST_PACKAGES=(
+    shellcheck libegl1 libgl1-mesa-dri fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
+    openbox x11-xkb-utils xsel
+)
 
 require_cargo() {
     if ! command -v cargo >/dev/null; then

@@ -54,6 +54,14 @@ impl AnyAsset {
         lock(&self.0.shown).is_changed
     }
 
+    /// Waits until its first load has ended, well or not.
+    pub(crate) fn settle(&self) {
+        if let Some(store) = self.0.store.upgrade().filter(|_| self.0.is_loading()) {
+            store.settle(&self.0);
+            self.0.publish_first();
+        }
+    }
+
     /// Loads it again. A later [poll](super::Assets::poll) shows the result.
     pub fn reload(&self) {
         if let Some(store) = self.0.store.upgrade() {

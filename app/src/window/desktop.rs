@@ -1,23 +1,29 @@
-//! SDL's window, its events and the pace of its frames.
+//! SDL's window, and what the game asks of it.
+
+mod events;
+mod keyboard;
+mod pace;
+mod pads;
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sdl3::event::Event as SdlEvent;
+use sdl3::clipboard::ClipboardUtil;
+use sdl3::rect::Rect;
+use sdl3::video::FullscreenType;
 use sdl3::{EventPump, Sdl, VideoSubsystem};
 
-use super::{Window, events};
-use crate::input::Event;
+use self::pace::Pace;
+use self::pads::Pads;
+use super::{Clipboard, Cursor, Shape, Window, Wish};
+use crate::config::WindowSettings;
+use crate::input::{Devices, Event};
 use crate::render::Renderer;
-use crate::render::glam::UVec2;
+use crate::render::glam::{UVec2, Vec2};
 use crate::{Error, Result};
 
 /// The video drivers whose windows wgpu can draw in. With no display, SDL falls back to others, which show nothing.
 const DRIVERS: [&str; 6] = ["wayland", "x11", "windows", "cocoa", "uikit", "android"];
-
-/// Vsync does not hold back every display, so frames are capped too: at this much over the display's rate, which
-/// leaves the pace to vsync where it works.
-const CAP_OVER_REFRESH_RATE: f32 = 1.05;
 
 /// Tells whether there is a display to open a window on, and if not, gives [`Error::NoDisplay`].
 ///
@@ -27,6 +33,10 @@ pub fn check_display() -> Result<()> {
 }
 
 fn connect() -> Result<(Sdl, VideoSubsystem)> {
+    // `input` makes a pointer of the first finger by itself.
+    sdl3::hint::set("SDL_TOUCH_MOUSE_EVENTS", "0");
+    // Layers draw the text that is being composed. The system still shows the candidates.
+    sdl3::hint::set("SDL_IME_IMPLEMENTED_UI", "composition");
     let sdl = sdl3::init().map_err(refused)?;
     let video = sdl.video().map_err(|error| Error::NoDisplay(error.to_string()))?;
     match video.current_video_driver() {
@@ -40,29 +50,51 @@ fn refused(why: impl Display) -> Error {
 }
 
 pub(crate) struct Desktop {
+    pads: Pads,
     window: sdl3::video::Window,
     pump: EventPump,
-    events: Vec<Event>,
-    start: Instant,
-    /// The same moment, on the clock that stamps SDL's events.
-    sdl_start: Duration,
-    next_frame: Instant,
+    video: VideoSubsystem,
+    sdl: Sdl,
+    pace: Pace,
+    /// Dated by the wall, from the start of the clock.
+    pub events: Vec<Event>,
+    cursor: Cursor,
+    /// Where the text is being typed, in SDL's units, while it is.
+    typing: Option<Option<Rect>>,
 }
 
 impl Desktop {
-    pub fn open(title: &str, size: UVec2) -> Result<Self> {
-        let (sdl, video) = connect()?;
-        let mut builder = video.window(title, size.x, size.y);
-        let mut window =
-            builder.position_centered().resizable().high_pixel_density().build().map_err(refused)?;
-        // X11 and Windows measure a window in the screen's pixels, where the others measure it in logical ones.
-        let stretch = window.display_scale() / window.pixel_density();
-        if stretch.is_finite() && stretch > 1.0 {
-            let size = (size.as_vec2() * stretch).round().as_uvec2();
-            window.set_size(size.x, size.y).map_err(refused)?;
+    pub fn open(title: &str, settings: &WindowSettings) -> Result<Self> {
+        let ((sdl, video), [width, height]) = (connect()?, settings.size);
+        let mut builder = video.window(&title.replace('\0', ""), width, height);
+        builder.position_centered();
+        if settings.resizable {
+            builder.resizable();
         }
-        let (pump, now) = (sdl.event_pump().map_err(refused)?, Instant::now());
-        Ok(Self { window, pump, events: Vec::new(), start: now, sdl_start: Duration::ZERO, next_frame: now })
+        if settings.high_dpi {
+            builder.high_pixel_density();
+        }
+        let (window, pump) = (builder.build().map_err(refused)?, sdl.event_pump().map_err(refused)?);
+        let (pads, events) = (Pads::new(&sdl), vec![keyboard::layout(Duration::ZERO)]);
+        let mut this = Self {
+            pads,
+            window,
+            pump,
+            video,
+            sdl,
+            pace: Pace::new(),
+            events,
+            cursor: Cursor::Free,
+            typing: None,
+        };
+        if this.stretch() != 1.0 {
+            this.grant(&Wish::Size(UVec2::new(width, height)));
+        }
+        if settings.fullscreen {
+            this.grant(&Wish::Fullscreen(true));
+        }
+        this.window.sync();
+        Ok(this)
     }
 
     /// The renderer holds a share of the window, so the surface goes first whichever of the two is dropped first.
@@ -71,48 +103,103 @@ impl Desktop {
         Ok(Renderer::windowed(self.window.clone(), width, height)?)
     }
 
-    pub fn window(&self) -> Window {
-        let scale_factor = Some(self.window.display_scale()).filter(|&scale| scale > 0.0).unwrap_or(1.0);
-        Window {
-            pixels: self.window.size_in_pixels().into(),
-            scale_factor,
-            minimized: self.window.is_minimized(),
-        }
+    pub fn lend_clipboard(&self, window: &mut Window) {
+        window.clipboard = Box::new(self.video.clipboard());
+    }
+
+    pub fn shape(&self) -> Shape {
+        let mut shape = Shape {
+            pixels: UVec2::ONE,
+            scale_factor: Shape::check_scale_factor(self.window.display_scale()).unwrap_or(1.0),
+            is_fullscreen: self.window.fullscreen_state() != FullscreenType::Off,
+            is_minimized: self.window.is_minimized(),
+            is_focused: self.window.has_input_focus(),
+        };
+        shape.set_pixels(self.window.size_in_pixels().into());
+        shape
     }
 
     /// Makes this moment the start, so that loading does not count as time in the game.
     pub fn start_clock(&mut self) {
-        (self.start, self.sdl_start) = (Instant::now(), Duration::from_millis(sdl3::timer::ticks()));
+        self.pace = Pace::new();
     }
 
-    /// Gathers events until the next frame is due, and returns the time. `None` if the player wants to quit.
-    pub fn await_frame(&mut self) -> Option<Duration> {
-        loop {
-            // Waiting on the queue, and not sleeping, gives events true times where SDL stamps them on arrival.
-            let wait = self.next_frame.saturating_duration_since(Instant::now());
-            match self.pump.wait_event_timeout(wait) {
-                Some(SdlEvent::Quit { .. }) => return None,
-                Some(event) => {
-                    let time = Duration::from_nanos(event.get_timestamp()).saturating_sub(self.sdl_start);
-                    self.events.extend(events::translate(&event, time.min(self.start.elapsed())));
-                }
-                None => break,
-            }
+    /// Gathers events until the next frame is due, and returns the time.
+    pub fn await_frame(&mut self, window: &Window) -> Duration {
+        // Waiting on the queue, and not sleeping, gives events true times where SDL stamps them on arrival.
+        while let Some(event) = self.pump.wait_event_timeout(self.pace.time_left()) {
+            let time = self.pace.date(event.get_timestamp());
+            self.events.extend(self.pads.translate(&event, time));
+            events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
         }
-        // SDL waits in whole milliseconds.
-        std::thread::sleep(self.next_frame.saturating_duration_since(Instant::now()));
-        self.next_frame = Instant::now() + self.shortest_frame();
-        Some(self.start.elapsed())
-    }
-
-    /// Hands over the events that were gathered, oldest first.
-    pub fn events(&mut self) -> impl Iterator<Item = Event> {
-        self.events.drain(..)
-    }
-
-    fn shortest_frame(&self) -> Duration {
         let mode = self.window.get_display().and_then(|display| display.get_mode());
-        let rate = mode.ok().map(|mode| mode.refresh_rate).filter(|&rate| rate >= 20.0).unwrap_or(60.0);
-        Duration::from_secs_f32(1.0 / (rate * CAP_OVER_REFRESH_RATE))
+        let follows_display = window.vsync || window.is_minimized();
+        self.pace.begin_frame(
+            follows_display.then(|| mode.map_or(0.0, |mode| mode.refresh_rate)),
+            window.frame_cap,
+        )
+    }
+
+    /// Passes on what the layers have asked for in this frame.
+    pub fn obey(&mut self, window: &mut Window, devices: &mut Devices, renderer: &mut Renderer) {
+        window.wishes.drain(..).for_each(|wish| self.grant(&wish));
+        renderer.set_vsync(window.vsync);
+        devices.drain_rumble().for_each(|(pad, rumble)| self.pads.rumble(pad, rumble));
+
+        if std::mem::replace(&mut self.cursor, window.cursor) != window.cursor {
+            self.sdl.mouse().set_relative_mouse_mode(&self.window, self.cursor == Cursor::Captured);
+            self.sdl.mouse().show_cursor(self.cursor != Cursor::Hidden);
+            self.window.set_mouse_grab(self.cursor == Cursor::Confined);
+        }
+
+        let place = |corner: Vec2, size: Vec2| {
+            let (corner, size) = ((corner * self.stretch()).as_ivec2(), (size * self.stretch()).as_uvec2());
+            Rect::new(corner.x, corner.y, size.x, size.y)
+        };
+        let typing =
+            devices.is_typing().then(|| devices.caret().map(|caret| place(caret.position(), caret.size())));
+        let (before, text_input) = (std::mem::replace(&mut self.typing, typing), self.video.text_input());
+        if let Some(Some(caret)) = typing.filter(|_| typing != before) {
+            text_input.set_rect(&self.window, caret, 0);
+        }
+        match (before, typing) {
+            (None, Some(_)) => text_input.start(&self.window),
+            (Some(_), None) => text_input.stop(&self.window),
+            _ => {}
+        }
+    }
+
+    /// A system may refuse, and the game goes on with the window as it is.
+    pub fn grant(&mut self, wish: &Wish) {
+        let outcome = match *wish {
+            Wish::Title(ref title) => self.window.set_title(title).map_err(|error| error.to_string()),
+            Wish::Size(size) => {
+                let size = (size.as_vec2() * self.stretch()).round().as_uvec2();
+                self.window.set_size(size.x, size.y).map_err(|error| error.to_string())
+            }
+            Wish::Fullscreen(fullscreen) => {
+                self.window.set_fullscreen(fullscreen).map_err(|error| error.to_string())
+            }
+            Wish::Minimized(minimized) => {
+                let is_done = if minimized { self.window.minimize() } else { self.window.restore() };
+                if is_done { Ok(()) } else { Err(sdl3::get_error().to_string()) }
+            }
+        };
+        outcome.unwrap_or_else(|why| tracing::warn!("the window was not changed: {why}"));
+    }
+
+    /// SDL's units to a logical pixel. X11 and Windows measure in the screen's pixels, and the others in logical ones.
+    fn stretch(&self) -> f32 {
+        Shape::check_scale_factor(self.window.display_scale() / self.window.pixel_density()).unwrap_or(1.0)
+    }
+}
+
+impl Clipboard for ClipboardUtil {
+    fn text(&self) -> String {
+        self.clipboard_text().unwrap_or_default()
+    }
+
+    fn set_text(&mut self, text: &str) -> Result<(), String> {
+        self.set_clipboard_text(&text.replace('\0', "")).map_err(|error| error.to_string())
     }
 }

@@ -104,6 +104,6 @@ fn asking_about_an_action_that_was_never_bound_ends_the_frame_with_the_nearest()
         Ok(())
     };
     let error = app().layer("world", slip).headless()?.step(1).unwrap_err();
-    assert_eq!(error.to_string(), "the layer `world` has bound no action `jmup`; did you mean `jump`?");
+    assert_eq!(error.to_string(), "in the layer `world`: no action `jmup` is bound; did you mean `jump`?");
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! A layer that writes down what happens to it.
 
+use std::ops::{RangeFull, RangeInclusive};
+
 use patchlight::files::Text;
 use patchlight::prelude::*;
 
@@ -44,4 +46,59 @@ pub fn app() -> App<Diary> {
 /// Reads a trace whose lines are parted by commas.
 pub fn trace(events: &str) -> Result<Trace> {
     Ok(Trace::parse(&Text::new("trace", &events.replace(',', "\n")))?)
+}
+
+struct OnEnter<F>(F);
+
+impl<F: FnMut(&mut Context<Diary>) -> Result<()> + 'static> Layer<Diary> for OnEnter<F> {
+    fn enter(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        self.0(cx)
+    }
+}
+
+pub fn on_enter(call: impl FnMut(&mut Context<Diary>) -> Result<()> + 'static) -> impl Layer<Diary> {
+    OnEnter(call)
+}
+
+/// One tick, or a range of them.
+pub trait Ticks: 'static {
+    fn has(&self, tick: u64) -> bool;
+}
+
+impl Ticks for u64 {
+    fn has(&self, tick: u64) -> bool {
+        *self == tick
+    }
+}
+
+impl Ticks for RangeInclusive<u64> {
+    fn has(&self, tick: u64) -> bool {
+        self.contains(&tick)
+    }
+}
+
+impl Ticks for RangeFull {
+    fn has(&self, _: u64) -> bool {
+        true
+    }
+}
+
+struct OnTick<T, F>(T, F);
+
+impl<T: Ticks, F: FnMut(&mut Context<Diary>) -> Result<()> + 'static> Layer<Diary> for OnTick<T, F> {
+    fn tick(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        if self.0.has(cx.time.ticks()) { self.1(cx) } else { Ok(()) }
+    }
+}
+
+pub fn on_tick(
+    ticks: impl Ticks,
+    call: impl FnMut(&mut Context<Diary>) -> Result<()> + 'static,
+) -> impl Layer<Diary> {
+    OnTick(ticks, call)
+}
+
+/// The entries since the last time.
+pub fn take(test: &mut Headless<Diary>) -> String {
+    std::mem::take(test.game_mut()).join(", ")
 }

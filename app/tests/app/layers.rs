@@ -1,6 +1,6 @@
 use patchlight::prelude::*;
 
-use crate::diary::{Diary, Witness, app};
+use crate::diary::{Diary, Witness, app, on_tick, take};
 
 const INVERT: &str = "
     @fragment
@@ -26,9 +26,9 @@ impl Layer<Diary> for Negative {
 }
 
 #[test]
-fn a_layer_reads_what_is_below_from_the_frame_after_its_push_to_the_frame_of_its_pop() -> Result<()> {
+fn a_layer_reads_what_is_below_from_the_frame_after_its_push_until_its_pop() -> Result<()> {
     let world = |cx: &mut Context<Diary>| {
-        cx.canvas().set_clear(Color::hex(0xff0000));
+        cx.canvas.set_clear(Color::hex(0xff0000));
         if cx.time.ticks() == 1 {
             cx.layers.push("negative", Negative);
         }
@@ -36,7 +36,7 @@ fn a_layer_reads_what_is_below_from_the_frame_after_its_push_to_the_frame_of_its
     };
     let mut test = app().layer("world", world).headless()?;
     let (red, cyan) = ([255, 0, 0, 255], [0, 255, 255, 255]);
-    for (frame, expected) in [red, cyan, cyan, red].into_iter().enumerate() {
+    for (frame, expected) in [red, cyan, red].into_iter().enumerate() {
         if frame == 2 {
             test.press(Button::ESCAPE);
         }
@@ -95,7 +95,7 @@ fn the_canvas_draws_over_the_layers_own_output() -> Result<()> {
             cx.frame.add(Shader::from_source("negative", INVERT).reads("below").scale(0.25));
             cx.frame.output("negative");
         }
-        cx.canvas().rect([0.0, 0.0], [3.0, 3.0], Color::hex(0xff0000));
+        cx.canvas.rect([0.0, 0.0], [3.0, 3.0], Color::hex(0xff0000));
         Ok(())
     };
     let mut test = app().layer("menu", menu).headless()?;
@@ -126,5 +126,27 @@ fn one_key_opens_a_layer_and_closes_it() -> Result<()> {
         test.step(2)?;
         assert_eq!(test.game()[0].contains("pause"), paused);
     }
+    Ok(())
+}
+
+#[test]
+fn changes_made_in_a_tick_take_effect_at_its_end_in_the_place_that_they_name() -> Result<()> {
+    let builder = on_tick(1, |cx| {
+        cx.layers.insert_below("old", "floor", Witness("floor"));
+        cx.layers.insert_above("old", "roof", Witness("roof"));
+        cx.layers.remove("old")?;
+        cx.layers.remove("old")?;
+        assert!(cx.layers.contains("old") && !cx.layers.contains("roof"));
+        let refusal = cx.layers.remove("olde").unwrap_err().to_string();
+        assert_eq!(refusal, "this scene has no layer named `olde`; did you mean `old`?");
+        Ok(())
+    });
+    let mut test = app().tick_rate(120).layer("old", Witness("old")).layer("builder", builder).headless()?;
+    test.step(1)?;
+    assert_eq!(
+        take(&mut test),
+        "old enter, old tick, floor enter, roof enter, old exit, roof tick, floor tick, \
+         roof update, floor update, floor draw, roof draw"
+    );
     Ok(())
 }

@@ -44,6 +44,6 @@ fn settings_that_cannot_work_are_refused_by_name() {
     let refusal = |app: App<_>| format!("{:?}", app.headless().unwrap_err());
     let whole = || app().layer("only", Witness("only"));
     assert_eq!(refusal(whole().tick_rate(0)), "a tick rate is from 1 to 10000 a second, not 0");
-    assert_eq!(refusal(whole().size(0, 5)), "a window of 0x5 has no pixels");
+    assert_eq!(refusal(whole().size(0, 5)), "a window's sides are from 1 to 16384 pixels, not 0x5");
     assert_eq!(refusal(app()), "the app has no layer; add one with `App::layer`");
 }

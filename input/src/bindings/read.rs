@@ -56,7 +56,7 @@ impl Bindings {
 }
 
 impl Entry {
-    pub(super) fn identity(&self) -> (Option<Player>, &'static str, &str) {
+    pub(crate) fn identity(&self) -> (Option<Player>, &'static str, &str) {
         (self.player, self.list.section(), &self.name)
     }
 }

@@ -75,6 +75,16 @@ impl Input {
         changed.merge_into(path.as_ref(), &stale)
     }
 
+    /// The same as [`Input::save_overrides`], into bindings in memory, for [`Input::apply_overrides`].
+    pub fn store_overrides(&self, overrides: &mut Bindings) {
+        for (entry, is_default, _) in
+            self.entries().filter(|&(_, is_default, touched)| touched || !is_default)
+        {
+            overrides.entries.retain(|old| old.identity() != entry.identity());
+            overrides.entries.extend((!is_default).then_some(entry));
+        }
+    }
+
     /// All the bindings that are in force, to save or to give to another context.
     pub fn bindings(&self) -> Bindings {
         let bound = self.entries().filter(|(entry, _, touched)| *touched || !entry.list.is_empty());

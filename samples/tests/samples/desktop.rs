@@ -62,7 +62,7 @@ impl Drop for Window {
     }
 }
 
-fn run(program: &str, arguments: &str) -> Result<Vec<u8>, String> {
+pub fn run(program: &str, arguments: &str) -> Result<Vec<u8>, String> {
     let output = Command::new(program).args(arguments.split(' ')).output();
     let output = output.unwrap_or_else(|error| panic!("cannot start {program}: {error}"));
     if output.status.success() {

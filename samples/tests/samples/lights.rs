@@ -6,7 +6,11 @@ use crate::screenshot::Screenshot;
 fn the_floor_behind_a_pillar_is_darker_than_as_far_from_the_lamp_beside_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("lights.png");
-    let output = Command::new(env!("CARGO_BIN_EXE_lights")).arg("--picture").arg(&path).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_lights"))
+        .args(["--headless", "--frames", "1", "--screenshot"])
+        .arg(&path)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{output:?}");
 
     let picture = Screenshot::from_png(&path);

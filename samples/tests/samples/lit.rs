@@ -6,7 +6,11 @@ use crate::screenshot::Screenshot;
 fn the_shrine_has_a_glowing_heart_and_casts_shadows_under_a_night_sky() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("lit.png");
-    let output = Command::new(env!("CARGO_BIN_EXE_lit")).arg("--picture").arg(&path).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_lit"))
+        .args(["--headless", "--frames", "1", "--screenshot"])
+        .arg(&path)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{output:?}");
 
     let picture = Screenshot::from_png(&path);

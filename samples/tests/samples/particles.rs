@@ -6,9 +6,8 @@ fn picture_after(frames: &str) -> Screenshot {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let path = folder.path().join("particles.png");
     let output = Command::new(env!("CARGO_BIN_EXE_particles"))
-        .arg("--picture")
+        .args(["--headless", "--frames", frames, "--screenshot"])
         .arg(&path)
-        .arg(frames)
         .output()
         .expect("the sample starts");
     assert!(output.status.success(), "{output:?}");

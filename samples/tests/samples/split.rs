@@ -9,9 +9,8 @@ fn each_half_follows_its_player_and_the_map_shows_both() {
     let path = folder.path().join("split.png");
     assert!(
         Command::new(env!("CARGO_BIN_EXE_split"))
-            .arg("--picture")
+            .args(["--headless", "--frames", "8", "--screenshot"])
             .arg(&path)
-            .arg("8")
             .status()
             .unwrap()
             .success()

@@ -13,9 +13,9 @@ pub struct Keyboard;
 
 impl Layer<Show> for Keyboard {
     fn enter(&mut self, cx: &mut Context<Show>) -> Result<()> {
-        cx.canvas().set_view(VIEW);
+        cx.canvas.set_view(VIEW);
         for key in Key::all() {
-            cx.input.bind(key.button(), key.button())?;
+            cx.input.bind(key, key.button())?;
         }
         Ok(cx.input.bind("quit", "Ctrl+Q")?)
     }
@@ -23,12 +23,12 @@ impl Layer<Show> for Keyboard {
     fn update(&mut self, cx: &mut Context<Show>) -> Result<()> {
         // Edges, because the order of a press and a release inside one frame matters.
         for edge in cx.input.edges() {
-            let Some(key) = Key::all().find(|key| key.button() == edge.action()) else { continue };
+            let Some(&key) = edge.action::<Key>() else { continue };
             if edge.kind() == EdgeKind::Pressed {
-                cx.audio.note_on(synth::LEAD, key.note(), 1.0)?;
+                cx.mixer.note_on(synth::LEAD, key.note(), 1.0)?;
                 cx.game.press(key);
             } else {
-                cx.audio.note_off(synth::LEAD, key.note())?;
+                cx.mixer.note_off(synth::LEAD, key.note())?;
                 cx.game.release(key, cx.time.seconds());
             }
         }
@@ -43,7 +43,7 @@ impl Layer<Show> for Keyboard {
             (Key::all().filter(|key| !key.is_black()), Key::all().filter(|key| key.is_black()));
         for key in white.chain(black) {
             let light = cx.game.light(key, cx.time.seconds());
-            draw_key(cx.canvas(), key, light);
+            draw_key(cx.canvas, key, light);
         }
         Ok(())
     }

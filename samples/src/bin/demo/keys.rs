@@ -4,7 +4,7 @@ use patchlight::prelude::*;
 
 use crate::show::VIEW;
 
-/// From middle C up, by semitones. Each is the name of a button, and of the action that is bound to it.
+/// From middle C up, by semitones. Each is the name of a button.
 const BUTTONS: [&str; 17] =
     ["A", "W", "S", "E", "D", "F", "T", "G", "Y", "H", "U", "J", "K", "O", "L", "P", ";"];
 
@@ -19,8 +19,8 @@ pub const WIDTH: f32 = 10.0 * WHITE_WIDTH;
 pub const LEFT: f32 = (VIEW.x - WIDTH) / 2.0;
 pub const TOP: f32 = 566.0;
 
-/// A key, by its semitones above middle C.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// A key, by its semitones above middle C. It is also the action that plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(usize);
 
 impl Key {

@@ -11,11 +11,12 @@ mod sky;
 mod sparks;
 mod synth;
 
+use patchlight::Launch;
 use patchlight::prelude::*;
 
-const USAGE: &str = "usage: demo [--scripted]
+const USAGE: &str = "usage: demo [FLAG...]
 
-  --scripted  play a tune with no window, and write out/demo.png and out/demo.wav";
+  --scripted           play a tune with no window, and write out/demo.png and out/demo.wav";
 
 const CONTROLS: &str = "Patchlight demo
 
@@ -31,10 +32,13 @@ fn main() -> Result<()> {
         [] => play(),
         [flag] if flag == "--scripted" => script::run(app()),
         [flag] if flag == "--help" || flag == "-h" => {
-            println!("{USAGE}");
+            println!("{USAGE}\n{}", Launch::HELP);
             Ok(())
         }
-        _ => Err(Error::game(USAGE)),
+        _ => match Launch::from_args(&arguments)? {
+            launch if launch == Launch::new() => Err(Error::game(format!("{USAGE}\n{}", Launch::HELP))),
+            launch => app().run_with(&launch).map(drop),
+        },
     }
 }
 

@@ -67,7 +67,7 @@ impl Layer<Show> for Sky {
 
         let marks = &mut cx.frame[marks];
         self.sparks.draw_embers(marks);
-        scope::draw(marks, &cx.audio.tap(synth::MIX)?);
+        scope::draw(marks, &cx.mixer.tap(synth::MIX)?);
         lettering::write(marks, "PATCHLIGHT", CENTER, 14.0, Color::hex(0xddd6ff).brightness(1.5));
         Ok(())
     }
@@ -79,7 +79,7 @@ fn rewire(cx: &mut Context<Show>) -> Result<()> {
         frame.add(pass.reads("trails").param("view", VIEW).param("center", CENTER));
         frame.rewire("night", "trails", KALEIDOSCOPE)
     })?;
-    synth::rewire(cx.audio)?;
+    synth::rewire(cx.mixer)?;
     println!("Rewired: a kaleidoscope pass, and a voice of feedback FM.");
     Ok(())
 }
@@ -89,7 +89,7 @@ fn restore(cx: &mut Context<Show>) -> Result<()> {
         frame.rewire("night", KALEIDOSCOPE, "trails")?;
         frame.remove(KALEIDOSCOPE)
     })?;
-    synth::restore(cx.audio)?;
+    synth::restore(cx.mixer)?;
     println!("Wired back.");
     Ok(())
 }

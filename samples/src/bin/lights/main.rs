@@ -95,5 +95,5 @@ fn lamp(index: u32, size: Vec2, time: f32) -> (Vec2, f32, Color) {
 
 fn main() -> Result<()> {
     let courtyard = Courtyard { cobbles: art::cobbles(TILE as u32)?, pillar: art::pillar(64)? };
-    patchlight_samples::run(App::new("Lights", ()).layer("courtyard", courtyard))
+    App::new("Lights", ()).layer("courtyard", courtyard).run()
 }

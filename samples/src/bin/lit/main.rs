@@ -13,7 +13,7 @@ use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene3d, SceneVi
 const WISPS: [u32; 4] = [0x20c8ff, 0xff3c8c, 0x50ff90, 0x9060ff];
 
 fn main() -> Result<()> {
-    patchlight_samples::run(App::new("Lit", ()).layer("shrine", Lit::new()))
+    App::new("Lit", ()).layer("shrine", Lit::new()).run()
 }
 
 /// The meshes of the things that move.

@@ -49,5 +49,5 @@ impl Layer for Swirl {
 }
 
 fn main() -> Result<()> {
-    patchlight_samples::run(App::new("Particles", ()).layer("swirl", Swirl { clock: 0.0, pace: 1.0 }))
+    App::new("Particles", ()).layer("swirl", Swirl { clock: 0.0, pace: 1.0 }).run()
 }

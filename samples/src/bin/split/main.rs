@@ -94,7 +94,7 @@ fn main() -> Result<()> {
     ];
     let game = move |cx: &mut Context| {
         players.iter_mut().for_each(|player| player.walk(cx, &mut island));
-        let (window, seconds, canvas) = (cx.window.size(), cx.time.seconds(), cx.canvas());
+        let (window, seconds, canvas) = (cx.window.size(), cx.time.seconds(), &mut *cx.canvas);
 
         let half = vec2(window.x / 2.0, window.y);
         let follow = |side: usize| {
@@ -120,5 +120,5 @@ fn main() -> Result<()> {
         });
         Ok(())
     };
-    patchlight_samples::run(App::new("Split screen", ()).layer("island", game))
+    App::new("Split screen", ()).layer("island", game).run()
 }

@@ -1,23 +1,12 @@
-//! A real window's surface on a bad day, on both backends. It has no harness, since SDL wants the main thread.
-
-#[allow(dead_code, reason = "the samples' tests use the rest")]
-#[path = "../../samples/tests/samples"]
-mod samples {
-    pub mod desktop;
-    pub mod process;
-    pub mod screenshot;
-}
+//! A real window's surface on a bad day, on both backends.
 
 use patchlight::prelude::*;
 use patchlight::render::{Backend, GpuSettings, Renderer, raw};
 
-use self::samples::{desktop, process, screenshot};
+use crate::samples::{desktop, process};
 
-fn main() -> Result<()> {
-    if !cfg!(target_os = "linux") {
-        return Ok(());
-    }
-    let (_devices, sdl) = (desktop::claim_devices(), sdl3::init().map_err(Error::game)?);
+pub fn a_surface_outlives_minimising_resizing_and_a_lost_device() -> Result<()> {
+    let sdl = sdl3::init().map_err(Error::game)?;
     let (video, mut pump) = (sdl.video().map_err(Error::game)?, sdl.event_pump().map_err(Error::game)?);
     for backend in [Backend::Vulkan, Backend::Gl] {
         let mut window = video.window("Surface", 64, 64).resizable().build().map_err(Error::game)?;

@@ -1,0 +1,56 @@
+//! The layers draw, and their frames become one picture.
+
+use super::GameLoop;
+use super::running::Running;
+use crate::Result;
+use crate::render::FrameLayer;
+use crate::window::Shape;
+
+/// No layer's label starts so.
+const TRANSITION: &str = "#transition";
+
+impl<Game> GameLoop<Game> {
+    pub(super) fn draw(&mut self, screen: Option<Shape>) -> Result<()> {
+        for scene in &mut self.stage.scenes {
+            for index in 0..scene.running.len() {
+                if scene.running[index].is_shown {
+                    let _span = tracing::debug_span!("draw", layer = scene.running[index].label).entered();
+                    self.shared.call(scene, index, |layer, cx| layer.draw(cx))?;
+                }
+            }
+        }
+        let lent = self.stage.layers_mut().try_for_each(Running::lend_canvas);
+        let outcome = lent.and_then(|()| self.render(screen.unwrap_or(self.shared.window.shape)));
+        for running in self.stage.layers_mut() {
+            running.end_frame(&self.shared.clock);
+        }
+        self.reloader.watch(&self.stage, self.renderer.stats().plans);
+        self.reloader.unload_if_due(&self.shared.assets);
+        outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)))
+    }
+
+    fn render(&mut self, screen: Shape) -> Result<()> {
+        if screen.is_minimized {
+            return Ok(());
+        }
+        // The layers' logical size fills the screen, even where a replay could not give that the recorded size.
+        self.renderer.set_scale_factor(screen.pixels.x as f32 / self.shared.window.size().x);
+        self.renderer.resize(screen.pixels.x, screen.pixels.y)?;
+
+        let (clock, recoveries) = (&self.shared.clock, self.renderer.stats().recoveries);
+        let transition =
+            self.passage.as_mut().map(|passage| passage.frame_at(clock.now())).transpose()?.flatten();
+        let (scenes, overlays) = self.stage.show(clock);
+        let transition = transition.map(|frame| FrameLayer::new(TRANSITION, frame));
+        let outcome =
+            self.renderer.draw_layers(scenes.chain(transition).chain(overlays), clock.now().as_secs_f32());
+        match &mut self.passage {
+            // The old scene's picture was lost with the device.
+            Some(passage) if self.renderer.stats().recoveries != recoveries => {
+                passage.frame = None;
+                Ok(())
+            }
+            _ => Ok(outcome.map(drop)?),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use std::mem::swap;
+
+use super::Shared;
+use crate::clock::{Clock, LayerClock};
+use crate::events::Owner;
+use crate::input::{Input, Span};
+use crate::render::{Canvas, Frame, FrameLayer, Handle};
+use crate::sound::LayerSound;
+use crate::{Layer, LayerCamera, Result};
+
+/// The name by which a layer's passes read its canvas.
+const CANVAS: &str = "canvas";
+
+/// A layer that has entered, with the parts of a context that are its own.
+pub(super) struct Running<Game: 'static> {
+    pub id: Owner,
+    /// Its name in the plan, which no other layer has.
+    pub label: String,
+    pub layer: Box<dyn Layer<Game>>,
+    pub clock: LayerClock,
+    pub input: Input,
+    pub frame: Frame,
+    pub camera: LayerCamera,
+    pub sound: LayerSound,
+    /// It is outside the frame while the layer runs, so that both can be borrowed at once.
+    pub canvas: Canvas,
+    lent_to: Option<Handle<Canvas>>,
+    /// A canvas costs no pass until something is drawn on it.
+    has_used_canvas: bool,
+    has_used_camera: bool,
+    /// Whether the input was enabled when a pause switched it off.
+    input_was_enabled: Option<bool>,
+    pub is_shown: bool,
+    was_drawn: bool,
+    pub has_updated: bool,
+}
+
+impl<Game> Running<Game> {
+    pub fn new(id: Owner, label: String, layer: Box<dyn Layer<Game>>, shared: &Shared<Game>) -> Result<Self> {
+        let mut frame = Frame::with_files(&shared.assets.files());
+        frame.add(Canvas::new(CANVAS));
+        let mut input = Input::new();
+        shared.bindings.apply_to(&mut input);
+        Ok(Self {
+            id,
+            label,
+            layer,
+            clock: LayerClock::new(&shared.clock),
+            input,
+            frame,
+            camera: LayerCamera::new(shared.window.size()),
+            sound: shared.mixer.add_layer()?,
+            canvas: Canvas::new(CANVAS).with_fonts(shared.assets.fonts()),
+            lent_to: None,
+            has_used_canvas: false,
+            has_used_camera: false,
+            input_was_enabled: None,
+            is_shown: true,
+            was_drawn: false,
+            has_updated: false,
+        })
+    }
+
+    pub fn switch_input(&mut self, is_paused: bool) {
+        if is_paused {
+            self.input_was_enabled.get_or_insert(self.input.is_enabled());
+            self.input.set_enabled(false);
+        } else if let Some(was_enabled) = self.input_was_enabled.take() {
+            self.input.set_enabled(was_enabled);
+        }
+    }
+
+    /// Puts the canvas into the frame, until [`Running::end_frame`].
+    pub fn lend_canvas(&mut self) -> Result<()> {
+        self.has_used_canvas |= !self.canvas.is_blank();
+        if !self.has_used_canvas {
+            return Ok(());
+        }
+        // Otherwise the layer may have given the canvas cameras of its own.
+        self.has_used_camera |= !self.camera.is_untouched();
+        if self.has_used_camera {
+            self.canvas.set_camera(self.camera.view());
+        }
+        // The layer may have put another frame in place of its own.
+        let handle = match self.frame.contains(CANVAS) {
+            true => self.frame.find(CANVAS)?,
+            false => self.frame.add(Canvas::new(CANVAS)),
+        };
+        self.frame.overlay(CANVAS);
+        swap(&mut self.frame[handle], &mut self.canvas);
+        self.lent_to = Some(handle);
+        Ok(())
+    }
+
+    pub fn show(&mut self, clock: &Clock) -> Option<FrameLayer<'_>> {
+        self.was_drawn = self.is_shown;
+        let (time, index) = (self.clock.frame_time(clock).seconds(), self.clock.frame_index());
+        let layer =
+            FrameLayer::new(&self.label, &mut self.frame).clock(time, index).held(self.clock.is_stopped());
+        self.is_shown.then_some(layer)
+    }
+
+    pub fn end_frame(&mut self, clock: &Clock) {
+        if !std::mem::take(&mut self.was_drawn) {
+            self.frame.skip();
+        }
+        if let Some(handle) = self.lent_to.take() {
+            swap(&mut self.frame[handle], &mut self.canvas);
+        }
+        if std::mem::take(&mut self.has_updated) {
+            self.input.clear(Span::Frame);
+        }
+        self.clock.end_frame(clock);
+        self.sound.report_faults(&self.label);
+    }
+}

@@ -1,0 +1,74 @@
+use super::stage::OpenScene;
+use crate::clock::Clock;
+use crate::input::{Devices, Span};
+use crate::player_bindings::PlayerBindings;
+use crate::sound::Mixer;
+use crate::{Assets, Config, Context, Error, Events, Layer, Result, Scenes, Services, Tasks, Window};
+
+/// The parts of a context that all layers share.
+pub(crate) struct Shared<Game: 'static> {
+    pub game: Game,
+    pub events: Events<Game>,
+    pub scenes: Scenes<Game>,
+    pub services: Services,
+    pub devices: Devices,
+    pub bindings: PlayerBindings,
+    pub assets: Assets,
+    pub tasks: Tasks,
+    pub config: Config,
+    pub mixer: Mixer,
+    pub window: Window,
+    pub clock: Clock,
+    /// Whether ticks are running, or the frame's update and draw.
+    pub span: Span,
+    pub quitting: bool,
+}
+
+impl<Game> Shared<Game> {
+    /// Calls one layer of a scene, with its context.
+    pub(super) fn call<T>(
+        &mut self,
+        scene: &mut OpenScene<Game>,
+        index: usize,
+        callback: impl FnOnce(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<T>,
+    ) -> Result<T> {
+        let running = &mut scene.running[index];
+        (scene.layers.current, self.events.caller) = (index, running.id);
+        running.input.show(self.span);
+        running.camera.screen = running.canvas.screen_size(self.window.size());
+        let mut cx = Context {
+            game: &mut self.game,
+            time: match self.span {
+                Span::Tick => running.clock.tick_time(&self.clock),
+                _ => running.clock.frame_time(&self.clock),
+            },
+            input: &mut running.input,
+            canvas: &mut running.canvas,
+            camera: &mut running.camera,
+            frame: &mut running.frame,
+            #[cfg(feature = "audio")]
+            audio: &mut running.sound.audio,
+            #[cfg(feature = "audio")]
+            mixer: &mut self.mixer.audio,
+            layers: &mut scene.layers,
+            scenes: &mut self.scenes,
+            events: &mut self.events,
+            services: &mut self.services,
+            devices: &mut self.devices,
+            assets: &self.assets,
+            tasks: &self.tasks,
+            config: &mut self.config,
+            window: &mut self.window,
+            bindings: &mut self.bindings,
+            quitting: &mut self.quitting,
+        };
+        let outcome = callback(running.layer.as_mut(), &mut cx)?;
+        running.camera.screen = running.canvas.screen_size(self.window.size());
+        match running.input.take_unknown() {
+            Some(slip) => {
+                Err(Error::Invalid(format!("in the layer `{}`: {slip}", scene.layers.this().name())))
+            }
+            None => Ok(outcome),
+        }
+    }
+}

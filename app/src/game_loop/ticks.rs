@@ -1,0 +1,99 @@
+//! Events and ticks, in the order of their times.
+//!
+//! Each event is routed through the layers as they are after the last tick before it. Since the frames play no part in
+//! that, a recording gives the same ticks at any frame rate.
+
+use std::time::Duration;
+
+use super::{GameLoop, Mark};
+use crate::Result;
+use crate::clock::Moment;
+use crate::input::Span;
+
+impl<Game> GameLoop<Game> {
+    /// Runs the ticks that end by `end`, and routes the events that come before it.
+    pub(super) fn run_ticks(&mut self, end: Duration) -> Result<()> {
+        self.shared.span = Span::Tick;
+        self.switch_inputs();
+        while !self.is_over() {
+            let clocks = self.stage.layers().filter_map(|running| running.clock.next_tick());
+            let due = clocks.fold(self.shared.clock.next_tick(), Moment::min);
+            let tick_end = self.shared.clock.duration(due);
+            if self.route_until(tick_end.min(end))? {
+                continue;
+            }
+            self.shared.devices.advance(tick_end.min(end), self.stage.inputs());
+            self.shared.mixer.keep_up(tick_end.min(end));
+            if tick_end > end {
+                self.shared.clock.reach(end);
+                break;
+            }
+            self.tick(due)?;
+        }
+        Ok(())
+    }
+
+    /// Returns early, with `true`, if layers were called, since they may have changed when the next tick is.
+    fn route_until(&mut self, end: Duration) -> Result<bool> {
+        while let Some(event) = self.feed.next_before(end)? {
+            match Mark::of(&event)? {
+                Some(Mark::Window(shape)) => self.shared.window.shape = shape,
+                Some(Mark::Quit) => return self.ask_to_quit(event.time()).map(|()| true),
+                Some(_) => {}
+                None => self.shared.devices.route(&event, self.stage.inputs()),
+            }
+        }
+        Ok(false)
+    }
+
+    fn tick(&mut self, due: Moment) -> Result<()> {
+        let is_games_tick = self.shared.clock.tick(due);
+        for scene in self.stage.scenes.iter_mut().rev() {
+            for index in (0..scene.running.len()).rev() {
+                if scene.running[index].clock.next_tick() == Some(due) {
+                    let _span = tracing::debug_span!("tick", layer = scene.running[index].label).entered();
+                    scene.running[index].clock.begin_tick();
+                    self.shared.call(scene, index, |layer, cx| layer.tick(cx))?;
+                    scene.running[index].input.clear(Span::Tick);
+                }
+            }
+        }
+        if is_games_tick {
+            let now = self.shared.clock.now();
+            self.passage.take_if(|passage| passage.tick(now));
+            self.settle()?;
+            self.open_loaded()?;
+        } else {
+            self.settle()?;
+        }
+        self.switch_inputs();
+        Ok(())
+    }
+
+    fn ask_to_quit(&mut self, time: Duration) -> Result<()> {
+        self.shared.devices.advance(time, self.stage.inputs());
+        self.shared.mixer.keep_up(time);
+        self.shared.clock.reach(time);
+        let mut may_quit = true;
+        for scene in self.stage.scenes.iter_mut().rev() {
+            for index in (0..scene.running.len()).rev() {
+                may_quit = may_quit && self.shared.call(scene, index, |layer, cx| layer.may_quit(cx))?;
+            }
+        }
+        self.shared.quitting |= may_quit;
+        self.settle().map(|()| self.switch_inputs())
+    }
+
+    /// Not done during a frame, whose end would clear the releases that it causes before any update has seen them.
+    fn switch_inputs(&mut self) {
+        if std::mem::take(&mut self.shared.bindings.are_new) {
+            self.stage.inputs().for_each(|input| self.shared.bindings.apply_to(input));
+        }
+        for scene in &mut self.stage.scenes {
+            for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {
+                running.switch_input(settings.is_paused);
+            }
+        }
+        self.shared.devices.advance(self.shared.clock.now(), self.stage.inputs());
+    }
+}

@@ -1,0 +1,111 @@
+use std::collections::VecDeque;
+use std::fmt;
+
+use crate::{Scene, Tasks, Transition};
+
+/// The stack of scenes. The top one runs, and those under it are paused.
+///
+/// Changes take effect when every layer has had this tick, update or draw, in the order that they were asked for.
+/// One whose scene has something to load waits for that, and so do those after it. The game ends with its last scene.
+///
+/// ```
+/// # use patchlight::prelude::*;
+/// # fn level() -> Scene { Scene::new("level") }
+/// # fn start(cx: &mut Context) {
+/// cx.scenes.replace(level()).with(Transition::fade(0.5));
+/// # }
+/// ```
+pub struct Scenes<Game: 'static = ()> {
+    /// From the bottom up.
+    pub(crate) names: Vec<String>,
+    pub(crate) changes: VecDeque<SceneChange<Game>>,
+    pub(crate) is_in_transition: bool,
+    tasks: Tasks,
+}
+
+/// A change to the [`Scenes`] that has been asked for.
+pub struct SceneChange<Game: 'static = ()> {
+    /// How many scenes leave first.
+    pub(crate) leaving: usize,
+    pub(crate) scene: Option<Scene<Game>>,
+    pub(crate) transition: Option<Transition>,
+}
+
+impl<Game> Scenes<Game> {
+    pub(crate) fn new(tasks: &Tasks) -> Self {
+        Self { names: Vec::new(), changes: VecDeque::new(), is_in_transition: false, tasks: tasks.clone() }
+    }
+
+    /// Opens a scene over the others, which are paused, and hidden unless it is [see-through](Scene::see_through).
+    pub fn push(&mut self, scene: Scene<Game>) -> &mut SceneChange<Game> {
+        self.ask(0, Some(scene))
+    }
+
+    /// Closes the top scene. The one under it goes on from where it was.
+    pub fn pop(&mut self) -> &mut SceneChange<Game> {
+        self.ask(1, None)
+    }
+
+    /// Closes the top scene, and opens another.
+    pub fn replace(&mut self, scene: Scene<Game>) -> &mut SceneChange<Game> {
+        self.ask(1, Some(scene))
+    }
+
+    /// Closes all scenes, and opens another.
+    pub fn replace_all(&mut self, scene: Scene<Game>) -> &mut SceneChange<Game> {
+        self.ask(usize::MAX, Some(scene))
+    }
+
+    /// How far the scene that is loading has come, from 0 to 1, or `None` if none is.
+    pub fn progress(&self) -> Option<f32> {
+        self.changes.iter().find_map(SceneChange::progress)
+    }
+
+    /// Withdraws the changes that have not taken effect, and cancels their loading.
+    pub fn cancel(&mut self) {
+        self.changes.clear();
+    }
+
+    /// Whether a change is waiting, or a transition is showing.
+    pub fn is_changing(&self) -> bool {
+        self.is_in_transition || !self.changes.is_empty()
+    }
+
+    /// The names of the open scenes, from the bottom up.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.names.iter().map(String::as_str)
+    }
+
+    /// The name of the scene that is running.
+    pub fn top(&self) -> Option<&str> {
+        self.names().next_back()
+    }
+
+    fn ask(&mut self, leaving: usize, scene: Option<Scene<Game>>) -> &mut SceneChange<Game> {
+        let scene = scene.map(|scene| scene.start_loading(&self.tasks));
+        self.changes.push_back_mut(SceneChange { leaving, scene, transition: None })
+    }
+}
+
+impl<Game> SceneChange<Game> {
+    /// Goes from the old picture to the new by a transition, and not at a stroke.
+    pub fn with(&mut self, transition: Transition) {
+        self.transition = Some(transition);
+    }
+
+    pub(crate) fn progress(&self) -> Option<f32> {
+        self.scene.as_ref()?.progress()
+    }
+}
+
+impl<Game> fmt::Debug for Scenes<Game> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.names).finish()
+    }
+}
+
+impl<Game> fmt::Debug for SceneChange<Game> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SceneChange").field("scene", &self.scene).finish_non_exhaustive()
+    }
+}

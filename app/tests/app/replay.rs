@@ -1,0 +1,211 @@
+//! Recordings, and what the frame rate may not change.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use patchlight::Launch;
+use patchlight::input::{Event, PadAxis, PadId};
+use patchlight::prelude::*;
+
+use crate::diary::{Diary, app, on_tick, take};
+
+/// Writes down all that its ticks see, and changes the stack in every way that the input tells it to.
+struct Actor;
+
+impl Layer<Diary> for Actor {
+    fn enter(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        let chord = |text: &str| text.parse::<Chord>();
+        for (action, key) in
+            [("open", "A"), ("close", "B"), ("slow", "C"), ("level", "D"), ("type", "E"), ("combo", "F G")]
+        {
+            cx.input.bind(action, key)?;
+        }
+        cx.input.bind("charge", chord("F")?.hold(Duration::from_millis(21)))?;
+        cx.input.bind("fire", chord("G")?.repeat(Duration::from_millis(13), Duration::from_millis(7)))?;
+        let depth = cx.layers.iter().len();
+        cx.layers.this().set_pauses_below(depth == 3);
+        Ok(())
+    }
+
+    fn tick(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        let (input, depth) = (&*cx.input, cx.layers.iter().len());
+        let edges: Vec<_> = input.edges().map(|edge| edge.to_string()).collect();
+        let analog = (input.movement(), input.motion(), input.wheel(), cx.pointer(), cx.window.size());
+        let clock = (cx.layers.this().name().to_owned(), cx.time, cx.scenes.is_changing());
+        cx.game.push(format!("{clock:?} {edges:?} {analog:?} {:?}", cx.input.text()));
+
+        if cx.input.pressed("open") && depth < 4 {
+            cx.layers.push(&format!("actor {}", cx.game.len()), Actor);
+        }
+        if cx.input.pressed("close") && depth > 1 && cx.layers.this().name() != "actor" {
+            cx.layers.remove_this();
+        }
+        let scale = if cx.input.held("slow") { 0.3 + depth as f32 * 0.4 } else { 1.0 };
+        cx.layers.this().set_time_scale(scale)?;
+        if cx.input.pressed("level") {
+            let level = Scene::new("level").load_layer("actor", |_| Ok(Actor));
+            cx.scenes.replace(level).with(Transition::fade(0.1));
+        }
+        match cx.input.pressed("type") {
+            true => cx.input.listen(None),
+            false if cx.time.ticks().is_multiple_of(5) => cx.input.stop_listening(),
+            false => {}
+        }
+        if cx.input.pressed("fire") {
+            cx.audio.play(&Sound::from_samples(&[0.5; 300], 1, 48_000)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn random_trace(seed: u64) -> Trace {
+    let (mut random, mut trace, mut time) = (Rng::with_seed(seed), Trace::new(), Duration::ZERO);
+    let keys = [Button::A, Button::B, Button::C, Button::E, Button::F, Button::G, Button::RIGHT];
+    trace.push(Event::pad_added(time, PadId(1), "Pad"));
+    while time < Duration::from_millis(1900) {
+        time += Duration::from_micros(random.u64(..12_000));
+        let (key, point) = (keys[random.usize(..keys.len())], vec2(random.f32(), random.f32()) * 16.0);
+        trace.push(match random.u8(..100) {
+            0 => Event::down(time, Button::D),
+            1 => Event::blur(time),
+            2 => Event::mark(time, format!("window {} 16", random.u32(16..20)).as_str()),
+            3..8 => Event::text(time, "é"),
+            8..13 => Event::wheel(time, point),
+            13..18 => Event::motion(time, point),
+            18..23 => Event::pointer(time, point),
+            23..30 => Event::pad_axis(time, PadId(1), PadAxis::LeftX, point.x / 8.0 - 1.0),
+            30..60 => Event::down(time, key),
+            _ => Event::up(time, key),
+        });
+    }
+    trace
+}
+
+fn launch(frame_rate: u32, replay: Option<&Path>, record: Option<&Path>) -> Launch {
+    let mut launch = Launch::new();
+    (launch.frame_rate, launch.replay, launch.record) =
+        (Some(frame_rate), replay.map(Into::into), record.map(Into::into));
+    launch
+}
+
+#[test]
+fn a_recording_replays_to_the_same_ticks_and_sound_at_30_60_and_144_frames_a_second() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("run.txt");
+    for seed in 0..4 {
+        let mut live = app().layer("actor", Actor).tasks(Tasks::with_threads(1)).headless_with(&launch(
+            47,
+            None,
+            Some(&path),
+        ))?;
+        live.replay(&random_trace(seed));
+        live.run_until(Duration::from_secs(2))?;
+        let sound = live.sound().to_vec();
+        let ticks = live.finish()?;
+        assert!(
+            ["actor ", "combo", "charge", "fire", "é"]
+                .iter()
+                .all(|word| ticks.iter().any(|tick| tick.contains(word)))
+        );
+
+        for frame_rate in [30, 60, 144] {
+            let other = app().size(99, 99).tick_rate(7).layer("actor", Actor);
+            let mut replay = other.headless_with(&launch(frame_rate, Some(&path), None))?;
+            replay.run_until(Duration::from_secs(2))?;
+            let difference = replay.game().iter().zip(&ticks).find(|(replayed, live)| replayed != live);
+            assert_eq!((difference, replay.game().len()), (None, ticks.len()), "seed {seed} at {frame_rate}");
+            assert!(
+                replay.sound() == sound && sound.iter().any(|&sample| sample > 0.4),
+                "seed {seed} at {frame_rate}"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Rebinds `jump` to the next key, and keeps that.
+fn settings() -> impl Layer<Diary> {
+    on_tick(.., |cx| {
+        if cx.time.ticks() == 1 {
+            cx.input.bind("jump", "Space")?;
+            cx.input.rebind("jump", 0);
+        } else if !cx.input.is_capturing() {
+            cx.keep_bindings()?;
+            cx.layers.remove_this();
+        }
+        Ok(())
+    })
+}
+
+fn jumper() -> impl Layer<Diary> {
+    on_tick(.., |cx| {
+        if cx.time.ticks() == 1 {
+            cx.input.bind("jump", "Space")?;
+        }
+        let _: () = cx.game.extend(cx.input.pressed("jump").then(|| cx.input.label("jump")));
+        Ok(())
+    })
+}
+
+fn try_both_keys(test: &mut Headless<Diary>) -> Result<String> {
+    for key in [Button::SPACE, Button::J] {
+        test.step(2)?;
+        test.tap(key);
+    }
+    test.step(2).map(|()| take(test))
+}
+
+#[test]
+fn a_kept_binding_holds_for_other_layers_later_runs_and_their_recordings() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (config, recording) = (folder.path().join("config.toml"), folder.path().join("run.txt"));
+    let game = || app().layer("jumper", jumper());
+    let mut first = game().layer("settings", settings()).config_file(&config).headless()?;
+    first.step(1)?;
+    first.tap(Button::J);
+    assert_eq!(try_both_keys(&mut first)?, "J");
+
+    let mut second = game().config_file(&config).headless_with(&launch(60, None, Some(&recording)))?;
+    assert_eq!(try_both_keys(&mut second)?, "J");
+    let mut elsewhere = game().headless_with(&launch(60, Some(&recording), None))?;
+    elsewhere.step(6)?;
+    assert_eq!(take(&mut elsewhere), "J");
+
+    let bindings = folder.path().join("bindings.toml");
+    std::fs::write(&bindings, "broken")?;
+    assert_eq!(try_both_keys(&mut game().config_file(&config).headless()?)?, "Space");
+    let mut third = game().layer("settings", settings()).config_file(&config).headless()?;
+    third.step(1)?;
+    third.tap(Button::J);
+    assert!(third.step(2).unwrap_err().to_string().contains("bindings.toml:1"));
+    assert_eq!(std::fs::read_to_string(&bindings)?, "broken");
+    Ok(())
+}
+
+#[test]
+fn flags_are_read_in_both_spellings_and_wrong_ones_are_named() -> Result<()> {
+    let read = |line: &str| Launch::from_args(line.split(' '));
+    let mut expected = launch(144, Some(Path::new("in.txt")), Some(Path::new("a=b")));
+    (expected.headless, expected.frames) = (true, Some(3));
+    assert_eq!(
+        read(
+            "level2 --frames=3 --headless --mine --replay in.txt --frame-rate 144 --record=a=b -- --frames 9"
+        )?,
+        expected
+    );
+    let refusal = |line| read(line).unwrap_err().to_string();
+    assert_eq!(refusal("--screenshot --headless"), "`--screenshot` needs a file");
+    assert_eq!(refusal("--frames 0"), "`--frames` needs a whole number above 0, not \"0\"");
+    Ok(())
+}
+
+#[test]
+fn a_wrong_mark_is_refused_before_the_game_starts() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("run.txt");
+    std::fs::write(&path, Event::mark(Duration::from_secs(9), "window 0 wide").to_string())?;
+    let refusal =
+        app().layer("actor", Actor).headless_with(&launch(60, Some(&path), None)).unwrap_err().to_string();
+    assert!(refusal.contains("9000 mark") && refusal.contains("WIDTH HEIGHT"), "{refusal}");
+    Ok(())
+}

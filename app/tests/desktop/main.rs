@@ -1,0 +1,44 @@
+//! Real windows, keys, mice and virtual gamepads. There is no harness, since SDL wants the main thread.
+
+mod keyboard;
+mod mouse;
+mod pads;
+mod surface;
+mod system;
+mod watched;
+
+#[allow(dead_code, reason = "the samples' tests use the rest")]
+#[path = "../../../samples/tests/samples"]
+mod samples {
+    pub mod desktop;
+    pub mod process;
+    pub mod screenshot;
+}
+
+use self::samples::{process, screenshot};
+
+macro_rules! tests {
+    ($($test:path),*) => { [$((stringify!($test), $test as fn() -> patchlight::Result<()>)),*] };
+}
+
+fn main() -> patchlight::Result<()> {
+    let tests = tests![
+        surface::a_surface_outlives_minimising_resizing_and_a_lost_device,
+        keyboard::keys_fire_actions_and_typing_gives_text_and_fires_none,
+        keyboard::on_azerty_keys_keep_their_places_and_altgr_is_not_alt,
+        mouse::the_pointer_buttons_wheel_and_a_resize_arrive_in_logical_pixels,
+        mouse::a_captured_cursor_moves_without_bounds,
+        pads::a_pad_joins_steers_rumbles_and_leaves_nothing_held,
+        system::a_window_manager_grants_fullscreen_and_minimising_and_asks_to_quit,
+        system::the_clipboard_is_shared_with_other_programs,
+        system::a_real_run_replays_to_the_same_ticks_with_a_window_and_without
+    ];
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    for (name, test) in tests.into_iter().filter(|test| cfg!(target_os = "linux") && test.0.contains(&filter))
+    {
+        let _devices = samples::desktop::claim_devices();
+        test()?;
+        println!("test {name} ... ok");
+    }
+    Ok(())
+}
