@@ -1,6 +1,7 @@
 mod family;
 mod names;
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::{fmt, iter};
 
@@ -36,6 +37,8 @@ const PREFIX: &str = "Key:";
 
 /// The labels that are spelt out, since they mean something else in a chord or a trace.
 const SPELT_OUT: [(char, &str); 3] = [('+', "Plus"), (' ', "Space"), ('#', "Hash")];
+
+const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
 impl Button {
     /// The key with this usage id on the USB HID keyboard page, if it has a name. SDL scancodes are such ids.
@@ -93,6 +96,11 @@ impl Button {
         let spelt = SPELT_OUT.iter().find(|(_, word)| word.eq_ignore_ascii_case(label));
         match (spelt, label.parse()) {
             (Some(&(label, _)), _) | (None, Ok(label)) => Ok(Self::labelled(label)),
+            _ if label.chars().skip(1).any(|mark| COMBINING_ACCENTS.contains(&mark)) => {
+                Err(Error::new(format!(
+                    "`{PREFIX}{label}` has its accent as a character apart; type the accented letter again"
+                )))
+            }
             _ => Err(Error::new(format!(
                 "`{PREFIX}{label}` needs one character, as in `{PREFIX}z`; for `+`, write `{PREFIX}Plus`"
             ))),

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fmt;
-use std::mem::discriminant;
+
+use foldhash::HashMap;
 
 use crate::chord::{Step, Trigger};
 use crate::layout::Layout;
-use crate::{Button, Chord, Controls, Input, Player};
+use crate::{Axis, Button, Chord, Controls, Input, Player};
 
 /// Two actions of one context that the same buttons fire. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,32 +43,39 @@ struct Use<'a> {
 }
 
 impl Input {
-    /// Every pair of actions that share a chord or an axis's button, on the present layout.
+    /// Each binding whose buttons an earlier one of another action has too, on the present layout.
     ///
-    /// `S` and `Ctrl+S` are no conflict, nor are a tap and a hold, nor the same button on two players' pads.
+    /// An axis counts as its buttons. `S` and `Ctrl+S` are no conflict, nor are a tap and a hold, nor the same button
+    /// on two players' pads.
     pub fn conflicts(&self) -> Vec<Conflict> {
-        let mut uses = Vec::new();
+        let mut earlier: HashMap<_, Vec<Use<'_>>> = HashMap::default();
+        let mut conflicts = Vec::new();
         for controls in self.all_controls() {
             for record in controls.records() {
-                let buttons =
-                    record.axes.live.iter().flat_map(|axis| axis.buttons()).map(|&b| Chord::from(b));
-                let chords = record.chords.live.iter().cloned().chain(buttons);
-                uses.extend(chords.map(|chord| Use { controls, action: &record.name, chord }));
+                let buttons = record.axes.live.iter().flat_map(Axis::buttons).map(|&button| button.into());
+                for chord in record.chords.live.iter().cloned().chain(buttons) {
+                    let new = Use { controls, action: &record.name, chord };
+                    let alike = earlier.entry(outline(&new.chord, self.layout())).or_default();
+                    if let Some(old) = alike.iter().find(|old| old.clashes(&new, self.layout())) {
+                        let actions = [old, &new].map(|side| (side.controls.owner(), side.action.to_owned()));
+                        conflicts.push(Conflict { actions, chord: old.chord.clone() });
+                    }
+                    alike.push(new);
+                }
             }
         }
-        let mut conflicts = Vec::new();
-        for (index, first) in uses.iter().enumerate() {
-            for second in uses[index + 1..].iter().filter(|second| first.clashes(second, self.layout())) {
-                let actions = [first, second].map(|side| (side.controls.owner(), side.action.to_owned()));
-                conflicts.push(Conflict { actions, chord: first.chord.clone() });
-            }
-        }
-        conflicts.dedup();
         conflicts
     }
 }
 
+/// What is the same for any two chords that clash: the keys of each step, by place and with no sides.
+fn outline(chord: &Chord, layout: &Layout) -> Vec<BTreeSet<String>> {
+    let name = |&button: &Button| layout.place(button).either_side().to_string();
+    chord.steps().iter().map(|step| step.buttons().iter().map(name).collect()).collect()
+}
+
 impl Use<'_> {
+    /// The two must have the same outline.
     fn clashes(&self, other: &Self, layout: &Layout) -> bool {
         let on_pad = self.chord.buttons().any(Button::is_on_pad);
         let follows_an_axis = self.chord.buttons().any(Button::is_direction);
@@ -76,14 +85,15 @@ impl Use<'_> {
             (Some(_), Some(_)) => keyboard && !on_pad && !follows_an_axis,
             _ => keyboard || on_pad,
         };
-        let triggers = [self.chord.trigger, other.chord.trigger];
-        let told_apart =
-            !triggers.contains(&Trigger::AtOnce) && discriminant(&triggers[0]) != discriminant(&triggers[1]);
-        let same = |(mine, theirs): (&Step, &Step)| {
-            let shared = |&a: &Button| theirs.buttons().iter().any(|&b| layout.overlap(a, b));
-            mine.buttons().len() == theirs.buttons().len() && mine.buttons().iter().all(shared)
+        let told_apart = matches!(
+            (self.chord.trigger, other.chord.trigger),
+            (Trigger::Tap(_), Trigger::Hold(_)) | (Trigger::Hold(_), Trigger::Tap(_))
+        );
+        let same_sides = |(mine, theirs): (&Step, &Step)| {
+            let shared =
+                |&a: &Button| theirs.buttons().iter().any(|&b| layout.place(a).overlaps(layout.place(b)));
+            mine.buttons().iter().all(shared)
         };
-        let (mine, theirs) = (self.chord.steps(), other.chord.steps());
-        same_device && !told_apart && mine.len() == theirs.len() && mine.iter().zip(theirs).all(same)
+        same_device && !told_apart && self.chord.steps().iter().zip(other.chord.steps()).all(same_sides)
     }
 }

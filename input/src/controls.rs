@@ -5,6 +5,7 @@ mod covering;
 mod directions;
 mod following;
 mod labels;
+mod mouse;
 mod overrides;
 mod polling;
 mod raw;

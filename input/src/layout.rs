@@ -48,12 +48,11 @@ impl Layout {
         us_label(key).filter(|us| foreign && us.is_ascii_alphabetic() && !self.labels.contains(&Some(*us)))
     }
 
-    /// Whether one key holds both buttons down.
-    pub(crate) fn overlap(&self, a: Button, b: Button) -> bool {
-        let bears = |key, named: Button| {
-            named.label().is_some() && [self.label(key), self.latin_label(key)].contains(&named.label())
-        };
-        a.overlaps(b) || bears(a, b) || bears(b, a)
+    /// The physical key behind a layout key, if this layout has one. Any other button stays itself.
+    pub(crate) fn place(&self, button: Button) -> Button {
+        let Some(label) = button.label() else { return button };
+        let bears = |&key: &Button| [self.label(key), self.latin_label(key)].contains(&Some(label));
+        Button::all().find(bears).unwrap_or(button)
     }
 
     /// What a player would call a button.

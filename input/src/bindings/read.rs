@@ -64,9 +64,10 @@ impl Entry {
 /// `2`, or `1-4`.
 fn read_players(group: &files::Entry) -> Result<Vec<Player>> {
     let (first, last) = group.key.split_once('-').unwrap_or((&group.key, &group.key));
-    let player = |number: &str| Player::new(number.parse().ok()?);
+    // Each player has one spelling, so that saving knows which table has the last word.
+    let player = |text| Player::first(Player::LIMIT).find(|player| player.number().to_string() == text);
     match (player(first), player(last)) {
-        (Some(first), Some(last)) if first <= last => {
+        (Some(first), Some(last)) if first < last || !group.key.contains('-') => {
             Ok(Player::first(last.number()).skip(first.index()).collect())
         }
         _ => Err(group.location.error(format!(

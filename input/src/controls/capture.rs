@@ -1,7 +1,7 @@
 //! Rebinding by "press a key".
 
 use super::Keyboard;
-use super::following::wheel_buttons;
+use super::mouse::wheel_buttons;
 use crate::chord::Step;
 use crate::devices::Cause;
 use crate::press::Press;
@@ -35,7 +35,8 @@ impl Controls {
     /// Waits for the next press, and reports it through [`Controls::captured`]. Escape cancels.
     ///
     /// Until then, this context and those below see nothing, and that press fires nothing in them. It can be any key
-    /// with modifiers, a modifier alone, or a button, trigger, stick or wheel. What a context above consumes stays its own.
+    /// with modifiers, a modifier alone, or a button, trigger, stick or wheel. What a context above consumes stays
+    /// its own.
     pub fn capture(&mut self) {
         self.await_press(Target::Nothing);
     }

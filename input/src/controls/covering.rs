@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Keyboard;
-use super::following::wheel_buttons;
+use super::mouse::wheel_buttons;
 use crate::devices::Cause;
 use crate::press::Press;
 use crate::{Controls, Devices, EventKind};

@@ -62,9 +62,14 @@ impl Controls {
         self.directions.source.map_or(&Axis::MOVEMENT, |id| &self.actions.records[id].axes.live)
     }
 
+    fn steers(&self, press: &Press) -> bool {
+        self.steering().iter().any(|axis| press.is_any(axis.buttons()))
+    }
+
     /// The direction that should be down now.
     pub(super) fn direction(&self) -> Option<Button> {
-        if self.matcher.down.0.is_empty() && self.levels == [Vec2::ZERO; 4] {
+        let at_rest = !self.matcher.down.0.iter().any(|held| self.steers(&held.press));
+        if at_rest && self.levels == [Vec2::ZERO; 4] {
             return None;
         }
         let readings = Readings { motion: Vec2::ZERO, wheel: Vec2::ZERO, ..self.readings() };
@@ -88,7 +93,7 @@ impl Controls {
             Family::Lean => Voice::Lean,
             Family::Wheel => Voice::Wheel,
             Family::Direction => Voice::Direction,
-            _ if self.steering().iter().any(|axis| press.is_any(axis.buttons())) => Voice::Steering,
+            _ if self.steers(press) => Voice::Steering,
             _ => Voice::Plain,
         }
     }

@@ -4,12 +4,10 @@
 //! may be seen, and lets go of the difference, so nothing can stick. Only the press that caused the pass fires
 //! anything, so nothing fires twice.
 
-use glam::{IVec2, Vec2};
-
 use crate::devices::Cause;
 use crate::matcher::Held;
 use crate::press::{Press, Veil};
-use crate::{Button, Controls, Devices, EdgeKind, EventKind, PadId};
+use crate::{Controls, Devices, EdgeKind, PadId};
 
 /// How much of the keyboard and the mouse a set of bindings has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +47,7 @@ impl Controls {
         self.owner.is_none_or(|player| devices.pad_of(player) == Some(pad))
     }
 
-    fn hears(&self, devices: &Devices, press: &Press) -> bool {
+    pub(super) fn hears(&self, devices: &Devices, press: &Press) -> bool {
         match (press.pad, self.keyboard) {
             (Some(pad), _) => self.has_pad(devices, pad),
             (None, Keyboard::Share) => self.matcher.uses(press) || self.uses.is_in_an_axis(press),
@@ -107,37 +105,8 @@ impl Controls {
         by_hand.then_some(press)
     }
 
-    fn follow_mouse(&mut self, devices: &Devices, cause: &Cause<'_>) {
-        let whole = self.keyboard == Keyboard::Whole;
-        let add = |sums: &mut [Vec2; 2], distance: Vec2| *sums = sums.map(|sum| sum + distance);
-        match cause.event {
-            Some(&EventKind::Motion(distance)) if !devices.cover.motion && (whole || self.uses.motion) => {
-                add(&mut self.motion.0, distance);
-            }
-            Some(&EventKind::Wheel(turn)) => {
-                if !devices.cover.wheel && (whole || self.uses.wheel) {
-                    add(&mut self.wheel.0, turn);
-                }
-                for (button, count) in wheel_buttons(cause.notches) {
-                    (0..count).for_each(|_| self.pulse(devices, button));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn pulse(&mut self, devices: &Devices, button: Button) {
-        let press = Press::derived(button);
-        if self.hears(devices, &press) {
-            self.matcher.down.0.push(Held::found(press, Veil { claimed: devices.cover.wheel, typed: false }));
-            self.witness(&press);
-            self.let_go(&press, true);
-            self.matcher.fire_taps(self.now, &mut self.actions);
-        }
-    }
-
     /// Fires what a press completes, if it is one that these bindings see.
-    fn witness(&mut self, press: &Press) {
+    pub(super) fn witness(&mut self, press: &Press) {
         let Some(held) = self.matcher.down.0.iter_mut().find(|held| held.press == *press) else { return };
         held.witnessed = true;
         if held.shows() {
@@ -147,16 +116,10 @@ impl Controls {
         self.matcher.press(press, voice, self.now, &mut self.actions);
     }
 
-    fn let_go(&mut self, press: &Press, by_hand: bool) {
+    pub(super) fn let_go(&mut self, press: &Press, by_hand: bool) {
         if self.matcher.down.find(press).is_some_and(|held| held.witnessed && held.shows()) {
             self.buttons.push((*press, EdgeKind::Released));
         }
         self.matcher.release(press, by_hand, self.now, &mut self.actions);
     }
-}
-
-/// How often each of the wheel's buttons is pressed by a turn of so many notches.
-pub(super) fn wheel_buttons(notches: IVec2) -> impl Iterator<Item = (Button, i32)> {
-    let buttons = [Button::WHEEL_UP, Button::WHEEL_DOWN, Button::WHEEL_LEFT, Button::WHEEL_RIGHT];
-    buttons.into_iter().zip([-notches.y, notches.y, -notches.x, notches.x]).filter(|&(_, count)| count > 0)
 }

@@ -32,6 +32,7 @@ impl Devices {
             EventKind::Motion(_) | EventKind::Mark(_) => {}
         }
         cause.by_hand = match event {
+            _ if cause.pressed.is_some() && self.contacts.last().is_some_and(|new| new.swallowed) => false,
             EventKind::Down { .. } | EventKind::Up { .. } | EventKind::PadAxis { .. } => true,
             EventKind::Touch { phase, .. } => *phase != TouchPhase::Cancel,
             _ => false,

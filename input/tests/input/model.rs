@@ -1,166 +1,175 @@
-//! Random bindings and events, against a slow model that works on names and searches the whole history.
+//! Random bindings and events, for anyone and for two players, against a slow model that works on names.
 
-use std::collections::BTreeSet;
-use std::time::Duration;
+mod history;
+mod seat;
 
 use fastrand::Rng;
-use patchlight_input::{Chord, EdgeKind, Event, Input};
+use history::{Keys, Press};
+use patchlight_input::{Controls, EdgeKind, Input, Player};
+use seat::{Rule, Seat, Timing};
 
-type Keys = BTreeSet<&'static str>;
+use crate::script::{chord, feed, ms};
 
-const REAL: [&str; 5] = ["A", "B", "LeftCtrl", "RightCtrl", "C"];
+const REAL: [&str; 7] = ["A", "B", "PadSouth 1", "LeftCtrl", "PadSouth 2", "RightCtrl", "C"];
 const ACTIONS: u8 = 4;
 
-struct Binding {
-    action: u8,
-    steps: Vec<Keys>,
-    within: u64,
-    held: bool,
-    /// The presses since it last started from nothing.
-    presses: Vec<Press>,
-}
-
-#[derive(Clone)]
-struct Press {
-    time: u64,
-    key: &'static str,
-    before: Keys,
-    after: Keys,
-}
-
-fn means(name: &str, key: &str) -> bool {
-    name == key || name == "Ctrl" && key.ends_with("Ctrl")
-}
-
-fn all_down(step: &Keys, down: &Keys) -> bool {
-    step.iter().all(|name| down.iter().any(|key| means(name, key)))
-}
-
-fn completes(press: &Press, step: &Keys) -> bool {
-    all_down(step, &press.after) && !all_down(step, &press.before)
-}
-
-/// Whether the last of `presses` completes the last of `steps`, with the steps before it done in time.
-fn ends_with(presses: &[Press], steps: &[Keys], within: u64) -> bool {
-    let ([earlier @ .., press], [start @ .., step]) = (presses, steps) else { return false };
-    let harmless = |press: &Press| step.iter().any(|name| means(name, press.key)) && !completes(press, step);
-    let follows = |at: usize| {
-        press.time - earlier[at].time <= within
-            && earlier[at + 1..].iter().all(harmless)
-            && ends_with(&earlier[..=at], start, within)
-    };
-    completes(press, step) && (start.is_empty() || (0..earlier.len()).any(follows))
-}
-
+/// Seat 0 is anyone's, and seats 1 and 2 are the players', with the pads of those numbers.
 #[derive(Default)]
 struct Model {
-    bindings: Vec<Binding>,
+    seats: [Seat; 3],
     down: Keys,
 }
 
 impl Model {
-    fn press(&mut self, time: u64, key: &'static str) {
-        let before = self.down.clone();
-        if !self.down.insert(key) {
-            return;
-        }
-        let press = Press { time, key, before, after: self.down.clone() };
-        let chords = self.bindings.iter().filter(|b| b.steps.len() == 1 && completes(&press, &b.steps[0]));
-        let chords: Vec<Keys> = chords.map(|binding| binding.steps[0].clone()).collect();
-        let contains = |long: &Keys, short: &Keys| {
-            long.len() > short.len() && short.iter().all(|s| long.iter().any(|l| means(s, l) || means(l, s)))
-        };
-        for binding in &mut self.bindings {
-            binding.presses.push(press.clone());
-            let outdone = binding.steps.len() == 1 && chords.iter().any(|c| contains(c, &binding.steps[0]));
-            binding.held |= !outdone && ends_with(&binding.presses, &binding.steps, binding.within);
+    fn owns(&self, seat: usize, key: &str) -> bool {
+        let mut keys = REAL.iter().filter(|key| !key.starts_with("Pad"));
+        match key.split_once(' ') {
+            _ if seat == 0 => true,
+            Some((_, pad)) => pad == seat.to_string(),
+            None => self.seats[seat].names(key) || seat == 1 && !keys.any(|key| self.seats[2].names(key)),
         }
     }
 
-    fn release(&mut self, key: &str) {
-        self.down.remove(key);
-        for binding in &mut self.bindings {
-            if binding.held && !all_down(&binding.steps[binding.steps.len() - 1], &self.down) {
-                binding.held = false;
-                binding.presses.clear();
+    fn own_down(&self, seat: usize) -> Keys {
+        self.down.iter().copied().filter(|key| self.owns(seat, key)).collect()
+    }
+
+    fn press(&mut self, time: u64, key: &'static str) {
+        let before = [0, 1, 2].map(|seat| self.own_down(seat));
+        self.down.insert(key);
+        for (seat, before) in before.into_iter().enumerate() {
+            let after = self.own_down(seat);
+            if after != before {
+                self.seats[seat].press(&Press { time, key, before, after });
             }
         }
     }
 
-    fn blur(&mut self) {
-        REAL.iter().for_each(|key| self.release(key));
-        self.bindings.iter_mut().for_each(|binding| binding.presses.clear());
+    fn release(&mut self, time: u64, gone: impl Fn(&str) -> bool, by_hand: bool) {
+        self.down.retain(|key| !gone(key));
+        for seat in 0..3 {
+            let down = self.own_down(seat);
+            self.seats[seat].release(time, &down, by_hand);
+        }
     }
+}
 
-    fn held(&self, action: u8) -> bool {
-        self.bindings.iter().any(|binding| binding.action == action && binding.held)
+fn controls(input: &mut Input, seat: usize) -> &mut Controls {
+    match Player::new(seat) {
+        Some(player) => input.player_mut(player),
+        None => input,
     }
 }
 
 fn random_step(rng: &mut Rng) -> Keys {
     let ctrl = ["Ctrl", "Ctrl", "LeftCtrl", "RightCtrl"][rng.usize(..4)];
-    let names = ["A", "A", "B", "B", "C", ctrl, ctrl];
+    let names = ["A", "A", "B", "B", "C", "PadSouth", ctrl, ctrl];
     (0..[1, 1, 2, 3][rng.usize(..4)]).map(|_| names[rng.usize(..names.len())]).collect()
 }
 
 fn bind_at_random(rng: &mut Rng, model: &mut Model, input: &mut Input) {
     let steps: Vec<Keys> = (0..[1, 1, 2, 2, 3, 4][rng.usize(..6)]).map(|_| random_step(rng)).collect();
     let text: Vec<String> = steps.iter().map(|step| Vec::from_iter(step.clone()).join("+")).collect();
-    let (action, within) = (rng.u8(..ACTIONS), rng.u64(..12));
-    let chord: Chord = text.join(" ").parse().expect("a valid chord");
-    input.bind(action, chord.within(Duration::from_millis(within))).expect("a parsed chord");
-    if model.bindings.iter().any(|b| (b.action, &b.steps, b.within) == (action, &steps, within)) {
-        return;
+    let (seat, action, within) = (rng.usize(..3), rng.u8(..ACTIONS), rng.u64(..12));
+    let (wait, delay, interval) = (rng.u64(1..6), rng.u64(1..4), rng.u64(1..4));
+    let plain = chord(&text.join(" ")).within(ms(within));
+    let (timing, timed) = match rng.u8(..8) {
+        0 => (Timing::Tap(wait), plain.tap(ms(wait))),
+        1 => (Timing::Hold(wait, None), plain.hold(ms(wait))),
+        2 => (Timing::Hold(0, Some((delay, interval))), plain.repeat(ms(delay), ms(interval))),
+        3 => (
+            Timing::Hold(wait, Some((delay, interval))),
+            plain.hold(ms(wait)).repeat(ms(delay), ms(interval)),
+        ),
+        _ => (Timing::Hold(0, None), plain),
+    };
+    controls(input, seat).bind(action, timed).expect("a parsed chord");
+    model.seats[seat].bind(Rule { action, steps, within, timing });
+}
+
+/// Does one thing to both. Each has an event, which tells `input` the time.
+fn act(rng: &mut Rng, now: u64, key: &'static str, model: &mut Model, input: &mut Input) {
+    match rng.u8(..100) {
+        0 => {
+            model.release(now, |_| true, false);
+            model.seats.iter_mut().for_each(Seat::reset_sequences);
+            feed(input, &format!("{now} blur"));
+        }
+        1 => {
+            model.release(now, |key| key.ends_with(" 1"), false);
+            feed(input, &format!("{now} unplug 1, {now} plug 1"));
+        }
+        2..4 => {
+            let (seat, action) = (rng.usize(..3), rng.u8(..ACTIONS));
+            feed(input, &format!("{now} leave"));
+            model.seats[seat].unbind(now, action);
+            controls(input, seat).unbind(action);
+        }
+        4..7 => {
+            feed(input, &format!("{now} leave"));
+            bind_at_random(rng, model, input);
+        }
+        7..52 => {
+            model.press(now, key);
+            feed(input, &format!("{now} down {key}"));
+        }
+        _ => {
+            model.release(now, |down| down == key, true);
+            feed(input, &format!("{now} up {key}"));
+        }
     }
-    model.bindings.push(Binding { action, steps, within, held: false, presses: Vec::new() });
 }
 
 #[test]
 fn the_matcher_agrees_with_a_slow_model_of_the_rules() {
-    let mut finished_by_length = [0; 5];
-    for seed in 0..1500 {
+    let (mut held_by_length, mut repeats, mut taps) = ([[0; 5]; 3], 0, 0);
+    for seed in 0..3000 {
         let mut rng = Rng::with_seed(seed);
         let (mut model, mut input) = (Model::default(), Input::new());
-        (0..6).for_each(|_| bind_at_random(&mut rng, &mut model, &mut input));
+        feed(&mut input, "0 plug 1, 0 plug 2");
+        (0..rng.usize(6..24)).for_each(|_| bind_at_random(&mut rng, &mut model, &mut input));
         let keys = &REAL[..rng.usize(2..=REAL.len())];
         let mut now = 0;
         for turn in 0..150 {
-            let before: Vec<bool> = (0..ACTIONS).map(|action| model.held(action)).collect();
-            now += rng.u64(..3);
-            let (time, key) = (Duration::from_millis(now), keys[rng.usize(..keys.len())]);
-            match rng.u8(..100) {
-                0 => {
-                    model.blur();
-                    input.handle(&Event::blur(time));
-                }
-                1 => {
-                    let action = rng.u8(..ACTIONS);
-                    model.bindings.retain(|binding| binding.action != action);
-                    input.unbind(action);
-                }
-                2..4 => bind_at_random(&mut rng, &mut model, &mut input),
-                4..50 => {
-                    model.press(now, key);
-                    input.handle(&Event::down(time, key.parse().unwrap()));
-                }
-                _ => {
-                    model.release(key);
-                    input.handle(&Event::up(time, key.parse().unwrap()));
-                }
+            for _ in 0..rng.u64(..3) {
+                now += 1;
+                model.seats.iter_mut().for_each(|seat| seat.reach(now));
             }
-            for (action, was_held) in (0..ACTIONS).zip(before) {
-                let held = model.held(action);
-                let kind = if held { EdgeKind::Pressed } else { EdgeKind::Released };
-                let edges = input.edges().filter(|edge| edge.is(action)).map(|edge| edge.kind());
-                assert_eq!(
-                    (input.held(action), input.pressed(action), input.released(action), edges.collect()),
-                    (held, held && !was_held, was_held && !held, vec![kind; usize::from(held != was_held)]),
-                    "seed {seed}, turn {turn}, action {action}"
-                );
+            let key = keys[rng.usize(..keys.len())];
+            act(&mut rng, now, key, &mut model, &mut input);
+
+            for (index, seat) in model.seats.iter_mut().enumerate() {
+                let controls = controls(&mut input, index);
+                for action in 0..ACTIONS {
+                    let own = seat.edges.iter().filter(|edge| edge.1 == action);
+                    let wanted: Vec<_> = own.map(|&(time, _, kind)| (ms(time), kind)).collect();
+                    let got = controls.edges().filter(|edge| edge.is(action)).map(|e| (e.time(), e.kind()));
+                    let [pressed, released] = [false, true]
+                        .map(|up| wanted.iter().any(|edge| (edge.1 == EdgeKind::Released) == up));
+                    repeats += wanted.iter().filter(|edge| edge.1 == EdgeKind::Repeated).count();
+                    taps +=
+                        usize::from(wanted == [(ms(now), EdgeKind::Pressed), (ms(now), EdgeKind::Released)]);
+                    assert_eq!(
+                        (
+                            controls.held(action),
+                            controls.pressed(action),
+                            controls.released(action),
+                            got.collect()
+                        ),
+                        (seat.held(action), pressed, released, wanted),
+                        "seed {seed}, turn {turn}, seat {index}, action {action}"
+                    );
+                }
+                seat.edges.clear();
+                seat.bindings
+                    .iter()
+                    .filter(|b| b.holding)
+                    .for_each(|b| held_by_length[index][b.rule.steps.len()] += 1);
             }
             input.clear_edges();
-            model.bindings.iter().filter(|b| b.held).for_each(|b| finished_by_length[b.steps.len()] += 1);
         }
     }
-    assert!(finished_by_length[1..].iter().all(|&turns| turns > 100), "too easy: {finished_by_length:?}");
+    let counts: Vec<usize> =
+        held_by_length.iter().flat_map(|seat| &seat[1..]).copied().chain([repeats, taps]).collect();
+    assert!(counts.iter().all(|&count| count > 20), "too easy: {counts:?}");
 }

@@ -57,6 +57,8 @@ fn a_malformed_chord_says_how_to_fix_it() {
         (" ", "empty"),
         ("Ctrl++", "`NumpadPlus`"),
         ("+A", "each side"),
+        ("Key:ab", "needs one character"),
+        ("Key:e\u{301}", "accent as a character apart"),
         ("A+a", "twice"),
         ("Ctrl+LeftCtrl", "twice"),
     ];

@@ -67,3 +67,12 @@ fn time_never_runs_backwards() {
     input.handle(&Event::down(Duration::ZERO, Button::B));
     assert_eq!(input.edges().map(|edge| edge.time()).collect::<Vec<_>>(), [Duration::MAX]);
 }
+
+#[test]
+fn a_raw_button_shows_with_no_binding() {
+    let mut input = Input::new();
+    play(&mut input, "X +RightShift");
+    assert!(input.went_down(Button::X) && input.went_up(Button::labelled('x')) && !input.is_down(Button::X));
+    input.clear_edges();
+    assert!(input.is_down(Button::SHIFT) && !input.went_down(Button::SHIFT));
+}

@@ -1,0 +1,118 @@
+//! One set of bindings, whose clock goes a millisecond at a time.
+
+use patchlight_input::EdgeKind::{self, Pressed, Released, Repeated};
+
+use super::history::{Keys, Press, all_down, completes, contains, ends_with, means};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    Tap(u64),
+    /// How long to wait, and then the delay and the interval of repeats.
+    Hold(u64, Option<(u64, u64)>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Rule {
+    pub action: u8,
+    pub steps: Vec<Keys>,
+    pub within: u64,
+    pub timing: Timing,
+}
+
+pub struct Binding {
+    pub rule: Rule,
+    pub since: Option<u64>,
+    pub holding: bool,
+    /// The presses since it last started from nothing.
+    presses: Vec<Press>,
+}
+
+#[derive(Default)]
+pub struct Seat {
+    pub bindings: Vec<Binding>,
+    pub edges: Vec<(u64, u8, EdgeKind)>,
+}
+
+impl Seat {
+    pub fn bind(&mut self, rule: Rule) {
+        if self.bindings.iter().all(|binding| binding.rule != rule) {
+            self.bindings.push(Binding { rule, since: None, holding: false, presses: Vec::new() });
+        }
+    }
+
+    pub fn unbind(&mut self, time: u64, action: u8) {
+        self.edges.extend(self.held(action).then_some((time, action, Released)));
+        self.bindings.retain(|binding| binding.rule.action != action);
+    }
+
+    pub fn names(&self, key: &str) -> bool {
+        self.bindings.iter().flat_map(|b| b.rule.steps.iter().flatten()).any(|name| means(name, key))
+    }
+
+    pub fn held(&self, action: u8) -> bool {
+        self.bindings.iter().any(|binding| binding.rule.action == action && binding.holding)
+    }
+
+    fn set(&mut self, index: usize, holding: bool, time: u64) {
+        let action = self.bindings[index].rule.action;
+        let before = self.held(action);
+        self.bindings[index].holding = holding;
+        if self.held(action) != before {
+            self.edges.push((time, action, if holding { Pressed } else { Released }));
+        }
+    }
+
+    /// The clock reaches `time`, before any event of that millisecond.
+    pub fn reach(&mut self, time: u64) {
+        for index in 0..self.bindings.len() {
+            let Binding { rule, since, .. } = &self.bindings[index];
+            let (Some(since), Timing::Hold(wait, repeat)) = (since, rule.timing) else { continue };
+            if time == since + wait {
+                self.set(index, true, time);
+            } else if let Some((delay, interval)) = repeat
+                && time.checked_sub(since + wait + delay).is_some_and(|late| late % interval == 0)
+            {
+                self.edges.push((time, rule.action, Repeated));
+            }
+        }
+    }
+
+    pub fn press(&mut self, press: &Press) {
+        let steps = self.bindings.iter().map(|binding| &binding.rule.steps);
+        let chords: Vec<Keys> =
+            steps.filter(|s| s.len() == 1 && completes(press, &s[0])).map(|s| s[0].clone()).collect();
+        for index in 0..self.bindings.len() {
+            let Binding { rule, since, presses, .. } = &mut self.bindings[index];
+            presses.push(press.clone());
+            let outdone = rule.steps.len() == 1 && chords.iter().any(|chord| contains(chord, &rule.steps[0]));
+            if since.is_none() && !outdone && ends_with(presses, &rule.steps, rule.within) {
+                *since = Some(press.time);
+                if let Timing::Hold(0, _) = rule.timing {
+                    self.set(index, true, press.time);
+                }
+            }
+        }
+    }
+
+    /// Only `down` is still down.
+    pub fn release(&mut self, time: u64, down: &Keys, by_hand: bool) {
+        let mut tapped = Vec::new();
+        for index in 0..self.bindings.len() {
+            let Binding { rule, since, presses, .. } = &mut self.bindings[index];
+            if let Some(since) = since.take_if(|_| !all_down(&rule.steps[rule.steps.len() - 1], down)) {
+                if matches!(rule.timing, Timing::Tap(limit) if by_hand && time - since < limit) {
+                    tapped.push(index);
+                }
+                presses.clear();
+                self.set(index, false, time);
+            }
+        }
+        for holding in [true, false] {
+            tapped.iter().for_each(|&index| self.set(index, holding, time));
+        }
+    }
+
+    pub fn reset_sequences(&mut self) {
+        self.bindings.iter_mut().for_each(|binding| binding.presses.clear());
+    }
+}
