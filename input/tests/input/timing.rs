@@ -93,3 +93,13 @@ fn a_press_from_before_a_pause_is_not_buffered_after_it() {
     }
     assert!(!input.take_press("jump", ms(100)));
 }
+
+#[test]
+fn what_is_due_at_the_end_of_a_tick_belongs_to_the_next_as_an_event_would() {
+    let mut input = tap_or_hold();
+    feed(&mut input, "0 down E");
+    input.advance(ms(200));
+    assert_eq!(edges(&input), "");
+    input.advance(ms(200) + Duration::from_nanos(1));
+    assert_eq!(edges(&input), "200 hold pressed");
+}
