@@ -1,7 +1,10 @@
+// Three numbers from 0 to 1 for each cell, cut from one scrambled word.
 fn hash(cell: vec2f) -> vec3f {
-    var mixed = fract(cell.xyx * vec3f(0.1031, 0.1030, 0.0973));
-    mixed += dot(mixed, mixed.yxz + 33.33);
-    return fract((mixed.xxy + mixed.yzz) * mixed.zyx);
+    var word = bitcast<u32>(i32(cell.x)) * 40503u + bitcast<u32>(i32(cell.y)) * 2654435769u;
+    for (var turn = 0; turn < 3; turn++) {
+        word = (word ^ (word >> 15u)) * 2654435769u;
+    }
+    return vec3f((vec3u(word) >> vec3u(2u, 12u, 22u)) & vec3u(1023u)) / 1023.0;
 }
 
 // One star in each cell of a grid that drifts down.

@@ -7,7 +7,7 @@ use crate::layers::Change;
 use crate::{Context, Error, Layer, Result, SceneChange};
 
 /// More changes than this in one go are taken for layers that keep opening each other.
-const CHANGE_LIMIT: usize = 10_000;
+const CHANGE_LIMIT: usize = 1000;
 
 impl<Game> GameLoop<Game> {
     /// There is nothing to show yet, so this waits for what the scenes load.

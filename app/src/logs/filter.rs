@@ -1,4 +1,4 @@
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 
 use super::LogLevel;
 
@@ -18,5 +18,7 @@ pub(super) fn combine(games: &[String], level: LogLevel, filter: &str) -> Result
     let filter = parse_filter(filter)?;
     let others = filter.default_level().unwrap_or(level.min(LogLevel::Warn).filter());
     let games = games.iter().map(|game| (game, level.filter().max(others)));
-    Ok(Targets::new().with_default(others).with_targets(games).with_targets(filter))
+    // Drivers complain of each backend that a machine lacks. A failure that matters comes back as an error.
+    let drivers = (others <= LevelFilter::WARN).then_some(("wgpu_hal", LevelFilter::OFF));
+    Ok(Targets::new().with_default(others).with_targets(drivers).with_targets(games).with_targets(filter))
 }

@@ -135,3 +135,18 @@ fn tracy_starts_when_it_is_asked_for_and_takes_spans_that_are_not_logged() {
         crate::tasks::eventually(|| tracy_threads() > 0);
     });
 }
+
+#[test]
+fn ticks_updates_draws_and_passes_have_spans() {
+    let paint = |cx: &mut patchlight::Context<_>| {
+        cx.canvas.set_clear(patchlight::render::Color::WHITE);
+        Ok(())
+    };
+    let mut test = crate::diary::app().layer("world", paint).headless().unwrap();
+    let log = capture(|| test.step(1).unwrap());
+    for span in
+        ["tick{layer=\"world\"}", "update:", "draw{layer=\"world\"}", "render:pass{name=\"`world/canvas`"]
+    {
+        assert!(log.contains(span), "no {span} in {log}");
+    }
+}

@@ -66,7 +66,8 @@ fn random_trace(seed: u64) -> Trace {
         time += Duration::from_micros(random.u64(..12_000));
         let (key, point) = (keys[random.usize(..keys.len())], vec2(random.f32(), random.f32()) * 16.0);
         trace.push(match random.u8(..100) {
-            0 => Event::down(time, Button::D),
+            0 if random.bool() => Event::down(time, Button::D),
+            0 => Event::up(time, Button::D),
             1 => Event::blur(time),
             2 => Event::mark(time, format!("window {} 16", random.u32(16..20)).as_str()),
             3..8 => Event::text(time, "é"),
@@ -92,7 +93,8 @@ fn launch(frame_rate: u32, replay: Option<&Path>, record: Option<&Path>) -> Laun
 fn a_recording_replays_to_the_same_ticks_and_sound_at_30_60_and_144_frames_a_second() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("run.txt");
-    for seed in 0..4 {
+    let mut unseen = vec!["actor ", "combo", "charge", "fire", "level", "é"];
+    for seed in 0..6 {
         let mut live = app().layer("actor", Actor).tasks(Tasks::with_threads(1)).headless_with(&launch(
             47,
             None,
@@ -102,11 +104,7 @@ fn a_recording_replays_to_the_same_ticks_and_sound_at_30_60_and_144_frames_a_sec
         live.run_until(Duration::from_secs(2))?;
         let sound = live.sound().to_vec();
         let ticks = live.finish()?;
-        assert!(
-            ["actor ", "combo", "charge", "fire", "é"]
-                .iter()
-                .all(|word| ticks.iter().any(|tick| tick.contains(word)))
-        );
+        unseen.retain(|word| ticks.iter().all(|tick| !tick.contains(word)));
 
         for frame_rate in [30, 60, 144] {
             let other = app().size(99, 99).tick_rate(7).layer("actor", Actor);
@@ -120,6 +118,7 @@ fn a_recording_replays_to_the_same_ticks_and_sound_at_30_60_and_144_frames_a_sec
             );
         }
     }
+    assert!(unseen.is_empty(), "no trace led to {unseen:?}");
     Ok(())
 }
 

@@ -25,6 +25,7 @@ pub(super) struct Current {
 
 impl Renderer {
     pub(super) fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<bool> {
+        let _span = tracing::debug_span!("render").entered();
         stack.begin();
         let mut drawn = self.recover().and_then(|()| self.run(&mut stack, time));
         if drawn.is_err() && self.gpu.loss().is_some() {
@@ -94,7 +95,6 @@ impl Renderer {
                     after: &mut |_, _| {},
                 };
                 stage.record(gpu, encoder, take);
-                stage.hold(encoder, stack);
                 show(encoder, Some(stage), 0)
             })
         } else {

@@ -23,6 +23,8 @@ pub(super) struct Stage {
     jobs: Vec<Option<Job>>,
     /// By value: something looks at it after its pass.
     wanted: Vec<bool>,
+    /// By layer: its loops stand still.
+    held: Vec<bool>,
     /// The passes have to send all their data again.
     pub afresh: bool,
 }
@@ -78,7 +80,8 @@ impl Stage {
         let read = plan.steps().flat_map(Step::reads).map(|read| read.value());
         read.chain(compiled.shown()).for_each(|value| wanted[value.index()] = true);
         let skipping = Skipping::new(&compiled);
-        let mut stage = Self { compiled, size, stores, skipping, uniforms, jobs, wanted, afresh: true };
+        let mut stage =
+            Self { compiled, size, stores, skipping, uniforms, jobs, wanted, held: Vec::new(), afresh: true };
         stage.merge();
         Ok(stage)
     }
@@ -103,6 +106,8 @@ impl Stage {
         stack: &Stack<'_, '_>,
         moment: Moment,
     ) -> Result<()> {
+        self.held.clear();
+        self.held.extend(stack.0.iter().map(|layer| layer.is_held));
         let Self { compiled, uniforms, jobs, skipping, .. } = self;
         for step in compiled.plan.steps() {
             let (before, rest) = jobs.split_at_mut(step.index());
@@ -137,6 +142,7 @@ impl Stage {
         });
         let mut chosen = chosen.peekable();
         while let Some((job, cx)) = chosen.next() {
+            let _span = tracing::debug_span!("pass", name = job.label).entered();
             take.timer.iter_mut().for_each(|timer| timer.start(encoder, cx.step));
             job.do_chores(encoder, &cx);
             if job.work == Work::Records {
@@ -158,18 +164,18 @@ impl Stage {
             take.timer.iter_mut().for_each(|timer| timer.stop(encoder));
             (take.after)(cx.step, encoder);
         }
+        self.hold(encoder, side);
     }
 
     /// Puts back the previous frames of the layers that are held, so that the next frame starts from the same ones.
     ///
     /// Only those in loops: the others come to rest by themselves.
-    pub fn hold(&self, encoder: &mut wgpu::CommandEncoder, stack: &Stack<'_, '_>) {
-        let is_held =
-            |&step: &Step<'_>| self.compiled.layer(step).is_some_and(|layer| stack.0[layer].is_held);
+    fn hold(&self, encoder: &mut wgpu::CommandEncoder, side: usize) {
+        let is_held = |&step: &Step<'_>| self.compiled.layer(step).is_some_and(|layer| self.held[layer]);
         let loops = self.compiled.plan.groups().filter(|group| group.stride().is_some());
         let values = loops.flat_map(Group::steps).filter(is_held).flat_map(Step::outputs);
         for value in values.filter(|value| matches!(value.place(), Place::History(_))) {
-            self.last(value).copy_to(encoder, self.stores.of(value, self.stores.side));
+            self.stores.of(value, 1 - side).copy_to(encoder, self.stores.of(value, side));
         }
     }
 

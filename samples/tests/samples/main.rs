@@ -2,7 +2,9 @@
 //!
 //! The tests that need a display and a sound card fail unless they run under `scripts/with-devices`.
 
+mod comets;
 mod desktop;
+mod flags;
 mod lights;
 mod lit;
 mod particles;

@@ -37,7 +37,7 @@ impl Layer<Game> for Pause {
         cx.frame.add(Blur::new("backdrop").reads("below"));
         cx.frame.output("backdrop");
         cx.canvas.set_view(VIEW);
-        cx.canvas.set_clear(Color::BLACK.opacity(0.45));
+        cx.canvas.set_clear(Color::BLACK.opacity(0.9));
         for (action, key, pad) in [
             (Menu::Resume, "Escape", "PadStart"),
             (Menu::Previous, "Up", "PadUp"),
