@@ -1,0 +1,1 @@
+//! Game UI, declared every frame and drawn into a named target.
