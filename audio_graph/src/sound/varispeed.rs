@@ -36,20 +36,34 @@ impl Varispeed {
     }
 
     /// Plays one frame for each speed. `make` fills interleaved samples.
+    ///
+    /// It makes just the frames that it reads, so where a call ends does not decide when a command is heard.
     pub fn play(&mut self, speeds: &[f32], [left, right]: [&mut [f32]; 2], mut make: impl FnMut(&mut [f32])) {
-        for (index, &speed) in speeds.iter().enumerate() {
-            let (step, fraction) = ((f64::from(speed) * FRAME as f64) as u64, self.place % FRAME);
-            let kernel =
-                (step != FRAME || fraction != 0).then(|| Kernel::for_step(self.kernels, speed.into()));
-            let reach = kernel.map_or(0, |kernel| kernel.reach);
-            if self.frame() + reach >= self.filled {
-                let to_come: f32 = speeds[index..speeds.len() - 1].iter().sum();
-                self.refill(reach + 1 + (to_come as usize).min(GULP), &mut make);
+        let length = GULP / speeds.iter().fold(1.0, |most, &speed| speed.max(most)).ceil() as usize;
+        let mut outs = left.iter_mut().zip(right);
+        for speeds in speeds.chunks(length) {
+            let (mut place, mut end) = (self.place, 0);
+            for &speed in speeds {
+                let (kernel, next) = self.gear(place, speed);
+                (end, place) =
+                    (end.max((place / FRAME) as usize + kernel.map_or(0, |kernel| kernel.reach) + 1), next);
             }
-            [left[index], right[index]] =
-                kernel.map_or(self.window[self.frame()], |kernel| self.between(kernel));
-            self.place += step + if step == FRAME { CREEP.min((FRAME - fraction) % FRAME) } else { 0 };
+            if end > self.filled {
+                self.refill(end - self.frame(), &mut make);
+            }
+            for (&speed, (left, right)) in speeds.iter().zip(&mut outs) {
+                let (kernel, next) = self.gear(self.place, speed);
+                [*left, *right] = kernel.map_or(self.window[self.frame()], |kernel| self.between(kernel));
+                self.place = next;
+            }
         }
+    }
+
+    /// The kernel to read a place with, unless it is hit exactly at speed 1, and the next place.
+    fn gear(&self, place: u64, speed: f32) -> (Option<&'static Kernel>, u64) {
+        let (step, fraction) = ((f64::from(speed) * FRAME as f64) as u64, place % FRAME);
+        let kernel = (step != FRAME || fraction != 0).then(|| Kernel::for_step(self.kernels, speed.into()));
+        (kernel, place + step + if step == FRAME { CREEP.min((FRAME - fraction) % FRAME) } else { 0 })
     }
 
     fn frame(&self) -> usize {

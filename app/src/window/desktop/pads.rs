@@ -78,6 +78,12 @@ fn named(button: PadButton) -> Option<Button> {
         PadButton::DPadDown => Button::PAD_DOWN,
         PadButton::DPadLeft => Button::PAD_LEFT,
         PadButton::DPadRight => Button::PAD_RIGHT,
+        PadButton::Misc1 => Button::PAD_MISC,
+        PadButton::Touchpad => Button::PAD_TOUCHPAD,
+        PadButton::RightPaddle1 => Button::PAD_PADDLE_1,
+        PadButton::LeftPaddle1 => Button::PAD_PADDLE_2,
+        PadButton::RightPaddle2 => Button::PAD_PADDLE_3,
+        PadButton::LeftPaddle2 => Button::PAD_PADDLE_4,
         _ => return None,
     })
 }
