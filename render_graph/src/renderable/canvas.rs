@@ -1,5 +1,6 @@
 mod camera;
 mod drawing;
+mod kept;
 mod marks;
 mod material;
 mod pass;
@@ -8,6 +9,7 @@ mod quad;
 mod sheet;
 mod sprite;
 mod table;
+mod trim;
 mod views;
 
 use glam::Vec2;
@@ -15,6 +17,7 @@ use patchlight_files::Files;
 use patchlight_graph::{Input, NodeType};
 
 pub use self::camera::Camera2d;
+use self::kept::Kept;
 pub use self::marks::{Label, Polyline, Shape};
 pub use self::material::CanvasMaterial;
 use self::pass::CanvasPass;
@@ -57,6 +60,7 @@ pub struct Canvas {
     /// Made when text is first needed.
     fonts: Option<Fonts>,
     sheet: Sheet,
+    kept: Kept,
 }
 
 renderable!(Canvas, Canvas::new("removed"));
@@ -65,7 +69,14 @@ impl Canvas {
     /// An empty, transparent canvas.
     pub fn new(name: &str) -> Self {
         let (declaration, framing) = (Declaration::new(name), Framing::default());
-        Self { declaration, framing, reads: Vec::new(), fonts: None, sheet: Sheet::new() }
+        Self {
+            declaration,
+            framing,
+            reads: Vec::new(),
+            fonts: None,
+            sheet: Sheet::new(),
+            kept: Kept::default(),
+        }
     }
 
     /// Sets the colour that fills the first target before anything is drawn.
@@ -108,6 +119,21 @@ impl Canvas {
     target_settings!();
     more_settings!();
     sharing_settings!();
+
+    /// Replaces all that it [reads](Self::reads). The same list as before needs no new plan.
+    ///
+    /// Sprites that are already drawn or [kept](Self::keep) stay with their targets, which must still be listed.
+    pub fn set_reads<'a>(&mut self, targets: impl IntoIterator<Item = &'a str>) {
+        let reads: Vec<Source> = targets.into_iter().map(Source::from).collect();
+        if reads == self.reads {
+            return;
+        }
+        for sheet in [&mut self.sheet].into_iter().chain(self.kept.spare.as_deref_mut()) {
+            sheet.follow_reads(&self.reads, &reads);
+        }
+        self.declaration.revise().reads = (0..).map(read_port).zip(reads.iter().cloned()).collect();
+        self.reads = reads;
+    }
 
     /// Changes the [clear colour](Self::clear).
     pub fn set_clear(&mut self, color: Color) {
@@ -227,10 +253,10 @@ impl Kind for Canvas {
     }
 
     fn begin_frame(&mut self) {
-        self.sheet.seal();
+        self.seal();
     }
 
     fn end_frame(&mut self) {
-        self.sheet.turn();
+        self.turn();
     }
 }

@@ -47,6 +47,9 @@ fn canvas_texel(uv: vec2f) -> vec2f {
         least = select(select(near, extent - far, is_far), vec2f(0.0), is_near);
         most = select(select(extent - far, extent, is_far), near, is_near);
         share = (point - start) / max(end - start, vec2f(1e-6));
+    } else if canvas_has(CANVAS_TRIMMED) {
+        let area = canvas_entry(canvas_in.words.w + 1u);
+        share = area.xy + uv * area.zw;
     }
     // Half a texel inside, the filter reaches no neighbour.
     return min(max(mix(least, most, share), least + 0.5), max(most - 0.5, vec2f(0.5)));
@@ -92,19 +95,36 @@ fn canvas_mark() -> Mark {
     let pixel = canvas_in.position.xy;
     let world = canvas_apply(canvas_view.inverse, pixel - canvas_view.offset);
     let uv = canvas_in.point.xy;
+    var color = canvas_in.color;
+    if canvas_has(CANVAS_LINEAR | CANVAS_RADIAL) {
+        color = canvas_gradient();
+    }
     // An emoji keeps its own colours.
-    let tint = select(canvas_in.color, canvas_in.color.aaaa, canvas_kind() == CANVAS_GLYPH && !canvas_has(CANVAS_MASK));
-    return Mark(tint * picture_at(uv), canvas_in.color, uv, world, pixel, canvas_normal());
+    let tint = select(color, color.aaaa, canvas_kind() == CANVAS_GLYPH && !canvas_has(CANVAS_MASK));
+    return Mark(tint * picture_at(uv), color, uv, world, pixel, canvas_normal());
 }
 
 // How much of the pixel at `point` a rounded box covers.
-fn canvas_box(point: vec2f, half: vec2f, wanted_radius: f32) -> f32 {
+fn canvas_box(point: vec2f, half: vec2f, radii: vec4f) -> f32 {
+    let pair = select(radii.wz, radii.xy, point.y < 0.0);
     // Exact for an upright box, however thin, so that hairlines fade and do not flicker.
     let overlap = saturate(min(point + 0.5, half) - max(point - 0.5, -half));
-    let radius = min(wanted_radius, min(half.x, half.y));
+    let radius = min(select(pair.y, pair.x, point.x < 0.0), min(half.x, half.y));
     let beyond = abs(point) - half + radius;
     let corner = saturate(0.5 + radius - length(beyond));
     return min(overlap.x * overlap.y, select(1.0, corner, radius > 0.0 && all(beyond > vec2f(0.0))));
+}
+
+// A box that may be blurred, with its edge moved inwards.
+fn canvas_inset_box(inset: f32) -> f32 {
+    let shape = canvas_in.first;
+    let radii = min(canvas_in.second, vec4f(min(shape.x, shape.y))) - inset;
+    if shape.z > 0.0 {
+        // A pixel's own width blurs a little too.
+        let scale = inverseSqrt(shape.z * shape.z + 1.0 / 12.0);
+        return canvas_blurred_box(canvas_in.point.zw * scale, (shape.xy - inset) * scale, radii * scale);
+    }
+    return canvas_box(canvas_in.point.zw, shape.xy - inset, radii);
 }
 
 fn canvas_distance(point: vec2f, start: vec2f, end: vec2f) -> f32 {
@@ -153,13 +173,14 @@ fn canvas_coverage(world: vec2f) -> f32 {
         return 0.0;
     }
     var covered = 1.0;
-    let shape = canvas_in.first;
     if canvas_kind() == CANVAS_BOX {
-        covered = canvas_box(canvas_in.point.zw, shape.xy, shape.z);
+        covered = canvas_inset_box(0.0);
         if canvas_has(CANVAS_OUTLINED) {
-            let radius = min(shape.z, min(shape.x, shape.y));
-            covered -= canvas_box(canvas_in.point.zw, shape.xy - shape.w, radius - shape.w);
+            covered -= canvas_inset_box(canvas_in.first.w);
         }
+    } else if canvas_has(CANVAS_ROUNDED) {
+        let density = canvas_view.density;
+        covered = canvas_box(canvas_in.point.zw, 0.5 * canvas_in.size.xy * density, canvas_entry(canvas_in.words.w) * density);
     } else if canvas_kind() == CANVAS_POLYGON {
         covered = canvas_polygon();
     } else if canvas_kind() == CANVAS_SEGMENT {

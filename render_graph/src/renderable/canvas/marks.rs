@@ -1,9 +1,11 @@
 //! The things on a canvas, which the caller can adjust right after drawing them.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::quad::Quad;
 use super::sheet::Sheet;
+use super::trim::{Trim, length};
+use crate::Color;
 
 /// The options of every mark. Its quads are those of its `sheet` from `first` on.
 macro_rules! mark_options {
@@ -68,10 +70,61 @@ impl<'a> Shape<'a> {
     /// Rounds its corners, by at most half of its shorter side. Those of a polygon stay sharp.
     #[inline]
     pub fn rounded(mut self, radius: f32) -> Self {
-        if self.quad().flags & Quad::KIND == Quad::BOX {
-            self.quad().detail[0] = radius.max(0.0).to_bits();
+        match self.quad().flags & (Quad::KIND | Quad::TRIMMED) {
+            Quad::BOX => self.quad().detail[0] = radius.max(0.0).to_bits(),
+            flags if flags == Quad::BOX | Quad::TRIMMED => self.trim().radii = Vec4::splat(length(radius)),
+            _ => {}
         }
         self
+    }
+
+    /// [Rounds](Self::rounded) each corner by its own radius: top left, top right, bottom right, bottom left.
+    #[inline]
+    pub fn corners(mut self, radii: [f32; 4]) -> Self {
+        if radii == [radii[0]; 4] {
+            return self.rounded(radii[0]);
+        }
+        if self.quad().flags & Quad::KIND == Quad::BOX {
+            self.trim().radii = radii.map(length).into();
+        }
+        self
+    }
+
+    /// Fades from its colour to another, over its whole extent in a direction: `[0.0, 1.0]` is top to bottom.
+    ///
+    /// The direction turns with the shape. Colours are mixed in Oklab, and dithered.
+    pub fn gradient(self, to: Color, direction: impl Into<Vec2>) -> Self {
+        self.fade(to, direction.into().normalize_or(Vec2::Y), Trim::LINEAR)
+    }
+
+    /// A [gradient](Self::gradient) from its colour at the centre to `edge` at the ellipse that touches its sides.
+    pub fn radial(self, edge: Color) -> Self {
+        self.fade(edge, Vec2::ZERO, Trim::RADIAL)
+    }
+
+    /// Softens it into a shadow, as a CSS blur radius does: by a Gaussian whose deviation is half of `radius`.
+    ///
+    /// It reaches one and a half times `radius` beyond its edge. A polygon stays sharp.
+    pub fn blurred(mut self, radius: f32) -> Self {
+        if self.quad().flags & Quad::KIND == Quad::BOX {
+            self.trim().rest.w = length(radius);
+        }
+        self
+    }
+
+    fn fade(mut self, to: Color, direction: Vec2, kind: f32) -> Self {
+        let trim = self.trim();
+        (trim.paint, trim.rest) = (to.to_array().into(), direction.extend(kind).extend(trim.rest.w));
+        self
+    }
+
+    fn trim(&mut self) -> &mut Trim {
+        let is_box = self.quad().flags & Quad::KIND == Quad::BOX;
+        self.sheet.trim(self.first, |[detail, _]| Trim {
+            radii: Vec4::splat(if is_box { length(f32::from_bits(detail)) } else { detail as f32 }),
+            paint: Vec4::ZERO,
+            rest: Vec4::ZERO,
+        })
     }
 
     /// Keeps only a band of this width, inside its edge.

@@ -156,8 +156,7 @@ impl CanvasPass {
         let (content, atlas) = (&canvas.sheet.content, &mut cx.uploads.atlas);
         // An atlas that grows starts empty, and then all has to be packed again.
         loop {
-            let (generation, mut table, mut starts) =
-                (atlas.generation, Table::new(&content.points), Vec::new());
+            let (generation, mut table, mut starts) = (atlas.generation, Table::new(content), Vec::new());
             for view in views {
                 if !content.runs().any(|(_, state)| view.shows(state.audience)) {
                     starts.push(0);
@@ -211,7 +210,8 @@ impl CanvasPass {
             clear.into_iter().chain(views.iter().copied().zip(starts.iter().copied().map(Some)))
         {
             let Some(scissor) = view.scissor(None, size) else { continue };
-            let block = |clip| ViewBlock::new(&view, size, start.unwrap_or(0), clip);
+            let block =
+                |clip| ViewBlock::new(&view, size, start.unwrap_or(0), content.points.len() as u32, clip);
             let unclipped = add(bytemuck::bytes_of(&block(None)));
             if view.backdrop != Color::TRANSPARENT {
                 draws.push(Draw { offsets: [unclipped, 0], scissor, ..plain.clone() });

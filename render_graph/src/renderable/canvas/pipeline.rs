@@ -10,7 +10,8 @@ use super::quad::Quad;
 use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, layout, sampled};
 use crate::{Blend, Result};
 
-pub(super) const CANVAS_WGSL: &str = concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl"));
+pub(super) const CANVAS_WGSL: &str =
+    concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl"), include_str!("paint.wgsl"));
 
 /// The target that gets the normals of sprites.
 const NORMAL: &str = "normal";

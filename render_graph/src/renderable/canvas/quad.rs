@@ -39,8 +39,10 @@ impl Quad {
     pub const UNPACKED: u32 = 1 << 7;
     pub const FLIP_X: u32 = 1 << 8;
     pub const FLIP_Y: u32 = 1 << 9;
+    /// The first of its `detail` is the index of a [`Trim`](super::trim::Trim), which holds what that would.
+    pub const TRIMMED: u32 = 1 << 10;
 
-    pub const SLOT_SHIFT: u32 = 10;
+    pub const SLOT_SHIFT: u32 = 11;
     pub const MOST_SLOTS: usize = 1 << (32 - Self::SLOT_SHIFT);
 
     #[inline]

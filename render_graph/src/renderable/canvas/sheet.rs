@@ -10,9 +10,10 @@ use glam::Vec2;
 
 use super::CanvasMaterial;
 use super::quad::Quad;
+use super::trim::Trim;
 use crate::renderable::fresh_stamp;
 use crate::text::Glyph;
-use crate::{Blend, Texture};
+use crate::{Blend, Source, Texture};
 
 const RECENT: usize = 256;
 const NO_TEXTURE: (u64, u32) = (u64::MAX, 0);
@@ -87,6 +88,7 @@ pub(super) struct Content {
     runs: Vec<(usize, State)>,
     pub slots: Vec<Slot>,
     pub points: Vec<Vec2>,
+    pub trims: Vec<Trim>,
     /// The least and the greatest corner of each.
     pub clips: Vec<[Vec2; 2]>,
     material_identities: Vec<u64>,
@@ -101,6 +103,7 @@ impl Content {
     /// Stops at the first difference.
     fn is_same(&self, other: &Self) -> bool {
         bytemuck::cast_slice::<_, u8>(&self.quads) == bytemuck::cast_slice::<_, u8>(&other.quads)
+            && bytemuck::cast_slice::<_, u8>(&self.trims) == bytemuck::cast_slice::<_, u8>(&other.trims)
             && (&self.runs, &self.slots, &self.points) == (&other.runs, &other.slots, &other.points)
             && (&self.clips, &self.material_identities) == (&other.clips, &other.material_identities)
     }
@@ -224,6 +227,16 @@ impl Sheet {
         }
     }
 
+    /// The trim of a quad. If it has none yet, `make` gives one from its `detail`.
+    pub fn trim(&mut self, quad: usize, make: impl FnOnce([u32; 2]) -> Trim) -> &mut Trim {
+        let (quad, trims) = (&mut self.content.quads[quad], &mut self.content.trims);
+        if quad.flags & Quad::TRIMMED == 0 {
+            trims.push(make(quad.detail));
+            (quad.detail[0], quad.flags) = (trims.len() as u32 - 1, quad.flags | Quad::TRIMMED);
+        }
+        &mut trims[quad.detail[0] as usize]
+    }
+
     /// Adds a rectangle, less what lies outside the scope's.
     pub fn clip(&mut self, corner: Vec2, size: Vec2) -> u32 {
         let far = corner + size;
@@ -276,7 +289,38 @@ impl Sheet {
     /// Starts the next frame, in the memory of the one before this.
     pub fn turn(&mut self) {
         std::mem::swap(&mut self.content, self.before.0.get_or_insert_default());
-        let Content { quads, runs, slots, points, clips, material_identities } = &mut self.content;
+        self.empty();
+    }
+
+    /// Makes the next seal give a new stamp.
+    pub fn forget_before(&mut self) {
+        self.before.0 = None;
+    }
+
+    /// It changes with anything that is added.
+    pub fn extent(&self) -> [usize; 5] {
+        let Content { quads, slots, points, clips, .. } = &self.content;
+        [quads.len(), slots.len(), points.len(), clips.len(), self.materials.len()]
+    }
+
+    /// Keeps each sprite of a target with that target, as the canvas's list of them changes.
+    pub fn follow_reads(&mut self, old: &[Source], new: &[Source]) {
+        for slot in &mut self.content.slots {
+            if let Slot::Look(Look { picture: Picture::Read(index), .. }) = slot
+                && let Some(read) = old.get(*index)
+            {
+                *index = new.iter().position(|other| other == read).unwrap_or_else(|| {
+                    self.mistake.get_or_insert(format!("it draws `{}`, which it no longer reads", read.name));
+                    0
+                });
+            }
+        }
+        self.slot_of = self.content.slots.iter().copied().zip(0..).collect();
+    }
+
+    pub fn empty(&mut self) {
+        let Content { quads, runs, slots, points, trims, clips, material_identities } = &mut self.content;
+        trims.clear();
         quads.clear();
         runs.clear();
         slots.clear();

@@ -1,8 +1,9 @@
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::marks::mark_options;
 use super::quad::Quad;
 use super::sheet::{Look, Sheet, Slot};
+use super::trim::{Trim, length};
 use crate::{Color, Texture};
 
 /// A sprite that was just drawn. Its options can come in any order.
@@ -18,6 +19,8 @@ pub struct Sprite<'a> {
     scale: f32,
     /// Until then, the size follows the region.
     is_sized: bool,
+    /// The size of its area, once it has a trim.
+    share: Option<Vec2>,
 }
 
 impl<'a> Sprite<'a> {
@@ -25,7 +28,16 @@ impl<'a> Sprite<'a> {
     pub(super) fn new(sheet: &'a mut Sheet, flags: u32, at: Vec2, size: Vec2) -> Self {
         // A region is cut to its picture, so the largest one is the whole.
         let quad = Quad { detail: [0, u32::MAX], ..Quad::new(Quad::SPRITE | flags, at, size, Color::WHITE) };
-        Self { first: sheet.push(quad), sheet, at, origin: None, size, scale: 1.0, is_sized: false }
+        Self {
+            first: sheet.push(quad),
+            sheet,
+            at,
+            origin: None,
+            size,
+            scale: 1.0,
+            is_sized: false,
+            share: None,
+        }
     }
 
     #[inline]
@@ -35,7 +47,8 @@ impl<'a> Sprite<'a> {
 
     #[inline]
     fn place(mut self) -> Self {
-        let size = self.size * self.scale;
+        let size = self.share.filter(|_| !self.is_sized).map_or(self.size, |share| share * self.size);
+        let size = size * self.scale;
         self.quad().size = size;
         if let Some(origin) = self.origin {
             self.quad().center = self.at - Vec2::from_angle(self.quad().rotation).rotate(origin * size);
@@ -60,11 +73,43 @@ impl<'a> Sprite<'a> {
     pub fn region(mut self, corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
         let whole = |pair: Vec2| (pair + 0.5).as_u16vec2();
         let (corner, size) = (whole(corner.into()), whole(size.into()));
-        self.quad().detail = [corner, size].map(|pair| u32::from(pair.x) | u32::from(pair.y) << 16);
+        let detail = [corner, size].map(|pair| u32::from(pair.x) | u32::from(pair.y) << 16);
+        match self.share {
+            None => self.quad().detail = detail,
+            Some(_) => self.trim().rest = unpack(detail),
+        }
         if !self.is_sized {
             self.size = size.as_vec2();
         }
         self.place()
+    }
+
+    /// Shows only a part of its picture or region, given in shares of that from 0 to 1.
+    ///
+    /// It is filtered with the pixels around it, and beyond the picture it shows those of the edge.
+    pub fn area(mut self, corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
+        let (corner, size) = (corner.into(), size.into());
+        let area = Vec4::new(corner.x, corner.y, size.x, size.y);
+        let area = if area.is_finite() { area } else { Vec4::ZERO };
+        self.trim().paint = area;
+        Self { share: Some(Vec2::new(area.z, area.w).abs()), ..self }.place()
+    }
+
+    /// Rounds its corners, and makes its edge smooth: top left, top right, bottom right, bottom left.
+    ///
+    /// The radii are in logical pixels, and at most half of its shorter side.
+    pub fn corners(mut self, radii: [f32; 4]) -> Self {
+        if self.share.is_some() || radii != [0.0; 4] {
+            self.trim().radii = radii.map(length).into();
+        }
+        self
+    }
+
+    #[inline]
+    fn trim(&mut self) -> &mut Trim {
+        self.share.get_or_insert(Vec2::ONE);
+        let paint = Vec4::new(0.0, 0.0, 1.0, 1.0);
+        self.sheet.trim(self.first, |detail| Trim { radii: Vec4::ZERO, paint, rest: unpack(detail) })
     }
 
     /// Sets which of its points lies at its position, from `[0, 0]` at the top left to `[1, 1]`, instead of the centre.
@@ -130,4 +175,9 @@ impl<'a> Sprite<'a> {
     }
 
     mark_options!();
+}
+
+/// The corner and the size of a region.
+fn unpack([corner, size]: [u32; 2]) -> Vec4 {
+    [corner & 0xffff, corner >> 16, size & 0xffff, size >> 16].map(|part| part as f32).into()
 }

@@ -1,13 +1,13 @@
-//! What quads look up: the points of polygons, and where each slot's pictures are on this GPU.
+//! What quads look up: the points of polygons, the trims, and where each slot's pictures are on this GPU.
 //!
 //! It is a texture, since not every GL can read a buffer from a vertex shader.
 
 use std::rc::Rc;
 
-use glam::{UVec2, UVec3, Vec2, Vec4};
+use glam::{UVec2, UVec3, Vec4};
 
 use super::Canvas;
-use super::sheet::{Look, Picture, Slot};
+use super::sheet::{Content, Look, Picture, Slot};
 use super::views::View;
 use crate::Result;
 use crate::gpu::{Atlas, Gpu, Spot, Target};
@@ -26,11 +26,11 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(points: &[Vec2]) -> Self {
-        Self {
-            texels: points.iter().map(|point| Vec4::new(point.x, point.y, 0.0, 0.0)).collect(),
-            spots: Vec::new(),
-        }
+    /// The trims start where the points end.
+    pub fn new(content: &Content) -> Self {
+        let points = content.points.iter().map(|point| Vec4::new(point.x, point.y, 0.0, 0.0));
+        let trims = bytemuck::cast_slice::<_, Vec4>(&content.trims).iter().copied();
+        Self { texels: points.chain(trims).collect(), spots: Vec::new() }
     }
 
     /// Adds the slots for one view, whose glyphs have its density, and returns where they start.

@@ -1,4 +1,4 @@
-// Places one quad for each instance. quad.rs and table.rs give the meaning of the numbers.
+// Places one quad for each instance. quad.rs, trim.rs and table.rs give the meaning of the numbers.
 // Every name starts with `canvas`, since a material's own text shares this module.
 
 const CANVAS_BACKDROP = 0u;
@@ -16,9 +16,13 @@ const CANVAS_PIXELATED = 64u;
 const CANVAS_UNPACKED = 128u;
 const CANVAS_FLIP_X = 256u;
 const CANVAS_FLIP_Y = 512u;
+const CANVAS_TRIMMED = 1024u;
 // Where a quad has its slot, a fragment has these.
-const CANVAS_MASK = 1024u;
-const CANVAS_SLICED = 2048u;
+const CANVAS_MASK = 2048u;
+const CANVAS_SLICED = 4096u;
+const CANVAS_LINEAR = 8192u;
+const CANVAS_RADIAL = 16384u;
+const CANVAS_ROUNDED = 32768u;
 
 struct CanvasView {
     // The columns of the matrix from the world to pixels, and of its inverse.
@@ -32,6 +36,7 @@ struct CanvasView {
     grid: f32,
     slots: u32,
     is_clipped: u32,
+    trims: u32,
 }
 
 struct CanvasQuad {
@@ -48,17 +53,19 @@ struct CanvasFragment {
     // From 0 to 1 over the mark, and then in pixels from the centre of a shape.
     @location(0) point: vec4f,
     @location(1) @interpolate(flat, either) color: vec4f,
-    // A picture's corner and size in texels. A box's half size, radius and outline. A segment's ends.
+    // A picture's corner and size in texels. A shape's half size, its blur's deviation and its outline. A segment's ends.
     @location(2) @interpolate(flat, either) first: vec4f,
-    // A normal map's corner and size. The far ends of a segment's neighbours.
+    // A normal map's corner and size. A box's radii. The far ends of a segment's neighbours.
     @location(3) @interpolate(flat, either) second: vec4f,
+    // A nine-slice's. The colour that a gradient ends in.
     @location(4) @interpolate(flat, either) borders: vec4f,
     // Where the picture's x and y point in the target.
     @location(5) @interpolate(flat, either) basis: vec4f,
-    // A sprite's size, and its mipmap level. A segment's width.
+    // A sprite's size, and its mipmap level. A segment's width. A gradient's direction.
     @location(6) @interpolate(flat, either) size: vec3f,
     // The flags, and the pages of the picture and the normal map. For a polygon, its first point and their count.
-    @location(7) @interpolate(flat, either) words: vec3u,
+    // Last, where a sprite's trim is in the table.
+    @location(7) @interpolate(flat, either) words: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> canvas_view: CanvasView;
@@ -79,29 +86,47 @@ fn canvas_pixel(point: vec2f) -> vec2f {
 // Each of these fills in what its kind needs, and returns the corner's place in pixels.
 
 fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> vec2f {
-    let slot = canvas_view.slots + 4u * (quad.flags >> 10u);
+    let slot = canvas_view.slots + 4u * (quad.flags >> 11u);
     let picture = canvas_entry(slot);
     let normals = canvas_entry(slot + 1u);
     let pages = canvas_entry(slot + 2u);
     let borders = canvas_entry(slot + 3u);
-    let corner = min(vec2f(vec2u(quad.detail.x & 0xffffu, quad.detail.x >> 16u)), picture.zw);
-    let extent = min(vec2f(vec2u(quad.detail.y & 0xffffu, quad.detail.y >> 16u)), picture.zw - corner);
-    if any(extent == vec2f(0.0)) {
+    let size = quad.bounds.zw;
+    let is_sliced = any(borders > vec4f(0.0));
+    var region = vec4f((quad.detail.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
+    var area = vec4f(0.0, 0.0, 1.0, 1.0);
+    var unit = (*out).point.xy;
+    let trim = canvas_view.trims + 3u * quad.detail.x;
+    if (quad.flags & CANVAS_TRIMMED) != 0u {
+        area = canvas_entry(trim + 1u);
+        region = canvas_entry(trim + 2u);
+        if any(canvas_entry(trim) > vec4f(0.0)) {
+            // One more pixel on each side holds the smooth edge.
+            unit += (2.0 * unit - 1.0) / max(abs(size) * canvas_view.density, vec2f(1e-3));
+            (*out).words.x |= CANVAS_ROUNDED;
+        }
+    }
+    var corner = min(region.xy, picture.zw);
+    var extent = min(region.zw, picture.zw - corner);
+    if is_sliced {
+        // Borders are whole texels, so here the area is too.
+        let ends = round(saturate(vec4f(area.xy, area.xy + area.zw)) * extent.xyxy);
+        corner += ends.xy;
+        extent = ends.zw - ends.xy;
+    }
+    if any(extent <= vec2f(0.0)) || any(area.zw == vec2f(0.0)) {
         return vec2f(0.0);
     }
-    let unit = (*out).point.xy;
     let flips = (vec2u(quad.flags) & vec2u(CANVAS_FLIP_X, CANVAS_FLIP_Y)) != vec2u(0u);
-    let size = quad.bounds.zw;
     let ratio = normals.zw / picture.zw;
-    let is_sliced = any(borders > vec4f(0.0));
-    let texels = select(extent / abs(size), vec2f(1.0), is_sliced) / canvas_view.density;
-    (*out).point = vec4f(select(unit, 1.0 - unit, flips), 0.0, 0.0);
+    let texels = select(extent * abs(area.zw) / abs(size), vec2f(1.0), is_sliced) / canvas_view.density;
+    (*out).point = vec4f(select(unit, 1.0 - unit, flips), (unit - 0.5) * abs(size) * canvas_view.density);
     (*out).first = vec4f(picture.xy + corner, extent);
     (*out).second = vec4f(normals.xy + corner * ratio, extent * ratio);
     (*out).borders = borders;
     (*out).basis *= (sign(size) * select(vec2f(1.0), vec2f(-1.0), flips)).xxyy;
     (*out).size = vec3f(abs(size), max(log2(max(texels.x, texels.y)), 0.0));
-    (*out).words = vec3u((*out).words.x | select(0u, CANVAS_SLICED, is_sliced), vec2u(pages.xy));
+    (*out).words = vec4u((*out).words.x | select(0u, CANVAS_SLICED, is_sliced), vec2u(pages.xy), trim);
 
     var center = canvas_pixel(quad.bounds.xy);
     if canvas_view.grid > 0.0 {
@@ -115,7 +140,7 @@ fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragmen
 }
 
 fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
-    let slot = canvas_view.slots + 4u * (quad.flags >> 10u);
+    let slot = canvas_view.slots + 4u * (quad.flags >> 11u);
     var cell = canvas_entry(slot);
     let placing = canvas_entry(slot + 1u);
     let page = canvas_entry(slot + 2u);
@@ -128,21 +153,36 @@ fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
         (*out).words.x |= select(0u, CANVAS_PIXELATED, placing.z == 1.0);
     }
     (*out).first = cell;
-    (*out).words = vec3u((*out).words.x | select(0u, CANVAS_MASK, page.y > 0.0), u32(page.x), 0u);
+    (*out).words = vec4u((*out).words.x | select(0u, CANVAS_MASK, page.y > 0.0), u32(page.x), 0u, 0u);
     return origin + canvas_apply((*out).basis, (placing.xy + (*out).point.xy * cell.zw) * placing.z);
 }
 
 fn canvas_shape(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> vec2f {
     let density = canvas_view.density;
-    // One more pixel on each side holds the smooth edge.
-    let corner = ((*out).point.xy - 0.5) * (quad.bounds.zw + 2.0 / density);
-    (*out).point = vec4f(0.5 + corner / max(quad.bounds.zw, vec2f(1e-9)), corner * density);
-    var detail = quad.detail;
-    if (quad.flags & CANVAS_KIND) == CANVAS_POLYGON {
-        (*out).words = vec3u((*out).words.x, detail.x + 1u, u32(canvas_entry(detail.x).x));
-        detail.x = 0u;
+    var points = quad.detail.x;
+    var radii = vec4f(bitcast<f32>(quad.detail.x));
+    var blur = 0.0;
+    if (quad.flags & CANVAS_TRIMMED) != 0u {
+        let trim = canvas_view.trims + 3u * quad.detail.x;
+        let rest = canvas_entry(trim + 2u);
+        radii = canvas_entry(trim);
+        points = u32(radii.x);
+        blur = rest.w;
+        if rest.z > 0.0 {
+            (*out).words.x |= select(CANVAS_LINEAR, CANVAS_RADIAL, rest.z == 2.0);
+            (*out).color = canvas_to_cones(quad.color);
+            (*out).borders = canvas_to_cones(canvas_entry(trim + 1u));
+            (*out).size = rest.xyz;
+        }
     }
-    (*out).first = vec4f(0.5 * quad.bounds.zw, bitcast<vec2f>(detail)) * density;
+    // One more pixel on each side holds the smooth edge, and three deviations a blurred one.
+    let corner = ((*out).point.xy - 0.5) * (quad.bounds.zw + 2.0 / density + 3.0 * blur);
+    (*out).point = vec4f(0.5 + corner / max(quad.bounds.zw, vec2f(1e-9)), corner * density);
+    if (quad.flags & CANVAS_KIND) == CANVAS_POLYGON {
+        (*out).words = vec4u((*out).words.x, points + 1u, u32(canvas_entry(points).x), 0u);
+    }
+    (*out).first = vec4f(0.5 * quad.bounds.zw, 0.5 * blur, bitcast<f32>(quad.detail.y)) * density;
+    (*out).second = radii * density;
     return canvas_pixel(quad.bounds.xy) + canvas_apply(axes, corner);
 }
 
@@ -168,7 +208,7 @@ fn canvas_vertex(@builtin(vertex_index) index: u32, quad: CanvasQuad) -> CanvasF
     out.point = vec4f(unit, 0.0, 0.0);
     out.color = quad.color;
     out.basis = vec4f(normalize(axes.xy), normalize(axes.zw));
-    out.words.x = quad.flags & 1023u;
+    out.words.x = quad.flags & 2047u;
     var pixel = unit * canvas_view.size;
     switch quad.flags & CANVAS_KIND {
         case CANVAS_SPRITE: { pixel = canvas_sprite(quad, axes, &out); }

@@ -133,10 +133,11 @@ pub(super) struct ViewBlock {
     grid: f32,
     slots: u32,
     is_clipped: u32,
+    trims: u32,
 }
 
 impl ViewBlock {
-    pub fn new(view: &View, size: UVec2, slots: u32, clip: Option<[Vec2; 2]>) -> Self {
+    pub fn new(view: &View, size: UVec2, slots: u32, trims: u32, clip: Option<[Vec2; 2]>) -> Self {
         Self {
             axes: view.transform.matrix2.to_cols_array(),
             inverse: view.transform.matrix2.inverse().to_cols_array(),
@@ -147,6 +148,7 @@ impl ViewBlock {
             density: view.density,
             grid: view.grid,
             slots,
+            trims,
             is_clipped: clip.is_some().into(),
         }
     }
