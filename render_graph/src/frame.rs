@@ -48,8 +48,8 @@ pub struct Frame {
     inputs: Vec<(String, Option<usize>)>,
     /// Each with the name of its target.
     outputs: Vec<(String, String)>,
-    /// The name of the target that goes over the first output.
-    overlay: Option<String>,
+    /// The names of the targets that go over the first output, from the bottom up.
+    overlays: Vec<String>,
     /// The names of the targets that last from one frame to the next.
     exports: Vec<String>,
     /// The names of the renderables that are switched off.
@@ -90,7 +90,7 @@ impl Frame {
             vacant: Vec::new(),
             inputs: Vec::new(),
             outputs: Vec::new(),
-            overlay: None,
+            overlays: Vec::new(),
             exports: Vec::new(),
             off: Vec::new(),
             loaded: None,
@@ -121,10 +121,19 @@ impl Frame {
 
     /// Shows a target over the [output](Self::output), whichever that is or becomes, or alone if there is none.
     ///
-    /// It takes the place of any overlay before. While another renderable reads the target, it goes only there.
+    /// It goes over the overlays before it, and one that is there already keeps its place. While another renderable
+    /// reads the target, it goes only there.
     pub fn overlay(&mut self, target: &str) {
-        if self.overlay.as_deref() != Some(target) {
-            self.overlay = Some(target.into());
+        if !self.overlays.iter().any(|overlay| overlay == target) {
+            self.overlays.push(target.into());
+            self.edition = fresh_stamp();
+        }
+    }
+
+    /// Undoes [`Frame::overlay`].
+    pub fn remove_overlay(&mut self, target: &str) {
+        if let Some(index) = self.overlays.iter().position(|overlay| overlay == target) {
+            self.overlays.remove(index);
             self.edition = fresh_stamp();
         }
     }

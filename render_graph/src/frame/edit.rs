@@ -41,10 +41,10 @@ impl Frame {
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let (index, _) = self.editable(name)?;
         self.members[index] = None;
-        self.overlay.take_if(|overlay| overlay == name);
         let is_within = |other: &String| {
             other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
         };
+        self.overlays.retain(|overlay| !is_within(overlay));
         self.exports.retain(|export| !is_within(export));
         self.off.retain(|off| !is_within(off));
         self.vacant.push(index);

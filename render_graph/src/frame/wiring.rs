@@ -44,11 +44,9 @@ impl Frame {
             offered.retain(|other| other.0 != *name);
             offered.insert(position, (name.clone(), outlet));
         }
-        if let Some(overlay) = &self.overlay {
-            wiring
-                .overlay(overlay, &mut offered)
-                .map_err(|error| Error::invalid(format!("the overlay: {error}")))?;
-        }
+        wiring
+            .overlay(&self.overlays, &mut offered)
+            .map_err(|error| Error::invalid(format!("an overlay: {error}")))?;
         for export in &self.exports {
             let target =
                 wiring.resolve(export).map_err(|error| Error::invalid(format!("an export: {error}")))?;
@@ -140,19 +138,31 @@ impl Wiring {
         Ok(self.chains.link(&mut self.edit, additions, || Some(payload::over_onto()))?)
     }
 
-    /// Puts a target over the first output, unless the frame's own wiring takes it somewhere.
-    fn overlay(&mut self, target: &str, offered: &mut Vec<(String, Outlet)>) -> Result<()> {
-        let overlay = self.resolve(target)?;
-        match offered.first_mut() {
-            None => offered.push(("out".into(), overlay)),
-            Some((_, shown)) if *shown == overlay || !self.edit.edges_from(overlay)?.is_empty() => {}
-            Some((_, shown)) => {
-                // A new target, because the output may be small, or be read again in the next frame.
-                let over = self.edit.add(payload::over().detail(target))?;
-                self.edit.connect(*shown, (over, LAYERS))?;
-                self.edit.connect(overlay, (over, LAYERS))?;
-                *shown = (over, 0);
+    /// Puts targets over the first output, except those that the frame's own wiring takes somewhere.
+    fn overlay(&mut self, targets: &[String], offered: &mut Vec<(String, Outlet)>) -> Result<()> {
+        let mut layers = Vec::from_iter(offered.first().map(|(_, shown)| *shown));
+        let mut names = Vec::new();
+        for target in targets {
+            let overlay = self.resolve(target)?;
+            let is_read = self.edit.edges_from(overlay)?.iter().any(|edge| edge.to.0 != overlay.0);
+            if !is_read && !layers.contains(&overlay) {
+                layers.push(overlay);
+                names.push(target.as_str());
             }
+        }
+        let shown = match layers[..] {
+            [] => return Ok(()),
+            [only] => only,
+            _ => {
+                // A new target, because the output may be small, or be read again in the next frame.
+                let over = self.edit.add(payload::over().detail(names.join(", ")))?;
+                layers.into_iter().try_for_each(|layer| self.edit.connect(layer, (over, LAYERS)))?;
+                (over, 0)
+            }
+        };
+        match offered.first_mut() {
+            Some(first) => first.1 = shown,
+            None => offered.push(("out".into(), shown)),
         }
         Ok(())
     }
