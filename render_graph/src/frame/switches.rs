@@ -14,7 +14,7 @@ impl Frame {
     /// Switches a renderable, or a whole subframe or effect, on or off. It may come from a file.
     ///
     /// While it is off, its readers get the target that it goes onto, or else the first colour that it reads (a canvas
-    /// has none), or else an empty one. It loses its previous frames.
+    /// or a view has none), or else an empty one. It loses its previous frames.
     ///
     /// ```
     /// # use patchlight_render::*;
@@ -80,8 +80,9 @@ pub(super) fn bypass(edit: &mut Edit<Payload>, name: &str, offered: &mut [(Strin
         let old = Chains::default().end(edit, (node, output))?;
         let class = empty_class(&edit.node(old.0)?.node_type().outputs()[old.1]);
         let input = node_type.input_index(&under(port.name()));
-        // What a canvas reads are its sprites.
-        let others = if output == 0 && node_type.name() != "canvas" { node_type.inputs().len() } else { 0 };
+        // What a canvas reads are its sprites, and what a view reads are its screens.
+        let passes_through = output == 0 && !["canvas", "scene view"].contains(&node_type.name());
+        let others = if passes_through { node_type.inputs().len() } else { 0 };
         let source = first_source(edit, node, input.into_iter().chain(0..others), port_type, class)?;
         let new = match source.filter(|_| input.is_some() || !is_read_at(edit, old, LAYERS, is_joint)) {
             // What goes onto it must find the size that it would have had.

@@ -13,6 +13,7 @@ mod object;
 mod pipelines;
 mod ray;
 mod scene;
+mod screens;
 mod shadow;
 mod shapes;
 mod stock;

@@ -8,9 +8,10 @@ use foldhash::HashMap;
 use super::Scene3d;
 use super::pipelines::{Layouts, Purpose, Style};
 use super::scene::{Group, Instance, Item, Roster};
+use super::screens::Screens;
 use super::stock::{Buffers, buffer_limit, check_buffer};
 use crate::gpu::{Attachments, Gpu};
-use crate::pass::{Prepare, Setup};
+use crate::pass::{Prepare, Recording, Setup};
 use crate::{Error, Result};
 
 /// The input at which a pass takes its scene.
@@ -29,12 +30,14 @@ pub(super) fn scene<'a>(cx: &Prepare<'a>) -> Result<(&'a Scene3d, &'a Roster)> {
 struct Draw {
     pipeline: Rc<wgpu::RenderPipeline>,
     buffers: Buffers,
-    maps: wgpu::BindGroup,
+    /// On each side of the histories.
+    maps: [wgpu::BindGroup; 2],
     instances: Range<u32>,
 }
 
 pub(super) struct Draws {
     pub layouts: Rc<Layouts>,
+    pub screens: Screens,
     attachments: Attachments,
     pipelines: HashMap<(Style, Purpose), Rc<wgpu::RenderPipeline>>,
     buffer: wgpu::Buffer,
@@ -49,6 +52,7 @@ impl Draws {
         let fresh = || cx.gpu.buffer(FEWEST_INSTANCES * size_of::<Instance>(), wgpu::BufferUsages::VERTEX);
         Ok(Self {
             layouts: Layouts::shared(cx.gpu)?,
+            screens: Screens::default(),
             attachments: cx.attachments.clone(),
             pipelines: HashMap::default(),
             buffer: old.map_or_else(fresh, |old| old.buffer.clone()),
@@ -77,7 +81,11 @@ impl Draws {
         });
         let draws = runs.into_iter().map(|(group, instances)| {
             let pipeline = self.pipeline(cx.gpu, group.style, purpose)?;
-            Ok(Draw { pipeline, buffers: group.buffers.clone(), maps: group.maps.clone(), instances })
+            let maps = match group.screen.as_ref().and_then(|screen| self.screens.get(screen)) {
+                Some(bindings) => bindings.0.clone(),
+                None => [group.maps.clone(), group.maps.clone()],
+            };
+            Ok(Draw { pipeline, buffers: group.buffers.clone(), maps, instances })
         });
         let draws = draws.collect::<Result<Vec<_>>>()?;
         let bytes: &[u8] = bytemuck::cast_slice(&self.next);
@@ -109,13 +117,13 @@ impl Draws {
     }
 
     /// `own` is the pass's bind group.
-    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, own: &wgpu::BindGroup) {
-        gpu.count(|stats| stats.draws += self.draws.len() as u64);
+    pub fn record(&self, cx: &Recording<'_>, pass: &mut wgpu::RenderPass<'_>, own: &wgpu::BindGroup) {
+        cx.gpu.count(|stats| stats.draws += self.draws.len() as u64);
         pass.set_bind_group(0, own, &[]);
         pass.set_vertex_buffer(1, self.buffer.slice(..));
         for Draw { pipeline, buffers, maps, instances } in &self.draws {
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(1, maps, &[]);
+            pass.set_bind_group(1, &maps[cx.side], &[]);
             pass.set_vertex_buffer(0, buffers.vertices.slice(..));
             pass.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(0..buffers.count, 0, instances.clone());

@@ -119,6 +119,13 @@ impl Mesh {
             .iter()
             .map(|corners| corners.map(|index| vertices[index as usize].position))
     }
+
+    /// At the point of a triangle where its second and third corners have these weights.
+    pub(super) fn uv(&self, triangle: usize, weights: Vec2) -> Vec2 {
+        let Geometry { vertices, indices, .. } = &*self.0;
+        let [a, b, c] = [0, 1, 2].map(|corner| vertices[indices[3 * triangle + corner] as usize].uvs[0]);
+        a + weights.x * (b - a) + weights.y * (c - a)
+    }
 }
 
 impl fmt::Debug for Mesh {

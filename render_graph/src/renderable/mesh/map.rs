@@ -1,6 +1,7 @@
 //! Pictures as materials take them. Unlike a [`Texture`], they may hold data, so their bytes stay as they were given.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use crate::{Result, Texture};
 /// It repeats and has mipmaps. The material reads it as sRGB if it gives a colour, and as plain numbers otherwise.
 #[derive(Clone)]
 pub struct MaterialMap {
-    pub(super) raster: Arc<Raster>,
+    pub(super) texels: MapTexels,
     pub(super) sampling: Sampling,
 }
 
@@ -32,6 +33,13 @@ pub enum Wrap {
     Mirror,
     /// The pixels of the edge.
     Clamp,
+}
+
+#[derive(Clone)]
+pub(super) enum MapTexels {
+    Own(Arc<Raster>),
+    /// With a hash of its name, which stands in for a stamp.
+    Target(Arc<str>, u64),
 }
 
 pub(super) struct Raster {
@@ -79,6 +87,26 @@ impl MaterialMap {
         if texture.pixelated { map.pixelated() } else { map }
     }
 
+    /// Shows a target, as it is in each frame. Every view of the scene must [read](super::SceneView::reads) it.
+    ///
+    /// It has no mipmaps, does not repeat, and cuts no holes in a shadow.
+    ///
+    /// ```
+    /// # use patchlight_render::*;
+    /// let mut frame = Frame::new();
+    /// frame.add(Canvas::new("ui").size(640, 480));
+    /// let scene = frame.add(Scene3d::new("scene"));
+    /// frame.add(SceneView::new("view", "scene").reads("ui"));
+    /// let screen = Material::new(Color::BLACK).emissive(Color::WHITE).emissive_map(&MaterialMap::target("ui"));
+    /// frame[scene].add(Object::new(&Mesh::plane(4.0, 3.0), &screen));
+    /// ```
+    pub fn target(name: &str) -> Self {
+        // No stamp has the highest bit.
+        let hash = foldhash::quality::FixedState::default().hash_one(name) | 1 << 63;
+        let sampling = Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() };
+        Self { texels: MapTexels::Target(name.into(), hash), sampling }
+    }
+
     /// Keeps the pixels square and hard when it is seen from close by.
     #[must_use]
     pub fn pixelated(mut self) -> Self {
@@ -95,7 +123,28 @@ impl MaterialMap {
 
     fn new(label: String, size: UVec2, rgba: Vec<u8>) -> Self {
         let raster = Arc::new(Raster { stamp: fresh_stamp(), label, size, rgba });
-        Self { raster, sampling: Sampling::default() }
+        Self { texels: MapTexels::Own(raster), sampling: Sampling::default() }
+    }
+
+    pub(super) fn stamp(&self) -> u64 {
+        match &self.texels {
+            MapTexels::Own(raster) => raster.stamp,
+            MapTexels::Target(_, hash) => *hash,
+        }
+    }
+
+    pub(super) fn pixel_count(&self) -> u32 {
+        match &self.texels {
+            MapTexels::Own(raster) => raster.size.element_product(),
+            MapTexels::Target(..) => 0,
+        }
+    }
+
+    pub(super) fn target_name(&self) -> Option<&Arc<str>> {
+        match &self.texels {
+            MapTexels::Own(_) => None,
+            MapTexels::Target(name, _) => Some(name),
+        }
     }
 
     pub(super) fn decode(label: String, bytes: &[u8]) -> Result<Self, String> {
@@ -106,6 +155,11 @@ impl MaterialMap {
 
 impl fmt::Debug for MaterialMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("MaterialMap").field(&self.raster.label).field(&self.raster.size).finish()
+        match &self.texels {
+            MapTexels::Own(raster) => {
+                f.debug_tuple("MaterialMap").field(&raster.label).field(&raster.size).finish()
+            }
+            MapTexels::Target(name, _) => write!(f, "MaterialMap::target({name:?})"),
+        }
     }
 }

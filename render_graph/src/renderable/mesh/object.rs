@@ -1,4 +1,4 @@
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec2Swizzles, Vec3};
 
 use super::{Bounds, Hit, Material, Mesh, Ray};
 
@@ -92,11 +92,12 @@ impl Object {
         let is_mirrored = self.is_mirrored();
         let hits = self.mesh.triangles().enumerate().filter_map(|(triangle, corners)| {
             let [a, b, c] = corners.map(|corner| (self.transform * corner.extend(1.0)).truncate());
-            let distance =
+            let (distance, weights) =
                 ray.meets(if is_mirrored { [a, c, b] } else { [a, b, c] }, self.material.double_sided)?;
             let normal = (b - a).cross(c - a).try_normalize()?;
             let normal = -normal.dot(ray.direction).signum() * normal;
-            (distance < within).then(|| Hit { distance, point: ray.at(distance), normal, triangle })
+            let uv = self.mesh.uv(triangle, if is_mirrored { weights.yx() } else { weights });
+            (distance < within).then(|| Hit { distance, point: ray.at(distance), normal, triangle, uv })
         });
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

@@ -15,9 +15,10 @@ use crate::{Blend, Result};
 /// What a pipeline has to know about an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Style {
-    /// A bit for each slot that has a map, and for each map that takes the second `uvs`.
+    /// A bit for each slot that has a map, for each map that takes the second `uvs`, and for each that is a target.
     maps: u8,
     second_uvs: u8,
+    targets: u8,
     coverage: Coverage,
     double_sided: bool,
     mirrored: bool,
@@ -32,8 +33,9 @@ pub(super) enum Purpose {
 
 impl Style {
     pub(super) fn of(object: &Object) -> Self {
-        let (material, mut maps, mut second_uvs) = (&object.material, 0, 0);
+        let (material, mut maps, mut second_uvs, mut targets) = (&object.material, 0, 0, 0);
         for (slot, map) in material.maps.iter().flat_map(|maps| maps.iter().enumerate()) {
+            targets |= u8::from(map.as_ref().is_some_and(|map| map.target_name().is_some())) << slot;
             maps |= u8::from(map.is_some()) << slot;
             second_uvs |= u8::from(map.as_ref().is_some_and(|map| map.sampling.second_uvs)) << slot;
         }
@@ -41,6 +43,7 @@ impl Style {
         Self {
             maps,
             second_uvs,
+            targets,
             coverage,
             double_sided: material.double_sided,
             mirrored,
@@ -52,11 +55,15 @@ impl Style {
         self.coverage == Coverage::Blended
     }
 
+    pub(super) fn shows_target(self) -> bool {
+        self.targets != 0
+    }
+
     /// Both sides block light, and only the holes matter.
     fn as_shadow(self) -> Self {
-        let kept = u8::from(self.coverage == Coverage::Masked) << Slot::Color as u8;
+        let kept = (u8::from(self.coverage == Coverage::Masked) << Slot::Color as u8) & !self.targets;
         let (maps, second_uvs) = (self.maps & kept, self.second_uvs & kept);
-        Self { maps, second_uvs, double_sided: true, mirrored: false, unlit: true, ..self }
+        Self { maps, second_uvs, targets: 0, double_sided: true, mirrored: false, unlit: true, ..self }
     }
 
     fn wgsl(self, purpose: Purpose) -> String {

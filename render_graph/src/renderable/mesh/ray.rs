@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Bounds;
 
@@ -21,6 +21,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// Its position among the mesh's [triangles](super::Mesh::triangles).
     pub triangle: usize,
+    /// The mesh's own `uv` there, before a material's tiling and shift: `[0, 0]` is the top left of a map.
+    pub uv: Vec2,
 }
 
 impl Ray {
@@ -59,8 +61,8 @@ impl Ray {
         low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(within)
     }
 
-    /// The distance, by Möller and Trumbore's test. A triangle's front is where it runs anticlockwise.
-    pub(super) fn meets(self, [a, b, c]: [Vec3; 3], from_behind: bool) -> Option<f32> {
+    /// The distance and the weights of `b` and `c`, by Möller and Trumbore's test. A triangle's front is where it runs anticlockwise.
+    pub(super) fn meets(self, [a, b, c]: [Vec3; 3], from_behind: bool) -> Option<(f32, Vec2)> {
         // Neighbours overlap by this share, so that no ray slips between them.
         const SEAM: f32 = 1e-5;
         let (first, second, offset) = (b - a, c - a, self.origin - a);
@@ -69,6 +71,6 @@ impl Ray {
         let [u, v, distance] =
             [offset.dot(across), self.direction.dot(along), second.dot(along)].map(|part| part / facing);
         let is_inside = u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM;
-        (is_inside && distance >= 0.0 && (facing > 0.0 || from_behind)).then_some(distance)
+        (is_inside && distance >= 0.0 && (facing > 0.0 || from_behind)).then_some((distance, Vec2::new(u, v)))
     }
 }

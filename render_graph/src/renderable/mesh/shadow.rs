@@ -161,6 +161,6 @@ impl Kind for ShadowMap {
 
 impl Pass for ShadowPass {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
-        self.draws.record(cx.gpu, pass, &self.group);
+        self.draws.record(cx, pass, &self.group);
     }
 }

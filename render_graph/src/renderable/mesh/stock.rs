@@ -7,11 +7,12 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 
 use super::geometry::Geometry;
-use super::map::{Raster, Sampling};
+use super::map::{MapTexels, Raster, Sampling};
 use super::material::{Coverage, Slot};
 use super::mipmaps::{self, Meaning};
 use super::pipelines::Layouts;
-use super::{Material, MaterialMap, Mesh, Wrap};
+use super::screens::Screen;
+use super::{Material, Mesh, Wrap};
 use crate::gpu::Gpu;
 use crate::{Error, ErrorKind, Result};
 
@@ -30,7 +31,7 @@ impl MapsKey {
     pub fn of(material: &Material) -> Self {
         Self(material.maps.as_ref().map(|maps| {
             std::array::from_fn(|slot| {
-                maps[slot].as_ref().map(|map| (map.raster.stamp, meaning(material, slot), map.sampling))
+                maps[slot].as_ref().map(|map| (map.stamp(), meaning(material, slot), map.sampling))
             })
         }))
     }
@@ -111,22 +112,39 @@ impl Stock {
         if let Some(group) = self.groups.borrow().get(&key) {
             return Ok(group.clone());
         }
-        let maps = material.maps.as_deref().cloned().unwrap_or_default();
-        let pairs = maps.iter().enumerate().map(|(slot, map)| match map {
-            Some(map) => Ok((self.view(gpu, map, meaning(material, slot))?, sampler(gpu, map.sampling)?)),
-            None => Ok((self.layouts.no_map.clone(), gpu.linear.clone())),
-        });
-        let pairs = pairs.collect::<Result<Vec<_>>>()?;
-        let resources = pairs.iter().flat_map(|(view, sampler)| {
-            [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
-        });
-        let group = gpu.guard("a material", || Ok(gpu.bind_group(&self.layouts.maps, resources)))?;
+        let slots = self.slots(gpu, material)?.slots;
+        let group = self.bind(gpu, slots.iter().map(|(_, view, sampler)| (view, sampler)))?;
         self.groups.borrow_mut().insert(key, group.clone());
         Ok(group)
     }
 
-    fn view(&self, gpu: &Gpu, map: &MaterialMap, meaning: Meaning) -> Result<wgpu::TextureView> {
-        let (raster, mut views) = (&map.raster, self.views.borrow_mut());
+    /// What each slot binds. A blank stands in for a target.
+    pub fn slots(&self, gpu: &Gpu, material: &Material) -> Result<Screen> {
+        let maps = material.maps.as_deref().cloned().unwrap_or_default();
+        let slots = maps.iter().enumerate().map(|(slot, map)| {
+            let Some(map) = map else { return Ok((None, self.layouts.no_map.clone(), gpu.linear.clone())) };
+            let view = match &map.texels {
+                MapTexels::Own(raster) => self.view(gpu, raster, meaning(material, slot))?,
+                MapTexels::Target(..) => self.layouts.no_map.clone(),
+            };
+            Ok((map.target_name().cloned(), view, sampler(gpu, map.sampling)?))
+        });
+        Ok(Screen { key: MapsKey::of(material), slots: slots.collect::<Result<_>>()? })
+    }
+
+    pub fn bind<'a>(
+        &self,
+        gpu: &Gpu,
+        pairs: impl IntoIterator<Item = (&'a wgpu::TextureView, &'a wgpu::Sampler)>,
+    ) -> Result<wgpu::BindGroup> {
+        let resources = pairs.into_iter().flat_map(|(view, sampler)| {
+            [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+        });
+        gpu.guard("a material", || Ok(gpu.bind_group(&self.layouts.maps, resources)))
+    }
+
+    fn view(&self, gpu: &Gpu, raster: &Arc<Raster>, meaning: Meaning) -> Result<wgpu::TextureView> {
+        let mut views = self.views.borrow_mut();
         if let Some((_, view)) = views.get(&(raster.stamp, meaning)) {
             return Ok(view.clone());
         }

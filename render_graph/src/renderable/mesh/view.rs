@@ -7,6 +7,7 @@ use super::bounds::Frustum;
 use super::draws::{self, Draws, SCENE_INPUT};
 use super::pipelines::Purpose;
 use super::scene::{Item, Roster, SCENE};
+use super::screens::{self, Screens};
 use super::shadow::{Fit, ShadowPass};
 use super::{Camera, Light, Scene3d, ShadowMap};
 use crate::gpu::Block;
@@ -14,7 +15,7 @@ use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::{More, sharing_settings, target_settings};
 use crate::renderable::{Declaration, Kind, renderable};
 use crate::target::PICTURE;
-use crate::{Color, Result, TargetFormat};
+use crate::{Color, Result, Source, TargetFormat};
 
 const SHADOW_INPUT: &str = "shadow";
 
@@ -39,6 +40,8 @@ pub struct SceneView {
     declaration: Declaration,
     camera: Camera,
     clear: Color,
+    /// What materials can show, under the names that were first given.
+    reads: Vec<Source>,
 }
 
 renderable!(SceneView, SceneView::new("removed", "removed"));
@@ -49,7 +52,7 @@ impl SceneView {
         let mut declaration = Declaration::new(name);
         declaration.reads.push((SCENE_INPUT.into(), scene.into()));
         declaration.more.push(("depth".into(), More::Picture(TargetFormat::Depth32Float)));
-        Self { declaration, camera: Camera::default(), clear: Color::TRANSPARENT }
+        Self { declaration, camera: Camera::default(), clear: Color::TRANSPARENT, reads: Vec::new() }
     }
 
     /// Sets the camera.
@@ -64,6 +67,17 @@ impl SceneView {
         let reads = &mut self.declaration.revise().reads;
         reads.retain(|(input, _)| input != SHADOW_INPUT);
         reads.push((SHADOW_INPUT.into(), map.into()));
+        self
+    }
+
+    /// Reads a target, for the materials that [show](super::MaterialMap::target) it.
+    ///
+    /// With [`Source::previous`] they show it as it was a frame ago, so a view can see a screen that shows that view.
+    #[must_use]
+    pub fn reads(mut self, target: impl Into<Source>) -> Self {
+        let target = target.into();
+        self.declaration.revise().reads.push((screens::port(self.reads.len()), target.clone()));
+        self.reads.push(target);
         self
     }
 
@@ -129,7 +143,13 @@ impl Kind for SceneView {
 
     fn node_type(&mut self, _: &Files) -> Result<NodeType> {
         let inputs = [Input::new(SCENE_INPUT, SCENE), Input::new(SHADOW_INPUT, PICTURE).optional()];
-        self.declaration.node_type("scene view", inputs)
+        // Two more bring the colour and the depth that it may go onto.
+        let limit = NodeType::PORT_LIMIT - inputs.len() - 2;
+        if self.reads.len() > limit {
+            return Err(self.declaration.error(format!("the limit on reads is {limit}")));
+        }
+        let reads = (0..self.reads.len()).map(|index| Input::new(&screens::port(index), PICTURE));
+        self.declaration.node_type("scene view", inputs.into_iter().chain(reads))
     }
 
     fn check(&self, step: Step<'_>) -> Result<()> {
@@ -150,7 +170,8 @@ impl Kind for SceneView {
     }
 
     fn setup(&self, cx: &mut Setup<'_>, old: Option<&ViewPass>) -> Result<ViewPass> {
-        let draws = Draws::new(cx, old.map(|old| &old.draws))?;
+        let mut draws = Draws::new(cx, old.map(|old| &old.draws))?;
+        draws.screens = Screens::new(cx, &self.declaration, &self.reads)?;
         let block = cx.reserve(size_of::<Header>() + size_of::<[[Vec4; 2]; Light::LIMIT]>());
         let shadow = match cx.read(SHADOW_INPUT) {
             Ok(_) => Binding::Input(SHADOW_INPUT),
@@ -176,6 +197,8 @@ impl Kind for SceneView {
         let purpose = Purpose::Lit { shadowed: fit.is_some() };
         let wanted = Some((roster.stamp, camera, purpose));
         if cx.afresh || pass.chosen_for != wanted {
+            pass.chosen_for = None;
+            pass.draws.screens.update(cx.gpu, &self.declaration, roster)?;
             pass.choose(cx, roster, &camera, &Frustum::new(&to_clip), purpose)?;
             pass.chosen_for = wanted;
         }
@@ -240,6 +263,6 @@ impl Pass for ViewPass {
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
-        self.draws.record(cx.gpu, pass, cx.group(&self.bindings));
+        self.draws.record(cx, pass, cx.group(&self.bindings));
     }
 }

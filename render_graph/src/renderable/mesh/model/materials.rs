@@ -99,7 +99,7 @@ impl<'a> Materials<'a> {
         };
         let map =
             MaterialMap::decode(format!("image {number} of `{}`", self.container.path.display()), &bytes)?;
-        self.pixels.spend(map.raster.size.element_product().into()).map(|()| map)
+        self.pixels.spend(map.pixel_count().into()).map(|()| map)
     }
 }
 

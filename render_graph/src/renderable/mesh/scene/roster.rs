@@ -9,6 +9,7 @@ use glam::Vec4;
 use super::super::Bounds;
 use super::super::material::Factors;
 use super::super::pipelines::Style;
+use super::super::screens::Screen;
 use super::super::stock::{Buffers, MapsKey, Stock};
 use super::Scene3d;
 use crate::Result;
@@ -36,12 +37,14 @@ pub(crate) struct Item {
 pub(crate) struct Group {
     pub buffers: Buffers,
     pub maps: wgpu::BindGroup,
+    /// If one of its maps is a target, for which `maps` has a blank.
+    pub screen: Option<Screen>,
     pub style: Style,
     pub items: Vec<Item>,
 }
 
 pub(crate) struct Roster {
-    stock: Rc<Stock>,
+    pub(in super::super) stock: Rc<Stock>,
     /// Of the objects that it lists.
     pub stamp: Option<u64>,
     /// In the order of their first objects.
@@ -79,7 +82,9 @@ impl Roster {
                 let mut items = spare.pop().unwrap_or_default();
                 items.clear();
                 let maps = self.stock.maps(gpu, &object.material)?;
-                self.groups.push(Group { buffers, maps, style: key.1, items });
+                let screen =
+                    key.1.shows_target().then(|| self.stock.slots(gpu, &object.material)).transpose()?;
+                self.groups.push(Group { buffers, maps, screen, style: key.1, items });
             }
             let rows = [0, 1, 2].map(|row| object.transform.row(row));
             self.groups[group].items.push(Item {
