@@ -1,5 +1,7 @@
 mod cameras;
+mod kept;
 mod materials;
+mod paint;
 mod shapes;
 mod sprites;
 mod text;

@@ -96,6 +96,24 @@ fn an_overlay_shows_over_any_output_until_something_reads_it() {
 }
 
 #[test]
+fn overlays_stack_in_the_order_of_their_first_calls() {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(2, 2));
+    frame.add(solid("red", [0.5, 0.0, 0.0, 0.5]));
+    frame.add(solid("green", [0.0, 0.5, 0.0, 0.5]));
+    for _ in 0..2 {
+        ["red", "green", "red"].into_iter().for_each(|name| frame.overlay(name));
+        assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.25, 0.5, 0.0, 0.75]);
+    }
+    assert_eq!(renderer.stats().plans, 1);
+    frame.remove_overlay("red");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.0, 0.5, 0.0, 0.5]);
+    frame.overlay("red");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.25, 0.0, 0.75]);
+    frame.replace(shader("red", "return vec4f(0.5, 0.0, 0.0, 0.5);").reads("green")).unwrap();
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.0, 0.5]);
+}
+
+#[test]
 fn a_layer_that_draws_onto_below_does_not_show_it_twice() {
     let (mut game, mut menu, mut renderer) = (Frame::new(), Frame::new(), renderer(2, 2));
     game.add(solid("veil", [0.5; 4]));

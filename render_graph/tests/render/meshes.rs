@@ -6,6 +6,7 @@ mod materials;
 mod model_files;
 mod models;
 mod picking;
+mod screens;
 mod shadows;
 mod work;
 
