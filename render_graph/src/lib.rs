@@ -93,5 +93,6 @@ pub use renderable::shader::*;
 pub use renderable::{Image, Renderable, Source, Subframe};
 pub use renderer::{Outcome, PassReport, Pixels, Renderer, Report, TargetReport};
 pub use target::TargetFormat;
+pub use text::{RichText, SpanStyle, TextBlock};
 pub use texture::Texture;
 pub use {glam, raw_window_handle};

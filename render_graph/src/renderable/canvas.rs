@@ -8,6 +8,7 @@ mod quad;
 mod sheet;
 mod sprite;
 mod table;
+mod text;
 mod views;
 
 use glam::Vec2;

@@ -3,16 +3,24 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, FaceInfo};
-use cosmic_text::{Attrs, AttrsOwned, Family, FontSystem, SwashCache};
+use cosmic_text::{AttrsOwned, FontSystem};
+use foldhash::HashMap;
 use glam::Vec2;
 use patchlight_files::Files;
+use swash::scale::ScaleContext;
 
 use super::TextStyle;
-use super::shaping::Layouts;
+use super::faces::{Choice, Face, selector};
+use super::layout::{Layout, Setting};
+use super::memo::Memo;
+use super::word::{Manner, Word};
 use crate::renderable::fresh_stamp;
 use crate::{Error, Result};
 
-const BUILT_IN: &[u8] = include_bytes!("../../fonts/NotoSans-Subset.ttf");
+const BUILT_IN: [&[u8]; 2] = [
+    include_bytes!("../../fonts/NotoSans-Subset.ttf"),
+    include_bytes!("../../fonts/NotoSans-Bold-Subset.ttf"),
+];
 /// The family of the built-in font. Under its own name it would hide a whole Noto Sans.
 const DEFAULT: &str = "patchlight";
 
@@ -22,7 +30,6 @@ const DEFAULT: &str = "patchlight";
 #[derive(Clone)]
 pub struct Fonts {
     library: Arc<Mutex<Library>>,
-    pub(super) stamp: u64,
 }
 
 /// One of some [`Fonts`], for [`TextStyle::font`]. Other `Fonts` take it for their built-in one.
@@ -38,10 +45,15 @@ impl Default for Font {
 
 pub(super) struct Library {
     pub system: FontSystem,
-    pub scaler: SwashCache,
-    pub layouts: Layouts,
-    /// What selects each font that was added.
-    added: Vec<(Font, AttrsOwned)>,
+    pub scaler: ScaleContext,
+    pub layouts: Memo<Setting, Layout>,
+    pub words: Memo<Manner, Word>,
+    pub choices: HashMap<Face, Choice>,
+    /// The built-in font, and then each that was added.
+    pub added: Vec<(Font, fontdb::ID)>,
+    /// Tells its glyphs from those of other fonts.
+    pub stamp: u64,
+    edition: u64,
     pub emoji: Option<AttrsOwned>,
     has_system_fonts: bool,
 }
@@ -50,19 +62,24 @@ impl Fonts {
     /// Only the built-in font.
     pub fn new() -> Self {
         let mut faces = Database::new();
-        for id in faces.load_font_source(fontdb::Source::Binary(Arc::new(BUILT_IN))) {
-            rename(&mut faces, id, |face| face.families.iter_mut().for_each(|name| name.0 = DEFAULT.into()));
-        }
+        let [regular, _] = BUILT_IN.map(|bytes| {
+            let id = *faces.load_font_source(fontdb::Source::Binary(Arc::new(bytes))).first()?;
+            rename(&mut faces, id, |face| face.families.iter_mut().for_each(|name| name.0 = DEFAULT.into()))
+        });
         let library = Library {
             // A fixed locale, so that a text looks the same on every machine.
             system: FontSystem::new_with_locale_and_db("en-US".into(), faces),
-            scaler: SwashCache::new(),
-            layouts: Layouts::default(),
-            added: Vec::new(),
+            scaler: ScaleContext::new(),
+            layouts: Memo::default(),
+            words: Memo::default(),
+            choices: HashMap::default(),
+            added: Vec::from_iter(regular.map(|id| (Font::default(), id))),
+            stamp: fresh_stamp(),
+            edition: fresh_stamp(),
             emoji: None,
             has_system_fonts: false,
         };
-        Self { library: Arc::new(Mutex::new(library)), stamp: fresh_stamp() }
+        Self { library: Arc::new(Mutex::new(library)) }
     }
 
     /// Reads a TrueType or OpenType file, and [adds](Self::add) it.
@@ -83,11 +100,11 @@ impl Fonts {
             return Err(Error::invalid("this is not a TrueType or OpenType font, or it is damaged"));
         };
         // A family of its own selects this very face, whatever else bears its name.
-        rename(library.system.db_mut(), first, |face| {
+        let renamed = rename(library.system.db_mut(), first, |face| {
             face.families
                 .insert(0, (format!("{DEFAULT} {}", font.0), fontdb::Language::English_UnitedStates));
-            library.added.push((font, selector(face)));
         });
+        library.added.extend(renamed.map(|id| (font, id)));
         library.revise();
         Ok(font)
     }
@@ -107,39 +124,39 @@ impl Fonts {
         self.layout(text, style).map_or(Vec2::ZERO, |layout| layout.measure(style.size))
     }
 
+    /// A number that changes when a font is added, after which a [block](Self::block) may find better glyphs.
+    ///
+    /// Only clones have the same one.
+    pub fn edition(&self) -> u64 {
+        self.lock().edition
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.library, &other.library)
+    }
+
     pub(super) fn lock(&self) -> MutexGuard<'_, Library> {
         self.library.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Library {
-    pub fn selector(&self, font: Option<Font>) -> AttrsOwned {
-        let added = self.added.iter().find(|added| Some(added.0) == font);
-        added.map_or_else(
-            || AttrsOwned::new(&Attrs::new().family(Family::Name(DEFAULT))),
-            |added| added.1.clone(),
-        )
-    }
-
     /// After the faces have changed, any text may find better glyphs.
     fn revise(&mut self) {
         let emoji = self.system.db().faces().filter(|face| face.post_script_name.contains("Emoji"));
         let best = emoji.min_by_key(|face| !face.post_script_name.contains("Color"));
-        (self.emoji, self.layouts) = (best.map(selector), Layouts::default());
+        (self.emoji, self.edition) = (best.map(selector), fresh_stamp());
+        (self.layouts, self.words, self.choices) = Default::default();
     }
 }
 
-fn rename(faces: &mut Database, id: fontdb::ID, change: impl FnOnce(&mut FaceInfo)) {
-    if let Some(mut face) = faces.face(id).cloned() {
-        change(&mut face);
-        faces.remove_face(id);
-        faces.push_face_info(face);
-    }
-}
-
-fn selector(face: &FaceInfo) -> AttrsOwned {
-    let family = Family::Name(face.families.first().map_or(DEFAULT, |name| &name.0));
-    AttrsOwned::new(&Attrs::new().family(family).weight(face.weight).style(face.style).stretch(face.stretch))
+/// Returns the face's new id.
+fn rename(faces: &mut Database, id: fontdb::ID, change: impl FnOnce(&mut FaceInfo)) -> Option<fontdb::ID> {
+    let mut face = faces.face(id)?.clone();
+    change(&mut face);
+    faces.remove_face(id);
+    Some(faces.push_face_info(face))
 }
 
 impl Default for Fonts {

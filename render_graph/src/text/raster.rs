@@ -1,9 +1,12 @@
 //! Draws a glyph at the size that it has in the target's own pixels, which keeps it sharp at any scale.
 
-use cosmic_text::{CacheKey, SwashContent, SwashImage};
+use cosmic_text::{SwashContent, SwashImage, fontdb};
 use glam::{IVec2, UVec2};
+use swash::scale::{Render, Source, StrikeWith};
+use swash::zeno::{Angle, Transform, Vector};
 
-use super::{Fonts, Glyph};
+use super::Fonts;
+use super::faces::WEIGHT_AXIS;
 use crate::gpu::{Atlas, Tile};
 use crate::texture::premultiply;
 
@@ -12,20 +15,35 @@ const LARGEST: f32 = 384.0;
 /// Up to this size a glyph is drawn at several fractions of a pixel, so that its spacing is even.
 const LARGEST_PHASED: f32 = 40.0;
 const STEPS_IN_A_PIXEL: f32 = 4.0;
+/// In ems: how much wider the strokes get where a font has no bold face.
+pub(super) const THICKENING: f32 = 0.04;
+/// How far a font with no italic face leans.
+const SLANT_DEGREES: f32 = 12.0;
+
+/// An outline or a picture in some font, of no particular size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Glyph {
+    /// The stamp of the fonts that have the face.
+    pub(super) fonts: u64,
+    pub(super) face: fontdb::ID,
+    pub(super) index: u16,
+    pub(super) weight: fontdb::Weight,
+    pub(super) is_thickened: bool,
+    pub(super) is_slanted: bool,
+}
 
 /// All that the picture of a glyph depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
-    fonts: u64,
     glyph: Glyph,
     steps: u16,
 }
 
 impl GlyphKey {
     /// For an em of `pixels`. The second number is how much the picture has to be stretched.
-    pub fn new(fonts: &Fonts, glyph: Glyph, pixels: f32) -> (Self, f32) {
+    pub fn new(glyph: Glyph, pixels: f32) -> (Self, f32) {
         let steps = (pixels.clamp(0.0, LARGEST) * STEPS_IN_A_PIXEL).round() as u16;
-        (Self { fonts: fonts.stamp, glyph, steps }, (pixels / LARGEST).max(1.0))
+        (Self { glyph, steps }, (pixels / LARGEST).max(1.0))
     }
 
     /// How many cells its picture has, side by side. Each is shifted right by one more such part of a pixel.
@@ -41,18 +59,25 @@ impl GlyphKey {
 impl Fonts {
     /// Each cell has a clear border, so that a turned glyph has smooth edges.
     pub(crate) fn rasterise(&self, key: GlyphKey) -> Tile<'static> {
-        let (library, Glyph { face, index, weight, flags }) = (&mut *self.lock(), key.glyph);
-        let draw = |phase: u32| {
-            let shift = (phase as f32 / key.phases() as f32, 0.0);
-            let (wanted, ..) = CacheKey::new(face, index, key.pixels(), shift, weight, flags);
-            library
-                .scaler
-                .get_image_uncached(&mut library.system, wanted)
-                .filter(|image| !image.data.is_empty())
-        };
+        let (library, glyph) = (&mut *self.lock(), key.glyph);
         // To the scaler, a size of zero means the font's own units.
-        let images: Option<Vec<_>> =
-            if key.steps == 0 { None } else { (0..key.phases()).map(draw).collect() };
+        let is_drawable = key.steps > 0 && glyph.fonts == library.stamp;
+        let Some(font) = library.system.get_font(glyph.face, glyph.weight).filter(|_| is_drawable) else {
+            return Tile::default();
+        };
+        let (font, weight) = (font.as_swash(), (WEIGHT_AXIS, f32::from(glyph.weight.0)));
+        let scaler = library.scaler.builder(font).size(key.pixels()).hint(true);
+        let mut scaler = scaler.normalized_coords(font.variations().normalized_coords([weight])).build();
+        let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
+        let slant = Transform::skew(Angle::from_degrees(SLANT_DEGREES), Angle::ZERO);
+        let mut render = Render::new(&sources);
+        render.transform(glyph.is_slanted.then_some(slant));
+        render.embolden(if glyph.is_thickened { key.pixels() * THICKENING / 2.0 } else { 0.0 });
+        let draw = |phase: u32| {
+            render.offset(Vector::new(phase as f32 / key.phases() as f32, 0.0));
+            render.render(&mut scaler, glyph.index).filter(|image| !image.data.is_empty())
+        };
+        let images: Option<Vec<_>> = (0..key.phases()).map(draw).collect();
         images.and_then(|images| side_by_side(&images)).unwrap_or_default()
     }
 }

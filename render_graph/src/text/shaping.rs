@@ -1,155 +1,171 @@
-//! Chooses and places the glyphs of a text, and remembers them.
+//! Turns a text into paragraphs of cells. Nothing here depends on a width.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::ops::Range;
 
-use cosmic_text::{Buffer, CacheKeyFlags, Metrics, Shaping, Wrap, fontdb};
-use foldhash::HashMap;
 use glam::Vec2;
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_segmentation::UnicodeSegmentation;
 
+use super::faces::Face;
 use super::fonts::Library;
-use super::{Align, Font, Fonts, TextStyle, emoji};
+use super::word::Manner;
+use super::{Glyph, RichText, SpanStyle, TextStyle, emoji};
 
-/// Every text is shaped at this size and then scaled, so that one whose size is animated is shaped once.
-const EM: f32 = 64.0;
-/// About how many characters each of the two generations of layouts holds.
-const BUDGET: usize = 1 << 17;
-/// What a layout counts for, beside its characters.
-const OVERHEAD: usize = 8;
+/// In bytes. A longer word is shaped in pieces, since falling back takes time by the square of its length.
+const LONGEST_WORD: usize = 256;
+const SPACES_IN_A_TAB: f32 = 8.0;
+const LARGEST_SIZE: f32 = 1e6;
+const LINE_BREAKS: [char; 10] =
+    ['\n', '\r', '\u{b}', '\u{c}', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
 
-/// An outline or a picture in some font, of no particular size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Glyph {
-    pub(super) face: fontdb::ID,
-    pub(super) index: u16,
-    pub(super) weight: fontdb::Weight,
-    pub(super) flags: CacheKeyFlags,
-}
-
-/// A shaped text. All lengths are in ems.
-pub(crate) struct Layout {
-    /// Each with its origin on the baseline, from the top left of the box.
+/// All lengths are in logical pixels.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shaped {
+    /// That of the whole, and then one for each span.
+    pub inks: Vec<Ink>,
+    /// There is at least one.
+    pub paragraphs: Vec<Paragraph>,
+    pub cells: Vec<Cell>,
+    /// Each with its origin, from the left end of its cell's baseline.
     pub glyphs: Vec<(Glyph, Vec2)>,
-    /// Of the box that the lines are aligned in.
-    pub size: Vec2,
-    longest_line: f32,
-    text: String,
-    setting: Setting,
+    /// Only if the lines are limited.
+    pub ellipsis: Cell,
 }
 
-/// All of a style that shaping depends on. The numbers are the bits of lengths in ems.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Setting {
-    wrap: Option<u32>,
-    line_height: u32,
-    align: Align,
-    font: Option<Font>,
+/// A style with nothing left open but the colour.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ink {
+    pub span: SpanStyle,
+    pub size: f32,
+    /// How much of a line it needs over the baseline, and under it.
+    pub above: f32,
+    pub below: f32,
+    face: Face,
 }
 
-/// When the recent layouts fill the budget they become the older ones, and those not used by the next time are lost.
-#[derive(Default)]
-pub(super) struct Layouts {
-    recent: HashMap<u64, Arc<Layout>>,
-    older: HashMap<u64, Arc<Layout>>,
-    spent: usize,
-    hasher: foldhash::fast::RandomState,
+#[derive(Clone, Debug)]
+pub(super) struct Paragraph {
+    /// Without its line break.
+    pub bytes: Range<usize>,
+    pub cells: Range<usize>,
+    pub is_rtl: bool,
 }
 
-impl Layout {
-    pub fn measure(&self, size: f32) -> Vec2 {
-        // Less a hair, or an `f32` that is whole but for its last bit would gain a pixel.
-        (Vec2::new(self.longest_line, self.size.y) * size * (1.0 - 1e-6)).ceil()
+/// One grapheme.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cell {
+    pub start: usize,
+    pub advance: f32,
+    pub glyphs: Range<u32>,
+    pub ink: u32,
+    /// Its bidi level, which is odd if it runs from right to left.
+    pub level: u8,
+    pub is_blank: bool,
+    pub may_start_line: bool,
+}
+
+impl Cell {
+    /// Whether it is drawn by the ligature of the cell before.
+    pub fn is_joined(&self) -> bool {
+        self.glyphs.is_empty() && !self.is_blank
     }
 }
 
-impl Fonts {
-    /// There is none at a size that shows nothing.
-    pub(crate) fn layout(&self, text: &str, style: TextStyle) -> Option<Arc<Layout>> {
-        if !(style.size > 0.0 && style.size.is_finite()) {
-            return None;
+impl Shaped {
+    pub fn new(library: &mut Library, rich: &RichText, style: TextStyle) -> Self {
+        let spans = [SpanStyle::new()].into_iter().chain(rich.spans.iter().map(|span| span.1));
+        let (text, inks) = (rich.as_str(), spans.map(|span| Ink::new(library, style, span)).collect());
+        let (cells, glyphs) = (Vec::with_capacity(text.len()), Vec::with_capacity(text.len()));
+        let mut shaped = Self { inks, cells, glyphs, ..Self::default() };
+        if style.max_lines.is_some() {
+            shaped.cells.push(Cell::default());
+            shaped.add_word(library, "…", Manner { face: style.face, is_emoji: false, is_rtl: false }, 0..1);
+            shaped.ellipsis = shaped.cells.remove(0);
         }
-        let wrap = style.wrap.map(|width| (width / style.size).min(1e6).to_bits());
-        let setting =
-            Setting { wrap, line_height: style.line_height.to_bits(), align: style.align, font: style.font };
-        let library = &mut *self.lock();
-        let key = library.layouts.hasher.hash_one((text, setting));
-        let fits = |layout: &Arc<Layout>| layout.setting == setting && layout.text == text;
-        if let Some(layout) = library.layouts.recent.get(&key).filter(|layout| fits(layout)) {
-            return Some(layout.clone());
+        let mut start = 0;
+        for (end, separator) in text.match_indices(LINE_BREAKS) {
+            if end >= start {
+                shaped.add_paragraph(library, rich, start..end);
+                start = end + if text[end..].starts_with("\r\n") { 2 } else { separator.len() };
+            }
         }
-        let older = library.layouts.older.remove(&key).filter(fits);
-        let layout = older.unwrap_or_else(|| Arc::new(shape(library, text, setting)));
-        let layouts = &mut library.layouts;
-        if layouts.spent > BUDGET {
-            (layouts.older, layouts.spent) = (std::mem::take(&mut layouts.recent), 0);
+        shaped.add_paragraph(library, rich, start..text.len());
+        shaped
+    }
+
+    fn add_paragraph(&mut self, library: &mut Library, rich: &RichText, bytes: Range<usize>) {
+        let (text, first) = (&rich.as_str()[bytes.clone()], self.cells.len());
+        let bidi = (!text.is_ascii()).then(|| ParagraphBidiInfo::new(text, None));
+        let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
+        // The word so far: its first byte, its first cell, and what all of its cells have in common.
+        let mut open: Option<(usize, usize, (Manner, bool))> = None;
+        for (at, grapheme) in text.grapheme_indices(true) {
+            while breaks.next_if(|&next| next < at).is_some() {}
+            let (start, may_start_line) = (bytes.start + at, breaks.peek() == Some(&at));
+            let span = rich.spans.partition_point(|span| span.0.end <= start);
+            let ink = rich.spans.get(span).filter(|it| it.0.start <= start).map_or(0, |_| span + 1);
+            let level = bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at]);
+            let (is_emoji, is_blank) = (emoji::is_emoji(grapheme), grapheme.chars().all(is_blank));
+            let kind = (Manner { face: self.inks[ink].face, is_emoji, is_rtl: level.is_rtl() }, is_blank);
+            let ended = open.take_if(|word| may_start_line || word.2 != kind || at - word.0 >= LONGEST_WORD);
+            if let Some((from, cell, (manner, _))) = ended {
+                self.add_word(library, &text[from..at], manner, cell..self.cells.len());
+            }
+            open.get_or_insert((at, self.cells.len(), kind));
+            let (ink, level) = (ink as u32, level.number());
+            self.cells.push(Cell { start, ink, level, is_blank, may_start_line, ..Cell::default() });
         }
-        layouts.spent += text.len() + OVERHEAD;
-        layouts.recent.insert(key, layout.clone());
-        Some(layout)
+        if let Some((from, cell, (manner, _))) = open {
+            self.add_word(library, &text[from..], manner, cell..self.cells.len());
+        }
+        if text.contains('\t') {
+            widen_tabs(rich.as_str(), &mut self.cells[first..]);
+        }
+        let is_rtl = bidi.is_some_and(|bidi| bidi.paragraph_level.is_rtl());
+        self.paragraphs.push(Paragraph { bytes, cells: first..self.cells.len(), is_rtl });
+    }
+
+    fn add_word(&mut self, library: &mut Library, text: &str, manner: Manner, cells: Range<usize>) {
+        let word = library.word(text, manner);
+        let mut glyphs = word.glyphs.iter();
+        for (cell, letter) in self.cells[cells].iter_mut().zip(&word.letters) {
+            let (size, first) = (self.inks[cell.ink as usize].size, self.glyphs.len() as u32);
+            if !cell.is_blank {
+                self.glyphs
+                    .extend(glyphs.by_ref().take(letter.glyphs).map(|&(glyph, at)| (glyph, at * size)));
+            }
+            (cell.advance, cell.glyphs) = (letter.advance * size, first..self.glyphs.len() as u32);
+        }
     }
 }
 
-fn shape(library: &mut Library, text: &str, setting: Setting) -> Layout {
-    // The shaper takes each line for one paragraph, and panics if a rarer separator starts one of another direction.
-    let lines = text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
-    let (own, line_height) = (library.selector(setting.font), f32::from_bits(setting.line_height));
-    let align = match setting.align {
-        Align::Start => None,
-        Align::Left => Some(cosmic_text::Align::Left),
-        Align::Center => Some(cosmic_text::Align::Center),
-        Align::Right => Some(cosmic_text::Align::Right),
-        Align::Justify => Some(cosmic_text::Align::Justified),
-    };
-    let mut buffer = Buffer::new_empty(Metrics::relative(EM, line_height));
-    buffer.set_text(&lines, &own.as_attrs(), Shaping::Advanced, align);
-    if let Some(font) = &library.emoji {
-        for line in &mut buffer.lines {
-            let mut spans = line.attrs_list().clone();
-            let runs = emoji::runs(line.text()).into_iter().filter(|run| run.1);
-            runs.for_each(|(run, _)| spans.add_span(run, &font.as_attrs()));
-            line.set_attrs_list(spans);
-        }
+impl Ink {
+    fn new(library: &mut Library, style: TextStyle, span: SpanStyle) -> Self {
+        let size = span.size.unwrap_or(style.size);
+        let size = if size > 0.0 && size.is_finite() { size.min(LARGEST_SIZE) } else { 0.0 };
+        let face = Face {
+            font: span.font.unwrap_or(style.face.font),
+            is_bold: span.is_bold || style.face.is_bold,
+            is_italic: span.is_italic || style.face.is_italic,
+        };
+        let above = size * (style.line_height / 2.0 + library.choose(face).drop);
+        Self { span, size, above, below: size * style.line_height - above, face }
     }
-    let wrap = setting.wrap.map(|width| EM * f32::from_bits(width));
-    buffer.set_wrap(if wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
-    // The slack covers the rounding between a measured width and this one.
-    buffer.set_size(wrap.map(|width| width * (1.0 + 1e-5)), None);
-    buffer.shape_until_scroll(&mut library.system, false);
-    let longest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
-    if wrap.is_none() {
-        // With no width, each paragraph would be aligned by itself.
-        buffer.set_size(Some(longest), None);
-        buffer.shape_until_scroll(&mut library.system, false);
-    }
-    let glyphs = buffer.layout_runs().flat_map(|line| {
-        line.glyphs.iter().map(move |it| {
-            let glyph = Glyph {
-                face: it.font_id,
-                index: it.glyph_id,
-                weight: it.font_weight,
-                flags: it.cache_key_flags,
-            };
-            (glyph, Vec2::new(it.x, line.line_y + it.y) / EM + Vec2::new(it.x_offset, -it.y_offset))
-        })
-    });
-    let size = Vec2::new(wrap.unwrap_or(longest) / EM, buffer.layout_runs().count() as f32 * line_height);
-    Layout { glyphs: glyphs.collect(), size, longest_line: longest / EM, text: text.into(), setting }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Whether it is a space that may hang past the end of a line.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() && !matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+}
 
-    #[test]
-    fn a_text_in_use_is_shaped_once_while_others_come_and_go() {
-        let fonts = Fonts::new();
-        let layout = |text: &str, size: f32| fonts.layout(text, size.into()).expect("the size is fine");
-        let (kept, passing) = (layout("Score", 10.0), Arc::downgrade(&layout("once", 10.0)));
-        for round in 0..3 {
-            fonts.lock().layouts.spent += BUDGET;
-            layout(&round.to_string(), 10.0);
-            assert!(Arc::ptr_eq(&kept, &layout("Score", 11.5 + round as f32)));
+/// Tabs were shaped as spaces.
+fn widen_tabs(text: &str, cells: &mut [Cell]) {
+    let mut pen = 0.0_f32;
+    for cell in cells {
+        if text[cell.start..].starts_with('\t') && cell.advance > 0.0 {
+            let stop = SPACES_IN_A_TAB * cell.advance;
+            cell.advance = ((pen / stop + 1e-3).floor() + 1.0) * stop - pen;
         }
-        assert!(passing.upgrade().is_none());
+        pen += cell.advance;
     }
 }

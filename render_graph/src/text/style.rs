@@ -1,4 +1,5 @@
 use super::Font;
+use super::faces::Face;
 
 /// How a text is set. A plain size such as `24.0` converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -7,7 +8,8 @@ pub struct TextStyle {
     pub(super) wrap: Option<f32>,
     pub(super) align: Align,
     pub(super) line_height: f32,
-    pub(super) font: Option<Font>,
+    pub(super) face: Face,
+    pub(super) max_lines: Option<usize>,
 }
 
 /// Where the lines of a text lie in its box, which is as wide as its wrapping width, or else as its longest line.
@@ -30,7 +32,14 @@ pub enum Align {
 impl TextStyle {
     /// The built-in font, with an em of `size` logical pixels. Lines break only where the text says so.
     pub fn new(size: f32) -> Self {
-        Self { size, wrap: None, align: Align::Start, line_height: 1.25, font: None }
+        Self {
+            size,
+            wrap: None,
+            align: Align::Start,
+            line_height: 1.25,
+            face: Face::default(),
+            max_lines: None,
+        }
     }
 
     /// Breaks lines at this width: between words, or within one that is too long.
@@ -57,7 +66,30 @@ impl TextStyle {
     /// Prefers this font. Characters that it lacks come from the others.
     #[must_use]
     pub fn font(self, font: Font) -> Self {
-        Self { font: Some(font), ..self }
+        Self { face: Face { font, ..self.face }, ..self }
+    }
+
+    /// Takes the bold face of the font's family. Where there is none, the outlines are thickened.
+    #[must_use]
+    pub fn bold(self) -> Self {
+        Self { face: Face { is_bold: true, ..self.face }, ..self }
+    }
+
+    /// Takes the italic face of the font's family. Where there is none, the outlines are slanted.
+    #[must_use]
+    pub fn italic(self) -> Self {
+        Self { face: Face { is_italic: true, ..self.face }, ..self }
+    }
+
+    /// Shows at most so many lines, and at least one. If there is more, the last ends in an ellipsis.
+    #[must_use]
+    pub fn max_lines(self, lines: usize) -> Self {
+        Self { max_lines: Some(lines.max(1)), ..self }
+    }
+
+    /// The em, in logical pixels.
+    pub fn size(&self) -> f32 {
+        self.size
     }
 }
 

@@ -47,7 +47,7 @@ impl Table {
             let texels: [Vec4; TEXELS_IN_A_SLOT] = match (*slot, &canvas.fonts) {
                 (Slot::Look(look), _) => self.look(gpu, atlas, canvas, reads, look)?,
                 (Slot::Glyph(glyph, size, audience), Some(fonts)) if view.shows(audience) => {
-                    let (key, stretch) = GlyphKey::new(fonts, glyph, f32::from_bits(size) * view.density);
+                    let (key, stretch) = GlyphKey::new(glyph, f32::from_bits(size) * view.density);
                     let spot = self.spots.push_mut(atlas.glyph(gpu, key, || fonts.rasterise(key))?);
                     [
                         rectangle(spot.corner, spot.size / UVec2::new(key.phases(), 1)),

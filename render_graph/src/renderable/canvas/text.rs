@@ -1,0 +1,40 @@
+//! Text that was shaped beforehand.
+
+use glam::Vec2;
+
+use super::quad::Quad;
+use super::sheet::Slot;
+use super::{Canvas, Fonts};
+use crate::{Color, TextBlock};
+
+impl Canvas {
+    /// Changes its [fonts](Self::with_fonts). Text that was drawn in this frame with others is left out.
+    pub fn set_fonts(&mut self, fonts: &Fonts) {
+        if !self.fonts.as_ref().is_some_and(|own| own.is(fonts)) {
+            self.fonts = Some(fonts.clone());
+        }
+    }
+
+    /// Draws a block from the top left corner of its box. Lines far outside the [clip](Self::clipped) cost nothing.
+    ///
+    /// `color` is for what has no colour of its own, and `opacity` applies to all. If the canvas has other
+    /// [fonts](Self::set_fonts) than those that shaped the block, the next draw returns an error.
+    pub fn text_block(&mut self, block: &TextBlock, corner: impl Into<Vec2>, color: Color, opacity: f32) {
+        if !self.fonts.get_or_insert_with(|| block.fonts.clone()).is(&block.fonts) {
+            let mistake = "it draws a text block that other fonts shaped; give it those with `set_fonts`";
+            self.sheet.mistake.get_or_insert_with(|| mistake.into());
+            return;
+        }
+        let (corner, scope) = (corner.into(), self.sheet.scope());
+        let clip = scope.clip.and_then(|clip| self.sheet.content.clips.get(clip as usize));
+        let heights = clip.map_or(f32::MIN..f32::MAX, |clip| clip[0].y - corner.y..clip[1].y - corner.y);
+        let opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
+        let faded = |own: Option<Color>| own.unwrap_or(color).opacity(opacity);
+        block.glyphs(heights.clone(), |glyph, origin, size, own| {
+            let slot = self.sheet.slot(Slot::Glyph(glyph, size.to_bits(), scope.audience), None);
+            let flags = Quad::GLYPH | slot << Quad::SLOT_SHIFT;
+            self.sheet.push(Quad::new(flags, corner + origin, Vec2::ZERO, faded(own)));
+        });
+        block.rules(heights, |at, size, own| _ = self.rect(corner + at, size, faded(own)));
+    }
+}
