@@ -1,3 +1,4 @@
+mod blocks;
 mod cameras;
 mod materials;
 mod shapes;

@@ -56,6 +56,11 @@ impl TextBlock {
         self.lines[self.row_of(index)].bytes.clone()
     }
 
+    /// Whether the paragraph that an index is in runs from right to left, as its first letter does.
+    pub fn is_rtl_at(&self, index: usize) -> bool {
+        self.lines[self.row_of(index)].is_rtl
+    }
+
     /// Where the caret goes by one step to the left on the screen. From an end of a line it goes on to the neighbour.
     pub fn left_of(&self, index: usize) -> usize {
         self.beside(index, false)

@@ -3,16 +3,16 @@ use patchlight_files::Files;
 use super::*;
 
 const WHITE: Color = Color::WHITE;
-const ARABIC: &str = "truetype/noto/NotoSansArabic-Regular.ttf";
-const CJK: &str = "opentype/noto/NotoSansCJK-Regular.ttc";
-const EMOJI: &str = "truetype/noto/NotoColorEmoji.ttf";
+pub(super) const ARABIC: &str = "truetype/noto/NotoSansArabic-Regular.ttf";
+pub(super) const CJK: &str = "opentype/noto/NotoSansCJK-Regular.ttc";
+pub(super) const EMOJI: &str = "truetype/noto/NotoColorEmoji.ttf";
 
-fn noto(fonts: &Fonts, file: &str) -> Font {
+pub(super) fn noto(fonts: &Fonts, file: &str) -> Font {
     fonts.load(&Files::folder("/usr/share/fonts"), file).expect("scripts/test installs the Noto fonts")
 }
 
 /// The least and the greatest corner of the pixels that are over half covered.
-fn ink(picture: &Picture) -> [[u32; 2]; 2] {
+pub(super) fn ink(picture: &Picture) -> [[u32; 2]; 2] {
     let all = (0..picture.width()).flat_map(|x| (0..picture.height()).map(move |y| glam::uvec2(x, y)));
     let inked = all.filter(|at| picture.pixel(at.x, at.y).is_some_and(|pixel| pixel[3] > 127));
     let bounds =
