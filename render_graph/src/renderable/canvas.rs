@@ -10,6 +10,7 @@ mod sheet;
 mod sprite;
 mod table;
 mod trim;
+mod text;
 mod views;
 
 use glam::Vec2;
