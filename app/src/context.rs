@@ -22,6 +22,9 @@ pub struct Context<'a, Game: 'static = ()> {
     pub canvas: &'a mut Canvas,
     /// The camera of that canvas.
     pub camera: &'a mut LayerCamera,
+    /// This layer's widgets, to declare in `update` or `draw`. They show over its canvas, unless a pass reads them, as `ui`.
+    #[cfg(feature = "ui")]
+    pub ui: &'a mut crate::ui::Ui,
     /// This layer's passes. Their output goes over the layers under it, which they can read as `below`.
     pub frame: &'a mut Frame,
     /// This layer's sound: its own patch, sounds and beat, which pause, slow down and end with it.

@@ -31,6 +31,10 @@ pub enum Error {
     #[cfg(feature = "audio")]
     #[error(transparent)]
     Audio(#[from] crate::audio::Error),
+    /// A UI was declared wrongly, or a test cannot find one of its widgets.
+    #[cfg(feature = "ui")]
+    #[error(transparent)]
+    Ui(#[from] crate::ui::Error),
     /// The nodes of a graph do not fit together.
     #[error(transparent)]
     Graph(#[from] graph::Error),

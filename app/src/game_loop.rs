@@ -101,17 +101,39 @@ impl<Game> GameLoop<Game> {
         Ok(())
     }
 
+    /// Layers that enter or resume on the way get their update too, so that their first picture is whole.
     fn update(&mut self) -> Result<()> {
+        const ROUNDS: usize = 8;
         let _span = tracing::debug_span!("update").entered();
-        for scene in self.stage.scenes.iter_mut().rev() {
-            for index in (0..scene.running.len()).rev() {
-                if !scene.layers.settings[index].is_paused {
-                    scene.running[index].has_updated = true;
-                    self.shared.call(scene, index, |layer, cx| layer.update(cx))?;
+        self.shared.is_drawing_up = true;
+        for _ in 0..ROUNDS {
+            let mut is_done = true;
+            for scene in self.stage.scenes.iter_mut().rev() {
+                for index in (0..scene.running.len()).rev() {
+                    if !scene.layers.settings[index].is_paused
+                        && !std::mem::replace(&mut scene.running[index].has_updated, true)
+                    {
+                        is_done = false;
+                        self.shared.call(scene, index, |layer, cx| layer.update(cx))?;
+                    }
                 }
             }
+            self.settle()?;
+            if is_done || self.is_over() {
+                break;
+            }
         }
-        self.settle()
+        Ok(())
+    }
+
+    /// The UIs of the layers that are drawn, from the top down, each with its layer's name.
+    #[cfg(feature = "ui")]
+    pub fn uis(&mut self) -> impl Iterator<Item = (&str, &mut crate::ui::Ui)> {
+        let scenes = self.stage.scenes.iter_mut().rev();
+        let layers = scenes.flat_map(|scene| scene.running.iter_mut().zip(&scene.layers.settings).rev());
+        layers
+            .filter(|layer| layer.0.is_shown)
+            .map(|(running, settings)| (settings.name(), &mut running.ui.ui))
     }
 
     fn follow_config(&mut self) -> Result<()> {

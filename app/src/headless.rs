@@ -1,3 +1,6 @@
+#[cfg(feature = "ui")]
+mod widgets;
+
 use std::fmt;
 use std::time::Duration;
 

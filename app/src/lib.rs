@@ -53,6 +53,7 @@
 //! | draw, and compose passes | `cx.canvas`, `cx.frame`, and [`render`] |
 //! | make sound | `cx.audio`, `cx.mixer`, and [`audio`] |
 //! | bind chords, sequences and axes | `cx.input`, `cx.devices`, and [`input`] |
+//! | show widgets | `cx.ui`, and [`ui`] |
 //! | open a menu, pause, or slow time down | [`Layers`], [`LayerSettings`] |
 //! | go to another level | [`Scenes`], [`Transition`] |
 //! | let layers talk to each other | [`Events`], [`Services`] |
@@ -73,6 +74,8 @@ mod error;
 mod events;
 mod game_loop;
 mod headless;
+#[cfg_attr(not(feature = "ui"), path = "absent/interface.rs")]
+mod interface;
 mod launch;
 mod layer;
 mod layers;
@@ -82,7 +85,7 @@ pub mod prelude;
 mod scene;
 mod scenes;
 mod services;
-#[cfg_attr(not(feature = "audio"), path = "silence.rs")]
+#[cfg_attr(not(feature = "audio"), path = "absent/sound.rs")]
 mod sound;
 mod tasks;
 mod time;
@@ -102,6 +105,8 @@ pub use launch::Launch;
 pub use layer::Layer;
 pub use layers::{LayerSettings, LayerState, Layers};
 pub use logs::Logs;
+#[cfg(feature = "ui")]
+pub use patchlight_ui as ui;
 pub use scene::Scene;
 pub use scenes::{SceneChange, Scenes};
 pub use services::Services;

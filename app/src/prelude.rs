@@ -16,6 +16,8 @@ pub use crate::render::{
     Align, Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe,
     TextStyle, Texture,
 };
+#[cfg(feature = "ui")]
+pub use crate::ui::{Anchor, Element, Place, Role, Size, Theme, Ui};
 pub use crate::{
     App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, Message, Result, Scene,
     Subscription, Task, Tasks, Transition,

@@ -6,7 +6,7 @@ mod shape;
 
 use std::fmt;
 
-use self::clipboard::Clipboard;
+use self::clipboard::{Clipboard, SharedClipboard};
 pub(crate) use self::desktop::Desktop;
 pub use self::desktop::check_display;
 pub(crate) use self::shape::Shape;
@@ -23,7 +23,7 @@ pub struct Window {
     vsync: bool,
     frame_cap: Option<u32>,
     cursor: Cursor,
-    clipboard: Box<dyn Clipboard>,
+    clipboard: SharedClipboard,
 }
 
 /// What the mouse cursor does over the window.
@@ -51,7 +51,7 @@ pub(crate) enum Wish {
 
 impl Window {
     pub(crate) fn new(shape: Shape, settings: &WindowSettings) -> Self {
-        let (vsync, frame_cap, clipboard) = (settings.vsync, settings.frame_cap, Box::new(String::new()));
+        let (vsync, frame_cap, clipboard) = (settings.vsync, settings.frame_cap, SharedClipboard::default());
         Self { shape, wishes: Vec::new(), vsync, frame_cap, cursor: Cursor::Free, clipboard }
     }
 
@@ -133,12 +133,13 @@ impl Window {
 
     /// The text on the clipboard, which is empty if there is none. A headless run has a clipboard of its own.
     pub fn clipboard(&self) -> String {
-        self.clipboard.text()
+        self.clipboard.0.text()
     }
 
     /// Puts text on the clipboard.
     pub fn set_clipboard(&mut self, text: &str) -> Result<()> {
         self.clipboard
+            .0
             .set_text(text)
             .map_err(|why| Error::Invalid(format!("cannot use the clipboard: {why}")))
     }

@@ -99,6 +99,13 @@ impl Texture {
     }
 }
 
+/// Textures are equal if one is a clone of the other, and neither has changed since.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        (self.stamp, self.pixelated, self.mipmapped) == (other.stamp, other.pixelated, other.mipmapped)
+    }
+}
+
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Texture").field(&self.texels.label).field(&self.texels.size).finish()

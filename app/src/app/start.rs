@@ -92,6 +92,7 @@ impl<Game> App<Game> {
             window,
             clock: Clock::new(rate),
             span: Span::Tick,
+            is_drawing_up: false,
             quitting: false,
         };
         GameLoop::start(self.cast, shared, feed, renderer)

@@ -1,7 +1,6 @@
 //! The layers draw, and their frames become one picture.
 
 use super::GameLoop;
-use super::running::Running;
 use crate::Result;
 use crate::render::FrameLayer;
 use crate::window::Shape;
@@ -19,8 +18,13 @@ impl<Game> GameLoop<Game> {
                 }
             }
         }
-        let lent = self.stage.layers_mut().try_for_each(Running::lend_canvas);
-        let outcome = lent.and_then(|()| self.render(screen.unwrap_or(self.shared.window.shape)));
+        self.shared.is_drawing_up = false;
+        for scene in &mut self.stage.scenes {
+            for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {
+                running.compose(settings.is_paused)?;
+            }
+        }
+        let outcome = self.render(screen.unwrap_or(self.shared.window.shape));
         for running in self.stage.layers_mut() {
             running.end_frame(&self.shared.clock);
         }

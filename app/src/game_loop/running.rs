@@ -4,6 +4,7 @@ use super::Shared;
 use crate::clock::{Clock, LayerClock};
 use crate::events::Owner;
 use crate::input::{Input, Span};
+use crate::interface::LayerUi;
 use crate::render::{Canvas, Frame, FrameLayer, Handle};
 use crate::sound::LayerSound;
 use crate::{Layer, LayerCamera, Result};
@@ -22,6 +23,7 @@ pub(super) struct Running<Game: 'static> {
     pub frame: Frame,
     pub camera: LayerCamera,
     pub sound: LayerSound,
+    pub ui: LayerUi,
     /// It is outside the frame while the layer runs, so that both can be borrowed at once.
     pub canvas: Canvas,
     lent_to: Option<Handle<Canvas>>,
@@ -47,6 +49,7 @@ impl<Game> Running<Game> {
             layer,
             clock: LayerClock::new(&shared.clock),
             input,
+            ui: LayerUi::new(&mut frame, shared.assets.fonts(), &shared.window),
             frame,
             camera: LayerCamera::new(shared.window.size()),
             sound: shared.mixer.add_layer()?,
@@ -61,7 +64,13 @@ impl<Game> Running<Game> {
         })
     }
 
+    /// That of its UI, and then its own.
+    pub fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
+        self.ui.input().into_iter().chain([&mut self.input])
+    }
+
     pub fn switch_input(&mut self, is_paused: bool) {
+        self.ui.input().into_iter().for_each(|input| input.set_enabled(!is_paused));
         if is_paused {
             self.input_was_enabled.get_or_insert(self.input.is_enabled());
             self.input.set_enabled(false);
@@ -70,11 +79,20 @@ impl<Game> Running<Game> {
         }
     }
 
-    /// Puts the canvas into the frame, until [`Running::end_frame`].
-    pub fn lend_canvas(&mut self) -> Result<()> {
-        self.has_used_canvas |= !self.canvas.is_blank();
+    /// Puts the canvas and the UI into the frame.
+    pub fn compose(&mut self, is_paused: bool) -> Result<()> {
+        self.lend_canvas()?;
+        self.ui.finish(&self.label, is_paused, &mut self.frame)
+    }
+
+    /// It is taken back by [`Running::end_frame`].
+    fn lend_canvas(&mut self) -> Result<()> {
         if !self.has_used_canvas {
-            return Ok(());
+            if self.canvas.is_blank() {
+                return Ok(());
+            }
+            self.has_used_canvas = true;
+            self.ui.raise(&mut self.frame);
         }
         // Otherwise the layer may have given the canvas cameras of its own.
         self.has_used_camera |= !self.camera.is_untouched();

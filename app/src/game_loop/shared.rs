@@ -21,6 +21,8 @@ pub(crate) struct Shared<Game: 'static> {
     pub clock: Clock,
     /// Whether ticks are running, or the frame's update and draw.
     pub span: Span,
+    /// Whether widgets can be declared: from the start of the update to the end of the drawing.
+    pub is_drawing_up: bool,
     pub quitting: bool,
 }
 
@@ -36,6 +38,9 @@ impl<Game> Shared<Game> {
         (scene.layers.current, self.events.caller) = (index, running.id);
         running.input.show(self.span);
         running.camera.screen = running.canvas.screen_size(self.window.size());
+        if self.is_drawing_up {
+            running.ui.open(&self.window, running.clock.frame_time(&self.clock).real_delta());
+        }
         let mut cx = Context {
             game: &mut self.game,
             time: match self.span {
@@ -45,6 +50,8 @@ impl<Game> Shared<Game> {
             input: &mut running.input,
             canvas: &mut running.canvas,
             camera: &mut running.camera,
+            #[cfg(feature = "ui")]
+            ui: &mut running.ui.ui,
             frame: &mut running.frame,
             #[cfg(feature = "audio")]
             audio: &mut running.sound.audio,

@@ -51,7 +51,7 @@ impl<Game> Stage<Game> {
 
     /// From the top down.
     pub fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
-        self.layers_mut().rev().map(|running| &mut running.input)
+        self.layers_mut().rev().flat_map(Running::inputs)
     }
 
     pub fn find(&mut self, id: Owner) -> Option<(&mut OpenScene<Game>, usize)> {

@@ -40,7 +40,14 @@ impl<Game> GameLoop<Game> {
                 Some(Mark::Window(shape)) => self.shared.window.shape = shape,
                 Some(Mark::Quit) => return self.ask_to_quit(event.time()).map(|()| true),
                 Some(_) => {}
-                None => self.shared.devices.route(&event, self.stage.inputs()),
+                None => {
+                    // A key that repeats before the event has to act before it, too.
+                    self.shared.devices.advance(event.time(), self.stage.inputs());
+                    self.stage.layers_mut().for_each(|running| running.ui.react());
+                    self.stage.layers_mut().for_each(|running| running.ui.anticipate(&event));
+                    self.shared.devices.route(&event, self.stage.inputs());
+                    self.stage.layers_mut().for_each(|running| running.ui.react());
+                }
             }
         }
         Ok(false)
@@ -87,7 +94,7 @@ impl<Game> GameLoop<Game> {
     /// Not done during a frame, whose end would clear the releases that it causes before any update has seen them.
     fn switch_inputs(&mut self) {
         if std::mem::take(&mut self.shared.bindings.are_new) {
-            self.stage.inputs().for_each(|input| self.shared.bindings.apply_to(input));
+            self.stage.layers_mut().for_each(|running| self.shared.bindings.apply_to(&mut running.input));
         }
         for scene in &mut self.stage.scenes {
             for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {

@@ -6,6 +6,7 @@ mod pace;
 mod pads;
 
 use std::fmt::Display;
+use std::rc::Rc;
 use std::time::Duration;
 
 use sdl3::clipboard::ClipboardUtil;
@@ -15,7 +16,7 @@ use sdl3::{EventPump, Sdl, VideoSubsystem};
 
 use self::pace::Pace;
 use self::pads::Pads;
-use super::{Clipboard, Cursor, Shape, Window, Wish};
+use super::{Clipboard, Cursor, Shape, SharedClipboard, Window, Wish};
 use crate::config::WindowSettings;
 use crate::input::{Devices, Event};
 use crate::render::Renderer;
@@ -104,7 +105,7 @@ impl Desktop {
     }
 
     pub fn lend_clipboard(&self, window: &mut Window) {
-        window.clipboard = Box::new(self.video.clipboard());
+        window.clipboard = SharedClipboard(Rc::new(self.video.clipboard()));
     }
 
     pub fn shape(&self) -> Shape {
@@ -199,7 +200,7 @@ impl Clipboard for ClipboardUtil {
         self.clipboard_text().unwrap_or_default()
     }
 
-    fn set_text(&mut self, text: &str) -> Result<(), String> {
+    fn set_text(&self, text: &str) -> Result<(), String> {
         self.set_clipboard_text(&text.replace('\0', "")).map_err(|error| error.to_string())
     }
 }

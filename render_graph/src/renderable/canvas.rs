@@ -9,8 +9,8 @@ mod quad;
 mod sheet;
 mod sprite;
 mod table;
-mod trim;
 mod text;
+mod trim;
 mod views;
 
 use glam::Vec2;
