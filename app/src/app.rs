@@ -25,6 +25,8 @@ pub struct App<Game: 'static = ()> {
     /// The game's defaults.
     config: Config,
     config_file: ConfigFile,
+    /// The one that no config changes.
+    tick_rate: Option<u32>,
     patch: MixerPatch,
     services: Services,
     files: Option<Files>,
@@ -47,6 +49,7 @@ impl<Game> App<Game> {
             cast: Cast { scenes: Vec::new(), overlays: Scene::new("overlays") },
             config: Config::new(),
             config_file: ConfigFile::Usual,
+            tick_rate: None,
             patch: MixerPatch::default(),
             services: Services::default(),
             files: None,
@@ -89,9 +92,9 @@ impl<Game> App<Game> {
         self.defaults(|config| config.window.size = [width, height])
     }
 
-    /// Sets how many ticks there are in a second, from 1 to 10,000. There are 60 otherwise.
+    /// Fixes how many ticks there are in a second, from 1 to 10,000. Otherwise the config says, and by default 60.
     pub fn tick_rate(self, tick_rate: u32) -> Self {
-        self.defaults(|config| config.timing.tick_rate = tick_rate)
+        Self { tick_rate: Some(tick_rate), ..self }.defaults(|config| config.timing.tick_rate = tick_rate)
     }
 
     /// Changes any of the settings that hold until the player's config says otherwise.
@@ -139,7 +142,7 @@ impl<Game> App<Game> {
 
     /// The same for a game that reads its command line by itself. It gives back the game's state.
     pub fn run_with(mut self, launch: &Launch) -> Result<Game> {
-        self.load_config(launch.headless);
+        self.load_config(launch.headless, launch);
         Logs::from(&self.config).game(std::any::type_name::<Game>()).install()?;
         self.config.report();
         if launch.headless { self.run_headless(launch) } else { self.run_windowed(launch) }
@@ -152,18 +155,23 @@ impl<Game> App<Game> {
 
     /// The same, with the frame rate, the replay and the recording of a launch.
     pub fn headless_with(mut self, launch: &Launch) -> Result<Headless<Game>> {
-        self.load_config(true);
+        self.load_config(true, launch);
         self.config.report();
         self.start_headless(launch, true)
     }
 
-    fn load_config(&mut self, is_headless: bool) {
+    fn load_config(&mut self, is_headless: bool, launch: &Launch) {
         let defaults = std::mem::take(&mut self.config);
         self.config = match &self.config_file {
             ConfigFile::At(path) => defaults.load(path),
+            // What a replay does in a menu is not the player's doing.
+            ConfigFile::Usual if !is_headless && launch.replay.is_some() => {
+                defaults.load_for(&self.title).in_memory()
+            }
             ConfigFile::Usual if !is_headless => defaults.load_for(&self.title),
             _ => defaults.in_memory(),
         };
+        self.config.timing.tick_rate = self.tick_rate.unwrap_or(self.config.timing.tick_rate);
     }
 }
 

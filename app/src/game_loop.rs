@@ -71,8 +71,7 @@ impl<Game> GameLoop<Game> {
     pub fn frame(&mut self, end: Duration, screen: Option<Shape>) -> Result<()> {
         let outcome = self.try_frame(end, screen);
         logs::frame_mark();
-        let flushed = self.feed.flush();
-        self.conclude(outcome.and(flushed))
+        self.conclude(outcome)
     }
 
     /// Exits every layer from the top down, even if one fails.
@@ -136,8 +135,26 @@ impl<Game> GameLoop<Game> {
             .map(|(running, settings)| (settings.name(), &mut running.ui.ui))
     }
 
+    /// The config follows the window too, so that a menu shows what is, and a save keeps what the player did.
+    fn reshape(&mut self, shape: Shape) {
+        let before = std::mem::replace(&mut self.shared.window.shape, shape);
+        let is_resized =
+            shape.logical_size() != before.logical_size() && !shape.is_fullscreen && !shape.is_minimized;
+        for settings in [&mut self.followed, &mut self.shared.config.window] {
+            if shape.is_fullscreen != before.is_fullscreen {
+                settings.fullscreen = shape.is_fullscreen;
+            }
+            if is_resized {
+                settings.size =
+                    shape.logical_size().round().as_uvec2().to_array().map(|side| side.clamp(1, 16_384));
+            }
+        }
+    }
+
     fn follow_config(&mut self) -> Result<()> {
         let Shared { config, window, mixer, .. } = &mut self.shared;
+        // A sum of steps can end a hair outside the range that the file takes.
+        config.audio.volume = config.audio.volume.clamp(0.0, 1.0);
         window.follow(&std::mem::replace(&mut self.followed, config.window.clone()), &config.window)?;
         mixer.follow(config)
     }

@@ -65,6 +65,18 @@ impl<Game> Headless<Game> {
         Ok(())
     }
 
+    /// The same, with the last frame cut short, so that no tick runs beyond that time.
+    pub(crate) fn run_to(&mut self, time: Duration) -> Result<()> {
+        while self.is_running() && self.start + end_of(self.frames + 1, self.frame_rate) <= time {
+            self.step(1)?;
+        }
+        if self.is_running() && self.now() < time {
+            (self.start, self.frames) = (time, 0);
+            self.game_loop.frame(time, None)?;
+        }
+        Ok(())
+    }
+
     /// Sets how many frames make a second from now on, from 1 to 10,000. At first 60 do.
     pub fn set_frame_rate(&mut self, frame_rate: u32) -> Result<()> {
         if !(1..=10_000).contains(&frame_rate) {

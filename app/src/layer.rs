@@ -33,14 +33,15 @@ pub trait Layer<Game: 'static = ()>: Any {
         Ok(())
     }
 
-    /// Called from the top layer down when the player closes the window. The first `false` keeps the game going.
+    /// Called for the overlays and the top scene when the player closes the window. The first `false` keeps it open.
     fn may_quit(&mut self, cx: &mut Context<Game>) -> Result<bool> {
         Ok(true)
     }
 
     /// Called from the top layer down when the renderer has refused a frame, which left the last picture up.
     ///
-    /// Return `Ok` after mending the frame to let the game go on. The default hands the error on, to end the game.
+    /// Return `Ok` after mending the frame to let the game go on. The default hands the error on. That ends the game,
+    /// unless a frame that reads files is to blame: it then shows a placeholder until they are mended.
     fn draw_failed(&mut self, error: Error, cx: &mut Context<Game>) -> Result<()> {
         Err(error)
     }

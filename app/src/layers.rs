@@ -35,7 +35,7 @@ impl<Game> Layers<Game> {
         Self { settings: Vec::new(), current: 0, changes: VecDeque::new() }
     }
 
-    /// Puts a layer on top. Its name must be new to the scene, and shows in errors and in the frame's plan.
+    /// Puts a layer on top. If the scene has one of this name by then, nothing happens: asking twice does no harm.
     pub fn push(&mut self, name: &str, layer: impl Layer<Game>) {
         self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Top));
     }
@@ -65,9 +65,11 @@ impl<Game> Layers<Game> {
         self.changes.push_back(Change::Remove(self.settings[self.current].name().into()));
     }
 
-    /// Whether a layer of this name is in the scene now.
+    /// Whether a layer of this name is in the scene, or is about to enter it.
     pub fn contains(&self, name: &str) -> bool {
-        self.iter().any(|layer| layer.name() == name)
+        let is_coming =
+            |change: &Change<Game>| matches!(change, Change::Insert(coming, ..) if coming == name);
+        self.has(name) || self.changes.iter().any(is_coming)
     }
 
     /// The settings of the layer that asks.
@@ -75,8 +77,13 @@ impl<Game> Layers<Game> {
         &mut self.settings[self.current]
     }
 
-    /// The settings of any layer of the scene: `cx.layers.get("world")?.pause()`.
-    pub fn get(&mut self, name: &str) -> Result<&mut LayerSettings> {
+    /// The settings of any layer of the scene.
+    pub fn get(&self, name: &str) -> Result<&LayerSettings> {
+        self.position(name).map(|index| &self.settings[index])
+    }
+
+    /// The same, to change them: `cx.layers.get_mut("world")?.pause()`.
+    pub fn get_mut(&mut self, name: &str) -> Result<&mut LayerSettings> {
         self.position(name).map(|index| &mut self.settings[index])
     }
 
@@ -88,6 +95,10 @@ impl<Game> Layers<Game> {
     /// The same, to change them.
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut LayerSettings> + ExactSizeIterator {
         self.settings.iter_mut()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.iter().any(|layer| layer.name() == name)
     }
 
     pub(crate) fn position(&self, name: &str) -> Result<usize> {
@@ -104,7 +115,7 @@ impl<Game> Layers<Game> {
                 "a layer's name is not empty, and has no `.` or `/`: `{name}`"
             )));
         }
-        if self.contains(name) {
+        if self.has(name) {
             return Err(Error::Invalid(format!(
                 "there is a layer named `{name}` already; pick another name"
             )));

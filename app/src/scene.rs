@@ -82,6 +82,11 @@ impl<Game> Scene<Game> {
         Self { is_see_through: true, ..self }
     }
 
+    /// Asking for a scene of this name while it loads does nothing.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn start_loading(mut self, tasks: &Tasks) -> Self {
         let start = |(name, layer)| match layer {
             Coming::Waiting(work) => (name, Coming::Loading(tasks.spawn_with(work))),

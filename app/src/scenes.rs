@@ -1,12 +1,14 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+use crate::events::Owner;
 use crate::{Scene, Tasks, Transition};
 
 /// The stack of scenes. The top one runs, and those under it are paused.
 ///
 /// Changes take effect when every layer has had this tick, update or draw, in the order that they were asked for.
-/// One whose scene has something to load waits for that, and so do those after it. The game ends with its last scene.
+/// One whose scene has something to load waits for that, and so do those after it. What is asked for meanwhile is
+/// dropped if the layer that asked has exited or been paused by then. The game ends with its last scene.
 ///
 /// ```
 /// # use patchlight::prelude::*;
@@ -20,6 +22,10 @@ pub struct Scenes<Game: 'static = ()> {
     pub(crate) names: Vec<String>,
     pub(crate) changes: VecDeque<SceneChange<Game>>,
     pub(crate) is_in_transition: bool,
+    /// Whether changes from an earlier tick or frame are waiting for a load.
+    pub(crate) is_held_up: bool,
+    /// The layer that is being called.
+    pub(crate) caller: Owner,
     tasks: Tasks,
 }
 
@@ -29,11 +35,20 @@ pub struct SceneChange<Game: 'static = ()> {
     pub(crate) leaving: usize,
     pub(crate) scene: Option<Scene<Game>>,
     pub(crate) transition: Option<Transition>,
+    /// If it was asked for during a load: by whom.
+    pub(crate) asker: Option<Owner>,
 }
 
 impl<Game> Scenes<Game> {
     pub(crate) fn new(tasks: &Tasks) -> Self {
-        Self { names: Vec::new(), changes: VecDeque::new(), is_in_transition: false, tasks: tasks.clone() }
+        Self {
+            names: Vec::new(),
+            changes: VecDeque::new(),
+            is_in_transition: false,
+            is_held_up: false,
+            caller: Owner(0),
+            tasks: tasks.clone(),
+        }
     }
 
     /// Opens a scene over the others, which are paused, and hidden unless it is [see-through](Scene::see_through).
@@ -82,8 +97,15 @@ impl<Game> Scenes<Game> {
     }
 
     fn ask(&mut self, leaving: usize, scene: Option<Scene<Game>>) -> &mut SceneChange<Game> {
-        let scene = scene.map(|scene| scene.start_loading(&self.tasks));
-        self.changes.push_back_mut(SceneChange { leaving, scene, transition: None })
+        let name = scene.as_ref().map(Scene::name).filter(|_| self.is_held_up);
+        let is_same =
+            |change: &SceneChange<Game>| name.is_some() && change.scene.as_ref().map(Scene::name) == name;
+        if let Some(index) = self.changes.iter().position(is_same) {
+            return &mut self.changes[index];
+        }
+        let (scene, asker) =
+            (scene.map(|scene| scene.start_loading(&self.tasks)), self.is_held_up.then_some(self.caller));
+        self.changes.push_back_mut(SceneChange { leaving, scene, transition: None, asker })
     }
 }
 

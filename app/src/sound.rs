@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::audio::{self, Audio, DeviceSettings, Engine, Nest, Patch};
+use crate::audio::{self, Audio, Device, DeviceSettings, Engine, Nest, Patch};
 use crate::{Config, Error, LayerSettings, Result};
 
 /// The sample rate of a run with no device.
@@ -34,7 +34,15 @@ impl Mixer {
     pub fn open(patch: Patch, config: &Config) -> Result<Self> {
         let wanted = &config.audio;
         let settings = DeviceSettings::new().callback_frames(wanted.callback_frames);
-        let settings = wanted.device.iter().fold(settings, DeviceSettings::device);
+        let is_there = |name: &&String| {
+            let found =
+                Device::list().is_ok_and(|all| all.iter().any(|it| it.id() == *name || it.name() == *name));
+            if !found {
+                tracing::warn!("there is no sound device `{name}`; using the default one");
+            }
+            found
+        };
+        let settings = wanted.device.iter().filter(is_there).fold(settings, DeviceSettings::device);
         let settings = wanted.rate.into_iter().fold(settings, DeviceSettings::rate);
         let audio = Audio::start_with(patch, &settings)?;
         if let Err(why) = audio.device() {
@@ -117,9 +125,9 @@ impl LayerSound {
         if settings.volume != self.volume {
             self.nest.set_gain(settings.volume)?;
         }
-        if let Some(bus) = settings.bus.as_deref().filter(|_| settings.bus != self.bus) {
-            self.nest.set_bus(bus)?;
-            self.bus = Some(bus.into());
+        if settings.bus != self.bus {
+            settings.bus().map_or_else(|| self.nest.unset_bus(), |bus| self.nest.set_bus(bus))?;
+            self.bus.clone_from(&settings.bus);
         }
         (self.is_paused, self.volume) = (is_paused, settings.volume);
         Ok(())

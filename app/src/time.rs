@@ -6,6 +6,7 @@ use std::time::Duration;
 pub struct Time {
     pub(crate) elapsed: Duration,
     pub(crate) delta: f32,
+    pub(crate) tick_delta: f32,
     pub(crate) ticks: u64,
     pub(crate) fraction: f32,
     pub(crate) real_elapsed: Duration,
@@ -26,6 +27,11 @@ impl Time {
     /// How many of the layer's seconds this tick or frame covers. It is the same for all ticks, at any time scale.
     pub fn delta(&self) -> f32 {
         self.delta
+    }
+
+    /// The [`Time::delta`] of a tick, also outside one.
+    pub fn tick_delta(&self) -> f32 {
+        self.tick_delta
     }
 
     /// How many of the layer's ticks have begun.

@@ -63,13 +63,16 @@ impl Transition {
             )));
         };
         // Before the first frame there is no picture to leave.
-        let frame = Import::still("before", renderer).ok().map(|before| {
+        let frame = Import::still("before", renderer).ok().and_then(|before| {
             let mut frame = Frame::with_files(files);
             frame.add(before);
             frame.param("progress", 0.0);
             frame.add(self.shader.reads("before").input("after", "below").param_from("progress", "progress"));
             frame.output(NAME);
-            frame
+            let checked = frame
+                .check()
+                .inspect_err(|error| tracing::error!("{error}\n  the scenes change with no transition"));
+            checked.is_ok().then_some(frame)
         });
         Ok(Passage {
             start: now,

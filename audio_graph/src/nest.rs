@@ -48,6 +48,11 @@ impl Nest {
         self.order(Order::Route(Some(bus)))
     }
 
+    /// Sends it to the output again.
+    pub fn unset_bus(&self) -> Result<Ticket> {
+        self.order(Order::Route(None))
+    }
+
     /// Changes its gain, with a short [glide](crate::GLIDE).
     pub fn set_gain(&self, gain: impl Into<Amount>) -> Result<Ticket> {
         self.order(Order::Turn { knob: Knob::Gain, value: finite("a gain", gain.into().0)?, frames: None })

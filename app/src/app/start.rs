@@ -19,14 +19,15 @@ pub(crate) const TICK_RATES: RangeInclusive<u32> = 1..=10_000;
 impl<Game> App<Game> {
     pub(super) fn run_headless(self, launch: &Launch) -> Result<Game> {
         let mut run = self.start_headless(launch, launch.record_audio.is_some())?;
-        match (launch.frames, run.game_loop.feed.replay_end()) {
-            (Some(frames), _) => run.step(frames)?,
-            (None, Some(end)) if run.game_loop.feed.is_replaying_a_recording() => run.run_until(end)?,
+        let outcome = match (launch.frames, run.game_loop.feed.replay_end()) {
+            (Some(frames), _) => run.step(frames),
+            (None, Some(end)) if run.game_loop.feed.is_replaying_a_recording() => run.run_to(end),
             // An event counts from the tick that ends after it.
-            (None, Some(end)) => run.run_until(end + Duration::from_nanos(1))?,
-            (None, None) => run.run_until(Duration::from_secs(1))?,
-        }
-        finish(run.game_loop, launch)
+            (None, Some(end)) => run.run_until(end + Duration::from_nanos(1)),
+            (None, None) => run.run_until(Duration::from_secs(1)),
+        };
+        let finished = finish(run.game_loop, launch);
+        outcome.and(finished)
     }
 
     pub(super) fn start_headless(mut self, launch: &Launch, keeps_sound: bool) -> Result<Headless<Game>> {
@@ -110,7 +111,7 @@ pub(super) fn open_feed(launch: &Launch) -> Result<Feed> {
     Ok(feed)
 }
 
-/// Exits the layers, and saves what the launch asks for, each even if another fails.
+/// Exits the layers, and saves what the launch asks for, each even if another fails or the game has.
 pub(super) fn finish<Game>(mut game_loop: GameLoop<Game>, launch: &Launch) -> Result<Game> {
     let stopped = game_loop.stop();
     let picture = launch.screenshot.as_ref().map(|path| game_loop.renderer.screenshot()?.save_png(path));

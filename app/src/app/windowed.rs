@@ -29,8 +29,9 @@ impl<Game> App<Game> {
 
         let wall = WallClock::new(self.config.timing.catch_up);
         let mut game_loop = self.start(feed, window, mixer, desktop.renderer()?)?;
-        run(&mut game_loop, &mut desktop, wall, launch.frames.map_or(u64::MAX, u64::from))?;
-        finish(game_loop, launch)
+        let outcome = run(&mut game_loop, &mut desktop, wall, launch.frames.map_or(u64::MAX, u64::from));
+        let finished = finish(game_loop, launch);
+        outcome.and(finished)
     }
 }
 

@@ -51,7 +51,15 @@ impl LayerClock {
     pub fn tick_time(&self, game: &Clock) -> Time {
         let (elapsed, delta) = (game.duration(Moment::from(self.ticks) * TICK), 1.0 / game.rate as f32);
         let real_delta = if self.is_stopped() { delta } else { delta * (ONE as f32 / self.speed as f32) };
-        Time { elapsed, delta, ticks: self.ticks, fraction: 0.0, real_elapsed: game.now(), real_delta }
+        Time {
+            elapsed,
+            delta,
+            tick_delta: delta,
+            ticks: self.ticks,
+            fraction: 0.0,
+            real_elapsed: game.now(),
+            real_delta,
+        }
     }
 
     pub fn frame_time(&self, game: &Clock) -> Time {
@@ -60,6 +68,7 @@ impl LayerClock {
         Time {
             elapsed: game.duration(own),
             delta: game.duration(own - self.shown).as_secs_f32(),
+            tick_delta: 1.0 / game.rate as f32,
             ticks: self.ticks,
             fraction: (beyond as f32 / TICK as f32).min(1.0),
             real_elapsed: game.now(),

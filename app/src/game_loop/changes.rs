@@ -28,6 +28,7 @@ impl<Game> GameLoop<Game> {
             self.deliver_events()?;
             if self.shared.quitting || !(self.change_a_layer()? || self.change_a_scene()?) {
                 self.shared.scenes.is_in_transition = self.passage.is_some();
+                self.shared.scenes.is_held_up = !self.shared.scenes.changes.is_empty();
                 let is_waiting = self.passage.as_ref().is_some_and(|passage| passage.wake.is_some());
                 return self.stage.refresh(&self.shared.clock, is_waiting);
             }
@@ -45,6 +46,12 @@ impl<Game> GameLoop<Game> {
             && let Some(change) = self.shared.scenes.changes.pop_front()
         {
             self.change_scene(change)?;
+            self.stage.refresh(&self.shared.clock, false)?;
+            let stage = &mut self.stage;
+            let mut is_running = |asker| {
+                stage.find(asker).is_some_and(|(scene, index)| !scene.layers.settings[index].is_paused)
+            };
+            self.shared.scenes.changes.retain(|change| change.asker.is_none_or(&mut is_running));
             self.settle()?;
         }
         Ok(())
@@ -74,6 +81,7 @@ impl<Game> GameLoop<Game> {
         };
         let layers = &self.stage.scenes[at].layers;
         let leaving = match change {
+            Change::Insert(name, ..) if layers.has(&name) => None,
             Change::Insert(name, layer, place) => {
                 let index = layers.make_room(&name, &place)?;
                 return self.stage.enter((at, index), name, layer, &mut self.shared).map(|()| true);
@@ -90,7 +98,10 @@ impl<Game> GameLoop<Game> {
         change.map(|change| self.change_scene(change)).transpose().map(|done| done.is_some())
     }
 
-    fn change_scene(&mut self, SceneChange { leaving, scene, transition }: SceneChange<Game>) -> Result<()> {
+    fn change_scene(
+        &mut self,
+        SceneChange { leaving, scene, transition, .. }: SceneChange<Game>,
+    ) -> Result<()> {
         let scene = match scene.map(|scene| scene.finish()).transpose() {
             Ok(scene) => scene,
             Err(error) => return self.offer(error, |layer, error, cx| layer.load_failed(error, cx)),
@@ -103,10 +114,9 @@ impl<Game> GameLoop<Game> {
         for _ in 0..leaving {
             self.stage.close(fade, &mut self.shared)?;
         }
-        scene.map(|scene| self.stage.open(scene, &mut self.shared)).transpose()?;
-        if leaving > 0 {
+        if leaving > 0 && scene.is_some() {
             self.reloader.unload_soon();
         }
-        Ok(())
+        scene.map_or(Ok(()), |scene| self.stage.open(scene, &mut self.shared))
     }
 }

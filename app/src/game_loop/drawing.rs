@@ -30,7 +30,13 @@ impl<Game> GameLoop<Game> {
         }
         self.reloader.watch(&self.stage, self.renderer.stats().plans);
         self.reloader.unload_if_due(&self.shared.assets);
-        outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)))
+        let outcome =
+            outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)));
+        outcome.or_else(|error| {
+            let broken =
+                self.stage.layers_mut().map(|running| running.stand_in_if_broken()).filter(|&is| is).count();
+            if broken > 0 { Ok(()) } else { Err(error) }
+        })
     }
 
     fn render(&mut self, screen: Shape) -> Result<()> {

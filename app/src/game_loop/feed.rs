@@ -13,6 +13,9 @@ use crate::Result;
 use crate::input::{Event, Trace};
 use crate::window::Shape;
 
+/// A recording has a line at least this often.
+const PULSE: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
 pub(crate) struct Feed {
     /// Oldest first.
@@ -56,9 +59,13 @@ impl Feed {
 
     pub fn replay(&mut self, trace: &Trace) {
         trace.events().iter().for_each(|event| self.send(event.clone()));
-        self.replay_end = self.replay_end.max(trace.events().last().map(Event::time));
-        self.is_recording_replayed |=
-            matches!(trace.events().first().map(Mark::of), Some(Ok(Some(Mark::Rate(_)))));
+        let [first, last] = [trace.events().first(), trace.events().last()];
+        let is_recording = matches!(first.map(Mark::of), Some(Ok(Some(Mark::Rate(_)))));
+        // One that was cut off by a crash goes on for as long as the game can have.
+        let is_cut_off = is_recording && !matches!(last.map(Mark::of), Some(Ok(Some(Mark::End))));
+        let beyond = if is_cut_off { 2 * PULSE } else { Duration::ZERO };
+        self.replay_end = self.replay_end.max(last.map(|event| event.time().saturating_add(beyond)));
+        self.is_recording_replayed |= is_recording;
     }
 
     pub fn replay_end(&self) -> Option<Duration> {
@@ -83,11 +90,14 @@ impl Feed {
     pub fn next_before(&mut self, end: Duration) -> Result<Option<Event>> {
         let Some(event) = self.queue.pop_front_if(|event| event.time() < end) else {
             self.reached = self.reached.max(end);
+            if self.recorder.as_ref().is_some_and(|recorder| self.reached >= recorder.latest + PULSE) {
+                self.record(&Mark::Alive.at(self.reached - Duration::from_nanos(1)))?;
+            }
             return Ok(None);
         };
         match Mark::of(&event)? {
             Some(Mark::Loaded) => self.loads += 1,
-            Some(Mark::End | Mark::Rate(_) | Mark::Bindings(_)) => {}
+            Some(Mark::Alive | Mark::End | Mark::Rate(_) | Mark::Bindings(_)) => {}
             _ => self.record(&event)?,
         }
         Ok(Some(event))
@@ -103,13 +113,8 @@ impl Feed {
         Ok(is_due)
     }
 
-    /// After each frame, so that a crash leaves all that led to it.
-    pub fn flush(&mut self) -> Result<()> {
-        self.recorder.iter_mut().try_for_each(Recorder::flush)
-    }
-
     pub fn finish(&mut self, now: Duration) -> Result<()> {
-        self.record(&Mark::End.at(now.max(self.reached))).and_then(|()| self.flush())
+        self.record(&Mark::End.at(now.max(self.reached)))
     }
 
     fn record(&mut self, event: &Event) -> Result<()> {

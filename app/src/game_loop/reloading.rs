@@ -1,4 +1,4 @@
-//! Reloads the layers' frames when their shaders and pictures are saved, and unloads the assets of closed scenes.
+//! Reloads the layers' frames when their shaders and pictures are saved, and unloads the assets of scenes that were replaced.
 
 use std::path::{Path, PathBuf};
 

@@ -5,12 +5,15 @@ use crate::clock::{Clock, LayerClock};
 use crate::events::Owner;
 use crate::input::{Input, Span};
 use crate::interface::LayerUi;
-use crate::render::{Canvas, Frame, FrameLayer, Handle};
+use crate::render::{Canvas, Frame, FrameLayer, Handle, Shader};
 use crate::sound::LayerSound;
 use crate::{Layer, LayerCamera, Result};
 
 /// The name by which a layer's passes read its canvas.
 const CANVAS: &str = "canvas";
+
+/// A broken frame is read again after so many frames.
+const RETRY: u32 = 20;
 
 /// A layer that has entered, with the parts of a context that are its own.
 pub(super) struct Running<Game: 'static> {
@@ -21,6 +24,8 @@ pub(super) struct Running<Game: 'static> {
     pub clock: LayerClock,
     pub input: Input,
     pub frame: Frame,
+    /// What is drawn in its place while its files are missing or broken, and the frames since that began.
+    placeholder: Option<(Frame, u32)>,
     pub camera: LayerCamera,
     pub sound: LayerSound,
     pub ui: LayerUi,
@@ -51,6 +56,7 @@ impl<Game> Running<Game> {
             input,
             ui: LayerUi::new(&mut frame, shared.assets.fonts(), &shared.window),
             frame,
+            placeholder: None,
             camera: LayerCamera::new(shared.window.size()),
             sound: shared.mixer.add_layer()?,
             canvas: Canvas::new(CANVAS).with_fonts(shared.assets.fonts()),
@@ -110,11 +116,23 @@ impl<Game> Running<Game> {
         Ok(())
     }
 
+    /// If its frame comes from files and cannot be drawn, logs why, and shows a placeholder until it can.
+    pub fn stand_in_if_broken(&mut self) -> bool {
+        let is_suspect = self.is_shown && self.placeholder.is_none() && !self.frame.files().list().is_empty();
+        let Some(Err(error)) = is_suspect.then(|| self.frame.check()) else { return false };
+        tracing::error!("{error}\n  the layer `{}` shows a placeholder", self.label);
+        let mut frame = Frame::new();
+        frame.add(Shader::from_source("placeholder", include_str!("placeholder.wgsl")));
+        frame.output("placeholder");
+        self.placeholder = Some((frame, 0));
+        true
+    }
+
     pub fn show(&mut self, clock: &Clock) -> Option<FrameLayer<'_>> {
-        self.was_drawn = self.is_shown;
+        self.was_drawn = self.is_shown && self.placeholder.is_none();
+        let frame = self.placeholder.as_mut().map_or(&mut self.frame, |placeholder| &mut placeholder.0);
         let (time, index) = (self.clock.frame_time(clock).seconds(), self.clock.frame_index());
-        let layer =
-            FrameLayer::new(&self.label, &mut self.frame).clock(time, index).held(self.clock.is_stopped());
+        let layer = FrameLayer::new(&self.label, frame).clock(time, index).held(self.clock.is_stopped());
         self.is_shown.then_some(layer)
     }
 
@@ -128,6 +146,10 @@ impl<Game> Running<Game> {
         if std::mem::take(&mut self.has_updated) {
             self.input.clear(Span::Frame);
         }
+        self.placeholder.take_if(|(_, frames)| {
+            *frames += 1;
+            frames.is_multiple_of(RETRY) && self.frame.reload().is_ok()
+        });
         self.clock.end_frame(clock);
         self.sound.report_faults(&self.label);
     }

@@ -35,7 +35,7 @@ impl<Game> Shared<Game> {
         callback: impl FnOnce(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<T>,
     ) -> Result<T> {
         let running = &mut scene.running[index];
-        (scene.layers.current, self.events.caller) = (index, running.id);
+        (scene.layers.current, self.events.caller, self.scenes.caller) = (index, running.id, running.id);
         running.input.show(self.span);
         running.camera.screen = running.canvas.screen_size(self.window.size());
         if self.is_drawing_up {

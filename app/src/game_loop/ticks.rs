@@ -37,7 +37,7 @@ impl<Game> GameLoop<Game> {
     fn route_until(&mut self, end: Duration) -> Result<bool> {
         while let Some(event) = self.feed.next_before(end)? {
             match Mark::of(&event)? {
-                Some(Mark::Window(shape)) => self.shared.window.shape = shape,
+                Some(Mark::Window(shape)) => self.reshape(shape),
                 Some(Mark::Quit) => return self.ask_to_quit(event.time()).map(|()| true),
                 Some(_) => {}
                 None => {
@@ -82,7 +82,8 @@ impl<Game> GameLoop<Game> {
         self.shared.mixer.keep_up(time);
         self.shared.clock.reach(time);
         let mut may_quit = true;
-        for scene in self.stage.scenes.iter_mut().rev() {
+        // The overlays and the top scene. Any other could not show the question that it wants to ask.
+        for scene in self.stage.scenes.iter_mut().rev().take(2) {
             for index in (0..scene.running.len()).rev() {
                 may_quit = may_quit && self.shared.call(scene, index, |layer, cx| layer.may_quit(cx))?;
             }

@@ -117,8 +117,18 @@ impl LayerSettings {
         self.volume = gain.into().get();
     }
 
-    /// Sends its sound to a bus of the [mixer](crate::Context::mixer), and no longer straight to the output.
-    pub fn set_bus(&mut self, bus: &str) {
-        self.bus = Some(bus.into());
+    /// Sends its sound to a bus of the [mixer](crate::Context::mixer), or with `None` straight to the output.
+    pub fn set_bus<'a>(&mut self, bus: impl Into<Option<&'a str>>) {
+        self.bus = bus.into().map(Into::into);
+    }
+
+    /// It starts at 1.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// It starts with none.
+    pub fn bus(&self) -> Option<&str> {
+        self.bus.as_deref()
     }
 }

@@ -38,7 +38,7 @@ fn events_come_at_the_end_of_the_tick_to_their_own_layers_for_as_long_as_those_l
         cx.events.send("of no interest");
         if cx.time.ticks() == 2 {
             cx.layers.remove("imp")?;
-            cx.layers.get("ogre")?.pause();
+            cx.layers.get_mut("ogre")?.pause();
         }
         Ok(())
     });

@@ -136,7 +136,8 @@ fn changes_made_in_a_tick_take_effect_at_its_end_in_the_place_that_they_name() -
         cx.layers.insert_above("old", "roof", Witness("roof"));
         cx.layers.remove("old")?;
         cx.layers.remove("old")?;
-        assert!(cx.layers.contains("old") && !cx.layers.contains("roof"));
+        cx.layers.push("roof", Witness("twin"));
+        assert!(cx.layers.contains("old") && cx.layers.contains("roof") && cx.layers.get("roof").is_err());
         let refusal = cx.layers.remove("olde").unwrap_err().to_string();
         assert_eq!(refusal, "this scene has no layer named `olde`; did you mean `old`?");
         Ok(())

@@ -119,7 +119,7 @@ fn what_was_held_at_a_pause_is_released_once_after_it_and_does_not_fire_again() 
 #[test]
 fn a_time_scale_changes_the_pace_of_ticks_shaders_and_sound_in_its_layer_alone() -> Result<()> {
     for scale in [0.0, 0.25, 1.5] {
-        let slow = on_enter(move |cx| cx.layers.get("world")?.set_time_scale(scale));
+        let slow = on_enter(move |cx| cx.layers.get_mut("world")?.set_time_scale(scale));
         let mut test = game().layer("slow", slow).layer("hud", Witness("hud")).headless()?;
         test.step(60)?;
         let count = |start| test.game().iter().filter(|entry| entry.starts_with(start)).count() as f32;
@@ -141,7 +141,7 @@ fn a_layer_that_is_resumed_between_ticks_falls_back_into_step() -> Result<()> {
     let mut frames = 0;
     let director = move |cx: &mut Context<Diary>| {
         frames += 1;
-        let _: () = cx.layers.get("top")?.set_state(if (3..8).contains(&frames) {
+        let _: () = cx.layers.get_mut("top")?.set_state(if (3..8).contains(&frames) {
             LayerState::Paused
         } else {
             LayerState::Active
@@ -163,8 +163,8 @@ fn a_layer_that_is_resumed_between_ticks_falls_back_into_step() -> Result<()> {
 #[test]
 fn a_paused_layer_is_only_drawn_and_a_hidden_one_not_even_that() -> Result<()> {
     let states = on_enter(|cx| {
-        cx.layers.get("paused")?.pause();
-        let _: () = cx.layers.get("hidden")?.hide();
+        cx.layers.get_mut("paused")?.pause();
+        let _: () = cx.layers.get_mut("hidden")?.hide();
         Ok(())
     });
     let white = on_enter(|cx| {
@@ -176,7 +176,7 @@ fn a_paused_layer_is_only_drawn_and_a_hidden_one_not_even_that() -> Result<()> {
         .layer(
             "waker",
             on_tick(3, |cx| {
-                let _: () = cx.layers.get("hidden")?.resume();
+                let _: () = cx.layers.get_mut("hidden")?.resume();
                 Ok(())
             }),
         )

@@ -208,3 +208,36 @@ fn a_wrong_mark_is_refused_before_the_game_starts() -> Result<()> {
     assert!(refusal.contains("9000 mark") && refusal.contains("WIDTH HEIGHT"), "{refusal}");
     Ok(())
 }
+
+#[test]
+fn a_replay_ends_with_the_tick_that_its_recording_did_also_after_a_crash() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("run.txt");
+    let game = |last: u64| {
+        app().layer(
+            "count",
+            on_tick(.., move |cx| {
+                cx.game.push(String::new());
+                assert!(cx.time.ticks() < last, "the crash");
+                Ok(())
+            }),
+        )
+    };
+    let mut live = game(999).headless_with(&launch(60, None, Some(&path)))?;
+    live.step(77)?;
+    live.finish()?;
+    for frame_rate in [7, 30, 144] {
+        let mut replay = launch(frame_rate, Some(&path), None);
+        replay.headless = true;
+        assert_eq!(game(999).run_with(&replay)?.len(), 77, "at {frame_rate}");
+    }
+
+    let crashes = |mut launch: Launch, frames| {
+        (launch.headless, launch.frames) = (true, frames);
+        std::panic::catch_unwind(|| game(230).run_with(&launch).is_ok()).is_err()
+    };
+    assert!(
+        crashes(launch(60, None, Some(&path)), Some(300)) && crashes(launch(30, Some(&path), None), None)
+    );
+    Ok(())
+}

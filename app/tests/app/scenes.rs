@@ -210,3 +210,37 @@ fn an_empty_scene_and_one_that_opens_itself_for_ever_are_errors() -> Result<()> 
     assert!(endless.to_string().ends_with("times in a row; does one open itself?"), "{endless}");
     Ok(())
 }
+
+#[test]
+fn what_an_impatient_player_asks_of_the_old_scene_during_a_load_is_dropped() -> Result<()> {
+    let (go_on, gate) = mpsc::channel::<()>();
+    let mut gate = Some(gate);
+    let menu = on_tick(.., move |cx| {
+        let gate = gate.take();
+        let load =
+            move |_: &Job| Ok(gate.map(|gate| gate.recv()).map_or(Witness("again"), |_| Witness("level")));
+        cx.scenes.replace(Scene::new("level").load_layer("world", load));
+        if cx.time.ticks() > 1 {
+            cx.scenes.pop();
+        }
+        Ok(())
+    });
+    let mut test = app().layer("menu", menu).tasks(Tasks::with_threads(1)).headless()?;
+    test.step(3)?;
+    go_on.send(()).map_err(Error::game)?;
+    while test.scenes() == ["main"] {
+        test.step(1)?;
+    }
+    test.step(1)?;
+    assert_eq!(
+        take(&mut test),
+        "level enter, level update, level draw, level tick, level update, level draw"
+    );
+    Ok(())
+}
+
+#[test]
+fn a_transition_whose_shader_is_missing_is_a_cut() -> Result<()> {
+    assert_eq!(quarters(Transition::shader(1.0, "wip.wgsl"), 10)?.0, [BLUE; 5]);
+    Ok(())
+}

@@ -37,8 +37,8 @@ fn a_layers_sound_has_its_own_volume_and_bus_under_the_configs_volume_and_ends_w
     let patch = Patch::new();
     patch.output(patch.signal(patch.bus("effects")) * 0.5);
     let desk = on_enter(|cx| {
-        cx.layers.get("world")?.set_bus("effects");
-        let _: () = cx.layers.get("menu")?.set_volume(0.25);
+        cx.layers.get_mut("world")?.set_bus("effects");
+        let _: () = cx.layers.get_mut("menu")?.set_volume(0.25);
         Ok(())
     });
     let app = app().patch(patch).layer("world", hum(0.5)).layer("menu", hum(0.25)).layer("desk", desk);

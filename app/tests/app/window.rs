@@ -129,3 +129,38 @@ fn a_layers_shader_reloads_when_it_is_saved_and_a_broken_one_leaves_the_picture(
     assert!(shows_within(3000, [0, 0, 255, 255])?);
     Ok(())
 }
+
+#[test]
+fn a_layer_whose_shader_is_missing_shows_stripes_until_the_file_is_there() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let sky = on_enter(|cx| {
+        cx.frame.add(Shader::new("sky", "sky.wgsl"));
+        cx.frame.output("sky");
+        Ok(())
+    });
+    let mut test = app().layer("sky", sky).assets(Files::folder(folder.path())).headless()?;
+    let log = crate::logs::capture(|| test.step(50).expect("the game goes on"));
+    assert_eq!(log.matches("sky.wgsl: no such file").count(), 1, "{log}");
+    assert_eq!(test.picture()?.pixel(0, 0), Some([255, 0, 255, 255]));
+
+    std::fs::write(
+        folder.path().join("sky.wgsl"),
+        "@fragment fn main() -> @location(0) vec4f { return vec4f(1.0); }",
+    )?;
+    test.step(21)?;
+    assert_eq!(test.picture()?.pixel(0, 0), Some([255; 4]));
+    Ok(())
+}
+
+#[test]
+fn the_config_keeps_the_players_resize_and_cannot_change_a_fixed_tick_rate() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("config.toml");
+    std::fs::write(&path, "kind = 'config'\n[loop]\ntick_rate = 1\n")?;
+    let saver = on_tick(3, |cx| cx.config.save());
+    let mut test = app().tick_rate(60).config_file(&path).layer("saver", saver).headless()?;
+    test.resize(40, 24)?;
+    test.step(3)?;
+    assert!(std::fs::read_to_string(&path)?.contains("size = [40, 24]"));
+    Ok(())
+}

@@ -17,6 +17,8 @@ pub(crate) enum Mark {
     Quit,
     /// The next tick opens the scene that was loading.
     Loaded,
+    /// Nothing has happened, and the game still runs.
+    Alive,
     End,
 }
 
@@ -35,6 +37,7 @@ impl Mark {
             "bindings" => Self::Bindings(rest.into()),
             "quit" => Self::Quit,
             "loaded" => Self::Loaded,
+            "alive" => Self::Alive,
             "end" => Self::End,
             _ => return Ok(None),
         }))
@@ -47,6 +50,7 @@ impl Mark {
             Self::Bindings(text) => format!("bindings {text}"),
             Self::Quit => "quit".into(),
             Self::Loaded => "loaded".into(),
+            Self::Alive => "alive".into(),
             Self::End => "end".into(),
         };
         Event::mark(time, text.as_str())

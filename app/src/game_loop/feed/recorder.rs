@@ -1,28 +1,31 @@
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::input::Event;
 use crate::{Result, files};
 
-/// Writes a trace as it happens.
+/// Writes a trace as it happens. Nothing is held back, so that a crash leaves all that led to it.
 pub(super) struct Recorder {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: File,
+    /// The time of the last line.
+    pub latest: Duration,
 }
 
 impl Recorder {
     pub fn create(path: &Path) -> Result<Self> {
         let file = File::create(path).map_err(|error| refusal(path, &error))?;
-        Ok(Self { path: path.into(), file: BufWriter::new(file) })
+        Ok(Self { path: path.into(), file, latest: Duration::ZERO })
     }
 
     pub fn write(&mut self, event: &Event) -> Result<()> {
-        Ok(writeln!(self.file, "{event}").map_err(|error| refusal(&self.path, &error))?)
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        Ok(self.file.flush().map_err(|error| refusal(&self.path, &error))?)
+        self.latest = event.time();
+        Ok(self
+            .file
+            .write_all(format!("{event}\n").as_bytes())
+            .map_err(|error| refusal(&self.path, &error))?)
     }
 }
 

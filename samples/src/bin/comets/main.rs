@@ -1,11 +1,14 @@
-//! A small whole game: scenes with transitions, slow motion, a pause menu, rebinding, events, assets and a config.
+//! A small whole game: scenes with transitions, slow motion, a pause menu, settings, events, assets and a config.
 //!
 //! Steer between the comets. `samples/assets` reloads as it is saved.
 
 mod hud;
 mod pause;
+mod settings;
 mod sounds;
 mod space;
+#[cfg(test)]
+mod tests;
 mod title;
 mod world;
 
@@ -39,6 +42,10 @@ fn level(assets: &Assets) -> Scene<Game> {
         .layer("hud", hud::Hud::default())
 }
 
+fn app() -> App<Game> {
+    App::new("Comets", Game::default()).size(VIEW.x as u32, VIEW.y as u32).tick_rate(60).scene(title())
+}
+
 fn main() -> Result<()> {
-    App::new("Comets", Game::default()).size(VIEW.x as u32, VIEW.y as u32).scene(title()).run()
+    app().run()
 }

@@ -42,8 +42,8 @@ impl World {
     }
 }
 
-/// The pause menu binds it too, to show it and to change it.
-pub fn bind_slow_motion(input: &mut Input) -> Result<()> {
+/// The pause menu binds them too, to show them and to change them.
+pub fn bind_controls(input: &mut Input) -> Result<()> {
     input.bind("slow", "Space")?;
     Ok(input.bind("slow", "PadSouth")?)
 }
@@ -55,7 +55,7 @@ impl Layer<Game> for World {
         cx.frame.add(Bloom::new("glow").reads("canvas"));
         cx.frame.output("glow");
         cx.audio.replace(sounds::music())?;
-        bind_slow_motion(cx.input)
+        bind_controls(cx.input)
     }
 
     fn tick(&mut self, cx: &mut Context<Game>) -> Result<()> {
@@ -63,7 +63,7 @@ impl Layer<Game> for World {
         let drain = if cx.input.held("slow") { -1.0 } else { 0.15 };
         cx.game.focus = (cx.game.focus + drain * delta).clamp(0.0, 1.0);
         for name in ["space", "world"] {
-            cx.layers.get(name)?.set_time_scale(if is_slow { SLOW_MOTION } else { 1.0 })?;
+            cx.layers.get_mut(name)?.set_time_scale(if is_slow { SLOW_MOTION } else { 1.0 })?;
         }
 
         // The ship keeps its speed in real time, which is what makes slow motion worth having.
@@ -87,7 +87,7 @@ impl Layer<Game> for World {
     }
 
     fn draw(&mut self, cx: &mut Context<Game>) -> Result<()> {
-        let (now, lag) = (cx.time.seconds(), (1.0 - cx.time.fraction()) / cx.config.timing.tick_rate as f32);
+        let (now, lag) = (cx.time.seconds(), (1.0 - cx.time.fraction()) * cx.time.tick_delta());
         let shake = 9.0 * (self.grace / GRACE).powi(6) * vec2((91.0 * now).sin(), (73.0 * now).cos());
         cx.camera.look_at(VIEW / 2.0 + shake);
         for Comet { at, velocity, radius } in &self.comets {

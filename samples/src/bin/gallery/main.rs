@@ -11,7 +11,7 @@ use patchlight::prelude::*;
 const PAGES: [&str; 5] = ["Controls", "Text", "Layout", "Paint", "Lists"];
 
 #[derive(Default)]
-pub struct Gallery {
+struct Gallery {
     page: usize,
     is_light: bool,
     controls: controls::Controls,
@@ -61,7 +61,7 @@ fn card<'ui>(ui: &'ui mut Ui, title: &str, content: impl FnOnce(&mut Ui)) -> Ele
     })
 }
 
-pub fn app() -> App {
+fn app() -> App {
     App::new("Gallery", ()).layer("gallery", Gallery::default())
 }
 
