@@ -1,9 +1,10 @@
 //! The bindings that the player has chosen, which every layer follows.
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use crate::files::{Files, Table, Text};
-use crate::input::{Bindings, Input};
+use crate::input::{Bindings, Changes, Input};
 use crate::{Config, Result, files};
 
 const FILE: &str = "bindings.toml";
@@ -15,8 +16,12 @@ pub(crate) struct PlayerBindings {
     path: Option<PathBuf>,
     /// The file as it was at the start, for a recording.
     pub text: Option<String>,
-    /// Some layers have not taken them yet.
-    pub are_new: bool,
+    /// What has been kept, and the layers have not taken yet.
+    changes: Vec<Changes>,
+    /// The types that the layers have given each name of an action, in the order that they came.
+    types: HashMap<String, Vec<&'static str>>,
+    /// The warnings about the file that have been logged.
+    warned: HashSet<String>,
 }
 
 impl PlayerBindings {
@@ -35,11 +40,42 @@ impl PlayerBindings {
     }
 
     pub fn keep(&mut self, input: &Input) -> Result<()> {
-        input.store_overrides(&mut self.chosen);
-        self.are_new = true;
+        self.changes.push(self.chosen.store_overrides(input));
         Ok(self.path.iter().try_for_each(|path| input.save_overrides(path))?)
     }
 
+    /// Gives the layers what has been kept since the last time, and leaves their other bindings alone.
+    pub fn spread<'a>(&mut self, inputs: impl Iterator<Item = &'a mut Input>) {
+        let changes = std::mem::take(&mut self.changes);
+        inputs.for_each(|input| changes.iter().for_each(|change| change.apply_to(input)));
+    }
+
+    /// If a layer has new actions, warns of misspellings of them in the file, and of other types with their names.
+    pub fn review(&mut self, input: &mut Input) {
+        let new = input.take_new_actions();
+        if new.is_empty() {
+            return;
+        }
+        for slip in self.chosen.misspelt(input).filter(|slip| slip.location().is_some()) {
+            if self.warned.insert(slip.to_string()) {
+                tracing::warn!("{slip}\n  that entry is skipped");
+            }
+        }
+        for (name, new) in new.into_iter().filter_map(|(name, type_name)| Some((name, type_name?))) {
+            let types = self.types.entry(name.clone()).or_default();
+            if !types.contains(&new) {
+                if let Some(old) = types.first() {
+                    tracing::warn!(
+                        "`{old}` and `{new}` both have an action `{name}`, and share its entry in {FILE}; \
+                         rename one of the two"
+                    );
+                }
+                types.push(new);
+            }
+        }
+    }
+
+    /// For a layer that has bound nothing yet, so that no entry can be refused as misspelt.
     pub fn apply_to(&self, input: &mut Input) {
         input.apply_overrides(&self.chosen).unwrap_or_else(|error| tracing::error!("{error}"));
     }

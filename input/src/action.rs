@@ -1,10 +1,11 @@
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::fmt::{self, Debug, Write};
 
 /// What can be bound as an action: a string, or any value with `Debug`, such as your own enum.
 ///
 /// An action *is* its name. A string is its own name, and any other value is named by its `Debug` text in snake
 /// case, so `Action::MoveLeft` and `"move_left"` are one action, and `Action::Slot(2)` is `"slot_2"`.
+/// Values of two types that have one name, such as `Menu::Up` and `Play::Up`, cannot be bound side by side.
 pub trait Action: Any + Debug + Send + Sync {}
 
 impl<T: Any + Debug + Send + Sync> Action for T {}
@@ -19,6 +20,18 @@ impl ActionKey {
         spell(action, |letter| hash = (hash ^ u128::from(letter)).wrapping_mul((1 << 88) + 0x13b));
         Self(hash)
     }
+}
+
+/// The name of an action's type. A string has none, since it stands for the action of any type.
+pub(crate) fn type_of<A: Action>(action: &A) -> Option<&'static str> {
+    let mut speller = Speller { emit: |_| {}, after: After::Nothing };
+    let _ = write!(speller, "{action:?}");
+    (speller.after != After::Quoted).then(|| type_name::<A>().trim_start_matches('&'))
+}
+
+/// Whether actions of one name and of these types are the same action.
+pub(crate) fn types_agree(one: Option<&str>, other: Option<&str>) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other)
 }
 
 /// The name of an action that is being bound.

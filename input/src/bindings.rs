@@ -1,12 +1,15 @@
+mod changes;
 mod lists;
 mod read;
 mod write;
 
 use std::path::Path;
 
+pub use changes::Changes;
 use patchlight_files::{Files, Location};
 
-use crate::{Axis, Chord, Player, Result};
+use crate::action::types_agree;
+use crate::{Axis, Chord, Error, Input, Player, Result};
 
 /// The content of a bindings file. [`Input::bind_all`] takes it as defaults, and [`Input::apply_overrides`] as choices.
 ///
@@ -38,6 +41,8 @@ pub struct Bindings {
 pub(crate) struct Entry {
     pub(crate) player: Option<Player>,
     pub(crate) name: String,
+    /// The type of the action that it was chosen for. A file does not say.
+    pub(crate) type_name: Option<&'static str>,
     pub(crate) location: Option<Location>,
     pub(crate) list: List,
 }
@@ -61,6 +66,26 @@ impl Bindings {
     /// If the file cannot be written, or is there and is wrong. It is left as it was then.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.merge_into(path.as_ref(), &[])
+    }
+
+    /// An error for each name that differs from that of an action of `input` only by capitals and underscores.
+    ///
+    /// Other unknown names may be another context's.
+    pub fn misspelt(&self, input: &Input) -> impl Iterator<Item = Error> {
+        let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+        self.entries.iter().filter_map(move |Entry { player, name, location, .. }| {
+            let controls = player.map_or(&**input, |player| input.player(player));
+            let twin = controls.actions().find(|known| !controls.knows(name) && fold(known) == fold(name))?;
+            let error = Error::new(format!("unknown action `{name}`; did you mean `{twin}`?"));
+            Some(location.iter().fold(error, Error::or_at))
+        })
+    }
+}
+
+impl Entry {
+    /// Whether both are about the chords, or both about the axes, of one action.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.identity() == other.identity() && types_agree(self.type_name, other.type_name)
     }
 }
 

@@ -1,6 +1,7 @@
 mod actions;
 mod binding;
 mod capture;
+mod clearing;
 mod covering;
 mod directions;
 mod following;
@@ -9,6 +10,7 @@ mod mouse;
 mod overrides;
 mod polling;
 mod raw;
+mod resuming;
 mod unknown;
 mod uses;
 
@@ -21,6 +23,7 @@ use capture::Capturing;
 use directions::Directions;
 pub(crate) use following::Keyboard;
 use glam::Vec2;
+use resuming::Resuming;
 use unknown::Unknown;
 use uses::Uses;
 
@@ -51,6 +54,7 @@ pub struct Controls {
     wheel: PerSpan<Vec2>,
     /// The buttons that went down and up, bound or not.
     buttons: Log<(Press, EdgeKind)>,
+    resuming: Resuming,
     capturing: Option<Capturing>,
     captures: Log<Capture>,
     /// A copy of the devices', for labels and conflicts.
@@ -75,6 +79,7 @@ impl Controls {
             motion: PerSpan::default(),
             wheel: PerSpan::default(),
             buttons: Log::default(),
+            resuming: Resuming::default(),
             capturing: None,
             captures: Log::default(),
             layout: Layout::default(),
@@ -107,13 +112,6 @@ impl Controls {
         self.span = span;
     }
 
-    pub(crate) fn clear(&mut self, span: Span) {
-        self.actions.edges.clear(span);
-        self.buttons.clear(span);
-        self.captures.clear(span);
-        (self.motion[span], self.wheel[span]) = (Vec2::ZERO, Vec2::ZERO);
-    }
-
     pub(crate) fn run_timers(&mut self, until: Duration, now: Duration) {
         self.matcher.run_timers(until, &mut self.actions);
         self.now = now;
@@ -125,6 +123,7 @@ impl Controls {
 
     /// Drops what was begun, since events are being missed: sequences and buffered presses.
     pub(crate) fn forget(&mut self) {
+        self.resuming.was_away = true;
         self.reset_sequences();
         self.actions.drop_buffered();
     }

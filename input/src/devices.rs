@@ -4,6 +4,7 @@ mod pads;
 mod pass;
 mod players;
 mod pointer;
+mod purposes;
 mod seating;
 
 use std::time::Duration;
@@ -13,6 +14,7 @@ use glam::Vec2;
 pub(crate) use pass::{Cause, Cover};
 pub(crate) use pointer::MOST_FINGERS;
 use pointer::Pointer;
+use purposes::Purposes;
 use seating::Seating;
 use smallvec::SmallVec;
 
@@ -42,6 +44,7 @@ pub struct Devices {
     now: Duration,
     /// The buttons that are down, oldest first.
     pub(crate) contacts: Vec<Contact>,
+    pub(crate) purposes: Purposes,
     /// How many presses there have been.
     presses: u64,
     /// How many times the contexts have been visited. By a gap, one learns that it was left out.
@@ -69,6 +72,7 @@ impl Devices {
         Self {
             now: Duration::ZERO,
             contacts: Vec::with_capacity(ROOM),
+            purposes: Purposes::default(),
             presses: 0,
             passes: 0,
             layout: Layout::default(),

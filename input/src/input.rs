@@ -2,10 +2,10 @@ mod consume;
 mod files;
 mod listening;
 mod routing;
-mod standalone;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 pub use consume::Consume;
 use glam::Vec2;
@@ -13,7 +13,7 @@ use listening::Listener;
 
 use crate::devices::MOST_FINGERS;
 use crate::span::Log;
-use crate::{Controls, Devices, Error, Notice, Player, Span, Touch};
+use crate::{Controls, Devices, Error, Event, Notice, Player, Span, Touch};
 
 /// One input context: the bindings of a layer, and all that the layer can see of the devices.
 ///
@@ -104,6 +104,15 @@ impl Input {
         self.notices.of(self.span)
     }
 
+    pub(crate) fn all_controls(&self) -> &[Controls] {
+        &self.controls
+    }
+}
+
+/// # For the host
+///
+/// The loop that owns the context calls these. In a layer, the app has done so, and a game needs none of them.
+impl Input {
     /// Chooses the span that presses, text, motion and notices are read from. It is the frame by default.
     pub fn show(&mut self, span: Span) {
         self.span = span;
@@ -112,16 +121,31 @@ impl Input {
 
     /// Ends a tick or a frame: forgets what happened in it, and keeps what is held.
     ///
-    /// What happened is stored until both spans are cleared of it, so clear both, also while the layer is paused.
+    /// Each span stores what happened until it is cleared, so clear both.
     pub fn clear(&mut self, span: Span) {
         self.controls.iter_mut().for_each(|controls| controls.clear(span));
         self.listener.events.clear(span);
         self.notices.clear(span);
     }
 
+    /// Ends a tick or a frame that nobody read, as for a paused layer: forgets what happened in it, but for the
+    /// notices, and the releases of presses that were seen before an earlier [`Input::clear`].
+    ///
+    /// A press that it forgets is not buffered in that span, and its release will not show there.
+    pub fn clear_presses(&mut self, span: Span) {
+        self.controls.iter_mut().for_each(|controls| controls.clear_presses(span));
+        self.listener.events.clear(span);
+    }
+
+    /// The name of each action that has become known since the last call, with that of its type unless it is a string.
+    pub fn take_new_actions(&mut self) -> Vec<(String, Option<&'static str>)> {
+        self.controls.iter_mut().flat_map(Controls::take_new_actions).collect()
+    }
+
     /// An error for the first action since the last call that was asked about and is not known, such as a misspelt one.
     ///
-    /// A player need not have an action that another player has.
+    /// A player need not have an action that another player has. This also reports a clash of two types' actions
+    /// in a method that cannot fail, such as [`Controls::declare`].
     pub fn take_unknown(&mut self) -> Option<Error> {
         let mut found = None;
         for index in 0..self.controls.len() {
@@ -131,8 +155,26 @@ impl Input {
         found
     }
 
-    pub(crate) fn all_controls(&self) -> &[Controls] {
-        &self.controls
+    /// Takes in the next event, through [`Devices`] of its own. Use this or [`Devices::route`], never both.
+    pub fn handle(&mut self, event: &Event) {
+        self.alone(|devices, input| devices.route(event, [input]));
+    }
+
+    /// Fires the holds and repeats that are due before `time`: [`Devices::advance`], to go with [`Input::handle`].
+    pub fn advance(&mut self, time: Duration) {
+        self.alone(|devices, input| devices.advance(time, [input]));
+    }
+
+    /// Forgets what has happened, in both spans, and keeps what is held. Call it at the end of each frame.
+    pub fn clear_edges(&mut self) {
+        self.clear(Span::Frame);
+        self.clear(Span::Tick);
+    }
+
+    fn alone(&mut self, act: impl FnOnce(&mut Devices, &mut Self)) {
+        let mut devices = self.own_devices.take().unwrap_or_default();
+        act(&mut devices, self);
+        self.own_devices = Some(devices);
     }
 }
 

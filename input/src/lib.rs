@@ -33,6 +33,7 @@ mod action;
 mod axis;
 mod bindings;
 mod button;
+mod capture_options;
 mod chord;
 mod conflict;
 mod controls;
@@ -54,8 +55,9 @@ mod trace;
 
 pub use action::Action;
 pub use axis::{Axis, IntoAxis};
-pub use bindings::Bindings;
+pub use bindings::{Bindings, Changes};
 pub use button::Button;
+pub use capture_options::{CaptureOptions, DeviceKind};
 pub use chord::{Chord, IntoChord};
 pub use conflict::Conflict;
 pub use controls::{Capture, Controls};

@@ -3,6 +3,7 @@
 mod binding;
 mod down;
 mod progress;
+mod resuming;
 mod tally;
 mod timers;
 

@@ -34,41 +34,60 @@ impl<T> IndexMut<Span> for PerSpan<T> {
 /// Room for this many entries is made at once, so that ordinary play never has to grow a list.
 pub(crate) const ROOM: usize = 64;
 
-/// What has happened, kept until both spans have been cleared of it.
+/// What has happened, once for each span, until that is cleared.
 #[derive(Clone, Debug)]
 pub(crate) struct Log<T> {
-    entries: Vec<T>,
-    /// How many entries were dropped from the front.
-    dropped: u64,
-    starts: PerSpan<usize>,
+    entries: PerSpan<Vec<T>>,
+    /// How many entries there have ever been.
+    count: u64,
+    /// What the count was when each span was last cleared.
+    starts: PerSpan<u64>,
 }
 
-impl<T> Log<T> {
+impl<T: Clone> Log<T> {
     /// Returns a number for the entry, for [`Log::shows`].
     pub(crate) fn push(&mut self, entry: T) -> u64 {
-        self.entries.push(entry);
-        self.dropped + self.entries.len() as u64 - 1
+        self.push_unless(entry, PerSpan::default())
     }
 
+    /// The same, but leaves it out of the spans in which it is `hidden`.
+    pub(crate) fn push_unless(&mut self, entry: T, hidden: PerSpan<bool>) -> u64 {
+        for (entries, hidden) in self.entries.0.iter_mut().zip(hidden.0) {
+            entries.extend((!hidden).then(|| entry.clone()));
+        }
+        self.count += 1;
+        self.count - 1
+    }
+
+    /// Whether an entry has come since the span was cleared.
     pub(crate) fn shows(&self, span: Span, number: u64) -> bool {
-        number >= self.dropped + self.starts[span] as u64
+        number >= self.starts[span]
     }
 
     pub(crate) fn of(&self, span: Span) -> &[T] {
-        &self.entries[self.starts[span]..]
+        &self.entries[span]
     }
 
     pub(crate) fn clear(&mut self, span: Span) {
-        self.starts[span] = self.entries.len();
-        let seen = self.starts[Span::Frame].min(self.starts[Span::Tick]);
-        self.entries.drain(..seen);
-        self.dropped += seen as u64;
-        self.starts.0 = self.starts.0.map(|start| start - seen);
+        self.entries[span].clear();
+        self.starts[span] = self.count;
+    }
+
+    /// Clears all but the entries that `spares` accepts. It is given each with those before it.
+    pub(crate) fn clear_but(&mut self, span: Span, spares: impl Fn(&T, &[T]) -> bool) {
+        let entries = &mut self.entries[span];
+        for index in (0..entries.len()).rev() {
+            if !spares(&entries[index], &entries[..index]) {
+                entries.remove(index);
+            }
+        }
+        self.starts[span] = self.count;
     }
 }
 
 impl<T> Default for Log<T> {
     fn default() -> Self {
-        Self { entries: Vec::with_capacity(ROOM), dropped: 0, starts: PerSpan::default() }
+        let entries = PerSpan([(); 2].map(|()| Vec::with_capacity(ROOM)));
+        Self { entries, count: 0, starts: PerSpan::default() }
     }
 }

@@ -109,6 +109,8 @@ impl<Game> Running<Game> {
         }
         if std::mem::take(&mut self.has_updated) {
             self.input.clear(Span::Frame);
+        } else {
+            self.input.clear_presses(Span::Frame);
         }
         self.clock.end_frame(clock);
         self.sound.report_faults(&self.label);

@@ -64,6 +64,7 @@ impl<Game> Shared<Game> {
         };
         let outcome = callback(running.layer.as_mut(), &mut cx)?;
         running.camera.screen = running.canvas.screen_size(self.window.size());
+        self.bindings.review(&mut running.input);
         match running.input.take_unknown() {
             Some(slip) => {
                 Err(Error::Invalid(format!("in the layer `{}`: {slip}", scene.layers.this().name())))

@@ -86,9 +86,7 @@ impl<Game> GameLoop<Game> {
 
     /// Not done during a frame, whose end would clear the releases that it causes before any update has seen them.
     fn switch_inputs(&mut self) {
-        if std::mem::take(&mut self.shared.bindings.are_new) {
-            self.stage.inputs().for_each(|input| self.shared.bindings.apply_to(input));
-        }
+        self.shared.bindings.spread(self.stage.inputs());
         for scene in &mut self.stage.scenes {
             for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {
                 running.switch_input(settings.is_paused);

@@ -1,6 +1,7 @@
 //! Games run headless, on the loop that a window runs too. A missing GPU fails them.
 
 mod assets;
+mod bindings;
 mod config;
 mod controls;
 mod diary;

@@ -7,7 +7,7 @@ use patchlight::Launch;
 use patchlight::input::{Event, PadAxis, PadId};
 use patchlight::prelude::*;
 
-use crate::diary::{Diary, app, on_tick, take};
+use crate::diary::{Diary, app};
 
 /// Writes down all that its ticks see, and changes the stack in every way that the input tells it to.
 struct Actor;
@@ -82,7 +82,7 @@ fn random_trace(seed: u64) -> Trace {
     trace
 }
 
-fn launch(frame_rate: u32, replay: Option<&Path>, record: Option<&Path>) -> Launch {
+pub fn launch(frame_rate: u32, replay: Option<&Path>, record: Option<&Path>) -> Launch {
     let mut launch = Launch::new();
     (launch.frame_rate, launch.replay, launch.record) =
         (Some(frame_rate), replay.map(Into::into), record.map(Into::into));
@@ -119,65 +119,6 @@ fn a_recording_replays_to_the_same_ticks_and_sound_at_30_60_and_144_frames_a_sec
         }
     }
     assert!(unseen.is_empty(), "no trace led to {unseen:?}");
-    Ok(())
-}
-
-/// Rebinds `jump` to the next key, and keeps that.
-fn settings() -> impl Layer<Diary> {
-    on_tick(.., |cx| {
-        if cx.time.ticks() == 1 {
-            cx.input.bind("jump", "Space")?;
-            cx.input.rebind("jump", 0);
-        } else if !cx.input.is_capturing() {
-            cx.keep_bindings()?;
-            cx.layers.remove_this();
-        }
-        Ok(())
-    })
-}
-
-fn jumper() -> impl Layer<Diary> {
-    on_tick(.., |cx| {
-        if cx.time.ticks() == 1 {
-            cx.input.bind("jump", "Space")?;
-        }
-        let _: () = cx.game.extend(cx.input.pressed("jump").then(|| cx.input.label("jump")));
-        Ok(())
-    })
-}
-
-fn try_both_keys(test: &mut Headless<Diary>) -> Result<String> {
-    for key in [Button::SPACE, Button::J] {
-        test.step(2)?;
-        test.tap(key);
-    }
-    test.step(2).map(|()| take(test))
-}
-
-#[test]
-fn a_kept_binding_holds_for_other_layers_later_runs_and_their_recordings() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let (config, recording) = (folder.path().join("config.toml"), folder.path().join("run.txt"));
-    let game = || app().layer("jumper", jumper());
-    let mut first = game().layer("settings", settings()).config_file(&config).headless()?;
-    first.step(1)?;
-    first.tap(Button::J);
-    assert_eq!(try_both_keys(&mut first)?, "J");
-
-    let mut second = game().config_file(&config).headless_with(&launch(60, None, Some(&recording)))?;
-    assert_eq!(try_both_keys(&mut second)?, "J");
-    let mut elsewhere = game().headless_with(&launch(60, Some(&recording), None))?;
-    elsewhere.step(6)?;
-    assert_eq!(take(&mut elsewhere), "J");
-
-    let bindings = folder.path().join("bindings.toml");
-    std::fs::write(&bindings, "broken")?;
-    assert_eq!(try_both_keys(&mut game().config_file(&config).headless()?)?, "Space");
-    let mut third = game().layer("settings", settings()).config_file(&config).headless()?;
-    third.step(1)?;
-    third.tap(Button::J);
-    assert!(third.step(2).unwrap_err().to_string().contains("bindings.toml:1"));
-    assert_eq!(std::fs::read_to_string(&bindings)?, "broken");
     Ok(())
 }
 

@@ -90,7 +90,13 @@ fn read_entries(player: Option<Player>, table: &Table) -> Result<Vec<Entry>> {
                 "actions" => List::Chords(items.map(read_chord).collect::<Result<_>>()?),
                 _ => List::Axes(items.map(read_axis).collect::<Result<_>>()?),
             };
-            entries.push(Entry { player, name: key.clone(), location: Some(location.clone()), list });
+            entries.push(Entry {
+                player,
+                name: key.clone(),
+                type_name: None,
+                location: Some(location.clone()),
+                list,
+            });
         }
     }
     Ok(entries)

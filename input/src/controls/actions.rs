@@ -1,11 +1,13 @@
 use std::any::Any;
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
 
 use super::overrides::Choice;
-use crate::action::{ActionKey, name_of};
+use crate::action::{ActionKey, name_of, type_of};
+use crate::bindings::Entry;
 use crate::span::{Log, PerSpan};
 use crate::{Action, Axis, Chord, EdgeKind};
 
@@ -20,14 +22,17 @@ pub(crate) struct Actions {
     /// Presses whose edges have a lower number are no longer buffered.
     pub(super) buffer_start: u64,
     /// What a player's file chose for actions that are not known yet, and may be another context's.
-    pub(super) early_chords: HashMap<ActionKey, Vec<Chord>>,
-    pub(super) early_axes: HashMap<ActionKey, Vec<Axis>>,
+    pub(super) early: HashMap<ActionKey, Vec<Entry>>,
+    /// The actions that have become known, or got their type, since the host last asked.
+    pub(super) new: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     pub(crate) key: ActionKey,
     pub(crate) name: String,
+    /// The type that it was given as, unless that was always a string.
+    pub(crate) type_name: Option<&'static str>,
     /// The action, once in each type that it was given as.
     pub(crate) values: Vec<Arc<dyn Action>>,
     pub(crate) chords: Choice<Chord>,
@@ -37,7 +42,10 @@ pub(crate) struct Record {
     pub(super) since: Option<Duration>,
     /// The number and the time of the edge of its last press or repeat.
     pub(super) last_press: Option<(u64, Duration)>,
-    pub(super) last_release: Option<u64>,
+    /// Whether it has had a press and not yet the release. A hold that was resumed has neither.
+    pub(super) announced: bool,
+    /// The spans that forgot that press before anyone saw it.
+    pub(super) unseen: PerSpan<bool>,
     /// The number of the last press that was taken from the buffer.
     pub(super) taken: PerSpan<Option<u64>>,
 }
@@ -55,15 +63,22 @@ impl Actions {
             self.records.push(Record {
                 key,
                 name: name_of(&action),
+                type_name: None,
                 values: Vec::new(),
                 chords: Choice::default(),
                 axes: Choice::default(),
                 holds: 0,
                 since: None,
                 last_press: None,
-                last_release: None,
+                announced: false,
+                unseen: PerSpan::default(),
                 taken: PerSpan::default(),
             });
+            self.new.push(id);
+        }
+        if let (None, Some(type_name)) = (self.records[id].type_name, type_of(&action)) {
+            self.records[id].type_name = Some(type_name);
+            self.new.extend((self.new.last() != Some(&id)).then_some(id));
         }
         if !self.records[id].is_a::<A>() {
             self.records[id].values.push(Arc::new(action));
@@ -76,19 +91,32 @@ impl Actions {
         let record = &mut self.records[id];
         record.holds += usize::from(kind == EdgeKind::Pressed);
         record.holds -= usize::from(kind == EdgeKind::Released);
-        match (kind, record.holds) {
-            (EdgeKind::Pressed, 1) | (EdgeKind::Repeated, _) => {
+        match (kind, record.announced) {
+            (EdgeKind::Pressed, false) | (EdgeKind::Repeated, _) => {
                 let number = self.edges.push((time, id, kind));
+                record.announced = true;
                 record.since.get_or_insert(time);
                 record.last_press = Some((number, time));
                 self.presses_end = number + 1;
             }
-            (EdgeKind::Released, 0) => {
+            (EdgeKind::Released, _) if record.holds == 0 => {
                 record.since = None;
-                record.last_release = Some(self.edges.push((time, id, kind)));
+                if take(&mut record.announced) {
+                    self.edges.push_unless((time, id, kind), take(&mut record.unseen));
+                }
             }
             _ => {}
         }
+    }
+
+    /// Notes that one of an action's bindings is held, with no press.
+    pub(crate) fn resume(&mut self, time: Duration, id: usize) {
+        self.records[id].holds += 1;
+        self.records[id].since.get_or_insert(time);
+    }
+
+    pub(crate) fn key(&self, id: usize) -> ActionKey {
+        self.records[id].key
     }
 
     pub(super) fn drop_buffered(&mut self) {

@@ -3,8 +3,9 @@
 use std::fmt::Debug;
 
 use super::overrides::Choice;
-use crate::action::ActionKey;
-use crate::{Action, Axis, Chord, Controls, IntoAxis, IntoChord, Result};
+use super::{Actions, Record, Unknown};
+use crate::action::{ActionKey, type_of};
+use crate::{Action, Axis, Chord, Controls, Error, IntoAxis, IntoChord, Result};
 
 impl Controls {
     /// Adds a chord to those that hold `action`. Buttons that are already down do not press it.
@@ -13,10 +14,11 @@ impl Controls {
     ///
     /// # Errors
     ///
-    /// If the chord's text is malformed or names an unknown button. Nothing is bound then.
+    /// If the chord's text is malformed or names an unknown button, or if an action of another type has the
+    /// same name. Nothing is bound then.
     pub fn bind(&mut self, action: impl Action, chord: impl IntoChord) -> Result<()> {
         let chord = chord.into_chord()?;
-        let id = self.id(action);
+        let id = self.id(action)?;
         self.add_chord(id, chord);
         Ok(())
     }
@@ -25,17 +27,18 @@ impl Controls {
     ///
     /// # Errors
     ///
-    /// If the axis's text is malformed or names an unknown button. Nothing is bound then.
+    /// If the axis's text is malformed or names an unknown button, or if an action of another type has the
+    /// same name. Nothing is bound then.
     pub fn bind_axis(&mut self, action: impl Action, axis: impl IntoAxis) -> Result<()> {
         let axis = axis.into_axis()?;
-        let id = self.id(action);
+        let id = self.id(action)?;
         self.add_axis(id, axis);
         Ok(())
     }
 
     /// Makes actions known without binding them. Those that only a file binds need this, to be read as your enum.
     pub fn declare<A: Action>(&mut self, actions: impl IntoIterator<Item = A>) {
-        actions.into_iter().for_each(|action| _ = self.id(action));
+        actions.into_iter().for_each(|action| _ = self.id_or_report(action));
     }
 
     /// Removes all the chords and axes of `action`, the defaults too. If it is held, it is released.
@@ -67,17 +70,32 @@ impl Controls {
         self.record(&action).map_or(&[], |record| &record.axes.live)
     }
 
-    /// The id of an action, which is known from now on.
-    pub(crate) fn id(&mut self, action: impl Action) -> usize {
+    /// The id of an action, which is known from now on, unless a value of another type has its name.
+    pub(crate) fn id(&mut self, action: impl Action) -> Result<usize> {
+        let known = self.actions.find(ActionKey::of(&action)).map(|id| &self.actions.records[id]);
+        if let (Some(Record { name, type_name: Some(old), .. }), Some(new)) = (known, type_of(&action))
+            && *old != new
+        {
+            return Err(Error::new(format!(
+                "`{action:?}` of `{new}` is the action `{name}`, which `{old}` already has; \
+                 rename one of the two, or use one type for both"
+            )));
+        }
         let id = self.actions.add(action);
-        let key = self.actions.records[id].key;
-        if let Some(chords) = self.actions.early_chords.remove(&key) {
-            self.choose_chords(id, chords);
-        }
-        if let Some(axes) = self.actions.early_axes.remove(&key) {
-            self.choose_axes(id, axes);
-        }
-        id
+        let early = self.actions.early.remove(&self.actions.key(id));
+        early.iter().flatten().for_each(|entry| self.choose(entry));
+        Ok(id)
+    }
+
+    /// The same for a method that cannot fail. The error is left for the host to report.
+    pub(crate) fn id_or_report(&mut self, action: impl Action) -> Option<usize> {
+        self.id(action).map_err(|error| self.unknown.get_or_init(|| Unknown::Clash(error))).ok()
+    }
+
+    /// The names and types of the actions that have become known since the last call.
+    pub(crate) fn take_new_actions(&mut self) -> impl Iterator<Item = (String, Option<&'static str>)> {
+        let Actions { new, records, .. } = &mut self.actions;
+        new.drain(..).map(|id| (records[id].name.clone(), records[id].type_name))
     }
 
     pub(crate) fn add_chord(&mut self, id: usize, chord: Chord) {

@@ -1,11 +1,13 @@
 //! Rebinding by "press a key".
 
-use super::Keyboard;
+use std::fmt::Debug;
+
 use super::mouse::wheel_buttons;
+use crate::action::ActionKey;
 use crate::chord::Step;
 use crate::devices::Cause;
 use crate::press::Press;
-use crate::{Action, Axis, Button, Chord, Controls, Devices};
+use crate::{Action, Axis, Button, CaptureOptions, Chord, Controls, Devices};
 
 /// How a wait for a key ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,13 +15,14 @@ use crate::{Action, Axis, Button, Chord, Controls, Devices};
 pub enum Capture {
     /// The player pressed this: a button, with the modifiers that were held for it.
     Chord(Chord),
-    /// The player pressed Escape, or the game called it off.
+    /// The player or the game called it off.
     Cancelled,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Capturing {
     target: Target,
+    options: CaptureOptions,
     /// The modifiers that have gone down since the wait began. One that comes up alone is the answer.
     modifiers: [Option<Press>; 4],
 }
@@ -32,27 +35,60 @@ enum Target {
 }
 
 impl Controls {
-    /// Waits for the next press, and reports it through [`Controls::captured`]. Escape cancels.
+    /// Waits for the next press, and reports it through [`Controls::captured`]. `Escape` and `PadStart` cancel.
     ///
     /// Until then, this context and those below see nothing, and that press fires nothing in them. It can be any key
     /// with modifiers, a modifier alone, or a button, trigger, stick or wheel. What a context above consumes stays
     /// its own.
     pub fn capture(&mut self) {
-        self.await_press(Target::Nothing);
+        self.capture_with(CaptureOptions::new());
     }
 
-    /// The same, and puts the press in the place of one of an action's chords, as [`Controls::set_chord`] does.
+    /// The same, with a choice of the devices that count and the buttons that cancel.
+    pub fn capture_with(&mut self, options: CaptureOptions) {
+        self.await_press(Target::Nothing, options);
+    }
+
+    /// The options that fit one of an action's chords: those for [replacing](CaptureOptions::replacing) its buttons.
+    pub fn capture_options(&self, action: impl Debug, slot: usize) -> CaptureOptions {
+        let record = self.actions.find(ActionKey::of(&action)).map(|id| &self.actions.records[id]);
+        let chord = record.and_then(|record| record.chords.live.get(slot));
+        CaptureOptions::replacing(chord.into_iter().flat_map(Chord::buttons))
+    }
+
+    /// Waits for a press, and puts it in the place of one of an action's chords, as [`Controls::set_chord`] does.
+    ///
+    /// It takes the kind of device that the chord is on: see [`Controls::capture_options`].
     pub fn rebind(&mut self, action: impl Action, slot: usize) {
-        let id = self.id(action);
-        self.await_press(Target::Chord { id, slot });
+        let options = self.capture_options(&action, slot);
+        self.rebind_with(action, slot, options);
     }
 
-    /// The same for one of the [buttons](Axis::buttons) of one of an action's axes. If there is no such button, it
-    /// is cancelled at once.
+    /// The same, with other options.
+    pub fn rebind_with(&mut self, action: impl Action, slot: usize, options: CaptureOptions) {
+        if let Some(id) = self.id_or_report(action) {
+            self.await_press(Target::Chord { id, slot }, options);
+        }
+    }
+
+    /// [`Controls::rebind`] for one of the [buttons](Axis::buttons) of one of an action's axes. If there is no such
+    /// button, it is cancelled at once.
     pub fn rebind_axis(&mut self, action: impl Action, slot: usize, part: usize) {
-        let id = self.id(action);
-        self.await_press(Target::Axis { id, slot, part });
-        if self.actions.records[id].axes.live.get(slot).is_none_or(|axis| part >= axis.buttons().len()) {
+        let old = self.actions.find(ActionKey::of(&action)).and_then(|id| self.axis_button(id, slot, part));
+        self.rebind_axis_with(action, slot, part, CaptureOptions::replacing(old));
+    }
+
+    /// The same, with other options.
+    pub fn rebind_axis_with(
+        &mut self,
+        action: impl Action,
+        slot: usize,
+        part: usize,
+        options: CaptureOptions,
+    ) {
+        let Some(id) = self.id_or_report(action) else { return };
+        self.await_press(Target::Axis { id, slot, part }, options);
+        if self.axis_button(id, slot, part).is_none() {
             self.cancel_capture();
         }
     }
@@ -74,51 +110,49 @@ impl Controls {
         self.captures.of(self.span).last()
     }
 
-    fn await_press(&mut self, target: Target) {
-        self.capturing = Some(Capturing { target, modifiers: [None; 4] });
+    fn axis_button(&self, id: usize, slot: usize, part: usize) -> Option<Button> {
+        self.actions.records[id].axes.live.get(slot)?.buttons().get(part).copied()
+    }
+
+    fn await_press(&mut self, target: Target, options: CaptureOptions) {
+        self.capturing = Some(Capturing { target, options, modifiers: [None; 4] });
     }
 
     pub(crate) fn follow_capture(&mut self, devices: &mut Devices, cause: &Cause<'_>) {
-        let Some(Capturing { target, mut modifiers }) = self.capturing else { return };
+        let Some(Capturing { target, options, mut modifiers }) = self.capturing.take() else { return };
         let for_axis = matches!(target, Target::Axis { .. });
         let is_down = |press: &Press| devices.contacts.iter().any(|contact| contact.press == *press);
         let is_live = |press: &Press| devices.contacts.iter().any(|c| c.press == *press && !c.swallowed);
         let lifted = modifiers.into_iter().flatten().find(|press| cause.by_hand && !is_down(press));
         modifiers = modifiers.map(|press| press.filter(is_live));
 
-        let notch =
-            wheel_buttons(cause.notches).next().filter(|_| self.has_keyboard() && !devices.cover.wheel);
-        let button = match self.take_for_capture(devices, cause) {
-            Some(press) if press.is(Button::ESCAPE) => return self.cancel_capture(),
+        let press = unclaimed_press(devices, cause);
+        let own =
+            press.filter(|press| press.pad.map_or(self.has_keyboard(), |pad| self.has_pad(devices, pad)));
+        let mut swallow = || devices.contacts.iter_mut().for_each(|c| c.swallowed |= Some(c.press) == press);
+        if press.is_some_and(|press| press.is_any(options.cancel_buttons()))
+            || own.is_some_and(|press| options.is_cancelled_by_the_device_of(press.button()))
+        {
+            swallow();
+            self.captures.push(Capture::Cancelled);
+            return;
+        }
+        let button = match own.filter(|press| options.accepts(press.button())) {
             Some(press) if press.modifier().is_some() && !for_axis => {
-                modifiers
-                    .iter_mut()
-                    .filter(|place| place.is_none())
-                    .take(1)
-                    .for_each(|place| *place = Some(press));
+                let free = modifiers.iter_mut().filter(|place| place.is_none());
+                free.take(1).for_each(|place| *place = Some(press));
                 None
             }
             Some(press) => {
-                devices.contacts.iter_mut().for_each(|contact| contact.swallowed |= contact.press == press);
+                swallow();
                 Some(press.button())
             }
-            None => lifted.map(|press| press.button()).or(notch.map(|notch| notch.0)),
+            None => lifted.map(|press| press.button()),
         };
         match button.filter(|&button| !for_axis || Axis::can_use(button)) {
             Some(button) => self.finish_capture(target, &modifiers, button),
-            None => self.capturing = Some(Capturing { target, modifiers }),
+            None => self.capturing = Some(Capturing { target, options, modifiers }),
         }
-    }
-
-    /// The press of this pass, if it is this player's. Anyone may cancel.
-    fn take_for_capture(&self, devices: &mut Devices, cause: &Cause<'_>) -> Option<Press> {
-        let press = cause.pressed?;
-        let escape = press.is(Button::ESCAPE);
-        let own = press.pad.map_or(self.keyboard != Keyboard::None, |pad| self.has_pad(devices, pad));
-        let contact = devices.contacts.iter_mut().find(|contact| contact.press == press)?;
-        let free = !contact.swallowed && !contact.veil.claimed;
-        contact.swallowed |= escape && free;
-        (free && (own || escape)).then_some(press)
     }
 
     fn finish_capture(&mut self, target: Target, modifiers: &[Option<Press>], button: Button) {
@@ -140,7 +174,13 @@ impl Controls {
                 self.choose_axes(id, axes);
             }
         }
-        self.capturing = None;
         self.captures.push(Capture::Chord(chord));
     }
+}
+
+/// The press or the notch of this pass, unless a context above has it.
+fn unclaimed_press(devices: &Devices, cause: &Cause<'_>) -> Option<Press> {
+    let mut free = devices.contacts.iter().filter(|contact| !contact.swallowed && !contact.veil.claimed);
+    let notch = wheel_buttons(cause.notches).next().filter(|_| !devices.cover.wheel);
+    cause.pressed.filter(|&press| free.any(|c| c.press == press)).or(notch.map(|n| Press::derived(n.0)))
 }

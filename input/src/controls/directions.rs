@@ -45,7 +45,7 @@ impl Controls {
     /// # Ok::<(), patchlight_input::Error>(())
     /// ```
     pub fn directions_from(&mut self, action: impl Action) {
-        self.directions.source = Some(self.id(action));
+        self.directions.source = self.id_or_report(action).or(self.directions.source);
         self.review_uses();
     }
 

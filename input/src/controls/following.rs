@@ -25,9 +25,18 @@ impl Controls {
         if self.layout.version != devices.layout.version {
             self.layout = devices.layout.clone();
         }
-        self.follow_buttons(devices, cause, open);
+        self.note_denial(devices, cause);
+        let is_back = open && std::mem::take(&mut self.resuming.was_away);
+        let unveiled = self.drop_buttons(devices, cause, open);
+        if open {
+            self.find_buttons(devices, cause, is_back || unveiled);
+        }
         self.follow_levels(devices, open);
         let turned = self.turn(cause.by_hand);
+        if let Some(direction) = self.directions.current.filter(|_| (is_back || unveiled) && turned.is_none())
+        {
+            self.resume(devices, &Press::derived(direction));
+        }
 
         self.matcher.fire_taps(self.now, &mut self.actions);
         for press in [cause.pressed, turned].into_iter().flatten() {
@@ -55,8 +64,9 @@ impl Controls {
         }
     }
 
-    fn follow_buttons(&mut self, devices: &Devices, cause: &Cause<'_>, open: bool) {
-        let mut index = 0;
+    /// Lets go of what is up, or is seen otherwise than before. Says whether any of that now shows in full.
+    fn drop_buttons(&mut self, devices: &Devices, cause: &Cause<'_>, open: bool) -> bool {
+        let (mut index, mut unveiled) = (0, false);
         while let Some(&held) = self.matcher.down.0.get(index) {
             let contact = devices.contacts.iter().find(|contact| contact.press == held.press);
             let seen =
@@ -66,12 +76,21 @@ impl Controls {
             {
                 index += 1;
             } else {
+                unveiled |= seen.is_some_and(|contact| contact.veil == Veil::default());
                 self.let_go(&held.press, cause.by_hand && contact.is_none());
             }
         }
-        for contact in devices.contacts.iter().filter(|contact| open && !contact.swallowed) {
+        unveiled
+    }
+
+    /// Takes in the buttons that it does not know to be down, in the order that they were pressed.
+    fn find_buttons(&mut self, devices: &Devices, cause: &Cause<'_>, resumes: bool) {
+        for contact in devices.contacts.iter().filter(|contact| !contact.swallowed) {
             if self.matcher.down.find(&contact.press).is_none() && self.hears(devices, &contact.press) {
                 self.matcher.down.0.push(Held::found(contact.press, contact.veil));
+                if resumes && contact.veil == Veil::default() && cause.pressed != Some(contact.press) {
+                    self.resume(devices, &contact.press);
+                }
             }
         }
     }
@@ -117,8 +136,8 @@ impl Controls {
     }
 
     pub(super) fn let_go(&mut self, press: &Press, by_hand: bool) {
-        if self.matcher.down.find(press).is_some_and(|held| held.witnessed && held.shows()) {
-            self.buttons.push((*press, EdgeKind::Released));
+        if let Some(held) = self.matcher.down.find(press).filter(|held| held.witnessed && held.shows()) {
+            self.buttons.push_unless((*press, EdgeKind::Released), held.unseen);
         }
         self.matcher.release(press, by_hand, self.now, &mut self.actions);
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 
-use crate::action::ActionKey;
-use crate::bindings::List;
+use super::Record;
+use crate::action::{ActionKey, types_agree};
+use crate::bindings::{Entry, List};
 use crate::{Action, Axis, Chord, Controls, IntoAxis, IntoChord, Result};
 
 /// An action's chords, or its axes.
@@ -53,7 +54,7 @@ impl Controls {
     /// The hold, tap and repeat of the chord that it replaces stay, as does its time limit.
     pub fn set_chord(&mut self, action: impl Action, slot: usize, chord: impl IntoChord) -> Result<()> {
         let chord = chord.into_chord()?;
-        let id = self.id(action);
+        let id = self.id(action)?;
         self.choose_chord(id, slot, &chord);
         Ok(())
     }
@@ -65,7 +66,7 @@ impl Controls {
         chords: impl IntoIterator<Item: IntoChord>,
     ) -> Result<()> {
         let chords = chords.into_iter().map(IntoChord::into_chord).collect::<Result<_>>()?;
-        let id = self.id(action);
+        let id = self.id(action)?;
         self.choose_chords(id, chords);
         Ok(())
     }
@@ -73,7 +74,7 @@ impl Controls {
     /// Replaces all the axes of an action, as the player's choice.
     pub fn set_axes(&mut self, action: impl Action, axes: impl IntoIterator<Item: IntoAxis>) -> Result<()> {
         let axes = axes.into_iter().map(IntoAxis::into_axis).collect::<Result<_>>()?;
-        let id = self.id(action);
+        let id = self.id(action)?;
         self.choose_axes(id, axes);
         Ok(())
     }
@@ -81,40 +82,64 @@ impl Controls {
     /// Goes back to the game's defaults for an action.
     pub fn reset(&mut self, action: impl Debug) {
         if let Some(id) = self.find(&action) {
-            self.reset_id(id, true);
+            self.reset_chords(id);
+            self.reset_axes(id);
             self.review_uses();
         }
     }
 
     /// Goes back to all the defaults, but leaves the chords that are about to be chosen again, which may be held.
-    pub(crate) fn reset_but_for_chords_of(&mut self, spared: impl Fn(&str) -> bool) {
+    pub(crate) fn reset_but_for_chords_of(&mut self, spared: impl Fn(&Record) -> bool) {
         for id in 0..self.actions.records.len() {
-            self.reset_id(id, !spared(&self.actions.records[id].name));
+            self.reset_axes(id);
+            if !spared(&self.actions.records[id]) {
+                self.reset_chords(id);
+            }
         }
-        self.actions.early_chords.clear();
-        self.actions.early_axes.clear();
+        self.actions.early.clear();
         self.review_uses();
     }
 
-    fn reset_id(&mut self, id: usize, chords_too: bool) {
-        let record = &mut self.actions.records[id];
-        if let Some(axes) = record.axes.defaults.take() {
-            record.axes.live = axes;
-        }
-        if let Some(chords) = record.chords.defaults.take_if(|_| chords_too) {
+    fn reset_chords(&mut self, id: usize) {
+        if let Some(chords) = self.actions.records[id].chords.defaults.take() {
             self.put_chords(id, chords);
         }
     }
 
-    /// Takes in an entry of the player's file. If the action is not known, it waits until it is.
-    pub(crate) fn choose(&mut self, name: &str, list: List) {
-        let key = ActionKey::of(&name);
-        match (self.actions.find(key), list) {
-            (Some(id), List::Chords(chords)) => self.choose_chords(id, chords),
-            (Some(id), List::Axes(axes)) => self.choose_axes(id, axes),
-            (None, List::Chords(chords)) => _ = self.actions.early_chords.insert(key, chords),
-            (None, List::Axes(axes)) => _ = self.actions.early_axes.insert(key, axes),
+    fn reset_axes(&mut self, id: usize) {
+        let choice = &mut self.actions.records[id].axes;
+        if let Some(axes) = choice.defaults.take() {
+            choice.live = axes;
         }
+    }
+
+    /// Takes in an entry of the player's file. If the action is not known, it waits until it is.
+    pub(crate) fn choose(&mut self, entry: &Entry) {
+        match (self.id_for(entry), &entry.list) {
+            (Some(id), List::Chords(chords)) => self.choose_chords(id, chords.clone()),
+            (Some(id), List::Axes(axes)) => self.choose_axes(id, axes.clone()),
+            (None, _) => {
+                self.actions.early.entry(ActionKey::of(&entry.name)).or_default().push(entry.clone())
+            }
+        }
+    }
+
+    /// Goes back to the default for what an entry is about.
+    pub(crate) fn unchoose(&mut self, entry: &Entry) {
+        if let Some(early) = self.actions.early.get_mut(&ActionKey::of(&entry.name)) {
+            early.retain(|old| !old.is_like(entry));
+        }
+        match (self.id_for(entry), &entry.list) {
+            (Some(id), List::Chords(_)) => self.reset_chords(id),
+            (Some(id), List::Axes(_)) => self.reset_axes(id),
+            (None, _) => return,
+        }
+        self.review_uses();
+    }
+
+    fn id_for(&self, entry: &Entry) -> Option<usize> {
+        let id = self.actions.find(ActionKey::of(&entry.name));
+        id.filter(|&id| types_agree(self.actions.records[id].type_name, entry.type_name))
     }
 
     pub(super) fn choose_chord(&mut self, id: usize, slot: usize, chord: &Chord) {

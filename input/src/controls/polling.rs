@@ -11,6 +11,9 @@ use crate::{Action, Controls, Edge, EdgeKind, axis};
 
 impl Controls {
     /// Whether `action` is held now.
+    ///
+    /// A button that stays down through a pause or a change of scene holds its action again, with no press and no
+    /// release: see [`Input::set_enabled`](crate::Input::set_enabled).
     pub fn held(&self, action: impl Debug) -> bool {
         self.held_for(action).is_some()
     }
@@ -28,8 +31,9 @@ impl Controls {
 
     /// Whether `action` was released in this tick or frame.
     pub fn released(&self, action: impl Debug) -> bool {
-        let release = self.button_record(&action).and_then(|record| record.last_release);
-        release.is_some_and(|number| self.actions.edges.shows(self.span, number))
+        self.button_record(&action).is_some_and(|record| {
+            self.edges().any(|edge| edge.kind == EdgeKind::Released && edge.record.key == record.key)
+        })
     }
 
     /// The input buffer: whether `action` was pressed in this tick or frame, or in the last `window`, and uses that

@@ -15,6 +15,8 @@ pub(crate) enum Unknown {
     Type(&'static str),
     NotAButton(String),
     NotAnAxis(String),
+    /// Actions of two types have one name.
+    Clash(Error),
 }
 
 impl Controls {
@@ -56,6 +58,7 @@ impl Unknown {
     pub(crate) fn explain(self, asked: &Controls, all: &[Controls]) -> Option<Error> {
         let name = match self {
             Self::Action(name) => name,
+            Self::Clash(error) => return Some(error),
             Self::Type(_) if asked.owner.is_some() && asked.actions().len() == 0 => return None,
             Self::Type(name) => {
                 let hint = "name those that only a file binds with `declare`";

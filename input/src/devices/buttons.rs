@@ -37,6 +37,7 @@ impl Devices {
             last.swallowed = true;
             button = Button::ALT_GR;
         }
+        self.purposes.keep_those_of(&self.contacts);
         self.presses += 1;
         self.pad_in_use = pad.is_some();
         let press = Press::new(button, pad, &self.layout, self.presses);

@@ -28,7 +28,11 @@ impl Input {
     /// Switches it off or on, from the next event or advance. While it is off, it sees and consumes nothing.
     ///
     /// Switching off releases its actions, and forgets its sequences and buffered presses. Switching on presses
-    /// nothing, but buttons and sticks that are held count for its axes at once.
+    /// nothing, but buttons and sticks that are held count for its axes at once, and hold its plain one-step chords
+    /// again, with no press, repeat or release. The same goes for a context that is new or is uncovered.
+    ///
+    /// A press holds nothing if a context above consumed it, or if any context consumed it for an action of another
+    /// name. So the Enter that closed a menu does not count.
     pub fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
     }

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use patchlight_files::Files;
 
+use crate::action::types_agree;
 use crate::bindings::{Entry, List};
-use crate::{Bindings, Controls, Error, Input, Player, Result};
+use crate::{Bindings, Controls, Input, Player, Result};
 
 impl Input {
     /// Adds every binding of a file, as the game's defaults.
     pub fn bind_all(&mut self, bindings: &Bindings) {
         for Entry { player, name, list, .. } in &bindings.entries {
             let controls = self.controls_of(*player);
-            let id = controls.id(name.clone());
+            let Some(id) = controls.id_or_report(name.clone()) else { continue };
             match list {
                 List::Chords(chords) => chords.iter().for_each(|chord| controls.add_chord(id, chord.clone())),
                 List::Axes(axes) => axes.iter().for_each(|&axis| controls.add_axis(id, axis)),
@@ -43,14 +44,18 @@ impl Input {
     ///
     /// If a name differs from that of a known action only by capitals and underscores. Nothing changes then.
     pub fn apply_overrides(&mut self, bindings: &Bindings) -> Result<()> {
-        bindings.entries.iter().try_for_each(|entry| self.check_spelling(entry))?;
+        bindings.misspelt(self).next().map_or(Ok(()), Err)?;
         for controls in &mut self.controls {
             let own = bindings.entries.iter().filter(|entry| entry.player == controls.owner());
             let chosen: Vec<_> = own.filter(|entry| matches!(entry.list, List::Chords(_))).collect();
-            controls.reset_but_for_chords_of(|name| chosen.iter().any(|entry| entry.name == name));
+            controls.reset_but_for_chords_of(|record| {
+                chosen
+                    .iter()
+                    .any(|entry| entry.name == record.name && types_agree(entry.type_name, record.type_name))
+            });
         }
         for entry in &bindings.entries {
-            self.controls_of(entry.player).choose(&entry.name, entry.list.clone());
+            self.controls_of(entry.player).choose(entry);
         }
         Ok(())
     }
@@ -75,16 +80,6 @@ impl Input {
         changed.merge_into(path.as_ref(), &stale)
     }
 
-    /// The same as [`Input::save_overrides`], into bindings in memory, for [`Input::apply_overrides`].
-    pub fn store_overrides(&self, overrides: &mut Bindings) {
-        for (entry, is_default, _) in
-            self.entries().filter(|&(_, is_default, touched)| touched || !is_default)
-        {
-            overrides.entries.retain(|old| old.identity() != entry.identity());
-            overrides.entries.extend((!is_default).then_some(entry));
-        }
-    }
-
     /// All the bindings that are in force, to save or to give to another context.
     pub fn bindings(&self) -> Bindings {
         let bound = self.entries().filter(|(entry, _, touched)| *touched || !entry.list.is_empty());
@@ -101,10 +96,16 @@ impl Input {
     }
 
     /// Each action's chords and its axes, with whether they are the defaults and whether they were ever chosen.
-    fn entries(&self) -> impl Iterator<Item = (Entry, bool, bool)> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Entry, bool, bool)> {
         let records = self.controls.iter().flat_map(|c| c.records().iter().map(|record| (c.owner(), record)));
         records.flat_map(|(player, record)| {
-            let entry = |list| Entry { player, name: record.name.clone(), location: None, list };
+            let entry = |list| Entry {
+                player,
+                name: record.name.clone(),
+                type_name: record.type_name,
+                location: None,
+                list,
+            };
             let (chords, axes) = (&record.chords, &record.axes);
             [
                 (entry(List::Chords(chords.live.clone())), chords.is_default(), chords.touched),
@@ -113,20 +114,10 @@ impl Input {
         })
     }
 
-    fn controls_of(&mut self, player: Option<Player>) -> &mut Controls {
+    pub(crate) fn controls_of(&mut self, player: Option<Player>) -> &mut Controls {
         match player {
             Some(player) => self.player_mut(player),
             None => self,
         }
-    }
-
-    /// An unknown name may be another context's, but `MoveLeft` beside `move_left` is a slip.
-    fn check_spelling(&self, Entry { player, name, location, .. }: &Entry) -> Result<()> {
-        let controls = player.map_or(&**self, |player| self.player(player));
-        let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
-        let twin = controls.actions().find(|known| !controls.knows(name) && fold(known) == fold(name));
-        let Some(twin) = twin else { return Ok(()) };
-        let error = Error::new(format!("unknown action `{name}`; did you mean `{twin}`?"));
-        Err(location.iter().fold(error, Error::or_at))
     }
 }

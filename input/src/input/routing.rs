@@ -43,6 +43,12 @@ impl Input {
         } else if open {
             self.cover(devices, cause);
         }
+        if let Some(press) = cause.pressed.filter(|_| reached) {
+            self.controls.iter().for_each(|controls| controls.note_purpose(devices, &press, self.consume));
+            if devices.cover.all {
+                devices.purposes.spend(&press, []);
+            }
+        }
     }
 
     /// The index of the controls of the first player with the keyboard, unless another with it binds a key.

@@ -1,7 +1,7 @@
 use crate::Button;
 use crate::chord::Step;
 use crate::press::{Press, Veil};
-use crate::span::ROOM;
+use crate::span::{PerSpan, ROOM};
 
 /// The buttons that one set of bindings knows to be down, oldest first. Fingers are few, so a list is the fastest set.
 #[derive(Clone, Debug)]
@@ -17,11 +17,13 @@ pub(crate) struct Held {
     pub(crate) claims: bool,
     /// Whether it is a click that began while the context claimed the pointer.
     pub(crate) grabbed: bool,
+    /// The spans that forgot its going down before anyone saw it.
+    pub(crate) unseen: PerSpan<bool>,
 }
 
 impl Held {
     pub(crate) fn found(press: Press, veil: Veil) -> Self {
-        Self { press, veil, witnessed: false, claims: false, grabbed: false }
+        Self { press, veil, witnessed: false, claims: false, grabbed: false, unseen: PerSpan::default() }
     }
 
     /// Whether axes and polling count it.

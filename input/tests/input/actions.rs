@@ -81,3 +81,23 @@ fn a_poll_that_makes_no_sense_is_reported_once_with_its_fix() {
         assert_eq!([complaint(&mut input), complaint(&mut input)], [wanted, ""]);
     }
 }
+
+#[derive(Debug)]
+enum Menu {
+    MoveLeft,
+}
+
+#[test]
+fn two_types_cannot_share_a_name_but_a_string_stands_for_either() {
+    let mut input = bound(&[("move_left", "Q")]);
+    input.bind(Action::MoveLeft, "A").unwrap();
+    input.bind(String::from("move_left"), "H").unwrap();
+    let wanted = "`MoveLeft` of `input::actions::Menu` is the action `move_left`, which \
+                  `input::actions::Action` already has; rename one of the two, or use one type for both";
+    assert_eq!(input.bind(Menu::MoveLeft, "Left").unwrap_err().to_string(), wanted);
+    assert!(input.set_chord(Menu::MoveLeft, 0, "Left").is_err());
+    input.rebind(Menu::MoveLeft, 0);
+    assert_eq!((&*complaint(&mut input), input.is_capturing()), (wanted, false));
+    input.declare([Menu::MoveLeft]);
+    assert_eq!((&*complaint(&mut input), input.chords("move_left").len()), (wanted, 3));
+}

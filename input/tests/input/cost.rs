@@ -30,11 +30,14 @@ fn events_polls_and_clearing_allocate_nothing_from_the_first_on() {
     game.player_mut(Player::ONE).bind("shoot", "PadRightTrigger").unwrap();
     let (mut devices, mut chat) = (Devices::new(), Input::new());
     chat.listen(None);
+    chat.bind("peek", "Ctrl").unwrap();
     let events: Vec<_> = PLAY.iter().flat_map(|text| lines(text)).collect();
 
     let allocations = allocation_counter::measure(|| {
         for round in 0..100 {
-            for event in &events {
+            for (index, event) in events.iter().enumerate() {
+                // It comes back with Ctrl down, and resumes that.
+                chat.set_enabled(index != 2);
                 devices.route(&event.clone().at(event.time() + ms(50 * round)), [&mut game, &mut chat]);
             }
             devices.advance(ms(50 * round + 50), [&mut game, &mut chat]);
@@ -44,6 +47,7 @@ fn events_polls_and_clearing_allocate_nothing_from_the_first_on() {
                 game.axis(Action::Walk) == 3.0 && chat.text().len() >= 3 && game.take_unknown().is_none()
             );
             for input in [&mut game, &mut chat] {
+                input.clear_presses(Span::Frame);
                 [Span::Tick, Span::Frame].into_iter().for_each(|span| input.clear(span));
             }
         }

@@ -13,6 +13,7 @@ mod pointer;
 mod polling;
 mod properties;
 mod rebinding;
+mod resuming;
 mod rules;
 mod saving;
 mod script;

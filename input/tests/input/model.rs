@@ -18,6 +18,9 @@ const ACTIONS: u8 = 4;
 struct Model {
     seats: [Seat; 3],
     down: Keys,
+    /// The same, oldest first, each with the actions that it was consumed for, if it was.
+    order: Vec<(&'static str, Option<Vec<u8>>)>,
+    resumed: usize,
 }
 
 impl Model {
@@ -34,19 +37,41 @@ impl Model {
         self.down.iter().copied().filter(|key| self.owns(seat, key)).collect()
     }
 
-    fn press(&mut self, time: u64, key: &'static str) {
+    /// Puts a key down, and gives its press to each seat that hears it.
+    fn put_down(&mut self, time: u64, key: &'static str, mut hear: impl FnMut(&mut Seat, &Press)) {
         let before = [0, 1, 2].map(|seat| self.own_down(seat));
         self.down.insert(key);
         for (seat, before) in before.into_iter().enumerate() {
             let after = self.own_down(seat);
             if after != before {
-                self.seats[seat].press(&Press { time, key, before, after });
+                hear(&mut self.seats[seat], &Press { time, key, before, after });
             }
         }
     }
 
+    fn press(&mut self, time: u64, key: &'static str) {
+        let (is_new, mut purposes) = (!self.down.contains(key), Vec::new());
+        self.put_down(time, key, |seat, press| {
+            seat.press(press);
+            purposes.extend(seat.purposes(press));
+        });
+        self.order.extend(is_new.then(|| (key, (!purposes.is_empty()).then(|| purposes.concat()))));
+    }
+
+    fn switch_off_and_on(&mut self, time: u64) {
+        let order = self.order.clone();
+        self.release(time, |_| true, false);
+        self.seats.iter_mut().for_each(Seat::reset_sequences);
+        for (key, purposes) in &order {
+            self.put_down(time, key, |seat, press| seat.resume(press, purposes.as_deref()));
+        }
+        self.order = order;
+        self.resumed += self.seats.iter().flat_map(|seat| &seat.bindings).filter(|b| b.holding).count();
+    }
+
     fn release(&mut self, time: u64, gone: impl Fn(&str) -> bool, by_hand: bool) {
         self.down.retain(|key| !gone(key));
+        self.order.retain(|(key, _)| !gone(key));
         for seat in 0..3 {
             let down = self.own_down(seat);
             self.seats[seat].release(time, &down, by_hand);
@@ -99,6 +124,14 @@ fn act(rng: &mut Rng, now: u64, key: &'static str, model: &mut Model, input: &mu
             model.release(now, |key| key.ends_with(" 1"), false);
             feed(input, &format!("{now} unplug 1, {now} plug 1"));
         }
+        98.. => {
+            model.switch_off_and_on(now);
+            feed(input, &format!("{now} leave"));
+            for enabled in [false, true] {
+                input.set_enabled(enabled);
+                feed(input, &format!("{now} leave"));
+            }
+        }
         2..4 => {
             let (seat, action) = (rng.usize(..3), rng.u8(..ACTIONS));
             feed(input, &format!("{now} leave"));
@@ -122,7 +155,7 @@ fn act(rng: &mut Rng, now: u64, key: &'static str, model: &mut Model, input: &mu
 
 #[test]
 fn the_matcher_agrees_with_a_slow_model_of_the_rules() {
-    let (mut held_by_length, mut repeats, mut taps) = ([[0; 5]; 3], 0, 0);
+    let (mut held_by_length, mut repeats, mut taps, mut resumed) = ([[0; 5]; 3], 0, 0, 0);
     for seed in 0..3000 {
         let mut rng = Rng::with_seed(seed);
         let (mut model, mut input) = (Model::default(), Input::new());
@@ -168,8 +201,9 @@ fn the_matcher_agrees_with_a_slow_model_of_the_rules() {
             }
             input.clear_edges();
         }
+        resumed += model.resumed;
     }
     let counts: Vec<usize> =
-        held_by_length.iter().flat_map(|seat| &seat[1..]).copied().chain([repeats, taps]).collect();
+        held_by_length.iter().flat_map(|seat| &seat[1..]).copied().chain([repeats, taps, resumed]).collect();
     assert!(counts.iter().all(|&count| count > 20), "too easy: {counts:?}");
 }

@@ -1,6 +1,6 @@
 //! "Press a key", and conflicts.
 
-use patchlight_input::{Axis, Button, Capture, Devices, Input, Player};
+use patchlight_input::{Axis, Button, Capture, CaptureOptions, DeviceKind, Devices, Input, Player};
 
 use crate::script::{bound, chord, edges, feed, ms, play, route};
 
@@ -124,4 +124,46 @@ fn conflicts_are_the_same_buttons_for_two_actions() {
             "`jump` of player 1 and `jump` of player 2 are both on `Space`"
         ]
     );
+}
+
+#[test]
+fn a_rebind_takes_the_kind_of_device_that_it_replaces_and_a_pad_can_cancel() {
+    let cases = [
+        (0, "1 down PadWest, 2 axis LeftX 1, 3 down MouseRight", Some("MouseRight")),
+        (0, "1 down PadEast", None),
+        (1, "1 down Ctrl, 2 down J, 3 wheel 0 1, 4 down PadEast", Some("PadEast")),
+        (1, "1 down PadStart", None),
+        (1, "1 down Escape", None),
+        (2, "1 down PadWest", Some("PadWest")),
+        (2, "1 down J", Some("J")),
+    ];
+    for (slot, events, wanted) in cases {
+        let mut input = bound(&[("jump", "Space"), ("jump", "PadSouth")]);
+        input.rebind("jump", slot);
+        feed(&mut input, events);
+        let wanted = wanted.map_or(Capture::Cancelled, |text| Capture::Chord(chord(text)));
+        assert_eq!(input.captured(), Some(&wanted), "{events}");
+    }
+    let mut input = Input::new();
+    input.bind_axis("walk", "A D").unwrap();
+    input.rebind_axis("walk", 0, 0);
+    feed(&mut input, "1 down PadWest, 2 down Q");
+    assert_eq!(input.axes("walk"), [Axis::two(Button::Q, Button::D)]);
+}
+
+#[test]
+fn options_choose_what_cancels_and_escape_can_be_captured() {
+    let keys = CaptureOptions::new().accept([DeviceKind::Keyboard]).cancel_on([Button::DELETE]);
+    let cases = [
+        (false, "1 down MouseLeft, 2 down PadStart, 3 down Escape", Capture::Chord(chord("Escape"))),
+        (false, "1 down Delete", Capture::Cancelled),
+        (true, "1 down MouseLeft", Capture::Cancelled),
+        (true, "1 wheel 0 1", Capture::Cancelled),
+    ];
+    for (others_cancel, events, wanted) in cases {
+        let mut input = bound(&[("fire", "MouseLeft")]);
+        input.capture_with(keys.clone().cancel_on_others(others_cancel));
+        feed(&mut input, &format!("{events}, 9 leave"));
+        assert_eq!((input.captured(), input.held("fire")), (Some(&wanted), false), "{events}");
+    }
 }

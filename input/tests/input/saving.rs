@@ -142,3 +142,22 @@ fn every_kind_of_binding_reads_back_as_it_was_saved() {
     assert_eq!((controls.chords("a \"b\".c"), controls.axes("walk")), (&chords[..], &axes[..]));
     assert!(fs::read_to_string(path).unwrap().contains("[players.3]\ndirections = \"walk\""));
 }
+
+#[test]
+fn stored_changes_reach_another_context_and_leave_its_own_choices_alone() {
+    let (mut stored, mut menu, mut level, mut unbound) = (Bindings::default(), game(), game(), Input::new());
+    menu.set_chord("move_left", 0, "H").unwrap();
+    stored.store_overrides(&menu).apply_to(&mut level);
+    level.set_chord("move_left", 0, "Q").unwrap();
+    menu.set_chord("jump", 0, "J").unwrap();
+    for wanted in ["J", "Space"] {
+        let changes = stored.store_overrides(&menu);
+        changes.apply_to(&mut level);
+        changes.apply_to(&mut unbound);
+        assert_eq!([level.label("jump"), level.label("move_left")], [wanted, "Q"]);
+        let mut late = unbound.clone();
+        late.bind("jump", "Space").unwrap();
+        assert_eq!(late.label("jump"), wanted);
+        menu.reset("jump");
+    }
+}

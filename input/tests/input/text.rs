@@ -96,7 +96,8 @@ fn keys_that_are_down_when_listening_begins_are_released_and_do_not_repeat() {
     assert!(input.released("walk") && heard(&input).is_empty());
     input.stop_listening();
     input.advance(ms(4));
-    assert_eq!((input.held("walk"), input.movement()), (false, Vec2::NEG_Y));
+    assert_eq!((input.held("walk"), input.movement()), (true, Vec2::NEG_Y));
+    assert_eq!(input.edges().len(), 3, "two presses and a release, and nothing since");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! One set of bindings, whose clock goes a millisecond at a time.
 
+use std::collections::BTreeSet;
+
 use patchlight_input::EdgeKind::{self, Pressed, Released, Repeated};
 
 use super::history::{Keys, Press, all_down, completes, contains, ends_with, means};
@@ -23,6 +25,8 @@ pub struct Binding {
     pub rule: Rule,
     pub since: Option<u64>,
     pub holding: bool,
+    /// Whether it was found down, and so does not repeat.
+    resumed: bool,
     /// The presses since it last started from nothing.
     presses: Vec<Press>,
 }
@@ -31,17 +35,25 @@ pub struct Binding {
 pub struct Seat {
     pub bindings: Vec<Binding>,
     pub edges: Vec<(u64, u8, EdgeKind)>,
+    /// The actions whose last edge was not a release.
+    pressed: BTreeSet<u8>,
 }
 
 impl Seat {
     pub fn bind(&mut self, rule: Rule) {
         if self.bindings.iter().all(|binding| binding.rule != rule) {
-            self.bindings.push(Binding { rule, since: None, holding: false, presses: Vec::new() });
+            self.bindings.push(Binding {
+                rule,
+                since: None,
+                holding: false,
+                resumed: false,
+                presses: Vec::new(),
+            });
         }
     }
 
     pub fn unbind(&mut self, time: u64, action: u8) {
-        self.edges.extend(self.held(action).then_some((time, action, Released)));
+        self.edges.extend(self.pressed.remove(&action).then_some((time, action, Released)));
         self.bindings.retain(|binding| binding.rule.action != action);
     }
 
@@ -55,9 +67,8 @@ impl Seat {
 
     fn set(&mut self, index: usize, holding: bool, time: u64) {
         let action = self.bindings[index].rule.action;
-        let before = self.held(action);
         self.bindings[index].holding = holding;
-        if self.held(action) != before {
+        if holding && self.pressed.insert(action) || !self.held(action) && self.pressed.remove(&action) {
             self.edges.push((time, action, if holding { Pressed } else { Released }));
         }
     }
@@ -65,8 +76,10 @@ impl Seat {
     /// The clock reaches `time`, before any event of that millisecond.
     pub fn reach(&mut self, time: u64) {
         for index in 0..self.bindings.len() {
-            let Binding { rule, since, .. } = &self.bindings[index];
-            let (Some(since), Timing::Hold(wait, repeat)) = (since, rule.timing) else { continue };
+            let Binding { rule, since, resumed, .. } = &self.bindings[index];
+            let (Some(since), Timing::Hold(wait, repeat), false) = (since, rule.timing, resumed) else {
+                continue;
+            };
             if time == since + wait {
                 self.set(index, true, time);
             } else if let Some((delay, interval)) = repeat
@@ -77,10 +90,35 @@ impl Seat {
         }
     }
 
-    pub fn press(&mut self, press: &Press) {
+    fn chords_completed_by(&self, press: &Press) -> Vec<Keys> {
         let steps = self.bindings.iter().map(|binding| &binding.rule.steps);
-        let chords: Vec<Keys> =
-            steps.filter(|s| s.len() == 1 && completes(press, &s[0])).map(|s| s[0].clone()).collect();
+        steps.filter(|s| s.len() == 1 && completes(press, &s[0])).map(|s| s[0].clone()).collect()
+    }
+
+    /// The actions that a press, just taken in, is consumed for, if it is consumed.
+    pub fn purposes(&self, press: &Press) -> Option<Vec<u8>> {
+        let has_key = |steps: &[Keys]| steps.len() == 1 && steps[0].iter().any(|name| means(name, press.key));
+        let users = || self.bindings.iter().filter(|binding| has_key(&binding.rule.steps));
+        let served = users().filter(|binding| binding.since.is_some()).map(|binding| binding.rule.action);
+        users().any(|binding| all_down(&binding.rule.steps[0], &press.after)).then(|| served.collect())
+    }
+
+    /// Goes through an old press again, in silence.
+    pub fn resume(&mut self, press: &Press, purposes: Option<&[u8]>) {
+        let chords = self.chords_completed_by(press);
+        for binding in &mut self.bindings {
+            if let ([step], Timing::Hold(0, _)) = (&binding.rule.steps[..], binding.rule.timing)
+                && chords.contains(step)
+                && !chords.iter().any(|chord| contains(chord, step))
+                && purposes.is_none_or(|actions| actions.contains(&binding.rule.action))
+            {
+                (binding.since, binding.holding, binding.resumed) = (Some(press.time), true, true);
+            }
+        }
+    }
+
+    pub fn press(&mut self, press: &Press) {
+        let chords = self.chords_completed_by(press);
         for index in 0..self.bindings.len() {
             let Binding { rule, since, presses, .. } = &mut self.bindings[index];
             presses.push(press.clone());
@@ -104,6 +142,7 @@ impl Seat {
                     tapped.push(index);
                 }
                 presses.clear();
+                self.bindings[index].resumed = false;
                 self.set(index, false, time);
             }
         }

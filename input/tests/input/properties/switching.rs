@@ -25,14 +25,16 @@ fn could_be_held(controls: &Controls, action: &str, devices: &Devices) -> bool {
 
 #[test]
 fn switching_rebinding_and_unplugging_leave_nothing_stuck_and_fire_nothing_again() {
-    let (mut presses, mut forced_releases, mut returns) = (0, 0, 0);
+    let (mut presses, mut forced_releases, mut returns, mut resumptions) = (0, 0, 0, 0);
     for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let mut world = World::new(&mut rng, false);
-        let mut held = HashSet::new();
+        let (mut held, mut resumed) = (HashSet::new(), HashSet::new());
         for turn in 1..300 {
             let (mut was_a_press, by_game) = (false, rng.u8(..5) == 0);
             let saw_d: Vec<bool> = world.stack.iter().map(|input| input.is_down(Button::D)).collect();
+            let is_composing = |world: &World| world.stack.iter().any(|input| input.composition().is_some());
+            let was_composing = is_composing(&world);
             if by_game {
                 let replaced = world.meddle(&mut rng);
                 held.retain(|&(place, _, _)| Some(place) != replaced);
@@ -46,6 +48,7 @@ fn switching_rebinding_and_unplugging_leave_nothing_stuck_and_fire_nothing_again
                 world.route(&event);
             }
             world.advance(ms(turn), Span::Frame);
+            let ends_composing = was_composing && !is_composing(&world);
 
             for (place, input) in world.stack.iter().enumerate() {
                 let at = format!("seed {seed}, turn {turn}, context {place}");
@@ -61,11 +64,16 @@ fn switching_rebinding_and_unplugging_leave_nothing_stuck_and_fire_nothing_again
                         }
                     }
                     for action in ACTIONS {
-                        assert_eq!(
-                            controls.held(action),
-                            held.contains(&(place, seat, action.into())),
-                            "{at}"
-                        );
+                        let key = (place, seat, action.to_owned());
+                        let (was_pressed, is_held) = (held.contains(&key), controls.held(action));
+                        assert!(is_held || !was_pressed, "{at}: {action} was not released");
+                        // Only a change to the stack, or the end of a composition, can resume a hold.
+                        if was_pressed || !is_held {
+                            resumed.remove(&key);
+                        } else if resumed.insert(key) {
+                            assert!(by_game || ends_composing, "{at}: {action} is held for no reason");
+                            resumptions += 1;
+                        }
                         let may = is_reached(&world.stack, place)
                             && could_be_held(controls, action, &world.devices);
                         assert!(may || !controls.held(action), "{at}: {action} is stuck");
@@ -78,6 +86,6 @@ fn switching_rebinding_and_unplugging_leave_nothing_stuck_and_fire_nothing_again
             world.stack.iter_mut().for_each(Input::clear_edges);
         }
     }
-    let counts = [presses, forced_releases, returns];
+    let counts = [presses, forced_releases, returns, resumptions];
     assert!(counts.iter().all(|&count| count > 500), "too easy: {counts:?}");
 }
