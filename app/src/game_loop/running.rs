@@ -145,6 +145,8 @@ impl<Game> Running<Game> {
         }
         if std::mem::take(&mut self.has_updated) {
             self.input.clear(Span::Frame);
+        } else {
+            self.input.clear_presses(Span::Frame);
         }
         self.placeholder.take_if(|(_, frames)| {
             *frames += 1;
