@@ -98,6 +98,11 @@ impl TextBlock {
         }
     }
 
+    /// The width that was set, which is infinite if none was.
+    pub fn width(&self) -> f32 {
+        self.width
+    }
+
     /// The width of the longest line and the height of all, rounded up. An empty text is one line high.
     pub fn size(&self) -> Vec2 {
         self.extent().map(round_up)
