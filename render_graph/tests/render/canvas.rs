@@ -1,6 +1,8 @@
 mod blocks;
 mod cameras;
+mod kept;
 mod materials;
+mod paint;
 mod shapes;
 mod sprites;
 mod text;
