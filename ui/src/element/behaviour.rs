@@ -99,6 +99,11 @@ impl Element<'_> {
         self.with(|node| node.has_changed |= has_changed)
     }
 
+    /// Says whether it was [submitted](Element::submitted).
+    pub fn mark_submitted(self, is_submitted: bool) -> Self {
+        self.with(|node| node.is_submitted |= is_submitted)
+    }
+
     fn behave(self, change: impl FnOnce(&mut Behaviour)) -> Self {
         self.with(|node| change(&mut node.spec.behaviour))
     }

@@ -44,6 +44,11 @@ impl Element<'_> {
         self.node().has_changed
     }
 
+    /// Whether the player has said that its value is ready, as by Enter in a text field.
+    pub fn submitted(&self) -> bool {
+        self.node().is_submitted
+    }
+
     /// Whether the player wants this modal or popup closed.
     pub fn dismissed(&self) -> bool {
         self.events().contains(&WidgetEvent::Dismiss)

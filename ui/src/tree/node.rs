@@ -41,6 +41,7 @@ pub(crate) struct Node {
     pub value: String,
     pub checked: Option<bool>,
     pub has_changed: bool,
+    pub is_submitted: bool,
 
     pub rect: Rect,
     /// What those above it leave of the screen.
@@ -101,6 +102,7 @@ impl Node {
             value: String::new(),
             checked: None,
             has_changed: false,
+            is_submitted: false,
             rect: Rect::default(),
             clip: Rect::default(),
             scroll: DVec2::ZERO,
@@ -126,6 +128,7 @@ impl Node {
         std::mem::swap(&mut self.children, &mut self.earlier_children);
         self.children.clear();
         self.value.clear();
+        self.is_submitted = false;
         (self.seen, self.nameless, self.twins, self.checked, self.has_changed) =
             (frame, [0; 2], 0, None, false);
     }
