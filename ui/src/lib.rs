@@ -38,6 +38,7 @@
 
 mod clipboard;
 mod command;
+mod editor;
 mod element;
 mod error;
 mod event;

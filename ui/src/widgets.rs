@@ -16,12 +16,14 @@ mod progress;
 mod rebind;
 mod slider;
 mod tabs;
+mod text_field;
 mod tooltip;
 
 pub use self::knob::Knob;
 pub use self::number::Number;
 pub use self::plot::Plot;
 pub use self::slider::Slider;
+pub use self::text_field::TextField;
 use crate::{Element, Ui};
 
 /// Something that declares itself in a UI. A plain function does as well, where there are no options.

@@ -1,0 +1,3 @@
+//! The UI, driven as a player would.
+
+mod text;
