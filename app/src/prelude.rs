@@ -13,11 +13,11 @@ pub use crate::input::{
 pub use crate::logs::{debug, error, info, warn};
 pub use crate::render::glam::{Vec2, Vec3, vec2, vec3};
 pub use crate::render::{
-    Align, Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, Shader, Subframe,
-    TextStyle, Texture,
+    Align, Blend, Bloom, Blur, Camera2d, Canvas, Color, Composite, Frame, Handle, Image, RichText, Shader,
+    SpanStyle, Subframe, TextStyle, Texture,
 };
 #[cfg(feature = "ui")]
-pub use crate::ui::{Anchor, Element, Place, Role, Size, Theme, Ui};
+pub use crate::ui::{Anchor, Element, Place, Role, Size, Theme, Ui, widgets::TextField};
 pub use crate::{
     App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, Message, Result, Scene,
     Subscription, Task, Tasks, Transition,

@@ -5,6 +5,7 @@ mod mouse;
 mod pads;
 mod surface;
 mod system;
+mod typing;
 mod watched;
 
 #[allow(dead_code, reason = "the samples' tests use the rest")]
@@ -31,7 +32,8 @@ fn main() -> patchlight::Result<()> {
         pads::a_pad_joins_steers_rumbles_and_leaves_nothing_held,
         system::a_window_manager_grants_fullscreen_and_minimising_and_asks_to_quit,
         system::the_clipboard_is_shared_with_other_programs,
-        system::a_real_run_replays_to_the_same_ticks_with_a_window_and_without
+        system::a_real_run_replays_to_the_same_ticks_with_a_window_and_without,
+        typing::fields_take_real_keys_and_share_the_clipboard
     ];
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, test) in tests.into_iter().filter(|test| cfg!(target_os = "linux") && test.0.contains(&filter))

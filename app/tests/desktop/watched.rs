@@ -134,6 +134,15 @@ pub fn play(script: impl FnOnce(Hand) + Send) -> Result<()> {
 }
 
 pub fn play_with(launch: &Launch, script: impl FnOnce(Hand) + Send) -> Result<Diary> {
+    play_built(launch, app, script)
+}
+
+/// `build` makes the game around the watcher.
+pub fn play_built(
+    launch: &Launch,
+    build: impl FnOnce(Watcher) -> App<Diary>,
+    script: impl FnOnce(Hand) + Send,
+) -> Result<Diary> {
     let (errands, received) = mpsc::channel();
     let watcher = Watcher { errands: Some(received), ..Watcher::alone() };
     let mut hand = Hand { errands, unread: watcher.unread.clone(), window: String::new() };
@@ -146,6 +155,6 @@ pub fn play_with(launch: &Launch, script: impl FnOnce(Hand) + Send) -> Result<Di
             hand.unread.lock().expect("no panic holds it").clear();
             script(hand);
         });
-        app(watcher).run_with(launch)
+        build(watcher).run_with(launch)
     })
 }
