@@ -9,6 +9,7 @@ mod quad;
 mod sheet;
 mod sprite;
 mod table;
+mod text;
 mod trim;
 mod views;
 
