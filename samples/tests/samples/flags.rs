@@ -1,6 +1,6 @@
 use std::process::Command;
 
-const GAMES: [&str; 7] = [
+const GAMES: [&str; 8] = [
     env!("CARGO_BIN_EXE_comets"),
     env!("CARGO_BIN_EXE_demo"),
     env!("CARGO_BIN_EXE_hello"),
@@ -8,6 +8,7 @@ const GAMES: [&str; 7] = [
     env!("CARGO_BIN_EXE_lit"),
     env!("CARGO_BIN_EXE_particles"),
     env!("CARGO_BIN_EXE_split"),
+    env!("CARGO_BIN_EXE_terminal"),
 ];
 
 #[test]

@@ -15,4 +15,5 @@ mod screenshot;
 mod scripted;
 mod spectrum;
 mod split;
+mod terminal;
 mod window;
