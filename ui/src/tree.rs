@@ -90,6 +90,11 @@ impl Tree {
         self[slot].seen != self.frame
     }
 
+    /// Those that the last frame declared, and this one has not.
+    pub fn gone(&self) -> impl Iterator<Item = Slot> + '_ {
+        self.earlier.iter().copied().filter(|&slot| self.is_gone(slot))
+    }
+
     /// Starts to declare it anew.
     pub fn open(&mut self) {
         (self.frame, self.is_open) = (self.frame + 1, true);

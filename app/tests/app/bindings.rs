@@ -187,7 +187,7 @@ impl Layer<Diary> for Driver {
 
 #[test]
 fn a_paused_layer_forgets_the_presses_of_its_last_frame_and_holds_what_is_still_down_after() -> Result<()> {
-    let waker = on_tick(9, |cx| cx.layers.get("driver").map(|driver| driver.resume()));
+    let waker = on_tick(9, |cx| cx.layers.get_mut("driver").map(|driver| driver.resume()));
     let mut test = app().layer("driver", Driver).layer("waker", waker).headless()?;
     test.press(Button::W);
     test.step(1)?;

@@ -14,4 +14,5 @@ mod scenes;
 mod sound;
 mod tasks;
 mod ticks;
+mod ui;
 mod window;

@@ -7,7 +7,7 @@ use patchlight::Launch;
 use patchlight::input::{Event, PadAxis, PadId};
 use patchlight::prelude::*;
 
-use crate::diary::{Diary, app};
+use crate::diary::{Diary, app, on_tick};
 
 /// Writes down all that its ticks see, and changes the stack in every way that the input tells it to.
 struct Actor;

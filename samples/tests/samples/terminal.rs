@@ -37,10 +37,10 @@ fn fuel(picture: &RgbImage) -> &'static str {
     }
 }
 
-/// The greatest step between neighbours, along the terminal's heading.
+/// The greatest step between neighbours, along the terminal's heading up to where the menu starts.
 fn sharpness(picture: &RgbImage) -> u8 {
     let level = |x| picture.get_pixel(x, 82)[0];
-    (84..162).map(|x| level(x).abs_diff(level(x + 1))).max().unwrap_or(0)
+    (84..158).map(|x| level(x).abs_diff(level(x + 1))).max().unwrap_or(0)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What an element answers to.
 
+use patchlight_input::CaptureOptions;
 use patchlight_render::glam::BVec2;
 
 use super::Element;
@@ -64,11 +65,11 @@ impl Element<'_> {
         self.behave(|own| own.stands_for_parent = true)
     }
 
-    /// Waits for any key or button, which then comes as [`Captured`](crate::WidgetEvent::Captured) and does nothing else.
-    pub fn capture(&mut self) {
+    /// Waits for a key or a button, which then comes as [`Captured`](crate::WidgetEvent::Captured) and does nothing else.
+    pub fn capture(&mut self, options: CaptureOptions) {
         if self.slot != NOWHERE {
             self.ui.hand.capturer = Some(self.slot);
-            self.ui.hand.input.capture();
+            self.ui.hand.input.capture_with(options);
         }
     }
 

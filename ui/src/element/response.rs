@@ -94,6 +94,11 @@ impl Element<'_> {
         self.node().wanted_scroll.unwrap_or(self.node().scroll)
     }
 
+    /// How far its content could be scrolled in the last frame.
+    pub fn scroll_range(&self) -> DVec2 {
+        self.node().range
+    }
+
     /// Scrolls its content, as far as that goes. Infinity is its end.
     pub fn scroll_to(mut self, offset: impl Into<DVec2>) -> Self {
         let (offset, node) = (offset.into().max(DVec2::ZERO), self.node_mut());

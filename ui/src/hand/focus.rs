@@ -55,6 +55,11 @@ impl Hand {
     /// Returns where the focus was, if it has lost its element.
     pub fn mourn(&mut self, tree: &mut Tree) -> Option<(Rect, Slot)> {
         self.forget_pointed(tree);
+        // A click that came just as the label changed is heard a frame late.
+        for slot in Vec::from_iter(tree.gone().filter(|&slot| !tree[slot].events.is_empty())) {
+            let events = std::mem::take(&mut tree[slot].events);
+            heir(tree, slot).into_iter().for_each(|heir| tree[heir].events.extend(events.iter().cloned()));
+        }
         if self.capturer.take_if(|&mut slot| tree.is_gone(slot)).is_some() {
             self.input.cancel_capture();
         }

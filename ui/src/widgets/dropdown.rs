@@ -49,8 +49,9 @@ fn offer(ui: &mut Ui, label: &str, chosen: &mut usize, options: &[impl AsRef<str
     let most = (HEIGHT * theme.control_height).min(ui.size().y);
     let popup =
         ui.element(Role::Dialog, label).float(Side::Below).trap().paneled().fill(theme.raised).fade_in();
-    let popup =
-        popup.rounded(theme.radius).padding(4.0).min_width(width).max_height(most).scrolls(false, true);
+    let bar = if popup.scroll_range().y > 0.0 { 14.0 } else { 4.0 };
+    let popup = popup.rounded(theme.radius).padding([4.0, 4.0, bar, 4.0]);
+    let popup = popup.min_width(width).max_height(most).scrolls(false, true);
     let popup = popup.show(|ui| {
         for (index, text) in options.iter().map(AsRef::as_ref).enumerate() {
             if ui

@@ -1,8 +1,8 @@
-use patchlight_input::{Action, Capture, Controls};
+use patchlight_input::{Action, Button, Capture, Controls};
 
 use crate::{Element, Role, Size, Ui, WidgetEvent};
 
-/// A pad has no Escape, so the wait ends by itself after this many seconds.
+/// The wait ends by itself after this many seconds, for a player who does not know how to leave it.
 const PATIENCE: f32 = 5.0;
 
 #[derive(Default)]
@@ -11,7 +11,8 @@ struct Waited(f32);
 impl Ui {
     /// A button that shows one of an action's chords, and once clicked, puts the next press in its place.
     ///
-    /// Escape or five seconds cancel that. If another action of `controls` is on the same buttons, it says so.
+    /// A chord on a pad is replaced from a pad, and any other from the keys or the mouse. Escape, the pad's Start
+    /// or five seconds cancel that. If another action of `controls` is on the same buttons, it says so.
     pub fn rebind(
         &mut self,
         label: &str,
@@ -29,7 +30,7 @@ impl Ui {
             let has_changed =
                 pressed.is_some_and(|chord| controls.set_chord(action.clone(), slot, chord).is_ok());
             if button.clicked() {
-                button.capture();
+                button.capture(controls.capture_options(&action, slot));
                 *button.memory() = Waited(0.0);
             }
             let (delta, is_waiting) = (button.delta(), button.is_capturing());
@@ -42,7 +43,10 @@ impl Ui {
 
             let chord = controls.chords(&action).get(slot);
             let text = match chord {
-                _ if button.is_capturing() => format!("Press a key or a button ({})", left.ceil()),
+                _ if button.is_capturing() => {
+                    let takes_keys = controls.capture_options(&action, slot).accepts(Button::SPACE);
+                    format!("Press a {} ({})", if takes_keys { "key" } else { "button" }, left.ceil())
+                }
                 Some(chord) => controls.chord_label(chord),
                 None => "None".into(),
             };

@@ -31,7 +31,8 @@ pub struct Controls {
 
 pub fn bind(input: &mut Input) -> Result<()> {
     input.bind("jump", "J")?;
-    Ok(input.bind("dash", "LeftShift")?)
+    input.bind("crouch", "C")?;
+    Ok(input.bind("dash", "PadNorth")?)
 }
 
 impl Controls {
@@ -77,8 +78,9 @@ impl Controls {
         });
         card(ui, "Bindings", |ui| {
             ui.rebind("Jump", input, "jump", 0);
+            ui.rebind("Crouch", input, "crouch", 0)
+                .tooltip("Put it on the key for jumping to see a conflict.");
             ui.rebind("Dash", input, "dash", 0);
-            ui.note("Put both on one key to see a conflict.");
         });
         card(ui, "Readings", |ui| {
             let wave = |step: usize| {

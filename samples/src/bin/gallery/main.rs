@@ -4,6 +4,8 @@ mod controls;
 mod layout;
 mod lists;
 mod paint;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use patchlight::prelude::*;
@@ -29,8 +31,8 @@ impl Layer for Gallery {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         let theme = if self.is_light { Theme::light() } else { Theme::dark() };
         cx.ui.set_theme(theme);
-        cx.ui.column().grow().fill(theme.sunken).padding([28.0, 20.0]).gap(16.0).show(|ui| {
-            ui.row().gap(24.0).show(|ui| {
+        cx.ui.column().grow().fill(theme.sunken).padding([0.0, 20.0, 0.0, 0.0]).gap(16.0).show(|ui| {
+            ui.row().padding([28.0, 0.0]).gap(24.0).show(|ui| {
                 ui.heading("Patchlight UI").no_wrap();
                 ui.tabs(&mut self.page, &PAGES).width(Size::GROW).autofocus();
                 ui.checkbox("Light theme", &mut self.is_light);
@@ -40,7 +42,7 @@ impl Layer for Gallery {
                 .scrolls(false, true)
                 .grow()
                 .gap(20.0)
-                .padding([4.0, 4.0, 16.0, 4.0])
+                .padding([28.0, 4.0, 28.0, 20.0])
                 .show(|ui| match (self.page, &self.art) {
                     (0, _) => self.controls.show(ui, cx.input, cx.time.seconds()),
                     (1, _) => self.text.show(ui),
