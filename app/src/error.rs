@@ -35,6 +35,10 @@ pub enum Error {
     #[cfg(feature = "ui")]
     #[error(transparent)]
     Ui(#[from] crate::ui::Error),
+    /// A client or a server could not start, or a message could not be sent.
+    #[cfg(feature = "net")]
+    #[error(transparent)]
+    Net(#[from] crate::net::Error),
     /// The nodes of a graph do not fit together.
     #[error(transparent)]
     Graph(#[from] graph::Error),

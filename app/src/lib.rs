@@ -54,6 +54,7 @@
 //! | make sound | `cx.audio`, `cx.mixer`, and [`audio`] |
 //! | bind chords, sequences and axes | `cx.input`, `cx.devices`, and [`input`] |
 //! | show widgets | `cx.ui`, and [`ui`] |
+//! | play online | `net`, with the feature of that name |
 //! | open a menu, pause, or slow time down | [`Layers`], [`LayerSettings`] |
 //! | go to another level | [`Scenes`], [`Transition`] |
 //! | let layers talk to each other | [`Events`], [`Services`] |
@@ -105,6 +106,8 @@ pub use launch::Launch;
 pub use layer::Layer;
 pub use layers::{LayerSettings, LayerState, Layers};
 pub use logs::Logs;
+#[cfg(feature = "net")]
+pub use patchlight_net as net;
 #[cfg(feature = "ui")]
 pub use patchlight_ui as ui;
 pub use scene::Scene;

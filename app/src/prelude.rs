@@ -17,7 +17,9 @@ pub use crate::render::{
     SpanStyle, Subframe, TextStyle, Texture,
 };
 #[cfg(feature = "ui")]
-pub use crate::ui::{Anchor, Element, Place, Role, Size, Theme, Ui, widgets::TextField};
+pub use crate::ui::widgets::{Knob, Plot, Slider, TextField};
+#[cfg(feature = "ui")]
+pub use crate::ui::{Anchor, Element, Place, Role, Side, Size, Theme, Ui, Widget, WidgetEvent};
 pub use crate::{
     App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, Message, Result, Scene,
     Subscription, Task, Tasks, Transition,

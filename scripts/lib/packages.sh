@@ -15,6 +15,8 @@ TEST_PACKAGES=(
     shellcheck libegl1 libgl1-mesa-dri fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
     openbox x11-xkb-utils xsel
 )
+# The server is tested on PostgreSQL, and against flatc and a client in Python.
+NET_PACKAGES=(postgresql flatbuffers-compiler python3-flatbuffers python3-websockets flake8)
 
 require_cargo() {
     if ! command -v cargo >/dev/null; then
@@ -23,7 +25,7 @@ require_cargo() {
     fi
 }
 
-# install_packages SET...: installs what is missing of the sets `build`, `run`, `devices` and `test`.
+# install_packages SET...: installs what is missing of the sets `build`, `run`, `devices`, `test` and `net`.
 # It writes only to standard error, which leaves standard output to the caller.
 install_packages() {
     local set package wanted=() missing=() as_root=()
@@ -33,6 +35,7 @@ install_packages() {
             run) wanted+=("${RUN_PACKAGES[@]}") ;;
             devices) wanted+=("${DEVICE_PACKAGES[@]}") ;;
             test) wanted+=("${TEST_PACKAGES[@]}") ;;
+            net) wanted+=("${NET_PACKAGES[@]}") ;;
             *) echo "unknown package set: $set" >&2; return 1 ;;
         esac
     done

@@ -7,6 +7,8 @@ use patchlight_render::glam::Vec2;
 pub enum WidgetEvent {
     /// The pointer went down and up on it, or it was confirmed while it had the focus.
     Click(Device),
+    /// The right mouse button went down on it. Give keys and pads another way to the same.
+    SecondaryClick,
     /// The pointer went down on it.
     #[non_exhaustive]
     Press {

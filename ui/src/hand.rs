@@ -12,10 +12,10 @@ use patchlight_render::glam::Vec2;
 
 use self::keys::Wants;
 use self::pointer::Grip;
-use crate::WidgetEvent;
 use crate::layout::{Screen, place, scroll_by};
 use crate::paint::caret;
 use crate::tree::{Slot, Tree};
+use crate::{Rect, WidgetEvent};
 
 /// How far the right stick scrolls in a second.
 const STICK_SPEED: f32 = 900.0;
@@ -41,6 +41,10 @@ pub(crate) struct Hand {
     pub focus: Option<Slot>,
     /// The pointer has been used since the keys or the pad were, so no ring shows.
     pub hides_focus: bool,
+    /// The pointer has moved since the keys or the pad were used.
+    pub pointer_is_last: bool,
+    /// Where the focus was when this view was turned by a page.
+    paged: Option<(Rect, Slot)>,
     /// The key that confirmed the focus is still down.
     is_confirming: bool,
     /// The open traps from the bottom up, each with the element that had the focus before.
@@ -101,6 +105,15 @@ impl Hand {
         if has_scrolled {
             place(tree, screen);
             self.hover(tree);
+        }
+        if let Some((rect, view)) = self.paged.take()
+            && self.focus.is_some_and(|slot| tree[slot].visible().is_empty())
+            && tree
+                .within(view)
+                .iter()
+                .any(|&slot| tree[slot].is_focusable && !tree[slot].visible().is_empty())
+        {
+            self.fall_back(tree, Some((rect, view)));
         }
         has_scrolled
     }

@@ -37,7 +37,7 @@ impl Scene<'_> {
         let mut next = 0;
         while let Some(&top) = self.tree.order.get(next) {
             let outer: f32 =
-                self.tree.lineage(top).skip(1).map(|slot| self.opacity(&self.tree[slot])).product();
+                self.tree.lineage(top).skip(1).map(|slot| self.tree[slot].spec.look.opacity).product();
             next += self.paint_element(top, outer, &mut brush);
         }
     }

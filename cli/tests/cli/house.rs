@@ -11,6 +11,7 @@ const AUDIO: &str = "patchlight-audio";
 const INPUT: &str = "patchlight-input";
 const UI: &str = "patchlight-ui";
 const NET: &str = "patchlight-net";
+const SCHEMA: &str = "patchlight-schema";
 const APP: &str = "patchlight";
 const WORLD: &str = "patchlight-world";
 const CLI: &str = "patchlight-cli";
@@ -37,13 +38,15 @@ const HOUSE: &[Room] = &[
     Room { name: AUDIO, imports: &[FILES, GRAPH], reaches: &["cpal"] },
     Room { name: INPUT, imports: &[FILES], reaches: &[] },
     Room { name: UI, imports: &[RENDER, INPUT], reaches: &["wgpu"] },
-    Room { name: NET, imports: &[], reaches: &[] },
+    Room { name: SCHEMA, imports: &[], reaches: &[] },
+    // Only its tests use the other.
+    Room { name: NET, imports: &[SCHEMA], reaches: &[] },
     Room { name: APP, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET], reaches: HEAVY },
     Room { name: WORLD, imports: &[FILES, GRAPH, RENDER, INPUT, APP], reaches: &[] },
     Room { name: CLI, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET, APP, WORLD], reaches: HEAVY },
     Room {
         name: SAMPLES,
-        imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET, APP, WORLD, CLI],
+        imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, SCHEMA, NET, APP, WORLD, CLI],
         reaches: HEAVY,
     },
 ];
@@ -131,4 +134,16 @@ fn each_kind_of_breach_is_found() {
             "patchlight-cli names sdl3-sys, which only patchlight may",
         ]
     );
+}
+
+#[test]
+fn a_client_builds_no_database_or_hashing_and_a_server_no_other_crate_of_ours() {
+    let has = |features: &str, families: &[&str]| {
+        let tree = cargo(&format!("tree -p {NET} --edges=normal --prefix=none --features={features}"));
+        let names = Vec::from_iter(tree.lines().skip(1).filter_map(|line| line.split(' ').next()));
+        families.iter().filter(|family| names.iter().any(|name| in_family(name, family))).count()
+    };
+    let of_a_server = ["rusqlite", "postgres", "argon2", "tokio"];
+    assert_eq!([has("", &of_a_server), has("postgres", &of_a_server)], [0, 4]);
+    assert_eq!(has("postgres", &[HEAVY, &[APP]].concat()), 0);
 }

@@ -1,11 +1,13 @@
 use std::process::Command;
 
-const GAMES: [&str; 8] = [
+const GAMES: [&str; 10] = [
     env!("CARGO_BIN_EXE_comets"),
     env!("CARGO_BIN_EXE_demo"),
+    env!("CARGO_BIN_EXE_gallery"),
     env!("CARGO_BIN_EXE_hello"),
     env!("CARGO_BIN_EXE_lights"),
     env!("CARGO_BIN_EXE_lit"),
+    env!("CARGO_BIN_EXE_online"),
     env!("CARGO_BIN_EXE_particles"),
     env!("CARGO_BIN_EXE_split"),
     env!("CARGO_BIN_EXE_terminal"),

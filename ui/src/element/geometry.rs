@@ -31,6 +31,11 @@ impl Element<'_> {
         self.size(Size::GROW, Size::GROW)
     }
 
+    /// In a row, lets it grow from this width, or shrink from it. A parent that fits its content gives it just that.
+    pub fn grow_from(self, pixels: f32) -> Self {
+        self.width(Size::GROW).shape(|own| own.ideal_width = Some(length(pixels)))
+    }
+
     /// Keeps it at least this wide.
     pub fn min_width(self, pixels: f32) -> Self {
         self.shape(|own| own.least[0] = Some(length(pixels)))
@@ -143,7 +148,12 @@ impl Element<'_> {
 
     /// Cuts its children to its box, and lets the player scroll them along these axes.
     pub fn scrolls(self, horizontally: bool, vertically: bool) -> Self {
-        self.shape(|own| own.scrolls = BVec2::new(horizontally, vertically))
+        self.shape(|own| (own.scrolls, own.is_panel) = (BVec2::new(horizontally, vertically), false))
+    }
+
+    /// Lets it scroll if it is anchored or floats, and is higher than the room that it has.
+    pub fn scrolls_if_cramped(self) -> Self {
+        self.shape(|own| own.is_panel = true)
     }
 
     /// Shows no scroll bar.
@@ -158,6 +168,10 @@ impl Element<'_> {
     }
 
     fn shape(self, change: impl FnOnce(&mut Geometry)) -> Self {
-        self.with(|node| change(&mut node.spec.geometry))
+        self.with(|node| {
+            let own = &mut node.spec.geometry;
+            change(own);
+            own.scrolls.y |= own.is_panel && own.position != Position::InFlow;
+        })
     }
 }

@@ -6,6 +6,7 @@ use patchlight_render::glam::{DVec2, Vec2};
 
 use super::Element;
 use crate::layout::Damage;
+use crate::tree::Slot;
 use crate::{Rect, WidgetEvent};
 
 /// How far an element is hovered, pressed and focused, each going between 0 and 1 in the theme's transition time.
@@ -59,9 +60,24 @@ impl Element<'_> {
         self.node().is_hovered
     }
 
-    /// Whether it is held down.
+    /// Whether it is held down, or the control that [stands for](Element::stands_for_parent) it is.
     pub fn is_pressed(&self) -> bool {
-        self.ui.hand.is_pressed(self.slot)
+        self.controls().any(|slot| self.ui.hand.is_pressed(slot))
+    }
+
+    /// Whether such a press of the pointer has ended, as at the end of a slider's drag.
+    pub fn released(&self) -> bool {
+        self.controls().any(|slot| self.ui.tree[slot].events.contains(&WidgetEvent::Release))
+    }
+
+    /// Whether the right mouse button went down on it.
+    pub fn secondary_clicked(&self) -> bool {
+        self.events().contains(&WidgetEvent::SecondaryClick)
+    }
+
+    /// Whether the pointer is on it or the focus is, going by the one that the player has used last.
+    pub fn has_attention(&self) -> bool {
+        if self.ui.hand.pointer_is_last { self.is_hovered() } else { self.shows_focus() }
     }
 
     /// Whether the focus is on it, or in it.
@@ -112,6 +128,12 @@ impl Element<'_> {
         self
     }
 
+    /// Keeps it scrolled to its end as its content grows, unless the player has scrolled away from there.
+    pub fn stick_to_end(self) -> Self {
+        let (offset, end) = (self.scroll_offset(), self.scroll_range().y);
+        self.when(offset.y >= end - 1.0, |own| own.scroll_to([offset.x, f64::INFINITY]))
+    }
+
     /// How many seconds it has been there, this frame included.
     pub fn age(&self) -> f32 {
         self.node().age
@@ -134,6 +156,11 @@ impl Element<'_> {
             memory.push(Box::new(T::default()));
         }
         memory.iter_mut().find_map(|known| known.downcast_mut()).expect("one was just added")
+    }
+
+    fn controls(&self) -> impl Iterator<Item = Slot> {
+        let stands_for_it = |&child: &Slot| self.ui.tree[child].spec.behaviour.stands_for_parent;
+        self.node().children.iter().copied().filter(stands_for_it).chain([self.slot])
     }
 }
 

@@ -92,8 +92,9 @@ impl Hand {
         self.traps.sort_by_key(|trap| tree[trap.0].span.start);
 
         let wanted = wanted.filter(|&slot| self.can_reach(tree, slot));
-        let wanted =
-            wanted.and_then(|slot| tree.within(slot).iter().copied().find(|&inner| tree[inner].is_focusable));
+        // If all in it is disabled, the next will do.
+        let onward = |slot: Slot| tree.order[tree[slot].span.start..].iter().copied();
+        let wanted = wanted.and_then(|slot| onward(slot).find(|&next| tree[next].is_focusable));
         if let Some(slot) = wanted {
             return self.move_focus(tree, slot);
         }
@@ -107,18 +108,19 @@ impl Hand {
     }
 
     /// To the nearest stop that is in sight, within what is left around the old one; or else into an open trap.
-    fn fall_back(&mut self, tree: &mut Tree, lost: Option<(Rect, Slot)>) {
+    ///
+    /// A page that has replaced the old one's starts at its first stop: the nearest could be "Erase".
+    pub(super) fn fall_back(&mut self, tree: &mut Tree, lost: Option<(Rect, Slot)>) {
         let nearest = lost.filter(|_| !self.hides_focus).and_then(|(rect, survivor)| {
             let distance = |slot: &Slot| tree[*slot].rect.center().distance(rect.center());
             tree.lineage(survivor).find_map(|holder| {
                 let is_stop = |&slot: &Slot| {
                     tree[slot].is_focusable && !tree[slot].visible().is_empty() && self.can_reach(tree, slot)
                 };
-                tree.within(holder)
-                    .iter()
-                    .copied()
-                    .filter(is_stop)
-                    .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                let mut stops = tree.within(holder).iter().copied().filter(is_stop);
+                let nearest = stops.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+                let is_new = |&slot: &Slot| tree[slot].born == tree.frame;
+                stops.find(is_new).filter(|_| is_new(&nearest)).or(Some(nearest))
             })
         });
         let first = self.stops(tree).next().filter(|_| !self.traps.is_empty());
@@ -136,7 +138,7 @@ pub(super) fn footprint(tree: &Tree, slot: Slot) -> Rect {
     if node.spec.behaviour.stands_for_parent { tree[node.parent].rect } else { node.rect }
 }
 
-/// The element itself, or if it is gone, a new one of its kind in its place: the same widget with another label.
+/// The element itself, or if it is gone, a new one in its place whose label differs only in its numbers.
 pub(super) fn heir(tree: &Tree, slot: Slot) -> Option<Slot> {
     if !tree.is_gone(slot) {
         return Some(slot);
@@ -144,9 +146,9 @@ pub(super) fn heir(tree: &Tree, slot: Slot) -> Option<Slot> {
     let node = &tree[slot];
     let parent =
         &tree[heir(tree, node.parent).filter(|&parent| tree[parent].spec.behaviour.window.is_none())?];
-    parent
-        .children
-        .get(node.position)
-        .copied()
-        .filter(|&next| tree[next].born == tree.frame && tree[next].role == node.role)
+    let words = |slot: Slot| tree[slot].label.chars().filter(|own| !own.is_numeric());
+    let is_like =
+        |next: Slot| tree[next].role == node.role && !node.label.is_empty() && words(next).eq(words(slot));
+    let is_new = |next: Slot| tree[next].born == tree.frame && !tree[next].is_keyed && !node.is_keyed;
+    parent.children.get(node.position).copied().filter(|&next| is_new(next) && is_like(next))
 }

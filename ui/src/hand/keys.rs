@@ -6,8 +6,8 @@ use patchlight_input::{Button, Chord, EdgeKind, TextEvent};
 use patchlight_render::glam::Vec2;
 
 use super::Hand;
-use crate::layout::scroll_by;
-use crate::tree::{ROOT, Tree};
+use crate::layout::{reveal, scroll_by};
+use crate::tree::{ROOT, Slot, Tree};
 use crate::{Device, WidgetEvent};
 
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
@@ -125,8 +125,14 @@ impl Hand {
                 self.focus.iter().for_each(|&slot| tree[slot].events.push(WidgetEvent::Text(event.clone())))
             }
             Step::Order(order, device) => {
-                self.hides_focus = false;
+                (self.hides_focus, self.pointer_is_last) = (false, false);
+                let before = self.focus;
                 self.obey(order, device, tree);
+                // Only a field has the keys then, and any other widget would keep the focus for good.
+                let is_deaf = |slot: Slot| !tree[slot].spec.behaviour.takes_text;
+                if self.leaves_keys && self.traps.is_empty() && self.focus.is_some_and(is_deaf) {
+                    self.set_focus(tree, before.filter(|_| !matches!(order, Order::Next | Order::Previous)));
+                }
             }
         }
     }
@@ -145,6 +151,12 @@ impl Hand {
                 return self.step_focus(tree, order != Order::Previous);
             }
             (Order::Confirm, Some(slot)) => {
+                // Nothing is confirmed unseen.
+                let (rect, is_hidden) = (tree[slot].rect, tree[slot].visible().is_empty());
+                if is_hidden && reveal(tree, slot, rect) {
+                    self.has_scrolled = true;
+                    return;
+                }
                 self.is_confirming = true;
                 return tree[slot].events.push(WidgetEvent::Click(device));
             }
@@ -152,6 +164,7 @@ impl Hand {
                 let view = tree.holders(slot).find(|&slot| tree[slot].range.y > 0.0).unwrap_or(ROOT);
                 let page = 0.9 * tree[view].rect.size().y * if order == Order::PageUp { -1.0 } else { 1.0 };
                 self.has_scrolled |= scroll_by(tree, slot, Vec2::Y * page);
+                self.paged = Some((tree[slot].rect, view));
                 return;
             }
             (Order::Up, _) => Vec2::NEG_Y,

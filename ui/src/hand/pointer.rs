@@ -24,6 +24,8 @@ pub(super) struct Grip {
     slot: Slot,
     start: Vec2,
     kind: Kind,
+    /// It has been dragged, so its release is no click.
+    has_strayed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,11 +66,17 @@ impl Hand {
     pub(super) fn follow_pointer(&mut self, tree: &mut Tree, pointer: Option<Vec2>) {
         let before = std::mem::replace(&mut self.pointer, pointer);
         if pointer != before {
+            self.pointer_is_last = true;
             self.hover(tree);
             before.zip(pointer).into_iter().for_each(|(from, to)| self.drag(tree, to, to - from));
         }
         if self.input.went_down(Button::MOUSE_LEFT) {
             self.press(tree);
+        }
+        if self.input.went_down(Button::MOUSE_RIGHT)
+            && let Some(widget) = pointer.and_then(|at| self.widget_at(tree, at))
+        {
+            tree[widget].events.push(WidgetEvent::SecondaryClick);
         }
         if !self.input.is_down(Button::MOUSE_LEFT) {
             self.release(tree);
@@ -146,7 +154,7 @@ impl Hand {
             (None, Some(widget)) => (widget, Kind::Widget),
             (None, None) => (solid, Kind::Surface),
         };
-        self.grip = Some(Grip { slot, start: at, kind });
+        self.grip = Some(Grip { slot, start: at, kind, has_strayed: false });
         match kind {
             Kind::Widget => {
                 let is_again = |&(time, place, _): &_| {
@@ -173,11 +181,12 @@ impl Hand {
     }
 
     fn drag(&mut self, tree: &mut Tree, at: Vec2, by: Vec2) {
-        let Some(Grip { slot, start, kind }) = self.grip else { return };
+        let Some(Grip { slot, start, kind, .. }) = self.grip else { return };
         let is_swipe = !self.input.touches().is_empty() && at.distance(start) > STEADY;
         match kind {
             Kind::Widget if tree[slot].spec.behaviour.is_draggable => {
-                tree[slot].events.push(WidgetEvent::Drag { at, by })
+                self.grip.iter_mut().for_each(|grip| grip.has_strayed |= at.distance(start) > STEADY);
+                tree[slot].events.push(WidgetEvent::Drag { at, by });
             }
             Kind::Bar(axis, into) => {
                 scroll_to_thumb(&mut tree[slot], axis, at[axis] - into);
@@ -190,7 +199,7 @@ impl Hand {
                     tree.holders(slot).find(|&slot| is_swipe && tree[slot].range.max_element() > 0.0);
                 if let Some(slot) = scroller {
                     self.let_go(tree);
-                    self.grip = Some(Grip { slot, start, kind: Kind::Swipe });
+                    self.grip = Some(Grip { slot, start, kind: Kind::Swipe, has_strayed: true });
                     self.has_scrolled |= scroll_by(tree, slot, start - at);
                 }
             }
@@ -198,11 +207,9 @@ impl Hand {
     }
 
     fn release(&mut self, tree: &mut Tree) {
-        if self.grip.is_none() {
-            return;
-        }
+        let Some(grip) = self.grip else { return };
         // A button is also let go when the window loses the focus, or a layer above takes all input.
-        let under = self.lifting.and_then(|at| self.widget_at(tree, at));
+        let under = self.lifting.filter(|_| !grip.has_strayed).and_then(|at| self.widget_at(tree, at));
         if let Some(widget) = self.let_go(tree).filter(|&widget| under == Some(widget)) {
             tree[widget].events.push(WidgetEvent::Click(Device::Pointer));
         }

@@ -4,9 +4,9 @@ use patchlight_render::glam::Vec2;
 
 use super::Hand;
 use super::focus::footprint;
-use crate::Rect;
 use crate::layout::scroll_by;
 use crate::tree::{Flow, Slot, Tree};
+use crate::{Rect, Role};
 
 /// How far a direction scrolls what has no more stops that way.
 const LINE: f32 = 48.0;
@@ -23,7 +23,7 @@ impl Hand {
                 return;
             }
             if let Some(next) = neighbour(tree, from, holder, direction) {
-                return self.move_focus(tree, next);
+                return self.move_focus(tree, chosen_tab(tree, from, next).unwrap_or(next));
             }
             let node = &tree[holder];
             let room =
@@ -34,6 +34,13 @@ impl Hand {
             }
         }
     }
+}
+
+/// A row of tabs is entered at the one that is chosen.
+fn chosen_tab(tree: &Tree, from: Slot, next: Slot) -> Option<Slot> {
+    let is_entering = tree[next].role == Role::Tab && tree[from].parent != tree[next].parent;
+    let is_chosen = |&tab: &Slot| is_entering && tree[tab].checked == Some(true) && tree[tab].is_focusable;
+    tree[tree[next].parent].children.iter().copied().find(is_chosen)
 }
 
 /// Of the nearest line of stops in that direction, the one that is most straight ahead. So no line is ever skipped.

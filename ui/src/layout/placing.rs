@@ -7,7 +7,7 @@ use patchlight_render::glam::Vec2;
 use super::{Screen, measure};
 use crate::rect::snap;
 use crate::tree::{Position, ROOT, Slot, Tree};
-use crate::{Rect, Side};
+use crate::{Rect, Side, Size};
 
 /// Between a floating element and its parent.
 const CLEARANCE: f32 = 6.0;
@@ -18,7 +18,14 @@ pub(crate) fn place(tree: &mut Tree, screen: Screen) {
     let mut placer = Placer { tree, screen, floating: VecDeque::from([ROOT]) };
     while let Some(slot) = placer.floating.pop_front() {
         let layout = placer.tree[slot].layout;
-        measure(placer.tree, layout, screen.size);
+        // Or its text would be measured at the screen's width, and then wrapped at its own.
+        let geometry = placer.tree[slot].spec.geometry;
+        let width = match geometry.most[0].filter(|_| geometry.floats_freely()) {
+            Some(Size::Fixed(most)) => most.min(screen.size.x),
+            Some(Size::Percent(hundredths)) => screen.size.x * hundredths / 100.0,
+            _ => screen.size.x,
+        };
+        measure(placer.tree, layout, screen.size.with_x(width));
         let size = placer.size(slot);
         let corner = match placer.tree[slot].spec.geometry.position {
             Position::Beside(side) => {
@@ -69,7 +76,8 @@ impl Placer<'_> {
         node.scroll = node.wanted_scroll.take().unwrap_or(node.scroll).clamp(Default::default(), node.range);
         let scrolled = (node.scroll * f64::from(scale)).round() / f64::from(scale);
         let origin = exact.min - scrolled.with_y(scrolled.y - skipped).as_vec2();
-        let inner_clip = if geometry.clips || geometry.scrolls.any() { node.visible() } else { clip };
+        let is_view = geometry.scrolls.any() && (!geometry.is_panel || node.range.y > 0.0);
+        let inner_clip = if geometry.clips || is_view { node.visible() } else { clip };
 
         for index in 0..self.tree[slot].children.len() {
             let child = self.tree[slot].children[index];

@@ -16,20 +16,24 @@ pub(super) fn style(node: &Node, parent: &Geometry, is_root: bool) -> Style {
         Flow::Column => Some(1),
         Flow::Grid => None,
     };
+    let ideal = own.ideal_width.filter(|_| main == Some(0));
     let dimension = |axis: usize| match own.size[axis] {
         Extent::Fixed(pixels) => length(pixels),
         Extent::Percent(hundredths) => percent(hundredths / 100.0),
         Extent::Grow(_) if !is_in_flow => percent(1.0),
+        Extent::Grow(_) if axis == 0 => ideal.map_or(auto(), length),
         _ => auto(),
     };
     let least = |axis: usize| match (own.least[axis], own.size[axis]) {
         (Some(pixels), _) => length(pixels),
         // Or its content would keep it from its share.
-        (None, Extent::Grow(_)) if axis == 0 => length(0.0),
+        (None, Extent::Grow(_)) => length(0.0),
         _ => auto(),
     };
     let most = |axis: usize| match own.most[axis] {
         Some(Extent::Fixed(pixels)) => length(pixels),
+        // The room that a floating element is given is cut to its limit.
+        Some(Extent::Percent(_)) if axis == 0 && own.floats_freely() => percent(1.0),
         Some(Extent::Percent(hundredths)) => percent(hundredths / 100.0),
         // What is out of the flow stays within its parent or the screen, so that its text wraps and it can scroll.
         None if !is_in_flow && matches!(own.size[axis], Extent::Auto | Extent::Fit) => percent(1.0),
@@ -69,7 +73,7 @@ pub(super) fn style(node: &Node, parent: &Geometry, is_root: bool) -> Style {
         flex_grow: grow,
         flex_shrink: shrink,
         // As a percentage, it stands for the content's size where the parent's own follows from that.
-        flex_basis: if grow > 0.0 { percent(0.0) } else { auto() },
+        flex_basis: if grow > 0.0 && ideal.is_none() { percent(0.0) } else { auto() },
         grid_column: Line { start: span(own.span[0].max(1)), end: GridPlacement::Auto },
         grid_row: Line { start: span(own.span[1].max(1)), end: GridPlacement::Auto },
         ..Style::default()

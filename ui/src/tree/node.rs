@@ -25,8 +25,7 @@ pub(crate) struct Node {
     pub position: usize,
     pub children: Vec<Slot>,
     pub earlier_children: Vec<Slot>,
-    /// How many boxes and how many other children with no label it has had in this frame.
-    pub nameless: [u32; 2],
+    pub is_keyed: bool,
     /// How many more elements have had its id in this frame.
     pub twins: u32,
 
@@ -90,7 +89,7 @@ impl Node {
             position: 0,
             children: Vec::new(),
             earlier_children: Vec::new(),
-            nameless: [0; 2],
+            is_keyed: false,
             twins: 0,
             spec: Spec::default(),
             earlier: Spec::default(),
@@ -129,8 +128,7 @@ impl Node {
         self.children.clear();
         self.value.clear();
         self.is_submitted = false;
-        (self.seen, self.nameless, self.twins, self.checked, self.has_changed) =
-            (frame, [0; 2], 0, None, false);
+        (self.seen, self.twins, self.checked, self.has_changed) = (frame, 0, None, false);
     }
 
     pub fn floats(&self) -> bool {

@@ -22,6 +22,7 @@ pub(crate) struct Geometry {
     pub size: [Size; 2],
     pub least: [Option<f32>; 2],
     pub most: [Option<Size>; 2],
+    pub ideal_width: Option<f32>,
     pub aspect: Option<f32>,
     pub padding: Sides,
     pub margin: Sides,
@@ -34,6 +35,16 @@ pub(crate) struct Geometry {
     pub position: Position,
     pub scrolls: BVec2,
     pub clips: bool,
+    /// Out of the flow, it scrolls what does not fit.
+    pub is_panel: bool,
+}
+
+impl Geometry {
+    /// It floats, and its width follows from its content.
+    pub fn floats_freely(&self) -> bool {
+        matches!(self.position, Position::Beside(_) | Position::OnScreen(_))
+            && matches!(self.size[0], Size::Auto | Size::Fit)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! Finding the kept element that a declaration stands for.
 
 use std::hash::{BuildHasher, Hash};
+use std::panic::Location;
 
 use foldhash::quality::FixedState;
 
@@ -13,7 +14,8 @@ impl Ui {
     /// Declares an empty box, of which all widgets are made.
     ///
     /// It is the same as one of the last frame if it has the same parent, role and label, or the same [key](Ui::key).
-    /// Those with no label go by their order.
+    /// Those with no label go by their place in the source, and then by their order.
+    #[track_caller]
     pub fn element(&mut self, role: Role, label: &str) -> Element<'_> {
         let key = self.next_key.take();
         let Some(&parent) = self.parents.last() else {
@@ -23,9 +25,10 @@ impl Ui {
             return Element { ui: self, slot: NOWHERE };
         };
         self.open_tree();
-        let id = self.identify(parent, role, label, key);
+        let id = self.identify(parent, role, label, key, Location::caller());
         let slot = self.tree.find(id).unwrap_or_else(|| self.tree.add(id, role, label));
         self.adopt(parent, slot, label);
+        self.tree[slot].is_keyed = key.is_some();
         Element { ui: self, slot }
     }
 
@@ -47,21 +50,24 @@ impl Ui {
         }
     }
 
-    fn identify(&mut self, parent: Slot, role: Role, label: &str, key: Option<u64>) -> u64 {
-        let outer = &mut self.tree[parent];
+    fn identify(
+        &mut self,
+        parent: Slot,
+        role: Role,
+        label: &str,
+        key: Option<u64>,
+        source: &Location<'_>,
+    ) -> u64 {
+        let outer = self.tree[parent].id;
         let id = match key {
-            Some(key) => hash((outer.id, role, 0, key)),
-            None if !label.is_empty() => hash((outer.id, role, 1, label)),
-            None => {
-                // Boxes are counted apart, so that a line of text that comes and goes does not shift what is in them.
-                let count = &mut outer.nameless[usize::from(role == Role::Group)];
-                *count += 1;
-                hash((outer.id, role, 2, *count))
-            }
+            Some(key) => hash((outer, role, 0, key)),
+            None if !label.is_empty() => hash((outer, role, 1, label)),
+            // So a box that comes and goes does not shift those after it.
+            None => hash((outer, role, 2, source.line(), source.column())),
         };
         let Some(first) = self.tree.find(id).filter(|&slot| !self.tree.is_gone(slot)) else { return id };
         self.tree[first].twins += 1;
-        if self.tree[first].twins == 1 {
+        if self.tree[first].twins == 1 && (key.is_some() || !label.is_empty()) {
             let (path, what) = (self.tree.path(parent), if key.is_some() { "key" } else { "label" });
             let warning = format!(
                 "two widgets {path} have the same {what}, at `{label}`; tell them apart with `ui.key(..)`"

@@ -20,6 +20,11 @@ impl Ui {
         self.framing.screen().size
     }
 
+    /// Where the pointer is on it, also while an element is being dragged.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.hand.pointer
+    }
+
     /// Makes all of it this many times as large, from 0.1 to 16, as for a setting, or to fit a window.
     pub fn set_zoom(&mut self, zoom: f32) {
         self.framing.zoom = factor(zoom);

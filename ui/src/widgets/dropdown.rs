@@ -32,7 +32,7 @@ impl Ui {
             button.memory::<IsOpen>().0 = is_open;
             let button =
                 button.value(options.get(*chosen).map_or("", AsRef::as_ref)).horizontal().gap(theme.gap);
-            let button = button.size(Size::GROW, theme.control_height).min_width(4.0 * theme.control_height);
+            let button = button.height(theme.control_height).grow_from(4.0 * theme.control_height);
             button
                 .padding([12.0, 0.0])
                 .rounded(theme.radius)

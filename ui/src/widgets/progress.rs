@@ -8,9 +8,8 @@ impl Ui {
         let (theme, share) = (*self.theme(), if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) });
         let text = format!("{:.0}%", 100.0 * share);
         self.labeled(label, |ui| {
-            let bar =
-                ui.element(Role::ProgressBar, label).value(&text).size(Size::GROW, 10.0).margin([4.0, 0.0]);
-            bar.min_width(3.0 * theme.control_height).rounded(5.0).fill(theme.border).show(|ui| {
+            let bar = ui.element(Role::ProgressBar, label).value(&text).height(10.0).margin([4.0, 0.0]);
+            bar.grow_from(3.0 * theme.control_height).rounded(5.0).fill(theme.border).show(|ui| {
                 ui.group().size(Size::Percent(100.0 * share), Size::GROW).rounded(5.0).fill(theme.accent);
             });
             ui.label(&text)

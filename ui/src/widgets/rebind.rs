@@ -1,6 +1,6 @@
 use patchlight_input::{Action, Button, Capture, Controls};
 
-use crate::{Element, Role, Size, Ui, WidgetEvent};
+use crate::{Element, Role, Ui, WidgetEvent};
 
 /// The wait ends by itself after this many seconds, for a player who does not know how to leave it.
 const PATIENCE: f32 = 5.0;
@@ -52,8 +52,7 @@ impl Ui {
             };
             let is_bound_to = |name: &&str| chord.is_some_and(|chord| controls.chords(name).contains(chord));
             let is_shared = controls.actions().filter(is_bound_to).count() > 1;
-            let button =
-                button.buttoned(&text).value(&text).width(Size::GROW).min_width(4.0 * theme.control_height);
+            let button = button.buttoned(&text).value(&text).grow_from(4.0 * theme.control_height);
             let button = button.when(is_shared, |own| own.border(1.0, theme.warning).color(theme.warning));
             button
                 .when(is_shared, |own| own.tooltip("Another action is on this too."))

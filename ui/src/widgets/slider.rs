@@ -5,7 +5,7 @@ use patchlight_render::glam::vec2;
 
 use super::number::{Dial, dial_options};
 use super::{Number, Widget};
-use crate::{Element, Painter, Rect, Role, Size, State, Theme, Ui, WidgetEvent};
+use crate::{Element, Painter, Rect, Role, State, Theme, Ui, WidgetEvent};
 
 const RADIUS: f32 = 9.0;
 const TRACK: f32 = 6.0;
@@ -56,8 +56,7 @@ impl<T: Number> Widget for Slider<'_, T> {
                 }
             }
             let (text, state) = (dial.text(), track.state());
-            let track =
-                track.size(Size::GROW, 0.8 * theme.control_height).min_width(3.0 * theme.control_height);
+            let track = track.height(0.8 * theme.control_height).grow_from(3.0 * theme.control_height);
             track.rounded(theme.radius).value(&text).paint((dial.share(), state, theme), paint);
             ui.label(text)
                 .max_lines(1)

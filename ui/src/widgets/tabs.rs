@@ -5,9 +5,10 @@ use crate::{Anchor, Element, Rect, Role, Ui};
 
 impl Ui {
     /// A row of titles, one of which is chosen. Declare the chosen page after it, under a [key](Ui::key) of its own.
+    #[track_caller]
     pub fn tabs(&mut self, chosen: &mut usize, titles: &[impl AsRef<str>]) -> Element<'_> {
         let (theme, before) = (*self.theme(), *chosen);
-        let row = self.group().horizontal().show(|ui| {
+        let row = self.group().horizontal().wrap().show(|ui| {
             ui.separator().anchor(Anchor::BOTTOM);
             for (index, title) in titles.iter().map(AsRef::as_ref).enumerate() {
                 let mut tab = ui.key(index).element(Role::Tab, title).buttoned(title);

@@ -8,7 +8,7 @@ use self::session::Session;
 use self::well::Well;
 use super::Widget;
 use crate::editor::Rules;
-use crate::{Element, Role, Size, Ui};
+use crate::{Element, Role, Ui};
 
 /// The most lines that a field is high.
 const MOST_LINES: usize = 1000;
@@ -101,8 +101,7 @@ impl Widget for TextField<'_> {
             let edge = theme.border.mix(theme.muted, 0.35 * state.hover);
             let edge = edge.mix(if shows_focus { theme.focus } else { theme.accent }, state.focus);
             field = well.fill(field, &mut session, has_focus).border(1.0 + state.focus, edge);
-            field =
-                field.value(&session.editor.plain()).width(Size::GROW).min_width(4.0 * theme.control_height);
+            field = field.value(&session.editor.plain()).grow_from(4.0 * theme.control_height);
 
             let has_changed = session.editor.text() != text;
             if has_changed {

@@ -83,3 +83,35 @@ fn no_click_reaches_what_is_under_a_modal_even_one_that_began_before_it() {
         1
     );
 }
+
+#[test]
+fn a_page_that_replaces_another_starts_at_its_first_widget_and_a_toggled_label_keeps_its_place() {
+    let mut rig = Rig::new(["Play", "Mute", "Options"], |ui, page| {
+        match page.map(|label| ui.button(label).clicked()) {
+            [_, true, _] => page[1] = "Unmute",
+            [_, _, true] => *page = ["Sound", "Video", "Erase"],
+            _ => {}
+        }
+    });
+    assert_eq!(rig.tour("Down Down Enter Down Enter"), "Play Mute Unmute Options Sound");
+}
+
+#[test]
+fn tabs_are_entered_at_the_chosen_one_and_autofocus_passes_what_is_disabled() {
+    let mut rig = still(|ui, _| {
+        ui.tabs(&mut 2, &["a", "b", "c"]);
+        ui.button("Continue").enabled(false).autofocus();
+        ui.button("New");
+    });
+    assert_eq!((rig.focused().to_owned(), rig.tour("Up Left")), ("New".into(), "c b".into()));
+}
+
+#[test]
+fn where_the_keys_are_the_games_the_focus_does_not_stray_from_a_field_to_a_button() {
+    let mut rig = still(|ui, _| {
+        ui.set_takes_keys(false);
+        ui.button("Map");
+        ui.text_field("Say", &mut String::new()).autofocus();
+    });
+    assert_eq!(rig.tour("Up Tab"), "Say ");
+}

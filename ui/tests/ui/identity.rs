@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use patchlight_input::Button;
+use patchlight_input::{Button, Event};
 use patchlight_ui::{Role, Ui};
 
 use crate::rig::{Rig, named, still};
@@ -72,4 +72,28 @@ fn a_widget_outside_a_frame_is_named_and_a_search_lists_what_there_is() {
     Ui::begin(&mut rig.ui, [640.0, 480.0], 1.0, 0.02);
     let error = rig.ui.finish().expect_err("it was a mistake").to_string();
     assert!(error.starts_with("the Button `Stray` was declared outside a frame"), "{error}");
+}
+
+#[test]
+fn a_press_does_not_pass_to_another_button_that_takes_its_place() {
+    for offers in [[("Buy potion", None), ("Sell sword", None)], [("Buy 1", Some(1)), ("Buy 9", Some(9))]] {
+        let mut rig = Rig::new((offers[0], 0), |ui, ((label, key), clicks)| {
+            key.iter().for_each(|key| _ = ui.key(key));
+            *clicks += ui.button(label).clicks();
+        });
+        rig.point([9.0, 9.0]).down(Button::MOUSE_LEFT).frame().state.0 = offers[1];
+        assert_eq!(rig.frame().up(Button::MOUSE_LEFT).frames(2).state.1, 0);
+    }
+}
+
+#[test]
+fn a_box_that_comes_before_a_field_takes_neither_its_focus_nor_its_typing() {
+    let mut rig = Rig::new((false, String::new()), |ui, (has_toast, text)| {
+        if *has_toast {
+            ui.panel().show(|ui| _ = ui.label("Saved"));
+        }
+        ui.panel().show(|ui| _ = ui.text_field("Say", text).autofocus());
+    });
+    rig.send(|now| Event::text(now, "hel")).frame().state.0 = true;
+    assert_eq!(rig.frame().send(|now| Event::text(now, "lo")).frame().state.1, "hello");
 }

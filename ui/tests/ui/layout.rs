@@ -173,3 +173,32 @@ fn nesting_past_the_limit_is_refused_and_the_next_frame_is_whole() {
         assert_eq!(ui.find(Role::Button, "After").map(|button| button.rect().min.y), Ok(128.0));
     }
 }
+
+#[test]
+fn a_floating_box_is_as_high_as_its_text_is_at_its_greatest_width() {
+    for most in [Size::Fixed(96.0), Size::Percent(15.0)] {
+        let rig = Rig::new(most, |ui, most| {
+            named(ui, "tip")
+                .float_at(Anchor::TOP_LEFT)
+                .max_width(*most)
+                .show(|ui| _ = ui.label("HHHH HHHH HHHH"));
+        });
+        assert_eq!(rig.place("tip")[2..], [96.0, 60.0], "{most:?}");
+    }
+}
+
+#[test]
+fn labelled_controls_keep_within_a_narrow_parent_and_are_roomy_in_one_that_fits_them() {
+    for (width, track) in [(Size::Fixed(260.0), 260.0 - 104.0 - 56.0 - 20.0), (Size::Fit, 108.0)] {
+        let rig = Rig::new(width, |ui, width| {
+            named(ui, "parent").width(*width).show(|ui| {
+                ui.slider("Volume", &mut 0.5, 0.0..=1.0);
+                ui.progress("Health", 0.5);
+                ui.text_field("Name", &mut "long ".repeat(50));
+            });
+        });
+        assert!(rig.ui.widgets().all(|own| own.visible().max.x <= rig.place("parent")[2]), "{width:?}");
+        let found = rig.find(Role::Slider, "Volume").rect().size().x;
+        assert!((track..1.2 * track).contains(&found), "{found} at {width:?}");
+    }
+}

@@ -120,3 +120,50 @@ fn a_pad_walks_a_list_past_what_was_declared_and_tab_passes_it_whole() {
     assert_eq!(rig.keys("PadSouth").state.chosen, 59);
     assert_eq!(rig.tour("Tab"), "After");
 }
+
+fn buttons(ui: &mut Ui) {
+    (0..60).for_each(|number| _ = ui.button(number.to_string()));
+}
+
+#[test]
+fn a_growing_view_in_a_growing_column_scrolls_and_so_does_a_panel_that_is_too_high() {
+    let in_a_column = |ui: &mut Ui, _: &mut ()| {
+        ui.column().grow().show(|ui| {
+            ui.scroll().grow().show(buttons);
+            named(ui, "foot").height(30.0);
+        });
+    };
+    assert_eq!(still(in_a_column).place("foot")[1], 450.0);
+    for declare in [in_a_column, |ui: &mut Ui, _: &mut ()| _ = ui.panel().anchor([0.5, 0.5]).show(buttons)] {
+        let mut rig = still(declare);
+        let last = rig.keys("Shift+Tab").ui.focused().expect("there are buttons");
+        assert_eq!((last.label(), last.visible()), ("59", last.rect()));
+    }
+}
+
+#[test]
+fn paging_takes_the_focus_along_and_nothing_is_confirmed_unseen() {
+    // A page is nine tenths of 460, which is nine buttons.
+    let mut rig = still(|ui, _| _ = ui.scroll().height(460.0).show(buttons));
+    assert_eq!(rig.tour("Tab PageDown PageDown PageUp"), "0 9 18 18");
+
+    let mut rig = Rig::new(0, |ui, clicks| {
+        ui.modal("Terms", |ui| {
+            ui.label("Words ".repeat(500));
+            *clicks += ui.button("Accept").clicks();
+        });
+    });
+    assert_eq!([rig.keys("PadSouth").state, rig.keys("PadSouth").state], [0, 1]);
+}
+
+#[test]
+fn a_log_sticks_to_its_end_until_the_player_scrolls_away() {
+    let mut rig = Rig::new(300.0, |ui, height| {
+        let log = ui.group().size(200.0, 100.0).scrolls(false, true).stick_to_end();
+        log.show(|ui| _ = named(ui, "lines").height(*height));
+    });
+    rig.state = 400.0;
+    assert_eq!(rig.frame().place("lines")[1], -300.0);
+    rig.point([9.0, 9.0]).send(|now| Event::wheel(now, vec2(0.0, -1.0))).state = 500.0;
+    assert_eq!(rig.frame().place("lines")[1], -244.0);
+}

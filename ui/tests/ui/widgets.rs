@@ -1,6 +1,6 @@
 //! Each widget by the mouse, by the keys and by a pad.
 
-use patchlight_input::{Button, Input};
+use patchlight_input::{Button, Event, Input};
 use patchlight_render::glam::vec2;
 use patchlight_ui::widgets::{Knob, Slider};
 use patchlight_ui::{Role, Ui};
@@ -158,4 +158,41 @@ fn a_wait_for_a_key_ends_by_escape_by_the_pad_or_by_itself_and_a_conflict_is_sho
     rig.keys("Tab Enter Escape Q PadSouth PadEast Q Enter").frames(250).keys("Q");
     assert_eq!(chords(&rig), "J PadNorth");
     assert!(rig.keys("Enter K").frames(30).has(Role::Tooltip, "Another action is on this too."));
+}
+
+#[test]
+fn only_the_hand_that_was_used_last_shows_its_tooltip() {
+    let mut rig = still(|ui, _| ["a", "b"].iter().for_each(|own| _ = ui.button(own).tooltip(own)));
+    rig.point([5.0, 5.0]).frames(30).keys("Tab Tab").frames(30);
+    assert_eq!(["a", "b"].map(|own| rig.has(Role::Tooltip, own)), [false, true]);
+}
+
+#[test]
+fn a_sliders_row_tells_its_press_and_release_and_a_drag_or_a_right_click_is_no_click() {
+    let mut rig = Rig::new([0; 4], |ui, counts| {
+        let item = ui.button("Item").draggable();
+        let [clicks, others] = [item.clicked(), item.secondary_clicked()];
+        let row = ui.slider("Volume", &mut 0.5, 0.0..=1.0);
+        let seen = [clicks, others, row.is_pressed(), row.released()];
+        counts.iter_mut().zip(seen).for_each(|(count, is_so)| *count += u8::from(is_so));
+    });
+    let track = rig.find(Role::Slider, "Volume").rect().center();
+    assert_eq!(
+        rig.drag([5.0, 5.0], [25.0, 5.0]).keys("MouseRight").drag(track, track + 1.0).state,
+        [0, 1, 2, 1]
+    );
+}
+
+#[test]
+fn what_is_typed_after_enter_in_the_same_frame_is_the_next_message() {
+    let mut rig = Rig::new((String::new(), Vec::new()), |ui, (draft, sent)| {
+        if ui.text_field("Say", draft).autofocus().submitted() {
+            sent.push(std::mem::take(draft));
+        }
+    });
+    rig.send(|now| Event::text(now, "one"))
+        .down(Button::ENTER)
+        .up(Button::ENTER)
+        .send(|now| Event::text(now, "two"));
+    assert_eq!(rig.frames(2).state, ("two".into(), vec!["one".into()]));
 }

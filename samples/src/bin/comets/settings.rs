@@ -9,7 +9,7 @@ const RESOLUTIONS: [[u32; 2]; 4] = [[960, 540], [1280, 720], [1600, 900], [1920,
 /// Returns whether the player is done.
 pub fn show(cx: &mut Context<Game>) -> bool {
     let (config, mut is_done) = (&mut *cx.config, false);
-    cx.ui.key("settings").panel().anchor(Anchor::CENTER).width(480.0).scrolls(false, true).show(|ui| {
+    cx.ui.key("settings").panel().anchor(Anchor::CENTER).width(480.0).show(|ui| {
         ui.heading("Settings");
         ui.slider("Volume", &mut config.audio.volume, 0.0..=1.0).autofocus();
 

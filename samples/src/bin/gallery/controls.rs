@@ -1,5 +1,4 @@
 use patchlight::prelude::*;
-use patchlight::ui::widgets::{Knob, Plot, Slider};
 
 use crate::card;
 

@@ -1,5 +1,4 @@
 use patchlight::prelude::*;
-use patchlight::ui::Side;
 
 use crate::card;
 

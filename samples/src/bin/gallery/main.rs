@@ -37,8 +37,9 @@ impl Layer for Gallery {
                 ui.tabs(&mut self.page, &PAGES).width(Size::GROW).autofocus();
                 ui.checkbox("Light theme", &mut self.is_light);
             });
+            let columns = if ui.size().x < 840.0 { 1 } else { 2 };
             ui.key(self.page)
-                .grid(&[Size::GROW; 2])
+                .grid(&[Size::GROW; 2][..columns])
                 .scrolls(false, true)
                 .grow()
                 .gap(20.0)

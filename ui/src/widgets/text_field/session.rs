@@ -1,5 +1,7 @@
 //! What a field remembers, and how its events reach its editor.
 
+use std::collections::VecDeque;
+
 use patchlight_render::TextStyle;
 use patchlight_render::glam::Vec2;
 
@@ -17,8 +19,8 @@ pub(super) struct Session {
     pub keyboard: Option<Keyboard>,
     /// In this frame.
     pub is_submitted: bool,
-    /// Those of this frame that the editor has not had yet.
-    events: Vec<WidgetEvent>,
+    /// Those that the editor has not had yet. What follows a submission waits until the game has seen that.
+    events: VecDeque<WidgetEvent>,
     /// Where a drag rests beyond the field, and for how long it has since its last step.
     beyond: Option<(Vec2, f32)>,
     view_height: f32,
@@ -30,8 +32,8 @@ impl Session {
     pub fn begin(&mut self, text: &str, rules: Rules, field: &Element<'_>) {
         self.editor.follow(text, rules);
         (self.is_submitted, self.view_height) = (false, field.rect().size().y);
-        self.events = field.events().to_vec();
-        for event in &self.events {
+        self.events.extend(field.events().iter().cloned());
+        for event in field.events() {
             match *event {
                 WidgetEvent::Click(Device::Pad) => self.keyboard = Some(Keyboard::default()),
                 WidgetEvent::Drag { at, .. } => {
@@ -46,7 +48,7 @@ impl Session {
     /// `corner` and `width` are those of the text as the player saw it.
     pub fn edit(&mut self, ui: &mut Ui, corner: Vec2, width: f32) {
         let mut page = self.page(ui, width);
-        for event in self.events.drain(..) {
+        while let Some(event) = self.events.pop_front_if(|_| !self.is_submitted) {
             match event {
                 WidgetEvent::Press { at, count, shift } => {
                     let unit = [Unit::Place, Unit::Word, Unit::Paragraph][count.clamp(1, 3) as usize - 1];

@@ -1,0 +1,163 @@
+//! Makes a connection, on a thread: looking a name up and shaking hands both block.
+
+use std::io::{self, Read, Write};
+use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use rustls::pki_types::{CertificateDer, ServerName};
+use rustls::{ClientConnection, StreamOwned};
+use tungstenite::http::Uri;
+
+use super::ClientSettings;
+use crate::{Disconnect, Error, Reason, Result, tls};
+
+/// Bytes both ways. Reading and writing fail with `WouldBlock` and do not wait.
+pub(crate) trait Stream: Read + Write + Send {}
+
+impl<T: Read + Write + Send> Stream for T {}
+
+pub(super) type Dialed = Result<Box<dyn Stream>, Disconnect>;
+
+#[derive(Clone)]
+pub(super) enum Dialer {
+    Remote(Arc<Target>),
+    #[cfg(feature = "server")]
+    Local(crate::server::Door),
+}
+
+pub(super) struct Target {
+    url: Uri,
+    host: String,
+    port: u16,
+    /// For TLS: the certificates to trust besides the system's.
+    trusted: Option<Vec<CertificateDer<'static>>>,
+    timeout: Duration,
+}
+
+impl Dialer {
+    pub fn for_url(text: &str, settings: &ClientSettings) -> Result<Self> {
+        let bad = || Error::Settings(format!("`{text}` is not like `ws://host:port` or `wss://host`"));
+        let url: Uri = text.trim().parse().map_err(|_| bad())?;
+        let (trusted, port) = match url.scheme_str() {
+            Some("ws") => (None, 80),
+            Some("wss") => {
+                (Some(settings.trusted.as_deref().map_or(Ok(Vec::new()), tls::certificates)?), 443)
+            }
+            _ => return Err(bad()),
+        };
+        let (host, authority) =
+            url.host().filter(|host| !host.is_empty()).zip(url.authority()).ok_or_else(bad)?;
+        let port = if authority.as_str().ends_with(host) { port } else { url.port_u16().ok_or_else(bad)? };
+        let (host, timeout) = (host.trim_matches(['[', ']']).into(), settings.connect_timeout);
+        Ok(Self::Remote(Arc::new(Target {
+            url,
+            host,
+            port,
+            trusted,
+            timeout: timeout.max(Duration::from_millis(1)),
+        })))
+    }
+
+    pub fn dial(&self) -> Receiver<Dialed> {
+        let (sender, receiver) = channel();
+        match self.clone() {
+            // If no thread starts, the sender is dropped, which counts as a failure.
+            Self::Remote(target) => {
+                _ = std::thread::Builder::new().spawn(move || sender.send(target.connect()))
+            }
+            #[cfg(feature = "server")]
+            Self::Local(door) => {
+                _ = sender.send(door.open().map(|pipe| Box::new(pipe) as _).map_err(Into::into))
+            }
+        }
+        receiver
+    }
+}
+
+impl Target {
+    fn connect(&self) -> Dialed {
+        let socket = self.open_socket().map_err(|error| self.failure(&error))?;
+        let control = socket.try_clone().map_err(|error| self.failure(&error))?;
+        let mut stream: Box<dyn Stream> = match &self.trusted {
+            Some(trusted) => Box::new(self.secure(socket, trusted).map_err(|error| self.failure(&error))?),
+            None => {
+                if socket.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
+                    tracing::warn!("{} is reached with no TLS, so passwords travel in the clear", self.host);
+                }
+                Box::new(socket)
+            }
+        };
+        let refusal = tungstenite::client(&self.url, Head(&mut *stream)).err().map(|error| match error {
+            tungstenite::HandshakeError::Interrupted(_) => "it did not answer in time".into(),
+            tungstenite::HandshakeError::Failure(error) => error.to_string(),
+        });
+        refusal.map_or(Ok(()), |why| Err(self.failure(&io::Error::other(why))))?;
+        control.set_nonblocking(true).map_err(|error| self.failure(&error))?;
+        Ok(stream)
+    }
+
+    fn open_socket(&self) -> io::Result<TcpStream> {
+        let addresses = Vec::from_iter((&*self.host, self.port).to_socket_addrs()?);
+        let mut socket = Err(io::Error::other("the name has no address"));
+        for address in &addresses {
+            socket = socket
+                .or_else(|_| TcpStream::connect_timeout(address, self.timeout / addresses.len() as u32));
+        }
+        let socket = socket?;
+        socket.set_nodelay(true)?;
+        socket.set_read_timeout(Some(self.timeout))?;
+        socket.set_write_timeout(Some(self.timeout))?;
+        Ok(socket)
+    }
+
+    fn secure(
+        &self,
+        mut socket: TcpStream,
+        trusted: &[CertificateDer<'static>],
+    ) -> io::Result<impl Stream + use<>> {
+        let name = ServerName::try_from(self.host.clone()).map_err(io::Error::other)?;
+        let mut tls =
+            ClientConnection::new(Arc::new(tls::client_config(trusted)), name).map_err(io::Error::other)?;
+        while tls.is_handshaking() {
+            tls.complete_io(&mut socket)?;
+        }
+        Ok(StreamOwned::new(tls, socket))
+    }
+
+    fn failure(&self, error: &io::Error) -> Disconnect {
+        let is_distrusted = matches!(
+            error.get_ref().and_then(|inner| inner.downcast_ref()),
+            Some(rustls::Error::InvalidCertificate(_))
+        );
+        let reason = if is_distrusted { Reason::Certificate } else { Reason::Unreachable };
+        Disconnect::new(reason, format!("{}:{}: {error}", self.host, self.port))
+    }
+}
+
+/// Reads no further than the end of HTTP's head. A frame may follow at once, and would be lost with tungstenite's buffer.
+struct Head<'a>(&'a mut dyn Stream);
+
+impl Read for Head<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let mut count = 0;
+        while count < bytes.len()
+            && !bytes[..count].ends_with(b"\r\n\r\n")
+            && self.0.read(&mut bytes[count..=count])? == 1
+        {
+            count += 1;
+        }
+        Ok(count)
+    }
+}
+
+impl Write for Head<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,83 @@
+//! What the server does by the clock.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::link::Stage;
+use super::{Core, Hub};
+use crate::server::PlayerId;
+use crate::server::world::Survey;
+use crate::wire::micros;
+use crate::{Disconnect, EntityId, Reason};
+
+/// A client with more than this unsent gets no snapshot, and its next one covers the gap.
+const BACKLOG_LIMIT: usize = 16 << 10;
+
+/// How long a client can still learn why its stay has ended, beyond the resume window.
+const MEMORY: Duration = Duration::from_secs(60);
+
+impl Hub {
+    pub fn tick(&mut self, due: Instant) {
+        self.core.metrics.ticks += 1;
+        self.core.tick_time = due - self.core.started;
+        let (rate, mut inputs) = (self.core.settings.tick_rate as usize, Vec::new());
+        for (&id, player) in &mut self.core.players {
+            player.inputs.deal(rate, |input| inputs.push((id, input)));
+        }
+        for (id, input) in inputs {
+            if self.core.players.contains_key(&id)
+                && let Some(Err(problem)) = self.call(|game, core| game.input(core, id, &input))
+            {
+                self.core.dismiss(id, problem.into());
+                self.settle();
+            }
+        }
+        self.call(|game, core| game.tick(core));
+        self.call(|game, core| game.publish(core));
+    }
+
+    /// Enforces the deadlines, and acknowledges what no reply has. `now` is a time since which the sockets were read.
+    pub fn sweep(&mut self, now: Instant) {
+        let (limits, core) = (self.core.settings.limits, &mut self.core);
+        let late = core.links.iter().filter_map(|(&id, link)| match link.stage {
+            Stage::Closed => None,
+            Stage::Greeting(deadline) => (now > deadline).then_some((id, Reason::HandshakeTimeout)),
+            Stage::Lobby(deadline) if now > deadline && !link.is_asking => Some((id, Reason::LoginTimeout)),
+            _ => (now > link.heard + limits.silence).then_some((id, Reason::Silence)),
+        });
+        for (id, reason) in Vec::from_iter(late) {
+            core.hang_up(id, reason.into());
+        }
+        for (&id, player) in &mut core.players {
+            match player.link {
+                Ok(link) if player.reliable.owes_ack() => {
+                    core.links.entry(link).and_modify(|link| link.send(player.reliable.ack(), None));
+                }
+                Err(since) if now > since + limits.resume_window => {
+                    core.leaving.push_back((id, Disconnect::from(Reason::ResumeExpired)));
+                }
+                _ => {}
+            }
+        }
+        core.epitaphs.retain(|_, (since, _)| now < *since + limits.resume_window + MEMORY);
+        self.settle();
+    }
+}
+
+impl Core {
+    pub fn publish(&mut self, survey: &Survey<'_>, avatars: &BTreeMap<PlayerId, EntityId>) {
+        let mut found = Vec::new();
+        for (id, player) in &mut self.players {
+            let Some(link) = player.link.ok().and_then(|link| self.links.get_mut(&link)) else { continue };
+            if link.backlog() > BACKLOG_LIMIT {
+                self.metrics.skipped_snapshots += 1;
+            } else if let Some(mut snapshot) =
+                player.view.update(survey, avatars.get(id).copied(), player.inputs.done, &mut found)
+            {
+                snapshot.server_micros = micros(self.tick_time);
+                link.send(player.reliable.ack(), Some(snapshot.into()));
+                self.metrics.snapshots += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! An account's game data.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+
+use crate::{AccountId, BadMessage, Error, Message};
+
+/// One piece of an account's data under a key, such as a character.
+///
+/// It knows which write it was loaded from, or has last made, and a save succeeds only if that is still the latest.
+/// Clones share that knowledge, so several saves can be under way.
+#[derive(Clone)]
+pub struct Record {
+    pub(super) account: AccountId,
+    pub(super) key: Arc<str>,
+    pub(super) bytes: Arc<[u8]>,
+    /// A random number that each write changes, or 0 for a record that is not stored.
+    pub(super) stamp: Arc<AtomicI64>,
+}
+
+/// How a room's call to the storage has ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Stored {
+    /// All the records of an account, in the order of their keys.
+    Loaded(AccountId, Vec<Record>),
+    /// This is on the disk, and no crash will lose it.
+    Saved(Record),
+    /// This is gone.
+    Deleted(Record),
+    /// Nothing was written, since the stored record is not the one that ours came from.
+    #[non_exhaustive]
+    Conflict {
+        /// What was to be saved or deleted.
+        ours: Record,
+        /// What is stored. To overwrite it, set it and save it. There is none if it, or its account, was deleted.
+        theirs: Option<Record>,
+    },
+    /// The database is down or full, or the record is too large. The call can be made again.
+    #[non_exhaustive]
+    Failed {
+        /// Whose data it was.
+        account: AccountId,
+        /// What was to be saved or deleted. A load has none.
+        record: Option<Record>,
+        /// The cause.
+        error: Error,
+    },
+}
+
+impl Record {
+    /// One that is not stored yet. Its key can have 256 bytes, and its value 4 MiB.
+    pub fn new(account: AccountId, key: &str, value: &impl Message) -> Self {
+        Self { account, key: key.into(), bytes: value.encode().into(), stamp: Arc::default() }
+    }
+
+    /// Whose it is.
+    pub fn account(&self) -> AccountId {
+        self.account
+    }
+
+    /// What tells it from the account's others.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// Its value.
+    pub fn get<M: Message>(&self) -> Result<M, BadMessage> {
+        M::decode(&self.bytes)
+    }
+
+    /// Changes its value, for the next save.
+    pub fn set(&mut self, value: &impl Message) -> &mut Self {
+        self.bytes = value.encode().into();
+        self
+    }
+}
+
+impl fmt::Debug for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Record({:?} of {}, {} bytes)", self.key, self.account.0, self.bytes.len())
+    }
+}

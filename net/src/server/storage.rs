@@ -1,0 +1,96 @@
+//! The database, on a thread of its own. Each call is one transaction, and calls end in the order in which they are made.
+
+pub(super) mod accounts;
+mod archive;
+pub(super) mod letters;
+mod migrations;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod records;
+pub(super) mod sessions;
+mod sql;
+mod sqlite;
+pub(super) mod throttles;
+mod transaction;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Sender, channel};
+use std::thread::{self, JoinHandle};
+
+use tokio::sync::oneshot;
+
+pub(super) use self::archive::Archive;
+use self::transaction::Store;
+pub(super) use self::transaction::Transaction;
+use super::{Database, no_thread};
+use crate::{AccountId, Error, Reason, Result};
+
+type Job = Box<dyn FnOnce(&mut Store) + Send>;
+
+#[derive(Clone)]
+pub(super) struct Storage(Rc<Worker>);
+
+struct Worker {
+    jobs: Option<Sender<Job>>,
+    is_up: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Storage {
+    /// Waits until the database is open, and has this version's tables.
+    pub fn open(database: &Database) -> Result<Self> {
+        let (mut store, (jobs, queue)) = (Store::open(database)?, channel::<Job>());
+        let is_up = store.is_up.clone();
+        let work = move || queue.into_iter().for_each(|job| job(&mut store));
+        let thread =
+            thread::Builder::new().name("patchlight-storage".into()).spawn(work).map_err(no_thread)?;
+        Ok(Self(Rc::new(Worker { jobs: Some(jobs), is_up, thread: Some(thread) })))
+    }
+
+    /// Whether the last call worked.
+    pub fn is_up(&self) -> bool {
+        self.0.is_up.load(Ordering::Relaxed)
+    }
+
+    /// An error of any kind undoes all that `work` has done.
+    pub async fn write<T: Send + 'static, E: From<Error> + Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        self.run(|store| store.write(work)).await?
+    }
+
+    /// The players that have logged in to other servers, or have been changed there.
+    pub async fn take_evictions(&self) -> Result<Vec<(AccountId, i64, Reason)>> {
+        self.run(|store| match store.read(sessions::has_evictions)? {
+            true => store.write(sessions::take_evictions),
+            false => Ok(Vec::new()),
+        })
+        .await?
+    }
+
+    /// Deletes what has expired.
+    pub async fn purge(&self) -> Result<()> {
+        self.write(accounts::purge).await
+    }
+
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce(&mut Store) -> T + Send + 'static) -> Result<T> {
+        let (sender, receiver) = oneshot::channel();
+        self.post(move |store| _ = sender.send(work(store)));
+        receiver.await.map_err(|_| Error::Storage("its thread has stopped".into()))
+    }
+
+    fn post(&self, job: impl FnOnce(&mut Store) + Send + 'static) {
+        self.0.jobs.as_ref().and_then(|jobs| jobs.send(Box::new(job)).ok());
+    }
+}
+
+/// What was asked for is still done.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.jobs = None;
+        self.thread.take().and_then(|thread| thread.join().ok());
+    }
+}

@@ -1,0 +1,111 @@
+use std::fs::OpenOptions;
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, params_from_iter};
+
+use super::sql::{Dialect, Row, Sql, Value};
+use crate::{Error, Result};
+
+/// How long it waits for another process that is writing.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) struct Sqlite(Connection);
+
+impl Sqlite {
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let place = |error: &dyn std::fmt::Display| {
+            Error::Storage(format!("{}: {error}", path.unwrap_or(Path::new("in memory")).display()))
+        };
+        let connection = match path {
+            Some(path) => {
+                create_private(path).map_err(|error| place(&error)).map(|()| Connection::open(path))?
+            }
+            None => Connection::open_in_memory(),
+        };
+        let ready = connection.and_then(|connection| {
+            connection.busy_timeout(PATIENCE)?;
+            connection.set_prepared_statement_cache_capacity(64);
+            // A commit returns only once it is on the disk.
+            connection.execute_batch(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
+            )?;
+            Ok(Self(connection))
+        });
+        ready.map_err(|error| place(&error))
+    }
+
+    fn rows(&self, statement: &str, parameters: &[Value]) -> rusqlite::Result<Vec<Row>> {
+        let mut statement = self.0.prepare_cached(&statement.replace('$', "?"))?;
+        let columns = statement.column_count();
+        let parameters = parameters.iter().map(|value| match value {
+            Value::Integer(number) => ValueRef::Integer(*number),
+            Value::Text(text) => ValueRef::Text(text.as_bytes()),
+            Value::Bytes(bytes) => ValueRef::Blob(bytes),
+        });
+        let cell = |value: ValueRef<'_>| match value {
+            ValueRef::Text(text) => Value::Text(String::from_utf8_lossy(text).into()),
+            ValueRef::Blob(bytes) => Value::Bytes(bytes.into()),
+            other => Value::Integer(other.as_i64().unwrap_or(0)),
+        };
+        let row =
+            |row: &rusqlite::Row<'_>| (0..columns).map(|column| row.get_ref(column).map(cell)).collect();
+        statement.query_map(params_from_iter(parameters), row)?.map(|cells| cells.map(Row)).collect()
+    }
+}
+
+impl Sql for Sqlite {
+    fn begin(&mut self, writes: bool) -> Result<()> {
+        if writes { self.query("BEGIN IMMEDIATE", &[]).map(drop) } else { Ok(()) }
+    }
+
+    fn query(&mut self, statement: &str, parameters: &[Value]) -> Result<Vec<Row>> {
+        self.rows(statement, parameters).map_err(|error| Error::Storage(error.to_string()))
+    }
+
+    fn script(&mut self, statements: &str) -> Result<()> {
+        self.0.execute_batch(statements).map_err(|error| Error::Storage(error.to_string()))
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect { serial: "INTEGER PRIMARY KEY AUTOINCREMENT", bytes: "BLOB", lock: "" }
+    }
+}
+
+/// It will hold hashes and e-mail addresses, which are not for the machine's other users.
+///
+/// A file that is there is left alone: closing it would drop the locks of every connection that this process has to it.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::sql::sql;
+    use super::super::transaction::Store;
+    use super::*;
+    use crate::server::Database;
+
+    #[test]
+    fn a_full_database_refuses_a_write_whole_and_takes_it_once_there_is_room() {
+        let mut store = Store::open(&Database::memory()).unwrap();
+        let write = |store: &mut Store| {
+            store.write(|tx| {
+                sql!(tx, "INSERT INTO patchlight_throttles VALUES ('small', 0)")?;
+                sql!(tx, "INSERT INTO patchlight_throttles VALUES ($1, 0)", Value::Bytes(vec![0; 1 << 20]))
+                    .map(drop)
+            })
+        };
+        store.read(|tx| sql!(tx, "PRAGMA max_page_count = 1")).unwrap();
+        assert_eq!(write(&mut store), Err(Error::Storage("database or disk is full".into())));
+        store.read(|tx| sql!(tx, "PRAGMA max_page_count = 10000")).unwrap();
+        assert_eq!(write(&mut store), Ok(()));
+    }
+}

@@ -1,0 +1,108 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use super::migrations::{MIGRATIONS, migrate};
+use super::sql::{Row, Sql, Value};
+use super::sqlite::Sqlite;
+use crate::server::Database;
+use crate::server::settings::Place;
+use crate::token::random;
+use crate::{Error, Result};
+
+/// One connection to the database.
+pub(super) struct Store {
+    sql: Box<dyn Sql>,
+    server: i64,
+    pub is_up: Arc<AtomicBool>,
+}
+
+pub(in crate::server) struct Transaction<'a> {
+    pub(super) sql: &'a mut dyn Sql,
+    /// Tells this run of this server from all others that share the database.
+    pub(super) server: i64,
+    /// Milliseconds since 1970, as all stored times are.
+    pub(super) now: i64,
+    failure: Option<Error>,
+}
+
+impl Store {
+    pub fn open(database: &Database) -> Result<Self> {
+        let sql: Box<dyn Sql> = match &database.0 {
+            Place::Memory => Box::new(Sqlite::open(None)?),
+            Place::File(path) => Box::new(Sqlite::open(Some(path))?),
+            #[cfg(feature = "postgres")]
+            Place::Url(url) if url.starts_with("postgres") => Box::new(super::postgres::Postgres::new(url)?),
+            Place::Url(url) => {
+                let problem = if url.starts_with("postgres") {
+                    "needs the feature `postgres`"
+                } else {
+                    "has to start with `postgres://`"
+                };
+                return Err(Error::Settings(format!("the database's URL {problem}")));
+            }
+        };
+        let mut store = Self { sql, server: stamp(), is_up: Arc::new(true.into()) };
+        store.write(|tx| migrate(tx, MIGRATIONS)).map(|()| store)
+    }
+
+    pub fn read<T>(&mut self, work: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        self.run(false, work)
+    }
+
+    pub fn write<T, E: From<Error>>(
+        &mut self,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.run(true, work)
+    }
+
+    fn run<T, E: From<Error>>(
+        &mut self,
+        writes: bool,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        if let Err(error) = self.sql.begin(writes) {
+            self.report(Some(&error));
+            return Err(error.into());
+        }
+        let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, millis);
+        let mut tx = Transaction { sql: &mut *self.sql, server: self.server, now, failure: None };
+        let outcome = work(&mut tx)
+            .and_then(|value| Ok(if writes { tx.query("COMMIT", &[]).map(|_| value)? } else { value }));
+        let failure = tx.failure;
+        if outcome.is_err() && writes {
+            self.sql.script("ROLLBACK").ok();
+        }
+        self.report(failure.as_ref());
+        outcome
+    }
+
+    fn report(&self, failure: Option<&Error>) {
+        match (self.is_up.swap(failure.is_none(), Ordering::Relaxed), failure) {
+            (true, Some(error)) => tracing::error!("{error}"),
+            (false, None) => tracing::info!("the database answers again"),
+            _ => {}
+        }
+    }
+}
+
+impl Transaction<'_> {
+    pub(super) fn query(&mut self, statement: &str, parameters: &[Value]) -> Result<Vec<Row>> {
+        self.sql.query(statement, parameters).inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    pub(super) fn after(&self, time: Duration) -> i64 {
+        self.now + millis(time)
+    }
+}
+
+/// Up to a few thousand years, so that sums stay in range.
+pub(super) fn millis(time: Duration) -> i64 {
+    time.as_millis().min(1 << 47) as i64
+}
+
+/// A random number above 0.
+pub(super) fn stamp() -> i64 {
+    (i64::from_le_bytes(random()) & i64::MAX).max(1)
+}

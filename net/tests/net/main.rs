@@ -1,0 +1,21 @@
+//! Real clients against real servers, on loopback. Those on PostgreSQL need `scripts/with-postgres`.
+
+mod accounts;
+mod codec;
+mod crashes;
+mod databases;
+mod game;
+mod hostile;
+mod limits;
+mod mail;
+mod messages;
+mod operating;
+mod player;
+mod proxy;
+mod python;
+mod raw;
+mod resuming;
+mod secrets;
+mod storage;
+mod throttles;
+mod world;

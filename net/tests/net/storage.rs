@@ -1,0 +1,145 @@
+use patchlight_net::Error;
+use patchlight_net::server::Record;
+
+use crate::databases::{Db, on_both};
+use crate::game::{Host, Keep, until};
+use crate::player::{PASSWORD, Player};
+use crate::proxy::Proxy;
+use crate::raw::get;
+
+on_both!(
+    records_are_saved_in_order_and_outlast_the_server,
+    a_write_from_a_stale_record_is_a_conflict_and_changes_nothing,
+    a_database_that_is_down_gives_errors_and_the_server_recovers_with_it,
+    a_database_that_is_full_gives_errors_and_loses_nothing,
+    a_database_from_a_later_version_is_refused_and_left_alone,
+    servers_that_start_together_migrate_once,
+);
+
+fn log_in(host: &Host) -> Player {
+    Player::connected(&host.url()).after(|own| own.log_in("Ada", PASSWORD), "LoggedIn(\"Ada\")")
+}
+
+fn records_are_saved_in_order_and_outlast_the_server(db: &Db) {
+    let host = db.host(|_| {});
+    let mut player = Player::registered(&host, "Ada");
+    for (key, value) in [("hero", "1"), ("exit", ""), ("hero", "2"), ("Zoë", "a"), ("hero", "3")] {
+        player.send(Keep { key: key.into(), value: value.into() }).unwrap();
+    }
+    assert_eq!(player.hear_all(5), "saved hero=1, saved exit=, saved hero=2, saved Zoë=a, saved hero=3");
+    assert_eq!(
+        player.keep("a\0b", ""),
+        "failed: the database: a record's key can have 256 bytes, and no NUL"
+    );
+    assert_eq!(host.server.stop(), Ok(()));
+    assert_eq!(log_in(&db.host(|_| {})).hear(), "loaded Zoë=a exit=ShuttingDown hero=3");
+}
+
+fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
+    let [here, there] = [db.host(|_| {}), db.host(|_| {})];
+    let mut player = Player::registered(&here, "Ada");
+    let record = Record::new(player.account().unwrap().id, "gold", &"5".to_owned());
+    let errand = |is_save: bool| {
+        let record = record.clone();
+        there.run(move |cx| if is_save { cx.save(&record) } else { cx.delete(&record) });
+        there.diary(1)
+    };
+    assert_eq!(
+        (errand(true), player.keep("gold", "1")),
+        ("saved gold=5".into(), "conflict with gold=5".into())
+    );
+
+    let mut player = log_in(&here).after(|_| {}, "loaded gold=5");
+    assert_eq!(
+        (errand(false), player.keep("gold", "2")),
+        ("deleted gold".into(), "conflict with nothing".into())
+    );
+    assert_eq!(
+        (errand(true), player.keep("gold", "3")),
+        ("saved gold=5".into(), "conflict with gold=5".into())
+    );
+
+    assert_eq!(log_in(&here).after(|_| {}, "loaded gold=5").keep("gold", "6"), "saved gold=6");
+    assert_eq!([errand(true), errand(false)], ["conflict with gold=6"; 2]);
+}
+
+fn a_database_that_is_down_gives_errors_and_the_server_recovers_with_it(db: &Db) {
+    let address = if let Db::Postgres(address, _) = db { Some(*address) } else { None };
+    let proxy = Proxy::to(address);
+    let place = address
+        .map_or(db.place(), |address| db.place().replace(&address.to_string(), &proxy.address.to_string()));
+    let host = Host::new(|settings| settings.database = place.into());
+    let mut player = Player::registered(&host, "Ada");
+    assert_eq!(player.keep("gold", "1"), "saved gold=1");
+
+    // SQLite is down when another program holds it.
+    proxy.switch(None);
+    let holder = address.is_none().then(|| rusqlite::Connection::open(db.place()).unwrap());
+    holder.iter().for_each(|own| own.execute_batch("BEGIN EXCLUSIVE").unwrap());
+    assert!(player.keep("gold", "2").starts_with("failed: the database: "));
+    Player::connected(&host.url()).after(|own| own.log_in("Ada", PASSWORD), "Refused(Unavailable)");
+    assert_eq!(player.say("The game goes on"), "The game goes on");
+    assert!(address.is_none() || get(&host, "/health", "").starts_with("HTTP/1.1 503"));
+
+    proxy.switch(address);
+    drop(holder);
+    until("health", || get(&host, "/health", "").starts_with("HTTP/1.1 200").then_some(()));
+    assert_eq!(player.keep("gold", "3"), "saved gold=3");
+    assert_eq!(log_in(&host).hear(), "loaded gold=3");
+}
+
+/// Here a trigger fails as a full disk does. SQLite's own error for that is tested beside its driver.
+fn a_database_that_is_full_gives_errors_and_loses_nothing(db: &Db) {
+    let host = db.host(|_| {});
+    let mut player = Player::registered(&host, "Ada");
+    assert_eq!(player.keep("gold", "1"), "saved gold=1");
+    let is_sqlite = matches!(db, Db::Sqlite(_));
+    let body = "BEGIN RAISE disk_full USING MESSAGE = ''no room''; END";
+    (!is_sqlite)
+        .then(|| db.query(&format!("CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS '{body}'")));
+    let action =
+        if is_sqlite { "BEGIN SELECT RAISE(ROLLBACK, 'no room'); END" } else { "EXECUTE FUNCTION fail()" };
+    for (change, table) in [("UPDATE", "records"), ("INSERT", "sessions")] {
+        db.query(&format!(
+            "CREATE TRIGGER full_{table} BEFORE {change} ON patchlight_{table} FOR EACH ROW {action}"
+        ));
+    }
+    assert_eq!(player.keep("gold", "2"), "failed: the database: no room");
+    let other =
+        Player::connected(&host.url()).after(|own| own.register("Bob", "", PASSWORD), "Refused(Unavailable)");
+    assert_eq!(
+        db.query("SELECT name FROM patchlight_accounts") + &db.query("SELECT data FROM patchlight_records"),
+        "Ada31"
+    );
+
+    for table in ["records", "sessions"] {
+        db.query(&format!(
+            "DROP TRIGGER full_{table} {}",
+            if is_sqlite { String::new() } else { format!("ON patchlight_{table}") }
+        ));
+    }
+    assert_eq!(player.keep("gold", "3"), "saved gold=3");
+    other.register_as("Bob");
+}
+
+fn a_database_from_a_later_version_is_refused_and_left_alone(db: &Db) {
+    Player::registered(&db.host(|_| {}), "Ada");
+    db.query("INSERT INTO patchlight_versions VALUES (2)");
+    let (before, error) = (db.dump(), Host::try_new(|settings| settings.database = db.place().into()).err());
+    assert_eq!(error, Some(Error::Storage("it has version 2, and this server knows only up to 1".into())));
+    assert_eq!(db.dump(), before);
+}
+
+fn servers_that_start_together_migrate_once(db: &Db) {
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| drop(db.host(|_| {})))));
+    assert_eq!(db.query("SELECT version FROM patchlight_versions"), "1");
+}
+
+#[test]
+fn a_file_that_is_no_database_is_named_and_left_alone() {
+    let (db, text) = (Db::sqlite(), "These are my notes, and no database. ".repeat(9));
+    std::fs::write(db.place(), &text).unwrap();
+    let error = Host::try_new(|settings| settings.database = db.place().into()).err().unwrap();
+    assert_eq!(error.to_string(), format!("the database: {}: file is not a database", db.place()));
+    assert_eq!(std::fs::read_to_string(db.place()).unwrap(), text);
+}

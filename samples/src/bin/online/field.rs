@@ -1,0 +1,75 @@
+//! The server's room. It keeps where each player stood.
+
+use std::collections::BTreeMap;
+
+use patchlight::net::server::{Context, PlayerId, Record, Room, Stored};
+use patchlight::net::{Disconnect, EntityId};
+use patchlight::prelude::{Vec2, vec2};
+
+use crate::game::{LONGEST_LINE, Line, Meadow, Say, Walk, Walker, walk};
+
+#[derive(Default)]
+pub struct Field {
+    places: BTreeMap<PlayerId, Record>,
+    sheep: Vec<EntityId>,
+}
+
+impl Room for Field {
+    type Protocol = Meadow;
+
+    fn open(&mut self, cx: &mut Context<Meadow>) {
+        let sheep = |index: u8| Walker {
+            at: (vec2(-80.0, 90.0) * f32::from(index % 3 + 1)).into(),
+            name: String::new(),
+        };
+        self.sheep = (0..7).map(|index| cx.world.spawn(sheep(index))).collect();
+    }
+
+    fn join(&mut self, cx: &mut Context<Meadow>, player: PlayerId) {
+        cx.load(player.account());
+        cx.broadcast(Line { from: String::new(), text: format!("{} has come.", cx.name(player)) });
+    }
+
+    fn stored(&mut self, cx: &mut Context<Meadow>, event: Stored) {
+        match event {
+            Stored::Loaded(account, mut records) => {
+                let Some(player) = cx.player(account) else { return };
+                let place =
+                    records.pop().unwrap_or_else(|| Record::new(account, "place", &Walker::default()));
+                let walker = Walker { name: cx.name(player).into(), ..place.get().unwrap_or_default() };
+                cx.spawn_avatar(player, walker).and_then(|_| self.places.insert(player, place));
+            }
+            Stored::Failed { account, record: None, .. } => {
+                cx.player(account)
+                    .into_iter()
+                    .for_each(|player| cx.kick(player, "your place cannot be read"));
+            }
+            _ => {}
+        }
+    }
+
+    fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, _: &Disconnect) {
+        if let Some((mut place, walker)) = self.places.remove(&player).zip(cx.avatar(player)) {
+            place.set(walker);
+            cx.save(&place);
+        }
+    }
+
+    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Say { text }: Say) {
+        cx.broadcast(Line { from: cx.name(player).into(), text: text.chars().take(LONGEST_LINE).collect() });
+    }
+
+    fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, input: Walk) {
+        let seconds = cx.delta();
+        cx.avatar(player).into_iter().for_each(|walker| walk(walker, &input, seconds));
+    }
+
+    fn tick(&mut self, cx: &mut Context<Meadow>) {
+        let (seconds, time) = (cx.delta(), cx.time().as_secs_f32());
+        for (&id, index) in self.sheep.iter().zip(1_u8..) {
+            let turn = f32::from(index) + time * (0.1 + 0.04 * f32::from(index));
+            let stroll = Walk { direction: Vec2::from_angle(turn).into() };
+            cx.world.get_mut(id).into_iter().for_each(|sheep| walk(sheep, &stroll, 0.25 * seconds));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A shared meadow, with accounts and chat.
+//!
+//! Alone, it hosts for itself over a link that lags. `online serve` is a server, and `online ws://127.0.0.1:7350` its client.
+
+mod field;
+mod game;
+mod panels;
+mod scenery;
+#[cfg(test)]
+mod tests;
+
+use patchlight::net::server::{Server, ServerSettings};
+use patchlight::net::{Client, ClientSettings, Event};
+use patchlight::prelude::*;
+
+use self::field::Field;
+use self::game::{Meadow, Walk, walk};
+use self::panels::Panels;
+
+struct Visit {
+    client: Client<Meadow>,
+    panels: Panels,
+}
+
+impl Layer for Visit {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        for event in self.client.poll() {
+            match event {
+                Event::Message(line) => self.panels.hear(line),
+                Event::Refused(why) => self.panels.notice = why.to_string(),
+                Event::Disconnected(why) => self.panels.notice = format!("Disconnected: {why}."),
+                _ => {}
+            }
+        }
+        while self.client.wants_input() {
+            self.client.steer(Walk { direction: cx.input.movement().into() })?;
+        }
+        self.panels.show(cx, &mut self.client);
+        Ok(())
+    }
+
+    fn draw(&mut self, cx: &mut Context) -> Result<()> {
+        let seconds = self.client.tick_period().unwrap_or_default().as_secs_f32();
+        let me = self.client.avatar(|walker, input| walk(walker, input, seconds));
+        cx.camera.look_at(me.as_ref().map_or(Vec2::ZERO, |me| me.at.into()));
+        scenery::draw(cx.canvas, self.client.entities().map(|(_, walker)| walker).chain(me));
+        Ok(())
+    }
+}
+
+fn app(client: Client<Meadow>) -> App {
+    App::new("Online", ()).layer("visit", Visit { client, panels: Panels::default() })
+}
+
+fn main() -> Result<()> {
+    match std::env::args().nth(1).unwrap_or_default().as_str() {
+        "serve" => {
+            let mut settings = ServerSettings::default();
+            (settings.accounts.allows_guests, settings.view_distance) = (true, 900.0);
+            let server = Server::start(settings, Field::default())?;
+            server.url().inspect(|url| println!("Listening on {url}. Ctrl+C stops it."));
+            Ok(server.wait()?)
+        }
+        url if url.starts_with("ws") => app(Client::connect(url, ClientSettings::default())?).run(),
+        _ => {
+            let server = Server::start(ServerSettings::in_process(), Field::default())?;
+            app(Client::local(&server, ClientSettings::lagging(60, 30))).run()
+        }
+    }
+}

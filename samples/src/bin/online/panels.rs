@@ -1,0 +1,87 @@
+//! The login form, and the chat.
+
+use patchlight::net::{Client, Status};
+use patchlight::prelude::*;
+
+use crate::game::{LONGEST_LINE, Line, Meadow, Say};
+
+const LINES_KEPT: usize = 50;
+
+#[derive(Default)]
+pub struct Panels {
+    pub notice: String,
+    name: String,
+    password: String,
+    draft: String,
+    lines: Vec<RichText>,
+}
+
+impl Panels {
+    pub fn hear(&mut self, Line { from, text }: Line) {
+        let from = if from.is_empty() { from } else { from + ": " };
+        self.lines.push(RichText::new().span(&from, SpanStyle::new().bold()).plain(&text));
+        self.lines.drain(..self.lines.len().saturating_sub(LINES_KEPT));
+    }
+
+    pub fn show(&mut self, cx: &mut Context, client: &mut Client<Meadow>) {
+        let is_in = matches!(client.status(), Status::LoggedIn | Status::Reconnecting);
+        cx.ui.set_takes_keys(!is_in);
+        if is_in {
+            self.chat(cx.ui, client, cx.input.went_down(Button::ENTER));
+        } else {
+            self.login(cx.ui, client);
+        }
+    }
+
+    fn login(&mut self, ui: &mut Ui, client: &mut Client<Meadow>) {
+        ui.panel().anchor(Anchor::CENTER).width(440.0).show(|ui| {
+            ui.heading("The meadow");
+            ui.text_field("Name", &mut self.name).autofocus();
+            let is_submitted = ui.password("Password", &mut self.password).submitted();
+            let warning = ui.theme().warning;
+            ui.note(&self.notice).color(warning);
+            ui.row().justify(Place::End).enabled(client.status() != Status::Asking).show(|ui| {
+                if ui.button("Play as a guest").clicked() {
+                    client.log_in_as_guest();
+                }
+                if ui.button("Register").clicked() {
+                    client.register(&self.name, "", &self.password);
+                }
+                if ui.button("Log in").primary().clicked() || is_submitted {
+                    client.log_in(&self.name, &self.password);
+                }
+            });
+        });
+    }
+
+    fn chat(&mut self, ui: &mut Ui, client: &mut Client<Meadow>, wants_to_type: bool) {
+        self.password.clear();
+        ui.row().anchor(Anchor::TOP_RIGHT).padding(16.0).show(|ui| {
+            ui.label(match client.round_trip().filter(|_| client.status() == Status::LoggedIn) {
+                Some(time) => format!("{} ms", time.as_millis()),
+                None => "Reconnecting…".into(),
+            });
+            if ui.button("Log out").clicked() {
+                client.log_out();
+            }
+        });
+        ui.panel().anchor(Anchor::BOTTOM_LEFT).margin(16.0).width(380.0).padding(12.0).show(|ui| {
+            ui.scroll()
+                .height(120.0)
+                .gap(2.0)
+                .stick_to_end()
+                .show(|ui| self.lines.iter().for_each(|line| _ = ui.rich_label(line)));
+            let field = TextField::new("Say", &mut self.draft).hide_label().max_chars(LONGEST_LINE);
+            if ui
+                .add(field.placeholder("Enter to talk, arrows to walk"))
+                .when(wants_to_type, Element::focus)
+                .submitted()
+            {
+                ui.clear_focus();
+                if !self.draft.is_empty() && client.send(Say { text: self.draft.clone() }).is_ok() {
+                    self.draft.clear();
+                }
+            }
+        });
+    }
+}
