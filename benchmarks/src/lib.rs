@@ -26,3 +26,11 @@ pub fn race<const N: usize>(rounds: usize, mut contestants: [&mut dyn FnMut(); N
 pub fn report(figure: &str, value: f64) {
     println!("{figure} {value:.3}");
 }
+
+/// Those figures whose names contain a word of the command line, or with no words all.
+pub fn chosen<'a, T>(figures: &'a [(&'static str, T)]) -> impl Iterator<Item = &'a (&'static str, T)> {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    figures
+        .iter()
+        .filter(move |figure| words.is_empty() || words.iter().any(|word| figure.0.contains(word.as_str())))
+}

@@ -69,6 +69,7 @@ enum Stage {
 /// The time from a login until the room is told that the player has left. It outlasts connections.
 struct Stay<P: Protocol> {
     account: Account,
+    session: String,
     resume: String,
     reliable: Reliable,
     /// Each with its deadline.
@@ -129,6 +130,8 @@ impl<P: Protocol> Client<P> {
     }
 
     /// Leaves, as dropping it does. The session stays valid, and any account call connects again.
+    ///
+    /// Messages that wait are sent at once, but may be lost. To be sure of them, first poll until none is [unconfirmed](Client::unconfirmed).
     pub fn disconnect(&mut self) {
         if self.status() != Status::Offline {
             self.say_goodbye();
@@ -175,6 +178,11 @@ impl<P: Protocol> Client<P> {
 
     fn say_goodbye(&mut self) {
         self.transmit(Instant::now());
+        if let (Line::Up(link, Stage::Ready), Some(Stay { reliable, .. })) = (&mut self.line, &mut self.stay)
+        {
+            std::iter::from_fn(|| reliable.write())
+                .for_each(|data| link.send(0, Some(data.into()), self.now));
+        }
         if let Line::Up(link, _) = &mut self.line {
             link.close(&Reason::Left.into());
         }

@@ -143,7 +143,7 @@ fn a_client_builds_no_database_or_hashing_and_a_server_no_other_crate_of_ours() 
         let names = Vec::from_iter(tree.lines().skip(1).filter_map(|line| line.split(' ').next()));
         families.iter().filter(|family| names.iter().any(|name| in_family(name, family))).count()
     };
-    let of_a_server = ["rusqlite", "postgres", "argon2", "tokio"];
+    let of_a_server = ["rusqlite", "tokio-postgres", "argon2", "tokio"];
     assert_eq!([has("", &of_a_server), has("postgres", &of_a_server)], [0, 4]);
     assert_eq!(has("postgres", &[HEAVY, &[APP]].concat()), 0);
 }

@@ -35,21 +35,33 @@ impl<P: Protocol> Client<P> {
         );
     }
 
-    /// Asks for a mail with a token to [redeem](Client::redeem), which then makes the account. A guest keeps theirs.
-    pub fn register_by_mail(&mut self, name: &str, email: &str) {
-        let call = wire::RegisterByMail { name: name.into(), email: email.into() };
-        self.ask(call, &[(name, Refusal::BadName), (email, Refusal::BadEmail)]);
+    /// Asks for a mail with a token for [`Client::finish_registration`].
+    pub fn register_by_mail(&mut self, email: &str) {
+        self.ask(wire::RegisterByMail { email: email.into() }, &[(email, Refusal::BadEmail)]);
     }
 
-    /// Asks for a mail with a token to [redeem](Client::redeem), which then sets a new password.
+    /// Makes the account, and logs in. A guest keeps theirs. If the name is refused, the token can be used again.
+    pub fn finish_registration(&mut self, token: &str, name: &str, password: &str) {
+        let call = wire::Redeem {
+            token: token.into(),
+            name: name.into(),
+            password: password.into(),
+            device: self.device(),
+        };
+        self.ask(
+            call,
+            &[(token, Refusal::BadToken), (name, Refusal::BadName), (password, Refusal::BadPassword)],
+        );
+    }
+
+    /// Asks for a mail with a token for [`Client::finish_reset`].
     pub fn reset_password(&mut self, email: &str) {
         self.ask(wire::ResetPassword { email: email.into() }, &[(email, Refusal::BadEmail)]);
     }
 
-    /// Uses the token of a mail, gives its account this password, and logs in.
-    pub fn redeem(&mut self, token: &str, password: &str) {
-        let call = wire::Redeem { token: token.into(), password: password.into(), device: self.device() };
-        self.ask(call, &[(token, Refusal::BadToken), (password, Refusal::BadPassword)]);
+    /// Sets a new password, ends every session, and logs in.
+    pub fn finish_reset(&mut self, token: &str, password: &str) {
+        self.finish_registration(token, "", password);
     }
 
     /// Logs in by a name or an e-mail address.
@@ -71,9 +83,12 @@ impl<P: Protocol> Client<P> {
         }
     }
 
-    /// Ends the session, after the messages that were sent before. It ends in [`Event::Disconnected`].
+    /// Forgets the session, and has the server end it, logged in or not. It ends in [`Event::Disconnected`].
+    ///
+    /// That is the end of a guest's account. To try another login and keep it, [disconnect](Client::disconnect).
     pub fn log_out(&mut self) {
-        self.ask(wire::LogOut {}, &[]);
+        let session = self.settings.saved_login.session.take().unwrap_or_default();
+        self.ask(wire::LogOut { session }, &[]);
     }
 
     /// Changes the password, and ends every other session.

@@ -30,6 +30,11 @@ impl<P: Protocol> Client<P> {
         Ok(request.0)
     }
 
+    /// How many of its messages the server has not confirmed yet.
+    pub fn unconfirmed(&self) -> usize {
+        self.stay.as_ref().map_or(0, |stay| stay.reliable.unconfirmed())
+    }
+
     fn post(&mut self, request: u64, message: &P::ToServer) -> Result<()> {
         let payload = self.checked(message.encode())?;
         let reliable = &mut self.stay.as_mut().ok_or(Error::NotLoggedIn)?.reliable;

@@ -61,6 +61,19 @@ impl<P: Protocol> Client<P> {
                 stay.prediction.confirm(snapshot.input, stay.replica.avatar(), &mut self.figures);
                 self.figures.snapshots += 1;
             }
+            (Stage::Ready, Body::AccountChanged(changed), Some(stay)) => {
+                // It is told again after each resume.
+                if stay.session != changed.session {
+                    let is_change = |call: &Call| {
+                        matches!(call, Call::Register(_) | Call::Redeem(_) | Call::ChangePassword(_))
+                    };
+                    self.calls.pop_front_if(|pending| pending.is_sent && is_change(&pending.call));
+                    (stay.account.name, stay.account.is_guest, stay.session) =
+                        (changed.name, false, changed.session);
+                    self.settings.saved_login.session = Some(stay.session.clone());
+                    self.events.push(Event::AccountChanged(stay.account.clone()));
+                }
+            }
             (Stage::Ready, answer, _) => match self.calls.pop_front_if(|pending| pending.is_sent) {
                 Some(pending) => self.answered(pending, answer)?,
                 None => return Err(untimely()),
@@ -100,15 +113,10 @@ impl<P: Protocol> Client<P> {
                 let period =
                     self.welcome.as_ref().map_or(0.0, |own| f64::from(own.tick_micros) / 1e6).max(1e-3);
                 self.events.push(Event::LoggedIn(account.clone()));
-                (self.settings.saved_login.session, self.trouble) = (Some(session), None);
+                (self.settings.saved_login.session, self.trouble) = (Some(session.clone()), None);
                 let (replica, prediction) = (Replica::new(period), Prediction::new(period));
                 let (reliable, requests) = Default::default();
-                self.stay = Some(Stay { account, resume, reliable, requests, replica, prediction });
-            }
-            (Body::AccountChanged(changed), Some(stay)) => {
-                (stay.account.name, stay.account.is_guest) = (changed.name, false);
-                self.settings.saved_login.session = Some(changed.session);
-                self.events.push(Event::AccountChanged(stay.account.clone()));
+                self.stay = Some(Stay { account, session, resume, reliable, requests, replica, prediction });
             }
             (Body::MailSent(_), _) => self.events.push(Event::MailSent),
             (Body::Refused(refused), _) => return self.refused(pending, refused),

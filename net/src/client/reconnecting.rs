@@ -87,8 +87,10 @@ impl<P: Protocol> Client<P> {
             {
                 self.calls.push_front(Pending { is_sent: false, ..pending });
             } else {
-                self.events
-                    .push(Event::Refused(Refused::new(Refusal::Unavailable, "The connection was lost.")));
+                self.events.push(Event::Refused(Refused::new(
+                    Refusal::Unavailable,
+                    "The connection was lost before the answer came.",
+                )));
             }
         }
         let wants_line = is_logged_in || !self.calls.is_empty();
@@ -100,29 +102,31 @@ impl<P: Protocol> Client<P> {
 
     /// The stay is over, and the session may get it another.
     pub(super) fn expire(&mut self) {
-        let Some(unconfirmed) = self.end_stay() else { return };
+        let Some((session, unconfirmed)) = self.end_stay() else { return };
         self.events.push(Event::Expired { unconfirmed });
-        let session = self.settings.saved_login.session.clone().unwrap_or_default();
         self.calls.push_front(Pending::new(wire::LogInBySession { session, is_automatic: true }.into()));
     }
 
     pub(super) fn give_up(&mut self, why: Disconnect) {
         use Reason::*;
-        let wanted_out = self.calls.iter().any(|pending| matches!(pending.call, Call::LogOut(_)));
-        if wanted_out || matches!(why.reason, LoggedOut | PasswordChanged | AccountDeleted | SessionEnded) {
+        if matches!(why.reason, LoggedOut | PasswordChanged | AccountDeleted | SessionEnded) {
             self.settings.saved_login.session = None;
         }
         self.end_stay();
-        self.calls.clear();
-        (self.line, self.trouble) = (Line::Down(None), None);
+        // This is the answer to a call, and those after it stand.
+        let is_answer = matches!(why.reason, LoggedOut | AccountDeleted);
+        if self.calls.pop_front_if(|pending| is_answer && pending.is_sent).is_none() {
+            self.calls.clear();
+        }
+        (self.line, self.trouble) = (Line::Down(self.calls.front().map(|_| self.now)), None);
         self.events.push(Event::Disconnected(why));
     }
 
-    /// Returns how many messages were not confirmed, if there was a stay.
-    fn end_stay(&mut self) -> Option<usize> {
+    /// Returns its session and how many messages were not confirmed, if there was a stay.
+    fn end_stay(&mut self) -> Option<(String, usize)> {
         let stay = self.stay.take()?;
         self.events
             .extend(stay.requests.iter().map(|request| Event::Reply(request.0, Err(NoReply::Disconnected))));
-        Some(stay.reliable.unconfirmed())
+        Some((stay.session, stay.reliable.unconfirmed()))
     }
 }

@@ -30,6 +30,12 @@ impl SavedLogin {
         }
     }
 
+    /// Only the device's key, for a player who does not want to be remembered.
+    #[must_use]
+    pub fn without_session(&self) -> Self {
+        Self { device: self.device.clone(), session: None }
+    }
+
     /// Whether [`Client::log_in_saved`](crate::Client::log_in_saved) has anything to try.
     pub fn has_session(&self) -> bool {
         self.session.is_some()

@@ -53,6 +53,8 @@ pub(super) struct Entry {
     pub account: Account,
     pub session: String,
     pub presence: i64,
+    /// Another server has had the player, and has not let go yet.
+    pub is_held: bool,
 }
 
 impl Desk {
@@ -71,6 +73,10 @@ impl Desk {
         self.slow_calls.count() + self.quick_calls.count()
     }
 
+    pub fn has_mail_to_send(&self) -> bool {
+        self.postman.as_ref().is_some_and(Postman::is_busy)
+    }
+
     pub async fn answer(&self, call: Call, Caller { sender, login }: Caller) -> Outcome {
         use Call::*;
         let is_slow =
@@ -81,13 +87,13 @@ impl Desk {
         let may_register = login.is_none() || guest.is_some();
         match (call, login) {
             (Register(call), _) if may_register => self.register(call, sender, guest).await,
-            (RegisterByMail(call), _) if may_register => self.register_by_mail(call, sender, guest).await,
+            (RegisterByMail(call), _) if may_register => self.mail(&call.email, false, sender).await,
             (Redeem(call), _) if may_register => self.redeem(call, guest).await,
-            (ResetPassword(call), _) => self.reset_password(call, sender).await,
+            (ResetPassword(call), _) => self.mail(&call.email, true, sender).await,
             (LogIn(call), None) => self.log_in(call, sender).await,
             (LogInAsGuest(_), None) => self.log_in_as_guest(sender).await,
             (LogInBySession(call), None) => self.log_in_by_session(call).await,
-            (LogOut(_), Some((_, session))) => self.log_out(session).await,
+            (LogOut(call), login) => self.log_out(&call.session, login.map(|login| login.1)).await,
             (ChangePassword(call), Some((account, _))) if guest.is_none() => {
                 self.change_password(call, account.id, sender).await
             }
@@ -96,7 +102,7 @@ impl Desk {
             (ChangePassword(_), _) => {
                 Err(Refused::new(Refusal::WrongState, "A guest has no password. Register first."))
             }
-            _ => Err(Refused::new(Refusal::WrongState, "Log out first.")),
+            _ => Err(logged_in(guest.is_some())),
         }
     }
 }
@@ -106,6 +112,11 @@ impl From<Error> for Refused {
     fn from(_: Error) -> Self {
         Self::new(Refusal::Unavailable, "The server cannot reach its database.")
     }
+}
+
+/// Logging out would be the end of a guest's account.
+fn logged_in(is_guest: bool) -> Refused {
+    Refused::new(Refusal::WrongState, if is_guest { "Disconnect first." } else { "Log out first." })
 }
 
 fn wrong_login() -> Refused {

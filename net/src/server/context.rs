@@ -3,7 +3,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::hub::Core;
-use super::{PlayerId, Record, Request, World};
+use super::storage::Job;
+use super::{PlayerId, Record, Request, Ticket, World};
 use crate::{Account, AccountId, Disconnect, EntityId, Message, Protocol, Reason};
 
 /// What a room can see and do. Whatever is asked for a player who has left does nothing.
@@ -15,7 +16,7 @@ pub struct Context<'a, P: Protocol> {
 }
 
 impl<P: Protocol> Context<'_, P> {
-    /// Sends a message, which arrives once and in order. A player for whom too much is waiting is dropped.
+    /// Sends a message, which arrives once and in order. A player who stays too far behind is dropped.
     pub fn send(&mut self, player: PlayerId, message: impl Into<P::ToClient>) {
         self.send_to([player], message);
     }
@@ -29,6 +30,11 @@ impl<P: Protocol> Context<'_, P> {
     /// The same to all.
     pub fn broadcast(&mut self, message: impl Into<P::ToClient>) {
         self.send_to(self.players(), message);
+    }
+
+    /// How many bytes of messages a player has not confirmed. Hold back what can wait while that is large.
+    pub fn backlog(&self, player: PlayerId) -> usize {
+        self.core.players.get(&player).map_or(0, |player| player.reliable.bytes)
     }
 
     /// Answers a request.
@@ -105,18 +111,18 @@ impl<P: Protocol> Context<'_, P> {
     }
 
     /// Reads all the records of an account. It ends in [`Stored::Loaded`](super::Stored::Loaded).
-    pub fn load(&mut self, account: AccountId) {
-        self.core.archive.load(account);
+    pub fn load(&mut self, account: AccountId) -> Ticket {
+        self.core.archive.ask(account, Job::Load)
     }
 
     /// Writes a record, unless another has written it since it was loaded. It ends in [`Stored::Saved`](super::Stored::Saved).
-    pub fn save(&mut self, record: &Record) {
-        self.core.archive.save(record.clone());
+    pub fn save(&mut self, record: &Record) -> Ticket {
+        self.core.archive.ask(record.account, Job::Save(record.clone()))
     }
 
     /// Deletes a record, on the same condition. It ends in [`Stored::Deleted`](super::Stored::Deleted).
-    pub fn delete(&mut self, record: &Record) {
-        self.core.archive.delete(record.clone());
+    pub fn delete(&mut self, record: &Record) -> Ticket {
+        self.core.archive.ask(record.account, Job::Delete(record.clone()))
     }
 
     /// How many ticks have begun.

@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub(super) use self::link::LinkId;
 pub(super) use self::state::Core;
 use super::accounts::Desk;
-use super::{PlayerId, Stored};
+use super::{PlayerId, Stored, Ticket};
 use crate::{BadMessage, Disconnect, Reason};
 
 /// A room, with its types hidden.
@@ -34,7 +34,7 @@ pub(super) trait Game {
     fn input(&mut self, core: &mut Core, player: PlayerId, bytes: &[u8]) -> Result<(), BadMessage>;
     fn tick(&mut self, core: &mut Core);
     fn publish(&mut self, core: &mut Core);
-    fn stored(&mut self, core: &mut Core, event: Stored);
+    fn stored(&mut self, core: &mut Core, ticket: Ticket, event: Stored);
 }
 
 pub(super) type Shared = Rc<RefCell<Hub>>;
@@ -59,13 +59,14 @@ impl Hub {
         self.game.is_none()
     }
 
-    pub fn stored(&mut self, event: Stored) {
+    pub fn stored(&mut self, ticket: Ticket, event: Stored) {
         self.core.archive.note(&event);
-        self.call(|game, core| game.stored(core, event));
+        self.call(|game, core| game.stored(core, ticket, event));
     }
 
     pub fn close(&mut self) {
         self.is_closing = true;
+        self.core.archive.close();
         self.core
             .leaving
             .extend(self.core.players.keys().map(|&player| (player, Reason::ShuttingDown.into())));
@@ -73,6 +74,11 @@ impl Hub {
         for link in Vec::from_iter(self.core.links.keys().copied()) {
             self.core.hang_up(link, Reason::ShuttingDown.into());
         }
+    }
+
+    /// Whether all is written and all mail is sent.
+    pub fn is_idle(&self) -> bool {
+        self.core.archive.is_idle() && !self.desk.has_mail_to_send()
     }
 
     pub fn metrics(&self, connections: usize) -> String {
@@ -86,7 +92,7 @@ impl Hub {
                 players.values().filter(|own| own.link.is_err()).count() as u64,
             ),
             ("account_calls", "Account calls under way.", self.desk.calls() as u64),
-            ("storage_calls", "The room's loads and saves under way.", self.core.archive.pending as u64),
+            ("storage_calls", "The room's loads and saves under way.", self.core.archive.pending()),
             ("database_up", "Whether the last use of the database worked.", self.core.archive.is_up().into()),
         ])
     }

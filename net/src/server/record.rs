@@ -19,13 +19,17 @@ pub struct Record {
     pub(super) stamp: Arc<AtomicI64>,
 }
 
-/// How a room's call to the storage has ended.
-#[derive(Debug)]
+/// Tells which of a room's calls to the storage has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub(super) u64);
+
+/// How such a call has ended.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Stored {
     /// All the records of an account, in the order of their keys.
     Loaded(AccountId, Vec<Record>),
-    /// This is on the disk, and no crash will lose it.
+    /// This is on the disk, and no crash will lose it. It may be from a later save of the same record.
     Saved(Record),
     /// This is gone.
     Deleted(Record),
@@ -37,7 +41,7 @@ pub enum Stored {
         /// What is stored. To overwrite it, set it and save it. There is none if it, or its account, was deleted.
         theirs: Option<Record>,
     },
-    /// The database is down or full, or the record is too large. The call can be made again.
+    /// With [`Error::Storage`], the database is down or full, and the call can be made again. Otherwise the record is at fault.
     #[non_exhaustive]
     Failed {
         /// Whose data it was.

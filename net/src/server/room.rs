@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::hub::{Core, Game};
-use super::{Context, Stored, World};
+use super::{Context, Stored, Ticket, World};
 use crate::{AccountId, BadMessage, Disconnect, Message, Protocol};
 
 /// A player, from a login until [`Room::leave`]. The same account gets another at its next login.
@@ -79,8 +79,8 @@ pub trait Room: 'static {
     /// Moves the world on by one tick. The snapshots follow it.
     fn tick(&mut self, cx: &mut Context<'_, Self::Protocol>) {}
 
-    /// A load, a save or a deletion has ended. They end in the order in which they were asked for.
-    fn stored(&mut self, cx: &mut Context<'_, Self::Protocol>, event: Stored) {}
+    /// A load, a save or a deletion has ended. Those of one account take effect in the order of their calls.
+    fn stored(&mut self, cx: &mut Context<'_, Self::Protocol>, ticket: Ticket, event: Stored) {}
 }
 
 /// A room with its world, which hides their types from the rest of the server.
@@ -145,7 +145,7 @@ impl<R: Room> Game for Hosted<R> {
         core.publish(&self.world.survey(core.settings.view_distance), &self.avatars);
     }
 
-    fn stored(&mut self, core: &mut Core, event: Stored) {
-        self.call(core, |room, cx| room.stored(cx, event));
+    fn stored(&mut self, core: &mut Core, ticket: Ticket, event: Stored) {
+        self.call(core, |room, cx| room.stored(cx, ticket, event));
     }
 }

@@ -17,7 +17,7 @@ use super::accounts::Desk;
 use super::door::Order;
 use super::hub::{Core, Game, Hub, Shared};
 use super::sockets::Sockets;
-use super::storage::{Archive, Storage};
+use super::storage::{Archive, Job, Storage, sessions};
 use crate::{Error, Result};
 
 const SWEEP: Duration = Duration::from_millis(100);
@@ -26,9 +26,9 @@ const EVICTIONS: Duration = Duration::from_millis(250);
 const PURGE_EVERY: u32 = 2400;
 /// A tick that is so many periods late is skipped, and not made up for.
 const CATCH_UP: u32 = 5;
-/// How long a stop waits for the clients to be told, and for a room that keeps saving.
+/// How long a stop waits for the clients to be told, and for the last saves and mails.
 const FAREWELL: Duration = Duration::from_secs(1);
-const LAST_SAVES: Duration = Duration::from_secs(30);
+const LAST_SAVES: Duration = Duration::from_secs(60);
 
 /// `ready` gets the address once clients can come.
 pub(super) fn run(
@@ -44,7 +44,7 @@ pub(super) fn run(
     LocalSet::new().block_on(&runtime, async {
         let listener = settings.address.map(listen).transpose()?;
         let address = listener.as_ref().and_then(|listener| listener.local_addr().ok());
-        let (archive, mut stored) = Archive::new(storage.clone(), settings.limits.connections);
+        let (archive, mut stored) = Archive::new(storage.clone());
         let core = Core::new(settings.clone(), archive);
         let sockets = Rc::new(Sockets::new(&settings, || Rc::new(RefCell::new(Hub::new(core, game, desk))))?);
         let (hub, stop) = (sockets.hub().clone(), sockets.hub().borrow().core.stop.clone());
@@ -54,8 +54,8 @@ pub(super) fn run(
         spawn_local(obey(orders, sockets, stop.clone()));
         let results = hub.clone();
         spawn_local(async move {
-            while let Some(event) = stored.recv().await {
-                results.borrow_mut().stored(event);
+            while let Some((ticket, event)) = stored.recv().await {
+                results.borrow_mut().stored(ticket, event);
             }
         });
         address.inspect(|address| tracing::info!("listening on {address}"));
@@ -115,8 +115,9 @@ async fn watch_storage(hub: Shared, storage: Storage) {
             storage.purge().await.ok();
         }
         sleep(EVICTIONS).await;
-        for (account, presence, reason) in storage.take_evictions().await.unwrap_or_default() {
+        for (account, presence, reason) in storage.read(sessions::evictions).await.unwrap_or_default() {
             hub.borrow_mut().evict(account, presence, reason);
+            hub.borrow().core.archive.post(account, Job::Release(presence - 1));
         }
     }
 }
@@ -148,16 +149,16 @@ async fn close(hub: &Shared) -> Result<()> {
     tracing::info!("shutting down");
     hub.borrow_mut().close();
     let start = Instant::now();
-    while hub.borrow().core.archive.pending > 0 && start.elapsed() < LAST_SAVES {
+    while !hub.borrow().is_idle() && start.elapsed() < LAST_SAVES {
         sleep(Duration::from_millis(5)).await;
     }
     while !hub.borrow().core.links.is_empty() && start.elapsed() < FAREWELL {
         sleep(Duration::from_millis(5)).await;
     }
     let hub = hub.borrow();
-    match hub.core.archive.pending {
+    match hub.core.archive.pending() + hub.core.archive.lost_since_closing() as u64 {
         _ if hub.has_panicked() => Err(Error::RoomPanicked),
         0 => Ok(()),
-        left => Err(Error::Storage(format!("{left} of the room's calls were still under way at the stop"))),
+        left => Err(Error::Storage(format!("{left} of the room's last calls failed, or did not end"))),
     }
 }

@@ -21,19 +21,19 @@ use std::thread::{self, JoinHandle};
 
 use tokio::sync::oneshot;
 
-pub(super) use self::archive::Archive;
+pub(super) use self::archive::{Archive, Job};
 use self::transaction::Store;
 pub(super) use self::transaction::Transaction;
 use super::{Database, no_thread};
-use crate::{AccountId, Error, Reason, Result};
+use crate::{Error, Result};
 
-type Job = Box<dyn FnOnce(&mut Store) + Send>;
+type Work = Box<dyn FnOnce(&mut Store) + Send>;
 
 #[derive(Clone)]
 pub(super) struct Storage(Rc<Worker>);
 
 struct Worker {
-    jobs: Option<Sender<Job>>,
+    jobs: Option<Sender<Work>>,
     is_up: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
@@ -41,7 +41,7 @@ struct Worker {
 impl Storage {
     /// Waits until the database is open, and has this version's tables.
     pub fn open(database: &Database) -> Result<Self> {
-        let (mut store, (jobs, queue)) = (Store::open(database)?, channel::<Job>());
+        let (mut store, (jobs, queue)) = (Store::open(database)?, channel::<Work>());
         let is_up = store.is_up.clone();
         let work = move || queue.into_iter().for_each(|job| job(&mut store));
         let thread =
@@ -49,7 +49,7 @@ impl Storage {
         Ok(Self(Rc::new(Worker { jobs: Some(jobs), is_up, thread: Some(thread) })))
     }
 
-    /// Whether the last call worked.
+    /// Whether the last call has worked, and the last write too if that was lately.
     pub fn is_up(&self) -> bool {
         self.0.is_up.load(Ordering::Relaxed)
     }
@@ -62,13 +62,11 @@ impl Storage {
         self.run(|store| store.write(work)).await?
     }
 
-    /// The players that have logged in to other servers, or have been changed there.
-    pub async fn take_evictions(&self) -> Result<Vec<(AccountId, i64, Reason)>> {
-        self.run(|store| match store.read(sessions::has_evictions)? {
-            true => store.write(sessions::take_evictions),
-            false => Ok(Vec::new()),
-        })
-        .await?
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run(|store| store.read(work)).await?
     }
 
     /// Deletes what has expired.
@@ -78,12 +76,11 @@ impl Storage {
 
     async fn run<T: Send + 'static>(&self, work: impl FnOnce(&mut Store) -> T + Send + 'static) -> Result<T> {
         let (sender, receiver) = oneshot::channel();
-        self.post(move |store| _ = sender.send(work(store)));
+        self.0
+            .jobs
+            .as_ref()
+            .and_then(|jobs| jobs.send(Box::new(move |store| _ = sender.send(work(store)))).ok());
         receiver.await.map_err(|_| Error::Storage("its thread has stopped".into()))
-    }
-
-    fn post(&self, job: impl FnOnce(&mut Store) + Send + 'static) {
-        self.0.jobs.as_ref().and_then(|jobs| jobs.send(Box::new(job)).ok());
     }
 }
 

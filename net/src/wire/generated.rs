@@ -205,12 +205,10 @@ codec::table!(Register {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RegisterByMail {
-    pub name: codec::String,
     pub email: codec::String,
 }
 codec::table!(RegisterByMail {
-    0: unless_empty name = codec::default(),
-    1: unless_empty email = codec::default(),
+    0: unless_empty email = codec::default(),
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -221,16 +219,19 @@ codec::table!(ResetPassword {
     0: unless_empty email = codec::default(),
 });
 
+/// The name is for a token that registers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Redeem {
     pub token: codec::String,
+    pub name: codec::String,
     pub password: codec::String,
     pub device: codec::String,
 }
 codec::table!(Redeem {
     0: unless_empty token = codec::default(),
-    1: unless_empty password = codec::default(),
-    2: unless_empty device = codec::default(),
+    1: unless_empty name = codec::default(),
+    2: unless_empty password = codec::default(),
+    3: unless_empty device = codec::default(),
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -262,10 +263,13 @@ codec::table!(LogInBySession {
     1: defaulted is_automatic = false,
 });
 
+/// It ends this session, and that of the login if there is one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogOut {
+    pub session: codec::String,
 }
 codec::table!(LogOut {
+    0: unless_empty session = codec::default(),
 });
 
 #[derive(Clone, Debug, PartialEq)]

@@ -55,14 +55,17 @@ fn names_addresses_and_passwords_that_break_the_rules_are_refused() {
         "a@b.c",
         "<b>",
         "guest 12",
+        "ab\u{301}\u{301}\u{301}\u{301}",
     ] {
         assert_eq!(player.ask(|own| own.register(name, "", PASSWORD)), "Refused(BadName)", "{name}");
     }
-    for email in ["ada", "@b.c", "a@b", "a@b@c.d", "a@b..c", "a@b.c\r\nBcc: d", "a b@c.d"] {
+    for email in
+        ["ada", "@b.c", "a@b", "a@b@c.d", "a@b..c", "a@b.c\r\nBcc: d", "a b@c.d", "-oQ@b.c", "a@b.c\u{200b}"]
+    {
         assert_eq!(player.ask(|own| own.register("Ada", email, PASSWORD)), "Refused(BadEmail)", "{email}");
     }
     assert_eq!(player.ask(|own| own.register("Ada", "", "1234567")), "Refused(BadPassword)");
-    for name in ["Иван 7", "山田たろう", "محمد", "नमस्ते", "x_Æ-1.0"] {
+    for name in ["Иван 7", "山田たろう", "محمد", "नमस्ते", "x_Æ-1.0", "O'Brien"] {
         Player::registered(&host, name);
     }
 }
@@ -193,4 +196,16 @@ fn a_hash_is_argon2id_at_the_minimum_and_grows_at_the_login_after_the_settings(d
     assert!(second.starts_with("$argon2id$v=19$m=19456,t=3,p=1$"), "{second}");
     Player::connected(&db.host(|_| {}).url()).after(|own| own.log_in("Ada", PASSWORD), ADA);
     assert_eq!(stored(), second);
+}
+
+#[test]
+fn logging_out_works_while_offline_and_does_not_swallow_the_call_after_it() {
+    let host = Host::new(|_| {});
+    let mut player = Player::registered(&host, "Ada").after(Client::disconnect, "Disconnected(Left)");
+    let copy = player.again(&host.url());
+    player.log_out();
+    assert!(!player.saved_login().has_session());
+    player.log_in("Ada", PASSWORD);
+    assert_eq!(player.hear_all(4), format!("Connected, Disconnected(LoggedOut), Connected, {ADA}"));
+    copy.after(Client::log_in_saved, "Refused(BadToken)");
 }

@@ -5,7 +5,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use patchlight_net::server::{Context, PlayerId, Record, Request, Room, Server, ServerSettings, Stored};
+use patchlight_net::server::{
+    Context, PlayerId, Record, Request, Room, Server, ServerSettings, Stored, Ticket,
+};
 use patchlight_net::{AccountId, Disconnect, Protocol, State};
 
 pub use self::generated::*;
@@ -109,7 +111,7 @@ impl Room for Field {
         self.running.retain_mut(|errand| errand(cx));
     }
 
-    fn stored(&mut self, cx: &mut Context<Meadow>, event: Stored) {
+    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) {
         let show =
             |record: &Record| format!("{}={}", record.key(), record.get::<String>().expect("it is text"));
         let (account, text) = match event {

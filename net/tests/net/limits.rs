@@ -30,6 +30,7 @@ fn the_defaults_are_those_that_the_manual_states() {
         ("message_rate", own.message_rate.to_string()),
         ("message_burst", own.message_burst.to_string()),
         ("send_queue_bytes", format!("{} MiB", own.send_queue_bytes >> 20)),
+        ("catch_up", seconds(own.catch_up)),
         ("connections", format!("{},000", own.connections / 1000)),
         ("connections_per_address", own.connections_per_address.to_string()),
         ("handshake", seconds(own.handshake)),
@@ -201,4 +202,25 @@ fn a_page_may_connect_only_from_an_allowed_origin() {
             && !is_let_in(&["https://game.test"], "https://game.test.evil.test")
     );
     assert!(is_let_in(&["https://game.test"], "https://Game.test") && is_let_in(&["*"], "null"));
+}
+
+#[test]
+fn a_burst_past_the_send_queue_reaches_a_client_that_reads_and_one_that_stays_behind_is_dropped() {
+    let host = Host::new(|settings| settings.limits.catch_up = crate::game::PATIENCE);
+    let mut player = Player::guest(&host.url());
+    let backlog = host.run(|cx| {
+        (0..60).for_each(|number| cx.broadcast(echo(number, 100_000)));
+        cx.backlog(cx.players()[0])
+    });
+    assert!((6_000_000..6_100_000).contains(&backlog));
+    assert!(
+        (0..60).all(
+            |number| matches!(player.next(), Event::Message(own) if own == echo(number, 100_000).into())
+        )
+    );
+
+    let host = Host::new(|settings| settings.limits.catch_up = Duration::from_millis(200));
+    let _stalled = Player::registered(&host, "Ada");
+    host.run(|cx| cx.broadcast(echo(0, 1_100_000)));
+    assert_eq!(host.diary(2), "Ada joins, Ada leaves: TooSlow");
 }

@@ -12,7 +12,7 @@ use crate::raw::{self, Raw};
 on_both!(
     registration_and_reset_finish_by_a_token_that_works_once,
     known_and_unknown_addresses_get_the_same_answers_also_past_the_limit_of_mails,
-    a_token_expires_and_a_guest_redeems_only_their_own,
+    a_token_expires_and_outlasts_a_name_that_is_taken,
 );
 
 const ADA: &str = "LoggedIn(\"Ada\")";
@@ -21,7 +21,10 @@ const EMAIL: &str = "ada@example.org";
 pub fn with_mail(db: &Db, change: impl FnOnce(&mut ServerSettings)) -> (Host, Receiver<Mail>) {
     let (sender, inbox) = channel();
     let host = db.host(|settings| {
-        settings.accounts.mailer = Some(Mailer::new(move |mail| _ = sender.send(mail)));
+        settings.accounts.mailer = Some(Mailer::new(move |mail| {
+            std::thread::sleep(Duration::from_millis(20));
+            sender.send(mail).ok();
+        }));
         change(settings);
     });
     (host, inbox)
@@ -32,17 +35,20 @@ fn next(inbox: &Receiver<Mail>) -> Mail {
 }
 
 fn register(host: &Host, inbox: &Receiver<Mail>) -> (Player, String) {
-    let player = Player::connected(&host.url())
-        .after(|own| own.register_by_mail("Ada", "ADA@example.org"), "MailSent");
+    let player =
+        Player::connected(&host.url()).after(|own| own.register_by_mail("ADA@example.org"), "MailSent");
     let mail = next(inbox);
-    assert_eq!((mail.kind, &*mail.to, &*mail.name), (MailKind::Register, EMAIL, "Ada"));
-    (player.after(|own| own.redeem(&format!(" {}\n", mail.token), PASSWORD), ADA), mail.token)
+    assert_eq!((mail.kind, &*mail.to, &*mail.name), (MailKind::Register, EMAIL, ""));
+    (
+        player.after(|own| own.finish_registration(&format!(" {}\n", mail.token), "Ada", PASSWORD), ADA),
+        mail.token,
+    )
 }
 
 fn registration_and_reset_finish_by_a_token_that_works_once(db: &Db) {
     let (host, inbox) = with_mail(db, |_| {});
     let ((mut old, used), mut new) = (register(&host, &inbox), Player::connected(&host.url()));
-    assert_eq!(new.ask(|own| own.redeem(&used, "my own now")), "Refused(BadToken)");
+    assert_eq!(new.ask(|own| own.finish_registration(&used, "Bob", "my own now")), "Refused(BadToken)");
     assert_eq!(new.ask(|own| own.register("Bob", "", PASSWORD)), "Refused(NotOffered)");
 
     let [earlier, token] = [(); 2].map(|()| {
@@ -50,13 +56,13 @@ fn registration_and_reset_finish_by_a_token_that_works_once(db: &Db) {
         next(&inbox).token
     });
     assert_eq!(old.say("Asking changes nothing"), "Asking changes nothing");
-    assert_eq!(new.ask(|own| own.redeem(&token, "short")), "Refused(BadPassword)");
-    assert_eq!(new.ask(|own| own.redeem(&token, "battery staple")), ADA);
+    assert_eq!(new.ask(|own| own.finish_reset(&token, "short")), "Refused(BadPassword)");
+    assert_eq!(new.ask(|own| own.finish_reset(&token, "battery staple")), ADA);
     let mut late = old.again(&host.url()).after(Client::log_in_saved, "Refused(BadToken)");
     assert_eq!(old.hear(), "Disconnected(PasswordChanged)");
     [earlier, token]
         .iter()
-        .for_each(|token| assert_eq!(late.ask(|own| own.redeem(token, PASSWORD)), "Refused(BadToken)"));
+        .for_each(|token| assert_eq!(late.ask(|own| own.finish_reset(token, PASSWORD)), "Refused(BadToken)"));
     late.after(|own| own.log_in(EMAIL, "battery staple"), ADA);
 }
 
@@ -64,14 +70,14 @@ fn known_and_unknown_addresses_get_the_same_answers_also_past_the_limit_of_mails
     let (host, inbox) = with_mail(db, |_| {});
     let (_, mut raw) = (register(&host, &inbox), Raw::greeted(&host));
     let [known, unknown] = [EMAIL, "bob@example.org"].map(|email| {
-        let register = raw::RegisterByMail { name: "Bob".into(), email: email.into() };
+        let register = raw::RegisterByMail { email: email.into() };
         let calls: [raw::Call; 2] = [register.into(), raw::ResetPassword { email: email.into() }.into()];
         Vec::from_iter(calls.iter().cycle().take(14).map(|call| raw.call(call.clone())))
     });
     assert!(known == unknown && known.iter().all(|answer| matches!(answer, raw::Body::MailSent(_))));
 
     drop(host);
-    let mails = Vec::from_iter(inbox);
+    let mails = Vec::from_iter(inbox.try_iter());
     let count = |kind, to| mails.iter().filter(|own| (own.kind, &*own.to) == (kind, to)).count();
     let counts = [
         count(MailKind::AlreadyRegistered, EMAIL),
@@ -82,17 +88,17 @@ fn known_and_unknown_addresses_get_the_same_answers_also_past_the_limit_of_mails
     assert!(mails.iter().all(|own| own.token.is_empty() == (own.kind == MailKind::AlreadyRegistered)));
 }
 
-fn a_token_expires_and_a_guest_redeems_only_their_own(db: &Db) {
+fn a_token_expires_and_outlasts_a_name_that_is_taken(db: &Db) {
     let (host, inbox) = with_mail(db, |settings| settings.accounts.mail_lifetime = Duration::ZERO);
-    let player = Player::connected(&host.url()).after(|own| own.register_by_mail("Ada", EMAIL), "MailSent");
-    player.after(|own| own.redeem(&next(&inbox).token, PASSWORD), "Refused(BadToken)");
+    let player = Player::connected(&host.url()).after(|own| own.register_by_mail(EMAIL), "MailSent");
+    player.after(|own| own.finish_registration(&next(&inbox).token, "Ada", PASSWORD), "Refused(BadToken)");
 
     let (host, inbox) = with_mail(db, |_| {});
-    let guest = Player::guest(&host.url()).after(|own| own.register_by_mail("Ada", EMAIL), "MailSent");
+    register(&host, &inbox);
+    let mut guest =
+        Player::guest(&host.url()).after(|own| own.register_by_mail("bob@example.org"), "MailSent");
     let (number, token) = (guest.account().unwrap().id, next(&inbox).token);
-    Player::guest(&host.url()).after(|own| own.redeem(&token, PASSWORD), "Refused(WrongState)");
-    assert_eq!(
-        guest.after(|own| own.redeem(&token, PASSWORD), "AccountChanged(\"Ada\")").account().unwrap().id,
-        number
-    );
+    assert_eq!(guest.ask(|own| own.finish_registration(&token, "ada", PASSWORD)), "Refused(NameTaken)");
+    assert_eq!(guest.ask(|own| own.finish_registration(&token, "Bob", PASSWORD)), "AccountChanged(\"Bob\")");
+    assert_eq!(guest.account().unwrap().id, number);
 }

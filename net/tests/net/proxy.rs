@@ -57,9 +57,9 @@ impl Proxy {
         lock(&self.state).fuse = Some(bytes);
     }
 
-    pub fn mute(&self) {
+    pub fn mute(&self, later_ones_too: bool) {
         let mut state = lock(&self.state);
-        state.muted = state.sockets.len();
+        state.muted = if later_ones_too { usize::MAX } else { state.sockets.len() };
     }
 }
 

@@ -50,7 +50,7 @@ fn messages_are_neither_lost_nor_doubled_wherever_the_connection_is_cut() {
 fn a_connection_that_falls_silent_is_replaced() {
     let host = Host::new(|settings| settings.limits.silence = Duration::from_secs(2));
     let (proxy, mut player) = through_a_proxy(&host);
-    proxy.mute();
+    proxy.mute(false);
     assert_eq!(player.say("Anyone?"), "Interrupted(Silence)");
     assert_eq!(player.status(), Status::Reconnecting);
     assert_eq!(player.hear_all(2), "Resumed, Anyone?");
@@ -97,4 +97,19 @@ fn only_the_resume_token_resumes_and_it_does_nothing_else() {
     ));
     assert!(matches!(second.send(Resume { resume: login.resume }).next(), Body::Resumed(_)));
     assert_eq!(first.reason(), Reason::Replaced);
+}
+
+#[test]
+fn a_change_of_the_account_whose_answer_was_lost_is_told_after_the_resume_and_only_once() {
+    let host = Host::new(|settings| settings.accounts.hash_passes = 30);
+    let proxy = Proxy::to(host.server.address());
+    let mut player = Player::guest(&proxy.url());
+    player.register("Ada", "", PASSWORD);
+    until("the call", || (host.metric("account_calls") > 0.0).then_some(()));
+    proxy.switch(host.server.address());
+    let story = "Refused(Unavailable), Interrupted(ConnectionLost), Resumed, AccountChanged(\"Ada\")";
+    assert_eq!(player.hear_all(4), story);
+    proxy.switch(host.server.address());
+    assert_eq!(player.hear_all(2) + &player.say("!"), "Interrupted(ConnectionLost), Resumed!");
+    player.again(&host.url()).after(|own| own.log_in_saved(), "LoggedIn(\"Ada\")");
 }

@@ -44,9 +44,10 @@ fn no_secret_shows_at_the_finest_level_of_any_library() {
     let (host, inbox) = with_mail(&db, |own| own.database = settings.database.clone());
     let mut player = Player::connected(&host.url())
         .after(|own| own.log_in("sesame-as-a-name", "sesame-guess"), "Refused(WrongLogin)");
-    assert_eq!(player.ask(|own| own.register_by_mail("Ada", "ada@example.org")), "MailSent");
+    assert_eq!(player.ask(|own| own.register_by_mail("ada@example.org")), "MailSent");
     let (mail, while_pending) = (inbox.recv_timeout(PATIENCE).unwrap(), db.dump());
-    player = player.after(|own| own.redeem(&mail.token, "sesame-first"), "LoggedIn(\"Ada\")");
+    player =
+        player.after(|own| own.finish_registration(&mail.token, "Ada", "sesame-first"), "LoggedIn(\"Ada\")");
     player = player.again(&host.url()).after(Client::log_in_saved, "LoggedIn(\"Ada\")");
     player.change_password("sesame-first", "sesame-second");
     let shown = format!("{:?} {:?} {mail:?} {settings:?} {:?}", *player, player.saved_login(), host.server);

@@ -14,6 +14,7 @@ on_both!(
     a_database_that_is_full_gives_errors_and_loses_nothing,
     a_database_from_a_later_version_is_refused_and_left_alone,
     servers_that_start_together_migrate_once,
+    a_player_who_changes_servers_finds_the_last_save_of_the_old_one,
 );
 
 fn log_in(host: &Host) -> Player {
@@ -23,16 +24,17 @@ fn log_in(host: &Host) -> Player {
 fn records_are_saved_in_order_and_outlast_the_server(db: &Db) {
     let host = db.host(|_| {});
     let mut player = Player::registered(&host, "Ada");
-    for (key, value) in [("hero", "1"), ("exit", ""), ("hero", "2"), ("Zoë", "a"), ("hero", "3")] {
-        player.send(Keep { key: key.into(), value: value.into() }).unwrap();
-    }
-    assert_eq!(player.hear_all(5), "saved hero=1, saved exit=, saved hero=2, saved Zoë=a, saved hero=3");
-    assert_eq!(
-        player.keep("a\0b", ""),
-        "failed: the database: a record's key can have 256 bytes, and no NUL"
+    assert_eq!([player.keep("exit", ""), player.keep("Zoë", "a")], ["saved exit=", "saved Zoë=a"]);
+    (1..=100).for_each(|level| player.send(Keep { key: "hero".into(), value: level.to_string() }).unwrap());
+    let levels =
+        Vec::from_iter((0..100).map(|_| player.hear().replace("saved hero=", "").parse::<usize>().unwrap()));
+    assert!(
+        levels.is_sorted() && levels.iter().enumerate().all(|(index, &level)| level > index),
+        "{levels:?}"
     );
+    assert_eq!(player.keep("a\0b", ""), "failed: a record's key can have 256 bytes, and no NUL");
     assert_eq!(host.server.stop(), Ok(()));
-    assert_eq!(log_in(&db.host(|_| {})).hear(), "loaded Zoë=a exit=ShuttingDown hero=3");
+    assert_eq!(log_in(&db.host(|_| {})).hear(), "loaded Zoë=a exit=ShuttingDown hero=100");
 }
 
 fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
@@ -105,6 +107,8 @@ fn a_database_that_is_full_gives_errors_and_loses_nothing(db: &Db) {
         ));
     }
     assert_eq!(player.keep("gold", "2"), "failed: the database: no room");
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    assert!(get(&host, "/health", "").starts_with("HTTP/1.1 503"), "that it can be read is not enough");
     let other =
         Player::connected(&host.url()).after(|own| own.register("Bob", "", PASSWORD), "Refused(Unavailable)");
     assert_eq!(
@@ -142,4 +146,50 @@ fn a_file_that_is_no_database_is_named_and_left_alone() {
     let error = Host::try_new(|settings| settings.database = db.place().into()).err().unwrap();
     assert_eq!(error.to_string(), format!("the database: {}: file is not a database", db.place()));
     assert_eq!(std::fs::read_to_string(db.place()).unwrap(), text);
+}
+
+fn a_player_who_changes_servers_finds_the_last_save_of_the_old_one(db: &Db) {
+    let [old, new] = [db.host(|_| {}), db.host(|_| {})];
+    let mut player = Player::registered(&old, "Ada");
+    assert_eq!(player.keep("exit", ""), "saved exit=");
+    assert_eq!(log_in(&new).after(|_| {}, "loaded exit=LoggedInElsewhere").keep("exit", "!"), "saved exit=!");
+}
+
+#[test]
+fn one_accounts_many_saves_hold_up_no_other_and_those_of_one_record_become_one() {
+    let host = Host::new(|_| {});
+    let ids = [(); 2].map(|()| Player::guest(&host.url())).each_ref().map(|own| own.account().unwrap().id);
+    host.diary(4);
+    host.run(move |cx| {
+        let mut counter = Record::new(ids[0], "count", &String::new());
+        for count in 0..50 {
+            cx.save(counter.set(&count.to_string()));
+            cx.save(&Record::new(ids[0], &format!("item {count}"), &String::new()));
+        }
+        cx.save(&Record::new(ids[1], "other", &String::new()));
+    });
+    let diary = host.diary(101);
+    assert!(
+        diary.matches("saved count=49").count() == 50 && diary.find("other") < diary.find("item 5="),
+        "{diary}"
+    );
+}
+
+#[test]
+fn a_postgres_that_hangs_gives_errors_and_a_stop_says_that_its_last_saves_are_lost() {
+    let db = Db::postgres();
+    let Db::Postgres(address, name) = &db else { unreachable!() };
+    let proxy = Proxy::to(Some(*address));
+    let host = Host::new(|own| {
+        own.database = format!("postgres://patchlight@{}/{name}?connect_timeout=2", proxy.address).into()
+    });
+    let mut player = Player::registered(&host, "Ada");
+    assert_eq!(player.keep("exit", ""), "saved exit=");
+    proxy.mute(true);
+    assert_eq!(player.keep("exit", ""), "failed: the database: it has not answered for 2 seconds");
+    assert!(get(&host, "/health", "").starts_with("HTTP/1.1 503"));
+    assert_eq!(
+        host.server.stop(),
+        Err(Error::Storage("1 of the room's last calls failed, or did not end".into()))
+    );
 }

@@ -41,7 +41,7 @@ fn color(picture: &Picture, x: u32, y: u32) -> [u8; 3] {
 
 #[test]
 fn edges_and_borders_are_whole_pixels_at_any_scale() {
-    for scale in [1.0, 1.25, 1.5, 1.75] {
+    for scale in [1.0, 1.25, 1.5, 2.25] {
         let mut rig = still(|ui, _| {
             ui.row().padding(3.3).gap(2.7).show(|ui| {
                 (0..9).for_each(|_| {
@@ -58,7 +58,7 @@ fn edges_and_borders_are_whole_pixels_at_any_scale() {
 
         let line = Vec::from_iter((0..picture.width()).map(|x| color(&picture, x, 15)));
         let borders = line.chunk_by(|a, b| a == b).filter(|run| run[0] == [255; 3]);
-        assert_eq!(Vec::from_iter(borders.map(<[_]>::len)), [scale.round() as usize; 18], "at {scale}");
+        assert_eq!(Vec::from_iter(borders.map(<[_]>::len)), [scale as usize; 18], "at {scale}");
     }
 }
 

@@ -6,7 +6,7 @@ mod samples;
 mod voices;
 
 use patchlight_audio::Result;
-use patchlight_benchmarks::report;
+use patchlight_benchmarks::{chosen, report};
 
 const RATE: u32 = 48_000;
 
@@ -27,12 +27,9 @@ const FIGURES: &[(&str, Measure)] = &[
 ];
 
 fn main() -> Result<()> {
-    let words: Vec<String> = std::env::args().skip(1).collect();
     compare::assert_saw_is_clean()?;
-    for (figure, measure) in FIGURES {
-        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
-            report(figure, measure()?);
-        }
+    for (figure, measure) in chosen(FIGURES) {
+        report(figure, measure()?);
     }
     Ok(())
 }

@@ -70,7 +70,9 @@ impl Bot {
         loop {
             let message = self.socket.next().await.ok_or("the connection has ended")??;
             match Envelope::decode(&message.into_data())?.body {
-                Some(Body::Close(close)) => return Err(format!("a bot was dropped: {:?}", close.reason).into()),
+                Some(Body::Close(close)) => {
+                    return Err(format!("a bot was dropped: {:?}", close.reason).into());
+                }
                 Some(body) => {
                     self.received += u64::from(matches!(body, Body::Data(_)));
                     return Ok(body);

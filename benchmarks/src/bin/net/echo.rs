@@ -27,7 +27,8 @@ pub fn over_floor() -> Result<f64> {
 
     let socket = TcpStream::connect(address)?;
     socket.set_nodelay(true)?;
-    let (mut bare, _) = tungstenite::client::client_with_config(format!("ws://{address}"), socket, Some(bot::config()))?;
+    let (mut bare, _) =
+        tungstenite::client::client_with_config(format!("ws://{address}"), socket, Some(bot::config()))?;
     bare.get_ref().set_nonblocking(true)?;
     let mut floor = || {
         for number in 0..TRIPS {
@@ -35,11 +36,14 @@ pub fn over_floor() -> Result<f64> {
             bare.send(Message::binary(bytes)).expect("it is taken");
             let is_early = |read: &_| matches!(read, Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock);
             let back = std::iter::repeat_with(|| bare.read()).find(|read| !is_early(read));
-            assert!(back.is_some_and(|read| read.is_ok_and(|own| own.into_data()[..] == [number as u8; BYTES])));
+            assert!(
+                back.is_some_and(|read| read.is_ok_and(|own| own.into_data()[..] == [number as u8; BYTES]))
+            );
         }
     };
 
-    let mut client = Client::<Crowd>::connect(&server.url().ok_or("it does not listen")?, ClientSettings::default())?;
+    let mut client =
+        Client::<Crowd>::connect(&server.url().ok_or("it does not listen")?, ClientSettings::default())?;
     client.log_in_as_guest();
     while client.account().is_none() {
         assert!(client.poll().iter().all(|event| matches!(event, Event::Connected | Event::LoggedIn(_))));
@@ -48,7 +52,9 @@ pub fn over_floor() -> Result<f64> {
         for number in 0..TRIPS {
             client.send(Echo { number, padding: vec![number as u8; BYTES] }).expect("it is taken");
             let back = std::iter::repeat_with(|| client.poll().pop()).flatten().next();
-            assert!(matches!(back, Some(Event::Message(ToClient::Echo(own))) if own.padding == [number as u8; BYTES]));
+            assert!(
+                matches!(back, Some(Event::Message(ToClient::Echo(own))) if own.padding == [number as u8; BYTES])
+            );
         }
     };
     let [ours, floor] = race(ROUNDS, [&mut ours, &mut floor]).map(|time| 1e6 * time / TRIPS as f64);

@@ -52,7 +52,13 @@ impl Room for Crowd {
                 times.sort();
                 let [median, p99] = [50, 99].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
                 let numbers = [start, cx.time(), median, p99].map(|time| time.as_micros().to_string());
-                cx.send(player, Line { from: String::new(), text: format!("{} {}", numbers.join(" "), cx.players().len()) });
+                cx.send(
+                    player,
+                    Line {
+                        from: String::new(),
+                        text: format!("{} {}", numbers.join(" "), cx.players().len()),
+                    },
+                );
             }
         }
     }

@@ -13,7 +13,8 @@ pub fn wrong_password(login: &str) -> LogIn {
 pub fn timing_gap() -> Result<f64> {
     let host = Host::start()?;
     bot::run(async {
-        let register = Register { name: "known".into(), password: "correct horse".into(), ..Register::default() };
+        let register =
+            Register { name: "known".into(), password: "correct horse".into(), ..Register::default() };
         assert!(matches!(Bot::greeted(&host.url).await?.call(register).await?, Body::LoggedIn(_)));
         let mut times = [Vec::new(), Vec::new()];
         for round in 0..TRIES {
@@ -25,8 +26,13 @@ pub fn timing_gap() -> Result<f64> {
                 assert!(matches!(answer, Body::Refused(own) if own.refusal == Refusal::WrongLogin));
             }
         }
-        let [known, unknown] = times.map(|mut times| *times.select_nth_unstable_by(TRIES / 2, f64::total_cmp).1);
-        eprintln!("{:.2} ms for a wrong password, and {:.2} for an unknown account", 1e3 * known, 1e3 * unknown);
+        let [known, unknown] =
+            times.map(|mut times| *times.select_nth_unstable_by(TRIES / 2, f64::total_cmp).1);
+        eprintln!(
+            "{:.2} ms for a wrong password, and {:.2} for an unknown account",
+            1e3 * known,
+            1e3 * unknown
+        );
         Ok((known - unknown).abs() / known.min(unknown))
     })
 }

@@ -8,7 +8,7 @@ mod idle;
 mod logins;
 mod tick;
 
-use patchlight_benchmarks::report;
+use patchlight_benchmarks::{chosen, report};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Measure = fn() -> Result<f64>;
@@ -26,12 +26,10 @@ fn main() -> Result<()> {
     if words.first().is_some_and(|word| word == host::SERVE) {
         return host::serve(&words[1]);
     }
-    for (figure, measure) in FIGURES {
-        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
-            // Each has a thread of its own to pin to a core.
-            let measured = std::thread::spawn(|| measure().map_err(|error| error.to_string())).join();
-            report(figure, measured.map_err(|_| "a check has failed")??);
-        }
+    for (figure, measure) in chosen(FIGURES) {
+        // Each has a thread of its own to pin to a core.
+        let measured = std::thread::spawn(|| measure().map_err(|error| error.to_string())).join();
+        report(figure, measured.map_err(|_| "a check has failed")??);
     }
     Ok(())
 }

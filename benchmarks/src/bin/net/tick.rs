@@ -41,23 +41,32 @@ pub fn p99_share() -> Result<f64> {
             sleep(Duration::from_secs(1)).await;
         }
         judge.tell(Say::default()).await?;
-        let ToClient::Line(line) = ToClient::decode(&judge.next_payload().await?)? else { panic!("it is no line") };
-        let numbers: Vec<u64> = line.text.split(' ').map(str::parse).collect::<std::result::Result<_, _>>()?;
+        let ToClient::Line(line) = ToClient::decode(&judge.next_payload().await?)? else {
+            panic!("it is no line")
+        };
+        let numbers: Vec<u64> =
+            line.text.split(' ').map(str::parse).collect::<std::result::Result<_, _>>()?;
         let [start, end, median, p99, players] = numbers[..] else { panic!("{numbers:?}") };
         sleep(Duration::from_millis(500)).await;
 
         let period = PERIOD.as_micros() as u64;
         let (ticks, snapshots) = ((end - start) / period, tally.snapshots.take());
-        let timed = Vec::from_iter(snapshots.iter().filter(|own| (start..start + ticks * period).contains(&own.0)));
+        let timed =
+            Vec::from_iter(snapshots.iter().filter(|own| (start..start + ticks * period).contains(&own.0)));
         let delivered = timed.len() as f64 / (ticks as f64 * PLAYERS as f64);
         let others = timed.iter().map(|own| own.1).sum::<usize>() as f64 / timed.len() as f64 - 1.0;
         let (hashed, turned_away) = (tally.hashed.get(), tally.turned_away.get());
         eprintln!(
             "median {:.1} ms, p99 {:.1}; {:.2}% of snapshots delivered, with {others:.1} moving others in each; \
             {hashed} logins hashed, {turned_away} told to wait",
-            median as f64 / 1e3, p99 as f64 / 1e3, 100.0 * delivered,
+            median as f64 / 1e3,
+            p99 as f64 / 1e3,
+            100.0 * delivered,
         );
-        assert!(players == PLAYERS as u64 + 1 && tasks.iter().all(|task| !task.is_finished()), "a player was dropped");
+        assert!(
+            players == PLAYERS as u64 + 1 && tasks.iter().all(|task| !task.is_finished()),
+            "a player was dropped"
+        );
         assert!(delivered >= 0.99 && others > 27.0 && hashed > 0 && turned_away > 0);
         Ok(p99 as f64 / period as f64)
     })
@@ -81,7 +90,9 @@ async fn walk(mut bot: Bot, tally: Rc<Tally>) -> Result<()> {
 
 async fn guess(url: String, tally: Rc<Tally>) -> Result<()> {
     loop {
-        let Body::Refused(refused) = Bot::greeted(&url).await?.call(wrong_password("nobody")).await? else { panic!("it is in") };
+        let Body::Refused(refused) = Bot::greeted(&url).await?.call(wrong_password("nobody")).await? else {
+            panic!("it is in")
+        };
         match refused.refusal {
             Refusal::WrongLogin => tally.hashed.update(|count| count + 1),
             Refusal::Busy => {

@@ -12,7 +12,7 @@ mod sprites;
 extern crate self as patchlight;
 use patchlight_render as render;
 
-use patchlight_benchmarks::report;
+use patchlight_benchmarks::{chosen, report};
 use patchlight_render::Result;
 
 type Measure = fn() -> Result<f64>;
@@ -27,11 +27,8 @@ const FIGURES: &[(&str, Measure)] = &[
 ];
 
 fn main() -> Result<()> {
-    let words: Vec<String> = std::env::args().skip(1).collect();
-    for (figure, measure) in FIGURES {
-        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
-            report(figure, measure()?);
-        }
+    for (figure, measure) in chosen(FIGURES) {
+        report(figure, measure()?);
     }
     Ok(())
 }

@@ -94,7 +94,10 @@ fn check(labels: &[String]) -> Result<()> {
         let [least, most] = [button.rect().min, button.rect().max].map(|corner| corner.as_uvec2());
         let pixels = (least.x..most.x).flat_map(|x| (least.y..most.y).map(move |y| (x, y)));
         let ink = pixels.filter_map(|(x, y)| picture.pixel(x, y)).filter(|pixel| pixel[0] > 150).count();
-        assert!(button.visible() == button.rect() && ink > 8 * label.len(), "`{label}` has {ink} bright pixels");
+        assert!(
+            button.visible() == button.rect() && ink > 8 * label.len(),
+            "`{label}` has {ink} bright pixels"
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ mod list;
 mod peer;
 mod stage;
 
-use patchlight_benchmarks::report;
+use patchlight_benchmarks::{chosen, report};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Measure = fn() -> Result<f64>;
@@ -22,11 +22,8 @@ const FIGURES: &[(&str, Measure)] = &[
 ];
 
 fn main() -> Result<()> {
-    let words: Vec<String> = std::env::args().skip(1).collect();
-    for (figure, measure) in FIGURES {
-        if words.is_empty() || words.iter().any(|word| figure.contains(word.as_str())) {
-            report(figure, measure()?);
-        }
+    for (figure, measure) in chosen(FIGURES) {
+        report(figure, measure()?);
     }
     Ok(())
 }

@@ -32,13 +32,15 @@ impl Peer {
     pub fn check(&self, labels: &[String]) {
         let shapes = self.declare(labels);
         let texts = shapes.iter().filter_map(|clipped| match &clipped.shape {
-            Shape::Text(text) if screen().contains_rect(text.visual_bounding_rect()) => Some(text.galley.text()),
+            Shape::Text(text) if screen().contains_rect(text.visual_bounding_rect()) => {
+                Some(text.galley.text())
+            }
             _ => None,
         });
         assert!(texts.eq(labels), "egui does not show every label");
         let vertices = self.0.tessellate(shapes, 1.0).into_iter().map(|clipped| match clipped.primitive {
             Primitive::Mesh(mesh) => mesh.vertices.len(),
-            Primitive::Callback(_) => 0,
+            _ => 0,
         });
         let glyphs = labels.iter().flat_map(|label| label.chars()).filter(|&letter| letter != ' ').count();
         assert!(vertices.sum::<usize>() >= 4 * (glyphs + labels.len()));

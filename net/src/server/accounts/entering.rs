@@ -20,10 +20,10 @@ pub(super) struct Admission {
 impl Admission {
     /// `reason` is what an earlier stay is told.
     pub fn grant(self, tx: &mut Transaction<'_>, holder: Holder, reason: Reason) -> Outcome<Entry> {
-        let presence = sessions::open(tx, &holder, digest(&self.session), self.lifetime, reason)?
+        let (presence, is_held) = sessions::open(tx, &holder, digest(&self.session), self.lifetime, reason)?
             .ok_or_else(wrong_login)?;
         self.device.map_or(Ok(()), |device| accounts::add_device(tx, holder.account.id, device))?;
-        Ok(Entry { account: holder.account, session: self.session, presence })
+        Ok(Entry { account: holder.account, session: self.session, presence, is_held })
     }
 
     pub fn enter(self, tx: &mut Transaction<'_>, holder: Holder, reason: Reason) -> Outcome {
@@ -87,7 +87,11 @@ impl Desk {
             .await
     }
 
-    pub(super) async fn log_out(&self, session: Digest) -> Outcome {
-        self.storage.write(move |tx| Ok(sessions::close(tx, session).map(|()| Answer::LoggedOut)?)).await
+    pub(super) async fn log_out(&self, named: &str, own: Option<Digest>) -> Outcome {
+        let ended = own.into_iter().chain([digest(named)]);
+        self.storage
+            .write(move |tx| ended.into_iter().try_for_each(|session| sessions::close(tx, session)))
+            .await?;
+        Ok(Answer::LoggedOut)
     }
 }

@@ -22,9 +22,9 @@ pub struct Mail {
     pub kind: MailKind,
     /// The e-mail address.
     pub to: String,
-    /// The account's name.
+    /// The account's name, if there is one yet.
     pub name: String,
-    /// What the player gives to `Client::redeem`. It is empty if there is nothing to redeem.
+    /// What the player gives to `Client::finish_registration` or `finish_reset`. It is empty if there is nothing to finish.
     pub token: String,
 }
 
@@ -40,7 +40,11 @@ pub enum MailKind {
     ResetPassword,
 }
 
-pub(super) struct Postman(SyncSender<Mail>);
+pub(super) struct Postman {
+    /// Each mail holds a share of `unsent` until it is sent.
+    queue: SyncSender<(Mail, Arc<()>)>,
+    unsent: Arc<()>,
+}
 
 impl Mailer {
     /// It is called for one mail at a time.
@@ -49,26 +53,27 @@ impl Mailer {
     }
 }
 
-impl Mail {
-    pub(super) fn new(kind: MailKind, to: String, name: String, token: String) -> Self {
-        Self { kind, to, name, token }
-    }
-}
-
 impl Postman {
     pub fn start(mailer: Mailer) -> Result<Self> {
         let (sender, queue) = sync_channel(QUEUE);
-        let work =
-            move || queue.into_iter().for_each(|mail| _ = catch_unwind(AssertUnwindSafe(|| mailer.0(mail))));
+        let work = move || {
+            queue
+                .into_iter()
+                .for_each(|(mail, _unsent)| _ = catch_unwind(AssertUnwindSafe(|| mailer.0(mail))))
+        };
         thread::Builder::new()
             .name("patchlight-mail".into())
             .spawn(work)
-            .map(|_| Self(sender))
+            .map(|_| Self { queue: sender, unsent: Arc::default() })
             .map_err(no_thread)
     }
 
+    pub fn is_busy(&self) -> bool {
+        Arc::strong_count(&self.unsent) > 1
+    }
+
     pub fn post(&self, mail: Mail) {
-        if self.0.try_send(mail).is_err() {
+        if self.queue.try_send((mail, self.unsent.clone())).is_err() {
             tracing::warn!("a mail is dropped, since {QUEUE} are waiting for the mailer");
         }
     }

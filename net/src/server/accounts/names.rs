@@ -1,6 +1,7 @@
 //! What a name, an e-mail address and a password may be, and the one form in which each is compared.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 
 use super::Outcome;
@@ -9,7 +10,7 @@ use crate::{Refusal, Refused};
 const LONGEST_NAME: usize = 24;
 const LONGEST_EMAIL: usize = 254;
 const LONGEST_PASSWORD: usize = 1024;
-const MARKS: [char; 4] = [' ', '_', '-', '.'];
+const MARKS: [char; 5] = [' ', '_', '-', '.', '\''];
 
 /// Names that differ only in letter case, in width, in their spaces or in how an accent is encoded have one key.
 pub(super) fn key(name: &str) -> String {
@@ -19,17 +20,19 @@ pub(super) fn key(name: &str) -> String {
 /// The name as it is shown.
 pub(super) fn name(typed: &str) -> Outcome<String> {
     let (name, bad) = (tidy(typed), |rule: &str| Err(Refused::new(Refusal::BadName, rule)));
-    let is_letter = |own: char| {
-        own.identifier_allowed()
-            && (own.is_alphanumeric() || unicode_normalization::char::is_combining_mark(own))
-    };
+    let is_letter = |own: char| own.identifier_allowed() && (own.is_alphanumeric() || is_combining_mark(own));
     if !(2..=LONGEST_NAME).contains(&name.chars().count()) {
         return bad("A name has 2 to 24 characters.");
     }
     if !name.chars().all(|own| is_letter(own) || MARKS.contains(&own))
         || !name.starts_with(char::is_alphanumeric)
     {
-        return bad("A name starts with a letter or a digit, and has only those, spaces, `_`, `-` and `.`.");
+        return bad(
+            "A name starts with a letter or a digit, and has only those, spaces, `_`, `-`, `.` and `'`.",
+        );
+    }
+    if name.split(|own| !is_combining_mark(own)).any(|marks| marks.chars().count() > 3) {
+        return bad("A letter has too many accents.");
     }
     if !name.replace(MARKS, "").as_str().check_restriction_level(RestrictionLevel::HighlyRestrictive) {
         return bad("A name cannot mix alphabets.");
@@ -44,14 +47,19 @@ pub(super) fn name(typed: &str) -> Outcome<String> {
 pub(super) fn email(typed: &str) -> Outcome<String> {
     let email: String =
         typed.trim().chars().take(LONGEST_EMAIL + 1).nfkc().flat_map(char::to_lowercase).nfkc().collect();
-    let is_plain = |own: char| !own.is_control() && !own.is_whitespace() && !"<>()[]\\,;:\"".contains(own);
+    let is_plain = |own: char| match own.is_ascii() {
+        true => own.is_ascii_graphic() && !"<>()[]\\,;:\"".contains(own),
+        false => own.identifier_allowed() && (own.is_alphanumeric() || is_combining_mark(own)),
+    };
     let has_parts = email.split_once('@').is_some_and(|(user, host)| {
         !user.is_empty()
             && !host.contains('@')
             && host.contains('.')
             && host.split('.').all(|label| !label.is_empty())
     });
-    match has_parts && email.len() <= LONGEST_EMAIL && email.chars().all(is_plain) {
+    // A mailer's command line would take a leading dash for an option.
+    match has_parts && !email.starts_with('-') && email.len() <= LONGEST_EMAIL && email.chars().all(is_plain)
+    {
         true => Ok(email),
         false => Err(Refused::new(Refusal::BadEmail, "That is no e-mail address.")),
     }

@@ -1,6 +1,6 @@
 //! Making accounts, at once or by mail, and resetting passwords.
 //!
-//! By mail, the password comes with the token. So a stranger cannot set one for an address that its owner then confirms.
+//! By mail, the name and the password come with the token. So a stranger chooses neither for another's address.
 
 use super::entering::Admission;
 use super::{Answer, Desk, Mail, MailKind, Outcome, names, throttled};
@@ -36,85 +36,61 @@ impl Desk {
         let password = names::new_password(&call.password, self.settings.shortest_password)?;
         self.storage.write(self.registration(sender)).await?;
         let (hash, admission) = (self.hashers.hash(password).await?, self.admission(&call.device));
-        let letter = Letter { email, name, account: guest };
-        self.storage.write(move |tx| establish(tx, &letter, &hash, admission, guest)).await
+        self.storage.write(move |tx| establish(tx, [&name, &email, &hash], admission, guest)).await
     }
 
-    pub(super) async fn register_by_mail(
-        &self,
-        call: wire::RegisterByMail,
-        sender: Sender,
-        guest: Option<AccountId>,
-    ) -> Outcome {
-        self.mail(
-            Letter { name: names::name(&call.name)?, email: names::email(&call.email)?, account: guest },
-            sender,
-        )
-        .await
-    }
-
-    pub(super) async fn reset_password(&self, call: wire::ResetPassword, sender: Sender) -> Outcome {
-        self.mail(Letter { name: String::new(), email: names::email(&call.email)?, account: None }, sender)
-            .await
-    }
-
+    /// A token that is refused for its name or its password is not used up.
     pub(super) async fn redeem(&self, call: wire::Redeem, guest: Option<AccountId>) -> Outcome {
-        let (key, password) = (
-            digest(call.token.trim()),
-            names::new_password(&call.password, self.settings.shortest_password)?,
-        );
-        self.storage.write(move |tx| letters::exists(tx, key)?.then_some(()).ok_or_else(bad_token)).await?;
+        let key = digest(call.token.trim());
+        let letter = self.storage.read(move |tx| letters::find(tx, key)).await?.ok_or_else(bad_token)?;
+        let name = match (letter.account, guest) {
+            (None, _) => names::name(&call.name)?,
+            (Some(_), None) => String::new(),
+            (Some(_), Some(_)) => return Err(super::logged_in(true)),
+        };
+        let password = names::new_password(&call.password, self.settings.shortest_password)?;
         let (hash, admission) = (self.hashers.hash(password).await?, self.admission(&call.device));
-        self.storage
-            .write(move |tx| {
-                let letter = letters::take(tx, key)?.ok_or_else(bad_token)?;
-                if guest.is_some() && guest != letter.account {
-                    return Err(Refused::new(
-                        Refusal::WrongState,
-                        "That token is not for this guest. Log out first.",
-                    ));
-                }
-                if !letter.name.is_empty() {
-                    return establish(tx, &letter, &hash, admission, guest);
-                }
-                let holder = accounts::find(tx, By::Id(letter.account.ok_or_else(bad_token)?))?
-                    .ok_or_else(bad_token)?;
-                let holder = accounts::set_password(tx, &holder, &hash)?.ok_or_else(bad_token)?;
-                admission.enter(tx, holder, Reason::PasswordChanged)
-            })
-            .await
+        let finish = move |tx: &mut Transaction<'_>| {
+            letters::take(tx, key, &letter)?.then_some(()).ok_or_else(bad_token)?;
+            let Some(account) = letter.account else {
+                return establish(tx, [&name, &letter.email, &hash], admission, guest);
+            };
+            let holder = accounts::find(tx, By::Id(account))?.ok_or_else(bad_token)?;
+            let holder = accounts::set_password(tx, &holder, &hash)?.ok_or_else(bad_token)?;
+            admission.enter(tx, holder, Reason::PasswordChanged)
+        };
+        self.storage.write(finish).await
     }
 
     /// Known and unknown addresses take the same statements and get the same answer. Only the mail differs.
-    async fn mail(&self, mut letter: Letter, sender: Sender) -> Outcome {
+    pub(super) async fn mail(&self, email: &str, is_reset: bool, sender: Sender) -> Outcome {
         let postman = self
             .postman
             .as_ref()
             .ok_or_else(|| Refused::new(Refusal::NotOffered, "This server sends no mail."))?;
-        let (charge, lifetime, is_reset) =
-            (self.registration(sender), self.settings.mail_lifetime, letter.name.is_empty());
-        let allowance = Charge::new(&format!("mail {is_reset} {}", letter.email), self.settings.mails);
+        let (to, charge, lifetime) =
+            (names::email(email)?, self.registration(sender), self.settings.mail_lifetime);
+        let allowance = Charge::new(&format!("mail {is_reset} {to}"), self.settings.mails);
         let mail = self.storage.write(move |tx| {
             charge(tx)?;
-            if accounts::find(tx, By::NameKey(&names::key(&letter.name)))?.is_some() {
-                return Err(name_taken());
-            }
-            let (owner, token) =
-                (accounts::find(tx, By::Email(&letter.email))?.map(|own| own.account), token());
-            letter.account = if is_reset { owner.as_ref().map(|own| own.id) } else { letter.account };
+            let (owner, token) = (accounts::find(tx, By::Email(&to))?.map(|own| own.account), token());
             if allowance.take(tx)?.is_err() {
-                return Ok(None);
+                return Outcome::Ok(None);
             }
-            letters::add(tx, digest(&token), &letter, lifetime)?;
+            let account = owner.as_ref().map(|own| own.id).filter(|_| is_reset);
+            letters::add(tx, digest(&token), &Letter { email: to.clone(), account }, lifetime)?;
             Ok(match (owner, is_reset) {
                 (None, true) => None,
-                (None, false) => Some(Mail::new(MailKind::Register, letter.email, letter.name, token)),
+                (None, false) => Some(Mail { kind: MailKind::Register, to, name: String::new(), token }),
                 (Some(owner), true) => {
-                    Some(Mail::new(MailKind::ResetPassword, letter.email, owner.name, token))
+                    Some(Mail { kind: MailKind::ResetPassword, to, name: owner.name, token })
                 }
-                (Some(owner), false) => {
-                    Some(Mail::new(MailKind::AlreadyRegistered, letter.email, owner.name, String::new()))
-                }
+                (Some(owner), false) => Some(Mail {
+                    kind: MailKind::AlreadyRegistered,
+                    to,
+                    name: owner.name,
+                    token: String::new(),
+                }),
             })
         });
         mail.await?.into_iter().for_each(|mail| postman.post(mail));
@@ -122,37 +98,29 @@ impl Desk {
     }
 }
 
-/// Makes the account, or gives it to the guest that the letter names. `guest` is the one who is calling.
+/// Makes the account, or makes it of the guest's who is calling.
 fn establish(
     tx: &mut Transaction<'_>,
-    letter: &Letter,
-    hash: &str,
+    [name, email, hash]: [&str; 3],
     admission: Admission,
     guest: Option<AccountId>,
 ) -> Outcome {
-    let key = names::key(&letter.name);
-    if accounts::find(tx, By::Email(&letter.email))?.is_some() {
+    let (key, name_taken) = (names::key(name), || Refused::new(Refusal::NameTaken, "That name is taken."));
+    if accounts::find(tx, By::Email(email))?.is_some() {
         return Err(Refused::new(Refusal::EmailTaken, "That e-mail address has an account."));
     }
     if accounts::find(tx, By::NameKey(&key))?.is_some() {
         return Err(name_taken());
     }
-    let fields = [&*letter.name, &key, &letter.email, hash];
-    // Whoever held the guest's session has not shown that the address is theirs, so that session ends.
-    let registered = letter.account.map(|id| accounts::register_guest(tx, id, fields)).transpose()?.flatten();
-    let holder = match registered {
-        Some(holder) => accounts::set_password(tx, &holder, hash)?,
-        None if guest.is_some() => {
-            return Err(Refused::new(Refusal::WrongState, "This guest has registered already."));
-        }
-        None => accounts::create(tx, fields)?,
+    let Some(guest) = guest else {
+        let holder = accounts::create(tx, [name, &key, email, hash])?.ok_or_else(name_taken)?;
+        return admission.enter(tx, holder, Reason::LoggedInElsewhere);
     };
-    let entry = admission.grant(tx, holder.ok_or_else(name_taken)?, Reason::LoggedInElsewhere)?;
-    Ok(if guest.is_some() { Answer::Change(entry) } else { Answer::Enter(entry, Reason::LoggedInElsewhere) })
-}
-
-fn name_taken() -> Refused {
-    Refused::new(Refusal::NameTaken, "That name is taken.")
+    let holder = accounts::register_guest(tx, guest, [name, &key, email])?;
+    let holder = holder.map(|holder| accounts::set_password(tx, &holder, hash)).transpose()?.flatten();
+    admission
+        .grant(tx, holder.ok_or_else(|| super::logged_in(false))?, Reason::LoggedInElsewhere)
+        .map(Answer::Change)
 }
 
 fn bad_token() -> Refused {

@@ -5,6 +5,7 @@ use super::player::Player;
 use super::{Hub, LinkId, Shared};
 use crate::server::PlayerId;
 use crate::server::accounts::{Answer, Caller, Entry};
+use crate::server::storage::Job;
 use crate::token::{digest, token};
 use crate::wire::{self, Body, Call};
 use crate::{AccountId, BadMessage, Disconnect, Reason, Refusal, Refused};
@@ -61,6 +62,7 @@ impl Hub {
         player.reliable.rewind();
         player.view.forget();
         link.send(player.reliable.ack(), Some(wire::Resumed {}.into()));
+        player.change.iter().for_each(|change| link.send(0, Some(change.clone().into())));
         player.flush(link);
         self.core.metrics.resumes += 1;
         Ok(())
@@ -76,24 +78,30 @@ impl Hub {
                 self.evict(entry.account.id, entry.presence, reason);
                 self.admit(id, entry);
             }
-            Ok(Answer::Change(Entry { account, session, presence })) => {
-                let (name, account_id) = (account.name.clone(), account.id);
+            Ok(Answer::Change(Entry { account, session, presence, .. })) => {
+                let (change, mut link) = (wire::AccountChanged { name: account.name.clone(), session }, id);
                 if let Some(player) = own.and_then(|own| self.core.players.get_mut(&own)) {
-                    (player.account, player.session, player.presence) = (account, digest(&session), presence);
+                    (player.account, player.session) = (account.clone(), digest(&change.session));
+                    (player.presence, player.change, link) =
+                        (presence, Some(change.clone()), player.link.unwrap_or(id));
                 }
-                self.evict(account_id, presence, Reason::PasswordChanged);
-                self.tell(id, wire::AccountChanged { name, session }.into());
+                self.evict(account.id, presence, Reason::PasswordChanged);
+                self.tell(link, change.into());
             }
-            Ok(Answer::LoggedOut) => {
-                own.into_iter().for_each(|own| self.core.dismiss(own, Reason::LoggedOut.into()))
-            }
+            Ok(Answer::LoggedOut) => match own {
+                Some(own) => self.core.dismiss(own, Reason::LoggedOut.into()),
+                None => self.core.hang_up(id, Reason::LoggedOut.into()),
+            },
             Ok(Answer::Deleted(account)) => self.evict(account, i64::MAX, Reason::AccountDeleted),
             Ok(Answer::Displaced) => self.core.hang_up(id, Reason::LoggedInElsewhere.into()),
         }
         self.settle();
     }
 
-    fn admit(&mut self, id: LinkId, Entry { account, session, presence }: Entry) {
+    fn admit(&mut self, id: LinkId, Entry { account, session, presence, is_held }: Entry) {
+        if is_held {
+            self.core.archive.post(account.id, Job::AwaitHandover(presence));
+        }
         if self.core.by_account.contains_key(&account.id) {
             return self.core.hang_up(id, Reason::LoggedInElsewhere.into());
         }
@@ -109,6 +117,8 @@ impl Hub {
             link: Ok(id),
             view: Default::default(),
             round_trip: None,
+            behind: None,
+            change: None,
             reliable: Default::default(),
             inputs: Default::default(),
             resume: digest(&resume),

@@ -7,6 +7,10 @@ use crate::Account;
 use crate::reliable::Reliable;
 use crate::server::world::View;
 use crate::token::Digest;
+use crate::wire::AccountChanged;
+
+/// Messages are copied to a connection only while it has less than this unsent. Until then, players share them.
+const WINDOW: usize = 16 << 10;
 
 /// A player's stay in the room, which outlasts connections.
 pub(in crate::server) struct Player {
@@ -15,7 +19,11 @@ pub(in crate::server) struct Player {
     pub link: Result<LinkId, Instant>,
     pub view: View,
     pub round_trip: Option<Duration>,
-    pub(super) reliable: Reliable,
+    pub reliable: Reliable,
+    /// Since when its send queue has been over the limit.
+    pub(super) behind: Option<Instant>,
+    /// The last change of its account, which is told again after a resume: the first telling may have been lost.
+    pub(super) change: Option<AccountChanged>,
     pub(super) inputs: Inputs,
     pub(super) resume: Digest,
     pub(super) session: Digest,
@@ -25,9 +33,13 @@ pub(in crate::server) struct Player {
 }
 
 impl Player {
-    /// Hands a connection the messages that it has not had.
+    /// Hands a connection those of the messages that it has not had for which it has room.
     pub(super) fn flush(&mut self, link: &mut Link) {
-        while let Some(data) = self.reliable.write() {
+        self.flush_up_to(WINDOW, link);
+    }
+
+    pub(super) fn flush_up_to(&mut self, backlog: usize, link: &mut Link) {
+        while let Some(data) = (link.backlog() < backlog).then(|| self.reliable.write()).flatten() {
             link.send(self.reliable.ack(), Some(data.into()));
         }
     }

@@ -48,7 +48,7 @@ impl Hub {
             }
             link.allowance.spend(cost(length));
             // What is reliable has its own limit. This one is for a client that pings and never reads.
-            if link.backlog() > 2 * limits.send_queue_bytes + (1 << 20) {
+            if link.backlog() > 8 * limits.send_queue_bytes + (1 << 20) {
                 return Err(Reason::TooSlow.into());
             }
             if let Some(bytes) = bytes {

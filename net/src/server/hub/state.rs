@@ -13,11 +13,14 @@ use crate::bucket::Bucket;
 use crate::frames::{Frames, Side};
 use crate::server::addresses::Sender;
 use crate::server::metrics::Metrics;
-use crate::server::storage::Archive;
+use crate::server::storage::{Archive, Job};
 use crate::server::{PlayerId, ServerSettings};
 use crate::token::Digest;
 use crate::wire::OVERHEAD;
 use crate::{AccountId, Disconnect, Reason};
+
+/// For a moment, a send queue may hold this many times its limit.
+const PEAK: usize = 8;
 
 pub(in crate::server) struct Core {
     pub settings: ServerSettings,
@@ -84,7 +87,7 @@ impl Core {
     }
 
     pub fn send(&mut self, id: PlayerId, request: u64, payload: Arc<[u8]>) {
-        let limit = self.settings.limits.send_queue_bytes;
+        let limit = PEAK * self.settings.limits.send_queue_bytes;
         let Some(player) = self.players.get_mut(&id) else { return };
         if player.reliable.bytes + payload.len() > limit {
             let waiting = format!("more than {limit} bytes were waiting for it");
@@ -102,6 +105,15 @@ impl Core {
         }
     }
 
+    /// Tops up a connection that has sent all that it had.
+    pub fn refill(&mut self, id: LinkId) {
+        if let Some(link) = self.links.get_mut(&id)
+            && let Stage::Playing(player) = link.stage
+        {
+            self.players.entry(player).and_modify(|player| player.flush(link));
+        }
+    }
+
     /// Has a player leave as soon as the room can be told.
     pub fn dismiss(&mut self, id: PlayerId, why: Disconnect) {
         if let Some(player) = self.players.get_mut(&id).filter(|player| !player.is_leaving) {
@@ -115,10 +127,14 @@ impl Core {
         tracing::debug!(account = player.account.id.0, "a player leaves: {why}");
         self.by_account.remove(&player.account.id);
         self.by_resume.remove(&player.resume);
+        self.archive.post(player.account.id, Job::Release(player.presence));
         if !matches!(why.reason, Reason::Left | Reason::ResumeExpired) {
             self.epitaphs.insert(player.resume, (Instant::now(), why.clone()));
         }
         if let Some(link) = player.link.ok().and_then(|link| self.links.get_mut(&link)) {
+            if why.reason != Reason::TooSlow {
+                player.flush_up_to(self.settings.limits.send_queue_bytes, link);
+            }
             link.send(player.reliable.ack(), None);
         }
         player.link.into_iter().for_each(|link| self.hang_up(link, why.clone()));

@@ -49,6 +49,12 @@ impl Hub {
             core.hang_up(id, reason.into());
         }
         for (&id, player) in &mut core.players {
+            // One who is cut off has the resume window.
+            let is_behind = player.reliable.bytes > limits.send_queue_bytes && player.link.is_ok();
+            player.behind = is_behind.then(|| player.behind.unwrap_or(now));
+            if player.behind.is_some_and(|since| now > since + limits.catch_up) {
+                core.leaving.push_back((id, Reason::TooSlow.into()));
+            }
             match player.link {
                 Ok(link) if player.reliable.owes_ack() => {
                     core.links.entry(link).and_modify(|link| link.send(player.reliable.ack(), None));

@@ -13,8 +13,10 @@ pub struct Limits {
     pub message_rate: u32,
     /// How many it may send at once. 400.
     pub message_burst: u32,
-    /// The bytes that may wait for a client to confirm them, up to 8 MiB. 1 MiB.
+    /// The bytes that may wait for a client to confirm them, up to 2 MiB. 1 MiB.
     pub send_queue_bytes: usize,
+    /// For how long up to eight times as many may. 10 seconds.
+    pub catch_up: Duration,
     /// Connections, and also players. The process has to be allowed as many open files. 10,000.
     pub connections: usize,
     /// Connections from one IPv4 address, or from one IPv6 /64. 256.
@@ -36,8 +38,9 @@ impl Limits {
             "`message_bytes` has to be from 4 KiB to 16 MiB",
         )?;
         require(self.message_burst >= 16, "`message_burst` has to be 16 or more")?;
-        require(self.send_queue_bytes <= 8 << 20, "`send_queue_bytes` can be at most 8 MiB")?;
-        let longest = self.handshake.max(self.login).max(self.silence).max(self.resume_window);
+        require(self.send_queue_bytes <= 2 << 20, "`send_queue_bytes` can be at most 2 MiB")?;
+        let longest =
+            self.handshake.max(self.login).max(self.silence).max(self.catch_up).max(self.resume_window);
         require(longest <= Duration::from_secs(86_400), "a deadline can be at most a day")
     }
 }
@@ -49,6 +52,7 @@ impl Default for Limits {
             message_rate: 200,
             message_burst: 400,
             send_queue_bytes: 1 << 20,
+            catch_up: Duration::from_secs(10),
             connections: 10_000,
             connections_per_address: 256,
             handshake: Duration::from_secs(5),

@@ -48,17 +48,21 @@ impl Sockets {
             hub.receive(&self.hub, id, buffer.filled());
             buffer.clear();
         }
-        let Some(link) = hub.core.links.get_mut(&id).filter(|link| !link.is_closed()) else {
-            return Poll::Ready(Ok(()));
-        };
-        link.waker = Some(cx.waker().clone());
-        while !link.frames.outgoing.front().is_empty() {
-            let count = ready!(Pin::new(&mut *stream).poll_write(cx, link.frames.outgoing.front()))?;
-            if count == 0 {
-                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+        loop {
+            hub.core.refill(id);
+            let Some(link) = hub.core.links.get_mut(&id).filter(|link| !link.is_closed()) else {
+                return Poll::Ready(Ok(()));
+            };
+            let bytes = link.frames.outgoing.front();
+            match (!bytes.is_empty()).then(|| Pin::new(&mut *stream).poll_write(cx, bytes)) {
+                Some(Poll::Ready(Ok(0))) => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                Some(Poll::Ready(written)) => {
+                    let count = written?;
+                    link.frames.outgoing.take(count);
+                    hub.core.metrics.bytes_sent += count as u64;
+                }
+                None | Some(Poll::Pending) => break link.waker = Some(cx.waker().clone()),
             }
-            link.frames.outgoing.take(count);
-            hub.core.metrics.bytes_sent += count as u64;
         }
         ready!(Pin::new(stream).poll_flush(cx))?;
         Poll::Pending

@@ -49,11 +49,11 @@ pub(in crate::server) fn create(
 pub(in crate::server) fn register_guest(
     tx: &mut Transaction<'_>,
     guest: AccountId,
-    [name, key, email, hash]: [&str; 4],
+    [name, key, email]: [&str; 3],
 ) -> Result<Option<Holder>> {
-    let statement = "UPDATE patchlight_accounts SET name = $2, name_key = $3, email = NULLIF($4, ''), password = $5 \
+    let statement = "UPDATE patchlight_accounts SET name = $2, name_key = $3, email = NULLIF($4, '') \
         WHERE id = $1 AND password = '' RETURNING id, name, password, epoch";
-    Ok(sql!(tx, statement, guest, name, key, email, hash)?.first().map(holder))
+    Ok(sql!(tx, statement, guest, name, key, email)?.first().map(holder))
 }
 
 /// Ends all that the old password had earned. There is none if it has been changed since the holder was read.

@@ -1,99 +1,211 @@
 //! The room's side of the storage: calls that end in events.
+//!
+//! Each account has a queue, and only its first call is with the database. So an account's calls keep their order, and
+//! one that has many holds up no other.
 
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::sleep;
 
-use super::records::{self, Swap};
-use super::transaction::Store;
-use super::{Storage, Transaction};
-use crate::server::{Record, Stored};
+use super::{Storage, records, sessions};
+use crate::server::{Record, Stored, Ticket};
 use crate::{AccountId, Error, Result};
 
 const KEY_LIMIT: usize = 256;
 const VALUE_LIMIT: usize = 4 << 20;
+const QUEUE_LIMIT: usize = 1024;
+/// How long an account's calls wait for the server that had it before, which may be dead.
+const HANDOVER: Duration = Duration::from_secs(2);
+/// For how long after a stop a write that fails is tried again. No room would be there to do that.
+const LAST_TRIES: Duration = Duration::from_secs(5);
+const PAUSE: Duration = Duration::from_millis(50);
 
-pub(in crate::server) struct Archive {
+#[derive(Clone)]
+pub(in crate::server) struct Archive(Rc<Shelves>);
+
+struct Shelves {
     storage: Storage,
-    events: UnboundedSender<Stored>,
-    pub pending: usize,
-    most: usize,
+    events: UnboundedSender<(Ticket, Stored)>,
+    queues: RefCell<HashMap<AccountId, VecDeque<(Job, Vec<Ticket>)>>>,
+    issued: Cell<u64>,
+    ended: Cell<u64>,
+    /// When the server began to stop, and how many writes have failed for good since.
+    closing: Cell<Option<(Instant, usize)>>,
+}
+
+#[derive(Clone)]
+pub(in crate::server) enum Job {
+    Load,
+    Save(Record),
+    Delete(Record),
+    /// Waits until the server that this presence has displaced has made its last saves.
+    AwaitHandover(i64),
+    /// Says that this server has made those of this presence.
+    Release(i64),
 }
 
 impl Archive {
-    /// It has room for every player to save a few records at once, as they do at a stop.
-    pub fn new(storage: Storage, players: usize) -> (Self, UnboundedReceiver<Stored>) {
-        let (events, receiver) = unbounded_channel();
-        (Self { storage, events, pending: 0, most: players.saturating_mul(8).max(4096) }, receiver)
+    pub fn new(storage: Storage) -> (Self, UnboundedReceiver<(Ticket, Stored)>) {
+        let ((events, receiver), (queues, issued, ended, closing)) =
+            (unbounded_channel(), Default::default());
+        (Self(Rc::new(Shelves { storage, events, queues, issued, ended, closing })), receiver)
     }
 
     pub fn is_up(&self) -> bool {
-        self.storage.is_up()
+        self.0.storage.is_up()
     }
 
-    pub fn load(&mut self, account: AccountId) {
-        self.post(account, None, move |store| {
-            Ok(Stored::Loaded(account, store.read(|tx| records::load(tx, account))?))
-        });
+    /// The room's calls that it has not heard the end of.
+    pub fn pending(&self) -> u64 {
+        self.0.issued.get() - self.0.ended.get()
     }
 
-    pub fn save(&mut self, record: Record) {
-        self.swap(record, records::save, Stored::Saved);
+    pub fn is_idle(&self) -> bool {
+        self.pending() == 0 && self.0.queues.borrow().is_empty()
     }
 
-    pub fn delete(&mut self, record: Record) {
-        self.swap(record, records::delete, Stored::Deleted);
+    pub fn close(&self) {
+        self.0.closing.set(Some((Instant::now(), 0)));
+    }
+
+    pub fn lost_since_closing(&self) -> usize {
+        self.0.closing.get().map_or(0, |closing| closing.1)
+    }
+
+    /// A call of the room's. A save that finds one of the same record waiting takes its place.
+    pub fn ask(&self, account: AccountId, job: Job) -> Ticket {
+        self.0.issued.update(|count| count + 1);
+        let (ticket, mut queues) = (Ticket(self.0.issued.get()), self.0.queues.borrow_mut());
+        let queue = queues.get_mut(&account);
+        let is_full = queue.as_ref().is_some_and(|queue| queue.len() >= QUEUE_LIMIT);
+        if let (Job::Save(new), Some(queue)) = (&job, queue) {
+            let is_other = |job: &Job| matches!(job, Job::Save(other) if other.key != new.key);
+            if let Some((Job::Save(old), tickets)) =
+                queue.iter_mut().rev().find(|waiting| !is_other(&waiting.0))
+                && Arc::ptr_eq(&old.stamp, &new.stamp)
+            {
+                old.clone_from(new);
+                tickets.push(ticket);
+                return ticket;
+            }
+        }
+        drop(queues);
+        if is_full {
+            let error = Error::Storage(format!("{QUEUE_LIMIT} calls of this account are waiting for it"));
+            self.0.events.send((ticket, job.failure(account, error))).ok();
+        } else {
+            self.enqueue(account, job, vec![ticket]);
+        }
+        ticket
+    }
+
+    /// A step of the server's own, in turn with the account's calls.
+    pub fn post(&self, account: AccountId, job: Job) {
+        self.enqueue(account, job, Vec::new());
     }
 
     /// Counts a call as ended. Trouble is logged, since a room may not look.
-    pub fn note(&mut self, event: &Stored) {
-        self.pending -= 1;
+    pub fn note(&self, event: &Stored) {
+        self.0.ended.update(|count| count + 1);
         match event {
             Stored::Conflict { ours, .. } => {
                 tracing::warn!("{ours:?} was not written, since another write came first")
             }
-            Stored::Failed { account, error, .. } => tracing::warn!(account = account.0, "{error}"),
+            Stored::Failed { account, error, record } => {
+                tracing::warn!(account = account.0, "{error}");
+                self.0.closing.update(|closing| {
+                    closing.map(|(since, lost)| (since, lost + usize::from(record.is_some())))
+                });
+            }
             _ => {}
         }
     }
 
-    fn swap(
-        &mut self,
-        ours: Record,
-        swap: fn(&mut Transaction<'_>, &Record) -> Result<Swap>,
-        done: fn(Record) -> Stored,
-    ) {
-        self.post(ours.account, Some(ours.clone()), move |store| {
-            if ours.key.len() > KEY_LIMIT || ours.key.contains('\0') {
-                return Err(Error::Storage(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
-            }
-            if ours.bytes.len() > VALUE_LIMIT {
-                return Err(Error::TooLarge { bytes: ours.bytes.len(), limit: VALUE_LIMIT });
-            }
-            Ok(match store.write(|tx| swap(tx, &ours))? {
-                Ok(stamp) => {
-                    ours.stamp.store(stamp, Ordering::Relaxed);
-                    done(ours)
+    fn enqueue(&self, account: AccountId, job: Job, tickets: Vec<Ticket>) {
+        let start = || {
+            tokio::task::spawn_local(self.0.clone().work_off(account));
+            VecDeque::new()
+        };
+        self.0.queues.borrow_mut().entry(account).or_insert_with(start).push_back((job, tickets));
+    }
+}
+
+impl Shelves {
+    async fn work_off(self: Rc<Self>, account: AccountId) {
+        let next = || self.queues.borrow_mut().get_mut(&account)?.pop_front();
+        while let Some((job, tickets)) = next() {
+            let is_last_chance =
+                || self.closing.get().is_some_and(|closing| closing.0.elapsed() < LAST_TRIES);
+            let event = loop {
+                match self.run(account, job.clone()).await {
+                    Err(Error::Storage(_)) if job.record().is_some() && is_last_chance() => {
+                        sleep(4 * PAUSE).await
+                    }
+                    outcome => break outcome.unwrap_or_else(|error| Some(job.failure(account, error))),
                 }
-                Err(theirs) => Stored::Conflict { ours, theirs },
-            })
-        });
+            };
+            tickets
+                .into_iter()
+                .zip(event.iter().cycle())
+                .for_each(|(ticket, event)| _ = self.events.send((ticket, event.clone())));
+        }
+        self.queues.borrow_mut().remove(&account);
     }
 
-    fn post(
-        &mut self,
-        account: AccountId,
-        record: Option<Record>,
-        work: impl FnOnce(&mut Store) -> Result<Stored> + Send + 'static,
-    ) {
-        let (events, failed) = (self.events.clone(), move |error| Stored::Failed { account, record, error });
-        self.pending += 1;
-        if self.pending > self.most {
-            events
-                .send(failed(Error::Storage(format!("more than {} calls are waiting for it", self.most))))
-                .ok();
-        } else {
-            self.storage.post(move |store| _ = events.send(work(store).unwrap_or_else(failed)));
+    async fn run(&self, account: AccountId, job: Job) -> Result<Option<Stored>> {
+        let (swap, done, ours): (records::Swapper, fn(_) -> _, _) = match job {
+            Job::Save(record) => (records::save, Stored::Saved, record),
+            Job::Delete(record) => (records::delete, Stored::Deleted, record),
+            Job::Load => {
+                let records = self.storage.read(move |tx| records::load(tx, account)).await?;
+                return Ok(Some(Stored::Loaded(account, records)));
+            }
+            Job::Release(presence) => {
+                return self
+                    .storage
+                    .write(move |tx| sessions::release(tx, account, presence))
+                    .await
+                    .map(|()| None);
+            }
+            Job::AwaitHandover(presence) => {
+                let start = Instant::now();
+                while start.elapsed() < HANDOVER
+                    && self.storage.read(move |tx| sessions::is_held(tx, account, presence)).await?
+                {
+                    sleep(PAUSE).await;
+                }
+                return Ok(None);
+            }
+        };
+        if ours.key.len() > KEY_LIMIT || ours.key.contains('\0') {
+            return Err(Error::Settings(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
         }
+        if ours.bytes.len() > VALUE_LIMIT {
+            return Err(Error::TooLarge { bytes: ours.bytes.len(), limit: VALUE_LIMIT });
+        }
+        let record = ours.clone();
+        Ok(Some(match self.storage.write(move |tx| swap(tx, &record)).await? {
+            Ok(stamp) => {
+                ours.stamp.store(stamp, Ordering::Relaxed);
+                done(ours)
+            }
+            Err(theirs) => Stored::Conflict { ours, theirs },
+        }))
+    }
+}
+
+impl Job {
+    fn record(&self) -> Option<&Record> {
+        if let Self::Save(record) | Self::Delete(record) = self { Some(record) } else { None }
+    }
+
+    fn failure(&self, account: AccountId, error: Error) -> Stored {
+        Stored::Failed { account, record: self.record().cloned(), error }
     }
 }

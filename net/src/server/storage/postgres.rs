@@ -2,23 +2,30 @@ use std::error::Error as _;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use postgres::config::SslMode;
-use postgres::types::private::BytesMut;
-use postgres::types::{IsNull, ToSql, Type, to_sql_checked};
-use postgres::{Client, Config, NoTls};
+use tokio::runtime::Runtime;
+use tokio::task::AbortHandle;
+use tokio_postgres::config::SslMode;
+use tokio_postgres::types::private::BytesMut;
+use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
+use tokio_postgres::{Client, Config, NoTls};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::sql::{Dialect, Row, Sql, Value};
 use crate::{Error, Result, tls};
 
-const TIMEOUT: Duration = Duration::from_secs(5);
+/// For connecting and for each statement, unless the URL has a `connect_timeout`.
+const TIMEOUT: Duration = Duration::from_secs(10);
+const MIGRATION_TIMEOUT: Duration = Duration::from_secs(3600);
 /// After a failure to connect, calls fail at once for this long, so that a queue of them does not wait in turn.
 const REST: Duration = Duration::from_millis(500);
 
 pub(super) struct Postgres {
     config: Config,
-    client: Option<Client>,
+    timeout: Duration,
+    connection: Option<(Client, AbortHandle)>,
     failure: Option<(Instant, Error)>,
+    /// The driver's blocking form has no deadline, and would wait for ever for a server that hangs.
+    runtime: Runtime,
 }
 
 /// The driver logs its parameters' `Debug`.
@@ -28,30 +35,53 @@ impl Postgres {
     pub fn new(url: &str) -> Result<Self> {
         let bad =
             |_| Error::Settings("the database's URL is not like `postgres://user:password@host/name`".into());
-        let mut config: Config = url.parse().map_err(bad)?;
+        // Here `require` verifies, as these two do elsewhere.
+        let url = ["verify-full", "verify-ca"]
+            .iter()
+            .fold(url.to_owned(), |url, mode| url.replace(&format!("sslmode={mode}"), "sslmode=require"));
+        let config: Config = url.parse().map_err(bad)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime =
+            runtime.map_err(|error| Error::System(format!("the database's driver cannot start: {error}")))?;
         let timeout = config.get_connect_timeout().copied().unwrap_or(TIMEOUT);
-        config.connect_timeout(timeout).tcp_user_timeout(2 * timeout).keepalives_idle(timeout);
-        Ok(Self { config, client: None, failure: None })
+        Ok(Self { config, timeout, connection: None, failure: None, runtime })
     }
 
     fn connect(&mut self) -> Result<()> {
         if let Some((_, error)) = self.failure.as_ref().filter(|failure| failure.0.elapsed() < REST) {
             return Err(error.clone());
         }
-        let client = match self.config.get_ssl_mode() {
-            SslMode::Require => self.config.connect(MakeRustlsConnect::new(tls::client_config(&[]))),
-            _ => self.config.connect(NoTls),
+        let connecting = async {
+            Ok(if self.config.get_ssl_mode() == SslMode::Require {
+                let (client, driver) =
+                    self.config.connect(MakeRustlsConnect::new(tls::client_config(&[]))).await?;
+                (client, tokio::spawn(driver).abort_handle())
+            } else {
+                let (client, driver) = self.config.connect(NoTls).await?;
+                (client, tokio::spawn(driver).abort_handle())
+            })
         };
-        let limits =
-            "SET statement_timeout = '30s'; SET lock_timeout = '5s'; SET client_min_messages = warning";
-        let client =
-            client.and_then(|mut client| client.batch_execute(limits).map(|()| client)).map_err(describe);
-        self.client = Some(client.inspect_err(|error| self.failure = Some((Instant::now(), error.clone())))?);
-        Ok(())
+        let connection = self.runtime.block_on(within(self.timeout, connecting)).flatten();
+        self.connection =
+            Some(connection.inspect_err(|error| self.failure = Some((Instant::now(), error.clone())))?);
+        // A transaction that this server gives up on must not keep its locks.
+        let setup = "SET client_min_messages = warning; SET idle_in_transaction_session_timeout = '30s'";
+        self.with_client(self.timeout, async |client| client.batch_execute(setup).await)
     }
 
-    fn client(&mut self) -> Result<&mut Client> {
-        self.client.as_mut().ok_or_else(|| Error::Storage("there is no connection".into()))
+    /// A connection that misses the deadline is in an unknown state, and is dropped.
+    fn with_client<T>(
+        &mut self,
+        limit: Duration,
+        work: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
+    ) -> Result<T> {
+        let (client, _) =
+            self.connection.as_ref().ok_or_else(|| Error::Storage("there is no connection".into()))?;
+        self.runtime.block_on(within(limit, work(client))).inspect_err(|_| self.disconnect()).flatten()
+    }
+
+    fn disconnect(&mut self) {
+        self.connection.take().into_iter().for_each(|(_, driver)| driver.abort());
     }
 }
 
@@ -59,35 +89,39 @@ impl Sql for Postgres {
     /// A connection that has died while it was idle is found out here, before anything depends on it.
     fn begin(&mut self, writes: bool) -> Result<()> {
         let first = if writes { "BEGIN ISOLATION LEVEL READ COMMITTED" } else { "" };
-        self.script(first).or_else(|_| {
-            self.client = None;
-            self.connect().and_then(|()| self.script(first))
+        let start =
+            |own: &mut Self| own.with_client(own.timeout, async |client| client.batch_execute(first).await);
+        start(self).or_else(|_| {
+            self.disconnect();
+            self.connect().and_then(|()| start(self))
         })
     }
 
     fn query(&mut self, statement: &str, parameters: &[Value]) -> Result<Vec<Row>> {
         let parameters = Vec::from_iter(parameters.iter().map(Parameter));
-        let typed = parameters.iter().map(|parameter| {
+        let typed = Vec::from_iter(parameters.iter().map(|parameter| {
             let kind = match parameter.0 {
                 Value::Integer(_) => Type::INT8,
                 Value::Text(_) => Type::TEXT,
                 Value::Bytes(_) => Type::BYTEA,
             };
             (parameter as &(dyn ToSql + Sync), kind)
-        });
-        let cell = |row: &postgres::Row, column: usize| match *row.columns()[column].type_() {
+        }));
+        let cell = |row: &tokio_postgres::Row, column: usize| match *row.columns()[column].type_() {
             Type::TEXT => row.try_get(column).map(Value::Text),
             Type::BYTEA => row.try_get(column).map(Value::Bytes),
             _ => row.try_get(column).map(Value::Integer),
         };
-        let cells =
-            |row: &postgres::Row| (0..row.len()).map(|column| cell(row, column)).collect::<Result<_, _>>();
-        let rows = self.client()?.query_typed(statement, &Vec::from_iter(typed)).map_err(describe)?;
-        rows.iter().map(|row| cells(row).map(Row).map_err(describe)).collect()
+        let cells = |row: &tokio_postgres::Row| {
+            (0..row.len()).map(|column| cell(row, column)).collect::<Result<_, _>>()
+        };
+        self.with_client(self.timeout, async |client| {
+            client.query_typed(statement, &typed).await?.iter().map(|row| cells(row).map(Row)).collect()
+        })
     }
 
     fn script(&mut self, statements: &str) -> Result<()> {
-        self.client()?.batch_execute(statements).map_err(describe)
+        self.with_client(MIGRATION_TIMEOUT, async |client| client.batch_execute(statements).await)
     }
 
     fn dialect(&self) -> Dialect {
@@ -96,13 +130,19 @@ impl Sql for Postgres {
     }
 }
 
-/// The server's detail is left out, since it quotes rows.
-fn describe(error: postgres::Error) -> Error {
-    Error::Storage(match (error.as_db_error(), error.source()) {
-        (Some(refusal), _) => refusal.message().into(),
-        (None, Some(cause)) => format!("{error}: {cause}"),
-        (None, None) => error.to_string(),
-    })
+/// The outer error is the deadline's. Of the server's own, the detail is left out, since it quotes rows.
+async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = Result<T, tokio_postgres::Error>>,
+) -> Result<Result<T>> {
+    let late = |_| Error::Storage(format!("it has not answered for {} seconds", limit.as_secs()));
+    Ok(tokio::time::timeout(limit, work).await.map_err(late)?.map_err(|error| {
+        Error::Storage(match (error.as_db_error(), error.source()) {
+            (Some(refusal), _) => refusal.message().into(),
+            (None, Some(cause)) => format!("{error}: {cause}"),
+            (None, None) => error.to_string(),
+        })
+    }))
 }
 
 impl ToSql for Parameter<'_> {

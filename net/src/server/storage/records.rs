@@ -12,6 +12,8 @@ use crate::{AccountId, Result};
 /// The record's new stamp, or else what is stored in its place.
 pub(super) type Swap = Result<i64, Option<Record>>;
 
+pub(super) type Swapper = fn(&mut Transaction<'_>, &Record) -> Result<Swap>;
+
 pub(super) fn load(tx: &mut Transaction<'_>, account: AccountId) -> Result<Vec<Record>> {
     let rows = sql!(tx, "SELECT name, stamp, data FROM patchlight_records WHERE account = $1", account)?;
     let mut records = Vec::from_iter(rows.iter().map(|row| read(account, row)));

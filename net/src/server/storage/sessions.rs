@@ -24,14 +24,15 @@ pub(in crate::server) fn find(tx: &mut Transaction<'_>, token: Digest) -> Result
     Ok(sql!(tx, owner, token, tx.now)?.first().map(|row| (AccountId(row.integer(0)), is_latest)))
 }
 
-/// Opens or renews a session, and makes it the one that plays. Returns its presence, unless the password has changed.
+/// Opens or renews a session, and makes it the one that plays. Returns its presence, and whether another server has
+/// still to let go; or nothing if the password has changed.
 pub(in crate::server) fn open(
     tx: &mut Transaction<'_>,
     holder: &Holder,
     token: Digest,
     lifetime: Duration,
     reason: Reason,
-) -> Result<Option<i64>> {
+) -> Result<Option<(i64, bool)>> {
     let (id, Some(presence)) = (holder.account.id, displace(tx, holder, reason)?) else { return Ok(None) };
     sql!(tx, "UPDATE patchlight_accounts SET server = $2, session = $3 WHERE id = $1", id, tx.server, token)?;
     let add =
@@ -51,30 +52,43 @@ pub(in crate::server) fn displace(
     tx: &mut Transaction<'_>,
     holder: &Holder,
     reason: Reason,
-) -> Result<Option<i64>> {
+) -> Result<Option<(i64, bool)>> {
     let count = "UPDATE patchlight_accounts SET presence = presence + 1 WHERE id = $1 AND epoch = $2 RETURNING presence, server";
     let rows = sql!(tx, count, holder.account.id, holder.epoch)?;
     let Some((presence, server)) = rows.first().map(|row| (row.integer(0), row.integer(1))) else {
         return Ok(None);
     };
-    if server != 0 && server != tx.server {
+    let is_held = server != 0 && server != tx.server;
+    if is_held {
         let reason = REASONS.iter().position(|&own| own == reason).unwrap_or(0) as i64;
         let tell = "INSERT INTO patchlight_evictions VALUES ($1, $2, $3, $4, $5)";
         sql!(tx, tell, server, holder.account.id, presence, reason, tx.after(EVICTION_LIFETIME))?;
     }
-    Ok(Some(presence))
+    Ok(Some((presence, is_held)))
 }
 
-pub(super) fn has_evictions(tx: &mut Transaction<'_>) -> Result<bool> {
-    Ok(!sql!(tx, "SELECT account FROM patchlight_evictions WHERE server = $1 LIMIT 1", tx.server)?.is_empty())
+/// Lets go of an account whose stay of this presence has ended.
+pub(super) fn release(tx: &mut Transaction<'_>, account: AccountId, presence: i64) -> Result<()> {
+    sql!(tx, "UPDATE patchlight_accounts SET server = 0 WHERE id = $1 AND presence = $2", account, presence)?;
+    let answer = "DELETE FROM patchlight_evictions WHERE server = $1 AND account = $2 AND presence <= $3 + 1";
+    sql!(tx, answer, tx.server, account, presence).map(drop)
 }
 
-pub(super) fn take_evictions(tx: &mut Transaction<'_>) -> Result<Vec<(AccountId, i64, Reason)>> {
-    let rows = sql!(
+/// Whether the server that this presence has displaced has not let go yet.
+pub(super) fn is_held(tx: &mut Transaction<'_>, account: AccountId, presence: i64) -> Result<bool> {
+    Ok(!sql!(
         tx,
-        "DELETE FROM patchlight_evictions WHERE server = $1 RETURNING account, presence, reason",
-        tx.server
-    )?;
+        "SELECT server FROM patchlight_evictions WHERE account = $1 AND presence = $2",
+        account,
+        presence
+    )?
+    .is_empty())
+}
+
+/// The players of this server who have logged in to others, or have been changed there.
+pub(in crate::server) fn evictions(tx: &mut Transaction<'_>) -> Result<Vec<(AccountId, i64, Reason)>> {
+    let rows =
+        sql!(tx, "SELECT account, presence, reason FROM patchlight_evictions WHERE server = $1", tx.server)?;
     let reason = |stored: i64| *REASONS.get(stored as usize).unwrap_or(&REASONS[0]);
     Ok(rows.iter().map(|row| (AccountId(row.integer(0)), row.integer(1), reason(row.integer(2)))).collect())
 }

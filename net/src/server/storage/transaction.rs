@@ -1,6 +1,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::migrations::{MIGRATIONS, migrate};
 use super::sql::{Row, Sql, Value};
@@ -10,11 +10,16 @@ use crate::server::settings::Place;
 use crate::token::random;
 use crate::{Error, Result};
 
+/// A server that nobody asks to write counts as healthy again after this long.
+const WRITE_MEMORY: Duration = Duration::from_secs(30);
+
 /// One connection to the database.
 pub(super) struct Store {
     sql: Box<dyn Sql>,
     server: i64,
     pub is_up: Arc<AtomicBool>,
+    /// When the last write has failed, if it has. A full database can still be read.
+    failed_write: Option<Instant>,
 }
 
 pub(in crate::server) struct Transaction<'a> {
@@ -42,7 +47,7 @@ impl Store {
                 return Err(Error::Settings(format!("the database's URL {problem}")));
             }
         };
-        let mut store = Self { sql, server: stamp(), is_up: Arc::new(true.into()) };
+        let mut store = Self { sql, server: stamp(), is_up: Arc::new(true.into()), failed_write: None };
         store.write(|tx| migrate(tx, MIGRATIONS)).map(|()| store)
     }
 
@@ -72,16 +77,20 @@ impl Store {
             .and_then(|value| Ok(if writes { tx.query("COMMIT", &[]).map(|_| value)? } else { value }));
         let failure = tx.failure;
         if outcome.is_err() && writes {
-            self.sql.script("ROLLBACK").ok();
+            self.sql.query("ROLLBACK", &[]).ok();
+        }
+        if writes && (failure.is_some() || outcome.is_ok()) {
+            self.failed_write = failure.as_ref().map(|_| Instant::now());
         }
         self.report(failure.as_ref());
         outcome
     }
 
     fn report(&self, failure: Option<&Error>) {
-        match (self.is_up.swap(failure.is_none(), Ordering::Relaxed), failure) {
+        let is_up = failure.is_none() && self.failed_write.is_none_or(|time| time.elapsed() > WRITE_MEMORY);
+        match (self.is_up.swap(is_up, Ordering::Relaxed), failure) {
             (true, Some(error)) => tracing::error!("{error}"),
-            (false, None) => tracing::info!("the database answers again"),
+            (false, None) if is_up => tracing::info!("the database answers again"),
             _ => {}
         }
     }

@@ -61,7 +61,12 @@ impl Player {
             let Some(way) = Some(tried).filter(|&tried| tried < 4).or_else(|| way_onward(&map, &here)) else {
                 break;
             };
-            self.push(MOVES[way])?;
+            // At the top of a page, up first scrolls to what is above the widget.
+            for _ in 0..if MOVES[way] == Button::PAD_UP { 3 } else { 1 } {
+                if self.focused()? == here {
+                    self.push(MOVES[way])?;
+                }
+            }
             let there = self.focused()?;
             let known = map.entry(here).or_default();
             known.resize(known.len().max(way + 1), String::new());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use patchlight::net::server::{Context, PlayerId, Record, Room, Stored};
+use patchlight::net::server::{Context, PlayerId, Record, Room, Stored, Ticket};
 use patchlight::net::{Disconnect, EntityId};
 use patchlight::prelude::{Vec2, vec2};
 
@@ -30,7 +30,7 @@ impl Room for Field {
         cx.broadcast(Line { from: String::new(), text: format!("{} has come.", cx.name(player)) });
     }
 
-    fn stored(&mut self, cx: &mut Context<Meadow>, event: Stored) {
+    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) {
         match event {
             Stored::Loaded(account, mut records) => {
                 let Some(player) = cx.player(account) else { return };

@@ -37,7 +37,7 @@ fn a_player_registers_walks_and_talks_and_stands_there_again_after_a_restart() -
         let server = Server::start(settings, Field::default())?;
         let mut guest = Client::<Meadow>::local(&server, ClientSettings::default());
         guest.log_in_as_guest();
-        Result::Ok((server, guest))
+        Ok::<_, Error>((server, guest))
     };
     let ada = |guest: &mut Client<Meadow>| {
         guest.poll();

@@ -9,7 +9,7 @@ CREATE TABLE patchlight_accounts (
     password TEXT NOT NULL,
     -- Counts the changes of the password.
     epoch BIGINT NOT NULL DEFAULT 0,
-    -- Counts the logins. The last was with this session, on this server.
+    -- Counts the logins. The last was with this session, on this server, which is 0 once that has saved its last.
     presence BIGINT NOT NULL DEFAULT 0,
     session BYTEA,
     server BIGINT NOT NULL DEFAULT 0,
@@ -30,12 +30,10 @@ CREATE TABLE patchlight_devices (
     PRIMARY KEY (account, token)
 );
 
--- A token that was mailed: to register if it has a name, and otherwise to reset a password.
+-- A token that was mailed: to reset the password of its account, or with 0 to register.
 CREATE TABLE patchlight_letters (
     token BYTEA PRIMARY KEY,
     email TEXT NOT NULL,
-    name TEXT NOT NULL,
-    -- The guest who registers, or the account to reset, or 0.
     account BIGINT NOT NULL,
     expires BIGINT NOT NULL
 );
@@ -48,6 +46,7 @@ CREATE TABLE patchlight_throttles (
 );
 
 -- Word to a server that its player has logged in elsewhere, or has been changed there.
+-- That server deletes it once it has saved its last.
 CREATE TABLE patchlight_evictions (
     server BIGINT NOT NULL,
     account BIGINT NOT NULL,
@@ -56,6 +55,7 @@ CREATE TABLE patchlight_evictions (
     expires BIGINT NOT NULL
 );
 CREATE INDEX patchlight_evictions_server ON patchlight_evictions (server);
+CREATE INDEX patchlight_evictions_account ON patchlight_evictions (account);
 
 CREATE TABLE patchlight_records (
     account BIGINT NOT NULL REFERENCES patchlight_accounts ON DELETE CASCADE,
