@@ -180,8 +180,9 @@ impl<P: Protocol> Client<P> {
         self.transmit(Instant::now());
         if let (Line::Up(link, Stage::Ready), Some(Stay { reliable, .. })) = (&mut self.line, &mut self.stay)
         {
-            std::iter::from_fn(|| reliable.write())
-                .for_each(|data| link.send(0, Some(data.into()), self.now));
+            while !reliable.is_written() {
+                reliable.write(|parts| link.send_parts(parts, self.now));
+            }
         }
         if let Line::Up(link, _) = &mut self.line {
             link.close(&Reason::Left.into());

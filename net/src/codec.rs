@@ -8,6 +8,7 @@ mod reader;
 mod values;
 
 pub use std::boxed::Box;
+use std::cell::Cell;
 pub use std::default::Default;
 pub use std::option::Option;
 pub use std::string::String;
@@ -22,6 +23,9 @@ pub use crate::{
     __enumeration as enumeration, __field as field, __inline as inline, __member as member,
     __structure as structure, __table as table, __union as union,
 };
+
+/// A builder that has held more is not kept.
+const SPARE_BYTES: usize = 16 << 10;
 
 pub type Result<T> = std::result::Result<T, BadMessage>;
 pub type Builder = FlatBufferBuilder<'static>;
@@ -60,21 +64,25 @@ pub trait Field: Sized {
 impl<T: Value> Field for T {
     type Ready = T::Ready;
 
+    #[inline]
     fn get(table: &mut Table<'_, '_>, slot: u16) -> Result<Option<Self>> {
         table.locate(slot)?.map(|at| T::read(table.reader, at)).transpose()
     }
 
+    #[inline]
     fn ready(&self, builder: &mut Builder) -> T::Ready {
         self.prepare(builder)
     }
 
     /// Defaults are written too: a state then keeps its layout from tick to tick, which its deltas rely on.
+    #[inline]
     fn put(ready: T::Ready, builder: &mut Builder, slot: u16) {
         builder.push_slot_always(4 + 2 * slot, ready);
     }
 }
 
 /// Writes what a field points to, and returns the step that puts it in its table.
+#[inline]
 pub fn stage<T: Field>(
     value: Option<&T>,
     builder: &mut Builder,
@@ -84,6 +92,7 @@ pub fn stage<T: Field>(
     move |builder| ready.into_iter().for_each(|ready| T::put(ready, builder, slot))
 }
 
+#[inline]
 pub fn write_table(builder: &mut Builder, fields: impl FnOnce(&mut Builder)) -> Offset {
     let start = builder.start_table();
     fields(builder);
@@ -91,18 +100,30 @@ pub fn write_table(builder: &mut Builder, fields: impl FnOnce(&mut Builder)) -> 
 }
 
 pub fn encode(root: impl FnOnce(&mut Builder) -> Offset) -> Vec<u8> {
-    let mut builder = Builder::with_capacity(256);
+    encode_for(root, <[u8]>::to_vec)
+}
+
+/// Lends the bytes.
+pub(crate) fn encode_for<T>(root: impl FnOnce(&mut Builder) -> Offset, take: impl FnOnce(&[u8]) -> T) -> T {
+    // A new builder would allocate three times, which is most of what a small message costs.
+    thread_local!(static SPARE: Cell<Option<Box<Builder>>> = const { Cell::new(None) });
+    let mut builder = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
     let root = root(&mut builder);
     builder.finish_minimal(root);
-    let (mut bytes, start) = builder.collapse();
-    bytes.drain(..start);
-    bytes
+    let taken = take(builder.finished_data());
+    if builder.finished_data().len() <= SPARE_BYTES {
+        builder.reset();
+        SPARE.try_with(|spare| spare.set(Some(builder))).ok();
+    }
+    taken
 }
 
 pub fn default<T: Default>() -> T {
     T::default()
 }
 
-pub fn bad<T>(problem: impl Into<String>) -> Result<T> {
-    Err(BadMessage::new(problem))
+#[cold]
+#[inline(never)]
+pub fn bad<T>(problem: impl std::fmt::Display) -> Result<T> {
+    Err(BadMessage::new(problem.to_string()))
 }

@@ -84,7 +84,7 @@ impl Frames {
         Ok(Some(match header.opcode {
             OpCode::Control(Control::Close) => Frame::Close,
             OpCode::Control(Control::Ping) => {
-                self.write(OpCode::Control(Control::Pong), &payload);
+                self.write(OpCode::Control(Control::Pong), &[&payload]);
                 Frame::Other(length)
             }
             OpCode::Control(_) => Frame::Other(length),
@@ -103,27 +103,31 @@ impl Frames {
         }))
     }
 
-    pub fn send(&mut self, message: &[u8]) {
-        self.write(OpCode::Data(Data::Binary), message);
+    /// Sends one message that is made of these parts.
+    pub fn send(&mut self, parts: &[&[u8]]) {
+        self.write(OpCode::Data(Data::Binary), parts);
     }
 
     pub fn close(&mut self) {
-        self.write(OpCode::Control(Control::Close), &1000_u16.to_be_bytes());
+        self.write(OpCode::Control(Control::Close), &[&1000_u16.to_be_bytes()]);
     }
 
-    fn write(&mut self, opcode: OpCode, payload: &[u8]) {
+    fn write(&mut self, opcode: OpCode, parts: &[&[u8]]) {
         // A mask keeps a page's script from choosing the bytes that a proxy sees. No such script runs here.
         let key = (self.side == Side::Client).then(|| fastrand::u32(..).to_le_bytes());
         let bytes = &mut self.outgoing.bytes;
         let header = FrameHeader { opcode, mask: key, ..FrameHeader::default() };
-        header.format(payload.len() as u64, bytes).expect("a vector takes any bytes");
+        header
+            .format(parts.iter().map(|part| part.len() as u64).sum(), bytes)
+            .expect("a vector takes any bytes");
         let start = bytes.len();
-        bytes.extend_from_slice(payload);
+        parts.iter().for_each(|part| bytes.extend_from_slice(part));
         mask(&mut bytes[start..], key);
     }
 }
 
 impl Queue {
+    #[inline]
     pub fn front(&self) -> &[u8] {
         &self.bytes[self.start..]
     }
@@ -131,7 +135,8 @@ impl Queue {
     pub fn take(&mut self, count: usize) {
         self.start += count;
         if self.start >= self.front().len() {
-            self.bytes.drain(..std::mem::take(&mut self.start));
+            let start = std::mem::take(&mut self.start);
+            if start == self.bytes.len() { self.bytes.clear() } else { drop(self.bytes.drain(..start)) }
         }
         if self.bytes.is_empty() && self.bytes.capacity() > KEPT_BYTES {
             self.bytes = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::BadMessage;
-use crate::wire::Data;
+use crate::wire::data_head;
 
 /// What a message weighs besides its payload.
 const BOOKKEEPING: usize = 64;
@@ -36,15 +36,15 @@ impl Reliable {
         self.written == self.outbox.len()
     }
 
-    /// The next that the present connection has not had.
-    pub fn write(&mut self) -> Option<Data> {
-        let (request, payload) = self.outbox.get(self.written)?;
-        self.written += 1;
-        Some(Data {
-            sequence: self.confirmed + self.written as u64,
-            request: *request,
-            payload: payload.to_vec(),
-        })
+    /// Gives the envelope of the next that the present connection has not had, in two parts.
+    pub fn write(&mut self, send: impl FnOnce(&[&[u8]])) {
+        if let Some((request, payload)) = self.outbox.get(self.written) {
+            (self.written, self.told) = (self.written + 1, self.received);
+            send(&[
+                &data_head(self.told, self.confirmed + self.written as u64, *request, payload.len()),
+                payload,
+            ]);
+        }
     }
 
     /// Starts over with all that is not confirmed, for a new connection.

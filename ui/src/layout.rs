@@ -42,7 +42,7 @@ pub(crate) fn commit(tree: &mut Tree, fonts: &Fonts, has_new_fonts: bool) -> Dam
         }
         let has_left_the_flow = |&child: &Slot| nodes[child].floats() != nodes[child].earlier.floats();
         let is_regrouped =
-            node.children != node.earlier_children || node.children.iter().any(has_left_the_flow);
+            !node.children.iter().eq(&node.earlier_children) || node.children.iter().any(has_left_the_flow);
         if is_regrouped {
             let in_flow = node.children.iter().map(|&child| &nodes[child]).filter(|child| !child.floats());
             taffy.set_children(node.layout, &Vec::from_iter(in_flow.map(|child| child.layout))).ok();

@@ -62,16 +62,19 @@ impl Link {
     }
 
     pub fn send(&mut self, ack: u64, body: Option<Body>, now: Instant) {
-        let bytes = Envelope { ack, body }.encode();
-        self.pace.spend(cost(bytes.len()));
+        Envelope { ack, body }.encode_for(|bytes| self.send_parts(&[bytes], now));
+    }
+
+    pub fn send_parts(&mut self, parts: &[&[u8]], now: Instant) {
+        self.pace.spend(cost(parts.iter().map(|part| part.len()).sum()));
         self.spoke = now;
-        self.leaving.hold(bytes, now);
+        if self.leaving.is_none() { self.frames.send(parts) } else { self.leaving.hold(parts.concat(), now) }
     }
 
     /// A failure to write is not reported: the reason is found by reading.
     pub fn flush(&mut self, now: Instant, figures: &mut Figures) {
         while let Some(bytes) = self.leaving.release(now) {
-            self.frames.send(&bytes);
+            self.frames.send(&[&bytes]);
         }
         while !self.frames.outgoing.front().is_empty() {
             let Ok(count @ 1..) = self.stream.write(self.frames.outgoing.front()) else { break };
@@ -89,7 +92,7 @@ impl Link {
     pub fn close(&mut self, why: &Disconnect) {
         let now = Instant::now();
         self.send(0, Some(why.to_wire()), now);
-        self.leaving.held.drain(..).for_each(|(_, bytes)| self.frames.send(&bytes));
+        self.leaving.held.drain(..).for_each(|(_, bytes)| self.frames.send(&[&bytes]));
         self.frames.close();
         self.flush(now, &mut Figures::default());
     }
@@ -139,8 +142,13 @@ impl Link {
 }
 
 impl Lag {
+    fn is_none(&self) -> bool {
+        self.delay.is_zero() && self.jitter.is_zero()
+    }
+
     fn hold(&mut self, bytes: Vec<u8>, now: Instant) {
-        self.held.push_back((now + self.delay + self.jitter.mul_f64(fastrand::f64()), bytes));
+        let due = if self.is_none() { now } else { now + self.delay + self.jitter.mul_f64(fastrand::f64()) };
+        self.held.push_back((due, bytes));
     }
 
     fn release(&mut self, now: Instant) -> Option<Vec<u8>> {

@@ -65,7 +65,7 @@ impl<P: Protocol> Client<P> {
             }
             while let Some(own) = reliable.as_mut().filter(|own| !own.is_written() && link.pace.has_some(now))
             {
-                link.send(own.ack(), own.write().map(Into::into), now);
+                own.write(|parts| link.send_parts(parts, now));
             }
             let is_written = reliable.as_ref().is_none_or(|own| own.is_written());
             let is_due = |pending: &&mut super::Pending| !pending.is_sent && pending.due <= now && is_written;

@@ -125,7 +125,7 @@ macro_rules! __enumeration {
             fn unpack(bytes: &[u8]) -> $crate::codec::Result<Self> {
                 match <$number as $crate::codec::Inline>::unpack(bytes)? {
                     $($value => Ok(Self::$variant),)*
-                    other => $crate::codec::bad(format!("{other} is no `{}`", stringify!($name))),
+                    other => $crate::codec::bad(format_args!("{other} is no `{}`", stringify!($name))),
                 }
             }
 
@@ -157,7 +157,7 @@ macro_rules! __union {
                 match <u8 as $crate::codec::Field>::get(table, slot)?.unwrap_or(0) {
                     0 => Ok(None),
                     $($tag => Ok($crate::codec::Field::get(table, slot + 1)?.map(Self::$variant)),)*
-                    other => $crate::codec::bad(format!("{other} is no member of `{}`", stringify!($name))),
+                    other => $crate::codec::bad(format_args!("{other} is no member of `{}`", stringify!($name))),
                 }
             }
 

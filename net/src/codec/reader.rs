@@ -21,24 +21,29 @@ pub struct Table<'r, 'a> {
 }
 
 impl<'a> Reader<'a> {
+    #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, budget: bytes.len().saturating_mul(GROWTH_LIMIT), depth: 0 }
     }
 
+    #[inline]
     pub fn bytes(&self, at: usize, length: usize) -> Result<&'a [u8]> {
         match self.bytes.get(at..).and_then(|rest| rest.get(..length)) {
             Some(bytes) => Ok(bytes),
-            None => {
-                bad(format!("{length} bytes at {at} lie outside the {} that there are", self.bytes.len()))
-            }
+            None => bad(format_args!(
+                "{length} bytes at {at} lie outside the {} that there are",
+                self.bytes.len()
+            )),
         }
     }
 
+    #[inline]
     pub fn inline<T: Inline>(&self, at: usize) -> Result<T> {
         T::unpack(self.bytes(at, T::SIZE)?)
     }
 
     /// Follows an offset to a vector. Returns where its items start, and how many there are.
+    #[inline]
     pub fn vector(&mut self, at: usize, item_size: usize) -> Result<(usize, usize)> {
         let start = self.follow(at)?;
         let count = self.inline::<u32>(start)? as usize;
@@ -47,17 +52,18 @@ impl<'a> Reader<'a> {
     }
 
     /// Follows an offset to a table, and reads its fields.
+    #[inline]
     pub fn table<T>(&mut self, at: usize, read: impl FnOnce(&mut Table<'_, 'a>) -> Result<T>) -> Result<T> {
         let start = self.follow(at)?;
         let Ok(layout) = usize::try_from(start as i64 - i64::from(self.inline::<i32>(start)?)) else {
-            return bad(format!("the table at {start} has its layout outside the buffer"));
+            return bad(format_args!("the table at {start} has its layout outside the buffer"));
         };
         let length = usize::from(self.inline::<u16>(layout)?);
         let Some(slots) = self.bytes(layout, length)?.get(4..).filter(|_| length % 2 == 0) else {
-            return bad(format!("the table at {start} has a layout of {length} bytes"));
+            return bad(format_args!("the table at {start} has a layout of {length} bytes"));
         };
         if self.depth == DEPTH_LIMIT {
-            return bad(format!("tables are nested more than {DEPTH_LIMIT} deep"));
+            return bad(format_args!("tables are nested more than {DEPTH_LIMIT} deep"));
         }
         self.spend(4)?;
         self.depth += 1;
@@ -66,13 +72,15 @@ impl<'a> Reader<'a> {
         value
     }
 
+    #[inline]
     fn follow(&self, at: usize) -> Result<usize> {
         Ok(at.saturating_add(self.inline::<u32>(at)? as usize))
     }
 
+    #[inline]
     fn spend(&mut self, bytes: usize) -> Result<()> {
         let Some(left) = self.budget.checked_sub(bytes) else {
-            return bad(format!("it stands for more than {GROWTH_LIMIT} times its size"));
+            return bad(format_args!("it stands for more than {GROWTH_LIMIT} times its size"));
         };
         self.budget = left;
         Ok(())
@@ -81,6 +89,7 @@ impl<'a> Reader<'a> {
 
 impl Table<'_, '_> {
     /// Where a field is, if it is there.
+    #[inline]
     pub fn locate(&mut self, slot: u16) -> Result<Option<usize>> {
         let entry = self.slots.as_chunks().0.get(usize::from(slot));
         match entry.map_or(0, |&bytes| u16::from_le_bytes(bytes)) {

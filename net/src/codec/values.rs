@@ -22,14 +22,17 @@ impl<T: Inline> Push for Packed<T> {
     type Output = T;
 
     #[expect(unsafe_code, reason = "the trait declares it so; its body does nothing unsafe")]
+    #[inline]
     unsafe fn push(&self, bytes: &mut [u8], _: usize) {
         self.0.pack(bytes);
     }
 
+    #[inline]
     fn size() -> usize {
         T::SIZE
     }
 
+    #[inline]
     fn alignment() -> PushAlignment {
         PushAlignment::new(T::ALIGNMENT)
     }
@@ -41,10 +44,12 @@ macro_rules! numbers {
             const SIZE: usize = size_of::<Self>();
             const ALIGNMENT: usize = Self::SIZE;
 
+            #[inline]
             fn unpack(bytes: &[u8]) -> Result<Self> {
                 Ok(Self::from_le_bytes(std::array::from_fn(|index| bytes[index])))
             }
 
+            #[inline]
             fn pack(self, bytes: &mut [u8]) {
                 bytes[..Self::SIZE].copy_from_slice(&self.to_le_bytes());
             }
@@ -59,10 +64,12 @@ impl Inline for bool {
     const SIZE: usize = 1;
     const ALIGNMENT: usize = 1;
 
+    #[inline]
     fn unpack(bytes: &[u8]) -> Result<Self> {
         Ok(bytes[0] != 0)
     }
 
+    #[inline]
     fn pack(self, bytes: &mut [u8]) {
         bytes[0] = self.into();
     }
@@ -72,18 +79,22 @@ impl Inline for bool {
 impl Value for u8 {
     type Ready = Self;
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, at: usize) -> Result<Self> {
         reader.inline(at)
     }
 
+    #[inline]
     fn prepare(&self, _: &mut Builder) -> Self {
         *self
     }
 
+    #[inline]
     fn read_all(reader: &mut Reader<'_>, at: usize, count: usize) -> Result<Vec<Self>> {
         Ok(reader.bytes(at, count)?.to_vec())
     }
 
+    #[inline]
     fn prepare_all(all: &[Self], builder: &mut Builder) -> Offset {
         Offset::new(builder.create_byte_string(all).value())
     }
@@ -92,11 +103,13 @@ impl Value for u8 {
 impl Value for String {
     type Ready = Offset;
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, at: usize) -> Result<Self> {
         let (start, length) = reader.vector(at, 1)?;
         Self::decode(reader.bytes(start, length)?)
     }
 
+    #[inline]
     fn prepare(&self, builder: &mut Builder) -> Offset {
         Offset::new(builder.create_string(self).value())
     }
@@ -105,11 +118,13 @@ impl Value for String {
 impl<T: Value> Value for Vec<T> {
     type Ready = Offset;
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, at: usize) -> Result<Self> {
         let (start, count) = reader.vector(at, T::Ready::size())?;
         T::read_all(reader, start, count)
     }
 
+    #[inline]
     fn prepare(&self, builder: &mut Builder) -> Offset {
         T::prepare_all(self, builder)
     }
@@ -119,10 +134,12 @@ impl<T: Value> Value for Vec<T> {
 impl<T: Value> Value for Box<T> {
     type Ready = T::Ready;
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, at: usize) -> Result<Self> {
         T::read(reader, at).map(Box::new)
     }
 
+    #[inline]
     fn prepare(&self, builder: &mut Builder) -> T::Ready {
         T::prepare(self, builder)
     }

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-pub(super) use self::link::LinkId;
+pub(super) use self::link::{LinkId, Stream};
 pub(super) use self::state::Core;
 use super::accounts::Desk;
 use super::{PlayerId, Stored, Ticket};

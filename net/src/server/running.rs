@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::task::{LocalSet, spawn_local};
+use tokio::task::{LocalSet, spawn_local, unconstrained};
 use tokio::time::{sleep, sleep_until};
 
 use super::ServerSettings;
@@ -61,7 +61,7 @@ pub(super) fn run(
         address.inspect(|address| tracing::info!("listening on {address}"));
         ready.send(address).ok();
 
-        tick_until(&hub, &stop).await;
+        spawn_local(tick_until(hub.clone(), stop)).await.ok();
         listening.iter().chain(&chores).for_each(|task| task.abort());
         close(&hub).await
     })
@@ -78,8 +78,7 @@ fn listen(address: SocketAddr) -> Result<TcpListener> {
     listener.map_err(|error| Error::System(format!("cannot listen on {address}: {error}")))
 }
 
-/// It is the thread's main future, so a tick that is due does not queue behind the sockets.
-async fn tick_until(hub: &Shared, stop: &Notify) {
+async fn tick_until(hub: Shared, stop: Rc<Notify>) {
     let (period, mut due) = (hub.borrow().core.period(), Instant::now());
     loop {
         due += period;
@@ -93,10 +92,11 @@ async fn tick_until(hub: &Shared, stop: &Notify) {
             due += period * behind;
             hub.borrow_mut().core.metrics.skipped_ticks += u64::from(behind);
         }
-        hub.borrow_mut().tick(due);
-        // A new task runs after all those that the tick has woken.
-        spawn_local(async {}).await.ok();
+        // tokio would otherwise let it write to only some sockets at a time.
+        unconstrained(async { hub.borrow_mut().tick(due) }).await;
         hub.borrow_mut().core.metrics.time_tick(due.elapsed());
+        // Even if the next tick is due already, the sockets get their turn.
+        tokio::task::yield_now().await;
     }
 }
 

@@ -8,22 +8,18 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
+use tokio::io::DuplexStream;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout_at;
 use tokio_rustls::TlsAcceptor;
 
 use super::ServerSettings;
 use super::addresses::{Census, Networks, Seat};
-use super::hub::Shared;
+use super::hub::{Shared, Stream};
 use crate::{Reason, Result};
 
 /// Connections past the limits that are kept just long enough to be told so, in all and for one sender.
 const TURNED_AWAY: [usize; 2] = [256, 16];
-
-pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Unpin> Stream for T {}
 
 pub(super) struct Sockets {
     hub: Shared,
@@ -119,13 +115,13 @@ impl Sockets {
     async fn speak(&self, stream: Box<dyn Stream>, address: IpAddr, accepted: Instant, has_seat: bool) {
         let link = {
             let hub = &mut *self.hub.borrow_mut();
-            let link = hub.core.connect(address.into(), accepted);
+            let link = hub.core.connect(stream, address.into(), accepted);
             if hub.is_closing || !has_seat {
                 hub.core
                     .hang_up(link, if hub.is_closing { Reason::ShuttingDown } else { Reason::Full }.into());
             }
             link
         };
-        self.pump(link, stream).await;
+        self.pump(link).await;
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use self::survey::Sight;
-pub(super) use self::survey::Survey;
+pub(super) use self::survey::{Found, Survey};
 pub(super) use self::view::View;
 use crate::{EntityId, State, delta};
 

@@ -32,6 +32,13 @@ pub(crate) struct Glyph {
     pub(super) is_slanted: bool,
 }
 
+impl Glyph {
+    /// A number that is cheap to get, and that few glyphs of one text share.
+    pub fn hint(&self) -> usize {
+        self.index.into()
+    }
+}
+
 /// All that the picture of a glyph depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {

@@ -22,7 +22,10 @@ impl Hand {
             if !self.can_reach(tree, holder) {
                 return;
             }
-            if let Some(next) = neighbour(tree, from, holder, direction) {
+            if let Some(next) = [false, true]
+                .into_iter()
+                .find_map(|hidden_too| neighbour(tree, from, holder, direction, hidden_too))
+            {
                 return self.move_focus(tree, chosen_tab(tree, from, next).unwrap_or(next));
             }
             let node = &tree[holder];
@@ -44,7 +47,7 @@ fn chosen_tab(tree: &Tree, from: Slot, next: Slot) -> Option<Slot> {
 }
 
 /// Of the nearest line of stops in that direction, the one that is most straight ahead. So no line is ever skipped.
-fn neighbour(tree: &Tree, from: Slot, holder: Slot, direction: Vec2) -> Option<Slot> {
+fn neighbour(tree: &Tree, from: Slot, holder: Slot, direction: Vec2, hidden_too: bool) -> Option<Slot> {
     let along = usize::from(direction.y != 0.0);
     let (across, sign, start) = (1 - along, direction[along], footprint(tree, from));
     // The near and the far edge, as they lie in that direction.
@@ -56,7 +59,9 @@ fn neighbour(tree: &Tree, from: Slot, holder: Slot, direction: Vec2) -> Option<S
     let leads_that_way = along == 1 || geometry.flow != Flow::Column;
 
     let stops = tree.within(holder).iter().copied().filter(|&slot| slot != from && tree[slot].is_focusable);
-    let placed = stops.map(|slot| (slot, seen_from(tree, holder, slot))).filter(|(_, rect)| !rect.is_empty());
+    let placed = stops
+        .map(|slot| (slot, seen_from(tree, holder, slot, hidden_too)))
+        .filter(|(_, rect)| !rect.is_empty());
     let ahead: Vec<_> = placed.filter(|&(_, rect)| edges(rect)[0] >= edges(start)[1] - SLACK).collect();
     // Sideways, what is level with it comes before what is nearer.
     let is_level = |&&(_, rect): &&(Slot, Rect)| aside(rect) < 0.0;
@@ -73,8 +78,13 @@ fn neighbour(tree: &Tree, from: Slot, holder: Slot, direction: Vec2) -> Option<S
 }
 
 /// What the boxes between the holder and an element leave of it. The holder itself will scroll to it.
-fn seen_from(tree: &Tree, holder: Slot, slot: Slot) -> Rect {
+///
+/// With `hidden_too`, one that is scrolled out of sight counts as being where its view is.
+fn seen_from(tree: &Tree, holder: Slot, slot: Slot, hidden_too: bool) -> Rect {
     let between = tree.holders(slot).skip(1).take_while(|&outer| outer != holder).map(|outer| &tree[outer]);
     let cutting = between.filter(|outer| outer.spec.geometry.scrolls.any() || outer.spec.geometry.clips);
-    cutting.fold(footprint(tree, slot), |rect, outer| rect.overlap(outer.rect))
+    cutting.fold(footprint(tree, slot), |rect, outer| {
+        let left = rect.overlap(outer.rect);
+        if left.is_empty() && hidden_too && outer.spec.geometry.scrolls.any() { outer.rect } else { left }
+    })
 }

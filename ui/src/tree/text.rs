@@ -14,6 +14,8 @@ pub(crate) struct Text {
     pub corner: Vec2,
     /// The width that the block is laid out in.
     width: Option<f32>,
+    /// Its size there.
+    size: Vec2,
 }
 
 impl Text {
@@ -40,8 +42,9 @@ impl Text {
         let Some(block) = &mut self.block else { return Vec2::ZERO };
         if self.width.replace(width) != Some(width) {
             Arc::make_mut(block).set_width(width + SLACK);
+            self.size = block.size();
         }
-        block.size()
+        self.size
     }
 }
 

@@ -27,8 +27,8 @@ impl Ui {
         self.open_tree();
         let id = self.identify(parent, role, label, key, Location::caller());
         let slot = self.tree.find(id).unwrap_or_else(|| self.tree.add(id, role, label));
-        self.adopt(parent, slot, label);
         self.tree[slot].is_keyed = key.is_some();
+        self.adopt(parent, slot, label);
         Element { ui: self, slot }
     }
 
@@ -91,7 +91,8 @@ impl Ui {
         let node = &mut self.tree[slot];
         node.renew(frame);
         (node.parent, node.position, node.age) = (parent, position, node.age + self.delta);
-        if node.label != label {
+        // Any other label would have given another id.
+        if node.is_keyed && node.label != label {
             label.clone_into(&mut node.label);
         }
         if let Some(state) = inherited {

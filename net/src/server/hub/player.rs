@@ -39,8 +39,8 @@ impl Player {
     }
 
     pub(super) fn flush_up_to(&mut self, backlog: usize, link: &mut Link) {
-        while let Some(data) = (link.backlog() < backlog).then(|| self.reliable.write()).flatten() {
-            link.send(self.reliable.ack(), Some(data.into()));
+        while link.backlog() < backlog && !self.reliable.is_written() {
+            self.reliable.write(|parts| link.send_parts(parts));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
-use super::link::{Link, LinkId, Stage};
+use super::link::{Link, LinkId, Stage, Stream};
 use super::player::Player;
 use crate::bucket::Bucket;
 use crate::frames::{Frames, Side};
@@ -71,9 +71,10 @@ impl Core {
         self.last_id
     }
 
-    pub fn connect(&mut self, sender: Sender, accepted: Instant) -> LinkId {
+    pub fn connect(&mut self, stream: Box<dyn Stream>, sender: Sender, accepted: Instant) -> LinkId {
         let (id, limits) = (self.next_id(), &self.settings.limits);
         let link = Link {
+            stream,
             frames: Frames::new(Side::Server, limits.message_bytes + OVERHEAD),
             waker: None,
             sender,

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::link::Stage;
 use super::{Core, Hub};
 use crate::server::PlayerId;
-use crate::server::world::Survey;
-use crate::wire::micros;
+use crate::server::world::{Found, Survey};
+use crate::wire::{Body, Envelope, Snapshot, micros};
 use crate::{Disconnect, EntityId, Reason};
 
 /// A client with more than this unsent gets no snapshot, and its next one covers the gap.
@@ -72,18 +72,24 @@ impl Hub {
 
 impl Core {
     pub fn publish(&mut self, survey: &Survey<'_>, avatars: &BTreeMap<PlayerId, EntityId>) {
-        let mut found = Vec::new();
+        let (mut found, mut snapshot) = (Found::default(), Snapshot::default());
         for (id, player) in &mut self.players {
             let Some(link) = player.link.ok().and_then(|link| self.links.get_mut(&link)) else { continue };
+            (snapshot.server_micros, snapshot.input) = (micros(self.tick_time), player.inputs.done);
             if link.backlog() > BACKLOG_LIMIT {
                 self.metrics.skipped_snapshots += 1;
-            } else if let Some(mut snapshot) =
-                player.view.update(survey, avatars.get(id).copied(), player.inputs.done, &mut found)
-            {
-                snapshot.server_micros = micros(self.tick_time);
-                link.send(player.reliable.ack(), Some(snapshot.into()));
+            } else if player.view.update(survey, avatars.get(id).copied(), &mut found, &mut snapshot) {
+                let envelope = Envelope { ack: player.reliable.ack(), body: Some(snapshot.into()) };
+                envelope.encode_for(|bytes| link.frames.send(&[bytes]));
                 self.metrics.snapshots += 1;
+                // The next one is built in the same vectors.
+                snapshot =
+                    if let Some(Body::Snapshot(sent)) = envelope.body { sent } else { Snapshot::default() };
             }
+        }
+        // Apart from the loop above, whose data each call of the system would push out of the cache.
+        for link in self.links.values_mut().filter(|link| link.backlog() > 0) {
+            link.write_now(&mut self.metrics.bytes_sent);
         }
     }
 }

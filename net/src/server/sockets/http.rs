@@ -6,7 +6,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tungstenite::handshake::server::{create_response, write_response};
 use tungstenite::http::{Request, Version};
 
-use super::{Sockets, Stream};
+use super::Sockets;
+use crate::server::hub::Stream;
 
 const REQUEST_LIMIT: usize = 16 << 10;
 

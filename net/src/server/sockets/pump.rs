@@ -3,28 +3,30 @@
 use std::future::poll_fn;
 use std::io;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf};
 
-use super::{Sockets, Stream};
+use super::Sockets;
 use crate::Reason;
-use crate::server::hub::{Hub, LinkId};
+use crate::server::hub::LinkId;
 
 /// How long a closed connection is given to deliver the reason, and how much of what its client still sends is read.
 const LINGER: Duration = Duration::from_secs(2);
 const LINGER_BYTES: u64 = 1 << 20;
 
 impl Sockets {
-    pub(super) async fn pump(&self, link: LinkId, mut stream: Box<dyn Stream>) {
-        let outcome = poll_fn(|cx| self.poll_link(cx, link, &mut *stream)).await;
+    pub(super) async fn pump(&self, link: LinkId) {
+        let outcome = poll_fn(|cx| self.poll_link(cx, link)).await;
         let farewell = {
             let core = &mut self.hub.borrow_mut().core;
             core.hang_up(link, Reason::ConnectionLost.into());
             core.links.remove(&link).filter(|_| outcome.is_ok())
         };
-        let Some(farewell) = farewell.map(|link| link.frames.outgoing) else { return };
+        let Some((mut stream, farewell)) = farewell.map(|link| (link.stream, link.frames.outgoing)) else {
+            return;
+        };
         let linger = async {
             stream.write_all(farewell.front()).await?;
             stream.shutdown().await?;
@@ -35,36 +37,29 @@ impl Sockets {
     }
 
     /// It is ready once the link is closed, or the stream has failed.
-    fn poll_link(&self, cx: &mut Context<'_>, id: LinkId, stream: &mut dyn Stream) -> Poll<io::Result<()>> {
+    fn poll_link(&self, cx: &mut Context<'_>, id: LinkId) -> Poll<io::Result<()>> {
         let (hub, mut scratch) = (&mut *self.hub.borrow_mut(), self.scratch.borrow_mut());
         let mut buffer = ReadBuf::new(&mut scratch);
-        // This task is awake, and what is sent now need not wake it again.
-        hub.core.links.entry(id).and_modify(|link| link.waker = None);
-        let is_open = |hub: &Hub| hub.core.links.get(&id).is_some_and(|link| !link.is_closed());
-        while is_open(hub) && Pin::new(&mut *stream).poll_read(cx, &mut buffer)?.is_ready() {
-            if buffer.filled().is_empty() {
-                return Poll::Ready(Err(io::ErrorKind::UnexpectedEof.into()));
-            }
-            hub.receive(&self.hub, id, buffer.filled());
-            buffer.clear();
-        }
         loop {
             hub.core.refill(id);
             let Some(link) = hub.core.links.get_mut(&id).filter(|link| !link.is_closed()) else {
                 return Poll::Ready(Ok(()));
             };
-            let bytes = link.frames.outgoing.front();
-            match (!bytes.is_empty()).then(|| Pin::new(&mut *stream).poll_write(cx, bytes)) {
-                Some(Poll::Ready(Ok(0))) => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
-                Some(Poll::Ready(written)) => {
-                    let count = written?;
-                    link.frames.outgoing.take(count);
-                    hub.core.metrics.bytes_sent += count as u64;
+            // This task is awake, and what is sent now need not wake it again.
+            link.waker = None;
+            if Pin::new(&mut link.stream).poll_read(cx, &mut buffer)?.is_ready() {
+                if buffer.filled().is_empty() {
+                    return Poll::Ready(Err(io::ErrorKind::UnexpectedEof.into()));
                 }
-                None | Some(Poll::Pending) => break link.waker = Some(cx.waker().clone()),
+                hub.receive(&self.hub, id, buffer.filled());
+                buffer.clear();
+                continue;
+            }
+            let had_some = link.backlog() > 0;
+            if link.poll_write(cx, &mut hub.core.metrics.bytes_sent)?.is_pending() || !had_some {
+                link.waker = Some(cx.waker().clone());
+                return Poll::Pending;
             }
         }
-        ready!(Pin::new(stream).poll_flush(cx))?;
-        Poll::Pending
     }
 }

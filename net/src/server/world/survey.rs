@@ -22,6 +22,32 @@ pub(in crate::server) struct Survey<'w> {
     grid: Vec<([i32; 2], [f32; 2], usize)>,
 }
 
+/// A set of sights. As bits, they need no sorting, and no branch to add.
+#[derive(Default)]
+pub(in crate::server) struct Found {
+    /// For each 64: those within the leeway, and those within the distance.
+    words: Vec<[u64; 2]>,
+}
+
+impl Found {
+    fn mark(&mut self, index: usize, is_within_leeway: bool, is_near: bool) {
+        let [leeway, near] = &mut self.words[index / 64];
+        *leeway |= u64::from(is_within_leeway) << (index % 64);
+        *near |= u64::from(is_near) << (index % 64);
+    }
+
+    /// Empties it in order. Each comes with whether it is in sight only for one who has seen it already.
+    pub(super) fn drain(&mut self, mut visit: impl FnMut(usize, bool)) {
+        for (word, [mut leeway, near]) in self.words.drain(..).enumerate() {
+            while leeway != 0 {
+                let bit = leeway.trailing_zeros() as usize;
+                visit(64 * word + bit, near >> bit & 1 == 0);
+                leeway &= leeway - 1;
+            }
+        }
+    }
+}
+
 impl<'w> Survey<'w> {
     pub(super) fn new(sights: Vec<Sight<'w>>, distance: f32) -> Self {
         let mut survey = Self { sights, distance, everywhere: Vec::new(), grid: Vec::new() };
@@ -39,20 +65,18 @@ impl<'w> Survey<'w> {
         self.sights.binary_search_by_key(&entity, |sight| sight.id).ok()
     }
 
-    /// Lists what is in sight from a point, each with whether it is so only for one who has seen it already.
-    pub(super) fn look(&self, from: Option<[f32; 2]>, found: &mut Vec<(usize, bool)>) {
-        found.extend(self.everywhere.iter().map(|&index| (index, false)));
+    /// Finds what is in sight from a point, and the avatar wherever it is.
+    pub(super) fn look(&self, from: Option<[f32; 2]>, avatar: Option<usize>, found: &mut Found) {
+        found.words.resize(self.sights.len().div_ceil(64), [0; 2]);
+        self.everywhere.iter().chain(&avatar).for_each(|&index| found.mark(index, true, true));
         let Some([x, y]) = from else { return };
         let ([row, column], near) = (self.cell([x, y]), self.distance * self.distance);
         for row in row - 1..=row + 1 {
             let start = self.grid.partition_point(|entry| entry.0 < [row, column - 1]);
-            for &(_, position, index) in
-                self.grid[start..].iter().take_while(|entry| entry.0 <= [row, column + 1])
-            {
+            let length = self.grid[start..].partition_point(|entry| entry.0 <= [row, column + 1]);
+            for &(_, position, index) in &self.grid[start..start + length] {
                 let squared = (position[0] - x).powi(2) + (position[1] - y).powi(2);
-                if squared <= LEEWAY * LEEWAY * near {
-                    found.push((index, squared > near));
-                }
+                found.mark(index, squared <= LEEWAY * LEEWAY * near, squared <= near);
             }
         }
     }

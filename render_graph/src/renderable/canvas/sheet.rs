@@ -136,6 +136,8 @@ pub(super) struct Sheet {
     slot_of: HashMap<Slot, u32>,
     /// A texture's stamp and its plain slot, by the stamp's last bits. It spares most sprites the hashing.
     recent: Box<[(u64, u32); RECENT]>,
+    /// For each [hint](Glyph::hint), the slot that a glyph with it last had. It may be another's by now.
+    recent_glyphs: Box<[u32; RECENT]>,
     unsorted: Vec<Quad>,
 }
 
@@ -153,6 +155,7 @@ impl Sheet {
             has_depth: false,
             slot_of: HashMap::default(),
             recent: Box::new([NO_TEXTURE; RECENT]),
+            recent_glyphs: Box::new([0; RECENT]),
             unsorted: Vec::new(),
         }
     }
@@ -225,6 +228,15 @@ impl Sheet {
                 *place.insert(self.content.slots.len() as u32 - 1)
             }
         }
+    }
+
+    #[inline]
+    pub fn glyph_slot(&mut self, glyph: Glyph, size: f32) -> u32 {
+        let (slot, hint) = (Slot::Glyph(glyph, size.to_bits(), self.scope.audience), glyph.hint() % RECENT);
+        if self.content.slots.get(self.recent_glyphs[hint] as usize) != Some(&slot) {
+            self.recent_glyphs[hint] = self.slot(slot, None);
+        }
+        self.recent_glyphs[hint]
     }
 
     /// The trim of a quad. If it has none yet, `make` gives one from its `detail`.

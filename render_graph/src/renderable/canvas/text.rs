@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::quad::Quad;
-use super::sheet::Slot;
 use super::{Canvas, Fonts};
 use crate::{Color, TextBlock};
 
@@ -31,7 +30,7 @@ impl Canvas {
         let opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
         let faded = |own: Option<Color>| own.unwrap_or(color).opacity(opacity);
         block.glyphs(heights.clone(), |glyph, origin, size, own| {
-            let slot = self.sheet.slot(Slot::Glyph(glyph, size.to_bits(), scope.audience), None);
+            let slot = self.sheet.glyph_slot(glyph, size);
             let flags = Quad::GLYPH | slot << Quad::SLOT_SHIFT;
             self.sheet.push(Quad::new(flags, corner + origin, Vec2::ZERO, faded(own)));
         });
