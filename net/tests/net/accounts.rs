@@ -148,7 +148,7 @@ fn a_new_password_ends_every_other_session_and_the_old_password(db: &Db) {
 fn deleting_an_account_takes_its_data_and_frees_its_name_but_not_its_number(db: &Db) {
     let host = db.host(|_| {});
     let mut player = Player::registered(&host, "Ada");
-    let number = player.account().unwrap().id;
+    let number = player.number();
     assert_eq!(player.keep("exit", "none"), "saved exit=none");
     assert_eq!(player.ask(|own| own.delete_account("a guess")), WRONG);
     assert_eq!(player.ask(|own| own.delete_account(PASSWORD)), "Disconnected(AccountDeleted)");
@@ -159,13 +159,13 @@ fn deleting_an_account_takes_its_data_and_frees_its_name_but_not_its_number(db: 
     for table in ["accounts", "sessions", "devices", "records"] {
         assert_eq!(db.query(&format!("SELECT * FROM patchlight_{table}")), "");
     }
-    assert_ne!(Player::registered(&host, "Ada").account().unwrap().id, number);
+    assert_ne!(Player::registered(&host, "Ada").number(), number);
 }
 
 fn a_guest_keeps_the_data_by_registering_and_is_purged_once_no_session_is_left(db: &Db) {
     let host = db.host(|_| {});
     let [mut keen, mut fleeting, staying] = [(); 3].map(|()| Player::guest(&host.url()));
-    let name = staying.account().unwrap().name.clone();
+    let name = staying.account().expect("it is logged in").name.clone();
     Player::connected(&host.url()).after(|own| own.log_in(&name, ""), WRONG);
     assert_eq!(keen.keep("gold", "9"), "saved gold=9");
     assert_eq!(keen.ask(|own| own.register("Ada", "", PASSWORD)), "AccountChanged(\"Ada\")");

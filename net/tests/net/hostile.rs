@@ -139,7 +139,11 @@ fn a_client_outlives_damaged_envelopes() {
         let end = until("the end", || {
             script.next().and_then(|bytes| server.send(bytes.into()).ok());
             player.steer(Walk::default()).ok();
-            (player.avatar(game::step), player.entities().count(), player.server_time());
+            std::hint::black_box((
+                player.avatar(game::step),
+                player.entities().count(),
+                player.server_time(),
+            ));
             match player.try_next()? {
                 Event::Disconnected(why) | Event::Interrupted(why) => Some(why.reason),
                 _ => None,

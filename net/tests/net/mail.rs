@@ -97,8 +97,8 @@ fn a_token_expires_and_outlasts_a_name_that_is_taken(db: &Db) {
     register(&host, &inbox);
     let mut guest =
         Player::guest(&host.url()).after(|own| own.register_by_mail("bob@example.org"), "MailSent");
-    let (number, token) = (guest.account().unwrap().id, next(&inbox).token);
+    let (number, token) = (guest.number(), next(&inbox).token);
     assert_eq!(guest.ask(|own| own.finish_registration(&token, "ada", PASSWORD)), "Refused(NameTaken)");
     assert_eq!(guest.ask(|own| own.finish_registration(&token, "Bob", PASSWORD)), "AccountChanged(\"Bob\")");
-    assert_eq!(guest.account().unwrap().id, number);
+    assert_eq!(guest.number(), number);
 }

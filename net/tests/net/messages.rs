@@ -1,6 +1,6 @@
 //! Connecting, and what a connection carries.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use patchlight_net::server::{Context, PlayerId, Room, Server, ServerSettings, Tls};
 use patchlight_net::{Client, ClientSettings, Error, Event, NoReply, Protocol, Reason, Status};
@@ -61,13 +61,10 @@ fn heartbeats_give_the_round_trip_and_the_servers_time() {
     let reported =
         until("a report", || player.pump().round_trip().and(host.run(|cx| cx.round_trip(cx.players()[0]))));
     assert!(reported >= Duration::from_millis(150));
-    // A busy machine only makes trips longer, and the estimate's error is at most half of what one exceeds the delay by.
-    until("a close estimate", || {
-        let (before, estimate) = (host.run(|cx| cx.time()), player.pump().server_time()?);
-        (0..200)
-            .for_each(|_| std::thread::sleep(Duration::from_millis(player.pump().poll().len() as u64 + 1)));
-        (before.abs_diff(estimate) < Duration::from_millis(25)).then_some(())
-    });
+    // A busy machine can spoil some heartbeats, but not all.
+    let (time, then) = host.run(|cx| (cx.time(), Instant::now()));
+    let is_close = |estimate: &Duration| estimate.abs_diff(time + then.elapsed()) < Duration::from_millis(25);
+    until("a close estimate", || player.pump().server_time().filter(is_close));
 }
 
 struct Other;

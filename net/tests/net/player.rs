@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
-use patchlight_net::{Client, ClientSettings, Event};
+use patchlight_net::{AccountId, Client, ClientSettings, Event};
 
 use crate::game::{Host, Keep, Meadow, Say, ToClient, until};
 
@@ -56,6 +56,10 @@ impl Player {
     pub fn after(mut self, call: impl FnOnce(&mut Client<Meadow>), event: &str) -> Self {
         assert_eq!(self.ask(call), event);
         self
+    }
+
+    pub fn number(&self) -> AccountId {
+        self.account().expect("it is logged in").id
     }
 
     pub fn try_next(&mut self) -> Option<Event<Meadow>> {

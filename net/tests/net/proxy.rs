@@ -19,6 +19,8 @@ struct State {
     fuse: Option<usize>,
     /// Connections from before this count swallow all in silence.
     muted: usize,
+    /// Those from before this count swallow what the server sends.
+    deafened: usize,
     is_gone: bool,
 }
 
@@ -57,6 +59,11 @@ impl Proxy {
         lock(&self.state).fuse = Some(bytes);
     }
 
+    pub fn deafen(&self) {
+        let mut state = lock(&self.state);
+        state.deafened = state.sockets.len();
+    }
+
     pub fn mute(&self, later_ones_too: bool) {
         let mut state = lock(&self.state);
         state.muted = if later_ones_too { usize::MAX } else { state.sockets.len() };
@@ -82,7 +89,7 @@ fn carry(mut from: TcpStream, mut to: TcpStream, number: usize, state: &Mutex<St
     to.set_nodelay(true).ok();
     while let Ok(count @ 1..) = from.read(&mut bytes) {
         let mut shared = lock(state);
-        if number < shared.muted {
+        if number < shared.muted || number < shared.deafened && number % 2 == 1 {
             continue;
         }
         if let Some(left) = shared.fuse.take_if(|left| *left < count) {

@@ -101,11 +101,12 @@ fn only_the_resume_token_resumes_and_it_does_nothing_else() {
 
 #[test]
 fn a_change_of_the_account_whose_answer_was_lost_is_told_after_the_resume_and_only_once() {
-    let host = Host::new(|settings| settings.accounts.hash_passes = 30);
+    let host = Host::new(|_| {});
     let proxy = Proxy::to(host.server.address());
     let mut player = Player::guest(&proxy.url());
+    proxy.deafen();
     player.register("Ada", "", PASSWORD);
-    until("the call", || (host.metric("account_calls") > 0.0).then_some(()));
+    until("the name", || host.run(|cx| cx.name(cx.players()[0]) == "Ada").then_some(()));
     proxy.switch(host.server.address());
     let story = "Refused(Unavailable), Interrupted(ConnectionLost), Resumed, AccountChanged(\"Ada\")";
     assert_eq!(player.hear_all(4), story);

@@ -25,9 +25,12 @@ fn records_are_saved_in_order_and_outlast_the_server(db: &Db) {
     let host = db.host(|_| {});
     let mut player = Player::registered(&host, "Ada");
     assert_eq!([player.keep("exit", ""), player.keep("Zoë", "a")], ["saved exit=", "saved Zoë=a"]);
-    (1..=100).for_each(|level| player.send(Keep { key: "hero".into(), value: level.to_string() }).unwrap());
-    let levels =
-        Vec::from_iter((0..100).map(|_| player.hear().replace("saved hero=", "").parse::<usize>().unwrap()));
+    (1..=100).for_each(|level| {
+        player.send(Keep { key: "hero".into(), value: level.to_string() }).expect("it is taken")
+    });
+    let levels = Vec::from_iter(
+        (0..100).map(|_| player.hear().replace("saved hero=", "").parse::<usize>().expect("it is a level")),
+    );
     assert!(
         levels.is_sorted() && levels.iter().enumerate().all(|(index, &level)| level > index),
         "{levels:?}"
@@ -40,7 +43,7 @@ fn records_are_saved_in_order_and_outlast_the_server(db: &Db) {
 fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
     let [here, there] = [db.host(|_| {}), db.host(|_| {})];
     let mut player = Player::registered(&here, "Ada");
-    let record = Record::new(player.account().unwrap().id, "gold", &"5".to_owned());
+    let record = Record::new(player.number(), "gold", &"5".to_owned());
     let errand = |is_save: bool| {
         let record = record.clone();
         there.run(move |cx| if is_save { cx.save(&record) } else { cx.delete(&record) });
@@ -76,8 +79,8 @@ fn a_database_that_is_down_gives_errors_and_the_server_recovers_with_it(db: &Db)
 
     // SQLite is down when another program holds it.
     proxy.switch(None);
-    let holder = address.is_none().then(|| rusqlite::Connection::open(db.place()).unwrap());
-    holder.iter().for_each(|own| own.execute_batch("BEGIN EXCLUSIVE").unwrap());
+    let holder = address.is_none().then(|| rusqlite::Connection::open(db.place()).expect("it opens"));
+    holder.iter().for_each(|own| own.execute_batch("BEGIN EXCLUSIVE").expect("it is free"));
     assert!(player.keep("gold", "2").starts_with("failed: the database: "));
     Player::connected(&host.url()).after(|own| own.log_in("Ada", PASSWORD), "Refused(Unavailable)");
     assert_eq!(player.say("The game goes on"), "The game goes on");
@@ -158,7 +161,7 @@ fn a_player_who_changes_servers_finds_the_last_save_of_the_old_one(db: &Db) {
 #[test]
 fn one_accounts_many_saves_hold_up_no_other_and_those_of_one_record_become_one() {
     let host = Host::new(|_| {});
-    let ids = [(); 2].map(|()| Player::guest(&host.url())).each_ref().map(|own| own.account().unwrap().id);
+    let ids = [(); 2].map(|()| Player::guest(&host.url())).each_ref().map(|own| own.number());
     host.diary(4);
     host.run(move |cx| {
         let mut counter = Record::new(ids[0], "count", &String::new());

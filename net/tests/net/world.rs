@@ -111,7 +111,7 @@ fn others_move_between_their_snapshots_and_never_backwards_or_past_the_newest() 
 fn walk(player: &mut Player, steps: usize) {
     for _ in 0..steps {
         until("an input's turn", || player.pump().wants_input().then_some(()));
-        player.steer(EAST).unwrap();
+        player.steer(EAST).expect("it is small");
         player.avatar(step);
     }
 }

@@ -29,10 +29,13 @@ const PAUSE: Duration = Duration::from_millis(50);
 #[derive(Clone)]
 pub(in crate::server) struct Archive(Rc<Shelves>);
 
+/// Each job with the calls that it answers.
+type Queue = VecDeque<(Job, Vec<Ticket>)>;
+
 struct Shelves {
     storage: Storage,
     events: UnboundedSender<(Ticket, Stored)>,
-    queues: RefCell<HashMap<AccountId, VecDeque<(Job, Vec<Ticket>)>>>,
+    queues: RefCell<HashMap<AccountId, Queue>>,
     issued: Cell<u64>,
     ended: Cell<u64>,
     /// When the server began to stop, and how many writes have failed for good since.
