@@ -18,6 +18,7 @@ mod generated {
 pub const PROTOCOL: u16 = 1;
 
 /// How much larger than its payload an envelope may be.
+#[cfg(feature = "server")]
 pub const OVERHEAD: usize = 256;
 
 pub fn micros(time: Duration) -> u64 {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Config, Error, LayerSettings, Result};
 
 #[derive(Default)]
-pub(crate) struct MixerPatch;
+pub(crate) struct MixerPatch(());
 
 pub(crate) struct Mixer;
 
