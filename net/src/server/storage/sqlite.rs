@@ -1,9 +1,9 @@
 use std::fs::OpenOptions;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, params_from_iter};
+use rusqlite::{Connection, ErrorCode, params_from_iter};
 
 use super::sql::{Dialect, Row, Sql, Value};
 use crate::{Error, Result};
@@ -27,10 +27,9 @@ impl Sqlite {
         let ready = connection.and_then(|connection| {
             connection.busy_timeout(PATIENCE)?;
             connection.set_prepared_statement_cache_capacity(64);
+            enter_wal_mode(&connection)?;
             // A commit returns only once it is on the disk.
-            connection.execute_batch(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
-            )?;
+            connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
             Ok(Self(connection))
         });
         ready.map_err(|error| place(&error))
@@ -52,6 +51,22 @@ impl Sqlite {
         let row =
             |row: &rusqlite::Row<'_>| (0..columns).map(|column| row.get_ref(column).map(cell)).collect();
         statement.query_map(params_from_iter(parameters), row)?.map(|cells| cells.map(Row)).collect()
+    }
+}
+
+/// When two connections try this at once, SQLite refuses one without waiting, to avoid a deadlock.
+fn enter_wal_mode(connection: &Connection) -> rusqlite::Result<()> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match connection.execute_batch("PRAGMA journal_mode = WAL") {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && Instant::now() < deadline =>
+            {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            outcome => return outcome,
+        }
     }
 }
 
