@@ -6,14 +6,17 @@ use patchlight_audio::Library;
 use patchlight_files::Files;
 use patchlight_graph::Plan;
 use patchlight_input::{Bindings, Input};
-use patchlight_render::Frame;
 
 use crate::failure::{Failure, Outcome};
-use crate::kind::Kind;
+use crate::kind::{Kind, load_frame};
 
 pub fn check(file: &Path) -> Outcome {
     match Kind::of(file)? {
         Kind::Input => check_bindings(file)?,
+        Kind::World(_) => {
+            let warnings = patchlight_world::check(&Files::new(), file)?;
+            warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        }
         kind => drop(plan_of(kind, file)?),
     }
     eprintln!("{}: ok", file.display());
@@ -37,11 +40,13 @@ pub fn plan(file: &Path) -> Outcome<Plan> {
 fn plan_of(kind: Kind, file: &Path) -> Outcome<Plan> {
     match kind {
         Kind::Audio => Ok(Library::new().plan(&Files::new(), file)?),
-        Kind::Render => Ok(Frame::load(&Files::new(), file)?.plan()?),
-        Kind::Input => Err(not_a_graph(file)),
+        Kind::Render => Ok(load_frame(&Files::new(), file)?.plan()?),
+        other => Err(not_a_graph(other, file)),
     }
 }
 
-pub fn not_a_graph(file: &Path) -> Failure {
-    Failure::Input(format!("{}: these are bindings, not an audio or render graph", file.display()))
+pub fn not_a_graph(kind: Kind, file: &Path) -> Failure {
+    let what =
+        if let Kind::World(what) = kind { format!("this is {what}") } else { "these are bindings".into() };
+    Failure::Input(format!("{}: {what}, not an audio or render graph", file.display()))
 }

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use patchlight_files::{Files, Result};
+use patchlight_files::{Error, Files, Result};
+use patchlight_render::Frame;
 
 /// What a Patchlight file says that it is.
 #[derive(Clone, Copy, PartialEq)]
@@ -8,11 +9,33 @@ pub enum Kind {
     Audio,
     Render,
     Input,
+    /// A file of the game kit, with what to call it.
+    World(&'static str),
 }
 
 impl Kind {
     pub fn of(path: &Path) -> Result<Self> {
-        let kinds = [("audio", Self::Audio), ("render", Self::Render), ("input", Self::Input)];
-        Files::new().read_toml(path)?.require("kind")?.choice(&kinds)
+        let kinds = [
+            ("audio", Self::Audio),
+            ("render", Self::Render),
+            ("input", Self::Input),
+            ("prefab", Self::World("a prefab")),
+            ("scene", Self::World("a scene")),
+            ("table", Self::World("a table")),
+            ("save", Self::World("a save")),
+        ];
+        match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+            Some("tmx") => Ok(Self::World("a map")),
+            Some("lua") => Ok(Self::World("a script")),
+            Some("tmj" | "tsx" | "tsj" | "tx") => {
+                Err(Error::in_file(path, "of Tiled's files, give a map that is saved as .tmx"))
+            }
+            _ => Files::new().read_toml(path)?.require("kind")?.choice(&kinds),
+        }
     }
+}
+
+/// A frame file, which may use the node types of every crate.
+pub fn load_frame(files: &Files, path: &Path) -> patchlight_render::Result<Frame> {
+    Frame::load_with(files, path, &patchlight_world::node_types())
 }

@@ -24,6 +24,7 @@ const BLEND: Keys =
     &[("blend", "how it goes onto a target: normal, add, multiply or screen; default normal")];
 
 const IMAGE: Keys = &[("path", "a PNG or JPEG file; required")];
+const TILEMAP: Keys = &[("path", "a .tmx file; required")];
 const WGSL: Keys = &[
     ("path", "a WGSL file; required"),
     ("inputs", "a table of the textures that it reads, as name = reference"),
@@ -122,6 +123,7 @@ fn sections() -> [(&'static str, Vec<Entry>); 3] {
         node("compute", "a compute shader, run once per pixel or element", &[WGSL, COMPUTE]),
         node("quads", "a quad for each element of a buffer, by its own WGSL", &[WGSL, QUADS, MORE, BLEND]),
         node("composite", "layers, each over the one before", &[COMPOSITE]),
+        node("tilemap", "the visible layers of a Tiled map, at its own size", &[TILEMAP]),
         node("blur", "a Gaussian blur", &[EFFECT, BLUR]),
         node("bloom", "its input, with a glow around all that is bright", &[EFFECT, BLOOM]),
         node("tonemap", "brings bright light into the range of a screen", &[EFFECT, TONE_MAP]),

@@ -29,7 +29,7 @@ pub fn play(arguments: &Play) -> Outcome {
     let file = arguments.file.display();
     match Kind::of(&arguments.file)? {
         Kind::Audio => {}
-        Kind::Input => return Err(not_a_graph(&arguments.file)),
+        kind @ (Kind::Input | Kind::World(_)) => return Err(not_a_graph(kind, &arguments.file)),
         Kind::Render if arguments.midi.is_some() || arguments.device.is_some() => {
             return Err(Failure::Usage(format!(
                 "`--midi` and `--device` are for sound, and {file} is a render graph"

@@ -3,12 +3,12 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use patchlight_audio::{Audio, Engine, MidiFile, Patch};
 use patchlight_files::Files;
-use patchlight_render::{Frame, Renderer};
+use patchlight_render::Renderer;
 
 use crate::arguments::{PictureOptions, Render, SoundOptions};
 use crate::failure::{Failure, Outcome};
 use crate::inspect::not_a_graph;
-use crate::kind::Kind;
+use crate::kind::{Kind, load_frame};
 
 const FRAMES_A_SECOND: f32 = 60.0;
 
@@ -17,7 +17,7 @@ pub fn render(arguments: &Render) -> Outcome {
     let ends_in =
         |ending: &str| arguments.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
     match Kind::of(&arguments.file)? {
-        Kind::Input => Err(not_a_graph(&arguments.file)),
+        kind @ (Kind::Input | Kind::World(_)) => Err(not_a_graph(kind, &arguments.file)),
         Kind::Audio if !ends_in("wav") => usage("is an audio graph, so the output must end in .wav"),
         Kind::Render if !ends_in("png") => usage("is a render graph, so the output must end in .png"),
         Kind::Audio if arguments.picture != PictureOptions::default() => {
@@ -71,7 +71,7 @@ fn sound(Render { file, output, sound: options, .. }: &Render) -> Outcome {
 }
 
 fn picture(Render { file, output, picture: options, .. }: &Render) -> Outcome {
-    let mut frame = Frame::load(&Files::new(), file)?;
+    let mut frame = load_frame(&Files::new(), file)?;
     let ((width, height), frames) = (options.size.unwrap_or((1280, 720)), options.frames.unwrap_or(1));
     let (mut renderer, bar) = (Renderer::headless(width, height)?, progress(frames.into()));
     for index in 0..frames {

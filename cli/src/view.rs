@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use patchlight::prelude::*;
 use patchlight::{Launch, Watcher};
 
+use crate::kind::load_frame;
+
 /// It returns when the window is closed.
 pub fn view(file: &Path) -> Result<()> {
     let (mut watcher, files) = (Watcher::new()?, Files::new());
-    let first = Frame::load(&files, file)?;
+    let first = load_frame(&files, file)?;
     watcher.watch(&files)?;
     eprintln!("{}: showing; each save reloads it", file.display());
     let viewer = Viewer { file: file.into(), watcher, next: Some(first), last_good: None };
@@ -45,7 +47,7 @@ impl Layer<Trouble> for Viewer {
             return Ok(());
         }
         let files = Files::new();
-        let loaded = Frame::load(&files, &self.file);
+        let loaded = load_frame(&files, &self.file);
         if let Err(error) = self.watcher.watch(&files) {
             eprintln!("warning: {error}");
         }

@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod handle;
 mod layer;
+mod node_types;
 mod payload;
 mod programs;
 mod recipes;
@@ -21,6 +22,7 @@ use patchlight_graph::Plan;
 pub(crate) use self::compiled::Compiled;
 pub use self::handle::Handle;
 pub use self::layer::FrameLayer;
+pub use self::node_types::{NodeKeys, NodeTypes};
 use self::payload::Payload;
 use self::stack::Purpose;
 pub(crate) use self::stack::Stack;
@@ -219,7 +221,7 @@ impl Frame {
 
     /// Empties its canvases and scenes as a draw would, for a frame that is left out this time.
     pub fn skip(&mut self) {
-        self.begin();
+        self.begin(None);
         self.finish();
     }
 
@@ -250,10 +252,10 @@ impl Frame {
         }
     }
 
-    fn begin(&mut self) {
+    fn begin(&mut self, time: Option<f32>) {
         for entry in self.entries_mut() {
-            entry.0.begin();
-            entry.0.frame_mut().into_iter().for_each(Frame::begin);
+            entry.0.begin(time);
+            entry.0.frame_mut().into_iter().for_each(|inner| inner.begin(time));
         }
     }
 

@@ -80,7 +80,7 @@ mod texture;
 
 pub use color::{Blend, Color};
 pub use error::{Error, ErrorKind, Result};
-pub use frame::{Frame, FrameLayer, Handle};
+pub use frame::{Frame, FrameLayer, Handle, NodeKeys, NodeTypes};
 pub use gpu::{Backend, GpuSettings, Stats};
 pub use patchlight_files::Files;
 pub use picture::Picture;

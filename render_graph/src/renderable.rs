@@ -62,8 +62,8 @@ pub(crate) trait Kind: Declared + Clone + Debug + Send + Sync + 'static {
     /// Makes the next `node_type` read its files again.
     fn forget_files(&mut self) {}
 
-    /// Called first in every draw, even for what is culled.
-    fn begin_frame(&mut self) {}
+    /// Called first in every draw, even for what is culled. A frame that is skipped has no time.
+    fn begin_frame(&mut self, _time: Option<f32>) {}
 
     /// Called last in every draw, even in one that failed.
     fn end_frame(&mut self) {}

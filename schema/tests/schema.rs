@@ -17,11 +17,11 @@ fn what_cannot_be_translated_is_named_with_its_place() {
     for (schema, error) in [
         ("table A {} union U { A } table B { all: [U]; }", "in `B`: `all` is a vector of unions"),
         ("struct S { x: int; } union U { S }", "in `U`: `S` is no table"),
-        ("namespace a; table Hit {} namespace b; table Hit {}", "`a.Hit` and `b.Hit` would both be `Hit`"),
+        ("include \"b.fbs\"; namespace a; table Hit {}", "`a.Hit` and `b.Hit` would both be `Hit`"),
         ("table A { x: nothing; }", "the schema has mistakes"),
         ("table A {", "the schema has mistakes"),
     ] {
-        let refusal = refusal(&[("game.fbs", schema.as_bytes())]);
+        let refusal = refusal(&[("game.fbs", schema.as_bytes()), ("b.fbs", b"namespace b; table Hit {}")]);
         assert!(refusal.starts_with(&format!("game.fbs: {error}")), "{refusal}");
     }
 }

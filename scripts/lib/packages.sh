@@ -11,9 +11,10 @@ BUILD_PACKAGES=(
 RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 DEVICE_PACKAGES=(xvfb xauth xdotool x11-apps pulseaudio pulseaudio-utils libasound2-plugins)
 # The GL backend is tested as well as Vulkan, and text with fonts of other scripts, and the window under a window manager.
+# Maps are held to what Tiled draws, and Lua is linted.
 TEST_PACKAGES=(
     shellcheck libegl1 libgl1-mesa-dri fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
-    openbox x11-xkb-utils xsel
+    openbox x11-xkb-utils xsel tiled lua-check
 )
 # The server is tested on PostgreSQL, and against flatc and a client in Python.
 NET_PACKAGES=(postgresql flatbuffers-compiler python3-flatbuffers python3-websockets flake8)

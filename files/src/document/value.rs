@@ -74,6 +74,11 @@ impl Value {
         matches!(self.content, Content::Whole(_) | Content::Decimal(_))
     }
 
+    /// Whether this is a number that is written with no point or exponent.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.content, Content::Whole(_))
+    }
+
     /// Whether this is text.
     pub fn is_text(&self) -> bool {
         matches!(self.content, Content::Text(_))

@@ -146,8 +146,10 @@ async fn stop_on_signal(stop: Rc<Notify>) {
 }
 
 async fn close(hub: &Shared) -> Result<()> {
-    tracing::info!("shutting down");
     hub.borrow_mut().close();
+    if !hub.borrow().is_idle() {
+        tracing::info!("shutting down, after the last saves");
+    }
     let start = Instant::now();
     while !hub.borrow().is_idle() && start.elapsed() < LAST_SAVES {
         sleep(Duration::from_millis(5)).await;

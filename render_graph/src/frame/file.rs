@@ -10,7 +10,7 @@ use patchlight_graph::{Chains, Edit, Graph, Input, Node, NodeId, NodeRef, PortTy
 
 use super::payload::Payload;
 use super::wiring::Outlet;
-use super::{BELOW, Frame, Member, Origin, recipes};
+use super::{BELOW, Frame, Member, NodeTypes, Origin, recipes};
 use crate::Result;
 use crate::renderable::fresh_stamp;
 
@@ -18,6 +18,7 @@ use crate::renderable::fresh_stamp;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Loaded {
     path: PathBuf,
+    types: NodeTypes,
     /// Its addresses start inside the frame.
     graph: Graph<Payload>,
     pub inputs: Vec<NodeId>,
@@ -52,8 +53,13 @@ impl Frame {
     /// assert!(error.to_string().starts_with("a.wgsl:3:12: "));
     /// ```
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(files, path, &NodeTypes::new())
+    }
+
+    /// As [`load`](Self::load), for a file that may use further types of node.
+    pub fn load_with(files: &Files, path: impl AsRef<Path>, types: &NodeTypes) -> Result<Self> {
         let mut frame = Self::with_files(files);
-        frame.read_file(path.as_ref())?;
+        frame.read_file(path.as_ref(), types)?;
         frame.check().map(|()| frame)
     }
 
@@ -71,12 +77,12 @@ impl Frame {
             member.entry.0.frame_mut().map(Self::read_again).transpose()?;
         }
         self.edition = fresh_stamp();
-        self.loaded.clone().map_or(Ok(()), |loaded| self.read_file(&loaded.path))
+        self.loaded.clone().map_or(Ok(()), |loaded| self.read_file(&loaded.path, &loaded.types))
     }
 
     /// Puts a file's nodes in the place of those that were read before.
-    fn read_file(&mut self, path: &Path) -> Result<()> {
-        let subgraph = recipes::registry().load(&self.files, path)?;
+    fn read_file(&mut self, path: &Path, types: &NodeTypes) -> Result<()> {
+        let subgraph = recipes::registry(types).load(&self.files, path)?;
         let inputs = subgraph.inputs().to_vec();
         let outputs = subgraph.outputs().map(|(name, outlet)| (name.to_owned(), outlet)).collect();
 
@@ -107,7 +113,14 @@ impl Frame {
             };
         }
         self.vacant.extend(places.into_values().map(|(index, _)| index));
-        self.loaded = Some(Arc::new(Loaded { path: path.into(), graph, inputs, outputs, chains }));
+        self.loaded = Some(Arc::new(Loaded {
+            path: path.into(),
+            types: types.clone(),
+            graph,
+            inputs,
+            outputs,
+            chains,
+        }));
         Ok(())
     }
 

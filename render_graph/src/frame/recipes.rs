@@ -12,6 +12,7 @@ use patchlight_files::{Result, Value};
 use patchlight_graph::{Node, Recipe, Registry};
 
 use super::payload::{self, Payload};
+use super::{NodeKeys, NodeTypes};
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::{Declaration, Entry, ONTO, Param};
 use crate::target::Size;
@@ -20,13 +21,19 @@ use crate::{Blend, Image, ParamValue, TargetFormat, Texture};
 type Keys<'k, 'a> = &'k mut patchlight_graph::Keys<'a, Payload>;
 
 /// Good for one load, since it remembers the files that it has read.
-pub(super) fn registry() -> Registry<Payload> {
+pub(super) fn registry(types: &NodeTypes) -> Registry<Payload> {
     let textures = Shared::default();
     let mut registry = Registry::new("render");
     registry.add(Recipe::new("image", move |keys| image(keys, &textures)));
     registry.add(Recipe::new("composite", composite::read));
     code::register(&mut registry);
     effects::register(&mut registry);
+    for (name, make) in types.0.iter().cloned() {
+        registry.add(Recipe::new(&name, move |keys| {
+            let entry = make(&mut NodeKeys(keys))?;
+            added(keys, entry)
+        }));
+    }
     registry.constants(param);
     registry.parameters(param);
     registry.joints(payload::over_onto);
@@ -77,6 +84,22 @@ fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
 
 fn node(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
     declare(keys, entry.declaration_mut())?;
+    let node_type = entry.0.ports(keys.files())?;
+    Ok(Node::new(&node_type, Payload::Unplaced(entry)))
+}
+
+/// A node of a type from outside keeps the size and format that it was made with, unless its keys say otherwise.
+fn added(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
+    let declaration = entry.declaration_mut();
+    let (size, format) = (declaration.size, declaration.format);
+    declare(keys, declaration)?;
+    if declaration.onto.is_none() {
+        declaration.format = declaration.format.or(format);
+        declaration.size = match (declaration.size, size) {
+            (Some(asked), Some(Size::Fixed(own))) => Some(Size::Fixed(asked.in_pixels(own))),
+            (asked, own) => asked.or(own),
+        };
+    }
     let node_type = entry.0.ports(keys.files())?;
     Ok(Node::new(&node_type, Payload::Unplaced(entry)))
 }

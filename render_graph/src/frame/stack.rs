@@ -57,8 +57,8 @@ impl Stack<'_, '_> {
         Some(&mut frame.members.get_mut(*index)?.as_mut()?.entry)
     }
 
-    pub fn begin(&mut self) {
-        self.0.iter_mut().for_each(|layer| layer.frame.begin());
+    pub fn begin(&mut self, time: f32) {
+        self.0.iter_mut().for_each(|layer| layer.frame.begin(Some(layer.clock.map_or(time, |own| own.0))));
     }
 
     /// Empties every canvas, drawn or not, and reports any use of a stale handle.

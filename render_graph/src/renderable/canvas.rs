@@ -3,6 +3,7 @@ mod drawing;
 mod kept;
 mod marks;
 mod material;
+mod painted;
 mod pass;
 mod pipeline;
 mod quad;
@@ -21,6 +22,7 @@ pub use self::camera::Camera2d;
 use self::kept::Kept;
 pub use self::marks::{Label, Polyline, Shape};
 pub use self::material::CanvasMaterial;
+use self::painted::Painter;
 use self::pass::CanvasPass;
 use self::sheet::{Audience, Sheet, State};
 pub use self::sprite::Sprite;
@@ -62,6 +64,7 @@ pub struct Canvas {
     fonts: Option<Fonts>,
     sheet: Sheet,
     kept: Kept,
+    painter: Option<Painter>,
 }
 
 renderable!(Canvas, Canvas::new("removed"));
@@ -77,6 +80,7 @@ impl Canvas {
             fonts: None,
             sheet: Sheet::new(),
             kept: Kept::default(),
+            painter: None,
         }
     }
 
@@ -253,7 +257,8 @@ impl Kind for Canvas {
         pass.prepare(self, cx)
     }
 
-    fn begin_frame(&mut self) {
+    fn begin_frame(&mut self, time: Option<f32>) {
+        time.into_iter().for_each(|time| self.paint(time));
         self.seal();
     }
 

@@ -23,7 +23,7 @@ pub(crate) trait AnyKind: Declared + Any + Debug + Send + Sync {
     fn prepare_pass(&self, pass: &mut dyn Pass, cx: &mut Prepare<'_>) -> Result<()>;
     fn check_step(&self, step: Step<'_>) -> Result<()>;
     fn forget(&mut self);
-    fn begin(&mut self);
+    fn begin(&mut self, time: Option<f32>);
     fn end(&mut self);
     fn wgsl(&self) -> Option<&Code>;
     fn wgsl_mut(&mut self) -> Option<&mut Code>;
@@ -57,8 +57,8 @@ impl<K: Kind> AnyKind for K {
         self.code_mut().into_iter().for_each(Code::forget_file);
     }
 
-    fn begin(&mut self) {
-        self.begin_frame();
+    fn begin(&mut self, time: Option<f32>) {
+        self.begin_frame(time);
     }
 
     fn end(&mut self) {

@@ -26,7 +26,7 @@ pub(super) struct Current {
 impl Renderer {
     pub(super) fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<bool> {
         let _span = tracing::debug_span!("render").entered();
-        stack.begin();
+        stack.begin(time);
         let mut drawn = self.recover().and_then(|()| self.run(&mut stack, time));
         if drawn.is_err() && self.gpu.loss().is_some() {
             drawn = self.recover().and_then(|()| self.run(&mut stack, time));

@@ -58,6 +58,13 @@ pub(super) struct Library {
     has_system_fonts: bool,
 }
 
+/// They are equal if one is a clone of the other.
+impl PartialEq for Fonts {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.library, &other.library)
+    }
+}
+
 impl Fonts {
     /// Only the built-in font.
     pub fn new() -> Self {
@@ -129,11 +136,6 @@ impl Fonts {
     /// Only clones have the same one.
     pub fn edition(&self) -> u64 {
         self.lock().edition
-    }
-
-    /// Whether one is a clone of the other.
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.library, &other.library)
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Library> {

@@ -31,8 +31,13 @@ impl Hand {
             let node = &tree[holder];
             let room =
                 direction.max(Vec2::ZERO).as_dvec2().dot(node.range) - direction.as_dvec2().dot(node.scroll);
-            if room > 0.0 && !node.spec.behaviour.hides_bars {
-                self.has_scrolled |= scroll_by(tree, holder, LINE * direction);
+            // The content moves the other way, and the focus must stay in sight.
+            let (view, own) = (node.visible(), footprint(tree, from));
+            let slack = (own.min - view.min).dot(direction.max(Vec2::ZERO))
+                + (view.max - own.max).dot((-direction).max(Vec2::ZERO));
+            let step = if holder == from { LINE } else { slack.min(LINE) };
+            if room > 0.0 && step >= SLACK && !node.spec.behaviour.hides_bars {
+                self.has_scrolled |= scroll_by(tree, holder, step * direction);
                 return;
             }
         }

@@ -9,7 +9,7 @@ use crate::{Color, TextBlock};
 impl Canvas {
     /// Changes its [fonts](Self::with_fonts). Text that was drawn in this frame with others is left out.
     pub fn set_fonts(&mut self, fonts: &Fonts) {
-        if !self.fonts.as_ref().is_some_and(|own| own.is(fonts)) {
+        if self.fonts.as_ref() != Some(fonts) {
             self.fonts = Some(fonts.clone());
         }
     }
@@ -19,7 +19,7 @@ impl Canvas {
     /// `color` is for what has no colour of its own, and `opacity` applies to all. If the canvas has other
     /// [fonts](Self::set_fonts) than those that shaped the block, the next draw returns an error.
     pub fn text_block(&mut self, block: &TextBlock, corner: impl Into<Vec2>, color: Color, opacity: f32) {
-        if !self.fonts.get_or_insert_with(|| block.fonts.clone()).is(&block.fonts) {
+        if *self.fonts.get_or_insert_with(|| block.fonts.clone()) != block.fonts {
             let mistake = "it draws a text block that other fonts shaped; give it those with `set_fonts`";
             self.sheet.mistake.get_or_insert_with(|| mistake.into());
             return;

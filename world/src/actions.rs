@@ -1,0 +1,99 @@
+//! The input of one tick, as behaviours and scripts see it.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use patchlight_files::suggestion;
+use patchlight_input::{Controls, Input, Player};
+
+use crate::{Error, Result, World};
+
+/// What one action does in this tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whether it is down.
+    pub held: bool,
+    /// Whether it went down.
+    pub pressed: bool,
+    /// Whether it went up.
+    pub released: bool,
+    /// Its value in one dimension.
+    pub axis: f32,
+    /// Its value in two.
+    pub vector: Vec2,
+}
+
+impl Action {
+    /// Holds it or lets it go, which is a press or a release if it was not so already.
+    pub fn hold(&mut self, held: bool) {
+        self.pressed |= held && !self.held;
+        self.released |= !held && self.held;
+        self.held = held;
+    }
+}
+
+/// For each player, or for anyone.
+#[derive(Default)]
+pub(crate) struct Actions(BTreeMap<usize, BTreeMap<String, Action>>);
+
+impl Actions {
+    fn entry(&mut self, name: &str, player: Option<Player>) -> &mut Action {
+        self.0.entry(player.map_or(0, Player::number)).or_default().entry(name.into()).or_default()
+    }
+
+    fn copy(&mut self, controls: &Controls, player: Option<Player>) {
+        for name in controls.actions() {
+            let has_axes = !controls.axes(name).is_empty();
+            *self.entry(name, player) = Action {
+                held: controls.held(name),
+                pressed: controls.pressed(name),
+                released: controls.released(name),
+                axis: if has_axes { controls.axis(name) } else { controls.held(name).into() },
+                vector: if has_axes { controls.vector(name) } else { Vec2::ZERO },
+            };
+        }
+    }
+
+    pub fn end_tick(&mut self) {
+        for action in self.0.values_mut().flat_map(BTreeMap::values_mut) {
+            (action.pressed, action.released) = (false, false);
+        }
+    }
+}
+
+impl World {
+    /// Copies every action of a context, for the next tick.
+    pub fn set_input(&mut self, input: &Input) {
+        self.actions.copy(input, None);
+        for player in (1..).map_while(Player::new) {
+            self.actions.copy(input.player(player), Some(player));
+        }
+    }
+
+    /// Where the pointer is in the world, if it is over it.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// Says where the pointer is.
+    pub fn set_pointer(&mut self, pointer: Option<Vec2>) {
+        self.pointer = pointer;
+    }
+
+    /// An action of one player, or of anyone. In a world that has no actions at all, each is at rest.
+    pub fn action(&self, name: &str, player: impl Into<Option<Player>>) -> Result<Action> {
+        let actions = self.actions.0.get(&player.into().map_or(0, Player::number));
+        let known = || self.actions.0.values().flat_map(BTreeMap::keys);
+        match actions.and_then(|actions| actions.get(name)) {
+            Some(action) => Ok(*action),
+            None if self.actions.0.is_empty() || known().any(|known| known == name) => Ok(Action::default()),
+            None => Err(Error::new(format!("no action is named `{name}`{}", suggestion(name, known())))),
+        }
+    }
+
+    /// An action to set with no input context, as a server or a test does. It stays as it is set.
+    pub fn action_mut(&mut self, name: &str, player: impl Into<Option<Player>>) -> &mut Action {
+        self.actions.entry(name, player.into())
+    }
+}

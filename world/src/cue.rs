@@ -1,0 +1,46 @@
+//! Sounds that a world asks for. It plays none itself, so that it runs on a server.
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::{FilePath, World};
+
+/// A sound to play once.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Cue {
+    /// A sound file, or a patch file.
+    #[serde(skip)]
+    pub path: FilePath,
+    /// Its gain.
+    pub volume: f32,
+    /// Multiplies its speed and pitch.
+    pub speed: f32,
+    /// Where in the world it is heard from, by a listener at the camera.
+    pub at: Option<Vec2>,
+    #[serde(skip)]
+    tick: u64,
+}
+
+impl Default for Cue {
+    fn default() -> Self {
+        Self { path: FilePath::default(), volume: 1.0, speed: 1.0, at: None, tick: 0 }
+    }
+}
+
+impl World {
+    /// Asks for a sound, whose options can then be set.
+    pub fn play(&mut self, path: &str) -> &mut Cue {
+        self.cues.push_mut(Cue { path: path.into(), tick: self.ticks, ..Cue::default() })
+    }
+
+    /// The sounds that were asked for. Those that nobody takes are dropped after a tick.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    pub(crate) fn drop_old_cues(&mut self) {
+        self.cues.retain(|cue| cue.tick == self.ticks);
+    }
+}

@@ -1,0 +1,226 @@
+//! A small state machine for gameplay.
+
+use std::collections::BTreeMap;
+
+use hecs::Entity;
+use patchlight_files::suggestion;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{Animation, Error, Event, Meta, Result, World};
+
+/// Named states, of which several can be active: the component `machine`.
+///
+/// Its entity gets the events `enter:NAME` and `exit:NAME`.
+///
+/// ```toml
+/// [machine]
+/// start = ["walking"]
+/// on.hit = "hurt"
+/// states.walking = { group = "legs", clip = "walk", on.jump = "flying" }
+/// states.flying = { group = "legs", on.land = "walking" }
+/// states.hurt = { after = 0.5, next = "shielded", blocked_by = ["shielded"] }
+/// states.shielded = { after = 2 }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
+#[non_exhaustive]
+pub struct Machine {
+    /// Its states.
+    pub states: BTreeMap<String, MachineState>,
+    /// Those that it enters first.
+    pub start: Vec<String>,
+    /// For an event, the state that it enters whatever is active.
+    pub on: BTreeMap<String, String>,
+    /// Each with its seconds so far. It is absent until the machine has started.
+    active: Option<BTreeMap<String, f32>>,
+}
+
+/// The rules of one state of a [`Machine`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MachineState {
+    /// Of the states of one group, entering one exits the other.
+    pub group: Option<String>,
+    /// It cannot be entered while one of these is active.
+    pub blocked_by: Vec<String>,
+    /// For an event, the state that takes its place.
+    pub on: BTreeMap<String, String>,
+    /// The seconds after which it ends.
+    pub after: Option<f32>,
+    /// The state that follows then.
+    pub next: Option<String>,
+    /// The clip that the entity's [`Animation`] plays when it is entered.
+    pub clip: Option<String>,
+}
+
+impl Machine {
+    /// Whether a state is active.
+    pub fn is(&self, state: &str) -> bool {
+        self.time_in(state).is_some()
+    }
+
+    /// For how many seconds a state has been active.
+    pub fn time_in(&self, state: &str) -> Option<f32> {
+        match &self.active {
+            Some(active) => active.get(state).copied(),
+            None => self.start.iter().any(|first| first == state).then_some(0.0),
+        }
+    }
+
+    /// The active states, in the order of their names.
+    pub fn active(&self) -> impl Iterator<Item = &str> {
+        self.states.keys().map(String::as_str).filter(|state| self.is(state))
+    }
+
+    pub(crate) fn state(&self, name: &str) -> Result<&MachineState> {
+        let unknown =
+            || Error::new(format!("no state is named `{name}`{}", suggestion(name, self.states.keys())));
+        self.states.get(name).ok_or_else(unknown)
+    }
+
+    fn begin(&mut self, changes: &mut Changes) -> Result<()> {
+        if self.active.is_none() {
+            self.active = Some(BTreeMap::new());
+            self.start.clone().iter().try_for_each(|state| self.go(None, state, changes).map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Nothing changes if `to` is blocked.
+    fn go(&mut self, from: Option<&str>, to: &str, changes: &mut Changes) -> Result<bool> {
+        let rules = self.state(to)?.clone();
+        if (self.is(to) && from.is_none())
+            || rules.blocked_by.iter().any(|other| Some(other.as_str()) != from && self.is(other))
+        {
+            return Ok(false);
+        }
+        let rivals = self
+            .states
+            .iter()
+            .filter(|(name, other)| rules.group.is_some() && other.group == rules.group && *name != to);
+        for name in Vec::from_iter(rivals.map(|(name, _)| name.clone()).chain(from.map(String::from))) {
+            self.leave(&name, changes);
+        }
+        if !self.is(to) {
+            self.active.get_or_insert_default().insert(to.into(), 0.0);
+            changes.events.push(format!("enter:{to}"));
+            changes.clip = rules.clip.or(changes.clip.take());
+        }
+        Ok(true)
+    }
+
+    fn leave(&mut self, state: &str, changes: &mut Changes) -> bool {
+        let was_active = self.active.as_mut().is_some_and(|active| active.remove(state).is_some());
+        changes.events.extend(was_active.then(|| format!("exit:{state}")));
+        was_active
+    }
+
+    fn tick(&mut self, delta: f32, changes: &mut Changes) -> Result<()> {
+        let mut ended = Vec::new();
+        for (name, time) in self.active.iter_mut().flatten() {
+            *time += delta;
+            let rules = self
+                .states
+                .get(name)
+                .filter(|rules| rules.after.is_some_and(|after| *time >= after - 1e-3 * delta));
+            ended.extend(rules.map(|rules| (name.clone(), rules.next.clone())));
+        }
+        for (name, next) in ended {
+            if self.leave(&name, changes) {
+                next.map(|next| self.go(None, &next, changes)).transpose()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, event: &str, changes: &mut Changes) -> Result<()> {
+        let moves = self
+            .active()
+            .filter_map(|from| Some((from.to_owned(), self.states[from].on.get(event)?.clone())));
+        for (from, to) in Vec::from_iter(moves) {
+            if self.is(&from) {
+                self.go(Some(&from), &to, changes)?;
+            }
+        }
+        self.on.get(event).cloned().map_or(Ok(()), |to| self.go(None, &to, changes).map(drop))
+    }
+}
+
+#[derive(Default)]
+struct Changes {
+    events: Vec<String>,
+    clip: Option<String>,
+}
+
+impl Serialize for Machine {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Machine {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let machine = Self::deserialize(deserializer)?;
+        let of_states = machine
+            .states
+            .values()
+            .flat_map(|state| state.blocked_by.iter().chain(state.on.values()).chain(&state.next));
+        let lost = of_states
+            .chain(&machine.start)
+            .chain(machine.on.values())
+            .find_map(|name| machine.state(name).err());
+        lost.map_or(Ok(machine), |error| Err(de::Error::custom(error)))
+    }
+}
+
+impl World {
+    /// Enters a state of an entity's machine, and says whether it did: one that is active or blocked is not entered.
+    pub fn enter(&mut self, entity: Entity, state: &str) -> Result<bool> {
+        self.work_machine(entity, |machine, changes| machine.go(None, state, changes))
+    }
+
+    /// Exits a state, and says whether it was active.
+    pub fn exit(&mut self, entity: Entity, state: &str) -> Result<bool> {
+        self.work_machine(entity, |machine, changes| {
+            machine.state(state).map(drop).map(|()| machine.leave(state, changes))
+        })
+    }
+
+    fn work_machine<T>(
+        &mut self,
+        entity: Entity,
+        work: impl FnOnce(&mut Machine, &mut Changes) -> Result<T>,
+    ) -> Result<T> {
+        let Some(machine) = self.get_mut::<Machine>(entity) else {
+            return Err(Error::new(format!("{} has no `machine`", self.describe(entity))));
+        };
+        let mut changes = Changes::default();
+        let outcome = machine.begin(&mut changes).and_then(|()| work(machine, &mut changes));
+        changes.events.iter().for_each(|event| self.tell(entity, event));
+        if let Some((clip, animation)) = changes.clip.zip(self.get_mut::<Animation>(entity)) {
+            animation.clip = clip;
+            animation.restart();
+        }
+        outcome
+    }
+
+    pub(crate) fn tick_machines(&mut self, delta: f32) {
+        for entity in self.oldest_first::<&Machine>(Meta::is_active) {
+            let outcome = self.work_machine(entity, |machine, changes| machine.tick(delta, changes));
+            self.fault_of(entity, outcome);
+        }
+    }
+
+    pub(crate) fn machines_hear(&mut self, event: &Event) {
+        for entity in
+            event.target.map_or_else(|| self.oldest_first::<&Machine>(Meta::is_active), |target| vec![target])
+        {
+            if self.is_active(entity) && self.ecs.satisfies::<&Machine>(entity) {
+                let outcome =
+                    self.work_machine(entity, |machine, changes| machine.hear(&event.name, changes));
+                self.fault_of(entity, outcome);
+            }
+        }
+    }
+}

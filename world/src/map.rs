@@ -1,0 +1,174 @@
+//! Maps from Tiled, which the crate `tiled` parses.
+
+mod collision;
+mod grid;
+mod layers;
+mod objects;
+mod properties;
+mod survey;
+mod tiles;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use patchlight_files::{Files, Location};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::collision::Outlines;
+use self::grid::Grid;
+pub(crate) use self::layers::{Content, Layer};
+pub(crate) use self::objects::{Figure, Object};
+use self::survey::Survey;
+pub use self::tiles::Tile;
+pub(crate) use self::tiles::Tiles;
+#[cfg(feature = "draw")]
+pub(crate) use self::{layers::Mixing, tiles::Picture};
+use crate::{Error, FilePath, Result, Shape, Value, World};
+
+/// The custom properties of something in Tiled.
+pub type Properties = BTreeMap<String, Value>;
+
+/// Draws a Tiled map and makes its ground solid: the component `map`.
+///
+/// To spawn the map's objects too, use the `.tmx` file as a prefab. Its root has this component.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Map {
+    /// The `.tmx` file.
+    pub path: FilePath,
+    /// Whether its collision shapes count.
+    pub solid: bool,
+    /// Added to the depths of its layers.
+    pub depth: f32,
+    /// The classes of the tiles and objects that it leaves out, because they are entities.
+    pub spawned: Vec<String>,
+}
+
+impl Map {
+    /// All of a map.
+    pub fn new(path: &str) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        Self { path: FilePath::default(), solid: true, depth: 0.0, spawned: Vec::new() }
+    }
+}
+
+/// What Tiled says of an entity that a map spawned: the component `object`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MapObject {
+    /// Its class.
+    pub class: String,
+    /// Its shape, around the entity.
+    pub shape: Option<Shape>,
+    /// The points of a polyline, from the entity.
+    pub points: Vec<Vec2>,
+    /// Those of its properties that override nothing.
+    pub properties: Properties,
+}
+
+/// A Tiled map as it was read. Positions are in its pixels.
+pub struct TileMap {
+    pub(crate) grid: Grid,
+    pub(crate) tiles: Tiles,
+    /// From the bottom up, with groups dissolved.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) parallax_origin: Vec2,
+    pub(crate) location: Location,
+    bounds: [Vec2; 2],
+    properties: Properties,
+    warnings: Vec<Error>,
+}
+
+impl TileMap {
+    /// Reads a `.tmx` file, with its tilesets and templates. Pictures are read when it is drawn.
+    pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut survey) = (FilePath::of(path), Survey::new(files));
+        // The parser does sums with the file's numbers unchecked.
+        let parsed =
+            catch_unwind(AssertUnwindSafe(|| tiled::Loader::with_reader(&mut survey).load_tmx_map(&path)));
+        let parsed = parsed.map_err(|_| Error::in_file(path.as_str(), "its numbers do not fit together"))?;
+        let parsed = parsed.map_err(|error| survey.explain(&path, error))?;
+        let location = survey.place_of_root(&path)?;
+        let grid = Grid::new(&parsed).map_err(|why| location.error(why))?;
+        let mut map = Self {
+            grid,
+            tiles: Tiles::default(),
+            layers: Vec::new(),
+            parallax_origin: Vec2::new(parsed.parallax_origin_x, parsed.parallax_origin_y),
+            bounds: grid.area(IVec2::ZERO, IVec2::new(parsed.width as i32, parsed.height as i32)),
+            properties: properties::read(&parsed.properties, &location, false),
+            location,
+            warnings: Vec::new(),
+        };
+        map.read_layers(&parsed, &survey, &path)?;
+        if parsed.infinite() {
+            let blocks =
+                map.layers.iter().filter_map(Layer::extent).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+            let [first, end] = blocks.unwrap_or([IVec2::ZERO, IVec2::splat(layers::BLOCK)]);
+            map.bounds = grid.area(first, end - first);
+        }
+        Ok(map)
+    }
+
+    /// Its top left and bottom right. An infinite map covers the blocks of 16 by 16 cells that hold its tiles.
+    pub fn bounds(&self) -> [Vec2; 2] {
+        self.bounds
+    }
+
+    /// The column and row of the cell at a point.
+    pub fn cell_at(&self, point: impl Into<Vec2>) -> IVec2 {
+        self.grid.cell_at(point.into())
+    }
+
+    /// The middle of a cell.
+    pub fn center_of(&self, cell: impl Into<IVec2>) -> Vec2 {
+        self.grid.center(cell.into())
+    }
+
+    /// The tile in a cell of the first layer of that name.
+    pub fn tile(&self, layer: &str, cell: impl Into<IVec2>) -> Option<&Tile> {
+        let Content::Tiles(cells) = &self.layers.iter().find(|it| it.name == layer)?.content else {
+            return None;
+        };
+        Some(&self.tiles.all[cells.get(cell.into())?.tile()])
+    }
+
+    /// The names of its layers, from the bottom up. Groups are not among them.
+    pub fn layers(&self) -> impl Iterator<Item = &str> {
+        self.layers.iter().map(|layer| layer.name.as_str())
+    }
+
+    /// The map's own properties.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// What was left out, such as a tile that its tileset no longer has.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
+
+impl fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TileMap").field("path", &self.location.path()).field("bounds", &self.bounds).finish()
+    }
+}
+
+impl World {
+    /// A map that the world shares with its entities, as of the last [reload](Self::reload).
+    pub fn tile_map(&mut self, path: &str) -> Result<Arc<TileMap>> {
+        self.maps.get(&self.files, &path.into()).cloned()
+    }
+}

@@ -1,0 +1,190 @@
+//! From the collision shapes of tiles to the outlines of a map's ground.
+
+use glam::{Vec2, vec2};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::float::simplify::SimplifyShape;
+use patchlight_files::Location;
+
+use super::objects::Figure;
+use super::{Content, Map, Properties, TileMap, properties};
+use crate::shape::solid::{is_sane, winding};
+use crate::value::Kind;
+use crate::{Collider, Result, Shape, Transform, Value};
+
+/// A name, and a collider whose shape means nothing.
+pub(super) type Material = (String, Collider);
+
+/// One collision shape of a tile, from the tile's middle.
+pub(super) struct Part {
+    figure: Figure,
+    material: Material,
+}
+
+impl std::fmt::Debug for Part {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.material.0.fmt(f)
+    }
+}
+
+/// All of a map that is made of one material.
+pub(crate) struct Outlines {
+    pub name: String,
+    pub material: Collider,
+    /// Each goes from the x axis towards the y axis.
+    pub closed: Vec<Vec<Vec2>>,
+    pub open: Vec<Vec<Vec2>>,
+}
+
+/// Later properties win.
+pub(super) fn material(name: &str, sources: &[&Properties]) -> Result<Material> {
+    const KEYS: [&str; 8] =
+        ["friction", "bounce", "trigger", "event", "one_way", "groups", "meets", "ignores"];
+    let chosen = sources.iter().copied().flatten().filter(|(key, _)| KEYS.contains(&key.as_str()));
+    Ok((
+        name.into(),
+        Value::from(Kind::Table(chosen.map(|(key, value)| (key.clone(), value.clone())).collect())).to()?,
+    ))
+}
+
+pub(super) fn parts_of_tile(
+    tile: &tiled::Tile<'_>,
+    size: Vec2,
+    own: &Properties,
+    location: &Location,
+) -> Result<Vec<Part>> {
+    /// Shapes that are drawn by hand miss the tile's edge by a little, which would leave a crack.
+    const SNAP: f32 = 0.5;
+    let name = |object: &str| {
+        [object, &tile.user_type, "ground"]
+            .into_iter()
+            .find(|name| !name.is_empty())
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let objects = tile.collision.as_ref().map_or(&[][..], |layer| layer.object_data());
+    if objects.is_empty() && own.get("solid").map(Value::to).transpose()? == Some(true) {
+        return Ok(vec![Part {
+            figure: Figure::Closed(Shape::Box(size)),
+            material: material(&name(""), &[own])?,
+        }]);
+    }
+    let part = |object: &tiled::ObjectData| {
+        let ((figure, middle), half) = (Figure::of(object), size / 2.0);
+        let place = Transform::at(vec2(object.x, object.y) - half).turned(object.rotation.to_radians());
+        let figure = figure.mapped(|point| {
+            let point = place.apply(point + middle);
+            Vec2::select((point.abs() - half).abs().cmple(Vec2::splat(SNAP)), half.copysign(point), point)
+        });
+        Ok(Part {
+            figure,
+            material: material(
+                &name(&object.name),
+                &[own, &properties::read(&object.properties, location, false)],
+            )?,
+        })
+    };
+    objects.iter().map(part).collect()
+}
+
+struct Gathered {
+    all: Vec<Outlines>,
+    scale: Vec2,
+}
+
+impl Gathered {
+    fn add(&mut self, figure: &Figure, (name, material): &Material, place: &Transform) {
+        let known = self.all.iter().position(|it| it.name == *name && it.material == *material);
+        let outlines = match known {
+            Some(index) => &mut self.all[index],
+            None => self.all.push_mut(Outlines {
+                name: name.clone(),
+                material: material.clone(),
+                closed: Vec::new(),
+                open: Vec::new(),
+            }),
+        };
+        // A quarter turn leaves errors, which would keep equal edges from cancelling.
+        let put = |point: Vec2| (place.apply(point) * 256.0).round() / 256.0 * self.scale;
+        match figure.mapped(put) {
+            Figure::Open(points) => {
+                outlines.open.extend(Some(points).filter(|points| points.iter().copied().all(is_sane)))
+            }
+            Figure::Closed(Shape::Polygon(corners)) if corners.iter().copied().all(is_sane) => {
+                outlines.add(corners)
+            }
+            Figure::Closed(_) => {}
+        }
+    }
+}
+
+impl Outlines {
+    fn add(&mut self, mut corners: Vec<Vec2>) {
+        match winding(&corners) {
+            0.0 => return,
+            ..0.0 => corners.reverse(),
+            _ => {}
+        }
+        // Joining a row of boxes here saves most of the work of merging.
+        if let Some(last) = self.closed.last_mut()
+            && let Some(([from, joint], [next, to])) = as_box(last).zip(as_box(&corners))
+            && (joint.x, from.y, joint.y) == (next.x, next.y, to.y)
+        {
+            *last = vec![from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
+        } else {
+            self.closed.push(corners);
+        }
+    }
+
+    /// The outlines of the union of its closed shapes. Those of holes go the other way round.
+    pub fn merged(&self) -> Vec<Vec<Vec2>> {
+        let all: Vec<Vec<[f64; 2]>> =
+            self.closed.iter().map(|it| it.iter().map(|point| point.as_dvec2().into()).collect()).collect();
+        let merged = all.simplify_shape(FillRule::NonZero).into_iter().flatten();
+        merged.map(|outline| outline.into_iter().map(|[x, y]| vec2(x as f32, y as f32)).collect()).collect()
+    }
+}
+
+fn as_box(corners: &[Vec2]) -> Option<[Vec2; 2]> {
+    let [a, b, c, d] = *corners else { return None };
+    let is_upright =
+        [(a, b), (b, c), (c, d), (d, a)].iter().all(|(from, to)| (from.x == to.x) != (from.y == to.y));
+    is_upright.then(|| [a.min(c), a.max(c)])
+}
+
+impl TileMap {
+    pub(crate) fn outlines(&self, map: &Map, scale: Vec2) -> Vec<Outlines> {
+        let (mut gathered, cell) =
+            (Gathered { all: Vec::new(), scale }, Figure::Closed(Shape::Polygon(self.grid.outline())));
+        let stays = |class: &str| !map.spawned.iter().any(|spawned| spawned == class);
+        for layer in self.layers.iter().filter(|layer| layer.collides) {
+            let shift = Transform::at(layer.look.offset);
+            let mut add = |tile: Option<usize>, place: Transform, whole: (&Figure, Transform)| match (
+                tile.map_or(&[][..], |tile| &self.tiles.all[tile].parts),
+                &layer.solid,
+            ) {
+                ([], Some(material)) => gathered.add(whole.0, material, &shift.then(&whole.1)),
+                (parts, _) => parts
+                    .iter()
+                    .for_each(|part| gathered.add(&part.figure, &part.material, &shift.then(&place))),
+            };
+            match &layer.content {
+                Content::Tiles(cells) => {
+                    for (at, it) in cells.iter().filter(|(_, it)| stays(self.tiles.all[it.tile()].class())) {
+                        add(
+                            Some(it.tile()),
+                            self.tiles.place(it.tile(), it, at, &self.grid),
+                            (&cell, Transform::at(self.grid.center(at))),
+                        );
+                    }
+                }
+                Content::Objects(objects) => {
+                    for object in objects.iter().filter(|object| stays(&object.class)) {
+                        add(object.tile, object.transform, (&object.figure, object.transform));
+                    }
+                }
+                Content::Image { .. } => {}
+            }
+        }
+        gathered.all
+    }
+}

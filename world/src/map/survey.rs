@@ -1,0 +1,250 @@
+//! A look at each file before `tiled` gets it. That parser has no limits, trusts counts, and gives no places.
+
+use std::collections::HashMap;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use base64::Engine;
+use patchlight_files::{Files, Location, Text};
+use quick_xml::events::{BytesStart, Event};
+
+use crate::{Error, FilePath, Result};
+
+const MOST_CELLS: u64 = 1 << 24;
+/// For a count of tiles, and for a size or a place in cells or pixels.
+const LARGEST: i64 = 1 << 20;
+const DEEPEST: usize = 64;
+const ADVICE: &str =
+    "open it in a current Tiled, set the map's Tile Layer Format to CSV or Base64, and save it again";
+
+pub(super) struct Survey<'a> {
+    files: &'a Files,
+    read: HashMap<FilePath, Surveyed>,
+    last: Option<FilePath>,
+    cells: u64,
+    reads: HashMap<FilePath, usize>,
+    is_infinite: bool,
+}
+
+struct Surveyed {
+    text: Text,
+    /// By an element's name and its `id`.
+    places: HashMap<(Vec<u8>, u32), usize>,
+    root: usize,
+    first_gids: Vec<u32>,
+}
+
+/// The `<data>` or `<chunk>` that is open.
+#[derive(Default)]
+struct Data {
+    encoding: String,
+    compression: String,
+    count: u64,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        Self { files, read: HashMap::new(), last: None, cells: 0, reads: HashMap::new(), is_infinite: false }
+    }
+
+    pub fn place_of_root(&self, file: &FilePath) -> Result<Location> {
+        self.place_of(file, "", 0)
+    }
+
+    pub fn place_of(&self, file: &FilePath, element: &str, id: u32) -> Result<Location> {
+        let file = self.read.get(file).ok_or_else(|| Error::in_file(file.as_str(), "it was not read"))?;
+        Ok(file.text.locate(*file.places.get(&(element.into(), id)).unwrap_or(&file.root)))
+    }
+
+    pub fn first_gids(&self, file: &FilePath) -> &[u32] {
+        self.read.get(file).map_or(&[], |file| &file.first_gids)
+    }
+
+    pub fn explain(&self, map: &FilePath, error: tiled::Error) -> Error {
+        let place = |file| self.place_of_root(file).ok();
+        if let tiled::Error::ResourceLoadingError { err, .. } = &error
+            && let Some(own) = err.downcast_ref::<Error>()
+        {
+            return place(map).map_or(own.clone(), |place| own.clone().or_at(&place));
+        }
+        let other =
+            self.last.as_ref().filter(|last| *last != map).map(|last| format!("in it or in `{last}`: "));
+        let message = format!("{}{error}\n  {ADVICE}", other.unwrap_or_default());
+        place(map).map_or_else(|| Error::in_file(map.as_str(), &message), |place| place.error(&message))
+    }
+
+    fn scan(&mut self, text: Text) -> Result<Surveyed> {
+        let mut file =
+            Surveyed { text: text.clone(), places: HashMap::new(), root: 0, first_gids: Vec::new() };
+        let (mut reader, mut open, mut data) =
+            (quick_xml::Reader::from_str(text.as_str()), Vec::new(), Data::default());
+        reader.expand_empty_elements(true);
+        if !text.as_str().trim_start().starts_with('<') {
+            return Err(text
+                .locate(0)
+                .error("this is not XML; in Tiled, save maps as .tmx and tilesets as .tsx"));
+        }
+        loop {
+            let offset = reader.buffer_position();
+            let offset = offset - usize::from(offset > 0 && text.as_str().as_bytes()[offset - 1] == b'<');
+            let event = reader.read_event();
+            let here = text.locate(offset);
+            match event.map_err(|error| here.error(format!("this is not sound XML: {error}")))? {
+                Event::Start(_) if open.len() == DEEPEST => {
+                    return Err(here.error(format!("elements nest {DEEPEST} deep at most")));
+                }
+                Event::Start(element) => {
+                    let attributes = attributes(&element).map_err(|why| here.error(why))?;
+                    let name = element.name().0.to_vec();
+                    self.element(&name, &attributes, &mut data).map_err(|why| here.error(why))?;
+                    let number = |key| attributes.get(key).and_then(|text| text.parse::<u32>().ok());
+                    file.first_gids.extend(number("firstgid"));
+                    if open.is_empty() {
+                        file.root = offset;
+                    } else if let Some(id) =
+                        number("id").filter(|_| name == b"tile" || !open.contains(&b"tile".into()))
+                    {
+                        let is_layer = [&b"objectgroup"[..], b"imagelayer", b"group"].contains(&&*name);
+                        file.places
+                            .insert((if is_layer { b"layer".into() } else { name.clone() }, id), offset);
+                    }
+                    open.push(name);
+                }
+                Event::Text(cells) if data.count > 0 && !cells.trim_ascii().is_empty() => {
+                    data.check(&cells).map_err(|why| here.error(why))?
+                }
+                Event::CData(cells) if data.count > 0 => data.check(&cells).map_err(|why| here.error(why))?,
+                Event::End(_) => match open.pop().as_deref() {
+                    Some(b"data" | b"chunk" | b"layer") if data.count > 0 => {
+                        return Err(here.error("this layer has no tiles"));
+                    }
+                    _ => {}
+                },
+                Event::Eof if open.is_empty() => return Ok(file),
+                Event::Eof => return Err(here.error("the file ends too soon")),
+                _ => {}
+            }
+        }
+    }
+
+    fn element(
+        &mut self,
+        name: &[u8],
+        attributes: &HashMap<String, String>,
+        data: &mut Data,
+    ) -> Result<(), String> {
+        let text = |key: &str| attributes.get(key).cloned().unwrap_or_default();
+        let number = |key: &str| text(key).parse::<f64>().unwrap_or_default();
+        let sizes = [
+            "x",
+            "y",
+            "width",
+            "height",
+            "tilewidth",
+            "tileheight",
+            "tilecount",
+            "hexsidelength",
+            "offsetx",
+            "offsety",
+        ];
+        let others = ["spacing", "margin", "columns", "rotation", "parallaxx", "parallaxy", "opacity"];
+        if let Some(key) =
+            sizes.into_iter().chain(others).find(|key| !(0.0..=LARGEST as f64).contains(&number(key).abs()))
+        {
+            return Err(format!("`{key}` is {}, and the limit is {LARGEST}", text(key)));
+        }
+        match name {
+            b"map" => self.is_infinite = text("infinite") == "1",
+            b"tileset" if !attributes.contains_key("source") && !attributes.contains_key("tilecount") => {
+                return Err(format!("this tileset is from an old version of Tiled; {ADVICE}"));
+            }
+            b"data" if attributes.contains_key("encoding") => {
+                (data.encoding, data.compression) = (text("encoding"), text("compression"))
+            }
+            b"data" => return Err(format!("tiles as XML elements cannot be read; {ADVICE}")),
+            _ => {}
+        }
+        if name == if self.is_infinite { &b"chunk"[..] } else { b"layer" } {
+            data.count = (number("width") * number("height")) as u64;
+            self.cells += data.count.max(256);
+            if self.cells > MOST_CELLS {
+                return Err(format!("a map's layers have {MOST_CELLS} cells at most"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn attributes(element: &BytesStart<'_>) -> Result<HashMap<String, String>, String> {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let pairs =
+        element.attributes().take(256).map(|pair| pair.map(|pair| (text(pair.key.0), text(&pair.value))));
+    pairs.collect::<Result<_, _>>().map_err(|error| format!("this is not sound XML: {error}"))
+}
+
+impl Data {
+    fn check(&mut self, cells: &[u8]) -> Result<(), String> {
+        let wanted = std::mem::take(&mut self.count);
+        let found = match self.encoding.as_str() {
+            "csv" => {
+                let is_number = |cell: &&[u8]| {
+                    str::from_utf8(cell.trim_ascii()).is_ok_and(|it| it.parse::<u32>().is_ok())
+                };
+                let all = || cells.split(|&byte| byte == b',');
+                if let Some(index) = all().position(|cell| !is_number(&cell)) {
+                    return Err(format!("tile {} of this layer is not a whole number", index + 1));
+                }
+                all().count() as u64
+            }
+            "base64" => {
+                self.unpacked_size(cells, 4 * wanted + 4)
+                    .map_err(|why| format!("this layer is damaged: {why}"))?
+                    / 4
+            }
+            other => return Err(format!("the encoding `{other}` cannot be read; {ADVICE}")),
+        };
+        match found.cmp(&wanted) {
+            std::cmp::Ordering::Less => {
+                Err(format!("this layer should have {wanted} tiles, and has {found}"))
+            }
+            std::cmp::Ordering::Greater => {
+                Err(format!("this layer should have {wanted} tiles, and has more"))
+            }
+            std::cmp::Ordering::Equal => Ok(()),
+        }
+    }
+
+    fn unpacked_size(&self, cells: &[u8], limit: u64) -> io::Result<u64> {
+        let packed =
+            base64::engine::general_purpose::STANDARD.decode(cells.trim_ascii()).map_err(io::Error::other)?;
+        let unpacked: Box<dyn Read> = match self.compression.as_str() {
+            "" => Box::new(&packed[..]),
+            "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
+            "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
+            "zstd" => Box::new(zstd::Decoder::new(&packed[..])?),
+            other => return Err(io::Error::other(format!("the compression `{other}` is unknown; {ADVICE}"))),
+        };
+        io::copy(&mut unpacked.take(limit), &mut io::sink())
+    }
+}
+
+impl tiled::ResourceReader for &mut Survey<'_> {
+    type Resource = Cursor<String>;
+    type Error = Error;
+
+    fn read_from(&mut self, path: &Path) -> Result<Self::Resource> {
+        // The parser keeps what it has read, under each spelling of its path.
+        const MOST_READS: usize = 8;
+        let path = FilePath::of(path);
+        let reads = self.reads.entry(path.clone()).or_default();
+        *reads += 1;
+        if *reads > MOST_READS {
+            return Err(self.place_of_root(&path)?.error("this file includes itself"));
+        }
+        let text = self.files.read_text(&path)?;
+        let file = self.scan(text.clone())?;
+        self.last = Some(path.clone());
+        self.read.insert(path, file);
+        Ok(Cursor::new(text.as_str().into()))
+    }
+}

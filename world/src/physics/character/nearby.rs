@@ -1,0 +1,156 @@
+//! The convex pieces around a character, counted from where it starts, so that a far place is as exact as a near one.
+
+use glam::Vec2;
+use hecs::Entity;
+use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier2d::parry::shape::{PolylineFlags, Segment};
+use rapier2d::prelude::{Collider, InteractionGroups, Pose, RigidBodyHandle, SharedShape, Vector};
+
+use crate::physics::one_way::is_one_way;
+use crate::physics::simulation::Simulation;
+use crate::shape::solid::{self, ours, theirs};
+use crate::{Hit, Overlap};
+
+pub(super) struct Nearby {
+    own: Vec<(SharedShape, Pose, InteractionGroups)>,
+    pieces: Vec<Piece>,
+}
+
+pub(super) struct Piece {
+    shape: SharedShape,
+    pose: Pose,
+    groups: InteractionGroups,
+    pub entity: Entity,
+    pub is_dynamic: bool,
+    pub velocity: Vec2,
+    /// The way up, if it is a one-way platform.
+    pub one_way: Option<Vec2>,
+    /// For an edge of a map's ground, the way out of it, and whether the character starts under that ground.
+    outward: Option<(Vec2, bool)>,
+}
+
+impl Nearby {
+    pub fn gather(simulation: &Simulation, handle: RigidBodyHandle, reach: f32) -> Self {
+        let (engine, mut nearby) = (&simulation.engine, Self { own: Vec::new(), pieces: Vec::new() });
+        let (body, mut area) = (&engine.bodies[handle], Aabb::new_invalid());
+        let shift = Pose::from_translation(-body.translation());
+        for collider in
+            body.colliders().iter().map(|&own| &engine.colliders[own]).filter(|own| !own.is_sensor())
+        {
+            area.merge(&collider.compute_aabb().loosened(reach));
+            let pose = Pose::from_parts(Vector::ZERO, *body.rotation())
+                * collider.position_wrt_parent().copied().unwrap_or_default();
+            nearby.own.push((collider.shared_shape().clone(), pose, collider.collision_groups()));
+        }
+        if nearby.own.is_empty() {
+            return nearby;
+        }
+        let all = engine.query_pipeline();
+        let mut others = Vec::from_iter(all.intersect_aabb_conservative(area));
+        // The tree's order has a history, which a prediction lacks.
+        others.sort_by_key(|(handle, _)| handle.into_raw_parts());
+        for (other, collider) in
+            others.into_iter().filter(|(_, it)| !it.is_sensor() && it.parent() != Some(handle))
+        {
+            let Some((tag, rigid)) =
+                simulation.tag(other).zip(collider.parent().map(|it| &engine.bodies[it]))
+            else {
+                continue;
+            };
+            let one_way = is_one_way(collider).then(|| ours(collider.rotation() * -Vector::Y));
+            let (groups, velocity) =
+                (collider.collision_groups(), ours(rigid.velocity_at_point(body.translation())));
+            let (entity, is_dynamic) = (tag.entity, rigid.is_dynamic());
+            split(collider, &area, &shift, |shape, pose, outward| {
+                nearby.pieces.push(Piece {
+                    shape,
+                    pose,
+                    groups,
+                    entity,
+                    is_dynamic,
+                    velocity,
+                    one_way,
+                    outward,
+                });
+            });
+        }
+        nearby
+    }
+
+    fn pairs(&self, position: Vec2) -> impl Iterator<Item = (&SharedShape, Pose, &Piece)> {
+        self.own.iter().flat_map(move |(shape, pose, groups)| {
+            let pose = Pose::from_parts(pose.translation + theirs(position), pose.rotation);
+            self.pieces
+                .iter()
+                .filter(|piece| groups.test(piece.groups))
+                .map(move |piece| (shape, pose, piece))
+        })
+    }
+
+    /// The first piece in the way, of those that `counts`.
+    pub fn cast(
+        &self,
+        position: Vec2,
+        motion: Vec2,
+        counts: impl Fn(&Piece, &Hit) -> bool,
+    ) -> Option<(&Piece, Hit)> {
+        let facing =
+            self.pairs(position).filter(|(.., it)| it.outward.is_none_or(|(out, _)| out.dot(motion) < 0.0));
+        let hits = facing.filter_map(|(shape, pose, piece)| {
+            Some((piece, solid::sweep((&**shape, &pose), motion, (&*piece.shape, &piece.pose))?))
+        });
+        let ahead = hits
+            .filter(|(piece, hit)| hit.normal.dot(motion) < -1e-4 * motion.length() && counts(piece, hit));
+        ahead.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
+    }
+
+    /// Every piece that is nearer than `margin`.
+    pub fn touching(&self, position: Vec2, margin: f32) -> impl Iterator<Item = (&Piece, Overlap)> {
+        self.pairs(position).filter_map(move |(shape, pose, piece)| {
+            let mut overlap = solid::overlap((&**shape, &pose), (&*piece.shape, &piece.pose), margin)?;
+            if let Some((outward, is_buried)) =
+                piece.outward.filter(|(out, _)| out.dot(overlap.normal) < -0.5)
+            {
+                let (segment, own) =
+                    (piece.shape.as_segment().filter(|_| is_buried)?, shape.as_support_map()?);
+                overlap.depth = ours(segment.a - own.support_point(&pose, theirs(-outward))).dot(outward);
+                overlap.normal = outward;
+            }
+            Some((piece, overlap))
+        })
+    }
+}
+
+fn split(
+    collider: &Collider,
+    area: &Aabb,
+    shift: &Pose,
+    mut add: impl FnMut(SharedShape, Pose, Option<(Vec2, bool)>),
+) {
+    let (pose, local_area) =
+        (*shift * *collider.position(), area.transform_by(&collider.position().inverse()));
+    if let Some(polyline) = collider.shape().as_polyline() {
+        let is_ground = polyline.flags().contains(PolylineFlags::ORIENTED);
+        let is_buried = is_ground && collider.shape().contains_local_point(local_area.center());
+        let mut near = Vec::from_iter(polyline.bvh().intersect_aabb(&local_area));
+        near.sort_unstable();
+        for whole in near.into_iter().map(|index| polyline.segment(index)) {
+            let (from, to) = (pose * whole.a, pose * whole.b);
+            let along = (to - from).normalize_or_zero();
+            let (middle, radius) = ((*shift * area.center() - from).dot(along), area.half_extents().length());
+            let cut = |end: Vector, at: f32| {
+                if at > 0.0 && at < from.distance(to) { from + along * at } else { end }
+            };
+            let segment = Segment::new(cut(from, middle - radius), cut(to, middle + radius));
+            add(
+                SharedShape::new(segment),
+                Pose::IDENTITY,
+                is_ground.then(|| (-ours(along).perp(), is_buried)),
+            );
+        }
+    } else if let Some(compound) = collider.shape().as_compound() {
+        compound.shapes().iter().for_each(|(part, shape)| add(shape.clone(), pose * *part, None));
+    } else {
+        add(collider.shared_shape().clone(), pose, None);
+    }
+}

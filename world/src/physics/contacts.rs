@@ -1,0 +1,191 @@
+//! What touches what.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec2;
+use hecs::Entity;
+use indexmap::IndexMap;
+use rapier2d::prelude::{
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
+    SoftBodyTearEvent,
+};
+
+use super::simulation::Tag;
+use crate::behaviour::Call;
+use crate::shape::solid::ours;
+use crate::{Event, World};
+
+/// How old a contact is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// It began in this tick.
+    Start,
+    /// It began earlier.
+    Continue,
+    /// They have parted, or one of them is gone.
+    End,
+}
+
+/// Two colliders that touch, seen from the first.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// How old it is.
+    pub phase: Phase,
+    /// The first one's entity.
+    pub entity: Entity,
+    /// The second one's. At the end of a contact, either may have been despawned.
+    pub other: Entity,
+    /// The unit vector out of the other, which points up for one who stands on it. It is zero for a trigger, and at the end.
+    pub normal: Vec2,
+    /// Where they touch, if there is a normal.
+    pub point: Vec2,
+    tags: [Arc<Tag>; 2],
+}
+
+impl Contact {
+    fn new(phase: Phase, tags: [Arc<Tag>; 2], (normal, point): Geometry) -> Self {
+        Self { phase, entity: tags[0].entity, other: tags[1].entity, normal, point, tags }
+    }
+
+    /// The name of the first collider.
+    pub fn collider(&self) -> &str {
+        &self.tags[0].name
+    }
+
+    /// The name of the second.
+    pub fn other_collider(&self) -> &str {
+        &self.tags[1].name
+    }
+
+    /// Whether one of them is a trigger.
+    pub fn is_trigger(&self) -> bool {
+        self.tags.iter().any(|tag| tag.is_trigger)
+    }
+
+    fn flipped(self) -> Self {
+        let [one, other] = self.tags;
+        Self::new(self.phase, [other, one], (Vec2::ZERO - self.normal, self.point))
+    }
+}
+
+/// A normal out of the second collider, and a point.
+type Geometry = (Vec2, Vec2);
+type Pair = [ColliderHandle; 2];
+
+#[derive(Default)]
+pub(super) struct Contacts {
+    pub heard: Heard,
+    /// Each with the tick in which it started.
+    touching: IndexMap<Pair, ([Arc<Tag>; 2], u64), foldhash::fast::FixedState>,
+    /// The starts and ends of the last tick.
+    edges: Vec<Contact>,
+}
+
+#[derive(Default)]
+pub(super) struct Heard(Mutex<Vec<(CollisionEvent, Geometry)>>);
+
+impl EventHandler for Heard {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        colliders: &ColliderSet,
+        event: CollisionEvent,
+        pair: Option<&ContactPair>,
+    ) {
+        let geometry =
+            pair.filter(|_| event.started()).and_then(|pair| geometry(colliders, pair, event.collider1()));
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((event, geometry.unwrap_or_default()));
+    }
+
+    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+fn geometry(colliders: &ColliderSet, pair: &ContactPair, first: ColliderHandle) -> Option<Geometry> {
+    let active = pair.manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty());
+    let deepest = active.filter_map(|manifold| Some((manifold, manifold.find_deepest_contact()?)));
+    let (manifold, contact) = deepest.min_by(|a, b| a.1.dist.total_cmp(&b.1.dist))?;
+    let point = manifold.subshape_pos1().map_or(contact.local_p1, |part| *part * contact.local_p1);
+    let normal = if pair.collider1 == first { -manifold.data.normal } else { manifold.data.normal };
+    Some((ours(normal), ours(*colliders.get(pair.collider1)?.position() * point)))
+}
+
+impl World {
+    pub(super) fn collect_contacts(&mut self) {
+        let simulation = &mut self.simulation;
+        let mut heard =
+            std::mem::take(simulation.contacts.heard.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+        simulation.contacts.edges.clear();
+        for (event, geometry) in heard.drain(..) {
+            let pair = [event.collider1(), event.collider2()];
+            if !event.started() {
+                let touching = &mut simulation.contacts.touching;
+                let ended = touching.swap_remove(&pair).or_else(|| touching.swap_remove(&[pair[1], pair[0]]));
+                simulation
+                    .contacts
+                    .edges
+                    .extend(ended.map(|(tags, _)| Contact::new(Phase::End, tags, geometry)));
+            } else if let [Some(one), Some(other)] = pair.map(|handle| simulation.tag(handle).cloned())
+                && !(one.is_trigger && other.is_trigger)
+            {
+                for (sender, other) in [(&one, &other), (&other, &one)] {
+                    if let Some(name) = &sender.event {
+                        let event = Event {
+                            source: Some(sender.entity),
+                            other: Some(other.entity),
+                            ..Event::new(name)
+                        };
+                        self.events.post(event).unwrap_or_else(|error| tracing::error!("{error}"));
+                    }
+                }
+                simulation
+                    .contacts
+                    .touching
+                    .insert(pair, ([Arc::clone(&one), Arc::clone(&other)], self.ticks));
+                simulation.contacts.edges.push(Contact::new(Phase::Start, [one, other], geometry));
+            }
+        }
+        simulation.contacts.heard.0 = Mutex::new(heard);
+    }
+
+    /// The contacts of the last tick, each pair once: those that started or ended, and then those that continue.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.contacts_where(|_| true)
+    }
+
+    /// Those of one entity, seen from it.
+    pub fn contacts_of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
+        let own = self.contacts_where(move |one| one == entity);
+        own.map(move |contact| if contact.entity == entity { contact } else { contact.flipped() })
+    }
+
+    fn contacts_where(&self, wanted: impl Fn(Entity) -> bool + Copy) -> impl Iterator<Item = Contact> {
+        let (contacts, engine) = (&self.simulation.contacts, &self.simulation.engine);
+        let is_wanted = move |tags: &[Arc<Tag>; 2]| tags.iter().any(|tag| wanted(tag.entity));
+        let older =
+            contacts.touching.iter().filter(move |(_, (tags, since))| *since < self.ticks && is_wanted(tags));
+        let continuing = older.map(|([one, other], (tags, _))| {
+            let pair = engine.narrow_phase.contact_pair(*one, *other);
+            let geometry = pair.and_then(|pair| geometry(&engine.colliders, pair, *one));
+            Contact::new(Phase::Continue, tags.clone(), geometry.unwrap_or_default())
+        });
+        contacts.edges.iter().filter(move |edge| is_wanted(&edge.tags)).cloned().chain(continuing)
+    }
+
+    pub(crate) fn deliver_contacts(&mut self) {
+        if !self.has_behaviours() && !self.has_scripts() {
+            return;
+        }
+        let listens = |entity| self.has_behaviour(entity) || self.script_wants_contacts(entity);
+        for contact in Vec::from_iter(self.contacts_where(listens)) {
+            for side in [contact.clone(), contact.flipped()] {
+                self.call_behaviours(Some(side.entity), Call::Contact(&side));
+                self.script_hears_contact(&side);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Asking what is where.
+
+use glam::Vec2;
+use hecs::Entity;
+use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
+
+use crate::shape::solid::{SWEEP, is_sane, ours, theirs};
+use crate::{Hit, Placed, Shape, World};
+
+/// Which colliders a query sees. The default is all but triggers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Filter {
+    groups: Vec<String>,
+    except: Vec<Entity>,
+    sees_triggers: bool,
+}
+
+impl Filter {
+    /// All but triggers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only those in this group, or in another that is given so.
+    #[must_use]
+    pub fn group(mut self, group: &str) -> Self {
+        self.groups.push(group.into());
+        self
+    }
+
+    /// None of this entity's.
+    #[must_use]
+    pub fn except(mut self, entity: Entity) -> Self {
+        self.except.push(entity);
+        self
+    }
+
+    /// Triggers too.
+    #[must_use]
+    pub fn triggers(self) -> Self {
+        Self { sees_triggers: true, ..self }
+    }
+}
+
+/// A collider that a query found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found {
+    /// Its entity, or that of the map.
+    pub entity: Entity,
+    /// Its name.
+    pub collider: String,
+}
+
+impl World {
+    fn ask<T>(&self, filter: &Filter, question: impl FnOnce(&QueryPipeline<'_>) -> T) -> T {
+        let simulation = &self.simulation;
+        let groups = if filter.groups.is_empty() { u32::MAX } else { simulation.known_bits(&filter.groups) };
+        let is_seen = |handle: ColliderHandle, collider: &Collider| {
+            (filter.sees_triggers || !collider.is_sensor())
+                && collider.collision_groups().memberships.bits() & groups != 0
+                && simulation.tag(handle).is_some_and(|tag| !filter.except.contains(&tag.entity))
+        };
+        question(&simulation.engine.query_pipeline_with_filter(QueryFilter::new().predicate(&is_seen)))
+    }
+
+    fn found(&self, handle: ColliderHandle) -> Option<Found> {
+        self.simulation.tag(handle).map(|tag| Found { entity: tag.entity, collider: tag.name.clone() })
+    }
+
+    /// The first collider on the line from one point to another.
+    pub fn ray(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, filter: &Filter) -> Option<(Found, Hit)> {
+        let ray = Hit::ray(from.into(), to.into())?;
+        let (handle, hit) = self.ask(filter, |all| all.cast_ray_and_get_normal(&ray, 1.0, true))?;
+        Some((self.found(handle)?, Hit::along(&ray, hit.time_of_impact, ours(hit.normal))))
+    }
+
+    /// The first collider that a shape meets when it moves by `motion`.
+    pub fn sweep(&self, shape: &Placed, motion: impl Into<Vec2>, filter: &Filter) -> Option<(Found, Hit)> {
+        let ((solid, pose), motion) =
+            (shape.solid()?, Some(motion.into()).filter(|motion| is_sane(*motion))?);
+        let (handle, hit) = self.ask(filter, |all| all.cast_shape(pose, theirs(motion), solid, SWEEP))?;
+        let hit = Hit { fraction: hit.time_of_impact, point: ours(hit.witness1), normal: ours(hit.normal1) };
+        Some((self.found(handle)?, hit))
+    }
+
+    /// All colliders in an area, which can be any shape or a point.
+    pub fn overlapping(&self, area: &Placed, filter: &Filter) -> Vec<Found> {
+        let Some((solid, pose)) = area.solid() else { return Vec::new() };
+        let mut handles = self.ask(filter, |all| {
+            // A map's ground is an outline, which a shape that is wholly inside it does not cross.
+            let around = all.intersect_point(*pose * solid.compute_local_aabb().center());
+            let around = around.filter(|(_, collider)| collider.shape().as_polyline().is_some());
+            Vec::from_iter(all.intersect_shape(*pose, solid).chain(around).map(|(handle, _)| handle))
+        });
+        handles.sort_by_key(|handle| handle.into_raw_parts());
+        handles.dedup();
+        handles.into_iter().filter_map(|handle| self.found(handle)).collect()
+    }
+
+    /// All colliders at a point.
+    pub fn at_point(&self, point: impl Into<Vec2>, filter: &Filter) -> Vec<Found> {
+        self.overlapping(&Shape::Point.at(point), filter)
+    }
+}

@@ -1,0 +1,213 @@
+//! A Tiled map as a prefab: its objects, and its tiles that have a class, are its children.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use glam::Vec2;
+use patchlight_files::{resolve, suggestion};
+
+use super::template::Template;
+use crate::map::{Content, Figure, Object, Properties};
+use crate::value::{Kind, Origin};
+use crate::{EntityState, FilePath, Map, MapObject, Result, Shape, Sprite, TileMap, Transform, Value, World};
+
+/// The prefab of each class, by its name without case, spaces and dashes.
+struct Classes(BTreeMap<String, FilePath>);
+
+fn plain(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Classes {
+    fn prefab(&self, class: &str) -> Option<&FilePath> {
+        self.0.get(&plain(class)).filter(|_| !class.is_empty())
+    }
+}
+
+impl World {
+    pub(super) fn map_template(&mut self, path: &FilePath, name: &str) -> Result<Template> {
+        let map = self.maps.get(&self.files, path)?.clone();
+        map.warnings().iter().for_each(|warning| self.warn(warning.clone()));
+        let (classes, mut template, mut root) =
+            (self.classes(&map, path)?, Template::named(name), Map::new(path.as_str()));
+        let objects = || {
+            map.layers.iter().flat_map(|layer| match &layer.content {
+                Content::Objects(objects) => {
+                    Vec::from_iter(objects.iter().map(|object| (object, layer.look.offset)))
+                }
+                _ => Vec::new(),
+            })
+        };
+        let keys = keys(objects().map(|(object, _)| object));
+        let is_linked = linked(objects().map(|(object, _)| object));
+        let mut add = |world: &mut Self, key: &str, object: &Object, offset: Vec2| {
+            let prefab = classes.prefab(&object.class);
+            if prefab.is_some() && !root.spawned.contains(&object.class) {
+                root.spawned.push(object.class.clone());
+            }
+            let name = if object.name.is_empty() { &object.class } else { &object.name };
+            template.add(key, &name.replace('/', "_"))?;
+            if let Some(prefab) = prefab {
+                template.include(key, &*world.template(prefab)?)?;
+            }
+            world.describe_object(&mut template, key, (&map, object, offset), prefab.is_some())?;
+            world.override_by(&mut template, key, &object.properties, &keys)
+        };
+        for (object, offset) in objects() {
+            if !object.class.is_empty() && classes.prefab(&object.class).is_none() && object.tile.is_none() {
+                let hint = suggestion(&plain(&object.class), classes.0.keys());
+                self.warn(object.location.error(format!("the class `{}` has no prefab{hint}", object.class)));
+            }
+            let is_wanted =
+                !(object.name.is_empty() && object.class.is_empty()) || is_linked.contains(&object.id);
+            if is_wanted {
+                add(self, &keys[&object.id], object, offset)
+                    .map_err(|error| error.or_at(&object.location))?;
+            }
+        }
+        let spawns = Vec::from_iter(map.tiles.all.iter().map(|tile| classes.prefab(tile.class()).is_some()));
+        for layer in &map.layers {
+            let Content::Tiles(cells) = &layer.content else { continue };
+            for (at, cell) in cells.iter().filter(|(_, cell)| spawns[cell.tile()]) {
+                let (tile, key) = (
+                    &map.tiles.all[cell.tile()],
+                    format!("{}:{},{}", layer.name.replace(['/', '.'], "_"), at.x, at.y),
+                );
+                let object = Object {
+                    id: 0,
+                    name: String::new(),
+                    class: tile.class().into(),
+                    transform: map.tiles.place(cell.tile(), cell, at, &map.grid),
+                    figure: Figure::Closed(Shape::Box(tile.size)),
+                    tile: Some(cell.tile()),
+                    is_visible: true,
+                    opacity: 1.0,
+                    properties: tile.properties().clone(),
+                    location: map.location.clone(),
+                };
+                add(self, &key, &object, layer.look.offset).map_err(|error| error.or_at(&map.location))?;
+            }
+        }
+        if self.templates.checking.is_some() {
+            self.check_path("map", path)?;
+        }
+        template.parts[""].components.insert("map".into(), Value::new(root)?);
+        Ok(template)
+    }
+
+    /// From the folder in the map's property `prefabs`, or else from `prefabs` beside the map or beside its folder.
+    fn classes(&self, map: &TileMap, path: &FilePath) -> Result<Classes> {
+        let list = |folder: &Path| self.files.under(folder);
+        let found: Vec<PathBuf> = match map.properties().get("prefabs") {
+            Some(folder) => {
+                list(folder.to::<FilePath>()?.as_ref()).map_err(|error| error.or_at(&map.location))?
+            }
+            None => ["prefabs", "../prefabs"]
+                .iter()
+                .find_map(|folder| list(&resolve(path, folder)).ok())
+                .unwrap_or_default(),
+        };
+        let prefabs = found.into_iter().rev().map(FilePath::of).filter(|file| file.has_extension("toml"));
+        Ok(Classes(
+            prefabs
+                .map(|file| {
+                    (plain(&Path::new(file.as_str()).file_stem().unwrap_or_default().to_string_lossy()), file)
+                })
+                .collect(),
+        ))
+    }
+
+    /// Gives it its place and its shape, and if its prefab has no sprite, its tile.
+    fn describe_object(
+        &mut self,
+        template: &mut Template,
+        key: &str,
+        (map, object, offset): (&TileMap, &Object, Vec2),
+        has_prefab: bool,
+    ) -> Result<()> {
+        let part = &mut template.parts[key];
+        let own: Transform = part.components.get("transform").map(Value::to).transpose()?.unwrap_or_default();
+        part.components.insert(
+            "transform".into(),
+            Value::new(Transform::at(offset).then(&object.transform).then(&own))?,
+        );
+        if !object.is_visible {
+            part.state = EntityState::Hidden;
+        }
+        let (shape, points) = match &object.figure {
+            Figure::Closed(shape) => (Some(shape.clone()), Vec::new()),
+            Figure::Open(points) => (None, points.clone()),
+        };
+        if let Some(shape) = shape.as_ref().filter(|shape| **shape != Shape::Point)
+            && let Some(body) =
+                part.components.get_mut("body").filter(|body| body.get("colliders.area").is_some())
+        {
+            body.set("colliders.area.shape", Value::new(shape)?)?;
+        }
+        if let Some(tile) = object.tile.filter(|_| has_prefab && !part.components.contains_key("sprite")) {
+            let (tile, mut sprite) = (&map.tiles.all[tile], Sprite::default());
+            sprite.image = map.tiles.pictures[tile.picture].path.clone();
+            (sprite.region, sprite.opacity) =
+                (Some([tile.corner.x, tile.corner.y, tile.size.x, tile.size.y]), object.opacity);
+            part.components.insert("sprite".into(), Value::new(sprite)?);
+        }
+        let described =
+            MapObject { class: object.class.clone(), shape, points, properties: Properties::new() };
+        self.overlay(&mut part.components, "object", &Value::new(described)?)
+    }
+
+    /// A property names a field, a component, or a field that the script exports. Any other is kept as it is.
+    fn override_by(
+        &mut self,
+        template: &mut Template,
+        key: &str,
+        properties: &Properties,
+        keys: &HashMap<u32, String>,
+    ) -> Result<()> {
+        for (name, value) in properties {
+            let mut value = value.clone();
+            value.walk(&mut |kind| {
+                if let Kind::Link(link) = kind {
+                    *kind = keys.get(&link.id()).map_or(Kind::Nothing, |key| Kind::Link(template.link(key)));
+                }
+            });
+            let components = &mut template.parts[key].components;
+            let is_component =
+                matches!(value.kind, Kind::Table(_) | Kind::Flag(_)) && self.registry.find(name).is_some();
+            let path = match components.get("script") {
+                _ if name.contains('.') || is_component => name.clone(),
+                Some(script) if self.exports(script, name) => format!("script.fields.{name}"),
+                _ => format!("object.properties.{name}"),
+            };
+            let (component, rest) = path.split_once('.').unwrap_or((&path, ""));
+            let mut over = Value { kind: Kind::Nothing, origin: Origin::Code };
+            over.set(rest, value)?;
+            self.overlay(components, component, &over)?;
+        }
+        Ok(())
+    }
+}
+
+/// An object goes by its name if no other has that, and otherwise by its id too.
+fn keys<'a>(objects: impl Iterator<Item = &'a Object>) -> HashMap<u32, String> {
+    let named = Vec::from_iter(objects.map(|object| (object.id, object.name.replace(['/', '.'], "_"))));
+    let mut counts = HashMap::<&str, usize>::new();
+    named.iter().for_each(|(_, name)| *counts.entry(name).or_default() += 1);
+    let key = |id: u32, name: &str| {
+        if counts[name] == 1 && !name.is_empty() { name.into() } else { format!("{name}#{id}") }
+    };
+    named.iter().map(|(id, name)| (*id, key(*id, name))).collect()
+}
+
+/// The ids of the objects that others refer to.
+fn linked<'a>(objects: impl Iterator<Item = &'a Object>) -> std::collections::HashSet<u32> {
+    let mut ids = std::collections::HashSet::new();
+    for mut value in objects.flat_map(|object| object.properties.values().cloned()) {
+        value.walk(&mut |kind| {
+            if let Kind::Link(link) = kind {
+                ids.insert(link.id());
+            }
+        });
+    }
+    ids
+}

@@ -1,0 +1,150 @@
+//! From a TOML file to a template.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use patchlight_files::{self as files, Entry, Location, suggestion};
+
+use super::template::{Template, join};
+use crate::value::{Entries, Kind, Origin, Reading};
+use crate::{Error, FilePath, Result, Value, World};
+
+/// One file on its way to a template.
+struct Draft {
+    template: Template,
+    /// The links that this file has written, which have to lead somewhere.
+    written: Vec<(String, Location)>,
+}
+
+impl Draft {
+    fn value(&mut self, value: &files::Value) -> Result<Value> {
+        let link = &mut |path: &str, location: &Location| {
+            let path = if path == "." { "" } else { path };
+            self.written.push((path.into(), location.clone()));
+            Ok(self.template.link(path))
+        };
+        Reading { origin: Origin::File, link }.value(value)
+    }
+}
+
+impl World {
+    pub(crate) fn template(&mut self, path: &FilePath) -> Result<Arc<Template>> {
+        const DEEPEST: usize = 32;
+        if let Some(ready) = self.templates.ready.get(path) {
+            return Ok(Arc::clone(ready));
+        }
+        let (identity, open) = (self.files.identify(path), &mut self.templates.open);
+        if let Some(first) = open.iter().position(|(_, other)| *other == identity) {
+            let line =
+                Vec::from_iter(open[first..].iter().map(|(path, _)| path.as_str()).chain([path.as_str()]));
+            return Err(Error::new(format!("a prefab cannot contain itself: {}", line.join(" -> "))));
+        } else if open.len() == DEEPEST {
+            return Err(Error::new(format!("prefabs nest {DEEPEST} deep at most")));
+        }
+        open.push((path.clone(), identity));
+        let name = Path::new(path.as_str()).file_stem().unwrap_or_default().to_string_lossy();
+        let made = if path.has_extension("tmx") {
+            self.map_template(path, &name)
+        } else {
+            self.read_template(path, &name)
+        };
+        self.templates.open.pop();
+        let made = Arc::new(made?);
+        self.templates.ready.insert(path.clone(), Arc::clone(&made));
+        Ok(made)
+    }
+
+    fn read_template(&mut self, path: &FilePath, name: &str) -> Result<Template> {
+        let document = self.files.read_toml(path)?;
+        let is_scene = document.get("kind").is_some_and(|kind| kind.choice(&[("scene", ())]).is_ok());
+        document.expect_kind(if is_scene { "scene" } else { "prefab" }, 1)?;
+        let mut draft = Draft { template: Template::named(name), written: Vec::new() };
+        self.read_part(&mut draft, "", &document)?;
+        for entry in document.section("singletons")? {
+            if !is_scene {
+                return Err(entry.location.error("only a file with `kind = \"scene\"` has singletons"));
+            }
+            let value = draft.value(&entry.value)?;
+            self.overlay(&mut draft.template.singletons, &entry.key, &value)
+                .map_err(|error| error.or_at(&entry.location))?;
+        }
+        let Draft { template, written } = draft;
+        match written.iter().find(|(path, _)| !template.parts.contains_key(path)) {
+            Some((path, location)) => {
+                let deeper = template.parts.keys().find(|other| other.ends_with(&format!("/{path}")));
+                let hint = deeper.map(|other| format!("; did you mean `{other}`?"));
+                let hint = hint.unwrap_or_else(|| suggestion(path, template.parts.keys().skip(1)));
+                Err(location.error(format!(
+                    "no entity is named `{path}`{hint}\n  text that starts with `@` is written with `@@`"
+                )))
+            }
+            None => Ok(template),
+        }
+    }
+
+    /// It recurses only as deep as TOML nests.
+    fn read_part(&mut self, draft: &mut Draft, path: &str, table: &files::Table) -> Result<()> {
+        if let Some(key) = table.get("prefab") {
+            let nested =
+                self.template(&FilePath::of(key.path()?)).map_err(|error| error.or_at(key.location()))?;
+            draft.template.include(path, &nested).map_err(|error| error.or_at(key.location()))?;
+        }
+        for Entry { key, location, value, .. } in table.entries() {
+            match key.as_str() {
+                "kind" | "format" | "singletons" if path.is_empty() => {}
+                "prefab" | "entities" => {}
+                "state" => draft.template.parts[path].state = draft.value(value)?.to()?,
+                _ => {
+                    let value = draft.value(value)?;
+                    self.overlay(&mut draft.template.parts[path].components, key, &value)
+                        .map_err(|error| error.or_at(location))?;
+                }
+            }
+        }
+        for Entry { key, location, value, .. } in table.section("entities")? {
+            let (inner, template) = (join(path, key), &mut draft.template);
+            if key.is_empty() || key.contains(['/', '.']) {
+                return Err(location.error("an entity's name is not empty, and holds no `/` or `.`"));
+            }
+            let is_removed = value.flag().is_ok_and(|stays| !stays);
+            if template.parts.contains_key(&inner) && (is_removed || value.table()?.get("prefab").is_some()) {
+                template.remove_under(&inner);
+            }
+            if !is_removed {
+                template.add(&inner, key).map_err(|error| error.or_at(location))?;
+                self.read_part(draft, &inner, value.table()?)?;
+            } else if template.parts.shift_remove(&inner).is_none() {
+                return Err(location.error(format!(
+                    "there is no `{inner}` to remove{}",
+                    suggestion(&inner, template.parts.keys().skip(1))
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lays one component of a file over what is there. `false` removes it.
+    pub(super) fn overlay(&mut self, components: &mut Entries, name: &str, over: &Value) -> Result<()> {
+        let (name, registered) = match self.registry.require(name) {
+            Ok((name, registered)) => (name.to_owned(), registered),
+            Err(error) if self.templates.checking.as_ref().is_some_and(|checking| checking.is_lenient) => {
+                self.warn(over.error(format!("unless the game registers it, {error}")));
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        };
+        let base = components.remove(&name);
+        if over.kind == Kind::Flag(false) && !registered.is_flag() {
+            return Ok(());
+        }
+        let value = registered.overlaid(&name, base, over)?;
+        if name == "script" {
+            self.check_script(&value, over)?;
+        }
+        if self.templates.checking.is_some() {
+            self.check_component(&name, &value, over)?;
+        }
+        components.insert(name, value);
+        Ok(())
+    }
+}

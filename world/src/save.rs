@@ -1,0 +1,257 @@
+//! Whole worlds as TOML.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::Path;
+
+use foldhash::HashMap;
+use hecs::Entity;
+use patchlight_files::{self as files, Files, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::physics::Simulation;
+use crate::prefab::Instance;
+use crate::value::{Entries, Kind, Origin, Reading, write_key};
+use crate::{EntityState, Error, Event, Link, Meta, Result, Scope, Singletons, Value, World};
+
+const FORMAT: u32 = 1;
+
+/// What a save has beside its singletons and entities.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Head {
+    time: f64,
+    ticks: u64,
+    random: u64,
+    events: Vec<Waiting>,
+    game: Value,
+    scene: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Waiting {
+    name: String,
+    data: Value,
+    source: Link,
+    other: Link,
+    target: Link,
+}
+
+/// What an entity has beside its components.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Own {
+    name: String,
+    parent: Link,
+    state: EntityState,
+    instance: Option<Instance>,
+    variables: Value,
+}
+
+impl World {
+    /// Writes the world to a file, whole or not at all.
+    ///
+    /// It holds every entity with its registered components, the singletons, the scripts' variables, the time and the
+    /// random series. It does not hold contacts, or what scripts are waiting for.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, text) = (path.as_ref(), self.to_toml()?);
+        if text.len() as u64 > Files::TEXT_SIZE_LIMIT {
+            return Err(Error::in_file(
+                path,
+                format!("a save has {} MiB at most", Files::TEXT_SIZE_LIMIT >> 20),
+            ));
+        }
+        // A component may nest deeper than TOML is read.
+        files::Table::parse(&files::Text::new(path, &text))?;
+        files::save(path, |file| file.write_all(text.as_bytes()))
+    }
+
+    /// What [`save`](Self::save) would write. Two worlds are equal if these are.
+    pub fn to_toml(&self) -> Result<String> {
+        let entities = self.entities();
+        let places: HashMap<Entity, usize> = entities.iter().copied().zip(0..).collect();
+        let mut text = format!("kind = \"save\"\nformat = {FORMAT}\n");
+        let mut section = |title: &str, own: Value, components: Vec<(&str, Value)>| {
+            text.push_str(title);
+            let own = own.entries().into_iter().flatten().filter(|(_, value)| !value.is_nothing());
+            for (key, value) in own
+                .map(|(key, value)| (key.as_str(), value))
+                .chain(components.iter().map(|(key, value)| (*key, value)))
+            {
+                let value = value.relinked(|entity| places.get(&entity).copied().map(Link::stand_in));
+                write_key(&mut text, key).and_then(|()| writeln!(text, " = {value}")).ok();
+            }
+        };
+        let for_the_living =
+            self.events.waiting.iter().filter(|event| event.target.is_none_or(|it| self.contains(it)));
+        let events = for_the_living.cloned().map(|Event { name, data, source, other, target }| Waiting {
+            name,
+            data,
+            source: source.into(),
+            other: other.into(),
+            target: target.into(),
+        });
+        let (game, scene) = (self.saved_scope(Scope::Game)?, self.saved_scope(Scope::Scene)?);
+        let head = Head {
+            time: self.time,
+            ticks: self.ticks,
+            random: self.random.get_seed(),
+            events: events.collect(),
+            game,
+            scene,
+        };
+        section("", Value::new(head)?, Vec::new());
+        section(
+            "\n[singletons]\n",
+            Value::default(),
+            self.registry.read_all(&self.singletons.0, self.singletons.1)?,
+        );
+        for entity in entities {
+            let blame =
+                |error: Error| Error::new(format!("{} cannot be saved: {error}", self.describe(entity)));
+            let own = Own {
+                name: self.name(entity),
+                parent: self.parent(entity).into(),
+                state: self.get::<Meta>(entity).map(|meta| meta.own_state()).unwrap_or_default(),
+                instance: self.get::<Instance>(entity).map(|instance| Instance::clone(&instance)),
+                variables: self.saved_scope(entity.into()).map_err(blame)?,
+            };
+            section(
+                "\n[[entities]]\n",
+                Value::new(own)?,
+                self.registry.read_all(&self.ecs, entity).map_err(blame)?,
+            );
+        }
+        Ok(text)
+    }
+
+    /// Replaces the world by a save. If that is wrong, nothing changes. All entities are new ones.
+    ///
+    /// A field that a component has gained since takes its default.
+    pub fn load(&mut self, files: &Files, path: impl AsRef<Path>) -> Result<()> {
+        if self.depth > 0 {
+            return Err(Error::new("a save cannot be loaded inside a callback"));
+        }
+        let saved = self.read_save(&files.read_toml(path)?)?;
+        self.clear();
+        self.simulation = Simulation::default();
+        let entities = Vec::from_iter(saved.entities.iter().map(|_| self.spawn(())));
+        let own = |value: &Value| value.relinked(|link| entities.get(link.id() as usize).copied());
+        let head: Head = own(&saved.head).to()?;
+        (self.time, self.ticks, self.random) = (head.time, head.ticks, fastrand::Rng::with_seed(head.random));
+        saved
+            .singletons
+            .iter()
+            .try_for_each(|(name, value)| self.write(Singletons.into(), name, &own(value)))?;
+        self.restore_scope(Scope::Game, &head.game)?;
+        self.restore_scope(Scope::Scene, &head.scene)?;
+        for (&entity, (record, _)) in entities.iter().zip(&saved.entities) {
+            let Own { name, parent, state, instance, variables } = own(record).to()?;
+            self.set_name(entity, &name)?;
+            self.set_parent(entity, parent.get())?;
+            self.set_state(entity, state)?;
+            self.restore_scope(entity.into(), &variables)?;
+            if let Some(instance) = instance {
+                // It is read to be compared with its next version. One that is gone takes nothing from the save.
+                self.template(&instance.path).ok();
+                self.ecs.insert_one(entity, instance).ok();
+            }
+        }
+        for (&entity, (_, components)) in entities.iter().zip(&saved.entities) {
+            components.iter().try_for_each(|(name, value)| self.write(entity.into(), name, &own(value)))?;
+        }
+        for Waiting { name, data, source, other, target } in head.events {
+            self.events.post(Event {
+                name,
+                data,
+                source: source.get(),
+                other: other.get(),
+                target: target.get(),
+            })?;
+        }
+        entities.into_iter().for_each(|entity| self.changed(entity));
+        Ok(())
+    }
+
+    /// Checks all of a save.
+    pub(crate) fn read_save(&self, document: &files::Table) -> Result<Saved> {
+        document.expect_kind("save", FORMAT)?;
+        let count = document.get("entities").map_or(0, |entities| entities.items().len());
+        let link =
+            &mut |text: &str, location: &Location| match text.parse::<usize>() {
+                Ok(index) if index < count => Ok(Link::stand_in(index)),
+                _ => Err(location
+                    .error(format!("there is no entity {text}: the save has {count}, counted from 0"))),
+            };
+        let mut head = Reading { origin: Origin::Save, link }.table(document)?;
+        let [_, _, singletons, entities] =
+            ["kind", "format", "singletons", "entities"].map(|key| take(&mut head, key));
+        head.to::<Head>()?;
+        ["game", "scene"]
+            .iter()
+            .filter_map(|key| head.get(key))
+            .try_for_each(|scope| self.check_scope(&scope))?;
+        let mut saved = Saved { head, singletons: Entries::new(), entities: Vec::new() };
+        saved.singletons =
+            singletons.map_or(Ok(Entries::new()), |singletons| self.read_components(&singletons))?;
+        let mut parents = Vec::new();
+        for mut entity in entities.map_or(Ok(Vec::new()), items)? {
+            let keys = ["name", "parent", "state", "instance", "variables"];
+            let own = Value::from(Kind::Table(
+                keys.iter().filter_map(|&key| Some((key.into(), take(&mut entity, key)?))).collect(),
+            ));
+            own.get("variables").map_or(Ok(()), |scope| self.check_scope(&scope))?;
+            parents.push(own.to::<Own>()?.parent.get().map(|parent| parent.id() as usize));
+            saved.entities.push((own, self.read_components(&entity)?));
+        }
+        match first_in_a_ring(&parents) {
+            Some(index) => {
+                Err(saved.entities[index].0.require("parent")?.error("this entity is under itself"))
+            }
+            None => Ok(saved),
+        }
+    }
+
+    fn read_components(&self, table: &Value) -> Result<Entries> {
+        let is_lenient = self.templates.checking.as_ref().is_some_and(|checking| checking.is_lenient);
+        let read = |(name, value): (&String, &Value)| {
+            let (name, registered) = self.registry.require(name).map_err(|error| value.blame(error))?;
+            // Merging comes second, as it would bring back the entries that a map has lost since its default.
+            Ok((
+                name.into(),
+                registered.normal(name, value).or_else(|_| registered.overlaid(name, None, value))?,
+            ))
+        };
+        table
+            .table()?
+            .iter()
+            .filter(|(name, _)| !is_lenient || self.registry.find(name).is_some())
+            .map(read)
+            .collect()
+    }
+}
+
+pub(crate) struct Saved {
+    head: Value,
+    singletons: Entries,
+    entities: Vec<(Value, Entries)>,
+}
+
+fn take(table: &mut Value, key: &str) -> Option<Value> {
+    if let Kind::Table(entries) = &mut table.kind { entries.remove(key) } else { None }
+}
+
+fn items(list: Value) -> Result<Vec<Value>> {
+    if let Kind::List(items) = list.kind { Ok(items) } else { Err(list.error("expected `[[entities]]`")) }
+}
+
+fn first_in_a_ring(parents: &[Option<usize>]) -> Option<usize> {
+    let mut reached_from = vec![None; parents.len()];
+    (0..parents.len()).find_map(|start| {
+        let line = std::iter::successors(Some(start), |&index| parents[index]);
+        let known = line
+            .into_iter()
+            .find(|&index| reached_from[index].is_some() || reached_from[index].replace(start).is_some());
+        known.filter(|&index| reached_from[index] == Some(start))
+    })
+}

@@ -1,0 +1,187 @@
+//! Between Lua's values and ours.
+
+use hecs::Entity;
+use mlua::{Lua, Table, Value as LuaValue};
+
+use super::vm::Kit;
+use crate::value::{Entries, Kind, Origin};
+use crate::{Value, World};
+
+const VECTOR: &str = "@vec";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Passing,
+    /// Vectors and whole numbers as keys are marked, so that they come back as such. Functions are left out.
+    Saving,
+}
+
+impl Kit {
+    /// An entity's table, which holds its variables.
+    pub fn scope(&self, lua: &Lua, world: &World, entity: Entity) -> mlua::Result<Table> {
+        if let Some(scope) = self.known_scope(entity) {
+            return Ok(scope);
+        }
+        let (scope, bits) = (lua.create_table()?, entity.to_bits().get() as i64);
+        scope.set_metatable(Some(self.plain.clone()))?;
+        self.ids.raw_set(&scope, bits)?;
+        self.scopes.raw_set(bits, &scope)?;
+        if world.ecs.contains(entity) {
+            self.kept.raw_set(bits, &scope)?;
+        }
+        Ok(scope)
+    }
+
+    pub fn known_scope(&self, entity: Entity) -> Option<Table> {
+        self.scopes.raw_get(entity.to_bits().get() as i64).ok()
+    }
+
+    pub fn to_lua(
+        &self,
+        lua: &Lua,
+        world: &World,
+        value: &Value,
+        purpose: Purpose,
+    ) -> mlua::Result<LuaValue> {
+        let vector = |x: f64, y: f64| {
+            let vector = lua.create_table_from([("x", x), ("y", y)])?;
+            vector.set_metatable(Some(self.vector.clone())).map(|()| LuaValue::Table(vector))
+        };
+        Ok(match &value.kind {
+            Kind::Nothing => LuaValue::Nil,
+            Kind::Flag(flag) => LuaValue::Boolean(*flag),
+            Kind::Whole(whole) => LuaValue::Integer(*whole),
+            Kind::Single(number) => LuaValue::Number((*number).into()),
+            Kind::Number(number) => LuaValue::Number(*number),
+            Kind::Text(text) | Kind::Path(text) => LuaValue::String(lua.create_string(text)?),
+            Kind::Vector([x, y]) => vector(*x, *y)?,
+            Kind::Link(entity) => LuaValue::Table(self.scope(lua, world, *entity)?),
+            Kind::List(items) => {
+                let items = items.iter().map(|item| self.to_lua(lua, world, item, purpose));
+                LuaValue::Table(lua.create_sequence_from(items.collect::<mlua::Result<Vec<_>>>()?)?)
+            }
+            Kind::Table(entries) | Kind::Choice(entries) => {
+                match entries.get(VECTOR).and_then(|pair| pair.to().ok()) {
+                    Some((x, y)) if purpose == Purpose::Saving => vector(x, y)?,
+                    _ => {
+                        let table = lua.create_table()?;
+                        self.fill(lua, world, &table, entries, purpose).map(|()| LuaValue::Table(table))?
+                    }
+                }
+            }
+        })
+    }
+
+    pub fn fill(
+        &self,
+        lua: &Lua,
+        world: &World,
+        table: &Table,
+        entries: &Entries,
+        purpose: Purpose,
+    ) -> mlua::Result<()> {
+        entries.iter().try_for_each(|(key, value)| {
+            let value = self.to_lua(lua, world, value, purpose)?;
+            match key.strip_prefix('[').and_then(|key| key.strip_suffix(']')?.parse::<i64>().ok()) {
+                Some(whole) if purpose == Purpose::Saving => table.raw_set(whole, value),
+                _ => table.raw_set(key.as_str(), value),
+            }
+        })
+    }
+
+    pub fn value(&self, value: &LuaValue) -> Result<Value, String> {
+        Taking::new(self, Purpose::Passing).value(value)
+    }
+
+    pub fn entries(&self, table: &Table, purpose: Purpose) -> Result<Entries, String> {
+        Taking::new(self, purpose).entries(table)
+    }
+}
+
+struct Taking<'a> {
+    kit: &'a Kit,
+    purpose: Purpose,
+    keys: Vec<String>,
+    count: usize,
+}
+
+impl<'a> Taking<'a> {
+    fn new(kit: &'a Kit, purpose: Purpose) -> Self {
+        Self { kit, purpose, keys: Vec::new(), count: 0 }
+    }
+
+    fn refuse<T>(&self, why: &str) -> Result<T, String> {
+        Err(if self.keys.is_empty() {
+            why.into()
+        } else {
+            format!("`{}`: {why}", self.keys[..self.keys.len().min(4)].join("."))
+        })
+    }
+
+    fn value(&mut self, value: &LuaValue) -> Result<Value, String> {
+        const MOST: usize = 1_000_000;
+        self.count += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / 64);
+        let kind = match value {
+            _ if self.count > MOST => return self.refuse("this is too much data to leave Lua"),
+            LuaValue::Nil => Kind::Nothing,
+            LuaValue::Boolean(flag) => Kind::Flag(*flag),
+            LuaValue::Integer(whole) => Kind::Whole(*whole),
+            LuaValue::Number(number) => Kind::Number(*number),
+            LuaValue::String(text) => {
+                Kind::Text(text.to_str().or_else(|_| self.refuse("this text is not UTF-8"))?.to_owned())
+            }
+            LuaValue::Table(table) => self.table(table)?,
+            _ if self.purpose == Purpose::Saving => Kind::Nothing,
+            other => return self.refuse(&format!("a {} cannot leave Lua", other.type_name())),
+        };
+        Ok(Value { kind, origin: Origin::Script })
+    }
+
+    fn table(&mut self, table: &Table) -> Result<Kind, String> {
+        const DEEPEST: usize = 24;
+        if let Some(entity) =
+            self.kit.ids.raw_get::<i64>(table).ok().and_then(|bits| Entity::from_bits(bits as u64))
+        {
+            return Ok(Kind::Link(entity));
+        } else if table.metatable().is_some_and(|metatable| metatable == self.kit.vector) {
+            let [Ok(x), Ok(y)] = ["x", "y"].map(|key| table.raw_get(key)) else {
+                return self.refuse("a vector holds numbers");
+            };
+            let marked = || {
+                Kind::Table(
+                    [(VECTOR.into(), Kind::List([x, y].map(|it| Kind::Number(it).into()).into()).into())]
+                        .into(),
+                )
+            };
+            return Ok(if self.purpose == Purpose::Saving { marked() } else { Kind::Vector([x, y]) });
+        } else if self.keys.len() > DEEPEST {
+            return self.refuse(&format!("this table holds itself, or nests more than {DEEPEST} deep"));
+        }
+        let (length, mut entries) = (table.raw_len(), self.entries(table)?);
+        let keys = (1..=length).map(|index| self.whole_key(index as i64));
+        if length == 0 || entries.len() != length || !keys.clone().all(|key| entries.contains_key(&key)) {
+            return Ok(Kind::Table(entries));
+        }
+        Ok(Kind::List(keys.filter_map(|key| entries.remove(&key)).collect()))
+    }
+
+    fn whole_key(&self, whole: i64) -> String {
+        if self.purpose == Purpose::Saving { format!("[{whole}]") } else { whole.to_string() }
+    }
+
+    fn entries(&mut self, table: &Table) -> Result<Entries, String> {
+        let mut entries = Entries::new();
+        for pair in table.pairs::<LuaValue, LuaValue>() {
+            let (key, value) = pair.map_err(|error| error.to_string())?;
+            let key = match key {
+                LuaValue::String(text) => text.to_string_lossy(),
+                LuaValue::Integer(whole) => self.whole_key(whole),
+                _ => return self.refuse("outside Lua, a key must be text or a whole number"),
+            };
+            self.keys.push(key);
+            let value = self.value(&value)?;
+            entries.extend(self.keys.pop().zip(Some(value).filter(|value| !value.is_nothing())));
+        }
+        Ok(entries)
+    }
+}

@@ -1,0 +1,168 @@
+//! The functions that every script has.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use mlua::{Function, MultiValue, Table};
+use serde::{Deserialize, Serialize};
+
+use super::tasks::Role;
+use super::vm::{Vm, caller, raise};
+use crate::value::Entries;
+use crate::{
+    Action, Cue, Error, Event, Filter, Found, Hit, Link, Player, Result, Shape, Singletons, Value, World,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Seen {
+    groups: Vec<String>,
+    except: Link,
+    triggers: bool,
+}
+
+impl Seen {
+    fn filter(this: Option<Self>) -> Filter {
+        let Self { groups, except, triggers } = this.unwrap_or_default();
+        let filter = groups.iter().fold(Filter::new(), |filter, group| filter.group(group));
+        let filter = except.get().into_iter().fold(filter, Filter::except);
+        if triggers { filter.triggers() } else { filter }
+    }
+}
+
+#[derive(Serialize)]
+struct Met {
+    entity: Link,
+    collider: String,
+    point: Vec2,
+    normal: Vec2,
+    fraction: f32,
+}
+
+impl Met {
+    fn new((found, Hit { point, normal, fraction }): (Found, Hit)) -> Self {
+        Self { entity: found.entity.into(), collider: found.collider, point, normal, fraction }
+    }
+}
+
+pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
+    vm.add((host, "random"), |world, _, ()| Ok(world.random()))?;
+    vm.add((&vm.kit.globals.get("math")?, "randomseed"), |world, _, (seed,): (i64,)| {
+        world.seed(seed as u64);
+        Ok(())
+    })?;
+    entities(vm)?;
+    physics(vm)?;
+    input(vm)?;
+    logging(vm)?;
+    super::module::install(vm)?;
+
+    let kit = Arc::clone(&vm.kit);
+    let start = vm.lua.create_function(move |lua, (function, arguments): (Function, MultiValue)| {
+        kit.charge(lua, 100)?;
+        kit.with_world(|world| {
+            match world.scripts.current.last().copied().filter(|_| world.scripts.loading.is_none()) {
+                Some(entity) => {
+                    world.begin_task(entity, Role::Other, &function, arguments);
+                    Ok(())
+                }
+                None => Err(raise(lua, "`start` works only inside a callback")),
+            }
+        })?
+    })?;
+    vm.kit.globals.raw_set("start", start)
+}
+
+fn entities(vm: &Vm) -> mlua::Result<()> {
+    let global = |name| (&vm.kit.globals, name);
+    vm.add(
+        global("spawn"),
+        |world, caller, (path, at, overrides): (String, Option<Vec2>, Option<Value>)| {
+            let spawn =
+                at.into_iter().fold(world.prefab(caller.path(&path)?.as_str()), |spawn, at| spawn.at(at));
+            let overrides = overrides.as_ref().map(Value::table).transpose()?.into_iter().flatten();
+            overrides
+                .fold(spawn, |spawn, (field, value)| spawn.set_value(field, Ok(value.clone().confined())))
+                .spawn()
+                .map(Link::from)
+        },
+    )?;
+    vm.add(global("load_scene"), |world, caller, (path,): (String,)| {
+        world.load_scene(caller.path(&path)?.as_str()).map(Link::from)
+    })?;
+    vm.add(global("find"), |world, _, (path,): (String,)| Ok(Link::from(world.find(&path))))?;
+    vm.add(global("find_all"), |world, _, (path,): (String,)| {
+        Ok(Vec::from_iter(world.find_all(&path).map(Link::from)))
+    })?;
+    vm.add(global("emit"), |world, _, (name, data): (String, Value)| {
+        world.events.post(Event { data, source: world.scripts.current.last().copied(), ..Event::new(&name) })
+    })?;
+    vm.add(global("singleton"), |world, _, (path,): (String,)| world.value(Singletons.into(), &path))?;
+    vm.add(global("set_singleton"), |world, _, (path, value): (String, Value)| {
+        world.set_value(Singletons.into(), &path, value.confined())
+    })?;
+    vm.add(global("time"), |world, _, ()| Ok(world.time()))?;
+    vm.add_pure(global("rows"), |world, caller, (path,): (String,)| {
+        let table = world.table::<Value>(caller.path(&path)?.as_str())?;
+        Ok(Entries::from_iter(table.iter().map(|(name, row)| (name.into(), row.clone()))))
+    })?;
+    vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {
+        let (options, cue) = (options.unwrap_or_default(), world.play(caller.path(&path)?.as_str()));
+        (cue.volume, cue.speed, cue.at) = (options.volume, options.speed, options.at);
+        Ok(())
+    })
+}
+
+fn physics(vm: &Vm) -> mlua::Result<()> {
+    let global = |name| (&vm.kit.globals, name);
+    vm.add(global("ray"), |world, _, (from, to, seen): (Vec2, Vec2, _)| {
+        Ok(world.ray(from, to, &Seen::filter(seen)).map(Met::new))
+    })?;
+    vm.add(global("sweep"), |world, _, (shape, at, motion, seen): (Shape, Vec2, Vec2, _)| {
+        Ok(world.sweep(&shape.at(at), motion, &Seen::filter(seen)).map(Met::new))
+    })?;
+    vm.add(global("overlapping"), |world, _, (shape, at, seen): (Shape, Vec2, _)| {
+        let found = world.overlapping(&shape.at(at), &Seen::filter(seen));
+        Ok(Vec::from_iter(indexmap::IndexSet::<Link>::from_iter(
+            found.iter().map(|found| found.entity.into()),
+        )))
+    })
+}
+
+fn input(vm: &Vm) -> mlua::Result<()> {
+    fn add<R: Serialize + 'static>(vm: &Vm, name: &str, read: fn(Action) -> R) -> mlua::Result<()> {
+        vm.add(
+            (&vm.kit.globals, name),
+            move |world: &mut World, _, (action, player): (String, Option<usize>)| -> Result<R> {
+                let player = player.map(|number| {
+                    Player::new(number).ok_or_else(|| Error::new(format!("there is no player {number}")))
+                });
+                world.action(&action, player.transpose()?).map(read)
+            },
+        )
+    }
+    vm.add((&vm.kit.globals, "pointer"), |world, _, ()| Ok(world.pointer()))?;
+    add(vm, "held", |action| action.held)?;
+    add(vm, "pressed", |action| action.pressed)?;
+    add(vm, "released", |action| action.released)?;
+    add(vm, "axis", |action| action.axis)?;
+    add(vm, "direction", |action| action.vector)
+}
+
+fn logging(vm: &Vm) -> mlua::Result<()> {
+    for (name, is_warning) in [("print", false), ("warn", true)] {
+        let kit = Arc::clone(&vm.kit);
+        let log = vm.lua.create_function(move |lua, parts: MultiValue| {
+            let line = parts.iter().map(mlua::Value::to_string).collect::<mlua::Result<Vec<_>>>()?.join(" ");
+            kit.charge(lua, 1000 + line.len() as u64)?;
+            let (file, number) = caller(lua).unwrap_or_default();
+            match is_warning {
+                true => tracing::warn!(target: "lua", "{file}:{number}: {line}"),
+                false => tracing::info!(target: "lua", "{file}:{number}: {line}"),
+            }
+            Ok(())
+        })?;
+        vm.kit.globals.raw_set(name, log)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! The variables of scripts, from Rust and in saves.
+
+use hecs::Entity;
+use mlua::Table;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::convert::Purpose;
+use super::vm::{Vm, plain};
+use crate::value::Kind;
+use crate::world::gone;
+use crate::{Error, Result, Scope, Value, World};
+
+/// Among an entity's saved variables, it says that `init` has run.
+const BEGUN: &str = "@begun";
+
+impl Vm {
+    fn known(&self, scope: Scope) -> Option<Table> {
+        match scope {
+            Scope::Game => Some(self.kit.game.clone()),
+            Scope::Scene => Some(self.kit.scene.clone()),
+            Scope::Entity(entity) => self.kit.known_scope(entity),
+        }
+    }
+
+    fn table(&self, world: &World, scope: Scope) -> Result<Table> {
+        match scope {
+            Scope::Game => Ok(self.kit.game.clone()),
+            Scope::Scene => Ok(self.kit.scene.clone()),
+            Scope::Entity(entity) if world.contains(entity) => {
+                self.kit.scope(&self.lua, world, entity).map_err(plain)
+            }
+            Scope::Entity(entity) => Err(gone(entity)),
+        }
+    }
+}
+
+impl World {
+    /// Reads a variable of a scope, or of the next wider one that has it. Ask for an `Option` if it may be `nil`.
+    pub fn variable<T: DeserializeOwned>(&self, scope: impl Into<Scope>, name: &str) -> Result<T> {
+        Ok(self.lookup(scope.into(), name)?.decode().map_err(|mistake| mistake.within(name))?)
+    }
+
+    fn lookup(&self, scope: Scope, name: &str) -> Result<Value> {
+        let Some(vm) = &self.scripts.vm else { return Ok(Value::default()) };
+        let wider = [Scope::Scene, Scope::Game].into_iter().filter(|_| scope != Scope::Game);
+        let tables = [scope].into_iter().chain(wider).filter_map(|scope| vm.known(scope));
+        let found =
+            tables.filter_map(|table| table.raw_get::<mlua::Value>(name).ok()).find(|value| !value.is_nil());
+        vm.kit.value(&found.unwrap_or_default()).map_err(|why| Error::new(format!("`{name}`: {why}")))
+    }
+
+    #[cfg(feature = "draw")]
+    pub(crate) fn watched_variable(&self, entity: Entity, name: &str) -> Result<Value> {
+        self.lookup(entity.into(), name)
+    }
+
+    /// Sets a variable of a scope.
+    pub fn set_variable(&mut self, scope: impl Into<Scope>, name: &str, value: impl Serialize) -> Result<()> {
+        let vm = self.vm()?;
+        vm.kit
+            .fill(
+                &vm.lua,
+                self,
+                &vm.table(self, scope.into())?,
+                &[(name.into(), Value::new(value)?)].into(),
+                Purpose::Passing,
+            )
+            .map_err(plain)
+    }
+
+    pub(crate) fn clear_scene_scope(&mut self) {
+        self.scripts.vm.as_ref().map(|vm| vm.kit.scene.clear());
+    }
+
+    /// Nothing, if there is nothing to save.
+    pub(crate) fn saved_scope(&self, scope: Scope) -> Result<Value> {
+        let Some((vm, table)) = self.scripts.vm.as_ref().and_then(|vm| Some((vm, vm.known(scope)?))) else {
+            return Ok(Value::default());
+        };
+        let mut entries = vm
+            .kit
+            .entries(&table, Purpose::Saving)
+            .map_err(|why| Error::new(format!("the variable {why}")))?;
+        if let Scope::Entity(entity) = scope
+            && (self.scripts.resumed.contains(&entity)
+                || self.scripts.running.get(&entity).is_some_and(|it| it.has_begun))
+        {
+            entries.insert(BEGUN.into(), Kind::Flag(true).into());
+        }
+        // A link to what is gone is saved as nothing, which Lua does not keep.
+        let mut saved =
+            Value::from(Kind::Table(entries)).relinked(|entity| self.contains(entity).then_some(entity));
+        saved.walk(&mut |kind| {
+            if let Kind::Table(entries) = kind {
+                entries.retain(|_, value| !value.is_nothing());
+            }
+        });
+        Ok(if saved.keys().is_empty() { Value::default() } else { saved })
+    }
+
+    pub(crate) fn check_scope(&self, saved: &Value) -> Result<()> {
+        if saved.is_nothing() { Ok(()) } else { saved.table().map(drop) }
+    }
+
+    pub(crate) fn restore_scope(&mut self, scope: Scope, saved: &Value) -> Result<()> {
+        self.scripts.vm.as_ref().and_then(|vm| vm.known(scope)).map(|table| table.clear());
+        let Some(mut entries) = saved.entries().cloned() else { return Ok(()) };
+        if let (Scope::Entity(entity), Some(_)) = (scope, entries.remove(BEGUN)) {
+            self.scripts.resumed.insert(entity);
+        }
+        let vm = self.vm()?;
+        vm.kit.fill(&vm.lua, self, &vm.table(self, scope)?, &entries, Purpose::Saving).map_err(plain)
+    }
+}

@@ -1,0 +1,247 @@
+//! From a value to any serde type.
+
+mod access;
+
+use std::path::{Component, Path};
+
+use patchlight_files::resolve;
+use serde::de::{self, Error as _, IntoDeserializer, Visitor};
+
+use self::access::{Items, Pairs, Variant};
+use super::handles::{LINK, PATH};
+use super::{FilePath, Kind, Mistake, Origin, Value};
+
+type Result<T> = std::result::Result<T, Mistake>;
+
+impl Value {
+    fn expected(&self, wanted: &str) -> Mistake {
+        Mistake::new(format!("expected {wanted}, found {}", self.sort()))
+    }
+
+    fn is_written(&self) -> bool {
+        matches!(self.origin, Origin::File(_) | Origin::Script)
+    }
+
+    fn whole<T: TryFrom<i64> + std::str::FromStr>(&self, range: impl Fn() -> String) -> Result<T> {
+        let whole = match (&self.kind, self.as_number()) {
+            (Kind::Whole(whole), _) => Some(*whole),
+            (Kind::Text(text), _) if !self.is_written() => {
+                return text.parse().map_err(|_| self.expected("a whole number"));
+            }
+            (_, Some(number)) => Some(number as i64).filter(|&whole| whole as f64 == number),
+            (_, None) => return Err(self.expected("a whole number")),
+        };
+        let whole = whole.and_then(|whole| whole.try_into().ok());
+        whole.ok_or_else(|| Mistake::new(format!("expected a whole number from {}, found {self}", range())))
+    }
+
+    fn path(&self) -> Result<String> {
+        let written =
+            if self.is_nothing() { "" } else { self.as_text().ok_or_else(|| self.expected("a path"))? };
+        let path = match &self.origin {
+            Origin::File(location) if !written.is_empty() => FilePath::of(resolve(location.path(), written)),
+            _ => FilePath::of(written),
+        };
+        let stays_inside =
+            Path::new(path.as_str()).components().all(|part| matches!(part, Component::Normal(_)));
+        if matches!(self.origin, Origin::Script) && !stays_inside {
+            return Err(Mistake::new(format!(
+                "a script may not name `{path}`, which is outside the game's files"
+            )));
+        }
+        Ok(path.as_str().into())
+    }
+}
+
+macro_rules! wholes {
+    ($($method:ident $visit:ident $type:ty,)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            visitor.$visit(self.whole(|| format!("{} to {}", <$type>::MIN, <$type>::MAX))?)
+        }
+    )*};
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Decoder<'a>(pub &'a Value);
+
+impl std::ops::Deref for Decoder<'_> {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        self.0
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Decoder<'_> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match &self.kind {
+            Kind::Nothing => visitor.visit_unit(),
+            Kind::Flag(flag) => visitor.visit_bool(*flag),
+            Kind::Whole(whole) => visitor.visit_i64(*whole),
+            Kind::Single(number) => visitor.visit_f32(*number),
+            Kind::Number(number) => visitor.visit_f64(*number),
+            Kind::Text(text) | Kind::Path(text) => visitor.visit_str(text),
+            Kind::Link(_) => self.deserialize_newtype_struct(LINK, visitor),
+            Kind::Vector(_) | Kind::List(_) => self.deserialize_seq(visitor),
+            Kind::Table(_) | Kind::Choice(_) => self.deserialize_map(visitor),
+        }
+    }
+
+    wholes! {
+        deserialize_i8 visit_i8 i8,
+        deserialize_i16 visit_i16 i16,
+        deserialize_i32 visit_i32 i32,
+        deserialize_i64 visit_i64 i64,
+        deserialize_i128 visit_i128 i128,
+        deserialize_u8 visit_u8 u8,
+        deserialize_u16 visit_u16 u16,
+        deserialize_u32 visit_u32 u32,
+        deserialize_u64 visit_u64 u64,
+        deserialize_u128 visit_u128 u128,
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_f64(visitor)
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_f64(self.as_number().ok_or_else(|| self.expected("a number"))?)
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.kind {
+            Kind::Flag(flag) => visitor.visit_bool(flag),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(self.as_text().ok_or_else(|| match self.kind {
+            Kind::Link(_) => {
+                Mistake::new("expected text, found an entity; write `@@` for an `@` at the start")
+            }
+            _ => self.expected("text"),
+        })?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if self.is_nothing() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
+        match self.entries().and_then(|entries| entries.first_key_value()) {
+            Some((key, value)) => Err(Mistake::unknown_field(key, &[]).or_at(value)),
+            None => visitor.visit_unit(),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
+        match (name, &self.kind) {
+            (LINK, Kind::Link(entity)) => {
+                visitor.visit_newtype_struct(Decoder(&Kind::Text(entity.to_bits().to_string()).into()))
+            }
+            (LINK, Kind::Nothing | Kind::Flag(false)) => {
+                visitor.visit_newtype_struct(Decoder(&Value::default()))
+            }
+            (LINK, Kind::Text(name)) if matches!(self.origin, Origin::File(_)) => {
+                Err(Mistake::new(format!("expected an entity, found text; write \"@{name}\"")))
+            }
+            (LINK, _) => Err(self.expected("an entity")),
+            (PATH, _) => visitor.visit_newtype_struct(self.path()?.into_deserializer()),
+            _ => visitor.visit_newtype_struct(self),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match &self.kind {
+            Kind::List(items) => visitor.visit_seq(Items::new(items)),
+            Kind::Vector(pair) => visitor.visit_seq(Items::new(&pair.map(|part| Kind::Number(part).into()))),
+            Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(Items::new(&[])),
+            // One name serves for a list of names.
+            Kind::Text(_) => visitor.visit_seq(Items::new(std::slice::from_ref(self.0))),
+            _ => Err(self.expected("a list")),
+        }
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        match &self.kind {
+            // A script may leave out its last arguments.
+            Kind::List(items) if items.len() < length && matches!(self.origin, Origin::Script) => {
+                let padded = items.iter().cloned().chain(std::iter::repeat_with(Value::default));
+                visitor.visit_seq(Items::new(&Vec::from_iter(padded.take(length))))
+            }
+            Kind::List(items) if items.len() != length => {
+                Err(Mistake::new(format!("expected {length} values, found {}", items.len())))
+            }
+            _ => self.deserialize_seq(visitor),
+        }
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        match (name, &self.kind) {
+            ("Vec2", Kind::Table(entries)) => match (entries.get("x"), entries.get("y"), entries.len()) {
+                (Some(x), Some(y), 2) => visitor.visit_seq(Items::new(&[x.clone(), y.clone()])),
+                _ => Err(Mistake::new("a vector has just the keys `x` and `y`")),
+            },
+            ("Vec2", Kind::Vector(_) | Kind::List(_)) => self.deserialize_tuple(length, visitor),
+            ("Vec2", _) => Err(self.expected("a vector, as [x, y]")),
+            _ => self.deserialize_tuple(length, visitor),
+        }
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
+        // An override takes an entry away by making it nothing.
+        let kept = entries.iter().filter(|(_, value)| !(value.is_nothing() && value.is_written()));
+        visitor.visit_map(Pairs::new(kept))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
+        match entries.iter().find(|(key, _)| !fields.contains(&key.as_str())) {
+            Some((key, value)) => Err(Mistake::unknown_field(key, fields).or_at(value)),
+            None => visitor.visit_map(Pairs::new(entries.iter())),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let nothing = Value::default();
+        let only =
+            self.entries().filter(|entries| entries.len() == 1).and_then(|entries| entries.iter().next());
+        let (written, value) = match (self.as_text(), only) {
+            (Some(name), _) => (name, &nothing),
+            (_, Some((name, value))) => (name.as_str(), value),
+            _ => return Err(self.expected(&format!("one of `{}`", variants.join("`, `")))),
+        };
+        let exact = variants.iter().find(|name| **name == written);
+        let name = exact.or_else(|| variants.iter().find(|name| name.eq_ignore_ascii_case(written)));
+        visitor.visit_enum(Variant { name: name.map_or(written, |name| name), value })
+    }
+
+    serde::forward_to_deserialize_any!(char bytes byte_buf identifier ignored_any);
+}

@@ -1,0 +1,21 @@
+//! The kit through its public API, held to formulas and to what Tiled draws.
+
+mod animation;
+mod character;
+#[cfg(feature = "draw")]
+mod drawing;
+mod entities;
+mod ground;
+mod maps;
+mod physics;
+mod prefabs;
+mod rig;
+#[cfg(feature = "lua")]
+mod sandbox;
+mod saves;
+#[cfg(feature = "lua")]
+mod scripts;
+mod shapes;
+#[cfg(feature = "app")]
+mod stage;
+mod tmx;
