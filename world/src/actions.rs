@@ -44,14 +44,16 @@ impl Actions {
 
     fn copy(&mut self, controls: &Controls, player: Option<Player>) {
         for name in controls.actions() {
-            let has_axes = !controls.axes(name).is_empty();
-            *self.entry(name, player) = Action {
-                held: controls.held(name),
-                pressed: controls.pressed(name),
-                released: controls.released(name),
-                axis: if has_axes { controls.axis(name) } else { controls.held(name).into() },
-                vector: if has_axes { controls.vector(name) } else { Vec2::ZERO },
-            };
+            // Asking a button for its axis, or an axis for its button, counts as a mistake.
+            let mut action = Action::default();
+            if !controls.chords(name).is_empty() {
+                (action.pressed, action.released) = (controls.pressed(name), controls.released(name));
+                (action.held, action.axis) = (controls.held(name), controls.held(name).into());
+            }
+            if !controls.axes(name).is_empty() {
+                (action.axis, action.vector) = (controls.axis(name), controls.vector(name));
+            }
+            *self.entry(name, player) = action;
         }
     }
 

@@ -1,5 +1,7 @@
 //! Sounds that a world asks for. It plays none itself, so that it runs on a server.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use serde::Deserialize;
 
@@ -15,8 +17,10 @@ pub struct Cue {
     pub path: FilePath,
     /// Its gain.
     pub volume: f32,
-    /// Multiplies its speed and pitch.
+    /// Multiplies the speed and pitch of a sound file.
     pub speed: f32,
+    /// Sets parameters of a patch.
+    pub params: BTreeMap<String, f32>,
     /// Where in the world it is heard from, by a listener at the camera.
     pub at: Option<Vec2>,
     #[serde(skip)]
@@ -25,7 +29,14 @@ pub struct Cue {
 
 impl Default for Cue {
     fn default() -> Self {
-        Self { path: FilePath::default(), volume: 1.0, speed: 1.0, at: None, tick: 0 }
+        Self {
+            path: FilePath::default(),
+            volume: 1.0,
+            speed: 1.0,
+            params: BTreeMap::new(),
+            at: None,
+            tick: 0,
+        }
     }
 }
 

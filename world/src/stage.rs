@@ -71,6 +71,7 @@ impl Stage {
     fn play<Game>(&mut self, cue: &Cue, cx: &mut Context<Game>) -> crate::Result<()> {
         let mut play =
             self.sounds.get(self.world.files(), &cue.path)?.once().gain(cue.volume).speed(cue.speed);
+        play = cue.params.iter().fold(play, |play, (name, value)| play.with(name.as_str(), *value));
         let refused = |error: patchlight::audio::Error| Error::in_file(cue.path.as_str(), error.to_string());
         if let Some(at) = cue.at {
             let view = self.view(cx, 1.0);

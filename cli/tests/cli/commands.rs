@@ -160,3 +160,30 @@ fn a_trace_replays_through_bindings_and_a_check_warns_of_conflicts() {
     assert!(folder.run("input keys.toml --replay keys.toml", 1).errors.contains("keys.toml:1:1"));
     assert!(folder.run("check keys.toml", 0).errors.contains("`back` and `duck` are both on `S`"));
 }
+
+#[test]
+fn the_game_kits_files_are_checked_with_what_they_name_and_a_map_renders() {
+    let map = r#"<map version="1.8" orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="1" columns="1">
+        <image source="red.png" width="1" height="1"/></tileset>
+        <layer width="2" height="1"><data encoding="csv">0,1</data></layer></map>"#;
+    let scene = "kind = 'scene'\nmana = 3\nentities.map.prefab = 'map.TMX'\nscript.path = 'a.lua'";
+    let frame = "kind = 'render'\noutput = 'm'\nnodes.m = { type = 'tilemap', path = 'map.TMX', scale = 2 }";
+    let folder = Folder::with(&[
+        ("map.TMX", map),
+        ("scene.toml", scene),
+        ("frame.toml", frame),
+        ("a.lua", "\nif then"),
+    ]);
+    assert!(folder.run("check map.TMX", 1).errors.contains("map.TMX:1:1: red.png: no such file"));
+    image::RgbImage::from_pixel(1, 1, [255, 0, 0].into()).save(folder.path("red.png")).unwrap();
+    assert!(folder.run("check scene.toml", 1).errors.contains("a.lua:2:1: unexpected symbol"));
+    folder.write("a.lua", "function tick() end");
+    folder.run("check a.lua", 0);
+    assert!(folder.run("check scene.toml", 0).errors.starts_with("warning: scene.toml:2:8: unless the game"));
+    assert!(folder.run("plan scene.toml", 1).errors.contains("this is a scene"));
+
+    folder.run("render frame.toml -o out.png --size 4x2", 0);
+    let picture = image::open(folder.path("out.png")).unwrap().into_rgba8();
+    assert_eq!([picture[(1, 1)].0, picture[(2, 1)].0], [[0; 4], [255, 0, 0, 255]]);
+}

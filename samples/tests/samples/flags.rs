@@ -1,6 +1,6 @@
 use std::process::Command;
 
-const GAMES: [&str; 10] = [
+const GAMES: [&str; 11] = [
     env!("CARGO_BIN_EXE_comets"),
     env!("CARGO_BIN_EXE_demo"),
     env!("CARGO_BIN_EXE_gallery"),
@@ -9,6 +9,7 @@ const GAMES: [&str; 10] = [
     env!("CARGO_BIN_EXE_lit"),
     env!("CARGO_BIN_EXE_online"),
     env!("CARGO_BIN_EXE_particles"),
+    env!("CARGO_BIN_EXE_platformer"),
     env!("CARGO_BIN_EXE_split"),
     env!("CARGO_BIN_EXE_terminal"),
 ];

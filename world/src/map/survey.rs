@@ -89,6 +89,8 @@ impl<'a> Survey<'a> {
             let offset = offset - usize::from(offset > 0 && text.as_str().as_bytes()[offset - 1] == b'<');
             let event = reader.read_event();
             let here = text.locate(offset);
+            let has_cells =
+                data.count > 0 && matches!(open.last().map(Vec::as_slice), Some(b"data" | b"chunk"));
             match event.map_err(|error| here.error(format!("this is not sound XML: {error}")))? {
                 Event::Start(_) if open.len() == DEEPEST => {
                     return Err(here.error(format!("elements nest {DEEPEST} deep at most")));
@@ -110,10 +112,10 @@ impl<'a> Survey<'a> {
                     }
                     open.push(name);
                 }
-                Event::Text(cells) if data.count > 0 && !cells.trim_ascii().is_empty() => {
+                Event::Text(cells) if has_cells && !cells.trim_ascii().is_empty() => {
                     data.check(&cells).map_err(|why| here.error(why))?
                 }
-                Event::CData(cells) if data.count > 0 => data.check(&cells).map_err(|why| here.error(why))?,
+                Event::CData(cells) if has_cells => data.check(&cells).map_err(|why| here.error(why))?,
                 Event::End(_) => match open.pop().as_deref() {
                     Some(b"data" | b"chunk" | b"layer") if data.count > 0 => {
                         return Err(here.error("this layer has no tiles"));

@@ -4,7 +4,7 @@ use glam::Vec2;
 use hecs::Entity;
 use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 
-use crate::shape::solid::{SWEEP, is_sane, ours, theirs};
+use crate::shape::solid::{self, SWEEP, is_sane, ours, theirs};
 use crate::{Hit, Placed, Shape, World};
 
 /// Which colliders a query sees. The default is all but triggers.
@@ -88,13 +88,12 @@ impl World {
     pub fn overlapping(&self, area: &Placed, filter: &Filter) -> Vec<Found> {
         let Some((solid, pose)) = area.solid() else { return Vec::new() };
         let mut handles = self.ask(filter, |all| {
-            // A map's ground is an outline, which a shape that is wholly inside it does not cross.
-            let around = all.intersect_point(*pose * solid.compute_local_aabb().center());
-            let around = around.filter(|(_, collider)| collider.shape().as_polyline().is_some());
-            Vec::from_iter(all.intersect_shape(*pose, solid).chain(around).map(|(handle, _)| handle))
+            let near = all.intersect_aabb_conservative(solid.compute_aabb(pose));
+            let met =
+                near.filter(|(_, it)| solid::intersects(it.shape(), &it.position().inv_mul(pose), solid));
+            Vec::from_iter(met.map(|(handle, _)| handle))
         });
         handles.sort_by_key(|handle| handle.into_raw_parts());
-        handles.dedup();
         handles.into_iter().filter_map(|handle| self.found(handle)).collect()
     }
 

@@ -109,6 +109,7 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {
         let (options, cue) = (options.unwrap_or_default(), world.play(caller.path(&path)?.as_str()));
         (cue.volume, cue.speed, cue.at) = (options.volume, options.speed, options.at);
+        cue.params = options.params;
         Ok(())
     })
 }

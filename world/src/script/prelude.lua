@@ -177,10 +177,10 @@ end)
 
 for _, name in ipairs({ "insert", "remove", "sort" }) do
     local original = table[name]
-    table[name] = function(list, ...)
+    rawset(table, name, function(list, ...)
         if getmetatable(list) and #list > 1e7 then error("a list has 10 million entries at most", 2) end
         return original(list, ...)
-    end
+    end)
 end
 
 --- Lua's own order differs from run to run, and so would a replay.
@@ -191,7 +191,8 @@ function globals.pairs(object)
     if type(metatable) == "table" and metatable.__pairs then return pairs(object) end
     local keys, names, entities, others = {}, {}, {}, {}
     for key in next, object do
-        local list = type(key) == "number" and keys or type(key) == "string" and names or ids[key] and entities or others
+        local kind = type(key)
+        local list = kind == "number" and keys or kind == "string" and names or ids[key] and entities or others
         list[#list + 1] = key
     end
     sort(keys)
@@ -201,7 +202,7 @@ function globals.pairs(object)
     local index = 0
     return function()
         repeat index = index + 1 until keys[index] == nil or rawget(object, keys[index]) ~= nil
-        if keys[index] ~= nil then return keys[index], rawget(object, keys[index]) end
+        return keys[index], rawget(object, keys[index])
     end
 end
 

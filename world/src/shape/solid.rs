@@ -2,11 +2,15 @@
 
 use glam::Vec2;
 use rapier2d::math::{Pose, Vector};
+use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::query::details::contact_support_map_support_map;
 use rapier2d::parry::query::{
-    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions, cast_shapes,
+    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher, ShapeCastOptions,
+    cast_shapes,
 };
-use rapier2d::parry::shape::{Compound, CompoundFlags, Shape as Solid, SharedShape, TriMesh};
+use rapier2d::parry::shape::{
+    Compound, CompoundFlags, Polyline, PolylineFlags, Segment, Shape as Solid, SharedShape, TriMesh,
+};
 
 use super::{Hit, Overlap, Shape};
 
@@ -134,6 +138,29 @@ pub(crate) fn overlap(one: (&dyn Solid, &Pose), other: (&dyn Solid, &Pose), marg
             .map(|contact| ours(first * contact.local_p1).midpoint(ours(second * contact.local_p2)))
             .collect(),
     })
+}
+
+/// Whether `other`, at a pose relative to `one`, meets it. A map's ground is an outline that counts as filled.
+pub(crate) fn intersects(one: &dyn Solid, relative: &Pose, other: &dyn Solid) -> bool {
+    let meets = |part: &dyn Solid| {
+        DefaultQueryDispatcher.intersection_test(relative, part, other).is_ok_and(|it| it.intersecting)
+    };
+    let Some(outline) = one.as_polyline() else { return meets(one) };
+    let area = other.compute_aabb(relative);
+    outline.bvh().intersect_aabb(&area).any(|index| meets(&outline.segment(index)))
+        || encloses(outline, area.center())
+}
+
+/// By the edges above the point. The engine asks only the nearest edge, which is wrong where two corners touch.
+pub(crate) fn encloses(outline: &Polyline, point: Vector) -> bool {
+    let above = Aabb::new(point.with_y(outline.local_aabb().mins.y.min(point.y)), point);
+    let crossed = outline.bvh().intersect_aabb(&above).map(|index| outline.segment(index)).filter(
+        |Segment { a, b }| {
+            (a.x <= point.x) != (b.x <= point.x)
+                && a.y + (b.y - a.y) * (point.x - a.x) / (b.x - a.x) <= point.y
+        },
+    );
+    outline.flags().contains(PolylineFlags::ORIENTED) && crossed.count() % 2 == 1
 }
 
 /// Shapes that start out overlapping meet at once, unless they are moving apart.

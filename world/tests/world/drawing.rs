@@ -186,7 +186,9 @@ fn a_view_shows_its_part_of_the_whole_map_and_a_far_layer_lags() -> Result<()> {
             (140.0 * parallax) as u32 - 25,
         );
         for (x, y) in (0..50).flat_map(|x| (0..40).map(move |y| (x, y))) {
-            assert_eq!(part.pixel(x, y), whole.pixel(x + left, y + 61), "at {x}, {y} of {layout}");
+            let [found, wanted] =
+                [part.pixel(x, y), whole.pixel(x + left, y + 61)].map(|it| it.filter(|it| it[3] > 0));
+            assert_eq!(found, wanted, "at {x}, {y} of {layout}");
         }
     }
     Ok(())

@@ -18,10 +18,12 @@ pub fn csv(gids: &[u32]) -> String {
     Vec::from_iter(gids.iter().map(u32::to_string)).join(",")
 }
 
+const NOTE: &str = "<properties><property name=\"note\">text in an element</property></properties>";
+
 pub fn layer(attributes: &str, width: usize, gids: &[u32]) -> String {
     let height = gids.len() / width;
     format!(
-        "<layer {attributes} width=\"{width}\" height=\"{height}\"><data encoding=\"csv\">\n{}\n</data></layer>",
+        "<layer {attributes} width=\"{width}\" height=\"{height}\">{NOTE}<data encoding=\"csv\">\n{}\n</data></layer>",
         csv(gids)
     )
 }

@@ -125,8 +125,9 @@ fn a_gamepad_alone_walks_the_whole_gallery_and_works_every_kind_of_widget() -> R
     player.work(Role::Option, "Kakaka", &format!("{}South", "Down ".repeat(20)))?;
     let chosen = player.0.ui("gallery")?.focused().map(|row| row.label().to_owned()).unwrap_or_default();
     player.0.widget(Role::Heading, &chosen)?;
+    player.work(Role::Option, &chosen, "Right")?;
     let top = player.0.widget(Role::Label, "Day 1")?.rect().min.y;
-    player.work(Role::Option, &chosen, "Right Down")?;
+    player.work(Role::Group, "", "Down")?;
     assert!(player.0.widget(Role::Label, "Day 1")?.rect().min.y < top);
     Ok(())
 }

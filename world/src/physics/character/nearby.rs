@@ -131,7 +131,7 @@ fn split(
         (*shift * *collider.position(), area.transform_by(&collider.position().inverse()));
     if let Some(polyline) = collider.shape().as_polyline() {
         let is_ground = polyline.flags().contains(PolylineFlags::ORIENTED);
-        let is_buried = is_ground && collider.shape().contains_local_point(local_area.center());
+        let is_buried = solid::encloses(polyline, local_area.center());
         let mut near = Vec::from_iter(polyline.bvh().intersect_aabb(&local_area));
         near.sort_unstable();
         for whole in near.into_iter().map(|index| polyline.segment(index)) {
