@@ -27,6 +27,8 @@
 ---@field set_parent fun(self: Entity, parent: Entity?)
 ---@field child fun(self: Entity, path: string): Entity?
 ---@field set_state fun(self: Entity, state: "active"|"paused"|"hidden")
+---@field keep fun(self: Entity, is_kept: boolean?) Lets it outlast a change of scene.
+---@field start fun(self: Entity, task: function, ...: any) As `start`, for a task that lasts as long as this entity.
 ---@field send fun(self: Entity, event: string, data: any?) Sends an event to this entity alone.
 ---@field position fun(self: Entity): Vector In the world.
 ---@field teleport fun(self: Entity, position: Vector)
@@ -100,15 +102,15 @@ function wait_event(name) end
 ---@param ... any
 function start(task, ...) end
 
---- The new entity's script starts when this round of callbacks is over.
+--- The new entity has its script's fields and functions at once. Its `init` runs when this round of callbacks is over.
 ---@param prefab string
 ---@param position Vector?
 ---@param overrides table<string, any>?
 ---@return Entity
 function spawn(prefab, position, overrides) end
 
+--- The scene changes when the tick is over.
 ---@param path string
----@return Entity
 function load_scene(path) end
 
 ---@param path string

@@ -14,7 +14,7 @@ pub enum Command {
     Play(Play),
     /// Validates a file and the files that it names; needs no GPU
     Check {
-        /// An audio graph, a render graph or bindings
+        /// A graph, bindings, a prefab, a scene, a table, a save, a .tmx map or a .lua script
         file: PathBuf,
     },
     /// Prints the plan that a graph compiles to; needs no GPU

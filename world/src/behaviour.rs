@@ -9,8 +9,8 @@ use crate::{Component, Contact, Event, Meta, Result, World};
 
 /// A component with callbacks, once it is [registered](World::register_behaviour).
 ///
-/// While one runs, the behaviour is out of the world, and its default stands in. An error is a
-/// [fault](World::take_faults), and the game goes on.
+/// While one runs, the behaviour is out of the world: a query finds its default, and its fields are refused. To save,
+/// load or change the scene, use [`World::defer`]. An error is a [fault](World::take_faults), and the game goes on.
 ///
 /// ```
 /// # use patchlight_world::*;
@@ -33,7 +33,7 @@ use crate::{Component, Contact, Event, Meta, Result, World};
 /// ```
 #[allow(unused_variables)]
 pub trait Behaviour: Component {
-    /// Called first, also when a save is loaded.
+    /// Called first, also for an entity that [comes from a save](crate::Meta::is_from_save).
     fn attach(&mut self, world: &mut World, me: Entity) -> Result<()> {
         Ok(())
     }
@@ -55,6 +55,9 @@ pub trait Behaviour: Component {
 
     /// Called for each event that is for all, or for this entity.
     fn event(&mut self, world: &mut World, me: Entity, event: &Event) -> Result<()> {
+        if !world.behaviours.deaf.contains(&TypeId::of::<Self>()) {
+            world.behaviours.deaf.push(TypeId::of::<Self>());
+        }
         Ok(())
     }
 
@@ -64,6 +67,8 @@ pub trait Behaviour: Component {
     }
 
     /// Called last, when the behaviour is removed or the entity is despawned. Its other components are still there.
+    ///
+    /// [`World::is_clearing`] tells a death from the end of a scene.
     fn detach(&mut self, world: &mut World, me: Entity) -> Result<()> {
         Ok(())
     }
@@ -73,7 +78,9 @@ pub trait Behaviour: Component {
 pub(crate) struct Behaviours {
     types: Vec<Hooks>,
     /// Those that are out of the world now.
-    running: Vec<(Entity, TypeId)>,
+    pub running: Vec<(Entity, TypeId)>,
+    /// The types that have been seen to leave `event` as it is, and are spared the rest.
+    deaf: Vec<TypeId>,
     /// Those whose state has changed.
     pub shifted: Vec<Entity>,
 }
@@ -182,6 +189,9 @@ fn follow_state<T: Behaviour>(world: &mut World, entity: Entity) {
 }
 
 fn call<T: Behaviour>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
+    if matches!(call, Call::Event(_)) && world.behaviours.deaf.contains(&TypeId::of::<T>()) {
+        return;
+    }
     let all = only.is_none().then(|| world.oldest_first::<&Attached<T>>(Meta::is_active));
     for entity in all.into_iter().flatten().chain(only) {
         if world.get::<Attached<T>>(entity).is_some_and(|it| it.is_enabled) && world.is_active(entity) {

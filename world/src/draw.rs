@@ -26,7 +26,8 @@ struct Item {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
-    Layer(usize),
+    /// All of it, or one of its pieces with its place in the layer's order.
+    Layer(usize, Option<(usize, maps::Piece)>),
     Sprite,
     Text,
 }
@@ -57,9 +58,13 @@ impl World {
         }
         for item in self.items(fraction, view.area()) {
             let outcome = match item.part {
-                Part::Layer(index) => {
-                    self.draw_layer(canvas, (item.entity, index), &item.place, view, self.time_at(fraction))
-                }
+                Part::Layer(index, only) => self.draw_layer(
+                    canvas,
+                    (item.entity, index, only.map(|only| only.1)),
+                    &item.place,
+                    view,
+                    self.time_at(fraction),
+                ),
                 Part::Sprite => self.draw_sprite(canvas, item.entity, &item.place),
                 Part::Text => self.draw_text(canvas, item.entity, &item.place),
             };
@@ -69,13 +74,16 @@ impl World {
 
     /// The entity at a point of the world: the one whose sprite or text is on top there, or else one whose collider is there.
     ///
-    /// A sprite counts as its rectangle, and a map never counts.
+    /// A sprite counts as its rectangle, and neither a wholly faded one nor a map counts.
     pub fn pick(&mut self, point: impl Into<Vec2>) -> Option<Entity> {
         let point = point.into();
         let drawn = self.items(1.0, [point; 2]).into_iter().rev().find(|item| {
             let area = match item.part {
-                Part::Layer(_) => None,
-                Part::Sprite => self.get::<Sprite>(item.entity).map(|sprite| self.art.layout(&sprite).area()),
+                Part::Layer(..) => None,
+                Part::Sprite => self
+                    .get::<Sprite>(item.entity)
+                    .filter(|it| it.opacity > 0.0)
+                    .map(|sprite| self.art.layout(&sprite).area()),
                 Part::Text => self.text_area(item.entity),
             };
             area.is_some_and(|[from, to]| {
@@ -102,11 +110,20 @@ impl World {
             Some(Item { depth, y: f32::NEG_INFINITY, serial: meta.serial, part, entity, place })
         };
         for (entity, meta, map) in &mut self.ecs.query::<(Entity, &Meta, &Map)>() {
-            let depths =
-                self.maps.peek(&map.path).into_iter().flat_map(|tiles| maps::depths(tiles)).enumerate();
-            items.extend(
-                depths.filter_map(|(index, depth)| item(entity, meta, Part::Layer(index), map.depth + depth)),
-            );
+            let Some(tiles) = self.maps.peek(&map.path) else { continue };
+            for (index, (layer, depth)) in tiles.layers.iter().zip(maps::depths(tiles)).enumerate() {
+                let Some(whole) = item(entity, meta, Part::Layer(index, None), map.depth + depth) else {
+                    continue;
+                };
+                let sorts = layer.look.sorts_by_y && layer.look.parallax == Vec2::ONE;
+                match maps::local(&whole.place, [from, to]).filter(|_| sorts) {
+                    Some(area) => maps::pieces(tiles, layer, area, |piece, at| {
+                        let part = Part::Layer(index, Some((items.len(), piece)));
+                        items.push(Item { y: whole.place.apply(at).y, part, ..whole });
+                    }),
+                    None => items.push(whole),
+                }
+            }
         }
         for (entity, meta, sprite) in &mut self.ecs.query::<(Entity, &Meta, &Sprite)>() {
             if let Some(item) = item(entity, meta, Part::Sprite, sprite.depth).filter(|_| sprite.visible) {

@@ -23,7 +23,8 @@ pub struct Event {
 }
 
 impl Event {
-    pub(crate) fn new(name: &str) -> Self {
+    /// One for all, with no data and no source, for [`World::post`].
+    pub fn new(name: &str) -> Self {
         Self { name: name.into(), data: Value::default(), source: None, other: None, target: None }
     }
 }
@@ -58,6 +59,11 @@ impl World {
     /// Sends an event to one entity.
     pub fn send(&mut self, target: Entity, name: &str, data: impl Serialize) -> Result<()> {
         self.events.post(Event { data: Value::new(data)?, target: Some(target), ..Event::new(name) })
+    }
+
+    /// Sends an event that is made by hand.
+    pub fn post(&mut self, event: Event) -> Result<()> {
+        self.events.post(event)
     }
 
     /// The events of the last tick.

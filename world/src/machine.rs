@@ -212,9 +212,18 @@ impl World {
         }
     }
 
+    fn machines_awaiting(&mut self, event: &str) -> Vec<Entity> {
+        let awaits = |it: &Machine| {
+            it.on.contains_key(event) || it.states.values().any(|it| it.on.contains_key(event))
+        };
+        let all = self.ecs.query_mut::<(Entity, &Meta, &Machine)>().into_iter();
+        let found =
+            BTreeMap::from_iter(all.filter(|it| awaits(it.2)).map(|(entity, meta, _)| (meta.serial, entity)));
+        found.into_values().collect()
+    }
+
     pub(crate) fn machines_hear(&mut self, event: &Event) {
-        for entity in
-            event.target.map_or_else(|| self.oldest_first::<&Machine>(Meta::is_active), |target| vec![target])
+        for entity in event.target.map_or_else(|| self.machines_awaiting(&event.name), |target| vec![target])
         {
             if self.is_active(entity) && self.ecs.satisfies::<&Machine>(entity) {
                 let outcome =

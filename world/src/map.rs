@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collision::Outlines;
 use self::grid::Grid;
-pub(crate) use self::layers::{Content, Layer};
+pub(crate) use self::layers::{Content, Layer, Look};
 pub(crate) use self::objects::{Figure, Object};
 use self::survey::Survey;
 pub use self::tiles::Tile;
@@ -46,7 +46,7 @@ pub struct Map {
     /// Added to the depths of its layers.
     pub depth: f32,
     /// The classes of the tiles and objects that it leaves out, because they are entities.
-    pub spawned: Vec<String>,
+    pub(crate) spawned: Vec<String>,
 }
 
 impl Map {
@@ -85,7 +85,7 @@ pub struct TileMap {
     pub(crate) layers: Vec<Layer>,
     pub(crate) parallax_origin: Vec2,
     pub(crate) location: Location,
-    bounds: [Vec2; 2],
+    cells: [IVec2; 2],
     properties: Properties,
     warnings: Vec<Error>,
 }
@@ -106,7 +106,7 @@ impl TileMap {
             tiles: Tiles::default(),
             layers: Vec::new(),
             parallax_origin: Vec2::new(parsed.parallax_origin_x, parsed.parallax_origin_y),
-            bounds: grid.area(IVec2::ZERO, IVec2::new(parsed.width as i32, parsed.height as i32)),
+            cells: [IVec2::ZERO, IVec2::new(parsed.width as i32, parsed.height as i32)],
             properties: properties::read(&parsed.properties, &location, false),
             location,
             warnings: Vec::new(),
@@ -115,15 +115,24 @@ impl TileMap {
         if parsed.infinite() {
             let blocks =
                 map.layers.iter().filter_map(Layer::extent).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-            let [first, end] = blocks.unwrap_or([IVec2::ZERO, IVec2::splat(layers::BLOCK)]);
-            map.bounds = grid.area(first, end - first);
+            map.cells = blocks.unwrap_or([IVec2::ZERO, IVec2::splat(layers::BLOCK)]);
         }
         Ok(map)
     }
 
     /// Its top left and bottom right. An infinite map covers the blocks of 16 by 16 cells that hold its tiles.
     pub fn bounds(&self) -> [Vec2; 2] {
-        self.bounds
+        self.grid.area(self.cells[0], self.cells[1] - self.cells[0])
+    }
+
+    /// Its first cell, and the one past its last column and row.
+    pub fn cells(&self) -> [IVec2; 2] {
+        self.cells
+    }
+
+    /// The size of the box around a cell.
+    pub fn cell_size(&self) -> Vec2 {
+        self.grid.size
     }
 
     /// The column and row of the cell at a point.
@@ -138,10 +147,27 @@ impl TileMap {
 
     /// The tile in a cell of the first layer of that name.
     pub fn tile(&self, layer: &str, cell: impl Into<IVec2>) -> Option<&Tile> {
-        let Content::Tiles(cells) = &self.layers.iter().find(|it| it.name == layer)?.content else {
+        let Content::Tiles(cells) = &self.layer(layer)?.content else {
             return None;
         };
         Some(&self.tiles.all[cells.get(cell.into())?.tile()])
+    }
+
+    /// The cells that have a tile in the first layer of that name.
+    pub fn tiles(&self, layer: &str) -> impl Iterator<Item = (IVec2, &Tile)> {
+        let cells = self
+            .layer(layer)
+            .and_then(|it| if let Content::Tiles(cells) = &it.content { Some(cells) } else { None });
+        cells.into_iter().flat_map(|cells| cells.iter()).map(|(at, cell)| (at, &self.tiles.all[cell.tile()]))
+    }
+
+    /// The properties of the first layer of that name, over those of its groups.
+    pub fn layer_properties(&self, layer: &str) -> Option<&Properties> {
+        self.layer(layer).map(|layer| &layer.properties)
+    }
+
+    fn layer(&self, name: &str) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.name == name)
     }
 
     /// The names of its layers, from the bottom up. Groups are not among them.
@@ -162,7 +188,10 @@ impl TileMap {
 
 impl fmt::Debug for TileMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TileMap").field("path", &self.location.path()).field("bounds", &self.bounds).finish()
+        f.debug_struct("TileMap")
+            .field("path", &self.location.path())
+            .field("bounds", &self.bounds())
+            .finish()
     }
 }
 

@@ -8,6 +8,7 @@ mod one_way;
 #[cfg(feature = "draw")]
 mod outlines;
 mod queries;
+mod seams;
 mod simulation;
 mod sync;
 
@@ -53,7 +54,7 @@ impl World {
         self.sync_all_ground();
         self.simulation.step(self.laws(), delta);
         self.pull_bodies();
-        self.collect_contacts();
         self.tick_characters(delta);
+        self.collect_contacts();
     }
 }

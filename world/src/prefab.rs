@@ -15,7 +15,7 @@ use hecs::Entity;
 use serde::Serialize;
 
 pub(crate) use self::instance::Instance;
-use self::template::Template;
+pub(crate) use self::template::Template;
 use crate::{Error, FilePath, Result, Value, World};
 
 #[derive(Default)]
@@ -47,6 +47,7 @@ pub struct Spawn<'a> {
     world: &'a mut World,
     path: FilePath,
     parent: Option<Entity>,
+    name: Option<String>,
     overrides: Result<Vec<(String, Value)>>,
 }
 
@@ -59,6 +60,11 @@ impl Spawn<'_> {
     /// Puts it under an entity.
     pub fn under(self, parent: Entity) -> Self {
         Self { parent: Some(parent), ..self }
+    }
+
+    /// Names it, in place of the name of its file.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Overrides a field, such as `health.max`, or `wing/sprite.tint` of its child `wing`. No edit of the prefab changes that.
@@ -77,26 +83,21 @@ impl Spawn<'_> {
     /// Makes the entities, and gives the root. If anything is wrong, it makes none.
     pub fn spawn(self) -> Result<Entity> {
         let template = self.world.template(&self.path)?;
-        self.world.instantiate(&self.path, &template, self.parent, self.overrides?)
+        let root = self.world.instantiate(&self.path, &template, self.parent, self.overrides?)?;
+        self.name.map_or(Ok(()), |name| self.world.set_name(root, &name)).map(|()| root)
     }
 }
 
 impl World {
     /// Starts an instance of a prefab, a scene, or a Tiled map with its objects. The file is read once.
     pub fn prefab(&mut self, path: &str) -> Spawn<'_> {
-        Spawn { world: self, path: path.into(), parent: None, overrides: Ok(Vec::new()) }
-    }
-
-    /// [Clears](Self::clear) the world and spawns a scene, a prefab or a map. If the file is wrong, nothing changes.
-    pub fn load_scene(&mut self, path: &str) -> Result<Entity> {
-        self.template(&path.into())?;
-        self.clear();
-        self.prefab(path).spawn()
+        Spawn { world: self, path: path.into(), parent: None, name: None, overrides: Ok(Vec::new()) }
     }
 
     /// Something that is likely a mistake, and stops nothing.
     pub(crate) fn warn(&mut self, warning: Error) {
         match &mut self.templates.checking {
+            Some(checking) if checking.warnings.contains(&warning) => {}
             Some(checking) => checking.warnings.push(warning),
             None => tracing::warn!("{warning}"),
         }

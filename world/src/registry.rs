@@ -17,7 +17,8 @@ pub trait Component: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
 impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> Component for T {}
 
 /// The keys of an entity in a file that are not components.
-pub(crate) const RESERVED: [&str; 11] = [
+pub(crate) const RESERVED: [&str; 12] = [
+    "kept",
     "kind",
     "format",
     "prefab",
@@ -74,6 +75,16 @@ impl Registered {
             value.merge(over);
         }
         self.normal(name, &value)
+    }
+
+    /// A whole value, with the default's fields where it has none.
+    pub fn completed(&self, name: &str, value: &Value) -> Result<Value> {
+        if value.kind == Kind::Flag(true) && !self.is_flag() {
+            return self.default();
+        }
+        let mut whole = value.clone();
+        whole.complete(&self.default()?);
+        self.normal(name, &whole)
     }
 
     /// The value as the type itself would write it.

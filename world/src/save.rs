@@ -44,6 +44,7 @@ struct Own {
     name: String,
     parent: Link,
     state: EntityState,
+    kept: Option<bool>,
     instance: Option<Instance>,
     variables: Value,
 }
@@ -68,6 +69,7 @@ impl World {
 
     /// What [`save`](Self::save) would write. Two worlds are equal if these are.
     pub fn to_toml(&self) -> Result<String> {
+        self.refuse_in_callback("save the world")?;
         let entities = self.entities();
         let places: HashMap<Entity, usize> = entities.iter().copied().zip(0..).collect();
         let mut text = format!("kind = \"save\"\nformat = {FORMAT}\n");
@@ -78,7 +80,9 @@ impl World {
                 .map(|(key, value)| (key.as_str(), value))
                 .chain(components.iter().map(|(key, value)| (*key, value)))
             {
-                let value = value.relinked(|entity| places.get(&entity).copied().map(Link::stand_in));
+                let value = value.relinked(|entity| {
+                    Some(places.get(&entity).map_or(Entity::DANGLING, |&place| Link::stand_in(place)))
+                });
                 write_key(&mut text, key).and_then(|()| writeln!(text, " = {value}")).ok();
             }
         };
@@ -113,6 +117,7 @@ impl World {
                 name: self.name(entity),
                 parent: self.parent(entity).into(),
                 state: self.get::<Meta>(entity).map(|meta| meta.own_state()).unwrap_or_default(),
+                kept: self.get::<Meta>(entity).map(|meta| meta.is_kept).filter(|&is_kept| is_kept),
                 instance: self.get::<Instance>(entity).map(|instance| Instance::clone(&instance)),
                 variables: self.saved_scope(entity.into()).map_err(blame)?,
             };
@@ -128,15 +133,24 @@ impl World {
     /// Replaces the world by a save. If that is wrong, nothing changes. All entities are new ones.
     ///
     /// A field that a component has gained since takes its default.
-    pub fn load(&mut self, files: &Files, path: impl AsRef<Path>) -> Result<()> {
-        if self.depth > 0 {
-            return Err(Error::new("a save cannot be loaded inside a callback"));
-        }
-        let saved = self.read_save(&files.read_toml(path)?)?;
-        self.clear();
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.restore(&Files::new().read_toml(path)?)
+    }
+
+    /// The same, from what [`to_toml`](Self::to_toml) gave.
+    pub fn load_toml(&mut self, text: &str) -> Result<()> {
+        self.restore(&files::Table::parse(&files::Text::new("save", text))?)
+    }
+
+    fn restore(&mut self, document: &files::Table) -> Result<()> {
+        self.refuse_in_callback("load a save")?;
+        let saved = self.read_save(document)?;
+        self.empty(false);
         self.simulation = Simulation::default();
         let entities = Vec::from_iter(saved.entities.iter().map(|_| self.spawn(())));
-        let own = |value: &Value| value.relinked(|link| entities.get(link.id() as usize).copied());
+        let own = |value: &Value| {
+            value.relinked(|link| Some(*entities.get(link.id() as usize).unwrap_or(&Entity::DANGLING)))
+        };
         let head: Head = own(&saved.head).to()?;
         (self.time, self.ticks, self.random) = (head.time, head.ticks, fastrand::Rng::with_seed(head.random));
         saved
@@ -146,10 +160,12 @@ impl World {
         self.restore_scope(Scope::Game, &head.game)?;
         self.restore_scope(Scope::Scene, &head.scene)?;
         for (&entity, (record, _)) in entities.iter().zip(&saved.entities) {
-            let Own { name, parent, state, instance, variables } = own(record).to()?;
+            let Own { name, parent, state, kept, instance, variables } = own(record).to()?;
             self.set_name(entity, &name)?;
-            self.set_parent(entity, parent.get())?;
+            self.set_parent(entity, parent.get().filter(|&parent| self.contains(parent)))?;
             self.set_state(entity, state)?;
+            self.keep(entity, kept == Some(true))?;
+            self.meta_mut(entity).into_iter().for_each(|meta| meta.is_from_save = true);
             self.restore_scope(entity.into(), &variables)?;
             if let Some(instance) = instance {
                 // It is read to be compared with its next version. One that is gone takes nothing from the save.
@@ -179,6 +195,7 @@ impl World {
         let count = document.get("entities").map_or(0, |entities| entities.items().len());
         let link =
             &mut |text: &str, location: &Location| match text.parse::<usize>() {
+                _ if text == "gone" => Ok(Entity::DANGLING),
                 Ok(index) if index < count => Ok(Link::stand_in(index)),
                 _ => Err(location
                     .error(format!("there is no entity {text}: the save has {count}, counted from 0"))),
@@ -196,12 +213,18 @@ impl World {
             singletons.map_or(Ok(Entries::new()), |singletons| self.read_components(&singletons))?;
         let mut parents = Vec::new();
         for mut entity in entities.map_or(Ok(Vec::new()), items)? {
-            let keys = ["name", "parent", "state", "instance", "variables"];
+            let keys = ["name", "parent", "state", "kept", "instance", "variables"];
             let own = Value::from(Kind::Table(
                 keys.iter().filter_map(|&key| Some((key.into(), take(&mut entity, key)?))).collect(),
             ));
             own.get("variables").map_or(Ok(()), |scope| self.check_scope(&scope))?;
-            parents.push(own.to::<Own>()?.parent.get().map(|parent| parent.id() as usize));
+            parents.push(
+                own.to::<Own>()?
+                    .parent
+                    .get()
+                    .map(|parent| parent.id() as usize)
+                    .filter(|&parent| parent < count),
+            );
             saved.entities.push((own, self.read_components(&entity)?));
         }
         match first_in_a_ring(&parents) {
@@ -216,11 +239,7 @@ impl World {
         let is_lenient = self.templates.checking.as_ref().is_some_and(|checking| checking.is_lenient);
         let read = |(name, value): (&String, &Value)| {
             let (name, registered) = self.registry.require(name).map_err(|error| value.blame(error))?;
-            // Merging comes second, as it would bring back the entries that a map has lost since its default.
-            Ok((
-                name.into(),
-                registered.normal(name, value).or_else(|_| registered.overlaid(name, None, value))?,
-            ))
+            Ok((name.into(), registered.completed(name, value)?))
         };
         table
             .table()?

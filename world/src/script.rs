@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use hecs::Entity;
 use patchlight_files::{Files, Text};
 use serde::{Deserialize, Serialize};
@@ -104,9 +104,10 @@ pub(crate) struct Scripts {
     /// Those whose component or state may have changed.
     touched: Vec<Entity>,
     /// Those from a save, whose `init` has run in an earlier life.
-    resumed: HashSet<Entity>,
+    /// Each has the names that its script exported then.
+    resumed: HashMap<Entity, Vec<String>>,
     /// Those whose tasks are running now, inside each other.
-    current: Vec<Entity>,
+    current: Vec<(Entity, tasks::Role)>,
     /// By age, those that have `tick`, and those that have `on_event`. Scripts that only wait cost a tick nothing.
     ticking: BTreeMap<u64, Entity>,
     listening: BTreeMap<u64, Entity>,

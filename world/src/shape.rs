@@ -1,5 +1,6 @@
 //! Shapes, and what they say of each other. None of this needs a world.
 
+pub(crate) mod meeting;
 mod placed;
 pub(crate) mod solid;
 

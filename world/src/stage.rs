@@ -22,7 +22,7 @@ use crate::{Cue, Error, FilePath, View, World};
 /// # Ok::<(), patchlight::Error>(())
 /// ```
 ///
-/// Each event of the world also goes to the game's bus, as a [`Message`](patchlight::Message) with its name and data.
+/// Each [`Event`](crate::Event) that is for all also goes to the game's [bus](patchlight::Events).
 /// A left click sends the event `click` to the entity that it [picks](World::pick).
 ///
 /// To add systems or widgets, keep it in a layer of your own, and pass `enter`, `tick`, `update` and `draw` on to it.
@@ -121,7 +121,7 @@ impl<Game: 'static> Layer<Game> for Stage {
             self.play(&cue, cx).unwrap_or_else(|error| self.world.fault(error));
         }
         for event in self.world.events().iter().filter(|event| event.target.is_none()) {
-            cx.events.send_named(&event.name, &event.data)?;
+            cx.events.send(event.clone());
         }
         Ok(())
     }

@@ -62,6 +62,8 @@ pub(crate) enum Kind {
 pub(crate) enum Origin {
     #[default]
     Code,
+    /// From code, for a table whose keys are data, and not the fields of a struct.
+    Map,
     /// Its paths may not leave the root.
     Script,
     /// Its paths start at the file.
@@ -131,7 +133,7 @@ impl Value {
     pub(crate) fn location(&self) -> Option<&Location> {
         match &self.origin {
             Origin::File(location) | Origin::Save(location) => Some(location),
-            Origin::Code | Origin::Script => None,
+            Origin::Code | Origin::Map | Origin::Script => None,
         }
     }
 

@@ -3,6 +3,7 @@
 mod entities;
 mod fields;
 mod hierarchy;
+mod scenes;
 mod tick;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -44,6 +45,10 @@ pub struct World {
     doomed: Vec<Entity>,
     /// How many callbacks are running inside each other. While any is, entities are only doomed.
     pub(crate) depth: u32,
+    is_ticking: bool,
+    is_clearing: bool,
+    deferred: Vec<scenes::Deferred>,
+    kept_singletons: Vec<std::any::TypeId>,
 
     pub(crate) time: f64,
     last_delta: f32,
@@ -80,6 +85,10 @@ impl World {
             spawned: 0,
             doomed: Vec::new(),
             depth: 0,
+            is_ticking: false,
+            is_clearing: false,
+            deferred: Vec::new(),
+            kept_singletons: Vec::new(),
             time: 0.0,
             last_delta: 0.0,
             ticks: 0,

@@ -29,6 +29,8 @@ impl World {
 
     pub(crate) fn reload_scripts(&mut self) {}
 
+    pub(crate) fn settle_reloaded_scripts(&mut self) {}
+
     pub(crate) fn scripts_hear(&mut self, _: &Event) {}
 
     pub(crate) fn script_wants_contacts(&self, _: Entity) -> bool {

@@ -148,7 +148,18 @@ impl Animation {
 
     pub(crate) fn check(&self, sheet: Option<&Sheet>) -> Result<()> {
         let mut names = self.clips.keys().chain(Some(&self.clip).filter(|clip| !clip.is_empty()));
-        names.try_for_each(|name| Self::frames(&self.clips, name, sheet).map(drop))
+        names.try_for_each(|name| {
+            let (count, mut events) = (
+                Self::frames(&self.clips, name, sheet)?.0.len(),
+                self.clips.get(name).into_iter().flat_map(|it| &it.events),
+            );
+            match events.find(|(_, places)| places.iter().any(|&place| place >= count)) {
+                Some((event, _)) => Err(Error::new(format!(
+                    "the event `{event}` lies beyond the {count} frames of `{name}`, which count from 0"
+                ))),
+                None => Ok(()),
+            }
+        })
     }
 
     /// Gives the frame that shows then.

@@ -180,13 +180,16 @@ fn combine(one: &Value, other: &Value, mix: &impl Fn(f64, f64) -> f64) -> Option
 }
 
 impl World {
-    /// Starts a track on an entity. It is named by its field, and so takes over from the last one on that field.
+    /// Starts a track on an entity. It is named by its field, as `sprite_opacity`, and so takes over from the last one there.
     pub fn animate(&mut self, entity: Entity, mut track: Track) -> Result<()> {
         track.prepare(self, track.target.get().unwrap_or(entity))?;
         if !self.ecs.satisfies::<&Tracks>(entity) {
             self.insert(entity, Tracks::default())?;
         }
-        self.get_mut::<Tracks>(entity).ok_or_else(|| gone(entity))?.0.insert(track.field.clone(), track);
+        self.get_mut::<Tracks>(entity)
+            .ok_or_else(|| gone(entity))?
+            .0
+            .insert(track.field.replace('.', "_"), track);
         Ok(())
     }
 

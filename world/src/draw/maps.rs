@@ -1,6 +1,6 @@
 //! The layers of a map. Only the cells in sight are looked at.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use hecs::Entity;
 use patchlight_render::{Blend, Canvas, Color, Texture};
 
@@ -14,7 +14,46 @@ pub(super) fn depths(map: &TileMap) -> impl Iterator<Item = f32> {
     let middle = map.layers.iter().position(|layer| matches!(layer.content, Content::Objects(_)));
     let default =
         move |index: usize| if middle.is_some_and(|middle| index > middle) { APART } else { -APART };
-    map.layers.iter().enumerate().map(move |(index, layer)| layer.look.depth.unwrap_or(default(index)))
+    map.layers.iter().enumerate().map(move |(index, layer)| {
+        layer.look.depth.unwrap_or(if layer.look.sorts_by_y { 0.0 } else { default(index) })
+    })
+}
+
+/// A cell, or the index of an object and a zero.
+pub(super) type Piece = [i32; 2];
+
+/// The box around an area of the world, in the pixels of a map that stands at `place`.
+pub(super) fn local(place: &Transform, [from, to]: [Vec2; 2]) -> Option<[Vec2; 2]> {
+    let corners = [from, to, from.with_x(to.x), to.with_x(from.x)].map(|corner| place.undo(corner));
+    let area = [Vec2::min, Vec2::max].map(|end| corners.into_iter().fold(corners[0], end));
+    corners.iter().all(|corner| corner.is_finite()).then_some(area)
+}
+
+/// Visits the tiles of a layer that may show in an area, each with the point by which it is sorted.
+pub(super) fn pieces(map: &TileMap, layer: &Layer, area: [Vec2; 2], mut visit: impl FnMut(Piece, Vec2)) {
+    let [from, to] = area.map(|corner| corner - layer.look.offset);
+    match &layer.content {
+        Content::Tiles(cells) => {
+            let area = [from - map.tiles.overhang, to + map.tiles.overhang];
+            map.grid.visit(area, cells.extent.unwrap_or_default(), |at| {
+                cells
+                    .get(at)
+                    .into_iter()
+                    .for_each(|_| visit(at.into(), map.grid.center(at) + layer.look.offset));
+            });
+        }
+        Content::Objects(objects) => {
+            for (index, object) in (0..).zip(objects) {
+                let Some(tile) = object.tile else { continue };
+                let (at, half) =
+                    (object.transform.position, map.tiles.all[tile].size * object.transform.scale / 2.0);
+                if (at + half.length()).cmpge(from).all() && (at - half.length()).cmple(to).all() {
+                    visit([index, 0], at + half.abs().with_x(0.0) + layer.look.offset);
+                }
+            }
+        }
+        Content::Image { .. } => visit([0, 0], layer.look.offset),
+    }
 }
 
 /// One drawing of a map.
@@ -32,7 +71,7 @@ pub(super) struct Showing<'a> {
 }
 
 impl Showing<'_> {
-    pub fn draw(&mut self, canvas: &mut Canvas, layer: &Layer) {
+    pub fn draw(&mut self, canvas: &mut Canvas, layer: &Layer, only: Option<Piece>) {
         let (map, look) = (self.map, &layer.look);
         let shift = look.offset + (1.0 - look.parallax) * (self.eye - map.parallax_origin);
         let (place, [from, to]) =
@@ -66,7 +105,7 @@ impl Showing<'_> {
             _ if !look.is_visible => {}
             Content::Tiles(cells) => {
                 let area = [from - map.tiles.overhang, to + map.tiles.overhang];
-                map.grid.visit(area, cells.extent.unwrap_or_default(), |at| {
+                let mut show = |at| {
                     if let Some(cell) =
                         cells.get(at).filter(|cell| !is_left_out(map.tiles.all[cell.tile()].class()))
                     {
@@ -79,9 +118,14 @@ impl Showing<'_> {
                             1.0,
                         );
                     }
-                });
+                };
+                match only {
+                    Some(at) => show(IVec2::from(at)),
+                    None => map.grid.visit(area, cells.extent.unwrap_or_default(), show),
+                }
             }
             Content::Objects(objects) => {
+                let objects = only.map_or(&objects[..], |[index, _]| &objects[index as usize..][..1]);
                 for object in objects.iter().filter(|object| object.is_visible && !is_left_out(&object.class))
                 {
                     let Some(own) = object.tile else { continue };
@@ -125,23 +169,18 @@ impl World {
     pub(super) fn draw_layer(
         &mut self,
         canvas: &mut Canvas,
-        (entity, index): (Entity, usize),
+        (entity, index, only): (Entity, usize, Option<Piece>),
         place: &Transform,
         view: &View,
         time: f64,
     ) -> Result<()> {
         let Ok(own) = self.ecs.query_one_mut::<&Map>(entity) else { return Ok(()) };
-        let (map, [from, to], mut outcome) = (self.maps.get(&self.files, &own.path)?, view.area(), Ok(()));
-        let corners = [from, to, from.with_x(to.x), to.with_x(from.x)].map(|corner| place.undo(corner));
-        let area = [
-            corners.into_iter().fold(corners[0], Vec2::min),
-            corners.into_iter().fold(corners[0], Vec2::max),
-        ];
+        let (map, mut outcome) = (self.maps.get(&self.files, &own.path)?, Ok(()));
         let texture = &mut |picture: usize| {
             let texture = self.art.picture(&self.files, &map.tiles.pictures[picture]);
             texture.map_err(|error| outcome = Err(error.or_at(&map.location))).ok()
         };
-        if area.iter().all(|corner| corner.is_finite()) {
+        if let Some(area) = local(place, view.area()) {
             let mut showing = Showing {
                 map,
                 texture,
@@ -151,7 +190,7 @@ impl World {
                 eye: place.undo(view.position),
                 time,
             };
-            showing.draw(canvas, &map.layers[index]);
+            showing.draw(canvas, &map.layers[index], only);
         }
         outcome
     }

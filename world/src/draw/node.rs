@@ -39,7 +39,7 @@ fn tilemap(keys: &mut NodeKeys<'_, '_>) -> Result<Canvas> {
                 eye: map.parallax_origin,
                 time: time.into(),
             };
-            map.layers.iter().for_each(|layer| showing.draw(canvas, layer));
+            map.layers.iter().for_each(|layer| showing.draw(canvas, layer, None));
         });
     }))
 }

@@ -6,23 +6,24 @@ use i_overlay::float::simplify::SimplifyShape;
 use patchlight_files::Location;
 
 use super::objects::Figure;
-use super::{Content, Map, Properties, TileMap, properties};
+use super::{Content, Layer, Map, Properties, TileMap, properties};
 use crate::shape::solid::{is_sane, winding};
 use crate::value::Kind;
 use crate::{Collider, Result, Shape, Transform, Value};
 
 /// A name, and a collider whose shape means nothing.
-pub(super) type Material = (String, Collider);
+type Material = (String, Collider);
 
 /// One collision shape of a tile, from the tile's middle.
 pub(super) struct Part {
     figure: Figure,
-    material: Material,
+    name: String,
+    properties: Properties,
 }
 
 impl std::fmt::Debug for Part {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.material.0.fmt(f)
+        self.name.fmt(f)
     }
 }
 
@@ -36,14 +37,21 @@ pub(crate) struct Outlines {
 }
 
 /// Later properties win.
-pub(super) fn material(name: &str, sources: &[&Properties]) -> Result<Material> {
+pub(super) fn collider(sources: &[&Properties]) -> Result<Collider> {
     const KEYS: [&str; 8] =
         ["friction", "bounce", "trigger", "event", "one_way", "groups", "meets", "ignores"];
     let chosen = sources.iter().copied().flatten().filter(|(key, _)| KEYS.contains(&key.as_str()));
-    Ok((
-        name.into(),
-        Value::from(Kind::Table(chosen.map(|(key, value)| (key.clone(), value.clone())).collect())).to()?,
-    ))
+    let mut collider: Collider =
+        Value::from(Kind::Table(chosen.map(|(key, value)| (key.clone(), value.clone())).collect())).to()?;
+    for names in [&mut collider.groups, &mut collider.meets, &mut collider.ignores] {
+        *names = names.iter().flat_map(|it| it.split(',')).map(|name| name.trim().into()).collect();
+    }
+    Ok(collider)
+}
+
+/// The last word on the property `solid`.
+pub(super) fn solidity(sources: &[&Properties]) -> Result<Option<bool>> {
+    sources.iter().try_fold(None, |before, it| Ok(properties::get(it, "solid")?.or(before)))
 }
 
 pub(super) fn parts_of_tile(
@@ -54,19 +62,11 @@ pub(super) fn parts_of_tile(
 ) -> Result<Vec<Part>> {
     /// Shapes that are drawn by hand miss the tile's edge by a little, which would leave a crack.
     const SNAP: f32 = 0.5;
-    let name = |object: &str| {
-        [object, &tile.user_type, "ground"]
-            .into_iter()
-            .find(|name| !name.is_empty())
-            .unwrap_or_default()
-            .to_owned()
-    };
     let objects = tile.collision.as_ref().map_or(&[][..], |layer| layer.object_data());
-    if objects.is_empty() && own.get("solid").map(Value::to).transpose()? == Some(true) {
-        return Ok(vec![Part {
-            figure: Figure::Closed(Shape::Box(size)),
-            material: material(&name(""), &[own])?,
-        }]);
+    if solidity(&[own])? == Some(true) && objects.is_empty() {
+        collider(&[own])?;
+        let figure = Figure::Closed(Shape::Box(size));
+        return Ok(vec![Part { figure, name: String::new(), properties: Properties::new() }]);
     }
     let part = |object: &tiled::ObjectData| {
         let ((figure, middle), half) = (Figure::of(object), size / 2.0);
@@ -75,13 +75,9 @@ pub(super) fn parts_of_tile(
             let point = place.apply(point + middle);
             Vec2::select((point.abs() - half).abs().cmple(Vec2::splat(SNAP)), half.copysign(point), point)
         });
-        Ok(Part {
-            figure,
-            material: material(
-                &name(&object.name),
-                &[own, &properties::read(&object.properties, location, false)],
-            )?,
-        })
+        let properties = properties::read(&object.properties, location, false);
+        collider(&[own, &properties])?;
+        Ok(Part { figure, name: object.name.clone(), properties })
     };
     objects.iter().map(part).collect()
 }
@@ -151,40 +147,75 @@ fn as_box(corners: &[Vec2]) -> Option<[Vec2; 2]> {
     is_upright.then(|| [a.min(c), a.max(c)])
 }
 
+/// The solid shapes of a tile or an object. `None` stands for all of its cell or figure.
+type Solids<'a> = Vec<(Option<&'a Figure>, Material)>;
+
 impl TileMap {
-    pub(crate) fn outlines(&self, map: &Map, scale: Vec2) -> Vec<Outlines> {
+    fn solids(
+        &self,
+        layer: &Layer,
+        tile: Option<usize>,
+        class: &str,
+        own: &Properties,
+    ) -> Result<Solids<'_>> {
+        let (parts, sources) =
+            (tile.map_or(&[][..], |tile| &self.tiles.all[tile].parts), [&layer.properties, own]);
+        let name =
+            |names: [&str; 3]| names.into_iter().find(|name| !name.is_empty()).unwrap_or("ground").to_owned();
+        match (parts, solidity(&sources)?) {
+            (_, Some(false)) | ([], None) => Ok(Vec::new()),
+            ([], Some(true)) => Ok(vec![(None, (name(["", class, &layer.name]), collider(&sources)?))]),
+            _ => parts
+                .iter()
+                .map(|part| {
+                    let collider = collider(&[&layer.properties, own, &part.properties])?;
+                    Ok((Some(&part.figure), (name([&part.name, class, ""]), collider)))
+                })
+                .collect(),
+        }
+    }
+
+    /// Those of each tile, in a layer of tiles, or of each object.
+    pub(super) fn solids_of(&self, layer: &Layer) -> Result<Vec<Solids<'_>>> {
+        match &layer.content {
+            Content::Tiles(_) if layer.collides => (0..)
+                .zip(&self.tiles.all)
+                .map(|(index, it)| self.solids(layer, Some(index), it.class(), it.properties()))
+                .collect(),
+            Content::Objects(objects) if layer.collides => {
+                objects.iter().map(|it| self.solids(layer, it.tile, &it.class, &it.properties)).collect()
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    pub(crate) fn outlines(&self, map: &Map, scale: Vec2) -> Result<Vec<Outlines>> {
         let (mut gathered, cell) =
             (Gathered { all: Vec::new(), scale }, Figure::Closed(Shape::Polygon(self.grid.outline())));
         let stays = |class: &str| !map.spawned.iter().any(|spawned| spawned == class);
         for layer in self.layers.iter().filter(|layer| layer.collides) {
-            let shift = Transform::at(layer.look.offset);
-            let mut add = |tile: Option<usize>, place: Transform, whole: (&Figure, Transform)| match (
-                tile.map_or(&[][..], |tile| &self.tiles.all[tile].parts),
-                &layer.solid,
-            ) {
-                ([], Some(material)) => gathered.add(whole.0, material, &shift.then(&whole.1)),
-                (parts, _) => parts
-                    .iter()
-                    .for_each(|part| gathered.add(&part.figure, &part.material, &shift.then(&place))),
+            let (shift, solids) = (Transform::at(layer.look.offset), self.solids_of(layer)?);
+            let mut add = |index: usize, place: Transform, whole: (&Figure, Transform)| {
+                for (figure, material) in &solids[index] {
+                    let (figure, place) = figure.map_or(whole, |figure| (figure, place));
+                    gathered.add(figure, material, &shift.then(&place));
+                }
             };
             match &layer.content {
                 Content::Tiles(cells) => {
                     for (at, it) in cells.iter().filter(|(_, it)| stays(self.tiles.all[it.tile()].class())) {
-                        add(
-                            Some(it.tile()),
-                            self.tiles.place(it.tile(), it, at, &self.grid),
-                            (&cell, Transform::at(self.grid.center(at))),
-                        );
+                        let place = self.tiles.place(it.tile(), it, at, &self.grid);
+                        add(it.tile(), place, (&cell, Transform::at(self.grid.center(at))));
                     }
                 }
                 Content::Objects(objects) => {
-                    for object in objects.iter().filter(|object| stays(&object.class)) {
-                        add(object.tile, object.transform, (&object.figure, object.transform));
+                    for (index, object) in objects.iter().enumerate().filter(|(_, it)| stays(&it.class)) {
+                        add(index, object.transform, (&object.figure, object.transform));
                     }
                 }
                 Content::Image { .. } => {}
             }
         }
-        gathered.all
+        Ok(gathered.all)
     }
 }

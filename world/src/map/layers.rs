@@ -3,7 +3,6 @@
 use glam::{IVec2, Vec2, ivec2, vec2};
 use tiled::{LayerTileData, LayerType, TileLayer};
 
-use super::collision::{self, Material};
 use super::objects::Object;
 use super::survey::Survey;
 use super::tiles::Cell;
@@ -17,8 +16,8 @@ pub(crate) struct Layer {
     pub name: String,
     pub content: Content,
     pub look: Look,
-    /// What all of it is made of, if it has the property `solid`.
-    pub(super) solid: Option<Material>,
+    /// Its own, over those of its groups.
+    pub(super) properties: Properties,
     pub(super) collides: bool,
 }
 
@@ -31,6 +30,7 @@ pub(crate) struct Look {
     pub tint: Tint,
     pub is_visible: bool,
     pub depth: Option<f32>,
+    pub sorts_by_y: bool,
     pub(crate) blend: Mixing,
 }
 
@@ -104,7 +104,8 @@ impl Look {
             parallax: self.parallax * vec2(layer.parallax_x, layer.parallax_y),
             tint: Tint(std::array::from_fn(|part| self.tint.0[part] * own[part] * factors[part])),
             is_visible: self.is_visible && layer.visible,
-            depth: properties.get("depth").map(|depth| depth.to()).transpose()?.or(self.depth),
+            depth: properties::get(properties, "depth")?,
+            sorts_by_y: properties::get(properties, "sort_by_y")?.unwrap_or(false),
             blend: match layer.blend_mode.as_str() {
                 "add" => Mixing::Add,
                 "multiply" => Mixing::Multiply,
@@ -128,18 +129,23 @@ impl TileMap {
             tint: Tint::WHITE,
             is_visible: true,
             depth: None,
+            sorts_by_y: false,
             blend: Mixing::Normal,
         };
-        let mut waiting = Vec::from_iter(map.layers().map(|layer| (layer, plain)));
+        let mut waiting = Vec::from_iter(map.layers().map(|layer| (layer, plain, Properties::new())));
         waiting.reverse();
-        while let Some((layer, above)) = waiting.pop() {
+        while let Some((layer, above, mut properties)) = waiting.pop() {
             let location = survey.place_of(path, "layer", layer.id())?;
-            let properties = properties::read(&layer.properties, &location, false);
+            properties.extend(properties::read(&layer.properties, &location, false));
             let look = above.then(&layer, &properties)?;
             let content = match layer.layer_type() {
                 LayerType::Group(group) => {
-                    waiting
-                        .extend(Vec::from_iter(group.layers()).into_iter().rev().map(|layer| (layer, look)));
+                    waiting.extend(
+                        Vec::from_iter(group.layers())
+                            .into_iter()
+                            .rev()
+                            .map(|layer| (layer, look, properties.clone())),
+                    );
                     continue;
                 }
                 LayerType::Image(image) => {
@@ -159,12 +165,10 @@ impl TileMap {
                     Content::Tiles(cells)
                 }
             };
-            let is_solid: Option<bool> = properties.get("solid").map(|solid| solid.to()).transpose()?;
-            let solid = (is_solid == Some(true))
-                .then(|| collision::material(&layer.name, &[&properties]))
-                .transpose()?;
-            let collides = is_solid.unwrap_or(look.parallax == Vec2::ONE);
-            self.layers.push(Layer { name: layer.name.clone(), content, look, solid, collides });
+            let collides = properties::get(&properties, "solid")?.unwrap_or(look.parallax == Vec2::ONE);
+            let layer = Layer { name: layer.name.clone(), content, look, properties, collides };
+            self.solids_of(&layer)?;
+            self.layers.push(layer);
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 use patchlight_files::{Location, resolve};
+use serde::de::DeserializeOwned;
 use tiled::PropertyValue;
 
 use super::Properties;
 use crate::value::{Kind, Origin};
-use crate::{FilePath, Link, Tint, Value};
+use crate::{Error, FilePath, Link, Result, Tint, Value};
 
 /// With `links`, a reference to an object is a link that stands for its id. Otherwise it is that id.
 pub(super) fn read(properties: &tiled::Properties, location: &Location, links: bool) -> Properties {
@@ -37,4 +38,13 @@ fn value(property: &PropertyValue, location: &Location, links: bool) -> Value {
         PropertyValue::ClassValue { properties, .. } => Kind::Table(read(properties, location, links)),
     };
     Value { kind, origin: Origin::File(location.clone()) }
+}
+
+/// A property that has a meaning, as the type that it must have.
+pub(super) fn get<T: DeserializeOwned>(properties: &Properties, name: &str) -> Result<Option<T>> {
+    let named = |error: Error| {
+        let named = Error::new(format!("the property `{name}`: {}", error.message()));
+        error.location().into_iter().fold(named, Error::or_at)
+    };
+    properties.get(name).map(|value| value.to().map_err(named)).transpose()
 }

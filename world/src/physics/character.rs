@@ -44,6 +44,8 @@ pub struct Character {
     pub on_wall: bool,
     /// Whether it met a ceiling.
     pub on_ceiling: bool,
+    /// Whether something that moves presses it against something else, and it has no room.
+    pub is_crushed: bool,
     /// What it stands on, which carries it along.
     pub floor: Link,
     /// The unit vector out of that floor, or zero.
@@ -66,6 +68,7 @@ impl Default for Character {
             on_floor: false,
             on_wall: false,
             on_ceiling: false,
+            is_crushed: false,
             floor: Link::NONE,
             floor_normal: Vec2::ZERO,
             wall_normal: Vec2::ZERO,
@@ -105,12 +108,18 @@ impl World {
         let floor = character.floor.get().and_then(|floor| Some(self.get::<Simulated>(floor)?.handle));
         let carried =
             floor.map_or(Vec2::ZERO, |floor| ours(engine.bodies[floor].velocity_at_point(start)) * delta);
+        let bearer = character.floor.get().filter(|&floor| self.is_active(floor));
+        let bearer =
+            bearer.and_then(|floor| Some(self.get::<Character>(floor)?.velocity)).filter(|it| is_sane(*it));
+        let carried = bearer.map_or(carried, |velocity| velocity * delta);
         // A slope can make the way longer, and more is seen below it.
-        let nearby =
-            Nearby::gather(&self.simulation, handle, 4.0 * reach.abs() + carried.length() + laws.unit / 4.0);
+        let reach = 4.0 * reach.abs() + carried.length() + laws.unit / 4.0;
+        let is_own = |other| self.ancestors(other).any(|above| above == entity);
+        let nearby = Nearby::gather(&self.simulation, handle, reach, is_own);
         let mut walk = Walk::new(&nearby, character, gravity, laws.unit, delta);
         walk.step(carried);
 
+        let felt = walk.felt().map(|(pair, (normal, point))| (pair, (normal, point + ours(start)))).collect();
         let (moved, mut character) = (walk.position, walk.character);
         for (body, into, speed) in walk.pushed.into_iter().filter(|_| pushes) {
             let Some(mass) = self.mass(body) else { continue };
@@ -128,6 +137,7 @@ impl World {
             }
         }
         self.sync_body(entity);
+        self.simulation.contacts.felt.insert(handle, felt);
         Ok(())
     }
 }

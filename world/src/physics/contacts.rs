@@ -6,8 +6,8 @@ use glam::Vec2;
 use hecs::Entity;
 use indexmap::IndexMap;
 use rapier2d::prelude::{
-    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
-    SoftBodyTearEvent,
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodyHandle, RigidBodySet,
+    SoftBodySet, SoftBodyTearEvent,
 };
 
 use super::simulation::Tag;
@@ -71,16 +71,45 @@ impl Contact {
 }
 
 /// A normal out of the second collider, and a point.
-type Geometry = (Vec2, Vec2);
+pub(super) type Geometry = (Vec2, Vec2);
+/// The one with the lower handle comes first.
 type Pair = [ColliderHandle; 2];
+type Ordered<K, V> = IndexMap<K, V, foldhash::fast::FixedState>;
 
 #[derive(Default)]
 pub(super) struct Contacts {
     pub heard: Heard,
-    /// Each with the tick in which it started.
-    touching: IndexMap<Pair, ([Arc<Tag>; 2], u64), foldhash::fast::FixedState>,
+    /// What each character touched at the end of its last step. The engine does not see all of that, as they keep a gap.
+    pub felt: Ordered<RigidBodyHandle, Vec<(Pair, Geometry)>>,
+    /// All of that, as of the last tick.
+    walked: Ordered<Pair, Geometry>,
+    touching: Ordered<Pair, Touch>,
     /// The starts and ends of the last tick.
     edges: Vec<Contact>,
+}
+
+struct Touch {
+    tags: [Arc<Tag>; 2],
+    /// The tick in which it started.
+    since: u64,
+    /// Whether the engine sees it.
+    is_heard: bool,
+}
+
+fn sorted([one, other]: Pair, (normal, point): Geometry) -> (Pair, Geometry) {
+    match one.into_raw_parts() < other.into_raw_parts() {
+        true => ([one, other], (normal, point)),
+        false => ([other, one], (Vec2::ZERO - normal, point)),
+    }
+}
+
+impl Contacts {
+    fn end(&mut self, pair: Pair) {
+        if !self.walked.contains_key(&pair) && self.touching.get(&pair).is_some_and(|touch| !touch.is_heard) {
+            let ended = self.touching.swap_remove(&pair);
+            self.edges.extend(ended.map(|touch| Contact::new(Phase::End, touch.tags, Geometry::default())));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -116,40 +145,50 @@ fn geometry(colliders: &ColliderSet, pair: &ContactPair, first: ColliderHandle) 
 
 impl World {
     pub(super) fn collect_contacts(&mut self) {
-        let simulation = &mut self.simulation;
-        let mut heard =
-            std::mem::take(simulation.contacts.heard.0.get_mut().unwrap_or_else(PoisonError::into_inner));
-        simulation.contacts.edges.clear();
+        let (contacts, engine) = (&mut self.simulation.contacts, &self.simulation.engine);
+        let mut heard = std::mem::take(contacts.heard.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+        contacts.edges.clear();
+        contacts.felt.retain(|body, _| engine.bodies.contains(*body));
+        let felt = contacts
+            .felt
+            .values()
+            .flatten()
+            .filter(|(pair, _)| pair.iter().all(|&it| engine.colliders.contains(it)));
+        let felt = Vec::from_iter(felt.map(|&(pair, geometry)| sorted(pair, geometry)));
+        let before = std::mem::replace(&mut contacts.walked, felt.iter().copied().collect());
         for (event, geometry) in heard.drain(..) {
-            let pair = [event.collider1(), event.collider2()];
-            if !event.started() {
-                let touching = &mut simulation.contacts.touching;
-                let ended = touching.swap_remove(&pair).or_else(|| touching.swap_remove(&[pair[1], pair[0]]));
-                simulation
-                    .contacts
-                    .edges
-                    .extend(ended.map(|(tags, _)| Contact::new(Phase::End, tags, geometry)));
-            } else if let [Some(one), Some(other)] = pair.map(|handle| simulation.tag(handle).cloned())
-                && !(one.is_trigger && other.is_trigger)
-            {
-                for (sender, other) in [(&one, &other), (&other, &one)] {
-                    if let Some(name) = &sender.event {
-                        let event = Event {
-                            source: Some(sender.entity),
-                            other: Some(other.entity),
-                            ..Event::new(name)
-                        };
-                        self.events.post(event).unwrap_or_else(|error| tracing::error!("{error}"));
-                    }
-                }
-                simulation
-                    .contacts
-                    .touching
-                    .insert(pair, ([Arc::clone(&one), Arc::clone(&other)], self.ticks));
-                simulation.contacts.edges.push(Contact::new(Phase::Start, [one, other], geometry));
+            let (pair, geometry) = sorted([event.collider1(), event.collider2()], geometry);
+            if event.started() {
+                self.start_contact(pair, geometry);
+            }
+            if let Some(touch) = self.simulation.contacts.touching.get_mut(&pair) {
+                touch.is_heard = event.started();
+                self.simulation.contacts.end(pair);
             }
         }
-        simulation.contacts.heard.0 = Mutex::new(heard);
+        before.into_keys().for_each(|pair| self.simulation.contacts.end(pair));
+        felt.into_iter().for_each(|(pair, geometry)| self.start_contact(pair, geometry));
+        self.simulation.contacts.heard.0 = Mutex::new(heard);
+    }
+
+    fn start_contact(&mut self, pair: Pair, geometry: Geometry) {
+        let [Some(one), Some(other)] = pair.map(|handle| self.simulation.tag(handle).cloned()) else {
+            return;
+        };
+        let contacts = &mut self.simulation.contacts;
+        if (one.is_trigger && other.is_trigger) || contacts.touching.contains_key(&pair) {
+            return;
+        }
+        for (sender, other) in [(&one, &other), (&other, &one)] {
+            if let Some(name) = &sender.event {
+                let event =
+                    Event { source: Some(sender.entity), other: Some(other.entity), ..Event::new(name) };
+                self.events.post(event).unwrap_or_else(|error| tracing::error!("{error}"));
+            }
+        }
+        let tags = [one, other];
+        contacts.touching.insert(pair, Touch { tags: tags.clone(), since: self.ticks, is_heard: false });
+        contacts.edges.push(Contact::new(Phase::Start, tags, geometry));
     }
 
     /// The contacts of the last tick, each pair once: those that started or ended, and then those that continue.
@@ -167,11 +206,12 @@ impl World {
         let (contacts, engine) = (&self.simulation.contacts, &self.simulation.engine);
         let is_wanted = move |tags: &[Arc<Tag>; 2]| tags.iter().any(|tag| wanted(tag.entity));
         let older =
-            contacts.touching.iter().filter(move |(_, (tags, since))| *since < self.ticks && is_wanted(tags));
-        let continuing = older.map(|([one, other], (tags, _))| {
-            let pair = engine.narrow_phase.contact_pair(*one, *other);
-            let geometry = pair.and_then(|pair| geometry(&engine.colliders, pair, *one));
-            Contact::new(Phase::Continue, tags.clone(), geometry.unwrap_or_default())
+            contacts.touching.iter().filter(move |(_, it)| it.since < self.ticks && is_wanted(&it.tags));
+        let continuing = older.map(|(pair, touch)| {
+            let heard =
+                || geometry(&engine.colliders, engine.narrow_phase.contact_pair(pair[0], pair[1])?, pair[0]);
+            let geometry = contacts.walked.get(pair).copied().or_else(heard);
+            Contact::new(Phase::Continue, touch.tags.clone(), geometry.unwrap_or_default())
         });
         contacts.edges.iter().filter(move |edge| is_wanted(&edge.tags)).cloned().chain(continuing)
     }

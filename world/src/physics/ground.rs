@@ -7,6 +7,7 @@ use hecs::Entity;
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle, SharedShape};
 
+use super::seams;
 use crate::map::Outlines;
 use crate::shape::solid::{self, is_sane, theirs};
 use crate::{Error, Map, Meta, Result, TileMap, Transform, World};
@@ -57,8 +58,8 @@ impl World {
         }
         let Some((source, global)) = wanted else { return tiles.map(drop) };
         let body = RigidBodyBuilder::fixed().pose(solid::pose(global.position, global.rotation));
-        let (handle, all) =
-            (self.simulation.engine.insert_body(body), source.0.outlines(&source.1, global.scale));
+        let (all, handle) =
+            (source.0.outlines(&source.1, global.scale)?, self.simulation.engine.insert_body(body));
         self.ecs.insert_one(entity, Ground { handle, source, global }).ok();
         for outlines in all {
             for shape in shapes(&outlines)? {
@@ -66,6 +67,8 @@ impl World {
                 self.simulation.attach(builder, handle, (entity, &outlines.name, &outlines.material));
             }
         }
+        let engine = &mut *self.simulation.engine;
+        seams::mark(engine.bodies[handle].colliders(), &mut engine.colliders);
         self.simulation.publish(handle);
         Ok(())
     }
@@ -74,7 +77,10 @@ impl World {
 /// Solid ground is its outline, which has no inner edges to catch on. A trigger is filled.
 fn shapes(outlines: &Outlines) -> Result<Vec<SharedShape>> {
     let mut shapes = Vec::from_iter(polyline(&outlines.open, PolylineFlags::empty()));
-    if !outlines.material.trigger {
+    if outlines.material.one_way && !outlines.material.trigger {
+        // Each of a stack keeps its own top.
+        shapes.extend(polyline(&outlines.closed, PolylineFlags::ORIENTED));
+    } else if !outlines.material.trigger {
         shapes.extend(polyline(&outlines.merged(), PolylineFlags::ORIENTED));
     } else if !outlines.closed.is_empty() {
         let parts = outlines.closed.iter().map(|corners| solid::convex_parts(corners));

@@ -5,13 +5,15 @@ use rapier2d::prelude::{
     PhysicsHooks, RigidBodySet, SolverFlags, Vector,
 };
 
+use super::seams;
+
 pub(super) struct OneWay {
     pub unit: f32,
     pub delta: f32,
 }
 
 pub(super) fn is_one_way(collider: &Collider) -> bool {
-    collider.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+    collider.active_hooks().contains(ActiveHooks::FILTER_CONTACT_PAIRS)
 }
 
 /// The platform's up and the other's speed that way, both with a sign such that the first collider is the platform.
@@ -30,6 +32,10 @@ impl PhysicsHooks for OneWay {
     }
 
     fn modify_solver_contacts(&self, cx: &mut ContactModificationContext) {
+        seams::smooth(cx, self.unit);
+        if !(is_one_way(&cx.colliders[cx.collider1]) || is_one_way(&cx.colliders[cx.collider2])) {
+            return;
+        }
         let (up, speed) = rising(cx.bodies, cx.colliders, [cx.collider1, cx.collider2]);
         let Some(manifold) = cx.rigid_mut() else { return };
         // It has landed if it is no deeper than its last step took it, and stays so while it is pushed out.

@@ -4,7 +4,9 @@ use glam::Vec2;
 use hecs::Entity;
 use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 
-use crate::shape::solid::{self, SWEEP, is_sane, ours, theirs};
+use super::one_way::is_one_way;
+use crate::shape::meeting;
+use crate::shape::solid::{is_sane, ours};
 use crate::{Hit, Placed, Shape, World};
 
 /// Which colliders a query sees. The default is all but triggers.
@@ -13,6 +15,7 @@ pub struct Filter {
     groups: Vec<String>,
     except: Vec<Entity>,
     sees_triggers: bool,
+    skips_one_way: bool,
 }
 
 impl Filter {
@@ -40,6 +43,12 @@ impl Filter {
     pub fn triggers(self) -> Self {
         Self { sees_triggers: true, ..self }
     }
+
+    /// No one-way platforms.
+    #[must_use]
+    pub fn no_one_way(self) -> Self {
+        Self { skips_one_way: true, ..self }
+    }
 }
 
 /// A collider that a query found.
@@ -58,6 +67,7 @@ impl World {
         let groups = if filter.groups.is_empty() { u32::MAX } else { simulation.known_bits(&filter.groups) };
         let is_seen = |handle: ColliderHandle, collider: &Collider| {
             (filter.sees_triggers || !collider.is_sensor())
+                && !(filter.skips_one_way && is_one_way(collider))
                 && collider.collision_groups().memberships.bits() & groups != 0
                 && simulation.tag(handle).is_some_and(|tag| !filter.except.contains(&tag.entity))
         };
@@ -79,8 +89,13 @@ impl World {
     pub fn sweep(&self, shape: &Placed, motion: impl Into<Vec2>, filter: &Filter) -> Option<(Found, Hit)> {
         let ((solid, pose), motion) =
             (shape.solid()?, Some(motion.into()).filter(|motion| is_sane(*motion))?);
-        let (handle, hit) = self.ask(filter, |all| all.cast_shape(pose, theirs(motion), solid, SWEEP))?;
-        let hit = Hit { fraction: hit.time_of_impact, point: ours(hit.witness1), normal: ours(hit.normal1) };
+        let (handle, hit) = self.ask(filter, |all| {
+            let near = all.intersect_aabb_conservative(meeting::swept((solid, pose), motion));
+            near.filter_map(|(handle, it)| {
+                Some((handle, meeting::sweep((solid, pose), motion, (it.shape(), it.position()))?))
+            })
+            .min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
+        })?;
         Some((self.found(handle)?, hit))
     }
 
@@ -90,7 +105,7 @@ impl World {
         let mut handles = self.ask(filter, |all| {
             let near = all.intersect_aabb_conservative(solid.compute_aabb(pose));
             let met =
-                near.filter(|(_, it)| solid::intersects(it.shape(), &it.position().inv_mul(pose), solid));
+                near.filter(|(_, it)| meeting::intersects(it.shape(), &it.position().inv_mul(pose), solid));
             Vec::from_iter(met.map(|(handle, _)| handle))
         });
         handles.sort_by_key(|handle| handle.into_raw_parts());

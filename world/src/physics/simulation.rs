@@ -86,6 +86,17 @@ impl Simulation {
         handle
     }
 
+    /// Changes a collider in place, so that its contacts go on.
+    pub(super) fn remake(&mut self, new: ColliderBuilder, handle: ColliderHandle) -> ColliderHandle {
+        let collider = &mut self.engine.colliders[handle];
+        collider.set_shape(new.shape);
+        collider.set_position_wrt_parent(new.position);
+        collider.set_friction(new.friction);
+        collider.set_restitution(new.restitution);
+        collider.set_collision_groups(new.collision_groups);
+        handle
+    }
+
     /// Lets queries see a body where it is now, ahead of the next step.
     pub(super) fn publish(&mut self, handle: RigidBodyHandle) {
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut *self.engine;

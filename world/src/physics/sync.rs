@@ -98,18 +98,23 @@ impl World {
             return Err(Error::new("its position or velocity is not a number, or is beyond 10 million"));
         }
         let mode = match body.kind {
-            _ if !meta.is_active() => RigidBodyType::Fixed,
             _ if character.is_some() => RigidBodyType::KinematicPositionBased,
             BodyKind::Static => RigidBodyType::Fixed,
+            // A fixed one would lose its contacts with other fixed ones.
+            _ if !meta.is_active() => RigidBodyType::KinematicPositionBased,
             BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
             BodyKind::Dynamic => RigidBodyType::Dynamic,
         };
         let (rigid, is_recast) = (&mut self.simulation.engine.bodies[was.handle], mode != was.mode);
         if is_recast {
             rigid.set_body_type(mode, true);
+            rigid.set_next_kinematic_position(*rigid.position());
         }
         let has_moved = is_new || jumps || *local != was.local || surroundings != was.surroundings;
         let glides = mode.is_kinematic() && character.is_none() && !(is_new || jumps);
+        if has_moved || character.is_none() {
+            self.simulation.contacts.felt.swap_remove(&was.handle);
+        }
         match (has_moved, glides) {
             (true, true) => rigid.set_next_kinematic_position(solid::pose(global.position, global.rotation)),
             (true, false) => rigid.set_position(solid::pose(global.position, global.rotation), true),
@@ -159,7 +164,7 @@ impl World {
                 above = (meta.parent, self.surroundings(entity));
             }
             let motion = (body.velocity, body.spin);
-            let drifts = was.mode.is_kinematic() && motion != (Vec2::ZERO, 0.0);
+            let drifts = was.mode.is_kinematic() && meta.is_active() && motion != (Vec2::ZERO, 0.0);
             let is_same = (*local, above.1, motion) == (was.local, was.surroundings, was.motion)
                 && (body.seen_by.0, settings(body)) == (Some(entity), was.settings);
             if drifts || !is_same || is_rescaled || was.is_nested {
@@ -239,7 +244,7 @@ impl Simulated {
 }
 
 impl Parts {
-    /// Makes anew the colliders that differ, and says whether there were any.
+    /// Adds, changes and removes the colliders that differ, and says whether there were any.
     fn rebuild(
         &mut self,
         simulation: &mut Simulation,
@@ -254,23 +259,32 @@ impl Parts {
                 || of.shape.scaled(scale) != of.shape.scaled(self.basis.0)
         };
         self.colliders.retain(|name, (old, handle)| {
-            let stays = body.colliders().get(name) == Some(old) && (scale == self.basis.0 || !mirrors(old));
+            let role = |it: &Collider| (it.trigger, it.one_way);
+            let stays = body
+                .colliders()
+                .get(name)
+                .is_some_and(|new| role(new) == role(old) && new.event == old.event);
             has_changed |= !stays && simulation.engine.remove_collider(*handle).is_some();
             stays
         });
         for (name, collider) in body.colliders() {
-            if !self.colliders.contains_key(name) {
-                let refuse = |why: &str| Error::new(format!("collider `{name}`: {why}"));
-                if !is_sane(collider.offset * scale) || !collider.rotation.is_finite() {
-                    return Err(refuse("its offset or rotation is not a number, or is beyond 10 million"));
-                }
-                let built = solid::build(&collider.shape.scaled(scale)).map_err(|why| refuse(&why))?;
-                let pose =
-                    solid::pose(collider.offset * scale, collider.rotation * (scale.x * scale.y).signum());
-                let builder = simulation.builder(collider, built)?.position(pose);
-                let made = simulation.attach(builder, handle, (entity, name, collider));
-                has_changed |= self.colliders.insert(name.clone(), (collider.clone(), made)).is_none();
+            let old = self.colliders.get(name);
+            if old.is_some_and(|(old, _)| old == collider && (scale == self.basis.0 || !mirrors(old))) {
+                continue;
             }
+            let refuse = |why: &str| Error::new(format!("collider `{name}`: {why}"));
+            if !is_sane(collider.offset * scale) || !collider.rotation.is_finite() {
+                return Err(refuse("its offset or rotation is not a number, or is beyond 10 million"));
+            }
+            let built = solid::build(&collider.shape.scaled(scale)).map_err(|why| refuse(&why))?;
+            let pose = solid::pose(collider.offset * scale, collider.rotation * (scale.x * scale.y).signum());
+            let builder = simulation.builder(collider, built)?.position(pose);
+            let made = match old {
+                Some(&(_, old)) => simulation.remake(builder, old),
+                None => simulation.attach(builder, handle, (entity, name, collider)),
+            };
+            self.colliders.insert(name.clone(), (collider.clone(), made));
+            has_changed = true;
         }
         self.basis = basis;
         if has_changed {

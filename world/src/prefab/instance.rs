@@ -48,7 +48,7 @@ impl World {
             ));
         }
         let mut instance = Instance { path: path.clone(), ..Instance::default() };
-        let new = self.add_members(&mut instance, template)?;
+        let new = self.add_members(&mut instance, template, |_| true)?;
         let root = new[0].1;
         let filled = self
             .set_parent(root, parent)
@@ -87,12 +87,13 @@ impl World {
         &mut self,
         instance: &mut Instance,
         template: &'t Template,
+        is_new: impl Fn(&str) -> bool,
     ) -> Result<Vec<(&'t str, Entity)>> {
         let mut new = Vec::new();
         for (path, part) in &template.parts {
             let parent =
                 parent_of(path).map(|above| instance.member(above).filter(|&above| self.contains(above)));
-            if instance.members.contains_key(path) || parent == Some(None) {
+            if !is_new(path) || instance.members.contains_key(path) || parent == Some(None) {
                 continue;
             }
             let entity = self.spawn(());

@@ -48,12 +48,14 @@ impl World {
                 self.ecs.insert_one(root, instance).ok();
             }
         }
+        self.settle_reloaded_scripts();
         self.settle();
         true
     }
 
     fn update(&mut self, instance: &mut Instance, old: &Template, new: &Template) -> Result<()> {
-        let (before, added) = (instance.clone(), self.add_members(instance, new)?);
+        let (before, added) =
+            (instance.clone(), self.add_members(instance, new, |path| !old.parts.contains_key(path))?);
         self.fill(instance, new, &added)?;
         added.iter().for_each(|&(_, entity)| self.changed(entity));
         let own = |instance: &Instance, template, entries: &Entries| -> Entries {
@@ -69,7 +71,14 @@ impl World {
             let entity: Option<Entity> = instance.member(path).filter(|&entity| self.contains(entity));
             match (new.parts.get(path), entity) {
                 (Some(is), Some(entity)) => {
-                    let is_pinned = |field: &str| instance.pinned.contains(&join(path, field));
+                    // With a dot at its end, it asks of all that is inside.
+                    let is_pinned = |field: &str| {
+                        let field = join(path, field);
+                        instance
+                            .pinned
+                            .iter()
+                            .any(|pin| *pin == field || field.ends_with('.') && pin.starts_with(&field))
+                    };
                     let (from, to) = (own(&before, old, &was.components), own(instance, new, &is.components));
                     outcome = outcome.and(self.follow(entity.into(), &from, &to, &is_pinned));
                     if self.get::<Meta>(entity).is_some_and(|meta| meta.own_state() == was.state) {
@@ -100,7 +109,11 @@ impl World {
                 _ if was == is => {}
                 (None, None, Some(is)) => self.write(holder, name, is)?,
                 (None, ..) => {}
-                (Some(_), _, None) if name != "transform" => drop(self.remove_component(holder, name)?),
+                (Some(_), _, None)
+                    if name != "transform" && !is_pinned(name) && !is_pinned(&format!("{name}.")) =>
+                {
+                    self.remove_component(holder, name)?;
+                }
                 (Some(mut live), ..) => {
                     let default = registered.default()?;
                     live.follow(was.unwrap_or(&default), is.unwrap_or(&default), name, is_pinned);

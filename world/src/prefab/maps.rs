@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use glam::Vec2;
 use patchlight_files::{resolve, suggestion};
 
 use super::template::Template;
-use crate::map::{Content, Figure, Object, Properties};
+use crate::map::{Content, Figure, Look, Object, Properties};
 use crate::value::{Kind, Origin};
 use crate::{EntityState, FilePath, Map, MapObject, Result, Shape, Sprite, TileMap, Transform, Value, World};
 
@@ -33,14 +32,14 @@ impl World {
         let objects = || {
             map.layers.iter().flat_map(|layer| match &layer.content {
                 Content::Objects(objects) => {
-                    Vec::from_iter(objects.iter().map(|object| (object, layer.look.offset)))
+                    Vec::from_iter(objects.iter().map(|object| (object, &layer.look)))
                 }
                 _ => Vec::new(),
             })
         };
         let keys = keys(objects().map(|(object, _)| object));
         let is_linked = linked(objects().map(|(object, _)| object));
-        let mut add = |world: &mut Self, key: &str, object: &Object, offset: Vec2| {
+        let mut add = |world: &mut Self, key: &str, object: &Object, look: &Look| {
             let prefab = classes.prefab(&object.class);
             if prefab.is_some() && !root.spawned.contains(&object.class) {
                 root.spawned.push(object.class.clone());
@@ -50,10 +49,10 @@ impl World {
             if let Some(prefab) = prefab {
                 template.include(key, &*world.template(prefab)?)?;
             }
-            world.describe_object(&mut template, key, (&map, object, offset), prefab.is_some())?;
-            world.override_by(&mut template, key, &object.properties, &keys)
+            world.describe_object(&mut template, key, (&map, object, look), prefab.is_some())?;
+            world.override_by(&mut template, key, object, &keys)
         };
-        for (object, offset) in objects() {
+        for (object, look) in objects() {
             if !object.class.is_empty() && classes.prefab(&object.class).is_none() && object.tile.is_none() {
                 let hint = suggestion(&plain(&object.class), classes.0.keys());
                 self.warn(object.location.error(format!("the class `{}` has no prefab{hint}", object.class)));
@@ -61,8 +60,7 @@ impl World {
             let is_wanted =
                 !(object.name.is_empty() && object.class.is_empty()) || is_linked.contains(&object.id);
             if is_wanted {
-                add(self, &keys[&object.id], object, offset)
-                    .map_err(|error| error.or_at(&object.location))?;
+                add(self, &keys[&object.id], object, look).map_err(|error| error.or_at(&object.location))?;
             }
         }
         let spawns = Vec::from_iter(map.tiles.all.iter().map(|tile| classes.prefab(tile.class()).is_some()));
@@ -85,7 +83,7 @@ impl World {
                     properties: tile.properties().clone(),
                     location: map.location.clone(),
                 };
-                add(self, &key, &object, layer.look.offset).map_err(|error| error.or_at(&map.location))?;
+                add(self, &key, &object, &layer.look).map_err(|error| error.or_at(&map.location))?;
             }
         }
         if self.templates.checking.is_some() {
@@ -122,33 +120,43 @@ impl World {
         &mut self,
         template: &mut Template,
         key: &str,
-        (map, object, offset): (&TileMap, &Object, Vec2),
+        (map, object, look): (&TileMap, &Object, &Look),
         has_prefab: bool,
     ) -> Result<()> {
         let part = &mut template.parts[key];
         let own: Transform = part.components.get("transform").map(Value::to).transpose()?.unwrap_or_default();
         part.components.insert(
             "transform".into(),
-            Value::new(Transform::at(offset).then(&object.transform).then(&own))?,
+            Value::new(Transform::at(look.offset).then(&object.transform).then(&own))?,
         );
         if !object.is_visible {
             part.state = EntityState::Hidden;
         }
         let (shape, points) = match &object.figure {
+            Figure::Closed(shape @ Shape::Polygon(corners)) if shape.check().is_err() => {
+                (None, corners.clone())
+            }
             Figure::Closed(shape) => (Some(shape.clone()), Vec::new()),
             Figure::Open(points) => (None, points.clone()),
         };
-        if let Some(shape) = shape.as_ref().filter(|shape| **shape != Shape::Point)
-            && let Some(body) =
-                part.components.get_mut("body").filter(|body| body.get("colliders.area").is_some())
+        if let Some(body) =
+            part.components.get_mut("body").filter(|body| body.get("colliders.area").is_some())
         {
-            body.set("colliders.area.shape", Value::new(shape)?)?;
+            match &shape {
+                Some(Shape::Point) => {}
+                Some(shape) => body.set("colliders.area.shape", Value::new(shape)?)?,
+                None => return Err(object.location.error(
+                    "the collider `area` cannot take the shape of a polyline, or of a polygon that is flat or crosses itself",
+                )),
+            }
         }
         if let Some(tile) = object.tile.filter(|_| has_prefab && !part.components.contains_key("sprite")) {
             let (tile, mut sprite) = (&map.tiles.all[tile], Sprite::default());
             sprite.image = map.tiles.pictures[tile.picture].path.clone();
             (sprite.region, sprite.opacity) =
                 (Some([tile.corner.x, tile.corner.y, tile.size.x, tile.size.y]), object.opacity);
+            (sprite.tint, sprite.visible) = (look.tint, look.is_visible);
+            (sprite.depth, sprite.sort_by_y) = (look.depth.unwrap_or(0.0), look.sorts_by_y);
             part.components.insert("sprite".into(), Value::new(sprite)?);
         }
         let described =
@@ -161,10 +169,10 @@ impl World {
         &mut self,
         template: &mut Template,
         key: &str,
-        properties: &Properties,
+        object: &Object,
         keys: &HashMap<u32, String>,
     ) -> Result<()> {
-        for (name, value) in properties {
+        for (name, value) in &object.properties {
             let mut value = value.clone();
             value.walk(&mut |kind| {
                 if let Kind::Link(link) = kind {
@@ -172,6 +180,19 @@ impl World {
                 }
             });
             let components = &mut template.parts[key].components;
+            if let Some((first, _)) = name.split_once('.')
+                && let Err(error) = self.registry.require(first)
+            {
+                self.warn(
+                    object
+                        .location
+                        .error(format!("the property `{name}` sets no field: {}", error.message())),
+                );
+                let kept = Value::from(Kind::Table([(name.clone(), value)].into_iter().collect()));
+                let over = Value::from(Kind::Table([("properties".into(), kept)].into_iter().collect()));
+                self.overlay(components, "object", &over)?;
+                continue;
+            }
             let is_component =
                 matches!(value.kind, Kind::Table(_) | Kind::Flag(_)) && self.registry.find(name).is_some();
             let path = match components.get("script") {

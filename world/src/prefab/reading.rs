@@ -142,7 +142,7 @@ impl World {
             self.check_script(&value, over)?;
         }
         if self.templates.checking.is_some() {
-            self.check_component(&name, &value, over)?;
+            self.check_paths(&name, &value, over)?;
         }
         components.insert(name, value);
         Ok(())

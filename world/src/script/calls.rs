@@ -60,6 +60,7 @@ impl World {
         arguments: impl Arguments + Serialize,
     ) -> Result<R> {
         self.settle();
+        self.prepare_script(entity, true);
         let module = self.scripts.running.get(&entity).and_then(|running| running.module.clone());
         let module =
             module.ok_or_else(|| Error::new(format!("{} has no script that runs", self.describe(entity))))?;

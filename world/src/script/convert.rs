@@ -8,6 +8,8 @@ use crate::value::{Entries, Kind, Origin};
 use crate::{Value, World};
 
 const VECTOR: &str = "@vec";
+/// Under this key, the entries whose keys are entities are saved as pairs.
+const BY_ENTITY: &str = "@by_entity";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -30,6 +32,10 @@ impl Kit {
             self.kept.raw_set(bits, &scope)?;
         }
         Ok(scope)
+    }
+
+    fn entity(&self, scope: &Table) -> Option<Entity> {
+        Entity::from_bits(self.ids.raw_get::<i64>(scope).ok()? as u64)
     }
 
     pub fn known_scope(&self, entity: Entity) -> Option<Table> {
@@ -81,10 +87,27 @@ impl Kit {
         purpose: Purpose,
     ) -> mlua::Result<()> {
         entries.iter().try_for_each(|(key, value)| {
+            if purpose == Purpose::Saving && key == BY_ENTITY {
+                return value.to::<Vec<(Value, Value)>>().unwrap_or_default().iter().try_for_each(
+                    |(key, value)| {
+                        table.raw_set(
+                            self.to_lua(lua, world, key, purpose)?,
+                            self.to_lua(lua, world, value, purpose)?,
+                        )
+                    },
+                );
+            }
+            let digits = if purpose == Purpose::Saving {
+                key.strip_prefix('[').and_then(|it| it.strip_suffix(']'))
+            } else {
+                Some(&**key)
+            };
             let value = self.to_lua(lua, world, value, purpose)?;
-            match key.strip_prefix('[').and_then(|key| key.strip_suffix(']')?.parse::<i64>().ok()) {
-                Some(whole) if purpose == Purpose::Saving => table.raw_set(whole, value),
-                _ => table.raw_set(key.as_str(), value),
+            match digits
+                .and_then(|digits| digits.parse::<i64>().ok().filter(|whole| whole.to_string() == digits))
+            {
+                Some(whole) => table.raw_set(whole, value),
+                None => table.raw_set(key.as_str(), value),
             }
         })
     }
@@ -139,9 +162,7 @@ impl<'a> Taking<'a> {
 
     fn table(&mut self, table: &Table) -> Result<Kind, String> {
         const DEEPEST: usize = 24;
-        if let Some(entity) =
-            self.kit.ids.raw_get::<i64>(table).ok().and_then(|bits| Entity::from_bits(bits as u64))
-        {
+        if let Some(entity) = self.kit.entity(table) {
             return Ok(Kind::Link(entity));
         } else if table.metatable().is_some_and(|metatable| metatable == self.kit.vector) {
             let [Ok(x), Ok(y)] = ["x", "y"].map(|key| table.raw_get(key)) else {
@@ -170,17 +191,32 @@ impl<'a> Taking<'a> {
     }
 
     fn entries(&mut self, table: &Table) -> Result<Entries, String> {
-        let mut entries = Entries::new();
+        let (mut entries, mut by_entity) = (Entries::new(), std::collections::BTreeMap::new());
         for pair in table.pairs::<LuaValue, LuaValue>() {
             let (key, value) = pair.map_err(|error| error.to_string())?;
             let key = match key {
                 LuaValue::String(text) => text.to_string_lossy(),
                 LuaValue::Integer(whole) => self.whole_key(whole),
+                LuaValue::Table(key)
+                    if self.purpose == Purpose::Saving
+                        && let Some(entity) = self.kit.entity(&key) =>
+                {
+                    self.keys.push(BY_ENTITY.into());
+                    by_entity.insert(
+                        entity,
+                        Kind::List(vec![Kind::Link(entity).into(), self.value(&value)?]).into(),
+                    );
+                    self.keys.pop();
+                    continue;
+                }
                 _ => return self.refuse("outside Lua, a key must be text or a whole number"),
             };
             self.keys.push(key);
             let value = self.value(&value)?;
             entries.extend(self.keys.pop().zip(Some(value).filter(|value| !value.is_nothing())));
+        }
+        if !by_entity.is_empty() {
+            entries.insert(BY_ENTITY.into(), Kind::List(by_entity.into_values().collect()).into());
         }
         Ok(entries)
     }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use mlua::{Function, MultiValue, Table};
+use hecs::Entity;
+use mlua::{Function, Lua, MultiValue, Table};
 use serde::{Deserialize, Serialize};
 
 use super::tasks::Role;
-use super::vm::{Vm, caller, raise};
+use super::vm::{Kit, Vm, caller, raise};
 use crate::value::Entries;
 use crate::{
     Action, Cue, Error, Event, Filter, Found, Hit, Link, Player, Result, Shape, Singletons, Value, World,
@@ -58,19 +59,42 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
     super::module::install(vm)?;
 
     let kit = Arc::clone(&vm.kit);
-    let start = vm.lua.create_function(move |lua, (function, arguments): (Function, MultiValue)| {
-        kit.charge(lua, 100)?;
-        kit.with_world(|world| {
-            match world.scripts.current.last().copied().filter(|_| world.scripts.loading.is_none()) {
-                Some(entity) => {
-                    world.begin_task(entity, Role::Other, &function, arguments);
-                    Ok(())
-                }
-                None => Err(raise(lua, "`start` works only inside a callback")),
-            }
-        })?
+    let start = vm.lua.create_function(move |lua, (function, arguments)| {
+        start_task(&kit, lua, None, &function, arguments)
     })?;
-    vm.kit.globals.raw_set("start", start)
+    vm.kit.globals.raw_set("start", start)?;
+    let kit = Arc::clone(&vm.kit);
+    let start = vm.lua.create_function(move |lua, (owner, function, arguments)| {
+        let owner: Link = kit
+            .value(&owner)
+            .ok()
+            .and_then(|it| it.to().ok())
+            .ok_or_else(|| raise(lua, "call it with a colon, as `self:start(..)`"))?;
+        start_task(&kit, lua, owner.get(), &function, arguments)
+    })?;
+    vm.kit.methods.raw_set("start", start)
+}
+
+/// With no owner, it belongs to the entity whose callback runs. What `run` starts ends with `run` at a reload.
+fn start_task(
+    kit: &Kit,
+    lua: &Lua,
+    owner: Option<Entity>,
+    function: &Function,
+    arguments: MultiValue,
+) -> mlua::Result<()> {
+    kit.charge(lua, 100)?;
+    kit.with_world(|world| {
+        let current = world.scripts.current.last().copied().filter(|_| world.scripts.loading.is_none());
+        let (caller, role) = current.ok_or_else(|| raise(lua, "`start` works only inside a callback"))?;
+        let owner = owner.unwrap_or(caller);
+        if !world.scripts.running.contains_key(&owner) {
+            return Err(raise(lua, format!("`start`: {} has no script", world.describe(owner))));
+        }
+        let role = if (owner, role) == (caller, Role::Run) { Role::Run } else { Role::Other };
+        world.begin_task(owner, role, function, arguments);
+        Ok(())
+    })?
 }
 
 fn entities(vm: &Vm) -> mlua::Result<()> {
@@ -81,21 +105,29 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
             let spawn =
                 at.into_iter().fold(world.prefab(caller.path(&path)?.as_str()), |spawn, at| spawn.at(at));
             let overrides = overrides.as_ref().map(Value::table).transpose()?.into_iter().flatten();
-            overrides
+            let root = overrides
                 .fold(spawn, |spawn, (field, value)| spawn.set_value(field, Ok(value.clone().confined())))
-                .spawn()
-                .map(Link::from)
+                .spawn()?;
+            world.family(root).into_iter().for_each(|entity| world.prepare_script(entity, true));
+            Ok(Link::from(root))
         },
     )?;
     vm.add(global("load_scene"), |world, caller, (path,): (String,)| {
-        world.load_scene(caller.path(&path)?.as_str()).map(Link::from)
+        let path = caller.path(&path)?;
+        world.template(&path)?;
+        world.defer(move |world| world.load_scene(path.as_str()).map(drop));
+        Ok(())
     })?;
     vm.add(global("find"), |world, _, (path,): (String,)| Ok(Link::from(world.find(&path))))?;
     vm.add(global("find_all"), |world, _, (path,): (String,)| {
         Ok(Vec::from_iter(world.find_all(&path).map(Link::from)))
     })?;
     vm.add(global("emit"), |world, _, (name, data): (String, Value)| {
-        world.events.post(Event { data, source: world.scripts.current.last().copied(), ..Event::new(&name) })
+        world.events.post(Event {
+            data,
+            source: world.scripts.current.last().map(|it| it.0),
+            ..Event::new(&name)
+        })
     })?;
     vm.add(global("singleton"), |world, _, (path,): (String,)| world.value(Singletons.into(), &path))?;
     vm.add(global("set_singleton"), |world, _, (path, value): (String, Value)| {
@@ -103,7 +135,10 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     })?;
     vm.add(global("time"), |world, _, ()| Ok(world.time()))?;
     vm.add_pure(global("rows"), |world, caller, (path,): (String,)| {
-        let table = world.table::<Value>(caller.path(&path)?.as_str())?;
+        let path = caller.path(&path)?;
+        // A script that keeps the rows has to run again when they change.
+        world.scripts.loading.as_ref().map(|loading| loading.files.open(&path));
+        let table = world.table::<Value>(path.as_str())?;
         Ok(Entries::from_iter(table.iter().map(|(name, row)| (name.into(), row.clone()))))
     })?;
     vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {

@@ -9,8 +9,8 @@ use super::convert::Purpose;
 use super::module::Module;
 use super::tasks::{Role, Task};
 use super::vm::plain;
-use crate::value::Entries;
-use crate::{Error, Meta, Result, Script, World};
+use crate::value::{Entries, Kind};
+use crate::{Error, Meta, Result, Script, Value, World};
 
 pub(super) struct Running {
     script: Script,
@@ -51,16 +51,22 @@ impl World {
         touched.sort_by_cached_key(|&entity| self.get::<Meta>(entity).map(|meta| meta.serial));
         touched.dedup();
         // All have their fields and functions before any starts, so that one's `init` can use another.
-        for &entity in &touched {
-            if let Err(error) = self.prepare_script(entity) {
-                self.stop_script(entity, error);
-            }
-        }
+        touched.iter().for_each(|&entity| self.prepare_script(entity, true));
         touched.iter().for_each(|&entity| self.begin_script(entity));
         !touched.is_empty()
     }
 
-    fn prepare_script(&mut self, entity: Entity) -> Result<()> {
+    /// A field that a prefab gives anew does not replace what the script has made of it.
+    pub(crate) fn settle_reloaded_scripts(&mut self) {
+        self.scripts.touched.clone().into_iter().for_each(|entity| self.prepare_script(entity, false));
+    }
+
+    /// All of a start but the callbacks.
+    pub(super) fn prepare_script(&mut self, entity: Entity, insists: bool) {
+        self.try_prepare(entity, insists).unwrap_or_else(|error| self.stop_script(entity, error));
+    }
+
+    fn try_prepare(&mut self, entity: Entity, insists: bool) -> Result<()> {
         let Some(serial) = self.get::<Meta>(entity).filter(|meta| !meta.is_doomed).map(|meta| meta.serial)
         else {
             return Ok(());
@@ -75,21 +81,22 @@ impl World {
             self.leave_script(entity);
         }
         let Some(script) = script else { return Ok(()) };
-        let (has_begun, is_new) =
+        let (resumed, is_new) =
             (self.scripts.resumed.remove(&entity), !self.scripts.running.contains_key(&entity));
         let running = self.scripts.running.entry(entity).or_insert_with(|| Running {
             script: Script::default(),
             module: None,
             serial,
-            fields: Entries::new(),
+            // As nothing, they neither fill a variable that is gone nor replace one.
+            fields: resumed.iter().flatten().map(|name| (name.clone(), Value::default())).collect(),
             tasks: Vec::new(),
-            has_begun,
+            has_begun: resumed.is_some(),
             is_due: true,
             paused_at: None,
         });
         let has_changed = std::mem::replace(&mut running.script, script.clone()) != script;
         self.follow_pause(entity);
-        if is_new || has_changed { self.equip(entity, !is_new) } else { Ok(()) }
+        if is_new || has_changed { self.equip(entity, insists && !is_new) } else { Ok(()) }
     }
 
     /// Gives it its script's functions and fields. With `insists`, a field that was given anew replaces what the script made of it.
@@ -116,6 +123,7 @@ impl World {
         let is_taken = |name: &str, value| {
             let present = scope.raw_get::<LuaValue>(name).unwrap_or_default();
             match old.get(name) {
+                Some(was) if was.is_nothing() => false,
                 Some(was) => {
                     was != value && (insists || vm.kit.value(&present).is_ok_and(|present| present == *was))
                 }
@@ -138,7 +146,18 @@ impl World {
         if !std::mem::replace(&mut running.has_begun, true) {
             self.callback(entity, Role::Init, module.init.as_ref(), None);
         }
-        self.callback(entity, Role::Run, module.run.as_ref(), None);
+        self.begin_run(entity);
+    }
+
+    /// Unless `init` still waits.
+    pub(super) fn begin_run(&mut self, entity: Entity) {
+        let running = self
+            .scripts
+            .running
+            .get(&entity)
+            .filter(|it| it.tasks.iter().all(|task| task.role != Role::Init));
+        let module = running.and_then(|running| running.module.clone());
+        self.callback(entity, Role::Run, module.as_ref().and_then(|module| module.run.as_ref()), None);
     }
 
     /// The module of a script that can be called now.
@@ -159,7 +178,13 @@ impl World {
             .get(&entity)
             .filter(|running| running.has_begun)
             .and_then(|it| it.module.clone());
-        self.callback(entity, Role::Other, module.as_ref().and_then(|module| module.on_exit.as_ref()), None);
+        let reason = Value::from(Kind::Text(if self.is_clearing() { "cleared" } else { "removed" }.into()));
+        self.callback(
+            entity,
+            Role::Exit,
+            module.as_ref().and_then(|module| module.on_exit.as_ref()),
+            Some(&reason),
+        );
         self.drop_tasks(entity, |_| true);
         if let Some((running, vm)) = self.scripts.running.remove(&entity).zip(self.scripts.vm.as_ref()) {
             self.scripts.ticking.remove(&running.serial);
@@ -189,9 +214,13 @@ impl World {
                 module = self.module(&path).or(module);
             }
             self.scripts.modules.insert(path.clone(), (files, module));
+            // One that has stopped may have done so in a function of this script.
             for entity in self.oldest_first::<&Script>(|_| is_good) {
-                if let Some(running) =
-                    self.scripts.running.get_mut(&entity).filter(|running| running.script.path == path)
+                if let Some(running) = self
+                    .scripts
+                    .running
+                    .get_mut(&entity)
+                    .filter(|running| running.script.path == path || running.module.is_none())
                 {
                     running.is_due = true;
                     self.drop_tasks(entity, |role| matches!(role, Role::Run | Role::Tick));

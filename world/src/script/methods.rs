@@ -44,10 +44,13 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     vm.add(method("set_state"), |world, _, (me, state): (Link, EntityState)| {
         world.set_state(entity(me), state)
     })?;
+    vm.add(method("keep"), |world, _, (me, is_kept): (Link, Option<bool>)| {
+        world.keep(entity(me), is_kept != Some(false))
+    })?;
     vm.add(method("send"), |world, _, (to, name, data): (Link, String, Value)| {
         world.events.post(Event {
             data,
-            source: world.scripts.current.last().copied(),
+            source: world.scripts.current.last().map(|it| it.0),
             target: to.get(),
             ..Event::new(&name)
         })

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value as LuaValue};
-use patchlight_files::{Files, suggestion};
+use patchlight_files::{Files, nearest, suggestion};
 
 use super::convert::Purpose;
 use super::host::Caller;
-use super::vm::{Vm, plain, raise};
+use super::vm::{Vm, raise};
 use crate::value::{Entries, Kind};
 use crate::{Error, FilePath, Result, Script, Value, World, cache};
+
+const CALLBACKS: [&str; 6] = ["init", "run", "tick", "on_contact", "on_event", "on_exit"];
 
 pub(super) struct Module {
     pub globals: Table,
@@ -28,7 +30,7 @@ pub(super) struct Module {
 
 /// A module whose top level is running.
 pub(super) struct Loading {
-    files: Files,
+    pub files: Files,
     globals: Table,
     exports: Entries,
     /// What each file has returned. One that still runs has not.
@@ -72,8 +74,17 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     let kit = Arc::clone(&vm.kit);
     let export = vm.lua.create_function(move |lua, fields: Table| {
         let fields = kit.entries(&fields, Purpose::Passing).map_err(|why| raise(lua, why))?;
-        kit.with_world(|world| world.scripts.loading.as_mut().map(|loading| loading.exports.extend(fields)))?
-            .ok_or_else(|| too_late(lua, "export"))
+        if let Some(name) =
+            fields.keys().find(|name| kit.methods.contains_key(name.as_str()).unwrap_or(false))
+        {
+            return Err(raise(
+                lua,
+                format!("every entity has a method `{name}`; export the field under another name"),
+            ));
+        }
+        let taken =
+            kit.with_world(|world| world.scripts.loading.as_mut().map(|it| it.exports.extend(fields)))?;
+        taken.ok_or_else(|| too_late(lua, "export"))
     })?;
     vm.kit.globals.raw_set("export", export)?;
 
@@ -134,10 +145,10 @@ impl World {
         let class = self
             .compile(&vm.lua, path)
             .and_then(|top| vm.run(self, || top.call::<()>(()).and_then(|()| vm.kit.class.call(&globals))));
+        globals.set_metatable(Some(vm.kit.loaded.clone()))?;
         let exports = self.scripts.loading.take().map(|loading| loading.exports).unwrap_or_default();
         let [init, run, tick, on_contact, on_event, on_exit] =
-            ["init", "run", "tick", "on_contact", "on_event", "on_exit"]
-                .map(|name| globals.raw_get::<Function>(name).ok());
+            CALLBACKS.map(|name| globals.raw_get::<Function>(name).ok());
         Ok(Module { class: class?, globals, exports, init, run, tick, on_contact, on_event, on_exit })
     }
 
@@ -175,14 +186,22 @@ impl World {
 
     pub(crate) fn check_script_file(&mut self, path: &FilePath) -> Result<()> {
         let module = self.module(path)?;
-        for (slip, callback) in [("update", "tick"), ("contact", "on_contact"), ("event", "on_event")] {
-            let has = |name| {
-                module.globals.raw_get::<LuaValue>(name).map(|value| value.is_function()).map_err(plain)
+        let mut names =
+            Vec::from_iter(module.globals.pairs::<String, Function>().flatten().map(|(name, _)| name));
+        names.sort();
+        for name in names.iter().filter(|name| !CALLBACKS.contains(&name.as_str())) {
+            let meant = match name.as_str() {
+                "update" | "on_tick" | "on_update" => Some("tick"),
+                "on_init" | "ready" => Some("init"),
+                name => CALLBACKS[3..].iter().copied().find(|meant| {
+                    name == &meant[3..]
+                        || name.strip_prefix("on_").is_some_and(|rest| nearest(rest, [&meant[3..]]).is_some())
+                }),
             };
-            if has(slip)? && !has(callback)? {
+            if let Some(meant) = meant.filter(|meant| !names.iter().any(|name| name == meant)) {
                 self.warn(Error::in_file(
                     path.as_str(),
-                    format!("`{slip}` is not a callback; did you mean `{callback}`?"),
+                    format!("`{name}` is not a callback; did you mean `{meant}`?"),
                 ));
             }
         }

@@ -218,6 +218,14 @@ rawset(math, "random", function(low, high)
     return floor(low + host.random() * (high + 1.0 - low) // 1)
 end)
 
+--- In a callback, a name that is read from a wider scope is written there too.
+---@param own table
+---@param key any
+---@param value any
+local function assign(own, key, value)
+    rawset(rawget(scene, key) ~= nil and scene or rawget(game, key) ~= nil and game or own, key, value)
+end
+
 return {
     globals = globals,
     methods = methods,
@@ -227,4 +235,5 @@ return {
     ids = ids,
     scopes = setmetatable({}, { __mode = "v" }),
     module = { __index = globals, __metatable = "script" },
+    loaded = { __index = globals, __newindex = assign, __metatable = "script" },
 }

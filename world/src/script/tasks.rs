@@ -15,12 +15,13 @@ pub(super) enum Role {
     Init,
     Run,
     Tick,
+    Exit,
     Other,
 }
 
 /// A callback that waits.
 pub(super) struct Task {
-    role: Role,
+    pub role: Role,
     thread: Thread,
     function: Function,
     /// Which wait of the world's this is.
@@ -120,13 +121,16 @@ impl World {
     fn resume(&mut self, entity: Entity, mut task: Task, arguments: MultiValue) -> Result<Option<LuaValue>> {
         const MOST_TASKS: usize = 1000;
         let vm = self.vm()?;
-        self.scripts.current.push(entity);
+        self.scripts.current.push((entity, task.role));
         let outcome = vm.run(self, || task.thread.resume::<LuaValue>(arguments));
         self.scripts.current.pop();
         let yielded = match outcome {
             Ok(returned) if task.thread.is_finished() => {
                 self.scripts.spare = Some(task.thread);
                 return Ok(Some(returned));
+            }
+            Ok(_) if task.role == Role::Exit => {
+                return Err(self.fail(&vm, entity, task, &mlua::Error::runtime("`on_exit` cannot wait")));
             }
             Ok(yielded) => yielded,
             Err(error) => return Err(self.fail(&vm, entity, task, &error)),
@@ -206,9 +210,13 @@ impl World {
         let Some(index) = tasks.iter().position(|task| task.number == number) else { return true };
         if is_active {
             let task = tasks.remove(index);
+            let is_init = task.role == Role::Init;
             let outcome =
                 self.arguments(&vm, with).and_then(|arguments| self.resume(entity, task, arguments));
             outcome.map(drop).unwrap_or_else(|error| self.stop_script(entity, error));
+            if is_init {
+                self.begin_run(entity);
+            }
         } else {
             self.follow_pause(entity);
         }

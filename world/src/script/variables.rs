@@ -11,7 +11,7 @@ use crate::value::Kind;
 use crate::world::gone;
 use crate::{Error, Result, Scope, Value, World};
 
-/// Among an entity's saved variables, it says that `init` has run.
+/// Among an entity's saved variables, it says that `init` has run, and lists what the script exported.
 const BEGUN: &str = "@begun";
 
 impl Vm {
@@ -82,21 +82,16 @@ impl World {
             .kit
             .entries(&table, Purpose::Saving)
             .map_err(|why| Error::new(format!("the variable {why}")))?;
-        if let Scope::Entity(entity) = scope
-            && (self.scripts.resumed.contains(&entity)
-                || self.scripts.running.get(&entity).is_some_and(|it| it.has_begun))
-        {
-            entries.insert(BEGUN.into(), Kind::Flag(true).into());
+        if let Scope::Entity(entity) = scope {
+            let running = self.scripts.running.get(&entity).filter(|it| it.has_begun);
+            let exported = running.map(|it| it.fields.keys().cloned().collect()).or(self
+                .scripts
+                .resumed
+                .get(&entity)
+                .cloned());
+            entries.extend(exported.map(Value::new).transpose()?.map(|names| (BEGUN.into(), names)));
         }
-        // A link to what is gone is saved as nothing, which Lua does not keep.
-        let mut saved =
-            Value::from(Kind::Table(entries)).relinked(|entity| self.contains(entity).then_some(entity));
-        saved.walk(&mut |kind| {
-            if let Kind::Table(entries) = kind {
-                entries.retain(|_, value| !value.is_nothing());
-            }
-        });
-        Ok(if saved.keys().is_empty() { Value::default() } else { saved })
+        Ok(if entries.is_empty() { Value::default() } else { Kind::Table(entries).into() })
     }
 
     pub(crate) fn check_scope(&self, saved: &Value) -> Result<()> {
@@ -106,8 +101,8 @@ impl World {
     pub(crate) fn restore_scope(&mut self, scope: Scope, saved: &Value) -> Result<()> {
         self.scripts.vm.as_ref().and_then(|vm| vm.known(scope)).map(|table| table.clear());
         let Some(mut entries) = saved.entries().cloned() else { return Ok(()) };
-        if let (Scope::Entity(entity), Some(_)) = (scope, entries.remove(BEGUN)) {
-            self.scripts.resumed.insert(entity);
+        if let (Scope::Entity(entity), Some(exported)) = (scope, entries.remove(BEGUN)) {
+            self.scripts.resumed.insert(entity, exported.to().unwrap_or_default());
         }
         let vm = self.vm()?;
         vm.kit.fill(&vm.lua, self, &vm.table(self, scope)?, &entries, Purpose::Saving).map_err(plain)

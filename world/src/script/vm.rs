@@ -29,6 +29,8 @@ pub(super) struct Kit {
     pub plain: Table,
     pub vector: Table,
     pub module: Table,
+    /// That of its globals once its top level has run.
+    pub loaded: Table,
     /// From an entity's table to its bits, and back. Both are weak.
     pub ids: Table,
     pub scopes: Table,
@@ -134,6 +136,7 @@ impl Vm {
             plain: made.get("plain")?,
             vector: made.get("vector")?,
             module: made.get("module")?,
+            loaded: made.get("loaded")?,
             ids: made.get("ids")?,
             scopes: made.get("scopes")?,
             kept: lua.create_table()?,

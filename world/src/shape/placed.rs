@@ -5,8 +5,8 @@ use rapier2d::math::Pose;
 use rapier2d::parry::query::Ray;
 use rapier2d::parry::shape::{Shape as Solid, SharedShape};
 
-use super::Shape;
 use super::solid::{self, is_sane, ours, theirs};
+use super::{Shape, meeting};
 
 /// A [`Shape`] with a position and a rotation. Clones share the shape, so keep one to move a polygon cheaply.
 #[derive(Clone)]
@@ -75,12 +75,12 @@ impl Placed {
 
     /// How it overlaps or touches another, if it does.
     pub fn overlap(&self, other: &Self) -> Option<Overlap> {
-        solid::overlap(self.solid()?, other.solid()?, 0.0)
+        meeting::overlap(self.solid()?, other.solid()?)
     }
 
     /// Where it first meets another when it moves by `motion`. If they overlap already, that is at once, unless it moves away.
     pub fn sweep(&self, motion: impl Into<Vec2>, other: &Self) -> Option<Hit> {
-        solid::sweep(self.solid()?, Some(motion.into()).filter(|motion| is_sane(*motion))?, other.solid()?)
+        meeting::sweep(self.solid()?, Some(motion.into()).filter(|motion| is_sane(*motion))?, other.solid()?)
     }
 
     /// Where the line from one point to another first meets it.

@@ -2,17 +2,9 @@
 
 use glam::Vec2;
 use rapier2d::math::{Pose, Vector};
-use rapier2d::parry::bounding_volume::Aabb;
-use rapier2d::parry::query::details::contact_support_map_support_map;
-use rapier2d::parry::query::{
-    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher, ShapeCastOptions,
-    cast_shapes,
-};
-use rapier2d::parry::shape::{
-    Compound, CompoundFlags, Polyline, PolylineFlags, Segment, Shape as Solid, SharedShape, TriMesh,
-};
+use rapier2d::parry::shape::{Compound, CompoundFlags, SharedShape, TriMesh};
 
-use super::{Hit, Overlap, Shape};
+use super::Shape;
 
 /// Beyond this, an `f32` cannot tell pixels apart.
 pub(crate) const FARTHEST: f32 = 1e7;
@@ -95,87 +87,4 @@ fn crosses_itself(corners: &[Vec2]) -> bool {
         (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) < 0.0
     };
     (0..corners.len()).any(|a| (0..a).any(|b| parts(edge(a), edge(b)) && parts(edge(b), edge(a))))
-}
-
-/// The deepest overlap. With a `margin`, shapes that are so far apart give one with a negative depth.
-pub(crate) fn overlap(one: (&dyn Solid, &Pose), other: (&dyn Solid, &Pose), margin: f32) -> Option<Overlap> {
-    let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
-    let relative = one.1.inv_mul(other.1);
-    DefaultQueryDispatcher
-        .contact_manifolds(&relative, one.0, other.0, margin, &mut manifolds, &mut None)
-        .ok()?;
-    let deepest =
-        manifolds.iter().filter_map(|manifold| Some((manifold, manifold.find_deepest_contact()?.dist)));
-    let (manifold, distance) =
-        deepest.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|found| found.1 <= margin)?;
-    // The manifold of two capsules whose spines cross has only their radii for a depth.
-    if one
-        .0
-        .as_capsule()
-        .zip(other.0.as_capsule())
-        .is_some_and(|(a, b)| -distance > 0.999 * (a.radius + b.radius))
-    {
-        let deep = contact_support_map_support_map(
-            &relative,
-            one.0.as_support_map()?,
-            other.0.as_support_map()?,
-            0.0,
-        )?;
-        let point = ours(*one.1 * deep.point1).midpoint(ours(*other.1 * deep.point2));
-        return Some(Overlap {
-            normal: -ours(one.1.rotation * deep.normal1),
-            depth: -deep.dist,
-            contacts: vec![point],
-        });
-    }
-    let place = |whole: &Pose, part: Option<&Pose>| part.map_or(*whole, |part| *whole * *part);
-    let (first, second) = (place(one.1, manifold.subshape_pos1()), place(other.1, manifold.subshape_pos2()));
-    let near = manifold.points.iter().filter(|contact| contact.dist <= margin);
-    Some(Overlap {
-        normal: -ours(first.rotation * manifold.local_n1),
-        depth: -distance,
-        contacts: near
-            .map(|contact| ours(first * contact.local_p1).midpoint(ours(second * contact.local_p2)))
-            .collect(),
-    })
-}
-
-/// Whether `other`, at a pose relative to `one`, meets it. A map's ground is an outline that counts as filled.
-pub(crate) fn intersects(one: &dyn Solid, relative: &Pose, other: &dyn Solid) -> bool {
-    let meets = |part: &dyn Solid| {
-        DefaultQueryDispatcher.intersection_test(relative, part, other).is_ok_and(|it| it.intersecting)
-    };
-    let Some(outline) = one.as_polyline() else { return meets(one) };
-    let area = other.compute_aabb(relative);
-    outline.bvh().intersect_aabb(&area).any(|index| meets(&outline.segment(index)))
-        || encloses(outline, area.center())
-}
-
-/// By the edges above the point. The engine asks only the nearest edge, which is wrong where two corners touch.
-pub(crate) fn encloses(outline: &Polyline, point: Vector) -> bool {
-    let above = Aabb::new(point.with_y(outline.local_aabb().mins.y.min(point.y)), point);
-    let crossed = outline.bvh().intersect_aabb(&above).map(|index| outline.segment(index)).filter(
-        |Segment { a, b }| {
-            (a.x <= point.x) != (b.x <= point.x)
-                && a.y + (b.y - a.y) * (point.x - a.x) / (b.x - a.x) <= point.y
-        },
-    );
-    outline.flags().contains(PolylineFlags::ORIENTED) && crossed.count() % 2 == 1
-}
-
-/// Shapes that start out overlapping meet at once, unless they are moving apart.
-pub(crate) const SWEEP: ShapeCastOptions = ShapeCastOptions {
-    max_time_of_impact: 1.0,
-    target_distance: 0.0,
-    stop_at_penetration: false,
-    compute_impact_geometry_on_penetration: true,
-};
-
-pub(crate) fn sweep(mover: (&dyn Solid, &Pose), motion: Vec2, other: (&dyn Solid, &Pose)) -> Option<Hit> {
-    let hit = cast_shapes(other.1, Vector::ZERO, other.0, mover.1, theirs(motion), mover.0, SWEEP).ok()??;
-    Some(Hit {
-        fraction: hit.time_of_impact,
-        point: ours(*other.1 * hit.witness1),
-        normal: ours(other.1.rotation * hit.normal1),
-    })
 }

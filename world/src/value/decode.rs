@@ -205,6 +205,11 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        // To Lua, a table with the keys 1, 2 and so on is a list.
+        if let (Kind::List(items), Origin::Script) = (&self.kind, &self.origin) {
+            let keys = Vec::from_iter((1..=items.len()).map(|key| key.to_string()));
+            return visitor.visit_map(Pairs::new(keys.iter().zip(items)));
+        }
         let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
         // An override takes an entry away by making it nothing.
         let kept = entries.iter().filter(|(_, value)| !(value.is_nothing() && value.is_written()));

@@ -4,7 +4,7 @@ use hecs::Entity;
 use serde::ser::{self, Serialize};
 
 use super::handles::{LINK, PATH};
-use super::{Entries, Kind, Mistake, Value};
+use super::{Entries, Kind, Mistake, Origin, Value};
 
 type Result<T = Value> = std::result::Result<T, Mistake>;
 
@@ -222,7 +222,7 @@ impl ser::SerializeMap for Parts {
     }
 
     fn end(self) -> Result {
-        Ok(Kind::Table(self.entries).into())
+        Ok(Value { kind: Kind::Table(self.entries), origin: Origin::Map })
     }
 }
 

@@ -85,6 +85,6 @@ impl de::Error for Mistake {
     }
 
     fn missing_field(name: &'static str) -> Self {
-        Self::new(format!("`{name}` is missing"))
+        Self::new(format!("`{name}` is missing, and its type has no `#[serde(default)]`"))
     }
 }

@@ -2,7 +2,7 @@
 
 use patchlight_files::suggestion;
 
-use super::{Entries, Kind, Value};
+use super::{Entries, Kind, Origin, Value};
 use crate::{Error, Result};
 
 impl Value {
@@ -78,6 +78,17 @@ impl Value {
                 self.origin = over.origin.clone();
             }
             _ => *self = over.clone(),
+        }
+    }
+
+    /// Gives it the fields of a struct that it lacks, at any depth. A map gains no entries.
+    pub(crate) fn complete(&mut self, default: &Self) {
+        if let (Kind::Table(own), Kind::Table(fields), Origin::Code) =
+            (&mut self.kind, &default.kind, &default.origin)
+        {
+            for (key, default) in fields {
+                own.entry(key.clone()).or_insert_with(|| default.clone()).complete(default);
+            }
         }
     }
 

@@ -89,6 +89,7 @@ impl fmt::Display for Value {
                 let text = if text.starts_with('@') { &format!("@{text}") } else { text };
                 f.value(TomlStringBuilder::new(text).as_basic())
             }
+            (Kind::Link(Entity::DANGLING), _) => f.write_str("\"@gone\""),
             (Kind::Link(entity), _) => write!(f, "\"@{}\"", entity.id()),
             (Kind::Vector(pair), _) => {
                 write_all(f, ["[", "]"], pair, |f, part| Self::from(Kind::Single(*part as f32)).fmt(f))

@@ -25,10 +25,12 @@ impl World {
         entity
     }
 
-    /// Adds a component, or replaces the one of its type.
+    /// Adds a component, or replaces the one of its type. A behaviour that is replaced is detached.
     pub fn insert<T: hecs::Component>(&mut self, entity: Entity, component: T) -> Result<()> {
+        self.calling(|world| world.detach_behaviours(entity, Some(TypeId::of::<T>())));
         self.ecs.insert_one(entity, component).map_err(|_| gone(entity))?;
         self.changed(entity);
+        self.reap();
         Ok(())
     }
 
@@ -81,15 +83,6 @@ impl World {
         }
         self.reap();
         true
-    }
-
-    /// Despawns every entity, and drops the singletons and the scripts' `scene` scope.
-    pub fn clear(&mut self) {
-        self.entities().into_iter().rev().for_each(|entity| _ = self.despawn(entity));
-        self.singletons.0.clear();
-        self.singletons.1 = self.singletons.0.spawn(());
-        self.events.clear();
-        self.clear_scene_scope();
     }
 
     /// Frees the doomed, unless a callback may still be using them.

@@ -70,6 +70,11 @@ impl World {
         if !ecs.contains(entity) {
             return Err(gone(entity));
         }
+        if holder.0.is_some_and(|entity| self.behaviours.running.contains(&(entity, registered.type_id))) {
+            return Err(Error::new(
+                "a behaviour is out of the world while its callback runs; use its `self`",
+            ));
+        }
         (registered.read)(ecs, entity).transpose()
     }
 
@@ -90,7 +95,7 @@ impl World {
         let (name, rest) = path.split_once('.').unwrap_or((path, ""));
         let (_, registered) = self.registry.require(name)?;
         let whole = match self.read(holder, &registered)? {
-            _ if rest.is_empty() => registered.overlaid(name, None, &value)?,
+            _ if rest.is_empty() => registered.completed(name, &value)?,
             present => {
                 let mut whole = present.map_or_else(|| registered.default(), Ok)?;
                 whole.set(rest, value).map_err(|error| Error::new(format!("`{path}`: {error}")))?;

@@ -33,12 +33,24 @@ pub struct Meta {
     own_state: EntityState,
     state: EntityState,
     pub(crate) is_doomed: bool,
+    pub(crate) is_kept: bool,
+    pub(crate) is_from_save: bool,
 }
 
 impl Meta {
     pub(super) fn new(serial: u64) -> Self {
         let (name, children, state) = (String::new(), Vec::new(), EntityState::Active);
-        Self { serial, name, parent: None, children, own_state: state, state, is_doomed: false }
+        Self {
+            serial,
+            name,
+            parent: None,
+            children,
+            own_state: state,
+            state,
+            is_doomed: false,
+            is_kept: false,
+            is_from_save: false,
+        }
     }
 
     /// Its name, which may be empty, and which others may have too.
@@ -64,6 +76,11 @@ impl Meta {
     /// Its state, given those of the entities above it.
     pub fn state(&self) -> EntityState {
         self.state
+    }
+
+    /// Whether it was made by [`World::load`].
+    pub fn is_from_save(&self) -> bool {
+        self.is_from_save
     }
 
     /// Whether it ticks.

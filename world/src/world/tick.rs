@@ -24,6 +24,7 @@ impl World {
         let _span = tracing::debug_span!("world").entered();
         self.drop_old_cues();
         self.settle();
+        self.is_ticking = true;
         self.ticks += 1;
         (self.time, self.last_delta) = (self.time + f64::from(delta), delta);
         self.calling(|world| {
@@ -45,6 +46,11 @@ impl World {
         for (now, trail) in self.ecs.query_mut::<(&Transform, &mut Trail)>() {
             trail.0 = Some([trail.0.map_or(*now, |[_, last]| last), *now]);
         }
+        self.is_ticking = false;
+        if !self.deferred.is_empty() {
+            self.run_deferred();
+            self.settle();
+        }
     }
 
     /// Starts new behaviours and scripts, tells behaviours of changed states, and frees what callbacks despawned.
@@ -57,6 +63,7 @@ impl World {
             return;
         }
         for _ in 0..ROUNDS {
+            self.run_deferred();
             self.reap();
             if !self.calling(|world| world.settle_behaviours() | world.settle_scripts()) {
                 break;

@@ -228,3 +228,27 @@ fn sprites_show_by_depth_and_the_pointer_picks_the_one_on_top() -> Result<()> {
     assert_eq!(view.area(), [vec2(0.0, 0.0), vec2(100.0, 40.0)]);
     Ok(())
 }
+
+#[test]
+fn a_layer_that_sorts_by_y_hides_only_those_who_are_behind_its_tiles() -> Result<()> {
+    let layer = tmx::layer("name='a'", 2, &[1, 1])
+        .replace("</properties>", "<property name='sort_by_y' type='bool' value='true'/></properties>");
+    let folder = art();
+    folder.write("m.tmx", tmx::map(SQUARE, [2, 1], &format!("{SETS}{layer}")));
+    let mut world = world_in(&folder.files());
+    world.load_scene("m.tmx")?;
+    let map = world.tile_map("m.tmx")?;
+    assert_eq!(
+        (map.tiles("a").count(), map.cells()[1].to_array(), map.cell_size()),
+        (2, [2, 1], vec2(16.0, 16.0))
+    );
+    for at in [[8.0, 4.0], [24.0, 12.0]] {
+        let mut sprite = Sprite::rectangle([16.0, 16.0], Tint::WHITE);
+        sprite.sort_by_y = true;
+        world.spawn((sprite, Transform::at(at)));
+    }
+    let view = View::new([16.0, 8.0], [32.0, 16.0]);
+    let picture = shot(&mut world, &view, false);
+    assert_eq!([8, 24].map(|x| picture.pixel(x, 8) == Some([255; 4])), [false, true]);
+    Ok(())
+}

@@ -3,7 +3,7 @@ use patchlight_world::*;
 
 use crate::character::{hero, own, shapes, walk};
 use crate::rig::*;
-use crate::tmx::drawn;
+use crate::tmx::{self, drawn};
 
 fn level(rows: &[&str]) -> World {
     let mut world = world(&[("level.tmx", &drawn(rows, ""))]);
@@ -100,4 +100,61 @@ fn tiles_can_be_one_way_or_triggers_and_the_inside_of_the_ground_counts_as_groun
         walk(&mut world, hero, 35.0, 1) < 2 && world.events().iter().any(|event| event.name == "ouch")
     });
     assert_eq!(hurts.count(), 1);
+}
+
+#[test]
+fn nothing_catches_where_two_materials_meet() {
+    let tile = |id, class| format!(r#"<tile id="{id}" type="{class}"/>"#);
+    let body = format!(
+        r#"<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="2" columns="2">
+        <image source="t.png" width="32" height="16"/>{}{}</tileset>
+        <group><properties><property name="solid" type="bool" value="true"/></properties>{}</group>"#,
+        tile(0, "grass"),
+        tile(1, "dirt"),
+        tmx::layer("name='a'", 40, &[1, 1, 2, 2].repeat(10))
+    );
+    for (step, shape) in (0..20).zip([Shape::Box(vec2(14.0, 14.0)), Shape::Circle(7.0)].iter().cycle()) {
+        let mut world = world(&[("level.tmx", &tmx::map(tmx::SQUARE, [40, 1], &body))]);
+        world.load_scene("level.tmx").expect("it is sound");
+        let sled =
+            Body::default().with("main", Collider::new(shape.clone()).friction(0.0)).moving([100.0, 0.0]);
+        let sled = world.spawn((sled, Transform::at([10.0 + 0.13 * step as f32, -7.0])));
+        run(&mut world, 300);
+        near2(world.get::<Body>(sled).unwrap().velocity, [100.0, 0.0], 0.5);
+        assert_eq!(world.at_point([40.0, 8.0], &Filter::new())[0].collider, "dirt");
+    }
+}
+
+#[test]
+fn an_object_has_the_last_word_over_its_layer_and_a_stack_of_planks_is_left_one_by_one() {
+    let flag = |name, value| format!(r#"<property name="{name}" type="bool" value="{value}"/>"#);
+    let object = |x: i32, y: i32, properties: &str| {
+        format!(
+            r#"<object x="{x}" y="{y}" width="16" height="16"><properties>{properties}</properties></object>"#
+        )
+    };
+    let objects = [
+        object(0, 0, &flag("trigger", true)),
+        object(20, 0, &flag("solid", false)),
+        object(40, 0, r#"<property name="groups" value="wall, ice"/>"#),
+        object(80, 0, &flag("one_way", true)),
+        object(80, 16, &flag("one_way", true)),
+    ];
+    let more = format!(
+        "<objectgroup><properties>{}</properties>{}</objectgroup>",
+        flag("solid", true),
+        objects.concat()
+    );
+    let mut world = world(&[("level.tmx", &drawn(&[" "], &more))]);
+    world.load_scene("level.tmx").expect("it is sound");
+    let found = |filter: Filter| [8.0, 28.0, 48.0, 88.0].map(|x| world.at_point([x, 8.0], &filter).len());
+    assert_eq!(found(Filter::new()), [0, 0, 1, 1]);
+    assert_eq!(found(Filter::new().triggers().no_one_way()), [1, 0, 1, 0]);
+    assert_eq!(found(Filter::new().group("ice")), [0, 0, 1, 0]);
+
+    let hero = hero(&mut world, shapes()[0].clone(), [88.0, -11.0]);
+    run(&mut world, 10);
+    own(&mut world, hero).drop_through = true;
+    run(&mut world, 30);
+    near(position(&world, hero).y, 5.9, 0.1);
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod character;
 #[cfg(feature = "draw")]
+mod crowds;
 mod drawing;
 mod entities;
 mod ground;
@@ -13,6 +14,8 @@ mod rig;
 #[cfg(feature = "lua")]
 mod sandbox;
 mod saves;
+#[cfg(feature = "lua")]
+mod scenes;
 #[cfg(feature = "lua")]
 mod scripts;
 mod shapes;

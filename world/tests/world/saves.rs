@@ -64,7 +64,7 @@ fn a_saved_world_loads_back_equal_and_still_follows_its_prefabs() -> Result<()> 
 
     let mut loaded = fresh(&folder);
     loaded.spawn(());
-    loaded.load(&Files::new(), &path)?;
+    loaded.load(&path)?;
     assert_eq!(loaded.to_toml()?, world.to_toml()?);
     assert_eq!(*loaded.get::<Odd>(loaded.entities()[0]).unwrap(), odd);
     assert_eq!(loaded.singleton::<Health>().unwrap().healer.get(), loaded.find("ball/tip"));
@@ -84,19 +84,19 @@ fn a_wrong_save_is_refused_whole_and_an_older_one_gains_defaults() -> Result<()>
     let old = world.spawn(());
     let mut load = |text: &str| {
         world
-            .load(&Files::embedded([("s.toml", format!("kind = 'save'\n{text}"))]), "s.toml")
+            .load_toml(&format!("kind = 'save'\n{text}"))
             .map(|()| world.entities())
             .map_err(|error| (error, world.entities()))
     };
     for (text, error) in [
-        ("format = 2", "s.toml:2:10: this file has format 2"),
-        ("[[entities]]\n[[entities]]\nmana = 3", "s.toml:4:8: no component is registered as `mana`"),
-        ("[[entities]]\nparent = '@5'", "s.toml:3:10: there is no entity 5"),
+        ("format = 2", "save:2:10: this file has format 2"),
+        ("[[entities]]\n[[entities]]\nmana = 3", "save:4:8: no component is registered as `mana`"),
+        ("[[entities]]\nparent = '@5'", "save:3:10: there is no entity 5"),
         (
             "[[entities]]\nparent = '@1'\n[[entities]]\nparent = '@0'",
-            "s.toml:3:10: this entity is under itself",
+            "save:3:10: this entity is under itself",
         ),
-        ("[[entities]]\nhealth.now = 'x'", "s.toml:3:14: `health.now`: expected a whole number"),
+        ("[[entities]]\nhealth.now = 'x'", "save:3:14: `health.now`: expected a whole number"),
     ] {
         let (found, left) = load(text).unwrap_err();
         starts(found, error);

@@ -190,7 +190,7 @@ fn variables_come_back_from_a_save_and_init_does_not_run_again() -> Result<()> {
     let (mut world, entity) = scripted(script);
     run(&mut world, 5);
     let (text, (mut loaded, _)) = (world.to_toml()?, scripted(script));
-    loaded.load(&Files::embedded([("s.toml", text.clone())]), "s.toml")?;
+    loaded.load_toml(&text)?;
     assert_eq!(loaded.to_toml()?, text);
     assert_eq!(
         loaded.call::<Vec<String>>(loaded.entities()[0], "probe", ())?,

@@ -100,3 +100,29 @@ fn a_wrong_shape_says_why_and_meets_nothing() {
     }
     assert_eq!(all.at(Vec2::NAN).overlap(&all), None);
 }
+
+#[test]
+fn all_that_is_inside_a_concave_polygon_overlaps_it() {
+    let corners = [(-20.0, -20.0), (0.0, -20.0), (0.0, 0.0), (20.0, 0.0), (20.0, 20.0), (-20.0, 20.0)];
+    let bend = Shape::Polygon(corners.map(Vec2::from).into()).at([0.0, 0.0]);
+    let points = (-19..20).flat_map(|x| (-19..20).map(move |y| vec2(x as f32, y as f32)));
+    for point in points.filter(|&point| bend.contains(point)) {
+        assert!(Shape::Box(vec2(4.0, 4.0)).at(point).overlap(&bend).is_some(), "{point}");
+    }
+}
+
+#[test]
+fn a_ball_leaves_a_face_along_its_normal() {
+    let (ball, paddle) = (Shape::Circle(5.0).at([5.0, 20.0]), Shape::Box(vec2(10.0, 60.0)).at([0.0, 0.0]));
+    assert_eq!(ball.overlap(&paddle).map(|it| (it.normal, it.depth)), Some((Vec2::X, 5.0)));
+    assert_eq!(paddle.overlap(&ball).map(|it| it.normal), Some(-Vec2::X));
+
+    let walls = [-100.0, 100.0].map(|y| Shape::Box(vec2(9000.0, 10.0)).at([0.0, y]));
+    let (mut place, mut velocity) = (vec2(-1500.0, 0.0), vec2(20.0, 300.0));
+    for wall in walls.iter().rev().cycle().take(250) {
+        let hits = Vec::from_iter(walls.iter().filter_map(|wall| ball.at(place).sweep(velocity, wall)));
+        assert_eq!(hits, Vec::from_iter(ball.at(place).sweep(velocity, wall)));
+        (place, velocity) = (place + velocity * hits[0].fraction, velocity.reflect(hits[0].normal));
+    }
+    assert!(velocity.abs_diff_eq(vec2(20.0, 300.0), 0.01), "{velocity}");
+}

@@ -1,8 +1,8 @@
 use std::time::{Duration, Instant};
 
 use patchlight::input::Button;
-use patchlight::{App, Context, Message};
-use patchlight_world::{Stage, World};
+use patchlight::{App, Context};
+use patchlight_world::{Event, Stage, World};
 
 use crate::rig::Folder;
 
@@ -31,9 +31,7 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
     struct Ears;
     impl patchlight::Layer<u8> for Ears {
         fn enter(&mut self, cx: &mut Context<u8>) -> patchlight::Result<()> {
-            cx.events
-                .listen(|message: &Message, cx| message.data().map(|number| *cx.game = number))
-                .named("rung");
+            cx.events.listen(|event: &Event, cx| Ok(event.data.to().map(|number| *cx.game = number)?));
             Ok(())
         }
     }

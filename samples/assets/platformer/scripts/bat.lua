@@ -16,6 +16,6 @@ function run(self)
         play("../sounds/jump.toml", { params = { pitch = 3 }, volume = 0.4, at = self:position() })
         wait(0.3)
         self:animate("transform.position", self.perch + self.prey:position() - self:position(), 0.8, "sine_in_out")
-        wait_event("end:transform.position")
+        wait_event("end:transform_position")
     end
 end

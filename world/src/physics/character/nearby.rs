@@ -4,15 +4,18 @@ use glam::Vec2;
 use hecs::Entity;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::parry::shape::{PolylineFlags, Segment};
-use rapier2d::prelude::{Collider, InteractionGroups, Pose, RigidBodyHandle, SharedShape, Vector};
+use rapier2d::prelude::{
+    Collider, ColliderHandle, InteractionGroups, Pose, RigidBodyHandle, SharedShape, Vector,
+};
 
 use crate::physics::one_way::is_one_way;
 use crate::physics::simulation::Simulation;
-use crate::shape::solid::{self, ours, theirs};
+use crate::shape::meeting;
+use crate::shape::solid::{ours, theirs};
 use crate::{Hit, Overlap};
 
 pub(super) struct Nearby {
-    own: Vec<(SharedShape, Pose, InteractionGroups)>,
+    own: Vec<(SharedShape, Pose, InteractionGroups, ColliderHandle)>,
     pieces: Vec<Piece>,
 }
 
@@ -21,7 +24,9 @@ pub(super) struct Piece {
     pose: Pose,
     groups: InteractionGroups,
     pub entity: Entity,
+    pub handle: ColliderHandle,
     pub is_dynamic: bool,
+    pub is_fixed: bool,
     pub velocity: Vec2,
     /// The way up, if it is a one-way platform.
     pub one_way: Option<Vec2>,
@@ -30,17 +35,22 @@ pub(super) struct Piece {
 }
 
 impl Nearby {
-    pub fn gather(simulation: &Simulation, handle: RigidBodyHandle, reach: f32) -> Self {
+    pub fn gather(
+        simulation: &Simulation,
+        handle: RigidBodyHandle,
+        reach: f32,
+        is_own: impl Fn(Entity) -> bool,
+    ) -> Self {
         let (engine, mut nearby) = (&simulation.engine, Self { own: Vec::new(), pieces: Vec::new() });
         let (body, mut area) = (&engine.bodies[handle], Aabb::new_invalid());
         let shift = Pose::from_translation(-body.translation());
-        for collider in
-            body.colliders().iter().map(|&own| &engine.colliders[own]).filter(|own| !own.is_sensor())
+        for (own, collider) in
+            body.colliders().iter().map(|&own| (own, &engine.colliders[own])).filter(|own| !own.1.is_sensor())
         {
             area.merge(&collider.compute_aabb().loosened(reach));
             let pose = Pose::from_parts(Vector::ZERO, *body.rotation())
                 * collider.position_wrt_parent().copied().unwrap_or_default();
-            nearby.own.push((collider.shared_shape().clone(), pose, collider.collision_groups()));
+            nearby.own.push((collider.shared_shape().clone(), pose, collider.collision_groups(), own));
         }
         if nearby.own.is_empty() {
             return nearby;
@@ -52,8 +62,10 @@ impl Nearby {
         for (other, collider) in
             others.into_iter().filter(|(_, it)| !it.is_sensor() && it.parent() != Some(handle))
         {
-            let Some((tag, rigid)) =
-                simulation.tag(other).zip(collider.parent().map(|it| &engine.bodies[it]))
+            let Some((tag, rigid)) = simulation
+                .tag(other)
+                .filter(|tag| !is_own(tag.entity))
+                .zip(collider.parent().map(|it| &engine.bodies[it]))
             else {
                 continue;
             };
@@ -67,7 +79,9 @@ impl Nearby {
                     pose,
                     groups,
                     entity,
+                    handle: other,
                     is_dynamic,
+                    is_fixed: rigid.is_fixed(),
                     velocity,
                     one_way,
                     outward,
@@ -77,14 +91,32 @@ impl Nearby {
         nearby
     }
 
-    fn pairs(&self, position: Vec2) -> impl Iterator<Item = (&SharedShape, Pose, &Piece)> {
-        self.own.iter().flat_map(move |(shape, pose, groups)| {
-            let pose = Pose::from_parts(pose.translation + theirs(position), pose.rotation);
+    fn pairs(&self, position: Vec2) -> impl Iterator<Item = (ColliderHandle, &SharedShape, Pose, &Piece)> {
+        self.own.iter().flat_map(move |(shape, pose, groups, own)| {
+            let pose = meeting::moved(pose, position);
             self.pieces
                 .iter()
                 .filter(|piece| groups.test(piece.groups))
-                .map(move |piece| (shape, pose, piece))
+                .map(move |piece| (*own, shape, pose, piece))
         })
+    }
+
+    /// How far the character reaches from its origin in a direction.
+    pub fn extent(&self, way: Vec2) -> f32 {
+        let ends = self
+            .own
+            .iter()
+            .filter_map(|(shape, pose, ..)| Some(shape.as_support_map()?.support_point(pose, theirs(way))));
+        ends.map(|end| ours(end).dot(way)).fold(0.0, f32::max)
+    }
+
+    /// The normal of the first face on a line.
+    pub fn face(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let ray = Hit::ray(from, to)?;
+        let hits =
+            self.pieces.iter().filter_map(|it| it.shape.cast_ray_and_get_normal(&it.pose, &ray, 1.0, true));
+        let first = hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        Some(Hit::along(&ray, first.time_of_impact, ours(first.normal)).normal)
     }
 
     /// The first piece in the way, of those that `counts`.
@@ -96,18 +128,23 @@ impl Nearby {
     ) -> Option<(&Piece, Hit)> {
         let facing =
             self.pairs(position).filter(|(.., it)| it.outward.is_none_or(|(out, _)| out.dot(motion) < 0.0));
-        let hits = facing.filter_map(|(shape, pose, piece)| {
-            Some((piece, solid::sweep((&**shape, &pose), motion, (&*piece.shape, &piece.pose))?))
+        let hits = facing.filter_map(|(_, shape, pose, piece)| {
+            Some((piece, meeting::convex_sweep((&**shape, &pose), motion, (&*piece.shape, &piece.pose))?))
         });
         let ahead = hits
             .filter(|(piece, hit)| hit.normal.dot(motion) < -1e-4 * motion.length() && counts(piece, hit));
         ahead.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
     }
 
-    /// Every piece that is nearer than `margin`.
-    pub fn touching(&self, position: Vec2, margin: f32) -> impl Iterator<Item = (&Piece, Overlap)> {
-        self.pairs(position).filter_map(move |(shape, pose, piece)| {
-            let mut overlap = solid::overlap((&**shape, &pose), (&*piece.shape, &piece.pose), margin)?;
+    /// Every piece that is nearer than `margin`, with the character's collider that it is near to.
+    pub fn touching(
+        &self,
+        position: Vec2,
+        margin: f32,
+    ) -> impl Iterator<Item = (&Piece, Overlap, ColliderHandle)> {
+        self.pairs(position).filter_map(move |(collider, shape, pose, piece)| {
+            let mut overlap =
+                meeting::convex_overlap((&**shape, &pose), (&*piece.shape, &piece.pose), margin)?;
             if let Some((outward, is_buried)) =
                 piece.outward.filter(|(out, _)| out.dot(overlap.normal) < -0.5)
             {
@@ -116,7 +153,7 @@ impl Nearby {
                 overlap.depth = ours(segment.a - own.support_point(&pose, theirs(-outward))).dot(outward);
                 overlap.normal = outward;
             }
-            Some((piece, overlap))
+            Some((piece, overlap, collider))
         })
     }
 }
@@ -131,7 +168,7 @@ fn split(
         (*shift * *collider.position(), area.transform_by(&collider.position().inverse()));
     if let Some(polyline) = collider.shape().as_polyline() {
         let is_ground = polyline.flags().contains(PolylineFlags::ORIENTED);
-        let is_buried = solid::encloses(polyline, local_area.center());
+        let is_buried = meeting::encloses(polyline, local_area.center());
         let mut near = Vec::from_iter(polyline.bvh().intersect_aabb(&local_area));
         near.sort_unstable();
         for whole in near.into_iter().map(|index| polyline.segment(index)) {
