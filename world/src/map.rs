@@ -83,6 +83,7 @@ pub struct TileMap {
     pub(crate) tiles: Tiles,
     /// From the bottom up, with groups dissolved.
     pub(crate) layers: Vec<Layer>,
+    #[cfg_attr(not(feature = "draw"), expect(dead_code))]
     pub(crate) parallax_origin: Vec2,
     pub(crate) location: Location,
     cells: [IVec2; 2],

@@ -12,19 +12,12 @@ pub(crate) struct Grid {
 
 #[derive(Clone, Copy)]
 enum Layout {
-    Square {
-        leftwards: bool,
-        upwards: bool,
-    },
+    #[cfg_attr(not(feature = "draw"), expect(dead_code))]
+    Square { leftwards: bool, upwards: bool },
     /// With the x of the top corner of cell 0, 0.
     Diamond(f32),
     /// Every other row, or column, is shifted by half a cell.
-    Shifted {
-        by_columns: bool,
-        parity: i32,
-        step: Vec2,
-        is_hexagonal: bool,
-    },
+    Shifted { by_columns: bool, parity: i32, step: Vec2, is_hexagonal: bool },
 }
 
 impl Grid {

@@ -22,7 +22,6 @@ pub(crate) struct Layer {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "draw"), expect(dead_code))]
 pub(crate) struct Look {
     pub offset: Vec2,
     pub parallax: Vec2,

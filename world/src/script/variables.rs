@@ -1,6 +1,5 @@
 //! The variables of scripts, from Rust and in saves.
 
-use hecs::Entity;
 use mlua::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -51,7 +50,7 @@ impl World {
     }
 
     #[cfg(feature = "draw")]
-    pub(crate) fn watched_variable(&self, entity: Entity, name: &str) -> Result<Value> {
+    pub(crate) fn watched_variable(&self, entity: hecs::Entity, name: &str) -> Result<Value> {
         self.lookup(entity.into(), name)
     }
 
