@@ -4,6 +4,8 @@ mod changes;
 mod delivery;
 mod drawing;
 mod feed;
+#[cfg(feature = "inspector")]
+mod inspecting;
 mod reloading;
 mod running;
 mod shared;
@@ -89,6 +91,8 @@ impl<Game> GameLoop<Game> {
         self.reloader.reload(&mut self.stage);
         self.run_ticks(end)?;
         self.shared.span = Span::Frame;
+        #[cfg(feature = "inspector")]
+        self.inspect();
         if !self.is_over() {
             self.update()?;
         }
@@ -130,9 +134,10 @@ impl<Game> GameLoop<Game> {
     pub fn uis(&mut self) -> impl Iterator<Item = (&str, &mut crate::ui::Ui)> {
         let scenes = self.stage.scenes.iter_mut().rev();
         let layers = scenes.flat_map(|scene| scene.running.iter_mut().zip(&scene.layers.settings).rev());
-        layers
+        let shown = layers
             .filter(|layer| layer.0.is_shown)
-            .map(|(running, settings)| (settings.name(), &mut running.ui.ui))
+            .map(|(running, settings)| (settings.name(), &mut running.ui.ui));
+        self.shared.inspector.ui().map(|own| ("inspector", &mut own.ui)).into_iter().chain(shown)
     }
 
     /// The config follows the window too, so that a menu shows what is, and a save keeps what the player did.

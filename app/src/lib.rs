@@ -75,6 +75,8 @@ mod error;
 mod events;
 mod game_loop;
 mod headless;
+#[cfg_attr(not(feature = "inspector"), path = "absent/inspector.rs")]
+mod inspector;
 #[cfg_attr(not(feature = "ui"), path = "absent/interface.rs")]
 mod interface;
 mod launch;
@@ -102,6 +104,8 @@ pub use context::Context;
 pub use error::{Error, Result};
 pub use events::{Events, Message, Sent, Subscribed, Subscription};
 pub use headless::Headless;
+#[cfg(feature = "inspector")]
+pub use inspector::Inspector;
 pub use launch::Launch;
 pub use layer::Layer;
 pub use layers::{LayerSettings, LayerState, Layers};

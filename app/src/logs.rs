@@ -11,6 +11,8 @@
 mod file;
 mod filter;
 mod level;
+#[cfg(feature = "inspector")]
+mod recent;
 mod tracy;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +25,8 @@ use tracing_subscriber::prelude::*;
 
 pub(crate) use self::filter::parse_filter;
 pub use self::level::LogLevel;
+#[cfg(feature = "inspector")]
+pub(crate) use self::recent::recent;
 pub use self::tracy::frame_mark;
 use crate::{Config, Error, Result, files};
 
@@ -112,6 +116,14 @@ impl Logs {
             has_console.then(|| fmt::layer().with_timer(fmt::time::uptime()).with_writer(io::stderr));
         let file = file.map(|file| fmt::layer().with_writer(file));
         let mut layers = Vec::from_iter(console.map(|layer| layer.with_filter(filter.clone()).boxed()));
+        #[cfg(feature = "inspector")]
+        layers.push(
+            fmt::layer()
+                .with_timer(fmt::time::uptime())
+                .with_writer(|| recent::Keeper)
+                .with_filter(filter.clone())
+                .boxed(),
+        );
         layers.extend(file.map(|layer| layer.with_filter(filter).boxed()));
         layers.extend(wants_tracy.then(tracy::layer).flatten());
         // This also fails if only the `log` crate has a logger already, and then ours is in place all the same.

@@ -126,7 +126,8 @@ impl Audio {
     pub fn edit<T>(&mut self, change: impl FnOnce(&Patch) -> T) -> Result<T> {
         // The graph makes its copy out of what this frees.
         self.collect();
-        let patch = Patch::from(Draft::clone(&self.draft));
+        let mut patch = self.patch();
+        patch.draft.get_mut().file = None;
         let outcome = change(&patch);
         self.replace(patch).map(|()| outcome)
     }
@@ -137,6 +138,34 @@ impl Audio {
     /// An instrument with another voicing is another node, and its notes fade out with it.
     pub fn replace(&mut self, patch: Patch) -> Result<()> {
         self.commit(patch.draft.into_inner(), self.taps.clone())
+    }
+
+    /// A copy of the playing patch, to [go back to](Self::replace).
+    pub fn patch(&self) -> Patch {
+        Patch::from(Draft::clone(&self.draft))
+    }
+
+    /// The file that the patch was loaded from, unless it has been [edited](Self::edit) since.
+    pub fn file(&self) -> Option<(&patchlight_files::Files, &std::path::Path)> {
+        self.draft.file.as_deref().map(|(_, files, path)| (files, path.as_path()))
+    }
+
+    /// Loads that file again as if it held `text`, and [hands it over](Self::replace).
+    pub fn reload_as(&mut self, text: &str) -> Result<()> {
+        let file = self
+            .draft
+            .file
+            .clone()
+            .ok_or_else(|| Error::Invalid("the patch is not that of a file".into()))?;
+        let (library, files, path) = &*file;
+        let mut patch = library.load(&files.with_draft(path, text), path)?;
+        patch.draft.get_mut().file = Some(file);
+        self.replace(patch)
+    }
+
+    /// Whether a node has a [tap](Self::tap).
+    pub fn is_tapped(&self, node: &str) -> bool {
+        self.taps.iter().any(|tap| tap.0 == node)
     }
 
     /// Sets how long the crossfade of an edit takes, up to a minute. It starts at 10 ms. Edits wait for each other.
@@ -161,7 +190,7 @@ impl Audio {
 
     /// Stops watching a node. Its taps keep their last samples.
     pub fn untap(&mut self, node: &str) -> Result<()> {
-        if self.taps.iter().all(|tap| tap.0 != node) {
+        if !self.is_tapped(node) {
             let hint = patchlight_files::suggestion(node, self.taps.iter().map(|tap| &tap.0));
             return Err(Error::Invalid(format!("there is no tap on `{node}`{hint}")));
         }

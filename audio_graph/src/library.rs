@@ -29,6 +29,7 @@ use crate::{IntoNode, Patch, Result};
 /// let patch = library.load(&files, "a.toml")?;
 /// # Ok::<(), Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Library {
     registry: Registry<Unit>,
     listings: Vec<Listing>,
@@ -88,7 +89,9 @@ impl Library {
 
     /// Reads a patch file. Load it again and [hand it over](crate::Audio::replace) to reload it.
     pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Patch> {
-        Ok(Draft::new(plug_in(self.registry.load(files, path)?)?).into())
+        let mut draft = Draft::new(plug_in(self.registry.load(files, &path)?)?);
+        draft.file = Some(std::sync::Arc::new((self.clone(), files.clone(), path.as_ref().into())));
+        Ok(draft.into())
     }
 
     /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.

@@ -8,6 +8,10 @@ use patchlight_graph::Format;
 #[derive(Parser)]
 #[command(name = "patchlight", version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
 pub enum Command {
+    /// Makes a project that builds and runs at once
+    New(New),
+    /// Builds a game for release, and puts it in a folder and an archive with its assets and licence notices
+    Pack(Pack),
     /// Renders an audio graph to a WAV file, or a render graph to a PNG file
     Render(Render),
     /// Plays an audio graph or shows a render graph, and reloads it on each save
@@ -41,6 +45,43 @@ pub enum Command {
     },
     /// Lists the sound devices, with the default one first
     Devices,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Its folder, whose name is the package's
+    pub name: PathBuf,
+    /// What it starts as
+    #[arg(long, value_enum, ignore_case = true, default_value = "game")]
+    pub template: Template,
+    /// A checkout of Patchlight [default: the one that this command was built from]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "git")]
+    pub path: Option<PathBuf>,
+    /// A repository of Patchlight
+    #[arg(long, value_name = "URL")]
+    pub git: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Template {
+    /// Collect sparks: layers, input, a shader and a sound
+    Game,
+    /// A keyboard with knobs, on a patch file
+    Synth,
+    /// A server and a client, with accounts, chat and a shared map
+    Online,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    /// A folder in the game's package [default: the working directory]
+    pub project: Option<PathBuf>,
+    /// The program, if the package has several
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
+    /// Where the folder and the archive go [default: dist, in the package]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -1,3 +1,5 @@
+use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -23,4 +25,9 @@ impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Self {
         Self::Input(error.to_string())
     }
+}
+
+/// Names the file that an error is about.
+pub fn at(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::Input(format!("{}: {error}", path.display()))
 }

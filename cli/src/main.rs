@@ -4,7 +4,10 @@ mod arguments;
 mod failure;
 mod inspect;
 mod kind;
+mod new;
 mod nodes;
+mod notices;
+mod pack;
 mod play;
 mod render;
 mod replay;
@@ -20,6 +23,8 @@ use crate::failure::{Failure, Outcome};
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::New(arguments) => new::new(&arguments).and_then(|text| print(&text)),
+        Command::Pack(arguments) => pack::pack(&arguments).and_then(|text| print(&text)),
         Command::Render(arguments) => render::render(&arguments),
         Command::Play(arguments) => play::play(&arguments),
         Command::Nodes { name } => nodes::manual(name.as_deref()).and_then(|text| print(&text)),

@@ -18,6 +18,8 @@ pub struct Files {
     store: Arc<Store>,
     /// Each with how it was on disk just before it was last read.
     asked: Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>,
+    /// What is read in place of one file.
+    draft: Option<(PathBuf, Content)>,
 }
 
 enum Store {
@@ -53,7 +55,7 @@ impl Files {
 
     /// Files on disk, with relative paths starting at `folder`.
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
-        Self { store: Arc::new(Store::Folder(folder.into())), asked: Arc::default() }
+        Self { store: Arc::new(Store::Folder(folder.into())), asked: Arc::default(), draft: None }
     }
 
     /// Files in memory, as pairs of a path and its content. Nothing is read from disk.
@@ -64,13 +66,19 @@ impl Files {
     {
         let files =
             files.into_iter().map(|(path, content)| (paths::tidy(path.as_ref()), Content(Arc::new(content))));
-        Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default() }
+        Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default(), draft: None }
     }
 
     /// The same files, with a list of their own of what was asked for.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self { store: Arc::clone(&self.store), asked: Arc::default() }
+        Self { asked: Arc::default(), ..self.clone() }
+    }
+
+    /// The same files, but for one that is [read](Self::read) as `text`. An editor tries an unsaved change so.
+    #[must_use]
+    pub fn with_draft(&self, path: impl AsRef<Path>, text: &str) -> Self {
+        Self { draft: Some((self.identify(path), Content(Arc::new(text.to_owned())))), ..self.clone() }
     }
 
     /// The folder that relative paths start at. Embedded files have none.
@@ -149,6 +157,9 @@ impl Files {
 
     fn read_within(&self, path: &Path, limit: u64) -> Result<Cow<'_, [u8]>> {
         let identity = self.remember(path);
+        if let Some((_, content)) = self.draft.as_ref().filter(|draft| draft.0 == identity) {
+            return Ok(Cow::Borrowed(content.as_ref()));
+        }
         match &*self.store {
             Store::Folder(folder) => {
                 from_disk(&folder.join(path), limit, |path| fs::read(path)).map(Cow::Owned)

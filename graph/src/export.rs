@@ -2,12 +2,14 @@
 
 mod diagram;
 mod dot;
+mod drawing;
 mod json;
 mod layout;
 mod svg;
 mod text;
 
 use self::diagram::Diagram;
+pub use self::drawing::{Cable, Card, Drawing, Socket};
 use crate::Plan;
 
 /// The forms in which a plan can be exported.

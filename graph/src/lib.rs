@@ -65,7 +65,7 @@ mod subgraph;
 pub use chains::{Addition, Chains};
 pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result};
-pub use export::Format;
+pub use export::{Cable, Card, Drawing, Format, Socket};
 pub use file::{FORMAT, Keys, NESTING_LIMIT, NODE_LIMIT, Recipe, Registry};
 pub use graph::{Edge, Graph};
 pub use node::{Node, NodeId, Port};

@@ -3,6 +3,8 @@
 mod instance;
 mod live;
 mod maps;
+#[cfg(feature = "inspector")]
+mod overriding;
 mod reading;
 mod template;
 

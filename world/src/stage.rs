@@ -1,5 +1,8 @@
 //! A world as a layer of a game.
 
+#[cfg(feature = "inspector")]
+mod tree;
+
 use std::fmt;
 
 use patchlight::audio::{Library, Sound};
@@ -36,6 +39,8 @@ pub struct Stage {
     watcher: Option<Watcher>,
     /// How many files are watched, and the frames since that was compared.
     watched: (usize, u32),
+    #[cfg(feature = "inspector")]
+    tree: tree::Tree,
 }
 
 impl Stage {
@@ -48,6 +53,8 @@ impl Stage {
             sounds: Cache::new(load_sound),
             watcher: None,
             watched: (0, 0),
+            #[cfg(feature = "inspector")]
+            tree: tree::Tree::default(),
         }
     }
 
@@ -141,6 +148,8 @@ impl<Game: 'static> Layer<Game> for Stage {
     }
 
     fn draw(&mut self, cx: &mut Context<Game>) -> Result<()> {
+        #[cfg(feature = "inspector")]
+        cx.inspector.panel("World", |ui| self.tree.show(ui, &mut self.world, &mut self.debug));
         let (fraction, view) = (cx.time.fraction(), self.view(cx, cx.time.fraction()));
         if self.world.view(view.size, fraction).is_some() {
             cx.camera.look_at(view.position);

@@ -40,6 +40,7 @@ impl<Game> GameLoop<Game> {
     }
 
     fn render(&mut self, screen: Shape) -> Result<()> {
+        let inspector = self.shared.inspector.finish()?;
         if screen.is_minimized {
             return Ok(());
         }
@@ -52,8 +53,10 @@ impl<Game> GameLoop<Game> {
             self.passage.as_mut().map(|passage| passage.frame_at(clock.now())).transpose()?.flatten();
         let (scenes, overlays) = self.stage.show(clock);
         let transition = transition.map(|frame| FrameLayer::new(TRANSITION, frame));
-        let outcome =
-            self.renderer.draw_layers(scenes.chain(transition).chain(overlays), clock.now().as_secs_f32());
+        let outcome = self.renderer.draw_layers(
+            scenes.chain(transition).chain(overlays).chain(inspector),
+            clock.now().as_secs_f32(),
+        );
         match &mut self.passage {
             // The old scene's picture was lost with the device.
             Some(passage) if self.renderer.stats().recoveries != recoveries => {

@@ -1,6 +1,7 @@
 use super::stage::OpenScene;
 use crate::clock::Clock;
 use crate::input::{Devices, Span};
+use crate::inspector::Inspector;
 use crate::player_bindings::PlayerBindings;
 use crate::sound::Mixer;
 use crate::{Assets, Config, Context, Error, Events, Layer, Result, Scenes, Services, Tasks, Window};
@@ -18,6 +19,7 @@ pub(crate) struct Shared<Game: 'static> {
     pub config: Config,
     pub mixer: Mixer,
     pub window: Window,
+    pub inspector: Inspector,
     pub clock: Clock,
     /// Whether ticks are running, or the frame's update and draw.
     pub span: Span,
@@ -66,6 +68,8 @@ impl<Game> Shared<Game> {
             tasks: &self.tasks,
             config: &mut self.config,
             window: &mut self.window,
+            #[cfg(feature = "inspector")]
+            inspector: &mut self.inspector,
             bindings: &mut self.bindings,
             quitting: &mut self.quitting,
         };

@@ -9,6 +9,7 @@ use super::{GameLoop, Mark};
 use crate::Result;
 use crate::clock::Moment;
 use crate::input::Span;
+use crate::interface::LayerUi;
 
 impl<Game> GameLoop<Game> {
     /// Runs the ticks that end by `end`, and routes the events that come before it.
@@ -22,7 +23,9 @@ impl<Game> GameLoop<Game> {
             if self.route_until(tick_end.min(end))? {
                 continue;
             }
-            self.shared.devices.advance(tick_end.min(end), self.stage.inputs());
+            self.shared
+                .devices
+                .advance(tick_end.min(end), self.shared.inspector.inputs().chain(self.stage.inputs()));
             self.shared.mixer.keep_up(tick_end.min(end));
             if tick_end > end {
                 self.shared.clock.reach(end);
@@ -42,15 +45,23 @@ impl<Game> GameLoop<Game> {
                 Some(_) => {}
                 None => {
                     // A key that repeats before the event has to act before it, too.
-                    self.shared.devices.advance(event.time(), self.stage.inputs());
-                    self.stage.layers_mut().for_each(|running| running.ui.react());
-                    self.stage.layers_mut().for_each(|running| running.ui.anticipate(&event));
-                    self.shared.devices.route(&event, self.stage.inputs());
-                    self.stage.layers_mut().for_each(|running| running.ui.react());
+                    self.shared
+                        .devices
+                        .advance(event.time(), self.shared.inspector.inputs().chain(self.stage.inputs()));
+                    self.layer_uis().for_each(LayerUi::react);
+                    self.layer_uis().for_each(|ui| ui.anticipate(&event));
+                    self.shared
+                        .devices
+                        .route(&event, self.shared.inspector.inputs().chain(self.stage.inputs()));
+                    self.layer_uis().for_each(LayerUi::react);
                 }
             }
         }
         Ok(false)
+    }
+
+    fn layer_uis(&mut self) -> impl Iterator<Item = &mut LayerUi> {
+        self.stage.layers_mut().map(|running| &mut running.ui).chain(self.shared.inspector.ui())
     }
 
     fn tick(&mut self, due: Moment) -> Result<()> {
@@ -78,7 +89,7 @@ impl<Game> GameLoop<Game> {
     }
 
     fn ask_to_quit(&mut self, time: Duration) -> Result<()> {
-        self.shared.devices.advance(time, self.stage.inputs());
+        self.shared.devices.advance(time, self.shared.inspector.inputs().chain(self.stage.inputs()));
         self.shared.mixer.keep_up(time);
         self.shared.clock.reach(time);
         let mut may_quit = true;
@@ -100,6 +111,8 @@ impl<Game> GameLoop<Game> {
                 running.switch_input(settings.is_paused);
             }
         }
-        self.shared.devices.advance(self.shared.clock.now(), self.stage.inputs());
+        self.shared
+            .devices
+            .advance(self.shared.clock.now(), self.shared.inspector.inputs().chain(self.stage.inputs()));
     }
 }

@@ -6,6 +6,7 @@ mod config;
 mod controls;
 mod diary;
 mod events;
+mod inspector;
 mod layers;
 mod logs;
 mod pausing;

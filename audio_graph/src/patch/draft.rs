@@ -1,8 +1,10 @@
 //! The graphs behind a [`Patch`](super::Patch).
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use patchlight_files::Files;
 use patchlight_graph::{Edit, Graph, Node, NodeId, NodeType, Port};
 
 use super::feed::{Feed, Origin};
@@ -10,7 +12,7 @@ use super::voice::OpenVoice;
 use crate::arithmetic::{Gain, Sink};
 use crate::handles::Key;
 use crate::unit::{Dsp, Sheet, Unit, types};
-use crate::{Error, IntoNode, Result};
+use crate::{Error, IntoNode, Library, Result};
 
 /// The rate that nodes are described for until an engine says otherwise.
 pub(crate) const NOMINAL_RATE: u32 = 48_000;
@@ -25,6 +27,8 @@ pub(crate) struct Draft {
     pub(super) voice: Option<OpenVoice>,
     pub rate: u32,
     pub error: Option<Error>,
+    /// Where it was loaded from, unless code has edited it since it began to play.
+    pub file: Option<Arc<(Library, Files, PathBuf)>>,
     /// The nodes that handles stand for. It may be behind the graph, and is checked when used.
     keys: Arc<HashMap<Key, NodeId>>,
     /// The one that was added last, which is the likeliest to be asked for.
@@ -54,7 +58,7 @@ impl Default for Draft {
 impl Draft {
     pub fn new(outer: Sheet) -> Self {
         let (keys, latest) = Default::default();
-        Self { outer, voice: None, rate: NOMINAL_RATE, error: None, keys, newest: None, latest }
+        Self { outer, voice: None, rate: NOMINAL_RATE, error: None, file: None, keys, newest: None, latest }
     }
 
     /// The voice that is being built, or else the patch.

@@ -4,6 +4,7 @@ mod commands;
 mod folder;
 mod house;
 mod play;
+mod projects;
 mod view;
 
 #[allow(dead_code, reason = "the samples' tests use the rest")]

@@ -19,6 +19,7 @@ pub(super) enum Made<N> {
 }
 
 /// How to make one type of node from the keys of its table in a file.
+#[derive(Clone)]
 pub struct Recipe<N> {
     name: String,
     pub(super) includes: Option<&'static str>,
@@ -69,6 +70,7 @@ impl<N> Recipe<N> {
 /// let error = registry.load(&Files::embedded([("bill.toml", text)]), "bill.toml").unwrap_err();
 /// assert!(error.to_string().starts_with("bill.toml:5:13: no node is named `b`"));
 /// ```
+#[derive(Clone)]
 pub struct Registry<N> {
     pub(super) kind: &'static str,
     recipes: Vec<Recipe<N>>,

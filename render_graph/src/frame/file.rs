@@ -11,8 +11,8 @@ use patchlight_graph::{Chains, Edit, Graph, Input, Node, NodeId, NodeRef, PortTy
 use super::payload::Payload;
 use super::wiring::Outlet;
 use super::{BELOW, Frame, Member, NodeTypes, Origin, recipes};
-use crate::Result;
 use crate::renderable::fresh_stamp;
+use crate::{Error, Result};
 
 /// The graph of a file, which the renderables from code are added to.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,21 @@ impl Frame {
     /// parameters again.
     pub fn reload(&mut self) -> Result<()> {
         self.edit(Self::read_again)
+    }
+
+    /// The path of the file that it was loaded from, among its [files](Self::files).
+    pub fn file(&self) -> Option<&Path> {
+        self.loaded.as_ref().map(|loaded| loaded.path.as_path())
+    }
+
+    /// [Reloads](Self::reload) it as if its file held `text`.
+    pub fn reload_as(&mut self, text: &str) -> Result<()> {
+        let path = self.file().ok_or_else(|| Error::invalid("the frame was not loaded from a file"))?;
+        let draft = self.files.with_draft(path, text);
+        self.edit(|frame| {
+            let files = mem::replace(&mut frame.files, draft);
+            frame.read_again().map(|()| frame.files = files)
+        })
     }
 
     fn read_again(&mut self) -> Result<()> {

@@ -86,6 +86,43 @@ impl Renderer {
         })
     }
 
+    /// Many targets at one small size, over black, for the price of one [read](Self::read). What is no picture gives `None`.
+    pub fn thumbnails(&self, targets: &[impl AsRef<str>], size: [u32; 2]) -> Result<Vec<Option<Picture>>> {
+        let (gpu, stage, size) = (&self.gpu, self.last_stage()?, UVec2::from(size).max(UVec2::ONE));
+        gpu.guard("thumbnails", || {
+            let wanted = Vec::from_iter(targets.iter().map(|target| {
+                let (value, source) = self.picture_of(target.as_ref()).ok().filter(|_| self.is_replayable)?;
+                Some((value, source, gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, READABLE)))
+            }));
+            let mut outcome = Ok(());
+            let mut copy = |turn: Option<usize>, encoder: &mut wgpu::CommandEncoder| {
+                for (value, source, small) in wanted.iter().flatten() {
+                    let lasts = !has_work(value.step()) || stage.compiled.pins.contains(&value.index());
+                    if turn == (!lasts).then(|| value.step().index()) && outcome.is_ok() {
+                        outcome = self.output.record(gpu, encoder, source, small, Color::BLACK);
+                    }
+                }
+            };
+            if wanted.iter().any(Option::is_some) {
+                gpu.run("thumbnails", |encoder| {
+                    copy(None, encoder);
+                    let after = &mut |step: Step<'_>, encoder: &mut wgpu::CommandEncoder| {
+                        copy(Some(step.index()), encoder)
+                    };
+                    stage.record(
+                        gpu,
+                        encoder,
+                        Take { side: 1 - stage.stores.side, plainly: true, timer: None, after },
+                    );
+                    Ok(())
+                })?;
+            }
+            outcome?;
+            let fetch = |small: &wgpu::Texture| Ok(Picture { size, rgba: download(gpu, small)? });
+            wanted.iter().map(|found| found.as_ref().map(|found| fetch(&found.2)).transpose()).collect()
+        })
+    }
+
     /// The same as [`Renderer::read`], as numbers that have not been clamped or encoded.
     pub fn read_pixels(&self, target: &str) -> Result<Pixels> {
         let (gpu, (value, source)) = (&self.gpu, self.picture_of(target)?);

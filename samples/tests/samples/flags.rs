@@ -1,8 +1,8 @@
 use std::process::Command;
 
-const GAMES: [&str; 11] = [
+const GAMES: [&str; 12] = [
     env!("CARGO_BIN_EXE_comets"),
-    env!("CARGO_BIN_EXE_demo"),
+    env!("CARGO_BIN_EXE_synth"),
     env!("CARGO_BIN_EXE_gallery"),
     env!("CARGO_BIN_EXE_hello"),
     env!("CARGO_BIN_EXE_lights"),
@@ -10,6 +10,7 @@ const GAMES: [&str; 11] = [
     env!("CARGO_BIN_EXE_online"),
     env!("CARGO_BIN_EXE_particles"),
     env!("CARGO_BIN_EXE_platformer"),
+    env!("CARGO_BIN_EXE_pong"),
     env!("CARGO_BIN_EXE_split"),
     env!("CARGO_BIN_EXE_terminal"),
 ];

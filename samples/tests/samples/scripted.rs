@@ -9,7 +9,7 @@ use crate::spectrum::{RATE, amplitude, clang, hz, is_loudest, mono};
 fn with_no_display_the_demo_says_so_and_writes_a_picture_and_a_tune() {
     let _devices = claim_devices();
     let folder = tempfile::tempdir().unwrap();
-    let mut demo = Command::new(env!("CARGO_BIN_EXE_demo"));
+    let mut demo = Command::new(env!("CARGO_BIN_EXE_synth"));
     let output = demo.current_dir(&folder).env("SDL_VIDEO_DRIVER", "offscreen").output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{output:?}");
@@ -46,7 +46,7 @@ fn with_no_display_the_demo_says_so_and_writes_a_picture_and_a_tune() {
 fn with_no_sound_device_the_demo_says_so() {
     let _devices = claim_devices();
     let folder = tempfile::tempdir().unwrap();
-    let mut demo = Command::new(env!("CARGO_BIN_EXE_demo"));
+    let mut demo = Command::new(env!("CARGO_BIN_EXE_synth"));
     let demo = Process::start(demo.current_dir(&folder).env("ALSA_CONFIG_PATH", "/dev/null"));
     eventually("it says so", || demo.said("scripted run instead: cannot open a sound device"));
     assert!(demo.said("no display").is_err());

@@ -40,7 +40,7 @@ fn type_konami_code(window: &Window, answer: &str) {
 fn keys_play_and_light_the_demo_and_the_konami_code_rewires_both_graphs() {
     let _devices = claim_devices();
     let recording = Recording::start();
-    let mut window = Window::open(&mut Command::new(env!("CARGO_BIN_EXE_demo")), "Patchlight demo");
+    let mut window = Window::open(&mut Command::new(env!("CARGO_BIN_EXE_synth")), "Patchlight demo");
     let await_sound = |what, wanted_clang: Range<f64>| {
         eventually(what, || {
             let sound = recording.latest()?;

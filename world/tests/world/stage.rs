@@ -57,3 +57,32 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_field_that_is_typed_in_the_inspector_is_saved_to_the_scene() -> patchlight::Result<()> {
+    use patchlight::prelude::{App, Button, Role};
+    let scene = "kind = 'scene'\n# The cave.\n[entities.bat]\nprefab = 'bat.toml' # small\n";
+    let folder = Folder::new(&[("cave.toml", scene), ("bat.toml", "kind = 'prefab'\nhealth.now = 1")]);
+    let mut world = crate::rig::world_in(&folder.files());
+    world.load_scene("cave.toml")?;
+    let mut test = App::new("Test", ()).layer("world", Stage::new(world)).headless()?;
+    test.set_scale_factor(0.25)?;
+    test.tap(Button::F12);
+    test.step(3)?;
+    for (role, label) in [(Role::Tab, "World"), (Role::Option, "bat"), (Role::TextField, "health.now")] {
+        test.click(role, label)?;
+        test.step(2)?;
+    }
+    test.tap(Button::END);
+    test.type_text("2");
+    test.tap(Button::ENTER);
+    test.step(2)?;
+    test.click(Role::Button, "Save to the scene")?;
+    test.step(1)?;
+    assert_eq!(
+        std::fs::read_to_string(folder.0.path().join("cave.toml"))?,
+        format!("{scene}health.now = 12\n")
+    );
+    assert_eq!(test.widget(Role::TextField, "health.now")?.value(), "12");
+    Ok(())
+}

@@ -4,14 +4,20 @@ use std::collections::BTreeMap;
 
 use patchlight::net::server::{Context, PlayerId, Record, Room, Stored, Ticket};
 use patchlight::net::{Disconnect, EntityId};
-use patchlight::prelude::{Vec2, vec2};
+use patchlight::prelude::{Result, Vec2, vec2};
 
-use crate::game::{LONGEST_LINE, Line, Meadow, Say, Walk, Walker, walk};
+use crate::game::{Choose, Ground, LONGEST_LINE, LOOKS, Line, Meadow, Order, Say, Walk, Walker, Wish};
 
-#[derive(Default)]
 pub struct Field {
+    ground: Ground,
     places: BTreeMap<PlayerId, Record>,
     sheep: Vec<EntityId>,
+}
+
+impl Field {
+    pub fn new() -> Result<Self> {
+        Ok(Self { ground: Ground::load()?, places: BTreeMap::new(), sheep: Vec::new() })
+    }
 }
 
 impl Room for Field {
@@ -20,7 +26,7 @@ impl Room for Field {
     fn open(&mut self, cx: &mut Context<Meadow>) {
         let sheep = |index: u8| Walker {
             at: (vec2(-80.0, 90.0) * f32::from(index % 3 + 1)).into(),
-            name: String::new(),
+            ..Walker::default()
         };
         self.sheep = (0..7).map(|index| cx.world.spawn(sheep(index))).collect();
     }
@@ -55,13 +61,21 @@ impl Room for Field {
         }
     }
 
-    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Say { text }: Say) {
-        cx.broadcast(Line { from: cx.name(player).into(), text: text.chars().take(LONGEST_LINE).collect() });
+    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Order { wish }: Order) {
+        match wish {
+            Wish::Say(Say { text }) => cx.broadcast(Line {
+                from: cx.name(player).into(),
+                text: text.chars().take(LONGEST_LINE).collect(),
+            }),
+            Wish::Choose(Choose { look }) => {
+                cx.avatar(player).into_iter().for_each(|walker| walker.look = look.min(LOOKS.len() as u8))
+            }
+        }
     }
 
     fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, input: Walk) {
         let seconds = cx.delta();
-        cx.avatar(player).into_iter().for_each(|walker| walk(walker, &input, seconds));
+        cx.avatar(player).into_iter().for_each(|walker| self.ground.walk(walker, &input, seconds));
     }
 
     fn tick(&mut self, cx: &mut Context<Meadow>) {
@@ -69,7 +83,10 @@ impl Room for Field {
         for (&id, index) in self.sheep.iter().zip(1_u8..) {
             let turn = f32::from(index) + time * (0.1 + 0.04 * f32::from(index));
             let stroll = Walk { direction: Vec2::from_angle(turn).into() };
-            cx.world.get_mut(id).into_iter().for_each(|sheep| walk(sheep, &stroll, 0.25 * seconds));
+            cx.world
+                .get_mut(id)
+                .into_iter()
+                .for_each(|sheep| self.ground.walk(sheep, &stroll, 0.25 * seconds));
         }
     }
 }

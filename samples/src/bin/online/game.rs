@@ -2,11 +2,13 @@
 
 use patchlight::net::{Protocol, State};
 use patchlight::prelude::*;
+use patchlight_world::{Entity, World};
 
 patchlight::net::include_schema!("game");
 
 pub const MEADOW_RADIUS: f32 = 900.0;
-pub const POND: (Vec2, f32) = (vec2(260.0, -90.0), 130.0);
+pub const LOOKS: [(&str, u32); 4] =
+    [("Knight", 0xff6b57), ("Sailor", 0x5cc8ff), ("Baker", 0xffc45e), ("Witch", 0xc792ff)];
 pub const LONGEST_LINE: usize = 200;
 const SPEED: f32 = 220.0;
 
@@ -14,7 +16,7 @@ pub struct Meadow;
 
 impl Protocol for Meadow {
     const VERSION: &str = "meadow 1";
-    type ToServer = Say;
+    type ToServer = Order;
     type ToClient = Line;
     type Input = Walk;
     type State = Walker;
@@ -30,12 +32,35 @@ impl State for Walker {
     }
 }
 
-/// The server's rule, and the client's prediction of it.
-pub fn walk(walker: &mut Walker, walk: &Walk, seconds: f32) {
-    let at = Vec2::from(walker.at) + SPEED * seconds * Vec2::from(walk.direction).normalize_or_zero();
-    let from_pond = at - POND.0;
-    let ashore = POND.0 + from_pond.normalize_or(Vec2::X) * from_pond.length().max(POND.1);
-    walker.at = ashore.clamp_length_max(MEADOW_RADIUS).into();
+/// The map. The server and each client have one.
+pub struct Ground {
+    pub world: World,
+    walker: Entity,
+}
+
+impl Ground {
+    pub fn load() -> Result<Self> {
+        let mut world = World::new(&Files::embedded([("meadow.toml", include_str!("meadow.toml"))]));
+        world.load_scene("meadow.toml")?;
+        let walker = world.find("walker").ok_or_else(|| Error::game("the map has no `walker`"))?;
+        Ok(Self { world, walker })
+    }
+
+    /// The server's rule, and the client's prediction of it.
+    pub fn walk(&mut self, walker: &mut Walker, walk: &Walk, seconds: f32) {
+        let velocity = SPEED * Vec2::from(walk.direction).normalize_or_zero();
+        match self.step(walker.at.into(), velocity, seconds) {
+            Ok(at) => walker.at = at.clamp_length_max(MEADOW_RADIUS).into(),
+            Err(error) => warn!("{error}"),
+        }
+    }
+
+    fn step(&mut self, from: Vec2, velocity: Vec2, seconds: f32) -> Result<Vec2> {
+        self.world.teleport(self.walker, from)?;
+        self.world.set_field(self.walker, "character.velocity", velocity)?;
+        self.world.step_character(self.walker, seconds)?;
+        Ok(self.world.global(self.walker).map_or(from, |place| place.position))
+    }
 }
 
 impl From<Point> for Vec2 {

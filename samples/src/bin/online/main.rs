@@ -14,11 +14,12 @@ use patchlight::net::{Client, ClientSettings, Event};
 use patchlight::prelude::*;
 
 use self::field::Field;
-use self::game::{Meadow, Walk, walk};
+use self::game::{Ground, Meadow, Walk};
 use self::panels::Panels;
 
 struct Visit {
     client: Client<Meadow>,
+    ground: Ground,
     panels: Panels,
 }
 
@@ -41,15 +42,30 @@ impl Layer for Visit {
 
     fn draw(&mut self, cx: &mut Context) -> Result<()> {
         let seconds = self.client.tick_period().unwrap_or_default().as_secs_f32();
-        let me = self.client.avatar(|walker, input| walk(walker, input, seconds));
+        let me = self.client.avatar(|walker, input| self.ground.walk(walker, input, seconds));
+        if me.as_ref().is_some_and(|me| me.look == 0) {
+            panels::choose(cx.ui, &mut self.client)?;
+        }
+        #[cfg(feature = "inspector")]
+        cx.inspector.panel("Network", |ui| {
+            ui.label(format!("Status: {:?}", self.client.status()));
+            ui.label(format!("Round trip: {:.1?}", self.client.round_trip().unwrap_or_default()));
+            ui.label(format!("Server's tick: {:.0} ms", 1e3 * seconds));
+            ui.label(format!("Others in sight: {}", self.client.entities().count()));
+        });
         cx.camera.look_at(me.as_ref().map_or(Vec2::ZERO, |me| me.at.into()));
-        scenery::draw(cx.canvas, self.client.entities().map(|(_, walker)| walker).chain(me));
+        scenery::draw(
+            cx.canvas,
+            &self.ground.world,
+            self.client.entities().map(|(_, walker)| walker).chain(me),
+        );
         Ok(())
     }
 }
 
-fn app(client: Client<Meadow>) -> App {
-    App::new("Online", ()).layer("visit", Visit { client, panels: Panels::default() })
+fn app(client: Client<Meadow>) -> Result<App> {
+    Ok(App::new("Online", ())
+        .layer("visit", Visit { client, ground: Ground::load()?, panels: Panels::default() }))
 }
 
 fn main() -> Result<()> {
@@ -57,14 +73,14 @@ fn main() -> Result<()> {
         "serve" => {
             let mut settings = ServerSettings::default();
             (settings.accounts.allows_guests, settings.view_distance) = (true, 900.0);
-            let server = Server::start(settings, Field::default())?;
+            let server = Server::start(settings, Field::new()?)?;
             server.url().inspect(|url| println!("Listening on {url}. Ctrl+C stops it."));
             Ok(server.wait()?)
         }
-        url if url.starts_with("ws") => app(Client::connect(url, ClientSettings::default())?).run(),
+        url if url.starts_with("ws") => app(Client::connect(url, ClientSettings::default())?)?.run(),
         _ => {
-            let server = Server::start(ServerSettings::in_process(), Field::default())?;
-            app(Client::local(&server, ClientSettings::lagging(60, 30))).run()
+            let server = Server::start(ServerSettings::in_process(), Field::new()?)?;
+            app(Client::local(&server, ClientSettings::lagging(60, 30)))?.run()
         }
     }
 }

@@ -1,9 +1,9 @@
-//! The login form, and the chat.
+//! The login form, the choice of a character, and the chat.
 
 use patchlight::net::{Client, Status};
 use patchlight::prelude::*;
 
-use crate::game::{LONGEST_LINE, Line, Meadow, Say};
+use crate::game::{Choose, LONGEST_LINE, LOOKS, Line, Meadow, Order, Say, Wish};
 
 const LINES_KEPT: usize = 50;
 
@@ -78,10 +78,22 @@ impl Panels {
                 .submitted()
             {
                 ui.clear_focus();
-                if !self.draft.is_empty() && client.send(Say { text: self.draft.clone() }).is_ok() {
+                if !self.draft.is_empty()
+                    && client.send(Order { wish: Wish::Say(Say { text: self.draft.clone() }) }).is_ok()
+                {
                     self.draft.clear();
                 }
             }
         });
     }
+}
+
+pub fn choose(ui: &mut Ui, client: &mut Client<Meadow>) -> Result<()> {
+    let mut chosen = None;
+    ui.modal("Who will you be?", |ui| {
+        for (look, (name, coat)) in (1..).zip(LOOKS) {
+            chosen = ui.button(name).color(Color::hex(coat)).clicked().then_some(look).or(chosen);
+        }
+    });
+    Ok(chosen.map_or(Ok(()), |look| client.send(Order { wish: Wish::Choose(Choose { look }) }))?)
 }

@@ -30,6 +30,12 @@ impl Show {
         self.ends.insert(key, now);
     }
 
+    /// Lights a key for a moment, unless it is held.
+    pub fn flash(&mut self, key: Key, now: f32) {
+        let end = self.ends.entry(key).or_default();
+        *end = end.max(now + 0.1);
+    }
+
     /// How lit a key is: 1 while it is held, and then fading.
     pub fn light(&self, key: Key, now: f32) -> f32 {
         self.ends.get(&key).map_or(0.0, |end| ((end - now) / AFTERGLOW).exp().min(1.0))

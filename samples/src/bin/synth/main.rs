@@ -1,20 +1,24 @@
-//! Keys play a synth, its notes light up the sky, and the Konami code rewires both graphs while they run.
+//! Keys and a sequencer play a synth, its notes light up the sky, and the Konami code rewires both graphs while they run.
 
+mod desk;
 mod keyboard;
 mod keys;
 mod lens;
 mod lettering;
 mod scope;
 mod script;
+mod sequencer;
 mod show;
 mod sky;
 mod sparks;
 mod synth;
+#[cfg(test)]
+mod tests;
 
 use patchlight::Launch;
 use patchlight::prelude::*;
 
-const USAGE: &str = "usage: demo [FLAG...]
+const USAGE: &str = "usage: synth [FLAG...]
 
   --scripted           play a tune with no window, and write out/demo.png and out/demo.wav";
 
@@ -23,6 +27,8 @@ const CONTROLS: &str = "Patchlight demo
    W E   T Y U   O P                          the black keys
   A S D F G H J K L ;                         the white keys, from middle C
   Up Up Down Down Left Right Left Right B A   rewire the sound and the picture, and back
+  Space                                       run or stop the sequencer
+  F12                                         the inspector
   Ctrl+Q                                      quit
 ";
 
@@ -61,4 +67,5 @@ fn app() -> App<show::Show> {
         .layer("sky", sky::Sky::new())
         .layer("keyboard", keyboard::Keyboard)
         .layer("lens", lens::Lens)
+        .layer("desk", desk::Desk::new())
 }

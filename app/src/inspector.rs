@@ -1,0 +1,185 @@
+//! The inspector: a sheet over the lower part of the window, which F12 opens.
+
+mod cards;
+mod change;
+mod document;
+mod graphs;
+mod overview;
+mod readings;
+mod side;
+mod sight;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::Duration;
+
+use self::graphs::{Domain, GraphTab};
+pub(crate) use self::sight::{Sight, Subject};
+use crate::Result;
+use crate::input::{Input, Span};
+use crate::interface::LayerUi;
+use crate::render::{Frame, FrameLayer, Renderer};
+use crate::ui::{Anchor, Element, Role, Ui};
+
+const OWN_TABS: [&str; 4] = ["Frame", "Audio", "Game", "Log"];
+const TOGGLE: &str = "inspector";
+/// The share of the window's height that is under the tabs.
+const BODY: f32 = 0.6;
+const ZOOM: f32 = 0.85;
+const FRAMES_KEPT: usize = 240;
+
+/// Shows and edits the running game. F12 opens it.
+///
+/// ```no_run
+/// # fn draw(cx: &mut patchlight::Context, gravity: &mut f32) {
+/// cx.inspector.panel("Tuning", |ui| {
+///     ui.slider("Gravity", gravity, 0.0..=2000.0);
+/// });
+/// # }
+/// ```
+pub struct Inspector {
+    is_open: bool,
+    key: Input,
+    /// Made when it first opens.
+    sheet: Option<(LayerUi, Frame)>,
+    /// Whether widgets can be declared.
+    has_begun: bool,
+    tab: String,
+    /// The titles of the panels of this frame, or of the last one until this one's tabs are shown.
+    panels: Vec<String>,
+    graphs: [GraphTab; 2],
+    shows_boxes: bool,
+    is_timing: bool,
+    now: Duration,
+    /// In milliseconds.
+    frame_times: VecDeque<f32>,
+}
+
+impl Inspector {
+    /// Whether it shows.
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Opens or closes it, from the next frame on.
+    pub fn set_open(&mut self, is_open: bool) {
+        self.is_open = is_open;
+    }
+
+    /// Adds a tab for this frame. Call it in `update` or `draw`; `show` runs only while that tab is looked at.
+    pub fn panel(&mut self, title: &str, show: impl FnOnce(&mut Ui)) {
+        if let Some((own, _)) = self.sheet.as_mut().filter(|_| self.has_begun)
+            && !OWN_TABS.contains(&title)
+            && self.panels.iter().all(|other| other != title)
+        {
+            self.panels.push(title.into());
+            if self.tab == title {
+                body(&mut own.ui, title).scrolls(false, true).show(show);
+            }
+        }
+    }
+
+    pub(crate) fn new() -> Result<Self> {
+        let mut key = Input::new();
+        key.bind(TOGGLE, "F12")?;
+        Ok(Self {
+            is_open: false,
+            key,
+            sheet: None,
+            has_begun: false,
+            tab: OWN_TABS[0].into(),
+            panels: Vec::new(),
+            graphs: [Domain::Frame, Domain::Audio].map(GraphTab::new),
+            shows_boxes: false,
+            is_timing: false,
+            now: Duration::ZERO,
+            frame_times: VecDeque::new(),
+        })
+    }
+
+    pub(crate) fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
+        let ui = self.sheet.as_mut().filter(|_| self.is_open).and_then(|sheet| sheet.0.input());
+        [&mut self.key].into_iter().chain(ui)
+    }
+
+    pub(crate) fn ui(&mut self) -> Option<&mut LayerUi> {
+        self.sheet.as_mut().filter(|_| self.is_open).map(|sheet| &mut sheet.0)
+    }
+
+    /// Says whether it is open in this frame.
+    pub(crate) fn begin(&mut self, now: Duration, renderer: &mut Renderer) -> bool {
+        self.key.show(Span::Frame);
+        self.is_open ^= self.key.pressed(TOGGLE);
+        self.key.clear(Span::Frame);
+        self.key.clear(Span::Tick);
+        let delta = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        self.frame_times.drain(..self.frame_times.len().saturating_sub(FRAMES_KEPT - 1));
+        self.frame_times.push_back(1e3 * delta.as_secs_f32());
+        if self.is_timing != (self.is_open && self.tab == OWN_TABS[0]) {
+            self.is_timing = !self.is_timing;
+            renderer.set_timing(self.is_timing);
+        }
+        self.is_open
+    }
+
+    /// Whether it has left something in the game that has to go when it closes.
+    pub(crate) fn has_traces(&self) -> bool {
+        self.graphs.iter().any(GraphTab::has_taps)
+    }
+
+    pub(crate) fn show(&mut self, sight: &mut Sight<'_>) {
+        if !self.is_open || self.tab != OWN_TABS[1] {
+            self.graphs[1].leave(sight);
+        }
+        if !self.is_open {
+            return;
+        }
+        let (own, _) = self.sheet.get_or_insert_with(|| {
+            let mut frame = Frame::new();
+            let mut own = LayerUi::new(&mut frame, sight.fonts, sight.window);
+            own.ui.set_takes_keys(false);
+            own.ui.set_zoom(ZOOM);
+            (own, frame)
+        });
+        own.open(sight.window, self.frame_times.back().map_or(0.0, |time| time / 1e3));
+        self.has_begun = true;
+        let ui = &mut own.ui;
+        if self.shows_boxes {
+            overview::boxes(ui, sight);
+        }
+        let titles = Vec::from_iter(OWN_TABS.map(String::from).into_iter().chain(self.panels.drain(..)));
+        let mut chosen = titles.iter().position(|title| *title == self.tab).unwrap_or(0);
+        let (size, color) = (ui.size(), ui.theme().surface);
+        let bar = ui.row().anchor(Anchor::BOTTOM_LEFT).offset([0.0, -(BODY * size.y).floor()]).width(size.x);
+        bar.fill(color).padding([10.0, 4.0]).show(|ui| _ = ui.tabs(&mut chosen, &titles));
+        self.tab.clone_from(&titles[chosen]);
+        if chosen < OWN_TABS.len() {
+            body(ui, &self.tab).show(|ui| match chosen {
+                0 | 1 => self.graphs[chosen].show(ui, sight, self.now),
+                2 => overview::game(ui, sight, self.frame_times.make_contiguous(), &mut self.shows_boxes),
+                _ => overview::log(ui),
+            });
+        }
+    }
+
+    /// Gives what there is to draw.
+    pub(crate) fn finish(&mut self) -> Result<Option<FrameLayer<'_>>> {
+        let has_begun = std::mem::take(&mut self.has_begun);
+        let Some((own, frame)) = self.sheet.as_mut().filter(|_| has_begun) else { return Ok(None) };
+        own.finish("inspector", false, frame)?;
+        // No layer's label starts so.
+        Ok(Some(FrameLayer::new("#inspector", frame)))
+    }
+}
+
+fn body<'a>(ui: &'a mut Ui, title: &str) -> Element<'a> {
+    let (size, color) = (ui.size(), ui.theme().surface);
+    let body = ui.element(Role::Group, title).anchor(Anchor::BOTTOM_LEFT);
+    body.size(size.x, (BODY * size.y).floor()).fill(color).padding(10.0).gap(8.0).clip()
+}
+
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector").field("is_open", &self.is_open).finish_non_exhaustive()
+    }
+}

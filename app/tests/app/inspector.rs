@@ -1,0 +1,201 @@
+//! The inspector, worked with the mouse and the keys.
+
+use std::fs;
+
+use patchlight::audio::Library;
+use patchlight::prelude::*;
+use tempfile::TempDir;
+
+const FRAME: &str = r#"# Two colours.
+kind = "render"
+output = "shown"
+
+[nodes]
+red = { type = "shader", path = "fill.wgsl", params = { color = [1, 0, 0, 1] } }
+green = { type = "shader", path = "fill.wgsl", params = { color = [0, 1, 0, 1] } }
+shown = { type = "shader", path = "copy.wgsl", inputs = { source = "red" } } # the last pass
+"#;
+
+const PATCH: &str = r#"kind = "audio"
+output = "level"
+
+[nodes.low]
+type = "sine"
+freq = 200
+
+[nodes.high]
+type = "sine"
+freq = 800
+
+# Not too loud.
+[nodes.level]
+type = "gain"
+input = "low"   # the tone
+gain = 0.5
+"#;
+
+/// Its state counts the presses of `W` and the frames in which its panel showed.
+struct Show;
+
+impl Layer<[u32; 2]> for Show {
+    fn enter(&mut self, cx: &mut Context<[u32; 2]>) -> Result<()> {
+        *cx.frame = Frame::load(&cx.assets.files(), "frame.toml")?;
+        Ok(cx.audio.replace(Library::new().load(&cx.assets.files(), "patch.toml")?)?)
+    }
+
+    fn update(&mut self, cx: &mut Context<[u32; 2]>) -> Result<()> {
+        cx.game[0] += u32::from(cx.input.went_down(Button::W));
+        cx.inspector.panel("Mine", |_| cx.game[1] += 1);
+        Ok(())
+    }
+}
+
+type Test = Headless<[u32; 2]>;
+
+fn open(patch: Patch) -> Result<(TempDir, Test)> {
+    let folder = tempfile::tempdir()?;
+    let shader =
+        |color| format!("@fragment fn main(pixel: Pixel) -> @location(0) vec4f {{ return {color}; }}");
+    let (fill, copy) = (shader("params.color"), shader("textureSample(source, linear_sampler, pixel.uv)"));
+    for (name, text) in
+        [("frame.toml", FRAME), ("patch.toml", PATCH), ("fill.wgsl", &fill), ("copy.wgsl", &copy)]
+    {
+        fs::write(folder.path().join(name), text)?;
+    }
+    let app = App::new("Test", [0; 2]).assets(Files::folder(folder.path())).patch(patch).layer("show", Show);
+    let mut test = app.size(1280, 900).headless()?;
+    test.set_frame_rate(20)?;
+    test.set_scale_factor(0.5)?;
+    test.step(1)?;
+    test.tap(Button::F12);
+    test.step(2).map(|()| (folder, test))
+}
+
+fn drag(test: &mut Test, output: &str, input: &str) -> Result<()> {
+    let ui = test.ui("inspector")?;
+    let (from, to) = (ui.locate(Role::Custom("output"), output)?, ui.locate(Role::Custom("input"), input)?);
+    test.point_at(from);
+    test.press(Button::MOUSE_LEFT);
+    test.step(1)?;
+    test.point_at(to);
+    test.step(1)?;
+    test.release(Button::MOUSE_LEFT);
+    test.step(2)
+}
+
+fn click(test: &mut Test, role: Role, label: &str) -> Result<()> {
+    test.click(role, label).and_then(|()| test.step(2))
+}
+
+fn enter(test: &mut Test, field: &str, text: &str) -> Result<()> {
+    test.focus(Role::TextField, field)?;
+    test.step(1)?;
+    test.press(Button::LEFT_CTRL);
+    test.tap(Button::A);
+    test.release(Button::LEFT_CTRL);
+    test.type_text(text);
+    test.tap(Button::ENTER);
+    test.step(2)
+}
+
+fn color(test: &mut Test) -> Result<Option<[u8; 4]>> {
+    Ok(test.picture()?.pixel(5, 5))
+}
+
+/// To the nearest 50 Hz, over the next tenth of a second.
+fn pitch(test: &mut Test) -> Result<usize> {
+    test.step(2)?;
+    let left = Vec::from_iter(test.sound().iter().rev().step_by(2).take(4800));
+    Ok((left.windows(2).filter(|pair| *pair[0] <= 0.0 && *pair[1] > 0.0).count() + 2) / 5 * 50)
+}
+
+#[test]
+fn a_rewired_pass_shows_in_the_picture_and_in_the_saved_file() -> Result<()> {
+    let (folder, mut test) = open(Patch::new())?;
+    assert_eq!(color(&mut test)?, Some([255, 0, 0, 255]));
+    assert_eq!(test.widget(Role::Custom("node"), "green")?.value(), "culled: not shown");
+    drag(&mut test, "green.out", "shown.source")?;
+    assert_eq!(color(&mut test)?, Some([0, 255, 0, 255]));
+    let small = test.renderer().thumbnails(&["show/red", "show/green"], [4, 4])?;
+    assert_eq!(
+        Vec::from_iter(small.iter().map(|it| it.as_ref()?.pixel(1, 1))),
+        [None, Some([0, 255, 0, 255])]
+    );
+    click(&mut test, Role::Button, "Save")?;
+    let saved = FRAME.replace(r#"source = "red""#, r#"source = "green""#);
+    assert_eq!(fs::read_to_string(folder.path().join("frame.toml"))?, saved);
+
+    drag(&mut test, "shown.out", "shown.source")?;
+    assert!(test.ui("inspector")?.widgets().any(|widget| widget.label().contains("cycle")));
+    click(&mut test, Role::Button, "Undo")?;
+    assert_eq!(color(&mut test)?, Some([255, 0, 0, 255]));
+
+    fs::write(folder.path().join("frame.toml"), "# another editor's work")?;
+    click(&mut test, Role::Button, "Save")?;
+    assert_eq!(fs::read_to_string(folder.path().join("frame.toml"))?, "# another editor's work");
+    Ok(())
+}
+
+#[test]
+fn cables_numbers_and_nodes_show_in_the_sound_and_in_the_saved_file() -> Result<()> {
+    let (folder, mut test) = open(Patch::new())?;
+    click(&mut test, Role::Tab, "Audio")?;
+    assert_eq!(pitch(&mut test)?, 200);
+    assert_eq!(test.widget(Role::Custom("node"), "level")?.value(), "peak 0.500");
+    drag(&mut test, "high.out", "level.input")?;
+    assert_eq!(pitch(&mut test)?, 800);
+    click(&mut test, Role::Custom("node"), "high")?;
+    enter(&mut test, "freq", "600")?;
+    assert_eq!(pitch(&mut test)?, 600);
+    click(&mut test, Role::Button, "Save")?;
+    let saved = PATCH.replace(r#""low" "#, r#""high" "#).replace("800", "600");
+    assert_eq!(fs::read_to_string(folder.path().join("patch.toml"))?, saved);
+
+    for (field, text) in [("New node", "third"), ("Of type", "sine"), ("With keys", "freq = 350")] {
+        enter(&mut test, field, text)?;
+    }
+    click(&mut test, Role::Button, "Add")?;
+    drag(&mut test, "third.out", "level.input")?;
+    assert_eq!(pitch(&mut test)?, 350);
+    click(&mut test, Role::Custom("node"), "level")?;
+    click(&mut test, Role::Button, "Remove")?;
+    assert_eq!(pitch(&mut test)?, 350);
+    assert!(test.sound().iter().rev().take(4800).any(|&sample| sample > 0.99));
+    for _ in 0..3 {
+        click(&mut test, Role::Button, "Undo")?;
+    }
+    assert_eq!(pitch(&mut test)?, 600);
+    assert!(!test.widget(Role::Button, "Save")?.is_enabled());
+    Ok(())
+}
+
+#[test]
+fn a_patch_from_code_is_edited_and_put_back() -> Result<()> {
+    let patch = Patch::new();
+    let freq = patch.param("freq", 1000.0);
+    patch.output(patch.sine(freq).named("tone").lowpass(9000.0, 0.7).highpass(20.0, 0.7) * 8.0);
+    let (_folder, mut test) = open(patch)?;
+    click(&mut test, Role::Tab, "Audio")?;
+    click(&mut test, Role::Custom("node"), "freq")?;
+    enter(&mut test, "value", "1500")?;
+    assert_eq!(pitch(&mut test)?, 1500);
+    click(&mut test, Role::Button, "Undo")?;
+    assert_eq!(pitch(&mut test)?, 1000);
+    Ok(())
+}
+
+#[test]
+fn the_game_keeps_its_keys_and_a_panel_runs_only_while_it_is_looked_at() -> Result<()> {
+    let (_folder, mut test) = open(Patch::new())?;
+    test.tap(Button::W);
+    for tab in ["Game", "Log"] {
+        click(&mut test, Role::Tab, tab)?;
+    }
+    assert_eq!(*test.game(), [1, 0]);
+    click(&mut test, Role::Tab, "Mine")?;
+    test.tap(Button::F12);
+    test.step(3)?;
+    assert_eq!(*test.game(), [1, 3]);
+    assert_eq!(test.picture()?.pixel(300, 440), Some([255, 0, 0, 255]));
+    Ok(())
+}

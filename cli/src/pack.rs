@@ -1,0 +1,124 @@
+//! `pack`.
+
+use std::env::consts::{ARCH, OS};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::Value;
+
+use crate::arguments::Pack;
+use crate::failure::{Failure, Outcome, at};
+use crate::notices::{self, text};
+
+const NOTICES: &str = "LICENSES.txt";
+
+pub fn pack(arguments: &Pack) -> Outcome<String> {
+    let start = arguments.project.as_deref().unwrap_or(Path::new("."));
+    let start = fs::canonicalize(start).map_err(at(start))?;
+    let root = start.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
+    let root = root.ok_or_else(|| Failure::Input(format!("{} is in no Cargo package", start.display())))?;
+    let own = cargo(root, &["metadata", "--format-version=1", "--no-deps"])?.pop().unwrap_or_default();
+    let package =
+        list(&own["packages"]).iter().find(|it| Path::new(text(&it["manifest_path"])).parent() == Some(root));
+    let package = package.ok_or_else(|| {
+        Failure::Input(format!("{} is a workspace; name the game's folder", root.display()))
+    })?;
+    let program = program(package, arguments.bin.as_deref())?;
+
+    // Players get every default feature but the inspector.
+    let features = Vec::from_iter(
+        list(&package["features"]["default"]).iter().map(text).filter(|&it| it != "inspector"),
+    )
+    .join(",");
+    let features = ["--no-default-features", "--features", &features];
+    let build = ["build", "--release", "--message-format=json-render-diagnostics", "--bin", program];
+    let built = cargo(root, &[&build[..], &features].concat())?;
+    let executable = built.iter().rev().find_map(|message| message["executable"].as_str()).map(Path::new);
+    let executable = executable.ok_or_else(|| Failure::Input("cargo built no program".into()))?;
+    let all = cargo(
+        root,
+        &[&["metadata", "--format-version=1", "--filter-platform=host-tuple"][..], &features].concat(),
+    )?
+    .pop()
+    .unwrap_or_default();
+    let used = list(&all["packages"])
+        .iter()
+        .filter(|it| built.iter().any(|message| message["package_id"] == it["id"]));
+
+    let name = format!("{program}-{}-{OS}-{ARCH}", text(&package["version"]));
+    let output = arguments.output.clone().unwrap_or_else(|| root.join("dist"));
+    let (folder, archive) = (output.join(&name), output.join(format!("{name}.tar.gz")));
+    let assets = root.join("assets");
+    if std::path::absolute(&output)?.starts_with(&assets) {
+        return Err(Failure::Usage("the output cannot be among the assets".into()));
+    } else if folder.join(NOTICES).is_file() {
+        fs::remove_dir_all(&folder).map_err(at(&folder))?;
+    } else if folder.exists() {
+        return Err(Failure::Input(format!("{} is there already, and is no earlier pack", folder.display())));
+    }
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(folder.join(NOTICES), notices::gather(used)))
+        .map_err(at(&folder))?;
+    copy(executable, &folder.join(executable.file_name().unwrap_or_default()))?;
+    if assets.is_dir() {
+        copy(&assets, &folder.join("assets"))?;
+    }
+    patchlight_files::save(&archive, |file| compress(&folder, &name, file))?;
+    Ok(format!("{}\n{}\n", folder.display(), archive.display()))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Gives the JSON that it prints. Its progress and errors go to the user.
+fn cargo(folder: &Path, arguments: &[&str]) -> Outcome<Vec<Value>> {
+    let program = PathBuf::from(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let done = Command::new(&program)
+        .args(arguments)
+        .current_dir(folder)
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(at(&program))?;
+    match done.status.success() {
+        true => {
+            Ok(String::from_utf8_lossy(&done.stdout).lines().filter_map(|line| line.parse().ok()).collect())
+        }
+        false => Err(Failure::Input(format!("`cargo {}` failed", arguments[0]))),
+    }
+}
+
+fn program<'a>(package: &'a Value, wanted: Option<&'a str>) -> Outcome<&'a str> {
+    let programs = list(&package["targets"]).iter().filter(|target| target["kind"][0] == "bin");
+    let programs = Vec::from_iter(programs.map(|target| text(&target["name"])));
+    match (wanted.or(package["default_run"].as_str()), programs.as_slice()) {
+        (Some(name), _) | (None, &[name]) => Ok(name),
+        (None, []) => Err(Failure::Input("the package has no program".into())),
+        (None, _) => Err(Failure::Usage(format!("choose a program with --bin: {}", programs.join(", ")))),
+    }
+}
+
+/// Follows links, and leaves out hidden files.
+fn copy(from: &Path, to: &Path) -> Outcome {
+    if !from.is_dir() {
+        return fs::copy(from, to).map(drop).map_err(at(from));
+    }
+    fs::create_dir(to).map_err(at(to))?;
+    for entry in fs::read_dir(from).map_err(at(from))? {
+        let name = entry.map_err(at(from))?.file_name();
+        if !name.as_encoded_bytes().starts_with(b".") {
+            copy(&from.join(&name), &to.join(&name))?;
+        }
+    }
+    Ok(())
+}
+
+fn compress(folder: &Path, name: &str, file: impl io::Write) -> io::Result<()> {
+    let mut archive = tar::Builder::new(GzEncoder::new(file, Compression::default()));
+    archive.mode(tar::HeaderMode::Deterministic);
+    archive.append_dir_all(name, folder)?;
+    archive.into_inner()?.finish().map(drop)
+}

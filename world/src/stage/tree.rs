@@ -1,0 +1,111 @@
+//! The inspector's tab of entities and their fields.
+
+use std::collections::HashSet;
+
+use hecs::Entity;
+use patchlight::ui::{Size, Ui};
+use patchlight_files::{Table, Text};
+
+use crate::value::{Kind, Origin, Reading};
+use crate::{Error, Meta, Result, Value, World};
+
+#[derive(Default)]
+pub(super) struct Tree {
+    /// Roots start open, and the others closed.
+    toggled: HashSet<Entity>,
+    selected: Option<Entity>,
+    /// The field that is being typed in, and its text.
+    typing: Option<(String, String)>,
+    /// Entities, fields and values in TOML.
+    unsaved: Vec<(Entity, String, String)>,
+    trouble: String,
+}
+
+impl Tree {
+    pub fn show(&mut self, ui: &mut Ui, world: &mut World, debug: &mut bool) {
+        self.unsaved.retain(|edit| world.contains(edit.0));
+        ui.row().show(|ui| {
+            if ui.button("Save to the scene").enabled(!self.unsaved.is_empty()).clicked() {
+                let refused = self
+                    .unsaved
+                    .drain(..)
+                    .filter_map(|(entity, field, value)| world.write_override(entity, &field, &value).err());
+                self.trouble = Vec::from_iter(refused.map(|error| error.to_string())).join("\n");
+            }
+            ui.checkbox("Show the colliders", debug);
+            let warning = ui.theme().warning;
+            ui.note(&self.trouble).color(warning);
+        });
+        ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
+            let rows = self.rows(world);
+            let height = ui.theme().control_height;
+            let list = ui.list("Entities", rows.len(), height, |ui, index| {
+                let (entity, depth, mark) = rows[index];
+                if ui
+                    .key(entity)
+                    .option(format!("{mark}{}", world.name(entity)), self.selected == Some(entity))
+                    .margin([16.0 * depth, 0.0, 0.0, 0.0])
+                    .clicked()
+                {
+                    (self.selected, self.typing) = (Some(entity), None);
+                    _ = self.toggled.remove(&entity) || self.toggled.insert(entity);
+                }
+            });
+            list.size(300.0, Size::GROW);
+            ui.scroll().size(Size::GROW, Size::GROW).gap(4.0).show(|ui| self.fields(ui, world));
+        });
+    }
+
+    /// Each with its depth, and a mark if it hides children.
+    fn rows(&self, world: &World) -> Vec<(Entity, f32, &'static str)> {
+        let roots = world.entities().into_iter().filter(|&entity| world.parent(entity).is_none());
+        let (mut rows, mut waiting) = (Vec::new(), Vec::from_iter(roots.rev().map(|entity| (entity, 0.0))));
+        while let Some((entity, depth)) = waiting.pop() {
+            let children = world.get::<Meta>(entity).map(|meta| meta.children().to_vec()).unwrap_or_default();
+            let is_open = (depth == 0.0) != self.toggled.contains(&entity);
+            rows.push((entity, depth, if is_open || children.is_empty() { "" } else { "+ " }));
+            waiting.extend(children.into_iter().rev().filter(|_| is_open).map(|child| (child, depth + 1.0)));
+        }
+        rows
+    }
+
+    fn fields(&mut self, ui: &mut Ui, world: &mut World) {
+        let Some(entity) = self.selected.filter(|&entity| world.contains(entity)) else { return };
+        let whole = world
+            .components(entity)
+            .into_iter()
+            .rev()
+            .filter_map(|name| Some((name.to_owned(), world.field(entity, name).ok()?)));
+        let mut waiting: Vec<(String, Value)> = whole.collect();
+        while let Some((field, value)) = waiting.pop() {
+            if let Kind::Table(entries) = value.kind {
+                waiting
+                    .extend(entries.into_iter().rev().map(|(key, value)| (format!("{field}.{key}"), value)));
+                continue;
+            }
+            let typed = self.typing.take_if(|typing| typing.0 == field);
+            let mut text = typed.map_or_else(|| value.to_string(), |typing| typing.1);
+            // These are written from the place of a file, which a field has not.
+            let is_fixed = matches!(value.kind, Kind::Link(_) | Kind::Path(_));
+            let mut theme = *ui.theme();
+            theme.label_width = 320.0;
+            let (is_submitted, has_focus) = ui.themed(theme, |ui| {
+                let line = ui.text_field(&field, &mut text).enabled(!is_fixed);
+                (line.submitted(), line.has_focus())
+            });
+            if is_submitted {
+                let outcome = parse(&text).and_then(|value| world.set_field(entity, &field, value));
+                self.unsaved.extend(outcome.is_ok().then_some((entity, field, text)));
+                self.trouble = outcome.err().map(|error| error.to_string()).unwrap_or_default();
+            } else if has_focus {
+                self.typing = Some((field, text));
+            }
+        }
+    }
+}
+
+fn parse(text: &str) -> Result<Value> {
+    let table = Table::parse(&Text::new("the field", &format!("value = {text}")))?;
+    let link = &mut |_: &str, _: &_| Err(Error::new("a link cannot be typed here"));
+    Reading { origin: Origin::File, link }.value(table.require("value")?)
+}
