@@ -1,5 +1,5 @@
 //! Translates the schema of the sample `online`.
 
 fn main() -> Result<(), patchlight_schema::Error> {
-    patchlight_schema::compile("src/bin/online/game.fbs")
+    patchlight_schema::compile("../cli/templates/online/src/game.fbs")
 }

@@ -53,7 +53,6 @@ pub struct Context<'a, Game: 'static = ()> {
     /// The window, or what stands for it in a headless run.
     pub window: &'a mut Window,
     /// The inspector, to add panels to.
-    #[cfg(feature = "inspector")]
     pub inspector: &'a mut crate::Inspector,
     pub(crate) bindings: &'a mut PlayerBindings,
     pub(crate) quitting: &'a mut bool,

@@ -4,6 +4,9 @@ mod cards;
 mod change;
 mod document;
 mod graphs;
+mod in_code;
+#[cfg(feature = "net")]
+mod network;
 mod overview;
 mod readings;
 mod side;
@@ -28,7 +31,7 @@ const BODY: f32 = 0.6;
 const ZOOM: f32 = 0.85;
 const FRAMES_KEPT: usize = 240;
 
-/// Shows and edits the running game. F12 opens it.
+/// Shows and edits the running game. F12 opens it. Without the cargo feature `inspector`, its methods do nothing.
 ///
 /// ```no_run
 /// # fn draw(cx: &mut patchlight::Context, gravity: &mut f32) {
@@ -53,6 +56,8 @@ pub struct Inspector {
     now: Duration,
     /// In milliseconds.
     frame_times: VecDeque<f32>,
+    #[cfg(feature = "net")]
+    traffic: network::History,
 }
 
 impl Inspector {
@@ -94,6 +99,8 @@ impl Inspector {
             is_timing: false,
             now: Duration::ZERO,
             frame_times: VecDeque::new(),
+            #[cfg(feature = "net")]
+            traffic: VecDeque::new(),
         })
     }
 

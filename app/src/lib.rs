@@ -104,7 +104,6 @@ pub use context::Context;
 pub use error::{Error, Result};
 pub use events::{Events, Message, Sent, Subscribed, Subscription};
 pub use headless::Headless;
-#[cfg(feature = "inspector")]
 pub use inspector::Inspector;
 pub use launch::Launch;
 pub use layer::Layer;

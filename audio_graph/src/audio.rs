@@ -20,7 +20,7 @@ use crate::patch::Draft;
 use crate::program::{Blueprint, Carry, Program};
 use crate::sender::Outbox;
 use crate::tap::Ring;
-use crate::{Connection, DeviceSettings, Engine, Error, Fault, Patch, Result, Sender, Tap};
+use crate::{Connection, DeviceSettings, Engine, Error, Fault, Outlet, Patch, Result, Sender, Tap};
 
 /// The sample rates that an engine can have.
 pub const RATES: RangeInclusive<u32> = 4_000..=768_000;
@@ -37,7 +37,7 @@ pub struct Audio {
     sender: Sender,
     draft: Arc<Draft>,
     editor: Editor,
-    taps: Vec<(String, Arc<Ring>)>,
+    taps: Vec<(Outlet, Arc<Ring>)>,
     crossfade: Duration,
     changes: Producer<Box<Change>>,
     spent_changes: Consumer<Box<Change>>,
@@ -163,41 +163,43 @@ impl Audio {
         self.replace(patch)
     }
 
-    /// Whether a node has a [tap](Self::tap).
-    pub fn is_tapped(&self, node: &str) -> bool {
-        self.taps.iter().any(|tap| tap.0 == node)
-    }
-
     /// Sets how long the crossfade of an edit takes, up to a minute. It starts at 10 ms. Edits wait for each other.
     pub fn set_crossfade(&mut self, time: Duration) {
         self.crossfade = time.min(Duration::from_secs(60));
     }
 
-    /// Starts watching the first outlet of a named node outside any voice, which then runs even if nothing else reads it.
+    /// Starts watching an [`Outlet`] outside any voice, whose node then runs even if nothing else reads it.
     ///
-    /// The tap follows the name through edits, and shows the patch's output while no node bears it. It lasts until
-    /// [`Audio::untap`].
-    pub fn tap(&mut self, node: &str) -> Result<Tap> {
-        self.draft.find(node)?;
-        let known = self.taps.iter().find(|tap| tap.0 == node).map(|tap| tap.1.clone());
+    /// The tap follows the name or the id through edits, and shows the patch's output while no node bears it. It lasts
+    /// until [`Audio::untap`].
+    pub fn tap(&mut self, outlet: impl Into<Outlet>) -> Result<Tap> {
+        let outlet = outlet.into();
+        self.draft.locate(&outlet)?;
+        let known = self.taps.iter().find(|tap| tap.0 == outlet).map(|tap| tap.1.clone());
         let tap = Tap { ring: known.clone().unwrap_or_else(|| Arc::new(Ring::new())), rate: self.rate() };
         if known.is_none() {
-            let taps = self.taps.iter().cloned().chain([(node.into(), tap.ring.clone())]).collect();
+            let taps = self.taps.iter().cloned().chain([(outlet, tap.ring.clone())]).collect();
             self.commit(Draft::clone(&self.draft), taps)?;
         }
         Ok(tap)
     }
 
-    /// Stops watching a node. Its taps keep their last samples.
-    pub fn untap(&mut self, node: &str) -> Result<()> {
-        if !self.is_tapped(node) {
-            let hint = patchlight_files::suggestion(node, self.taps.iter().map(|tap| &tap.0));
-            return Err(Error::Invalid(format!("there is no tap on `{node}`{hint}")));
+    /// Whether an outlet has a [tap](Self::tap).
+    pub fn is_tapped(&self, outlet: impl Into<Outlet>) -> bool {
+        let outlet = outlet.into();
+        self.taps.iter().any(|tap| tap.0 == outlet)
+    }
+
+    /// Stops watching an outlet. Its taps keep their last samples.
+    pub fn untap(&mut self, outlet: impl Into<Outlet>) -> Result<()> {
+        let outlet = outlet.into();
+        let others = Vec::from_iter(self.taps.iter().filter(|tap| tap.0 != outlet).cloned());
+        if others.len() == self.taps.len() {
+            let names = others.iter().map(|tap| tap.0.to_string());
+            let hint = patchlight_files::suggestion(&outlet.to_string(), names);
+            return Err(Error::Invalid(format!("there is no tap on `{outlet}`{hint}")));
         }
-        self.commit(
-            Draft::clone(&self.draft),
-            self.taps.iter().filter(|tap| tap.0 != node).cloned().collect(),
-        )
+        self.commit(Draft::clone(&self.draft), others)
     }
 
     /// The device that is playing, or why there is none. A lost device is reopened, so the answer can change.
@@ -242,10 +244,10 @@ impl Audio {
         }
     }
 
-    fn commit(&mut self, mut draft: Draft, taps: Vec<(String, Arc<Ring>)>) -> Result<()> {
+    fn commit(&mut self, mut draft: Draft, taps: Vec<(Outlet, Arc<Ring>)>) -> Result<()> {
         self.collect();
-        let names: Vec<String> = taps.iter().map(|tap| tap.0.clone()).collect();
-        let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &names)?);
+        let outlets = Vec::from_iter(taps.iter().map(|tap| tap.0.clone()));
+        let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &outlets)?);
         if self.changes_out == CHANGE_LIMIT {
             return Err(Error::Full);
         }

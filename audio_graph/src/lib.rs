@@ -85,7 +85,7 @@ pub use library::{Library, Listing, Settings};
 pub use midi::MidiPort;
 pub use midi::{MidiFile, MidiRoutes};
 pub use nest::Nest;
-pub use patch::{Feed, Feedback, Patch, Signal, Voice};
+pub use patch::{Feed, Feedback, Outlet, Patch, Signal, Voice};
 pub use patchlight_files::Files;
 pub use play::{Play, SoundGroup};
 pub use playback::Playback;

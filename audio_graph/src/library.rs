@@ -15,7 +15,7 @@ pub use self::settings::{Listing, Settings};
 use crate::arithmetic::Mix;
 use crate::patch::{Draft, NOMINAL_RATE, sheet};
 use crate::unit::{Dsp, Sheet, Unit, types};
-use crate::{IntoNode, Patch, Result};
+use crate::{IntoNode, Patch, Result, Signal};
 
 /// The node types that patch files can use. Add your own to the built-in ones.
 ///
@@ -92,6 +92,26 @@ impl Library {
         let mut draft = Draft::new(plug_in(self.registry.load(files, &path)?)?);
         draft.file = Some(std::sync::Arc::new((self.clone(), files.clone(), path.as_ref().into())));
         Ok(draft.into())
+    }
+
+    /// Adds a patch file to a patch in code, as a subgraph. Feed its `[inputs]` with [`Signal::with`].
+    ///
+    /// ```
+    /// # use patchlight_audio::*;
+    /// let text = "kind = 'audio'\noutput = 'a'\ninputs.dry = {}\nnodes.a = { type = 'gain', input = 'dry', gain = 3 }";
+    /// let (patch, files) = (Patch::new(), Files::embedded([("louder.toml", text)]));
+    /// patch.output(Library::new().include(&patch, "louder", &files, "louder.toml").with("dry", 0.25));
+    /// assert_eq!(Audio::detached(patch, 44_100)?.1.render(1), [0.75]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn include<'p>(
+        &self,
+        patch: &'p Patch,
+        name: &str,
+        files: &Files,
+        path: impl AsRef<Path>,
+    ) -> Signal<'p> {
+        patch.signal_from(|draft| Ok((draft.include(name, self.registry.load(files, path)?)?, 0)))
     }
 
     /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.

@@ -3,6 +3,7 @@
 mod draft;
 mod feed;
 mod operators;
+mod outlet;
 mod signal;
 mod voice;
 
@@ -13,6 +14,7 @@ use patchlight_graph::{Input, Node, Plan};
 
 pub(crate) use self::draft::{Draft, NOMINAL_RATE, sheet};
 pub use self::feed::Feed;
+pub use self::outlet::Outlet;
 pub use self::signal::{Feedback, Signal};
 pub use self::voice::Voice;
 pub(crate) use self::voice::{IMPORT_MARK, instrument_node};
@@ -68,9 +70,9 @@ impl Patch {
         self.signal_from(|draft| draft.source(feed.into()))
     }
 
-    /// The node with this name, to read from or to change.
-    pub fn node(&self, name: &str) -> Signal<'_> {
-        self.signal_from(|draft| Ok((draft.find(name)?, 0)))
+    /// The node with this name, to read from or to change. Any other [`Outlet`] will do too.
+    pub fn node(&self, name: impl Into<Outlet>) -> Signal<'_> {
+        self.signal_from(|draft| draft.locate(&name.into()))
     }
 
     /// A signal that will be what is given to [`Feedback::close`], one sample later.

@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use foldhash::HashMap;
 use patchlight_graph::{Class, Edit, Input, Node, NodeId, NodeType, Output, PortType};
 
 use crate::dsp::{Channels, Kernel, Prototype};
-use crate::{Inlet, LaneNode, SliceNode, Spec, Voicing};
+use crate::{Inlet, LaneNode, Result, SliceNode, Spec, Voicing};
 
 /// The only type of port. A value's class is its number of channels.
 pub(crate) const SIGNAL: PortType = PortType::new("a signal");
@@ -143,6 +144,29 @@ impl Code {
             Self::Slices(prototype) => prototype.describe(rate as f32),
         }
     }
+}
+
+/// Describes every node for this rate, since latencies and least delays are counted in samples.
+pub(crate) fn retime(graph: &mut Edit<Unit>, rate: u32) -> Result<()> {
+    let mut retimed = HashMap::default();
+    for id in graph.nodes().map(|node| node.id()).collect::<Vec<_>>() {
+        if let Some(Unit::Dsp(dsp)) = graph.payload(id)
+            && dsp.rate != rate
+        {
+            // The old node is kept beside the new, so that its address is not used again meanwhile.
+            let (_, node) = retimed
+                .entry(Arc::as_ptr(dsp))
+                .or_insert_with(|| (dsp.clone(), dsp.at_rate(rate).into_node()));
+            retype(graph, id, node.clone())?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn retype(graph: &mut Edit<Unit>, id: NodeId, node: Node<Unit>) -> Result<()> {
+    let old = graph.node(id)?;
+    let node = old.location().into_iter().fold(node.detail(old.detail()), Node::at);
+    Ok(graph.replace(id, node)?)
 }
 
 fn input(inlet: &Inlet) -> Input {

@@ -20,8 +20,8 @@ const GAME: Sources = sources!("../templates/game/", "": ["src/main.rs", "assets
 const SYNTH: Sources =
     sources!("../templates/synth/", "": ["src/main.rs", "assets/patch.toml", "assets/voice.toml"]);
 const ONLINE: Sources = sources!(
-    "../../samples/src/bin/online/",
-    "src/": ["field.rs", "game.fbs", "game.rs", "main.rs", "meadow.toml", "panels.rs", "scenery.rs", "tests.rs"]
+    "../templates/online/src/",
+    "src/": ["field.rs", "game.fbs", "game.rs", "main.rs", "meadow.toml", "panels.rs", "run.txt", "scenery.rs", "tests.rs"]
 );
 const BUILD: &str = "fn main() -> Result<(), patchlight_schema::Error> {\n    patchlight_schema::compile(\"src/game.fbs\")\n}\n";
 
@@ -51,7 +51,7 @@ pub fn new(arguments: &New) -> Outcome<String> {
         Template::Game => (GAME, format!("patchlight = {{ {} }}", source("app"))),
         Template::Synth => (SYNTH, format!("patchlight = {{ {} }}", source("app"))),
         Template::Online => {
-            let text = include_str!("../templates/online.toml.in");
+            let text = include_str!("../templates/online/dependencies.toml.in");
             (
                 ONLINE,
                 ["app", "world", "schema"].iter().fold(text.trim().into(), |text: String, it| {

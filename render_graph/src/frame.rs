@@ -6,6 +6,7 @@ mod file;
 mod handle;
 mod layer;
 mod node_types;
+mod params;
 mod payload;
 mod programs;
 mod recipes;
@@ -16,7 +17,7 @@ mod wiring;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use patchlight_files::{Files, suggestion};
+use patchlight_files::Files;
 use patchlight_graph::Plan;
 
 pub(crate) use self::compiled::Compiled;
@@ -27,7 +28,7 @@ use self::payload::Payload;
 use self::stack::Purpose;
 pub(crate) use self::stack::Stack;
 use crate::renderable::{Entry, Param, fresh_stamp};
-use crate::{Error, ParamValue, Renderable, Result};
+use crate::{ParamValue, Renderable, Result};
 
 /// The name by which a layer reads all that lies under it.
 const BELOW: &str = "below";
@@ -121,6 +122,12 @@ impl Frame {
         self.edition = fresh_stamp();
     }
 
+    /// Undoes [`Frame::output`], and gives the target that it had named.
+    pub fn remove_output(&mut self) -> Option<String> {
+        self.edition = fresh_stamp();
+        (!self.outputs.is_empty()).then(|| self.outputs.remove(0).1)
+    }
+
     /// Shows a target over the [output](Self::output), whichever that is or becomes, or alone if there is none.
     ///
     /// It goes over the overlays before it, and one that is there already keeps its place. While another renderable
@@ -177,28 +184,6 @@ impl Frame {
     pub fn input_or(&mut self, name: &str, default: impl Into<ParamValue>) {
         let (index, _) = self.insert(Entry::new(Param::new("", default.into())), Origin::Default);
         self.inputs.push((name.into(), Some(index)));
-    }
-
-    /// Declares a parameter that shaders can [follow](crate::Shader::param_from).
-    pub fn param(&mut self, name: &str, value: impl Into<ParamValue>) {
-        self.insert(Entry::new(Param::new(name, value.into())), Origin::Code);
-    }
-
-    /// Changes a parameter of the frame, or of a subframe as `"bloom/strength"`. Nothing is recompiled.
-    pub fn set(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<()> {
-        for entry in self.entries_mut() {
-            let rest = name.strip_prefix(entry.name()).filter(|_| !name.is_empty());
-            match (rest, rest.and_then(|rest| rest.strip_prefix('/'))) {
-                (Some(""), _) if let Some(param) = entry.get_mut::<Param>() => {
-                    return param.value.assign(name, value.into());
-                }
-                (_, Some(rest)) if let Some(inner) = entry.0.frame_mut() => return inner.set(rest, value),
-                _ => {}
-            }
-        }
-        let params = self.entries().filter(|entry| entry.get::<Param>().is_some());
-        let hint = suggestion(name, params.map(Entry::name).filter(|name| !name.is_empty()));
-        Err(Error::invalid(format!("the frame has no parameter `{name}`{hint}")))
     }
 
     /// Validates the names, the wiring, the files and the WGSL of every renderable, and the formats that reach

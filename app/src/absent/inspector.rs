@@ -5,22 +5,41 @@ use crate::input::Input;
 use crate::interface::LayerUi;
 use crate::render::FrameLayer;
 
-pub(crate) struct Inspector;
+/// Does nothing, since the cargo feature `inspector` is off.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Inspector;
 
 impl Inspector {
-    pub fn new() -> Result<Self> {
+    /// It never is.
+    pub fn is_open(&self) -> bool {
+        false
+    }
+
+    /// It stays closed.
+    pub fn set_open(&mut self, _is_open: bool) {}
+
+    /// `show` never runs.
+    #[cfg(feature = "ui")]
+    pub fn panel(&mut self, _title: &str, _show: impl FnOnce(&mut crate::ui::Ui)) {}
+
+    /// The client is not looked at.
+    #[cfg(feature = "net")]
+    pub fn network<P: crate::net::Protocol>(&mut self, _client: &crate::net::Client<P>) {}
+
+    pub(crate) fn new() -> Result<Self> {
         Ok(Self)
     }
 
-    pub fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
+    pub(crate) fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
         std::iter::empty()
     }
 
-    pub fn ui(&mut self) -> Option<&mut LayerUi> {
+    pub(crate) fn ui(&mut self) -> Option<&mut LayerUi> {
         None
     }
 
-    pub fn finish(&mut self) -> Result<Option<FrameLayer<'_>>> {
+    pub(crate) fn finish(&mut self) -> Result<Option<FrameLayer<'_>>> {
         Ok(None)
     }
 }

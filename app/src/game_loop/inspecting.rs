@@ -25,6 +25,7 @@ impl<Game> GameLoop<Game> {
             renderer: &self.renderer,
             window: &shared.window,
             fonts: shared.assets.fonts(),
+            files: shared.assets.files(),
         });
     }
 }

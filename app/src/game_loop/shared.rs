@@ -68,7 +68,6 @@ impl<Game> Shared<Game> {
             tasks: &self.tasks,
             config: &mut self.config,
             window: &mut self.window,
-            #[cfg(feature = "inspector")]
             inspector: &mut self.inspector,
             bindings: &mut self.bindings,
             quitting: &mut self.quitting,

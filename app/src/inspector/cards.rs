@@ -1,11 +1,11 @@
 //! The node view: cards to pick, and cables to drag from an output to an input.
 
-use super::change::Change;
-use super::readings::{Reading, Readings, THUMBNAIL};
-use crate::graph::{Card, Drawing};
+use super::change::{Address, Change, Port};
+use super::readings::{Reading, Readings};
+use crate::graph::{Cable, Card, Drawing};
 use crate::render::glam::{Vec2, vec2};
 use crate::render::{Color, TextStyle};
-use crate::ui::{Anchor, Painter, Rect, Role, Size, Ui};
+use crate::ui::{Anchor, Element, Painter, Rect, Role, Size, Ui};
 
 /// The heights of a scope, and of the line of text over it or over a thumbnail.
 pub(super) const SCOPE: f32 = 36.0;
@@ -17,31 +17,40 @@ const CABLE: u32 = 0x6cc5ff;
 const LOOP: u32 = 0xf0a35e;
 const DIM: u32 = 0x8790a8;
 
-/// A card, and one of its sockets.
-type Port = (usize, usize);
+/// What was clicked last.
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Pick {
+    #[default]
+    Nothing,
+    Node(Address),
+    /// An output, with its title.
+    Edge(Address, String),
+}
 
-pub(super) fn show(
-    ui: &mut Ui,
-    drawing: &Drawing,
-    readings: &Readings,
-    selected: &mut Option<String>,
-) -> Option<Change> {
+pub(super) fn show(ui: &mut Ui, drawing: &Drawing, readings: &Readings, pick: &mut Pick) -> Option<Change> {
     let (mut held, mut dropped, mut under, pointer) = (None, None, None, ui.pointer());
     let view =
         ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(true, true);
     view.fill(Color::hex(0x14161f)).rounded(6.0).show(|ui| {
         let size = Vec2::from(drawing.size) + 2.0 * MARGIN;
         let sheet = ui.group().size(size.x, size.y).min_width(size.x).min_height(size.y);
-        sheet.paint(drawing.clone(), cables).show(|ui| {
+        let sheet = sheet.interactive().hide_ring();
+        if let Some(point) = pointer.filter(|_| sheet.clicked()) {
+            let cable = cable_at(drawing, point - sheet.rect().min - MARGIN);
+            *pick = cable.map_or(Pick::Nothing, |cable| edge(drawing, cable.from));
+        }
+        let lit = drawing.cables.iter().map(|cable| cable.from).find(|&from| edge(drawing, from) == *pick);
+        sheet.paint((drawing.clone(), lit), cables).show(|ui| {
             for (index, card) in drawing.cards.iter().enumerate() {
                 let corner = Vec2::from(card.corner) + MARGIN;
-                if face(ui, card, readings.cards.get(&card.title), selected.as_ref() == Some(&card.title)) {
-                    *selected = Some(card.title.clone());
+                let own = Pick::Node(Address::of(card));
+                if face(ui, card, readings.cards.get(&card.title), *pick == own) {
+                    *pick = own;
                 }
                 for (role, sockets, x) in
                     [("input", &card.inputs, 0.0), ("output", &card.outputs, card.size[0])]
                 {
-                    for (row, socket) in sockets.iter().enumerate().filter(|_| card.is_named) {
+                    for (row, socket) in sockets.iter().enumerate() {
                         let grip = ui.element(Role::Custom(role), &format!("{}.{}", card.title, socket.name));
                         let grip = grip
                             .anchor(Anchor::TOP_LEFT)
@@ -51,6 +60,7 @@ pub(super) fn show(
                         let is_under = pointer.is_some_and(|pointer| grip.rect().contains(pointer));
                         match role {
                             "input" if is_under => under = Some((index, row)),
+                            "output" if grip.released() && is_under => *pick = edge(drawing, (index, row)),
                             "output" if grip.released() => dropped = Some((index, row)),
                             "output" if grip.is_pressed() => held = Some(grip.rect().center()),
                             _ => {}
@@ -78,37 +88,68 @@ pub(super) fn show(
     dropped.zip(under).map(|(from, to)| connect(drawing, from, to))
 }
 
-fn connect(drawing: &Drawing, from: Port, to: Port) -> Change {
-    let source = |(card, output): Port| match (&drawing.cards[card], output) {
-        (card, 0) => card.title.clone(),
-        (card, _) => format!("{}.{}", card.title, card.outputs[output].name),
+fn edge(drawing: &Drawing, (card, output): Port) -> Pick {
+    let card = &drawing.cards[card];
+    let title = match output {
+        0 => card.title.clone(),
+        _ => format!("{}.{}", card.title, card.outputs[output].name),
     };
-    let (card, old) = (&drawing.cards[to.0], drawing.cables.iter().rfind(|cable| cable.to == to));
+    Pick::Edge(Address::of_output(card, output), title)
+}
+
+fn connect(drawing: &Drawing, from: Port, to: Port) -> Change {
+    let (card, from) = (&drawing.cards[to.0], Address::of_source(drawing, from));
+    if is_output(drawing, to.0) {
+        return Change::Output(from);
+    }
+    let old = drawing.cables.iter().rfind(|cable| cable.to == to);
     Change::Connect {
-        from: source(from),
-        node: card.title.clone(),
+        from,
+        node: Address::of(card),
         input: card.inputs[to.1].name.clone(),
-        old: old.map(|cable| source(cable.from)),
+        old: old.map(|cable| Address::of_source(drawing, cable.from)),
+        is_delayed: old.is_some_and(|cable| cable.is_delayed),
     }
 }
 
-fn cables(drawing: &Drawing, painter: &mut Painter<'_>) {
+/// Whether a card is the one with no name at which a patch ends, or a frame's overlays are stacked.
+pub(super) fn is_output(drawing: &Drawing, card: usize) -> bool {
+    let is_read = drawing.cables.iter().any(|cable| cable.from.0 == card);
+    drawing.cards[card].is_root && !drawing.cards[card].is_named && !is_read
+}
+
+fn points(drawing: &Drawing, cable: &Cable) -> Vec<Vec2> {
     const STEPS: u8 = 12;
+    let curves = cable.curves.iter().flat_map(|curve| {
+        let [a, b, c, d] = curve.map(Vec2::from);
+        (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS)).map(move |t| {
+            let middle = b.lerp(c, t);
+            a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t)
+        })
+    });
+    let mut points = Vec::from_iter([drawing.start_of(cable).into()].into_iter().chain(curves));
+    points.dedup();
+    points
+}
+
+fn cable_at(drawing: &Drawing, point: Vec2) -> Option<&Cable> {
+    let to_line = |&[a, b]: &[Vec2; 2]| {
+        point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
+    };
+    let distance = |cable| points(drawing, cable).array_windows().map(to_line).fold(f32::MAX, f32::min);
+    let near = drawing.cables.iter().map(|cable| (distance(cable), cable)).filter(|it| it.0 < GRIP / 2.0);
+    near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+}
+
+fn cables((drawing, lit): &(Drawing, Option<Port>), painter: &mut Painter<'_>) {
     let origin = painter.bounds().min + MARGIN;
     for cable in &drawing.cables {
-        let curves = cable.curves.iter().flat_map(|curve| {
-            let [a, b, c, d] = curve.map(Vec2::from);
-            (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS)).map(move |t| {
-                let middle = b.lerp(c, t);
-                a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t)
-            })
-        });
-        let mut points = Vec::from_iter(
-            [drawing.start_of(cable).into()].into_iter().chain(curves).map(|point: Vec2| origin + point),
-        );
-        points.dedup();
         let color = Color::hex(if cable.is_delayed { LOOP } else { CABLE });
-        painter.line(points, 1.5, color.opacity(if drawing.cards[cable.to.0].is_culled { 0.3 } else { 1.0 }));
+        let (width, color) = match Some(cable.from) == *lit {
+            true => (3.0, Color::WHITE),
+            false => (1.5, color.opacity(if drawing.cards[cable.to.0].is_culled { 0.3 } else { 1.0 })),
+        };
+        painter.line(points(drawing, cable).into_iter().map(|point| origin + point), width, color);
     }
 }
 
@@ -139,15 +180,19 @@ fn face(ui: &mut Ui, card: &Card, reading: Option<&Reading>, is_selected: bool) 
     let face = face.show(|ui| {
         let Some(reading) = reading else { return };
         let foot = ui.group().anchor(Anchor::BOTTOM_LEFT).offset([10.0, -8.0]).passive();
-        if let Some(picture) = &reading.picture {
-            foot.size(THUMBNAIL[0] as f32, THUMBNAIL[1] as f32).image(picture);
-        } else if let Some(tap) = &reading.tap {
-            foot.size(card.size[0] - 20.0, SCOPE)
-                .fill(Color::hex(0x14161f))
-                .paint(tap.scope(SAMPLES), |samples, painter| wave(samples, painter));
-        }
+        view(foot, reading, [card.size[0] - 20.0, SCOPE]);
     });
     face.clicked()
+}
+
+/// Makes an element show a thumbnail at its own size, or a scope at this one.
+pub(super) fn view(element: Element<'_>, reading: &Reading, [width, height]: [f32; 2]) {
+    if let Some(picture) = &reading.picture {
+        element.size(picture.size().x, picture.size().y).image(picture);
+    } else if let Some(tap) = &reading.tap {
+        let element = element.size(width, height).fill(Color::hex(0x14161f));
+        element.paint(tap.scope(SAMPLES), |samples, painter| wave(samples, painter));
+    }
 }
 
 fn words((card, note): &(Card, String), painter: &mut Painter<'_>) {

@@ -1,23 +1,36 @@
-//! What can be done to a graph, and how it is done to one that was built in code.
+//! What can be done to a graph.
 
-use super::sight::Live;
-use crate::audio::Patch;
+use crate::audio::{Outlet, Patch};
+use crate::graph::{Card, Chains, Drawing};
 use crate::{Error, Result};
+
+/// A card, and one of its sockets.
+pub(super) type Port = (usize, usize);
+
+/// How to find a node, or one of its outputs, in the next plan too.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Address {
+    /// In a patch.
+    pub outlet: Outlet,
+    /// In a file or a frame, which know only names.
+    name: Option<String>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
     /// A key of a node, or with no key, a parameter. The value is TOML.
     Set {
-        node: String,
+        node: Address,
         key: String,
         value: String,
     },
-    /// Sources are written as in files. `old` is the one whose cable gives way.
+    /// `old` is the source whose cable gives way. The new cable is delayed if that one was.
     Connect {
-        from: String,
-        node: String,
+        from: Address,
+        node: Address,
         input: String,
-        old: Option<String>,
+        old: Option<Address>,
+        is_delayed: bool,
     },
     /// `keys` is the inside of an inline table.
     Add {
@@ -25,9 +38,9 @@ pub(super) enum Change {
         kind: String,
         keys: String,
     },
-    Remove(String),
-    Output(String),
-    Switch(String, bool),
+    Remove(Address),
+    Output(Address),
+    Switch(Address, bool),
 }
 
 /// The way back from a change.
@@ -35,59 +48,60 @@ pub(super) enum Undo {
     Text(String),
     Patch(Box<Patch>),
     Change(Change),
+    /// Takes an added pass away again.
+    Delete(String),
+    /// Shows what a frame showed before.
+    Show(Option<String>),
+}
+
+impl Address {
+    pub fn of(card: &Card) -> Self {
+        Self::of_output(card, 0)
+    }
+
+    pub fn of_output(card: &Card, output: usize) -> Self {
+        let port = card.outputs.get(output).filter(|_| output > 0);
+        let title = port.map_or_else(|| card.title.clone(), |port| format!("{}.{}", card.title, port.name));
+        match card.is_named {
+            true => Self { outlet: (&title).into(), name: Some(whole(&title).into()) },
+            false => Self { outlet: (card.node, output).into(), name: None },
+        }
+    }
+
+    /// As its readers know an output. Those of a shared target name the start of its chain.
+    pub fn of_source(drawing: &Drawing, (card, output): Port) -> Self {
+        let under = |&(card, _): &Port| {
+            let input = drawing.cards[card].inputs.iter().position(|input| input.name == Chains::ONTO)?;
+            drawing.cables.iter().find(|cable| cable.to == (card, input)).map(|cable| cable.from)
+        };
+        let chain = std::iter::successors(Some((card, output)), under).take(drawing.cards.len());
+        let start = chain.last().filter(|_| output == 0).unwrap_or((card, output));
+        let name = Self::of_output(&drawing.cards[start.0], start.1).name;
+        Self { name, ..Self::of_output(&drawing.cards[card], output) }
+    }
+
+    pub fn name(&self) -> Result<&str> {
+        self.name.as_deref().ok_or_else(|| wrong("that node has no name, since another stands for it"))
+    }
 }
 
 impl Change {
     /// Whether one undo should take back both, as for the moves of a slider.
     pub fn continues(&self, before: &Self) -> bool {
-        matches!((self, before), (Self::Set { node, key, .. }, Self::Set { node: same, key: too, .. }) if (node, key) == (same, too))
+        match (self, before) {
+            (Self::Set { node, key, .. }, Self::Set { node: same, key: too, .. }) => {
+                (node, key) == (same, too)
+            }
+            _ => false,
+        }
     }
+}
 
-    pub fn apply_in_code(&self, live: &mut Live<'_>) -> Result<Undo> {
-        let needs_file = || Error::Invalid("that can be done only to a graph that comes from a file".into());
-        let audio = match (live, self) {
-            (Live::Frame(frame), Self::Switch(node, is_on)) => {
-                frame.switch(node, *is_on)?;
-                return Ok(Undo::Change(Self::Switch(node.clone(), !is_on)));
-            }
-            (Live::Frame(frame), Self::Connect { from, node, input, old: Some(old) }) => {
-                frame.edit(|frame| frame.rewire(node, old.as_str(), from.as_str()))?;
-                let (node, input) = (node.clone(), input.clone());
-                return Ok(Undo::Change(Self::Connect {
-                    from: old.clone(),
-                    node,
-                    input,
-                    old: Some(from.clone()),
-                }));
-            }
-            (Live::Frame(_), _) => return Err(needs_file()),
-            (Live::Audio(audio), _) => audio,
-        };
-        let before = audio.patch();
-        match self {
-            Self::Set { node, key, value } => {
-                let number: f32 =
-                    value.trim().parse().map_err(|_| Error::Invalid(format!("`{value}` is no number")))?;
-                if key.is_empty() {
-                    let stated =
-                        audio.plan().steps().map(|step| step.node()).find(|it| it.name() == Some(node));
-                    let value = stated.map(|it| it.detail().into()).unwrap_or_default();
-                    audio.set(node.as_str(), number)?;
-                    return Ok(Undo::Change(Self::Set { node: node.clone(), key: String::new(), value }));
-                }
-                audio.edit(|patch| _ = patch.node(node).with(key, number))
-            }
-            Self::Connect { from, node, input, .. } => audio.edit(|patch| {
-                let source = match from.split_once('.') {
-                    Some((name, outlet)) => patch.node(name).outlet(outlet),
-                    None => patch.node(from),
-                };
-                _ = patch.node(node).with(input, source);
-            }),
-            Self::Remove(node) => audio.edit(|patch| patch.node(node).bypass()),
-            Self::Output(node) => audio.edit(|patch| patch.output(patch.node(node))),
-            Self::Add { .. } | Self::Switch(..) => return Err(needs_file()),
-        }?;
-        Ok(Undo::Patch(Box::new(before)))
-    }
+/// A part of an effect or a subgraph is reached through the whole.
+pub(super) fn whole(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(whole, _)| whole)
+}
+
+pub(super) fn wrong(error: impl ToString) -> Error {
+    Error::Invalid(error.to_string())
 }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::cards;
-use super::change::{Change, Undo};
+use super::change::{Change, Undo, whole};
 use super::document::Document;
-use super::readings::{Readings, THUMBNAIL};
+use super::readings::{Readings, THUMBNAIL, let_go};
 use super::side::Side;
 use super::sight::{Live, Sight};
 use crate::Result;
+use crate::files::Files;
 use crate::graph::Drawing;
 use crate::ui::{Size, Ui};
 
@@ -56,9 +57,10 @@ impl GraphTab {
     }
 
     pub fn leave(&mut self, sight: &mut Sight<'_>) {
-        let taps = std::mem::take(&mut self.readings).own_taps;
+        let mut taps = std::mem::take(&mut self.readings).own_taps;
         if let Some(Live::Audio(audio)) = sight.graph(self.domain, &self.owner) {
-            taps.iter().for_each(|name| _ = audio.untap(name));
+            taps.retain(|outlet| !let_go(audio, outlet));
+            self.readings.own_taps = taps;
         }
         self.due = Duration::ZERO;
     }
@@ -103,9 +105,11 @@ impl GraphTab {
         });
         if owners[chosen] != self.owner {
             self.leave(sight);
+        }
+        if owners[chosen] != self.owner && !self.has_taps() {
             (self.owner, self.side, self.trouble) = (owners[chosen].clone(), Side::default(), String::new());
         }
-        if now >= self.due {
+        if now >= self.due && owners[chosen] == self.owner {
             self.due = now + REFRESH;
             if let Err(error) = self.refresh(sight) {
                 self.trouble = error.to_string();
@@ -115,16 +119,20 @@ impl GraphTab {
             let color = ui.theme().warning;
             ui.note(&self.trouble).color(color).max_lines(3);
         }
+        let files = sight.files.clone();
         let Some(mut live) = sight.graph(self.domain, &self.owner) else { return };
-        let work = self.work.entry(self.owner.clone()).or_default();
+        let (work, pick) = (self.work.entry(self.owner.clone()).or_default(), self.side.pick.clone());
         ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
-            let dragged = cards::show(ui, &self.drawing, &self.readings, &mut self.side.selected);
-            let typed = self.side.show(ui, &self.drawing, work.document.as_ref(), &live);
+            let dragged = cards::show(ui, &self.drawing, &self.readings, &mut self.side.pick);
+            let typed = self.side.show(ui, &self.drawing, &self.readings, work.document.as_ref(), &live);
             wish = wish.take().or(dragged.or(typed).map(Wish::Change));
         });
+        if pick != self.side.pick {
+            self.due = Duration::ZERO;
+        }
         if let Some(wish) = wish {
             let is_typed = matches!(&wish, Wish::Change(Change::Set { .. }));
-            let outcome = work.grant(wish, &mut live);
+            let outcome = work.grant(wish, &mut live, &files);
             if outcome.is_ok() {
                 self.side.forget(is_typed);
             }
@@ -145,23 +153,34 @@ impl GraphTab {
         let height = if self.domain == Domain::Frame { THUMBNAIL[1] as f32 } else { cards::SCOPE };
         self.drawing = live.plan()?.drawing([THUMBNAIL[0] as f32, height + cards::NOTE]);
         match live {
-            Live::Frame(frame) => self.readings.of_frame(&self.drawing, &self.owner, renderer, |name| {
-                !frame.contains(name) || frame.is_on(name)
-            })?,
-            Live::Audio(audio) => self.readings.of_audio(&self.drawing, audio),
+            Live::Frame(frame) => {
+                self.readings.of_frame(&self.drawing, &self.side.pick, &self.owner, renderer, |name| {
+                    frame.is_on(whole(name)) || !(frame.contains(name) || name.contains('/'))
+                })?
+            }
+            Live::Audio(audio) => self.readings.of_audio(&self.drawing, &self.side.pick, audio),
         }
         Ok(())
     }
 }
 
 impl Work {
-    fn grant(&mut self, wish: Wish, live: &mut Live<'_>) -> Result<()> {
+    fn grant(&mut self, wish: Wish, live: &mut Live<'_>, files: &Files) -> Result<()> {
         match wish {
             Wish::Save => self.document.as_mut().map_or(Ok(()), Document::save),
             Wish::Change(change) => {
-                let undo = match self.document.as_ref().filter(|_| !matches!(change, Change::Switch(..))) {
+                // Editing a patch in code would part it from its file.
+                let is_in_file = |document: &&Document| match &change {
+                    _ if matches!(live, Live::Audio(_)) => true,
+                    Change::Set { node, .. } | Change::Connect { node, .. } | Change::Remove(node) => {
+                        document.has(node)
+                    }
+                    Change::Add { .. } | Change::Output(_) => true,
+                    Change::Switch(..) => false,
+                };
+                let undo = match self.document.as_ref().filter(is_in_file) {
                     Some(document) => Undo::Text(self.rewrite(document.changed(&change)?, live)?),
-                    None => change.apply_in_code(live)?,
+                    None => live.apply(&change, files)?,
                 };
                 if !self.history.last().is_some_and(|(before, _)| change.continues(before)) {
                     self.history.push((change, undo));
@@ -170,7 +189,15 @@ impl Work {
             }
             Wish::Undo => match (self.history.pop().map(|(_, undo)| undo), live) {
                 (Some(Undo::Text(text)), live) => self.rewrite(text, live).map(drop),
-                (Some(Undo::Change(change)), live) => change.apply_in_code(live).map(drop),
+                (Some(Undo::Change(change)), live) => live.apply(&change, files).map(drop),
+                (Some(Undo::Delete(name)), Live::Frame(frame)) => {
+                    Ok(frame.edit(|frame| frame.remove(&name))?)
+                }
+                (Some(Undo::Show(target)), Live::Frame(frame)) => Ok(frame.edit(|frame| {
+                    frame.remove_output();
+                    target.iter().for_each(|target| frame.output(target));
+                    Ok(())
+                })?),
                 (Some(Undo::Patch(patch)), Live::Audio(audio)) => Ok(audio.replace(*patch)?),
                 _ => Ok(()),
             },

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::cards::{Pick, is_output};
 use crate::Result;
-use crate::audio::{Audio, Tap};
+use crate::audio::{Audio, Outlet, Tap};
 use crate::graph::Drawing;
-use crate::render::{Outcome, Renderer, Texture};
+use crate::render::{Outcome, Picture, Renderer, Texture};
 
 pub(super) const THUMBNAIL: [u32; 2] = [128, 72];
 /// Each tap costs the audio thread a copy.
@@ -22,15 +23,33 @@ pub(super) struct Reading {
 pub(super) struct Readings {
     /// By the titles of cards.
     pub cards: HashMap<String, Reading>,
+    /// Of the edge that is picked.
+    pub edge: Reading,
     pub summary: String,
     /// The taps that the game had not made itself.
-    pub own_taps: Vec<String>,
+    pub own_taps: Vec<Outlet>,
+}
+
+impl Reading {
+    fn set_picture(&mut self, picture: Option<Picture>) -> Result<()> {
+        match (&mut self.picture, picture) {
+            (Some(texture), Some(it)) if texture.size().as_uvec2() == (it.width(), it.height()).into() => {
+                texture.set_pixels(it.rgba())?;
+            }
+            (slot, picture) => {
+                *slot =
+                    picture.map(|it| Texture::from_pixels(it.width(), it.height(), it.rgba())).transpose()?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Readings {
     pub fn of_frame(
         &mut self,
         drawing: &Drawing,
+        pick: &Pick,
         layer: &str,
         renderer: &Renderer,
         is_on: impl Fn(&str) -> bool,
@@ -56,14 +75,12 @@ impl Readings {
             if let Some(bytes) = own.map(|target| target.bytes).reduce(|a, b| a + b) {
                 reading.note += &format!(", {:.1} MiB", mebibytes(bytes));
             }
-            match (&mut reading.picture, picture) {
-                (Some(texture), Some(picture)) => texture.set_pixels(picture.rgba())?,
-                (slot, picture) => {
-                    *slot = picture
-                        .map(|it| Texture::from_pixels(it.width(), it.height(), it.rgba()))
-                        .transpose()?
-                }
-            }
+            reading.set_picture(picture)?;
+        }
+        if let Pick::Edge(_, title) = pick {
+            let large = renderer.thumbnails(&[format!("{layer}/{title}")], THUMBNAIL.map(|side| 2 * side))?;
+            self.edge.set_picture(large.into_iter().flatten().next())?;
+            self.edge.note = if self.edge.picture.is_some() { "" } else { "It carries no picture." }.into();
         }
         let count = |outcome| report.passes.iter().filter(|pass| pass.outcome == outcome).count();
         let [ran, skipped, culled] = [Outcome::Ran, Outcome::Skipped, Outcome::Culled].map(count);
@@ -75,8 +92,8 @@ impl Readings {
     }
 
     /// A tap keeps its node running, so one that the output no longer depends on is let go.
-    pub fn of_audio(&mut self, drawing: &Drawing, audio: &mut Audio) {
-        let mut is_heard = Vec::from_iter(drawing.cards.iter().map(|card| card.is_root && !card.is_named));
+    pub fn of_audio(&mut self, drawing: &Drawing, pick: &Pick, audio: &mut Audio) {
+        let mut is_heard = Vec::from_iter((0..drawing.cards.len()).map(|card| is_output(drawing, card)));
         while let Some(cable) =
             drawing.cables.iter().find(|cable| is_heard[cable.to.0] && !is_heard[cable.from.0])
         {
@@ -84,14 +101,26 @@ impl Readings {
         }
         let heard = drawing.cards.iter().zip(is_heard).filter(|(card, is_heard)| *is_heard && card.is_named);
         let heard = Vec::from_iter(heard.map(|(card, _)| &card.title).take(MOST_TAPS));
-        self.own_taps.extract_if(.., |name| !heard.contains(&&*name)).for_each(|name| _ = audio.untap(&name));
-        self.cards.clear();
-        for name in heard {
-            let is_new = !audio.is_tapped(name);
-            let Ok(tap) = audio.tap(name) else { continue };
-            self.own_taps.extend(is_new.then(|| name.clone()));
-            let note = format!("peak {:.3}", tap.level().peak);
-            self.cards.insert(name.clone(), Reading { note, picture: None, tap: Some(tap) });
-        }
+        let picked = if let Pick::Edge(address, _) = pick { Some(address.outlet.clone()) } else { None };
+        let wanted = Vec::from_iter(heard.iter().map(Outlet::from).chain(picked.clone()));
+        // One that cannot be let go now, since too many edits wait, is tried again.
+        self.own_taps.retain(|outlet| wanted.contains(outlet) || !let_go(audio, outlet));
+        self.edge = picked.and_then(|outlet| self.listen(audio, outlet)).unwrap_or_default();
+        self.cards = heard
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), self.listen(audio, name.into())?)))
+            .collect();
     }
+
+    fn listen(&mut self, audio: &mut Audio, outlet: Outlet) -> Option<Reading> {
+        let is_new = !audio.is_tapped(outlet.clone());
+        let tap = audio.tap(outlet.clone()).ok()?;
+        self.own_taps.extend(is_new.then_some(outlet));
+        Some(Reading { note: format!("peak {:.3}", tap.level().peak), picture: None, tap: Some(tap) })
+    }
+}
+
+/// Says whether the tap is gone.
+pub(super) fn let_go(audio: &mut Audio, outlet: &Outlet) -> bool {
+    audio.untap(outlet.clone()).is_ok() || !audio.is_tapped(outlet.clone())
 }

@@ -1,18 +1,21 @@
-//! The form beside the node view: the keys of the picked node, and a new node.
+//! The form beside the node view: the picked node's keys or the picked edge's signal, and a new node.
 
-use super::change::Change;
-use super::document::{Document, outer};
+use super::cards::{self, Pick};
+use super::change::{Address, Change};
+use super::document::Document;
+use super::readings::Readings;
 use super::sight::Live;
 use crate::graph::{Card, Drawing};
 use crate::ui::widgets::{Slider, TextField};
-use crate::ui::{Size, Ui};
+use crate::ui::{Role, Size, Ui};
+
+const WIDTH: f32 = 330.0;
 
 #[derive(Default)]
 pub(super) struct Side {
-    /// The title of a card.
-    pub selected: Option<String>,
-    /// Whose keys these are.
-    node: Option<String>,
+    pub pick: Pick,
+    /// Whose keys these are, and whether they come from the file.
+    node: Option<(Address, bool)>,
     keys: Vec<Key>,
     /// The name and the value of a further key.
     more: [String; 2],
@@ -39,30 +42,31 @@ impl Side {
         &mut self,
         ui: &mut Ui,
         drawing: &Drawing,
+        readings: &Readings,
         document: Option<&Document>,
         live: &Live<'_>,
     ) -> Option<Change> {
         let mut change = None;
-        ui.scroll().size(330.0, Size::GROW).min_width(330.0).gap(6.0).show(|ui| {
-            match drawing
-                .cards
-                .iter()
-                .find(|card| card.is_named && Some(&card.title) == self.selected.as_ref())
-            {
-                Some(card) => change = self.node(ui, card, document, live),
-                None => {
-                    _ = ui.note("Click a named node to edit it. Drag from an output to an input to rewire.")
+        ui.scroll().size(WIDTH, Size::GROW).min_width(WIDTH).gap(6.0).show(|ui| {
+            let picked = drawing.cards.iter().find(|card| self.pick == Pick::Node(Address::of(card)));
+            match (picked, &self.pick) {
+                (Some(card), _) => change = self.node(ui, card, document, live),
+                (_, Pick::Edge(_, title)) => {
+                    ui.heading(title);
+                    let view = ui.element(Role::Custom("edge"), title).value(&readings.edge.note);
+                    cards::view(view, &readings.edge, [WIDTH - 20.0, 120.0]);
+                    ui.note(&readings.edge.note);
                 }
+                _ => _ = ui.note("Click a node to edit it, or a cable to watch it. Drag from an output to an input to rewire."),
             }
-            if document.is_some() {
-                ui.separator();
-                for (label, text) in ["New node", "Of type", "With keys"].into_iter().zip(&mut self.new) {
-                    ui.text_field(label, text);
-                }
-                if ui.button("Add").enabled(!self.new[0].is_empty()).clicked() {
-                    let [node, kind, keys] = self.new.clone();
-                    change = Some(Change::Add { node, kind, keys });
-                }
+            ui.separator();
+            let hints = [("New node", ""), ("Of type", "as in a file"), ("With keys", "input = \"name\", ..")];
+            for ((label, hint), text) in hints.into_iter().zip(&mut self.new) {
+                ui.add(TextField::new(label, text).placeholder(hint));
+            }
+            if ui.button("Add").enabled(!self.new[0].is_empty()).clicked() {
+                let [node, kind, keys] = self.new.clone();
+                change = Some(Change::Add { node: node.trim().into(), kind, keys });
             }
         });
         change
@@ -75,9 +79,10 @@ impl Side {
         document: Option<&Document>,
         live: &Live<'_>,
     ) -> Option<Change> {
-        let node = if document.is_some() { outer(&card.title) } else { &card.title };
-        if self.node.as_deref() != Some(node) {
-            let keys = document.map_or_else(|| numbers(card, live), |document| document.keys(node));
+        let node = Address::of(card);
+        if self.node.as_ref().is_none_or(|known| known.0 != node) {
+            let written = document.filter(|it| it.has(&node)).zip(node.name().ok());
+            let keys = written.map_or_else(|| live.keys(card), |(document, name)| document.keys(name));
             self.keys = keys
                 .into_iter()
                 .map(|(name, value)| Key {
@@ -86,13 +91,13 @@ impl Side {
                     value,
                 })
                 .collect();
-            self.node = Some(node.into());
+            self.node = Some((node.clone(), written.is_some()));
         }
         let set = |key: &str, value: &str| {
-            Some(Change::Set { node: node.into(), key: key.into(), value: value.into() })
+            Some(Change::Set { node: node.clone(), key: key.into(), value: value.into() })
         };
         let mut change = None;
-        ui.heading(node);
+        ui.heading(node.name().unwrap_or(&card.title));
         for Key { name, value, origin } in &mut self.keys {
             let label = if name.is_empty() { "value" } else { name.as_str() };
             let mut is_set = ui.text_field(label, value).submitted();
@@ -104,7 +109,7 @@ impl Side {
             }
             change = if is_set { set(name, value) } else { change };
         }
-        if document.is_some() {
+        if self.node.as_ref().is_some_and(|known| known.1) {
             let [key, value] = &mut self.more;
             ui.text_field("Further key", key);
             if ui.add(TextField::new("Its value", value).placeholder("TOML, then Enter")).submitted()
@@ -113,30 +118,20 @@ impl Side {
                 change = set(key, value);
             }
         }
-        if let Live::Frame(frame) = live {
-            let mut is_on = frame.is_on(node);
+        if let (Live::Frame(frame), Ok(name)) = (live, node.name()) {
+            let mut is_on = frame.is_on(name);
             if ui.checkbox("Switched on", &mut is_on).changed() {
-                change = Some(Change::Switch(node.into(), is_on));
+                change = Some(Change::Switch(node.clone(), is_on));
             }
         }
-        ui.row().enabled(document.is_some() || matches!(live, Live::Audio(_))).show(|ui| {
+        ui.row().show(|ui| {
             if ui.button("Make output").clicked() {
-                change = Some(Change::Output(node.into()));
+                change = Some(Change::Output(node.clone()));
             }
             if ui.button("Remove").clicked() {
-                change = Some(Change::Remove(node.into()));
+                change = Some(Change::Remove(node.clone()));
             }
         });
         change
     }
-}
-
-/// The numbers that a card of a patch shows: its own if it is a parameter, or those at its inputs.
-fn numbers(card: &Card, live: &Live<'_>) -> Vec<(String, String)> {
-    let own = card.subtitle.strip_prefix("param ").map(|value| (String::new(), value.to_owned()));
-    let inputs = card
-        .inputs
-        .iter()
-        .map(|input| (input.name.clone(), input.text[input.name.len()..].trim().to_owned()));
-    own.into_iter().chain(inputs).filter(|_| matches!(live, Live::Audio(_))).collect()
 }

@@ -21,6 +21,7 @@ pub(crate) struct Sight<'a> {
     pub renderer: &'a Renderer,
     pub window: &'a Window,
     pub fonts: &'a Fonts,
+    pub files: Files,
 }
 
 pub(crate) struct Subject<'a> {

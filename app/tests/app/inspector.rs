@@ -63,12 +63,16 @@ fn open(patch: Patch) -> Result<(TempDir, Test)> {
         fs::write(folder.path().join(name), text)?;
     }
     let app = App::new("Test", [0; 2]).assets(Files::folder(folder.path())).patch(patch).layer("show", Show);
+    show(app).map(|test| (folder, test))
+}
+
+fn show(app: App<[u32; 2]>) -> Result<Test> {
     let mut test = app.size(1280, 900).headless()?;
     test.set_frame_rate(20)?;
     test.set_scale_factor(0.5)?;
     test.step(1)?;
     test.tap(Button::F12);
-    test.step(2).map(|()| (folder, test))
+    test.step(2).map(|()| test)
 }
 
 fn drag(test: &mut Test, output: &str, input: &str) -> Result<()> {
@@ -197,5 +201,75 @@ fn the_game_keeps_its_keys_and_a_panel_runs_only_while_it_is_looked_at() -> Resu
     test.step(3)?;
     assert_eq!(*test.game(), [1, 3]);
     assert_eq!(test.picture()?.pixel(300, 440), Some([255, 0, 0, 255]));
+    Ok(())
+}
+
+#[test]
+fn any_edge_of_a_patch_from_code_has_a_scope_and_any_node_can_be_changed_or_added() -> Result<()> {
+    let patch = Patch::new();
+    patch.output(patch.sine(1000.0) * 8.0);
+    let (_folder, mut test) = open(patch)?;
+    click(&mut test, Role::Tab, "Audio")?;
+    click(&mut test, Role::Dropdown, "Graph")?;
+    click(&mut test, Role::Option, "mixer")?;
+    let ui = test.ui("inspector")?;
+    let ends =
+        [ui.locate(Role::Custom("output"), "sine.0.out")?, ui.locate(Role::Custom("input"), "gain.1.input")?];
+    test.point_at(ends[0].midpoint(ends[1]));
+    test.tap(Button::MOUSE_LEFT);
+    test.step(8)?;
+    assert_eq!(test.widget(Role::Custom("edge"), "sine.0")?.value(), "peak 1.000");
+
+    click(&mut test, Role::Custom("node"), "sine.0")?;
+    enter(&mut test, "freq", "1500")?;
+    assert_eq!(pitch(&mut test)?, 1500);
+    for (field, text) in [("New node", "other"), ("Of type", "sine"), ("With keys", "freq = 2500")] {
+        enter(&mut test, field, text)?;
+    }
+    click(&mut test, Role::Button, "Add")?;
+    drag(&mut test, "other/sine.out", "gain.1.input")?;
+    assert_eq!(pitch(&mut test)?, 2500);
+    for _ in 0..3 {
+        click(&mut test, Role::Button, "Undo")?;
+    }
+    assert_eq!(pitch(&mut test)?, 1000);
+    Ok(())
+}
+
+#[test]
+fn a_frame_from_code_is_edited_and_put_back() -> Result<()> {
+    const FILL: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f { return params.color; }";
+    let build = |cx: &mut Context<[u32; 2]>| {
+        if !cx.frame.contains("red") {
+            cx.frame.add(Shader::from_source("red", FILL).param("color", [1.0, 0.0, 0.0, 1.0]));
+            cx.frame.add(Shader::from_source("blue", FILL).param("color", [0.0, 0.0, 1.0, 1.0]));
+            cx.frame.add(Blur::new("soft").reads("red").radius(1.0));
+            cx.frame.output("soft");
+        }
+        Ok(())
+    };
+    let mut test = show(App::new("Test", [0; 2]).layer("show", build))?;
+    drag(&mut test, "blue.out", "soft/across.input")?;
+    assert_eq!(color(&mut test)?, Some([0, 0, 255, 255]));
+    click(&mut test, Role::Custom("node"), "blue")?;
+    enter(&mut test, "color", "[0, 1, 0, 1]")?;
+    assert_eq!(color(&mut test)?, Some([0, 255, 0, 255]));
+    for (field, text) in
+        [("New node", "dim"), ("Of type", "vignette"), ("With keys", "input = 'red', strength = 1")]
+    {
+        enter(&mut test, field, text)?;
+    }
+    click(&mut test, Role::Button, "Add")?;
+    click(&mut test, Role::Custom("node"), "dim/vignette")?;
+    click(&mut test, Role::Button, "Make output")?;
+    assert!(matches!(color(&mut test)?, Some([..200, 0, 0, 255])), "{:?}", color(&mut test)?);
+    click(&mut test, Role::Button, "Remove")?;
+    assert_eq!(color(&mut test)?, Some([255, 0, 0, 255]));
+
+    for (undos, expected) in [(3, [0, 255, 0, 255]), (1, [0, 0, 255, 255]), (1, [255, 0, 0, 255])] {
+        (0..undos).try_for_each(|_| click(&mut test, Role::Button, "Undo"))?;
+        assert_eq!(color(&mut test)?, Some(expected));
+    }
+    assert!(test.widget(Role::Custom("node"), "dim/vignette").is_err());
     Ok(())
 }

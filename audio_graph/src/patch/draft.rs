@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_files::Files;
-use patchlight_graph::{Edit, Graph, Node, NodeId, NodeType, Port};
+use patchlight_files::{Files, suggestion};
+use patchlight_graph::{Edit, Graph, Node, NodeId, NodeRef, NodeType, Output, Port, Subgraph};
 
 use super::feed::{Feed, Origin};
+use super::outlet::{Outlet, Which};
 use super::voice::OpenVoice;
 use crate::arithmetic::{Gain, Sink};
 use crate::handles::Key;
-use crate::unit::{Dsp, Sheet, Unit, types};
+use crate::unit::{Dsp, Sheet, Unit, retime, types};
 use crate::{Error, IntoNode, Library, Result};
 
 /// The rate that nodes are described for until an engine says otherwise.
@@ -111,6 +112,41 @@ impl Draft {
             Some(outside) => Ok(current.named(name).unwrap_or(outside)),
             None => find(current, name),
         }
+    }
+
+    pub fn locate(&self, outlet: &Outlet) -> Result<Source> {
+        match &outlet.0 {
+            Which::Named(name) => match name.split_once('.') {
+                Some((name, outlet)) => self.outlet(self.find(name)?, outlet),
+                None => Ok((self.find(name)?, 0)),
+            },
+            &Which::Numbered(id, index) => match self.node(id)? {
+                node if index < node.node_type().outputs().len() => Ok((id, index)),
+                node => Err(Error::Invalid(format!("{node} has no output number {index}"))),
+            },
+        }
+    }
+
+    pub(super) fn outlet(&self, node: NodeId, name: &str) -> Result<Source> {
+        let node = self.node(node)?;
+        let index = node.node_type().output_index(name).ok_or_else(|| {
+            let hint = suggestion(name, node.node_type().outputs().iter().map(Output::name));
+            Error::Invalid(format!("{node} has no output `{name}`{hint}"))
+        })?;
+        Ok((node.id(), index))
+    }
+
+    fn node(&self, id: NodeId) -> Result<NodeRef<'_>> {
+        let in_voice = self.voice.as_ref().and_then(|voice| voice.sheet.graph.node(id).ok());
+        in_voice.or_else(|| self.outer.graph.node(id).ok()).ok_or_else(foreign)
+    }
+
+    /// Adds a graph from a file, whose nodes are described for the nominal rate.
+    pub fn include(&mut self, name: &str, part: Subgraph<Unit>) -> Result<NodeId> {
+        let rate = self.rate;
+        let graph = &mut self.current().graph;
+        let node = graph.add_subgraph(name, part)?;
+        retime(graph, rate).map(|()| node)
     }
 
     /// The node that a handle stands for.

@@ -1,7 +1,6 @@
 use std::ops::Deref;
 
-use patchlight_files::suggestion;
-use patchlight_graph::{Input, Node, Output};
+use patchlight_graph::{Input, Node};
 
 use super::draft::{Draft, Source};
 use crate::dsp::Role;
@@ -57,15 +56,7 @@ impl<'p> Signal<'p> {
     /// Another outlet of the same node.
     #[must_use]
     pub fn outlet(self, name: &str) -> Self {
-        self.patch.signal_from(|draft| {
-            let node = draft.home(self.source.0)?.node(self.source.0)?;
-            let hint = || suggestion(name, node.node_type().outputs().iter().map(Output::name));
-            let index = node.node_type().output_index(name);
-            Ok((
-                node.id(),
-                index.ok_or_else(|| Error::Invalid(format!("{node} has no output `{name}`{}", hint())))?,
-            ))
-        })
+        self.patch.signal_from(|draft| draft.outlet(self.source.0, name))
     }
 
     /// Adds this signal, times `amount`, to a bus. Returns the signal itself.

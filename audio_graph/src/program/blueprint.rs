@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_graph::{Edit, Node, NodeId, Plan, Read, Request, Step};
+use patchlight_graph::{Edit, Node, Plan, Read, Request, Step};
 
 use crate::patch::Draft;
-use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, types};
-use crate::{Error, Result};
+use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, retime, retype, types};
+use crate::{Error, Outlet, Result};
 
 /// An instrument's channels can depend on its inputs, and those on other instruments. This many rounds settle
 /// any patch in which instruments do not feed each other in a ring.
@@ -21,8 +21,8 @@ pub(crate) struct Blueprint {
 }
 
 impl Blueprint {
-    /// The output is the first root. Each of `taps` is the name of a node, which then runs even if it is not heard.
-    pub fn compile(draft: &mut Draft, rate: u32, taps: &[String]) -> Result<Self> {
+    /// The output is the first root. The node of each of `taps` runs even if it is not heard.
+    pub fn compile(draft: &mut Draft, rate: u32, taps: &[Outlet]) -> Result<Self> {
         Self::compile_with(draft, rate, taps, true)
     }
 
@@ -31,18 +31,19 @@ impl Blueprint {
         Ok(Arc::unwrap_or_clone(Self::compile_with(draft, rate, &[], false)?.plan))
     }
 
-    fn compile_with(draft: &mut Draft, rate: u32, taps: &[String], keep_params: bool) -> Result<Self> {
+    fn compile_with(draft: &mut Draft, rate: u32, taps: &[Outlet], keep_params: bool) -> Result<Self> {
         if let Some(error) = &draft.error {
             return Err(error.clone());
         }
         if std::mem::replace(&mut draft.rate, rate) != rate {
             retime(&mut draft.outer.graph, rate)?;
         }
+        let tapped = Vec::from_iter(taps.iter().map(|outlet| draft.locate(outlet).ok()));
         let Sheet { graph, output } = &mut draft.outer;
+        let request = Request::new().root(*output).roots(tapped.iter().flatten().map(|source| source.0));
         // A tap whose node is gone looks at the output's number in vain, and so keeps the others' numbers right.
-        let tapped: Vec<Option<NodeId>> = taps.iter().map(|name| graph.named(name)).collect();
-        let request = Request::new().root(*output).roots(tapped.iter().flatten().copied());
-        let request = tapped.iter().fold(request, |request, node| request.tap(node.unwrap_or(*output)));
+        let request =
+            tapped.iter().fold(request, |request, source| request.tap(source.unwrap_or((*output, 0))));
 
         for round in 1.. {
             let mut blueprint = Self::of(graph, &request, keep_params)?;
@@ -122,27 +123,4 @@ fn refit(graph: &mut Edit<Unit>, poly: Step<'_>, instrument: &Arc<Instrument>, v
     }
     retype(graph, node.id(), Node::new(&fitting, Unit::Poly(instrument.clone())))?;
     Ok(true)
-}
-
-/// Describes every node for this rate, since latencies and least delays are counted in samples.
-fn retime(graph: &mut Edit<Unit>, rate: u32) -> Result<()> {
-    let mut retimed = HashMap::default();
-    for id in graph.nodes().map(|node| node.id()).collect::<Vec<_>>() {
-        if let Some(Unit::Dsp(dsp)) = graph.payload(id)
-            && dsp.rate != rate
-        {
-            // The old node is kept beside the new, so that its address is not used again meanwhile.
-            let (_, node) = retimed
-                .entry(Arc::as_ptr(dsp))
-                .or_insert_with(|| (dsp.clone(), dsp.at_rate(rate).into_node()));
-            retype(graph, id, node.clone())?;
-        }
-    }
-    Ok(())
-}
-
-fn retype(graph: &mut Edit<Unit>, id: NodeId, node: Node<Unit>) -> Result<()> {
-    let old = graph.node(id)?;
-    let node = old.location().into_iter().fold(node.detail(old.detail()), Node::at);
-    Ok(graph.replace(id, node)?)
 }

@@ -110,3 +110,17 @@ fn a_tap_shows_a_node_that_nothing_reads() {
     assert_follows(&tap.scope(16), 1e-3, |at| 0.5 * (std::f64::consts::TAU * at as f64 / 16.0).sin());
     assert_mentions(&audio.tap("unherd").unwrap_err().to_string(), &["`unheard`"]);
 }
+
+#[test]
+fn a_node_with_no_name_is_tapped_and_changed_by_its_id() {
+    let (mut audio, mut engine) = start(|patch| patch.sine(3000.0) * 0.25);
+    let sine = audio.plan().steps().map(|step| step.node()).find(|node| node.node_type().name() == "sine");
+    let sine = sine.unwrap().id();
+    let tap = audio.tap((sine, 0)).unwrap();
+    audio.edit(|patch| _ = patch.node((sine, 0)).with("freq", 6000.0)).unwrap();
+    assert!((peak(&engine.render(20_000)[10_000..]) - 0.25).abs() < 0.02);
+    assert!((tap.spectrum(512)[128] - 1.0).abs() < 1e-2);
+    assert_mentions(&audio.tap((sine, 1)).unwrap_err().to_string(), &["no output number 1"]);
+    audio.untap((sine, 0)).unwrap();
+    assert!(!audio.is_tapped((sine, 0)));
+}

@@ -2,7 +2,7 @@
 
 use super::diagram::{self, Diagram, Source, place_name};
 use super::layout::{Link, arrange};
-use crate::Plan;
+use crate::{NodeId, Plan};
 
 const HEADER: f32 = 40.0;
 const ROW: f32 = 18.0;
@@ -28,6 +28,8 @@ pub struct Drawing {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Card {
+    /// The node.
+    pub node: NodeId,
     /// The node's name, or its type and a number, such as `gain.3`.
     pub title: String,
     /// Whether the title is its name.
@@ -143,6 +145,7 @@ impl Card {
         let width = widths.chain([&title, &subtitle].map(|text| text.chars().count())).max().unwrap_or(0);
         let room = room.filter(|_| is_named).unwrap_or_default();
         Self {
+            node: card.node.id(),
             title,
             is_named,
             subtitle,

@@ -94,6 +94,31 @@ impl ParamValue {
         Self { ty: ParamType::Camera, words: bytemuck::cast([view, projection]) }
     }
 
+    /// Its one to four numbers. A matrix or a camera gives none.
+    pub fn numbers(&self) -> Vec<f64> {
+        let ParamType::Vector(number, _) = self.ty else { return Vec::new() };
+        Vec::from_iter(self.words().iter().map(|&word| match number {
+            Number::Float => f64::from(f32::from_bits(word)),
+            Number::Signed => f64::from(word.cast_signed()),
+            Number::Unsigned => f64::from(word),
+        }))
+    }
+
+    /// A value of the same type with other [numbers](Self::numbers), which are rounded if it holds whole ones.
+    pub fn with_numbers(&self, numbers: &[f64]) -> Result<Self> {
+        match self.ty {
+            ParamType::Vector(number, width) if numbers.len() == usize::from(width) => {
+                let words = numbers.iter().map(|&given| match number {
+                    Number::Float => (given as f32).to_bits(),
+                    Number::Signed => (given.round() as i32).cast_unsigned(),
+                    Number::Unsigned => given.round() as u32,
+                });
+                Ok(Self::new(self.ty, &Vec::from_iter(words)))
+            }
+            ty => Err(Error::invalid(format!("a `{ty}` cannot be made of {} numbers", numbers.len()))),
+        }
+    }
+
     #[inline]
     pub(crate) fn new(ty: ParamType, given: &[u32]) -> Self {
         let mut words = [0; 32];

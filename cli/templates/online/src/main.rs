@@ -46,13 +46,7 @@ impl Layer for Visit {
         if me.as_ref().is_some_and(|me| me.look == 0) {
             panels::choose(cx.ui, &mut self.client)?;
         }
-        #[cfg(feature = "inspector")]
-        cx.inspector.panel("Network", |ui| {
-            ui.label(format!("Status: {:?}", self.client.status()));
-            ui.label(format!("Round trip: {:.1?}", self.client.round_trip().unwrap_or_default()));
-            ui.label(format!("Server's tick: {:.0} ms", 1e3 * seconds));
-            ui.label(format!("Others in sight: {}", self.client.entities().count()));
-        });
+        cx.inspector.network(&self.client);
         cx.camera.look_at(me.as_ref().map_or(Vec2::ZERO, |me| me.at.into()));
         scenery::draw(
             cx.canvas,
