@@ -65,7 +65,8 @@ pub fn new(arguments: &New) -> Outcome<String> {
         .replace("%dependencies%", &dependencies);
     // With the checkout's versions, it builds as that does.
     let lock = checkout.and_then(|root| fs::read_to_string(root.join("Cargo.lock")).ok());
-    let mut files = vec![("Cargo.toml", manifest.as_str()), (".gitignore", "/dist\n/target\n")];
+    let mut files =
+        vec![("Cargo.toml", manifest.as_str()), (".gitignore", "/accounts.sqlite*\n/dist\n/target\n")];
     files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
     files.extend((arguments.template == Template::Online).then_some(("build.rs", BUILD)));
     for (path, text) in files.iter().chain(sources) {

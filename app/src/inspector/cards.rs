@@ -27,17 +27,31 @@ pub(super) enum Pick {
     Edge(Address, String),
 }
 
+/// The pointer while it drags the sheet along, and how far it has gone.
+#[derive(Default)]
+struct Drag {
+    last: Option<Vec2>,
+    length: f32,
+}
+
 pub(super) fn show(ui: &mut Ui, drawing: &Drawing, readings: &Readings, pick: &mut Pick) -> Option<Change> {
     let (mut held, mut dropped, mut under, pointer) = (None, None, None, ui.pointer());
     let view =
         ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(true, true);
-    view.fill(Color::hex(0x14161f)).rounded(6.0).show(|ui| {
+    let mut pan = Vec2::ZERO;
+    let view = view.fill(Color::hex(0x14161f)).rounded(6.0).show(|ui| {
         let size = Vec2::from(drawing.size) + 2.0 * MARGIN;
         let sheet = ui.group().size(size.x, size.y).min_width(size.x).min_height(size.y);
-        let sheet = sheet.interactive().hide_ring();
-        if let Some(point) = pointer.filter(|_| sheet.clicked()) {
-            let cable = cable_at(drawing, point - sheet.rect().min - MARGIN);
-            *pick = cable.map_or(Pick::Nothing, |cable| edge(drawing, cable.from));
+        let mut sheet = sheet.draggable().hide_ring();
+        let (is_pressed, is_released, origin) =
+            (sheet.is_pressed(), sheet.released(), sheet.rect().min + MARGIN);
+        let drag = sheet.memory::<Drag>();
+        pan = drag.last.zip(pointer).map_or(Vec2::ZERO, |(last, now)| last - now);
+        (drag.last, drag.length) = (pointer.filter(|_| is_pressed), drag.length + pan.length());
+        if let Some(point) = pointer.filter(|_| is_released && std::mem::take(&mut drag.length) < GRIP / 2.0)
+        {
+            *pick =
+                cable_at(drawing, point - origin).map_or(Pick::Nothing, |cable| edge(drawing, cable.from));
         }
         let lit = drawing.cables.iter().map(|cable| cable.from).find(|&from| edge(drawing, from) == *pick);
         sheet.paint((drawing.clone(), lit), cables).show(|ui| {
@@ -85,6 +99,8 @@ pub(super) fn show(ui: &mut Ui, drawing: &Drawing, readings: &Readings, pick: &m
             }
         });
     });
+    let goal = view.scroll_offset() + pan.as_dvec2();
+    view.when(pan != Vec2::ZERO, |view| view.scroll_to(goal));
     dropped.zip(under).map(|(from, to)| connect(drawing, from, to))
 }
 

@@ -57,7 +57,6 @@ impl Readings {
         // Before the first picture, there is nothing to tell.
         let Ok(report) = renderer.report() else { return Ok(()) };
         let names = Vec::from_iter(drawing.cards.iter().map(|card| format!("{layer}/{}", card.title)));
-        let mebibytes = |bytes: u64| bytes as f32 / 1_048_576.0;
         for ((card, name), picture) in
             drawing.cards.iter().zip(&names).zip(renderer.thumbnails(&names, THUMBNAIL)?)
         {
@@ -73,7 +72,7 @@ impl Readings {
             };
             let own = report.targets.iter().filter(|target| target.name.split('.').next() == Some(name));
             if let Some(bytes) = own.map(|target| target.bytes).reduce(|a, b| a + b) {
-                reading.note += &format!(", {:.1} MiB", mebibytes(bytes));
+                reading.note += &format!(", {}", amount(bytes));
             }
             reading.set_picture(picture)?;
         }
@@ -84,10 +83,8 @@ impl Readings {
         }
         let count = |outcome| report.passes.iter().filter(|pass| pass.outcome == outcome).count();
         let [ran, skipped, culled] = [Outcome::Ran, Outcome::Skipped, Outcome::Culled].map(count);
-        self.summary = format!(
-            "{ran} passes ran, {skipped} skipped, {culled} culled; {:.1} MiB",
-            mebibytes(report.bytes)
-        );
+        self.summary =
+            format!("{ran} passes ran, {skipped} skipped, {culled} culled; {}", amount(report.bytes));
         Ok(())
     }
 
@@ -117,6 +114,13 @@ impl Readings {
         let tap = audio.tap(outlet.clone()).ok()?;
         self.own_taps.extend(is_new.then_some(outlet));
         Some(Reading { note: format!("peak {:.3}", tap.level().peak), picture: None, tap: Some(tap) })
+    }
+}
+
+fn amount(bytes: u64) -> String {
+    match bytes {
+        ..1_048_576 => format!("{} KiB", bytes.div_ceil(1024)),
+        _ => format!("{:.1} MiB", bytes as f32 / 1_048_576.0),
     }
 }
 

@@ -127,7 +127,8 @@ impl Card {
             let inline =
                 card.feeds.iter().filter(|it| it.input == input && matches!(it.source, Source::Inline(_)));
             let name = card.input_name(input).to_owned();
-            let text = inline.fold(name.clone(), |text, feed| text + " " + &diagram.describe(feed));
+            let words = inline.map(|feed| diagram.describe(feed)).filter(|word| *word != name);
+            let text = words.fold(name.clone(), |text, word| text + " " + &word);
             Socket { name, text, y: middle(row) }
         }));
         let ports = card.node.node_type().outputs();

@@ -1,6 +1,7 @@
 //! A shared meadow, with accounts and chat.
 //!
 //! Alone, it hosts for itself over a link that lags. `online serve` is a server, and `online ws://127.0.0.1:7350` its client.
+//! Accounts and places are kept in `accounts.sqlite`, in the working directory.
 
 mod field;
 mod game;
@@ -9,6 +10,7 @@ mod scenery;
 #[cfg(test)]
 mod tests;
 
+use patchlight::Launch;
 use patchlight::net::server::{Server, ServerSettings};
 use patchlight::net::{Client, ClientSettings, Event};
 use patchlight::prelude::*;
@@ -73,7 +75,13 @@ fn main() -> Result<()> {
         }
         url if url.starts_with("ws") => app(Client::connect(url, ClientSettings::default())?)?.run(),
         _ => {
-            let server = Server::start(ServerSettings::in_process(), Field::new()?)?;
+            let (launch, mut settings) =
+                (Launch::from_args(std::env::args_os().skip(1))?, ServerSettings::in_process());
+            // A replay or a test starts with no accounts, and leaves none.
+            if !launch.headless && launch.replay.is_none() {
+                settings.database = ServerSettings::default().database;
+            }
+            let server = Server::start(settings, Field::new()?)?;
             app(Client::local(&server, ClientSettings::lagging(60, 30)))?.run()
         }
     }

@@ -1,5 +1,7 @@
 use std::time::Instant;
 
+use patchlight::files::Text;
+
 use super::*;
 
 fn until<T>(test: &mut Headless<()>, mut found: impl FnMut(&mut Headless<()>) -> Option<T>) -> Result<T> {
@@ -15,8 +17,20 @@ fn until<T>(test: &mut Headless<()>, mut found: impl FnMut(&mut Headless<()>) ->
 }
 
 /// With 150 ms of delay.
+fn visit(server: &Server) -> Result<Headless<()>> {
+    app(Client::local(server, ClientSettings::lagging(150, 20)))?.headless()
+}
+
+/// Replays up to a time. The recording then all but stands still, while the test waits for the server.
+fn play_to(test: &mut Headless<()>, milliseconds: u64) -> Result<&mut Headless<()>> {
+    test.set_frame_rate(10)?;
+    test.run_until(Duration::from_millis(milliseconds))?;
+    test.set_frame_rate(10_000)?;
+    Ok(test)
+}
+
 fn enter(server: &Server, name: &str, button: &str) -> Result<Headless<()>> {
-    let mut test = app(Client::local(server, ClientSettings::lagging(150, 20)))?.headless()?;
+    let mut test = visit(server)?;
     test.set_scale_factor(0.25)?;
     test.step(1)?;
     for (field, text) in [("Name", name), ("Password", "correct horse")] {
@@ -39,7 +53,8 @@ fn a_walker_stops_at_the_pond() -> Result<()> {
 }
 
 #[test]
-fn a_player_chooses_walks_and_talks_to_another_and_stands_there_again_after_a_restart() -> Result<()> {
+fn a_recorded_player_registers_chooses_walks_and_talks_and_stands_there_again_after_a_restart() -> Result<()>
+{
     let folder = tempfile::tempdir()?;
     let start = || {
         let mut settings = ServerSettings::in_process();
@@ -54,18 +69,18 @@ fn a_player_chooses_walks_and_talks_to_another_and_stands_there_again_after_a_re
         guest.entities().find(|own| own.1.name == "Ada" && own.1.look == 2).map(|own| own.1.at.y)
     };
     let (server, mut guest) = start()?;
-    let (mut other, mut test) = (enter(&server, "Grace", "Register")?, enter(&server, "Ada", "Register")?);
-    until(&mut test, |test| test.widget(Role::Button, "Sailor").ok().map(drop))?;
-    test.click(Role::Button, "Sailor")?;
-    until(&mut test, |test| test.widget(Role::Button, "Sailor").err())?;
-    test.step(2)?;
-    test.press(Button::DOWN);
-    until(&mut test, |_| ada(&mut guest).filter(|&y| y > 50.0))?;
-    test.tap(Button::ENTER);
-    test.step(2)?;
-    test.type_text("Hello");
-    test.tap(Button::ENTER);
-    until(&mut test, |test| test.widget(Role::Label, "Ada: Hello").ok().map(drop))?;
+    let (mut other, mut test) = (enter(&server, "Grace", "Register")?, visit(&server)?);
+    test.replay(&Trace::parse(&Text::new("run.txt", include_str!("run.txt")))?);
+    until(play_to(&mut test, 7_000)?, |test| test.widget(Role::Button, "Sailor").ok().map(drop))?;
+    until(play_to(&mut test, 10_000)?, |test| test.widget(Role::Button, "Sailor").err())?;
+    until(play_to(&mut test, 11_600)?, |_| ada(&mut guest).filter(|&y| y > 50.0))?;
+    until(play_to(&mut test, 14_000)?, |test| test.widget(Role::Label, "Ada: Hello").ok().map(drop))?;
+    test.tap(Button::F12);
+    if cfg!(feature = "inspector") {
+        test.step(3)?;
+        test.click(Role::Tab, "Network")?;
+        until(&mut test, |test| test.widget(Role::Label, "LoggedIn").ok().map(drop))?;
+    }
     until(&mut other, |test| test.widget(Role::Label, "Ada: Hello").ok().map(drop))?;
     server.stop()?;
 
