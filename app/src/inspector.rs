@@ -19,13 +19,12 @@ use std::time::Duration;
 use self::graphs::{Domain, GraphTab};
 pub(crate) use self::sight::{Sight, Subject};
 use crate::Result;
-use crate::input::{Input, Span};
+use crate::input::{Button, Event, EventKind, Input};
 use crate::interface::LayerUi;
 use crate::render::{Frame, FrameLayer, Renderer};
 use crate::ui::{Anchor, Element, Role, Ui};
 
 const OWN_TABS: [&str; 4] = ["Frame", "Audio", "Game", "Log"];
-const TOGGLE: &str = "inspector";
 /// The share of the window's height that is under the tabs.
 const BODY: f32 = 0.6;
 const ZOOM: f32 = 0.85;
@@ -42,7 +41,8 @@ const FRAMES_KEPT: usize = 240;
 /// ```
 pub struct Inspector {
     is_open: bool,
-    key: Input,
+    /// Whether F12 has asked for the other state since the last frame.
+    is_toggled: bool,
     /// Made when it first opens.
     sheet: Option<(LayerUi, Frame)>,
     /// Whether widgets can be declared.
@@ -84,12 +84,10 @@ impl Inspector {
         }
     }
 
-    pub(crate) fn new() -> Result<Self> {
-        let mut key = Input::new();
-        key.bind(TOGGLE, "F12")?;
-        Ok(Self {
+    pub(crate) fn new() -> Self {
+        Self {
             is_open: false,
-            key,
+            is_toggled: false,
             sheet: None,
             has_begun: false,
             tab: OWN_TABS[0].into(),
@@ -101,12 +99,16 @@ impl Inspector {
             frame_times: VecDeque::new(),
             #[cfg(feature = "net")]
             traffic: VecDeque::new(),
-        })
+        }
+    }
+
+    /// An `Input` of its own for the one key would cost an idle frame 4%.
+    pub(crate) fn watch(&mut self, event: &Event) {
+        self.is_toggled ^= matches!(event.kind(), EventKind::Down { button: Button::F12, .. });
     }
 
     pub(crate) fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
-        let ui = self.sheet.as_mut().filter(|_| self.is_open).and_then(|sheet| sheet.0.input());
-        [&mut self.key].into_iter().chain(ui)
+        self.ui().and_then(LayerUi::input).into_iter()
     }
 
     pub(crate) fn ui(&mut self) -> Option<&mut LayerUi> {
@@ -115,10 +117,7 @@ impl Inspector {
 
     /// Says whether it is open in this frame.
     pub(crate) fn begin(&mut self, now: Duration, renderer: &mut Renderer) -> bool {
-        self.key.show(Span::Frame);
-        self.is_open ^= self.key.pressed(TOGGLE);
-        self.key.clear(Span::Frame);
-        self.key.clear(Span::Tick);
+        self.is_open ^= std::mem::take(&mut self.is_toggled);
         let delta = now.saturating_sub(std::mem::replace(&mut self.now, now));
         self.frame_times.drain(..self.frame_times.len().saturating_sub(FRAMES_KEPT - 1));
         self.frame_times.push_back(1e3 * delta.as_secs_f32());

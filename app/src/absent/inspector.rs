@@ -1,7 +1,7 @@
 //! What stands for `inspector.rs` in a build without the feature `inspector`, so that the loop is the same in both.
 
 use crate::Result;
-use crate::input::Input;
+use crate::input::{Event, Input};
 use crate::interface::LayerUi;
 use crate::render::FrameLayer;
 
@@ -27,9 +27,11 @@ impl Inspector {
     #[cfg(feature = "net")]
     pub fn network<P: crate::net::Protocol>(&mut self, _client: &crate::net::Client<P>) {}
 
-    pub(crate) fn new() -> Result<Self> {
-        Ok(Self)
+    pub(crate) fn new() -> Self {
+        Self
     }
+
+    pub(crate) fn watch(&mut self, _: &Event) {}
 
     pub(crate) fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
         std::iter::empty()

@@ -80,7 +80,7 @@ impl<Game> App<Game> {
         feed.begin(rate, window.shape, bindings.text.take())?;
         let tasks = self.tasks.unwrap_or_default();
         let shared = Shared {
-            inspector: crate::inspector::Inspector::new()?,
+            inspector: crate::inspector::Inspector::new(),
             game: self.game,
             events: Events::new(),
             scenes: Scenes::new(&tasks),

@@ -44,6 +44,7 @@ impl<Game> GameLoop<Game> {
                 Some(Mark::Quit) => return self.ask_to_quit(event.time()).map(|()| true),
                 Some(_) => {}
                 None => {
+                    self.shared.inspector.watch(&event);
                     // A key that repeats before the event has to act before it, too.
                     self.shared
                         .devices
