@@ -117,7 +117,7 @@ impl<Game> GameLoop<Game> {
                         && !std::mem::replace(&mut scene.running[index].has_updated, true)
                     {
                         is_done = false;
-                        self.shared.call(scene, index, |layer, cx| layer.update(cx))?;
+                        self.shared.run(scene, index, |layer, cx| layer.update(cx))?;
                     }
                 }
             }

@@ -3,6 +3,7 @@
 mod cards;
 mod change;
 mod document;
+mod face;
 mod graphs;
 mod in_code;
 #[cfg(feature = "net")]
@@ -11,18 +12,19 @@ mod overview;
 mod readings;
 mod side;
 mod sight;
+mod work;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use self::graphs::{Domain, GraphTab};
 pub(crate) use self::sight::{Sight, Subject};
-use crate::Result;
 use crate::input::{Button, Event, EventKind, Input};
 use crate::interface::LayerUi;
 use crate::render::{Frame, FrameLayer, Renderer};
 use crate::ui::{Anchor, Element, Role, Ui};
+use crate::{Error, Result};
 
 const OWN_TABS: [&str; 4] = ["Frame", "Audio", "Game", "Log"];
 /// The share of the window's height that is under the tabs.
@@ -53,7 +55,13 @@ pub struct Inspector {
     graphs: [GraphTab; 2],
     shows_boxes: bool,
     is_timing: bool,
+    /// Why the game has failed since the last frame, if it has.
+    blame: Option<Error>,
+    /// The game's clock, and how far that went in the last frame.
     now: Duration,
+    delta: Duration,
+    /// The real time, which unlike the game's shows a long hitch.
+    wall: Instant,
     /// In milliseconds.
     frame_times: VecDeque<f32>,
     #[cfg(feature = "net")]
@@ -95,7 +103,10 @@ impl Inspector {
             graphs: [Domain::Frame, Domain::Audio].map(GraphTab::new),
             shows_boxes: false,
             is_timing: false,
+            blame: None,
             now: Duration::ZERO,
+            delta: Duration::ZERO,
+            wall: Instant::now(),
             frame_times: VecDeque::new(),
             #[cfg(feature = "net")]
             traffic: VecDeque::new(),
@@ -118,9 +129,10 @@ impl Inspector {
     /// Says whether it is open in this frame.
     pub(crate) fn begin(&mut self, now: Duration, renderer: &mut Renderer) -> bool {
         self.is_open ^= std::mem::take(&mut self.is_toggled);
-        let delta = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        self.delta = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        let before = std::mem::replace(&mut self.wall, Instant::now());
         self.frame_times.drain(..self.frame_times.len().saturating_sub(FRAMES_KEPT - 1));
-        self.frame_times.push_back(1e3 * delta.as_secs_f32());
+        self.frame_times.push_back(1e3 * (self.wall - before).as_secs_f32());
         if self.is_timing != (self.is_open && self.tab == OWN_TABS[0]) {
             self.is_timing = !self.is_timing;
             renderer.set_timing(self.is_timing);
@@ -128,12 +140,26 @@ impl Inspector {
         self.is_open
     }
 
-    /// Whether it has left something in the game that has to go when it closes.
+    /// Takes a layer's error for the fault of the last edit, if there has been any. Code may count on a node or a cable.
+    pub(crate) fn take_blame(&mut self, error: Error) -> Result<()> {
+        if self.graphs.iter().all(|graph| graph.last_edit().is_none()) {
+            return Err(error);
+        }
+        self.blame.get_or_insert(error);
+        Ok(())
+    }
+
+    /// Whether it has something to put right in the game, even while it is closed.
     pub(crate) fn has_traces(&self) -> bool {
-        self.graphs.iter().any(GraphTab::has_taps)
+        self.blame.is_some() || self.graphs.iter().any(GraphTab::has_taps)
     }
 
     pub(crate) fn show(&mut self, sight: &mut Sight<'_>) {
+        if let Some(error) = self.blame.take() {
+            let latest = usize::from(self.graphs[1].last_edit() > self.graphs[0].last_edit());
+            self.graphs[latest].take_back(sight, &error);
+            (self.is_open, self.tab) = (true, OWN_TABS[latest].into());
+        }
         if !self.is_open || self.tab != OWN_TABS[1] {
             self.graphs[1].leave(sight);
         }
@@ -147,7 +173,7 @@ impl Inspector {
             own.ui.set_zoom(ZOOM);
             (own, frame)
         });
-        own.open(sight.window, self.frame_times.back().map_or(0.0, |time| time / 1e3));
+        own.open(sight.window, self.delta.as_secs_f32());
         self.has_begun = true;
         let ui = &mut own.ui;
         if self.shows_boxes {

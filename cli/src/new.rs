@@ -26,16 +26,21 @@ const ONLINE: Sources = sources!(
 const BUILD: &str = "fn main() -> Result<(), patchlight_schema::Error> {\n    patchlight_schema::compile(\"src/game.fbs\")\n}\n";
 
 /// Cargo refuses these as names of programs, or they would hide a dependency.
-const RESERVED: [&str; 10] =
-    ["build", "core", "deps", "examples", "fastrand", "incremental", "patchlight", "std", "tempfile", "test"];
+const RESERVED: [&str; 9] =
+    ["build", "core", "deps", "examples", "fastrand", "incremental", "std", "tempfile", "test"];
 
 pub fn new(arguments: &New) -> Outcome<String> {
     let folder = &arguments.name;
     let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let is_plain = name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
-    if !is_plain || !name.starts_with(|it: char| it.is_ascii_alphabetic()) || RESERVED.contains(&name) {
+    if !is_plain
+        || !name.starts_with(|it: char| it.is_ascii_alphabetic())
+        || RESERVED.contains(&name)
+        || name.starts_with("patchlight")
+    {
         return Err(Failure::Usage(format!(
-            "`{name}` cannot name a package: start with a letter, use letters, digits, `-` and `_`, and avoid {}",
+            "`{}` cannot name a package: start with a letter, use letters, digits, `-` and `_`, and avoid patchlight*, {}",
+            folder.display(),
             RESERVED.join(", ")
         )));
     }

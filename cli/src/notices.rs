@@ -16,7 +16,12 @@ pub fn gather<'a>(packages: impl Iterator<Item = &'a Value>) -> String {
         (String::from("This program was built from these packages.\n\n"), BTreeMap::<_, Vec<_>>::new());
     for package in packages {
         let title = format!("{} {}", text(&package["name"]), text(&package["version"]));
-        out += &format!("{title}: {}\n", package["license"].as_str().unwrap_or("no licence is stated"));
+        let source = package["repository"]
+            .as_str()
+            .map(|url| format!(", with its source at {url}"))
+            .unwrap_or_default();
+        out +=
+            &format!("{title}: {}{source}\n", package["license"].as_str().unwrap_or("no licence is stated"));
         let folder = Path::new(text(&package["manifest_path"])).parent().unwrap_or(Path::new("."));
         // Bundled fonts and C libraries have theirs further down, and a member of a workspace at its root.
         let mut files = find(folder, 2);
@@ -29,6 +34,9 @@ pub fn gather<'a>(packages: impl Iterator<Item = &'a Value>) -> String {
         );
         files.extend(package["license_file"].as_str().map(|file| folder.join(file)));
         for notice in files.iter().filter_map(|file| fs::read(file).ok()) {
+            if notice.contains(&0) {
+                continue;
+            }
             texts.entry(String::from_utf8_lossy(&notice).trim().to_owned()).or_default().push(title.clone());
         }
     }

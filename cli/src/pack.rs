@@ -38,6 +38,12 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     let built = cargo(root, &[&build[..], &features].concat())?;
     let executable = built.iter().rev().find_map(|message| message["executable"].as_str()).map(Path::new);
     let executable = executable.ok_or_else(|| Failure::Input("cargo built no program".into()))?;
+    if built
+        .iter()
+        .any(|it| it["target"]["name"] == "patchlight" && list(&it["features"]).contains(&"inspector".into()))
+    {
+        eprintln!("warning: players get the inspector, since another feature or a dependency turns it on");
+    }
     let all = cargo(
         root,
         &[&["metadata", "--format-version=1", "--filter-platform=host-tuple"][..], &features].concat(),
@@ -52,8 +58,15 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     let output = arguments.output.clone().unwrap_or_else(|| root.join("dist"));
     let (folder, archive) = (output.join(&name), output.join(format!("{name}.tar.gz")));
     let assets = root.join("assets");
-    if std::path::absolute(&output)?.starts_with(&assets) {
+    let file_name = executable.file_name().unwrap_or_default();
+    let is_ours = |entry: &fs::DirEntry| {
+        [file_name, NOTICES.as_ref(), "assets".as_ref()].contains(&&*entry.file_name())
+    };
+    if patchlight_files::resolve("", std::path::absolute(&output)?).starts_with(&assets) {
         return Err(Failure::Usage("the output cannot be among the assets".into()));
+    } else if let Some(other) = fs::read_dir(&folder).into_iter().flatten().flatten().find(|it| !is_ours(it))
+    {
+        return Err(Failure::Input(format!("{} is no part of a pack; move it away", other.path().display())));
     } else if folder.join(NOTICES).is_file() {
         fs::remove_dir_all(&folder).map_err(at(&folder))?;
     } else if folder.exists() {
@@ -62,7 +75,7 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     fs::create_dir_all(&folder)
         .and_then(|()| fs::write(folder.join(NOTICES), notices::gather(used)))
         .map_err(at(&folder))?;
-    copy(executable, &folder.join(executable.file_name().unwrap_or_default()))?;
+    copy(executable, &folder.join(file_name))?;
     if assets.is_dir() {
         copy(&assets, &folder.join("assets"))?;
     }

@@ -1,9 +1,9 @@
 //! What stands for `inspector.rs` in a build without the feature `inspector`, so that the loop is the same in both.
 
-use crate::Result;
 use crate::input::{Event, Input};
 use crate::interface::LayerUi;
 use crate::render::FrameLayer;
+use crate::{Error, Result};
 
 /// Does nothing, since the cargo feature `inspector` is off.
 #[derive(Debug)]
@@ -29,6 +29,10 @@ impl Inspector {
 
     pub(crate) fn new() -> Self {
         Self
+    }
+
+    pub(crate) fn take_blame(&mut self, error: Error) -> Result<()> {
+        Err(error)
     }
 
     pub(crate) fn watch(&mut self, _: &Event) {}

@@ -14,7 +14,7 @@ impl<Game> GameLoop<Game> {
             for index in 0..scene.running.len() {
                 if scene.running[index].is_shown {
                     let _span = tracing::debug_span!("draw", layer = scene.running[index].label).entered();
-                    self.shared.call(scene, index, |layer, cx| layer.draw(cx))?;
+                    self.shared.run(scene, index, |layer, cx| layer.draw(cx))?;
                 }
             }
         }

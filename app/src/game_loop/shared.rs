@@ -29,6 +29,16 @@ pub(crate) struct Shared<Game: 'static> {
 }
 
 impl<Game> Shared<Game> {
+    /// Calls one of a layer's regular callbacks. If that fails after an edit in the inspector, the edit gives way.
+    pub(super) fn run(
+        &mut self,
+        scene: &mut OpenScene<Game>,
+        index: usize,
+        callback: impl FnOnce(&mut dyn Layer<Game>, &mut Context<Game>) -> Result<()>,
+    ) -> Result<()> {
+        self.call(scene, index, callback).or_else(|error| self.inspector.take_blame(error))
+    }
+
     /// Calls one layer of a scene, with its context.
     pub(super) fn call<T>(
         &mut self,

@@ -72,7 +72,7 @@ impl<Game> GameLoop<Game> {
                 if scene.running[index].clock.next_tick() == Some(due) {
                     let _span = tracing::debug_span!("tick", layer = scene.running[index].label).entered();
                     scene.running[index].clock.begin_tick();
-                    self.shared.call(scene, index, |layer, cx| layer.tick(cx))?;
+                    self.shared.run(scene, index, |layer, cx| layer.tick(cx))?;
                     scene.running[index].input.clear(Span::Tick);
                 }
             }

@@ -1,21 +1,16 @@
 //! The node view: cards to pick, and cables to drag from an output to an input.
 
 use super::change::{Address, Change, Port};
-use super::readings::{Reading, Readings};
+use super::face::{self, GROUND, LOOP};
+use super::readings::Readings;
 use crate::graph::{Cable, Card, Drawing};
+use crate::render::Color;
 use crate::render::glam::{Vec2, vec2};
-use crate::render::{Color, TextStyle};
-use crate::ui::{Anchor, Element, Painter, Rect, Role, Size, Ui};
+use crate::ui::{Anchor, Painter, Role, Size, Ui};
 
-/// The heights of a scope, and of the line of text over it or over a thumbnail.
-pub(super) const SCOPE: f32 = 36.0;
-pub(super) const NOTE: f32 = 22.0;
-const MARGIN: f32 = 36.0;
+const MARGIN: f32 = 24.0;
 const GRIP: f32 = 18.0;
-const SAMPLES: usize = 512;
 const CABLE: u32 = 0x6cc5ff;
-const LOOP: u32 = 0xf0a35e;
-const DIM: u32 = 0x8790a8;
 
 /// What was clicked last.
 #[derive(Clone, Default, PartialEq)]
@@ -27,80 +22,93 @@ pub(super) enum Pick {
     Edge(Address, String),
 }
 
-/// The pointer while it drags the sheet along, and how far it has gone.
-#[derive(Default)]
-struct Drag {
-    last: Option<Vec2>,
-    length: f32,
+pub(super) struct View {
+    pub zoom: f32,
+    /// The pointer while it drags the sheet along, and how far it has gone.
+    drag: (Option<Vec2>, f32),
+    /// A point of the drawing to scroll to.
+    goal: Option<Vec2>,
 }
 
-pub(super) fn show(ui: &mut Ui, drawing: &Drawing, readings: &Readings, pick: &mut Pick) -> Option<Change> {
-    let (mut held, mut dropped, mut under, pointer) = (None, None, None, ui.pointer());
-    let view =
-        ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(true, true);
-    let mut pan = Vec2::ZERO;
-    let view = view.fill(Color::hex(0x14161f)).rounded(6.0).show(|ui| {
-        let size = Vec2::from(drawing.size) + 2.0 * MARGIN;
-        let sheet = ui.group().size(size.x, size.y).min_width(size.x).min_height(size.y);
-        let mut sheet = sheet.draggable().hide_ring();
-        let (is_pressed, is_released, origin) =
-            (sheet.is_pressed(), sheet.released(), sheet.rect().min + MARGIN);
-        let drag = sheet.memory::<Drag>();
-        pan = drag.last.zip(pointer).map_or(Vec2::ZERO, |(last, now)| last - now);
-        (drag.last, drag.length) = (pointer.filter(|_| is_pressed), drag.length + pan.length());
-        if let Some(point) = pointer.filter(|_| is_released && std::mem::take(&mut drag.length) < GRIP / 2.0)
-        {
-            *pick =
-                cable_at(drawing, point - origin).map_or(Pick::Nothing, |cable| edge(drawing, cable.from));
-        }
-        let lit = drawing.cables.iter().map(|cable| cable.from).find(|&from| edge(drawing, from) == *pick);
-        sheet.paint((drawing.clone(), lit), cables).show(|ui| {
-            for (index, card) in drawing.cards.iter().enumerate() {
-                let corner = Vec2::from(card.corner) + MARGIN;
-                let own = Pick::Node(Address::of(card));
-                if face(ui, card, readings.cards.get(&card.title), *pick == own) {
-                    *pick = own;
-                }
-                for (role, sockets, x) in
-                    [("input", &card.inputs, 0.0), ("output", &card.outputs, card.size[0])]
-                {
-                    for (row, socket) in sockets.iter().enumerate() {
-                        let grip = ui.element(Role::Custom(role), &format!("{}.{}", card.title, socket.name));
-                        let grip = grip
-                            .anchor(Anchor::TOP_LEFT)
-                            .offset(corner + vec2(x, socket.y) - GRIP / 2.0)
-                            .size(GRIP, GRIP)
-                            .draggable();
-                        let is_under = pointer.is_some_and(|pointer| grip.rect().contains(pointer));
-                        match role {
-                            "input" if is_under => under = Some((index, row)),
-                            "output" if grip.released() && is_under => *pick = edge(drawing, (index, row)),
-                            "output" if grip.released() => dropped = Some((index, row)),
-                            "output" if grip.is_pressed() => held = Some(grip.rect().center()),
-                            _ => {}
-                        }
-                        grip.paint(is_under, |&is_under, painter| {
-                            painter.circle(
-                                painter.bounds().center(),
-                                if is_under { 7.0 } else { 4.0 },
-                                Color::hex(CABLE),
-                            );
-                        });
+impl View {
+    pub fn new() -> Self {
+        Self { zoom: 1.0, drag: (None, 0.0), goal: None }
+    }
+
+    pub fn reveal(&mut self, card: &Card) {
+        self.goal = Some(card.corner.into());
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        drawing: &Drawing,
+        readings: &Readings,
+        pick: &mut Pick,
+    ) -> Option<Change> {
+        let (mut change, pointer, zoom) = (None, ui.pointer(), self.zoom);
+        let pan = self.drag.0.zip(pointer).map_or(Vec2::ZERO, |(last, now)| last - now);
+        let view =
+            ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(true, true);
+        let view = view.fill(Color::hex(GROUND)).rounded(6.0).show(|ui| {
+            let size = zoom * Vec2::from(drawing.size) + 2.0 * MARGIN;
+            let sheet = ui.group().size(Size::GROW, Size::GROW).min_width(size.x).min_height(size.y);
+            let sheet = sheet.draggable().hide_ring();
+            self.drag = (pointer.filter(|_| sheet.is_pressed()), self.drag.1 + pan.length());
+            let is_clicked = sheet.released() && std::mem::take(&mut self.drag.1) < GRIP / 2.0;
+            if let Some(point) = pointer.filter(|_| is_clicked) {
+                let cable = cable_at(drawing, (point - sheet.rect().min - MARGIN) / zoom);
+                *pick = cable.map_or(Pick::Nothing, |cable| edge(drawing, cable.from));
+            }
+            let lit =
+                drawing.cables.iter().map(|cable| cable.from).find(|&from| edge(drawing, from) == *pick);
+            sheet.paint((drawing.clone(), lit, zoom), cables).show(|ui| {
+                for card in &drawing.cards {
+                    let (own, corner) =
+                        (Pick::Node(Address::of(card)), zoom * Vec2::from(card.corner) + MARGIN);
+                    if face::show(ui, card, corner, zoom, readings.cards.get(&card.title), *pick == own) {
+                        *pick = own;
                     }
                 }
-            }
-            if let Some(ends) = held.zip(pointer) {
-                ui.group().anchor(Anchor::TOP_LEFT).size(size.x, size.y).passive().paint(
-                    ends,
-                    |&(from, to), painter| {
-                        painter.line([from, to], 2.0, Color::WHITE);
-                    },
-                );
-            }
+                change = sockets(ui, drawing, zoom, pick);
+            });
         });
-    });
-    let goal = view.scroll_offset() + pan.as_dvec2();
-    view.when(pan != Vec2::ZERO, |view| view.scroll_to(goal));
+        let panned = (pan != Vec2::ZERO).then(|| view.scroll_offset() + pan.as_dvec2());
+        if let Some(offset) = self.goal.take().map(|goal| (zoom * goal).as_dvec2()).or(panned) {
+            view.scroll_to(offset);
+        }
+        change
+    }
+}
+
+fn sockets(ui: &mut Ui, drawing: &Drawing, zoom: f32, pick: &mut Pick) -> Option<Change> {
+    let (mut held, mut dropped, mut under, pointer) = (None, None, None, ui.pointer());
+    for (index, card) in drawing.cards.iter().enumerate() {
+        for (role, sockets, x) in [("input", &card.inputs, 0.0), ("output", &card.outputs, card.size[0])] {
+            for (row, socket) in sockets.iter().enumerate() {
+                let corner = zoom * (Vec2::from(card.corner) + vec2(x, socket.y) - GRIP / 2.0) + MARGIN;
+                let grip = ui.element(Role::Custom(role), &format!("{}.{}", card.title, socket.name));
+                let grip =
+                    grip.anchor(Anchor::TOP_LEFT).offset(corner).size(zoom * GRIP, zoom * GRIP).draggable();
+                let is_under = pointer.is_some_and(|pointer| grip.rect().contains(pointer));
+                match role {
+                    "input" if is_under => under = Some((index, row)),
+                    "output" if grip.released() && is_under => *pick = edge(drawing, (index, row)),
+                    "output" if grip.released() => dropped = Some((index, row)),
+                    "output" if grip.is_pressed() => held = Some(grip.rect().center()),
+                    _ => {}
+                }
+                grip.paint(zoom * if is_under { 7.0 } else { 4.0 }, |&radius, painter| {
+                    painter.circle(painter.bounds().center(), radius, Color::hex(CABLE));
+                });
+            }
+        }
+    }
+    if let Some(ends) = held.zip(pointer) {
+        let size = zoom * Vec2::from(drawing.size) + 2.0 * MARGIN;
+        let over = ui.group().anchor(Anchor::TOP_LEFT).size(size.x, size.y).passive();
+        over.paint(ends, |&(from, to), painter| painter.line([from, to], 2.0, Color::WHITE));
+    }
     dropped.zip(under).map(|(from, to)| connect(drawing, from, to))
 }
 
@@ -157,7 +165,7 @@ fn cable_at(drawing: &Drawing, point: Vec2) -> Option<&Cable> {
     near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
 }
 
-fn cables((drawing, lit): &(Drawing, Option<Port>), painter: &mut Painter<'_>) {
+fn cables((drawing, lit, zoom): &(Drawing, Option<Port>, f32), painter: &mut Painter<'_>) {
     let origin = painter.bounds().min + MARGIN;
     for cable in &drawing.cables {
         let color = Color::hex(if cable.is_delayed { LOOP } else { CABLE });
@@ -165,78 +173,6 @@ fn cables((drawing, lit): &(Drawing, Option<Port>), painter: &mut Painter<'_>) {
             true => (3.0, Color::WHITE),
             false => (1.5, color.opacity(if drawing.cards[cable.to.0].is_culled { 0.3 } else { 1.0 })),
         };
-        painter.line(points(drawing, cable).into_iter().map(|point| origin + point), width, color);
+        painter.line(points(drawing, cable).into_iter().map(|point| origin + *zoom * point), width, color);
     }
-}
-
-/// Says whether it was clicked.
-fn face(ui: &mut Ui, card: &Card, reading: Option<&Reading>, is_selected: bool) -> bool {
-    let rim = if is_selected {
-        0xffffff
-    } else if card.is_in_loop {
-        LOOP
-    } else {
-        0x444d68
-    };
-    let face = ui
-        .element(Role::Custom("node"), &card.title)
-        .anchor(Anchor::TOP_LEFT)
-        .offset(Vec2::from(card.corner) + MARGIN);
-    let face = face
-        .size(card.size[0], card.size[1])
-        .fill(Color::hex(0x232838))
-        .border(1.0, Color::hex(rim))
-        .rounded(6.0);
-    let note = reading.map(|reading| reading.note.clone()).unwrap_or_default();
-    let face = face
-        .opacity(if card.is_culled { 0.5 } else { 1.0 })
-        .interactive()
-        .value(&note)
-        .paint((card.clone(), note), words);
-    let face = face.show(|ui| {
-        let Some(reading) = reading else { return };
-        let foot = ui.group().anchor(Anchor::BOTTOM_LEFT).offset([10.0, -8.0]).passive();
-        view(foot, reading, [card.size[0] - 20.0, SCOPE]);
-    });
-    face.clicked()
-}
-
-/// Makes an element show a thumbnail at its own size, or a scope at this one.
-pub(super) fn view(element: Element<'_>, reading: &Reading, [width, height]: [f32; 2]) {
-    if let Some(picture) = &reading.picture {
-        element.size(picture.size().x, picture.size().y).image(picture);
-    } else if let Some(tap) = &reading.tap {
-        let element = element.size(width, height).fill(Color::hex(0x14161f));
-        element.paint(tap.scope(SAMPLES), |samples, painter| wave(samples, painter));
-    }
-}
-
-fn words((card, note): &(Card, String), painter: &mut Painter<'_>) {
-    let (Rect { min, max }, style) = (painter.bounds(), || TextStyle::new(12.0));
-    let left = |y: f32| min + vec2(10.0, y);
-    painter.text(&card.title, left(14.0), Anchor::LEFT, style().bold(), Color::WHITE);
-    painter.text(&card.subtitle, left(29.0), Anchor::LEFT, style(), Color::hex(DIM));
-    for input in &card.inputs {
-        painter.text(&input.text, left(input.y), Anchor::LEFT, style(), Color::hex(0xc4cad9));
-    }
-    for output in card.outputs.iter().filter(|_| card.outputs.len() > 1) {
-        painter.text(
-            &output.text,
-            vec2(max.x - 10.0, min.y + output.y),
-            Anchor::RIGHT,
-            style(),
-            Color::hex(DIM),
-        );
-    }
-    let last = card.inputs.iter().chain(&card.outputs).map(|socket| socket.y).fold(29.0, f32::max);
-    painter.text(note, left(last + 18.0), Anchor::LEFT, style(), Color::hex(LOOP));
-}
-
-/// At the scale of its own peak.
-fn wave(samples: &[f32], painter: &mut Painter<'_>) {
-    let (bounds, peak) = (painter.bounds(), samples.iter().fold(1e-3, |peak, it| it.abs().max(peak)));
-    let points = samples.iter().enumerate().step_by(4);
-    let points =
-        points.map(|(index, sample)| bounds.at([index as f32 / SAMPLES as f32, 0.5 - 0.45 * sample / peak]));
-    painter.line(points, 1.0, Color::hex(0x7dffb0));
 }

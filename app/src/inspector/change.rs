@@ -2,6 +2,7 @@
 
 use crate::audio::{Outlet, Patch};
 use crate::graph::{Card, Chains, Drawing};
+use crate::render::Source;
 use crate::{Error, Result};
 
 /// A card, and one of its sockets.
@@ -48,6 +49,11 @@ pub(super) enum Undo {
     Text(String),
     Patch(Box<Patch>),
     Change(Change),
+    Feed {
+        node: String,
+        input: String,
+        source: Source,
+    },
     /// Takes an added pass away again.
     Delete(String),
     /// Shows what a frame showed before.

@@ -1,18 +1,18 @@
 //! The tab of one domain. Both have the same one, because they are one graph.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::cards;
-use super::change::{Change, Undo, whole};
-use super::document::Document;
+use super::cards::{Pick, View};
+use super::change::{Address, Change, whole};
+use super::face;
 use super::readings::{Readings, THUMBNAIL, let_go};
 use super::side::Side;
 use super::sight::{Live, Sight};
-use crate::Result;
-use crate::files::Files;
+use super::work::{Wish, Work};
 use crate::graph::Drawing;
 use crate::ui::{Size, Ui};
+use crate::{Error, Result};
 
 const REFRESH: Duration = Duration::from_millis(125);
 
@@ -30,30 +30,45 @@ pub(super) struct GraphTab {
     drawing: Drawing,
     readings: Readings,
     side: Side,
+    view: View,
+    /// A node to pick once it has a card.
+    added: Option<String>,
     due: Duration,
     trouble: String,
 }
 
-#[derive(Default)]
-struct Work {
-    document: Option<Document>,
-    history: Vec<(Change, Undo)>,
-}
-
-enum Wish {
-    Change(Change),
-    Undo,
-    Save,
-}
-
 impl GraphTab {
     pub fn new(domain: Domain) -> Self {
-        let (owner, work, drawing, readings, side, due, trouble) = Default::default();
-        Self { domain, owner, work, drawing, readings, side, due, trouble }
+        let (owner, work, drawing, readings, side, added, due, trouble) = Default::default();
+        Self { domain, owner, work, drawing, readings, side, view: View::new(), added, due, trouble }
     }
 
     pub fn has_taps(&self) -> bool {
         !self.readings.own_taps.is_empty()
+    }
+
+    pub fn last_edit(&self) -> Option<Instant> {
+        self.work.values().filter_map(Work::last_edit).max()
+    }
+
+    /// Undoes the last edit of any of its graphs, since the game has failed.
+    pub fn take_back(&mut self, sight: &mut Sight<'_>, error: &Error) {
+        let files = sight.files.clone();
+        let Some((owner, work)) = self.work.iter_mut().max_by_key(|(_, work)| work.last_edit()) else {
+            return;
+        };
+        let outcome = match sight.graph(self.domain, owner) {
+            Some(mut live) => work.grant(Wish::Undo, &mut live, &files),
+            None => {
+                *work = Work::default();
+                Ok(())
+            }
+        };
+        let fate = outcome.map_or_else(|why| format!("cannot be undone ({why})"), |()| "was undone".into());
+        self.trouble = format!("The last edit {fate}, since the game failed: {error}");
+        tracing::warn!("{}", self.trouble);
+        self.side.forget(false);
+        self.due = Duration::ZERO;
     }
 
     pub fn leave(&mut self, sight: &mut Sight<'_>) {
@@ -70,7 +85,8 @@ impl GraphTab {
         self.work.retain(|owner, _| owners.contains(owner));
         let mut size = |owner: &String| sight.graph(self.domain, owner)?.plan().ok().map(|plan| plan.len());
         let known = owners.iter().position(|owner| *owner == self.owner);
-        let Some(mut chosen) = known.or_else(|| (0..owners.len()).max_by_key(|&at| size(&owners[at]))) else {
+        let Some(mut chosen) = known.or_else(|| (0..owners.len()).rev().max_by_key(|&at| size(&owners[at])))
+        else {
             return;
         };
         ui.row().show(|ui| {
@@ -82,12 +98,13 @@ impl GraphTab {
             .width(260.0);
             let work = self.work.get(&self.owner);
             let document = work.and_then(|work| work.document.as_ref());
-            if ui.button("Undo").enabled(work.is_some_and(|work| !work.history.is_empty())).clicked() {
+            if ui.button("Undo").enabled(work.is_some_and(|work| work.last_edit().is_some())).clicked() {
                 wish = Some(Wish::Undo);
             }
             if ui.button("Save").enabled(document.is_some_and(|document| !document.is_saved())).clicked() {
                 wish = Some(Wish::Save);
             }
+            ui.slider("Zoom", &mut self.view.zoom, 0.25..=1.0).width(280.0);
             ui.note(document.map_or("built in code".into(), |document| document.path.display().to_string()));
             ui.spacer();
             ui.key("summary").note(match self.domain {
@@ -115,25 +132,28 @@ impl GraphTab {
                 self.trouble = error.to_string();
             }
         }
-        if !self.trouble.is_empty() {
-            let color = ui.theme().warning;
-            ui.note(&self.trouble).color(color).max_lines(3);
-        }
         let files = sight.files.clone();
         let Some(mut live) = sight.graph(self.domain, &self.owner) else { return };
         let (work, pick) = (self.work.entry(self.owner.clone()).or_default(), self.side.pick.clone());
         ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
-            let dragged = cards::show(ui, &self.drawing, &self.readings, &mut self.side.pick);
-            let typed = self.side.show(ui, &self.drawing, &self.readings, work.document.as_ref(), &live);
+            let dragged = self.view.show(ui, &self.drawing, &self.readings, &mut self.side.pick);
+            let typed = self.side.show(ui, &self.drawing, &self.readings, work.document.as_ref(), &mut live);
             wish = wish.take().or(dragged.or(typed).map(Wish::Change));
         });
+        if !self.trouble.is_empty() {
+            let color = ui.theme().warning;
+            ui.note(&self.trouble).color(color).max_lines(3);
+        }
         if pick != self.side.pick {
             self.due = Duration::ZERO;
         }
         if let Some(wish) = wish {
             let is_typed = matches!(&wish, Wish::Change(Change::Set { .. }));
+            let added =
+                if let Wish::Change(Change::Add { node, .. }) = &wish { Some(node.clone()) } else { None };
             let outcome = work.grant(wish, &mut live, &files);
             if outcome.is_ok() {
+                self.added = added;
                 self.side.forget(is_typed);
             }
             (self.trouble, self.due) =
@@ -144,73 +164,25 @@ impl GraphTab {
     fn refresh(&mut self, sight: &mut Sight<'_>) -> Result<()> {
         let renderer = sight.renderer;
         let Some(mut live) = sight.graph(self.domain, &self.owner) else { return Ok(()) };
-        let (work, file) = (self.work.entry(self.owner.clone()).or_default(), live.file());
-        let is_other = work.document.as_ref().map(|it| &it.path) != file.as_ref().map(|file| &file.1);
-        if is_other || work.document.as_ref().is_some_and(|it| it.is_saved() && it.is_outdated()) {
-            *work = Work { document: file.map(Document::open).transpose()?, history: Vec::new() };
+        if self.work.entry(self.owner.clone()).or_default().follow(&mut live)? {
             self.side.forget(false);
         }
-        let height = if self.domain == Domain::Frame { THUMBNAIL[1] as f32 } else { cards::SCOPE };
-        self.drawing = live.plan()?.drawing([THUMBNAIL[0] as f32, height + cards::NOTE]);
+        let height = if self.domain == Domain::Frame { THUMBNAIL[1] as f32 } else { face::SCOPE };
+        self.drawing = live.plan()?.drawing([THUMBNAIL[0] as f32, height + face::NOTE]);
+        if let Some(card) = self
+            .added
+            .take()
+            .and_then(|name| self.drawing.cards.iter().find(|card| whole(&card.title) == name))
+        {
+            self.side.pick = Pick::Node(Address::of(card));
+            self.view.reveal(card);
+        }
         match live {
             Live::Frame(frame) => {
-                self.readings.of_frame(&self.drawing, &self.side.pick, &self.owner, renderer, |name| {
-                    frame.is_on(whole(name)) || !(frame.contains(name) || name.contains('/'))
-                })?
+                self.readings.of_frame(&self.drawing, &self.side.pick, &self.owner, renderer, frame)?
             }
             Live::Audio(audio) => self.readings.of_audio(&self.drawing, &self.side.pick, audio),
         }
         Ok(())
-    }
-}
-
-impl Work {
-    fn grant(&mut self, wish: Wish, live: &mut Live<'_>, files: &Files) -> Result<()> {
-        match wish {
-            Wish::Save => self.document.as_mut().map_or(Ok(()), Document::save),
-            Wish::Change(change) => {
-                // Editing a patch in code would part it from its file.
-                let is_in_file = |document: &&Document| match &change {
-                    _ if matches!(live, Live::Audio(_)) => true,
-                    Change::Set { node, .. } | Change::Connect { node, .. } | Change::Remove(node) => {
-                        document.has(node)
-                    }
-                    Change::Add { .. } | Change::Output(_) => true,
-                    Change::Switch(..) => false,
-                };
-                let undo = match self.document.as_ref().filter(is_in_file) {
-                    Some(document) => Undo::Text(self.rewrite(document.changed(&change)?, live)?),
-                    None => live.apply(&change, files)?,
-                };
-                if !self.history.last().is_some_and(|(before, _)| change.continues(before)) {
-                    self.history.push((change, undo));
-                }
-                Ok(())
-            }
-            Wish::Undo => match (self.history.pop().map(|(_, undo)| undo), live) {
-                (Some(Undo::Text(text)), live) => self.rewrite(text, live).map(drop),
-                (Some(Undo::Change(change)), live) => live.apply(&change, files).map(drop),
-                (Some(Undo::Delete(name)), Live::Frame(frame)) => {
-                    Ok(frame.edit(|frame| frame.remove(&name))?)
-                }
-                (Some(Undo::Show(target)), Live::Frame(frame)) => Ok(frame.edit(|frame| {
-                    frame.remove_output();
-                    target.iter().for_each(|target| frame.output(target));
-                    Ok(())
-                })?),
-                (Some(Undo::Patch(patch)), Live::Audio(audio)) => Ok(audio.replace(*patch)?),
-                _ => Ok(()),
-            },
-        }
-    }
-
-    /// Gives the text that there was.
-    fn rewrite(&mut self, text: String, live: &mut Live<'_>) -> Result<String> {
-        live.reload_as(&text)?;
-        Ok(self
-            .document
-            .as_mut()
-            .map(|document| std::mem::replace(&mut document.text, text))
-            .unwrap_or_default())
     }
 }

@@ -4,7 +4,7 @@ use super::change::{Address, Change, Undo, whole, wrong};
 use super::document;
 use super::sight::Live;
 use crate::Result;
-use crate::audio::{Audio, Library};
+use crate::audio::{Audio, Library, Outlet};
 use crate::files::Files;
 use crate::graph::Card;
 use crate::render::{Frame, ParamValue, Source, Subframe};
@@ -14,7 +14,7 @@ const ADDED: &str = "<new node>";
 
 impl Live<'_> {
     /// The numbers of a node, as keys and their values. A parameter has one with no name.
-    pub fn keys(&self, card: &Card) -> Vec<(String, String)> {
+    pub fn keys(&mut self, card: &Card) -> Vec<(String, String)> {
         match self {
             Self::Frame(frame) => Vec::from_iter(frame.params().iter().filter_map(|(name, value)| {
                 let owner = name.rsplit_once('/').map_or(name.as_str(), |(owner, _)| owner);
@@ -22,8 +22,9 @@ impl Live<'_> {
                 let key = name.split_once('/').map_or("", |(_, key)| key);
                 (is_own && !value.numbers().is_empty()).then(|| (key.to_owned(), written(value)))
             })),
-            Self::Audio(_) => {
-                let own = card.subtitle.strip_prefix("param ").map(|value| (String::new(), value.to_owned()));
+            Self::Audio(audio) => {
+                let own =
+                    card.subtitle.starts_with("param ").then(|| (String::new(), present(audio, &card.title)));
                 let inputs = card.inputs.iter();
                 let inputs = inputs
                     .map(|input| (input.name.clone(), input.text[input.name.len()..].trim().to_owned()));
@@ -53,9 +54,14 @@ fn to_frame(frame: &mut Frame, change: &Change) -> Result<Undo> {
         Change::Connect { from, node, input, old, is_delayed } => {
             let old = old.ok_or_else(|| wrong(format!("only code can start to feed `{input}`")))?;
             let source = |name: &str| if is_delayed { Source::previous(name) } else { name.into() };
-            let (reader, before, after) = (node.name()?, source(old.name()?), source(from.name()?));
-            frame.edit(|frame| frame.rewire(reader, before, after))?;
-            Change::Connect { from: old, node, input, old: Some(from), is_delayed }
+            let (node, old, new) = (node.name()?.to_owned(), source(old.name()?), source(from.name()?));
+            // The card may be a part of the node, whose own input has another name.
+            let fed =
+                frame.sources(&node).into_iter().filter(|fed| fed.1 == old).max_by_key(|fed| fed.0 == input);
+            let (input, _) =
+                fed.ok_or_else(|| wrong(format!("only code can change that cable of `{node}`")))?;
+            frame.edit(|frame| frame.feed(&node, &input, new))?;
+            return Ok(Undo::Feed { node, input, source: old });
         }
         Change::Add { node, kind, keys } => {
             let is_outside = |name: &str| frame.contains(name) || name == "below";
@@ -91,27 +97,28 @@ fn to_patch(audio: &mut Audio, change: &Change, files: &Files) -> Result<Undo> {
     match change {
         Change::Set { node, key, value } if key.is_empty() => {
             let name = node.outlet.to_string();
-            let stated = audio.plan().steps().map(|step| step.node()).find(|it| it.name() == Some(&name));
-            let stated = stated.map(|it| it.detail().into()).unwrap_or_default();
+            let value_before = present(audio, &name);
             audio.set(name.as_str(), number(value)?)?;
-            return Ok(Undo::Change(Change::Set { node: node.clone(), key: String::new(), value: stated }));
-        }
-        Change::Set { node, key, value } if value.trim().is_empty() => {
-            audio.edit(|patch| _ = patch.node(outlet(node)).without(key))
+            return Ok(Undo::Change(Change::Set {
+                node: node.clone(),
+                key: String::new(),
+                value: value_before,
+            }));
         }
         Change::Set { node, key, value } => {
-            let number = number(value)?;
-            audio.edit(|patch| _ = patch.node(outlet(node)).with(key, number))
+            let numbers = if value.trim().is_empty() { Vec::new() } else { vec![number(value)?] };
+            let (_, cables) = feeds(audio, node, key);
+            feed(audio, node, key, &numbers, &cables)
         }
-        Change::Connect { from, node, input, is_delayed, .. } => audio.edit(|patch| {
-            let mut source = patch.node(outlet(from));
-            if *is_delayed {
-                let back = patch.feedback();
-                back.close(source);
-                source = *back;
+        Change::Connect { from, node, input, is_delayed, .. } => {
+            // The cable takes the place of the last one, or else of the numbers.
+            let (mut numbers, mut cables) = feeds(audio, node, input);
+            if cables.pop().is_none() {
+                numbers.clear();
             }
-            patch.node(outlet(node)).with(input, source);
-        }),
+            cables.push((outlet(from), *is_delayed));
+            feed(audio, node, input, &numbers, &cables)
+        }
         Change::Add { node, kind, keys } => {
             let plan = audio.plan();
             let is_outside = |name: &str| {
@@ -130,7 +137,52 @@ fn to_patch(audio: &mut Audio, change: &Change, files: &Files) -> Result<Undo> {
     Ok(Undo::Patch(Box::new(before)))
 }
 
-fn written(value: &ParamValue) -> String {
+/// The numbers at an input, and the sources of its cables, each with whether it is delayed.
+fn feeds(audio: &Audio, node: &Address, input: &str) -> (Vec<f32>, Vec<(Outlet, bool)>) {
+    let drawing = audio.plan().drawing([0.0; 2]);
+    let found = drawing.cards.iter().enumerate().find(|(_, card)| Address::of(card) == *node);
+    let port = found.and_then(|(at, card)| Some((at, card.inputs.iter().position(|it| it.name == input)?)));
+    let Some(port) = port else { return Default::default() };
+    let numbers =
+        drawing.cards[port.0].inputs[port.1].text[input.len()..].split(' ').filter_map(|it| it.parse().ok());
+    let cables = drawing.cables.iter().filter(|cable| cable.to == port);
+    let cables = cables.map(|cable| (Address::of_source(&drawing, cable.from).outlet, cable.is_delayed));
+    (numbers.collect(), cables.collect())
+}
+
+fn feed(
+    audio: &mut Audio,
+    node: &Address,
+    input: &str,
+    numbers: &[f32],
+    cables: &[(Outlet, bool)],
+) -> crate::audio::Result<()> {
+    audio.edit(|patch| {
+        let node = patch.node(node.outlet.clone()).without(input);
+        numbers.iter().for_each(|&number| _ = node.also(input, number));
+        for (outlet, is_delayed) in cables {
+            let mut source = patch.node(outlet.clone());
+            if *is_delayed {
+                let back = patch.feedback();
+                back.close(source);
+                source = *back;
+            }
+            node.also(input, source);
+        }
+    })
+}
+
+/// A parameter's value as its scope has it, since the game may have set it, or else as it was declared.
+fn present(audio: &mut Audio, name: &str) -> String {
+    let tap = audio.is_tapped(name).then(|| audio.tap(name).ok()).flatten();
+    let declared = || audio.plan().steps().map(|step| step.node()).find(|it| it.name() == Some(name));
+    match tap.and_then(|tap| tap.scope(1).pop()) {
+        Some(value) => value.to_string(),
+        None => declared().map(|node| node.detail().into()).unwrap_or_default(),
+    }
+}
+
+pub(super) fn written(value: &ParamValue) -> String {
     let all = Vec::from_iter(value.numbers().into_iter().map(|it| match it.fract() == 0.0 {
         true => it.to_string(),
         false => (it as f32).to_string(),
@@ -145,5 +197,5 @@ fn numbers(text: &str) -> Result<Vec<f64>> {
 }
 
 fn number(text: &str) -> Result<f32> {
-    Ok(numbers(text)?.iter().sum::<f64>() as f32)
+    text.trim().parse().map_err(|_| wrong(format!("`{text}` is no number")))
 }

@@ -1,7 +1,7 @@
 //! The tab of a game's connection.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Inspector;
 use crate::net::{Client, Figures, Protocol};
@@ -13,13 +13,13 @@ const SAMPLES_KEPT: usize = 120;
 const SPAN: usize = 8;
 
 /// The time, the counts, and the round trip in milliseconds.
-pub(super) type History = VecDeque<(Duration, Figures, f32)>;
+pub(super) type History = VecDeque<(Instant, Figures, f32)>;
 
 impl Inspector {
     /// Adds the tab "Network" for this frame, with the round trip and the traffic of a client.
     pub fn network<P: Protocol>(&mut self, client: &Client<P>) {
         let round_trip = 1e3 * client.round_trip().unwrap_or_default().as_secs_f32();
-        let (now, figures, mut history) = (self.now, client.figures(), std::mem::take(&mut self.traffic));
+        let (now, figures, mut history) = (self.wall, client.figures(), std::mem::take(&mut self.traffic));
         if history.back().is_none_or(|last| now >= last.0 + PERIOD) {
             history.drain(..history.len().saturating_sub(SAMPLES_KEPT - 1));
             history.push_back((now, figures, round_trip));

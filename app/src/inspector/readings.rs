@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use super::cards::{Pick, is_output};
+use super::change::whole;
+use super::in_code::written;
 use crate::Result;
 use crate::audio::{Audio, Outlet, Tap};
 use crate::graph::Drawing;
-use crate::render::{Outcome, Picture, Renderer, Texture};
+use crate::render::{Frame, Outcome, Picture, Renderer, Texture};
 
 pub(super) const THUMBNAIL: [u32; 2] = [128, 72];
 /// Each tap costs the audio thread a copy.
@@ -52,10 +54,11 @@ impl Readings {
         pick: &Pick,
         layer: &str,
         renderer: &Renderer,
-        is_on: impl Fn(&str) -> bool,
+        frame: &Frame,
     ) -> Result<()> {
         // Before the first picture, there is nothing to tell.
         let Ok(report) = renderer.report() else { return Ok(()) };
+        let params = frame.params();
         let names = Vec::from_iter(drawing.cards.iter().map(|card| format!("{layer}/{}", card.title)));
         for ((card, name), picture) in
             drawing.cards.iter().zip(&names).zip(renderer.thumbnails(&names, THUMBNAIL)?)
@@ -63,7 +66,10 @@ impl Readings {
             let reading = self.cards.entry(card.title.clone()).or_default();
             let pass = report.passes.iter().find(|pass| pass.name == *name);
             reading.note = match pass.map(|pass| (pass.outcome, pass.time)) {
-                _ if !is_on(&card.title) => "culled: switched off".into(),
+                _ if let Some((_, value)) = params.iter().find(|param| param.0 == card.title) => {
+                    written(value)
+                }
+                _ if card.is_culled && is_switched_off(frame, &card.title) => "culled: switched off".into(),
                 Some((Outcome::Ran, Some(time))) => format!("{:.2} ms", 1e3 * time.as_secs_f32()),
                 Some((Outcome::Ran, None)) => "ran".into(),
                 Some((Outcome::Skipped, _)) => "unchanged".into(),
@@ -71,7 +77,9 @@ impl Readings {
                 None => String::new(),
             };
             let own = report.targets.iter().filter(|target| target.name.split('.').next() == Some(name));
-            if let Some(bytes) = own.map(|target| target.bytes).reduce(|a, b| a + b) {
+            if let Some(bytes) =
+                own.map(|target| target.bytes).reduce(|a, b| a + b).filter(|_| !card.is_culled)
+            {
                 reading.note += &format!(", {}", amount(bytes));
             }
             reading.set_picture(picture)?;
@@ -115,6 +123,10 @@ impl Readings {
         self.own_taps.extend(is_new.then_some(outlet));
         Some(Reading { note: format!("peak {:.3}", tap.level().peak), picture: None, tap: Some(tap) })
     }
+}
+
+fn is_switched_off(frame: &Frame, title: &str) -> bool {
+    (frame.contains(title) || title.contains('/')) && !frame.is_on(whole(title))
 }
 
 fn amount(bytes: u64) -> String {

@@ -1,8 +1,9 @@
 //! The form beside the node view: the picked node's keys or the picked edge's signal, and a new node.
 
-use super::cards::{self, Pick};
+use super::cards::Pick;
 use super::change::{Address, Change};
 use super::document::Document;
+use super::face;
 use super::readings::Readings;
 use super::sight::Live;
 use crate::graph::{Card, Drawing};
@@ -44,7 +45,7 @@ impl Side {
         drawing: &Drawing,
         readings: &Readings,
         document: Option<&Document>,
-        live: &Live<'_>,
+        live: &mut Live<'_>,
     ) -> Option<Change> {
         let mut change = None;
         ui.scroll().size(WIDTH, Size::GROW).min_width(WIDTH).gap(6.0).show(|ui| {
@@ -54,7 +55,7 @@ impl Side {
                 (_, Pick::Edge(_, title)) => {
                     ui.heading(title);
                     let view = ui.element(Role::Custom("edge"), title).value(&readings.edge.note);
-                    cards::view(view, &readings.edge, [WIDTH - 20.0, 120.0]);
+                    face::view(view, &readings.edge, [WIDTH - 20.0, 120.0].into(), 1.0);
                     ui.note(&readings.edge.note);
                 }
                 _ => _ = ui.note("Click a node to edit it, or a cable to watch it. Drag from an output to an input to rewire."),
@@ -77,7 +78,7 @@ impl Side {
         ui: &mut Ui,
         card: &Card,
         document: Option<&Document>,
-        live: &Live<'_>,
+        live: &mut Live<'_>,
     ) -> Option<Change> {
         let node = Address::of(card);
         if self.node.as_ref().is_none_or(|known| known.0 != node) {
@@ -103,7 +104,8 @@ impl Side {
             let mut is_set = ui.text_field(label, value).submitted();
             if let Some((origin, mut number)) = origin.zip(value.parse::<f32>().ok()) {
                 let reach = if origin == 0.0 { 1.0 } else { 2.0 * origin };
-                if ui.add(Slider::new(label, &mut number, reach.min(0.0)..=reach.max(0.0))).changed() {
+                if ui.key(label).add(Slider::new("", &mut number, reach.min(0.0)..=reach.max(0.0))).changed()
+                {
                     (*value, is_set) = (((1e4 * number).round() / 1e4).to_string(), true);
                 }
             }
@@ -118,7 +120,9 @@ impl Side {
                 change = set(key, value);
             }
         }
-        if let (Live::Frame(frame), Ok(name)) = (live, node.name()) {
+        if let (Live::Frame(frame), Ok(name)) = (live, node.name())
+            && !card.subtitle.starts_with("param")
+        {
             let mut is_on = frame.is_on(name);
             if ui.checkbox("Switched on", &mut is_on).changed() {
                 change = Some(Change::Switch(node.clone(), is_on));

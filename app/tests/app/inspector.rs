@@ -180,7 +180,9 @@ fn a_patch_from_code_is_edited_and_put_back() -> Result<()> {
     patch.output(patch.sine(freq).named("tone").lowpass(9000.0, 0.7).highpass(20.0, 0.7) * 8.0);
     let (_folder, mut test) = open(patch)?;
     click(&mut test, Role::Tab, "Audio")?;
+    test.step(4)?;
     click(&mut test, Role::Custom("node"), "freq")?;
+    assert!(test.ui("inspector")?.warnings().is_empty());
     enter(&mut test, "value", "1500")?;
     assert_eq!(pitch(&mut test)?, 1500);
     click(&mut test, Role::Button, "Undo")?;
@@ -207,27 +209,27 @@ fn the_game_keeps_its_keys_and_a_panel_runs_only_while_it_is_looked_at() -> Resu
 #[test]
 fn any_edge_of_a_patch_from_code_has_a_scope_and_any_node_can_be_changed_or_added() -> Result<()> {
     let patch = Patch::new();
-    patch.output(patch.sine(1000.0) * 8.0);
+    patch.output(patch.sine(600.0).also("freq", patch.param("more", 400.0)) * 8.0);
     let (_folder, mut test) = open(patch)?;
     click(&mut test, Role::Tab, "Audio")?;
     click(&mut test, Role::Dropdown, "Graph")?;
     click(&mut test, Role::Option, "mixer")?;
     let ui = test.ui("inspector")?;
     let ends =
-        [ui.locate(Role::Custom("output"), "sine.0.out")?, ui.locate(Role::Custom("input"), "gain.1.input")?];
+        [ui.locate(Role::Custom("output"), "sine.1.out")?, ui.locate(Role::Custom("input"), "gain.2.input")?];
     test.point_at(ends[0].midpoint(ends[1]));
     test.tap(Button::MOUSE_LEFT);
     test.step(8)?;
-    assert_eq!(test.widget(Role::Custom("edge"), "sine.0")?.value(), "peak 1.000");
+    assert_eq!(test.widget(Role::Custom("edge"), "sine.1")?.value(), "peak 1.000");
 
-    click(&mut test, Role::Custom("node"), "sine.0")?;
-    enter(&mut test, "freq", "1500")?;
+    click(&mut test, Role::Custom("node"), "sine.1")?;
+    enter(&mut test, "freq", "1100")?;
     assert_eq!(pitch(&mut test)?, 1500);
     for (field, text) in [("New node", "other"), ("Of type", "sine"), ("With keys", "freq = 2500")] {
         enter(&mut test, field, text)?;
     }
     click(&mut test, Role::Button, "Add")?;
-    drag(&mut test, "other/sine.out", "gain.1.input")?;
+    drag(&mut test, "other/sine.out", "gain.2.input")?;
     assert_eq!(pitch(&mut test)?, 2500);
     for _ in 0..3 {
         click(&mut test, Role::Button, "Undo")?;
@@ -271,5 +273,50 @@ fn a_frame_from_code_is_edited_and_put_back() -> Result<()> {
         assert_eq!(color(&mut test)?, Some(expected));
     }
     assert!(test.widget(Role::Custom("node"), "dim/vignette").is_err());
+    Ok(())
+}
+
+#[test]
+fn an_edit_that_makes_the_game_fail_is_undone_but_its_own_failure_ends_it() -> Result<()> {
+    let patch = Patch::new();
+    patch.output(patch.sine(1000.0).lowpass(9000.0, 0.7).named("filter"));
+    let watch = |cx: &mut Context<[u32; 2]>| match cx.game[0] {
+        0 => Ok(cx.mixer.tap("filter").map(drop)?),
+        _ => Err(Error::game("its own")),
+    };
+    let mut test = show(App::new("Test", [0; 2]).patch(patch).layer("watch", watch))?;
+    click(&mut test, Role::Tab, "Audio")?;
+    click(&mut test, Role::Custom("node"), "filter")?;
+    click(&mut test, Role::Button, "Remove")?;
+    test.step(3)?;
+    assert!(
+        test.ui("inspector")?.widgets().any(|widget| widget.label().starts_with("The last edit was undone"))
+    );
+    test.widget(Role::Custom("node"), "filter")?;
+    test.game_mut()[0] = 1;
+    assert!(test.step(1).is_err());
+    Ok(())
+}
+
+#[test]
+fn undoing_a_cable_leaves_the_other_input_that_reads_the_same_source() -> Result<()> {
+    const FILL: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f { return params.color; }";
+    const SUM: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f {
+        return textureLoad(red, vec2(0), 0) + textureLoad(blue, vec2(0), 0);
+    }";
+    let build = |cx: &mut Context<[u32; 2]>| {
+        if !cx.frame.contains("sum") {
+            cx.frame.add(Shader::from_source("red", FILL).param("color", [1.0, 0.0, 0.0, 0.5]));
+            cx.frame.add(Shader::from_source("blue", FILL).param("color", [0.0, 0.0, 1.0, 0.5]));
+            cx.frame.add(Shader::from_source("sum", SUM).reads("red").reads("blue"));
+            cx.frame.output("sum");
+        }
+        Ok(())
+    };
+    let mut test = show(App::new("Test", [0; 2]).layer("show", build))?;
+    drag(&mut test, "red.out", "sum.blue")?;
+    assert_eq!(color(&mut test)?, Some([255, 0, 0, 255]));
+    click(&mut test, Role::Button, "Undo")?;
+    assert_eq!(color(&mut test)?, Some([255, 0, 255, 255]));
     Ok(())
 }

@@ -65,6 +65,10 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     let notices = fs::read_to_string(game.join("LICENSES.txt")).unwrap();
     assert!(notices.contains("tiny 1.2.3: MIT") && notices.contains("Be kind."), "{notices}");
 
+    let packed = folder.run("pack", 0).out.lines().next().unwrap().to_owned();
+    fs::write(format!("{packed}/my save"), "").unwrap();
+    assert!(folder.run("pack", 1).errors.contains("my save is no part of a pack"));
+
     folder.write("main.rs", "broken");
     assert!(folder.run("pack", 1).errors.contains("`cargo build` failed"));
 }

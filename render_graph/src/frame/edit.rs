@@ -84,6 +84,22 @@ impl Frame {
         Ok(())
     }
 
+    /// What a renderable from code reads, each after the name of its input.
+    pub fn sources(&self, reader: &str) -> Vec<(String, Source)> {
+        self.position(reader).map(|(_, member)| member.entry.declaration().reads.clone()).unwrap_or_default()
+    }
+
+    /// [Rewires](Self::rewire) only one of those [inputs](Self::sources).
+    pub fn feed(&mut self, reader: &str, input: &str, source: impl Into<Source>) -> Result<()> {
+        let declaration = self.editable(reader)?.1.entry.declaration_mut();
+        let Some(index) = declaration.reads.iter().rposition(|read| read.0 == input) else {
+            let hint = suggestion(input, declaration.reads.iter().map(|read| &read.0));
+            return Err(declaration.error(format!("it has no input `{input}`{hint}")));
+        };
+        declaration.revise().reads[index].1 = source.into();
+        Ok(())
+    }
+
     fn position(&self, name: &str) -> Option<(usize, &Member)> {
         let mut members =
             self.members.iter().enumerate().filter_map(|(at, member)| Some((at, member.as_ref()?)));

@@ -16,26 +16,46 @@ pub(super) struct Tree {
     selected: Option<Entity>,
     /// The field that is being typed in, and its text.
     typing: Option<(String, String)>,
-    /// Entities, fields and values in TOML.
-    unsaved: Vec<(Entity, String, String)>,
+    unsaved: Vec<Edit>,
     trouble: String,
+}
+
+struct Edit {
+    entity: Entity,
+    field: String,
+    /// In TOML.
+    value: String,
+    before: Value,
 }
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, world: &mut World, debug: &mut bool) {
-        self.unsaved.retain(|edit| world.contains(edit.0));
+        self.unsaved.retain(|edit| world.contains(edit.entity));
         ui.row().show(|ui| {
             if ui.button("Save to the scene").enabled(!self.unsaved.is_empty()).clicked() {
                 let refused = self
                     .unsaved
                     .drain(..)
-                    .filter_map(|(entity, field, value)| world.write_override(entity, &field, &value).err());
+                    .filter_map(|edit| world.write_override(edit.entity, &edit.field, &edit.value).err());
                 self.trouble = Vec::from_iter(refused.map(|error| error.to_string())).join("\n");
+            }
+            if ui.button("Undo").enabled(!self.unsaved.is_empty()).clicked()
+                && let Some(Edit { entity, field, before, .. }) = self.unsaved.pop()
+            {
+                let refusal = world.set_value(entity.into(), &field, before).err();
+                (self.trouble, self.typing) =
+                    (refusal.map(|error| error.to_string()).unwrap_or_default(), None);
             }
             ui.checkbox("Show the colliders", debug);
             let warning = ui.theme().warning;
             ui.note(&self.trouble).color(warning);
         });
+        let edits = self
+            .unsaved
+            .iter()
+            .rev()
+            .map(|edit| format!("{}: {} = {}", world.name(edit.entity), edit.field, edit.value));
+        ui.key("unsaved").note(format!("To save: {}", Vec::from_iter(edits).join("; "))).max_lines(1);
         ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
             let rows = self.rows(world);
             let height = ui.theme().control_height;
@@ -75,7 +95,7 @@ impl Tree {
             .components(entity)
             .into_iter()
             .rev()
-            .filter_map(|name| Some((name.to_owned(), world.field(entity, name).ok()?)));
+            .filter_map(|name| Some((name.to_owned(), world.value(entity.into(), name).ok()?)));
         let mut waiting: Vec<(String, Value)> = whole.collect();
         while let Some((field, value)) = waiting.pop() {
             if let Kind::Table(entries) = value.kind {
@@ -95,8 +115,11 @@ impl Tree {
             });
             if is_submitted {
                 let outcome = parse(&text).and_then(|value| world.set_field(entity, &field, value));
-                self.unsaved.extend(outcome.is_ok().then_some((entity, field, text)));
-                self.trouble = outcome.err().map(|error| error.to_string()).unwrap_or_default();
+                self.trouble = outcome.as_ref().err().map(|error| error.message().into()).unwrap_or_default();
+                match outcome {
+                    Ok(()) => self.unsaved.push(Edit { entity, field, value: text, before: value }),
+                    Err(_) => self.typing = Some((field, text)),
+                }
             } else if has_focus {
                 self.typing = Some((field, text));
             }

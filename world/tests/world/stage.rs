@@ -77,6 +77,12 @@ fn a_field_that_is_typed_in_the_inspector_is_saved_to_the_scene() -> patchlight:
     test.type_text("2");
     test.tap(Button::ENTER);
     test.step(2)?;
+    test.type_text("3");
+    test.tap(Button::ENTER);
+    test.step(2)?;
+    assert_eq!(test.widget(Role::TextField, "health.now")?.value(), "123");
+    test.click(Role::Button, "Undo")?;
+    test.step(1)?;
     test.click(Role::Button, "Save to the scene")?;
     test.step(1)?;
     assert_eq!(

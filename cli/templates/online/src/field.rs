@@ -4,19 +4,35 @@ use std::collections::BTreeMap;
 
 use patchlight::net::server::{Context, PlayerId, Record, Room, Stored, Ticket};
 use patchlight::net::{Disconnect, EntityId};
-use patchlight::prelude::{Result, Vec2, vec2};
+use patchlight::prelude::{Duration, Result, Vec2, vec2};
 
 use crate::game::{Choose, Ground, LONGEST_LINE, LOOKS, Line, Meadow, Order, Say, Walk, Walker, Wish};
+
+/// A crash loses no more walking than this.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 pub struct Field {
     ground: Ground,
     places: BTreeMap<PlayerId, Record>,
     sheep: Vec<EntityId>,
+    next_save: Duration,
 }
 
 impl Field {
     pub fn new() -> Result<Self> {
-        Ok(Self { ground: Ground::load()?, places: BTreeMap::new(), sheep: Vec::new() })
+        Ok(Self {
+            ground: Ground::load()?,
+            places: BTreeMap::new(),
+            sheep: Vec::new(),
+            next_save: SAVE_EVERY,
+        })
+    }
+
+    fn save(&mut self, cx: &mut Context<Meadow>, player: PlayerId) {
+        if let Some((place, walker)) = self.places.get_mut(&player).zip(cx.avatar(player)) {
+            place.set(walker);
+            cx.save(place);
+        }
     }
 }
 
@@ -55,10 +71,8 @@ impl Room for Field {
     }
 
     fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, _: &Disconnect) {
-        if let Some((mut place, walker)) = self.places.remove(&player).zip(cx.avatar(player)) {
-            place.set(walker);
-            cx.save(&place);
-        }
+        self.save(cx, player);
+        self.places.remove(&player);
     }
 
     fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Order { wish }: Order) {
@@ -79,6 +93,10 @@ impl Room for Field {
     }
 
     fn tick(&mut self, cx: &mut Context<Meadow>) {
+        if cx.time() >= self.next_save {
+            self.next_save = cx.time() + SAVE_EVERY;
+            Vec::from_iter(self.places.keys().copied()).into_iter().for_each(|player| self.save(cx, player));
+        }
         let (seconds, time) = (cx.delta(), cx.time().as_secs_f32());
         for (&id, index) in self.sheep.iter().zip(1_u8..) {
             let turn = f32::from(index) + time * (0.1 + 0.04 * f32::from(index));

@@ -1,7 +1,4 @@
 //! A shared meadow, with accounts and chat.
-//!
-//! Alone, it hosts for itself over a link that lags. `online serve` is a server, and `online ws://127.0.0.1:7350` its client.
-//! Accounts and places are kept in `accounts.sqlite`, in the working directory.
 
 mod field;
 mod game;
@@ -18,6 +15,12 @@ use patchlight::prelude::*;
 use self::field::Field;
 use self::game::{Ground, Meadow, Walk};
 use self::panels::Panels;
+
+const USAGE: &str = "Accounts and places are kept in accounts.sqlite, in the working directory.
+
+  (no argument)        host for yourself, over a link that lags
+  serve                be a server
+  ws://127.0.0.1:7350  be its client";
 
 struct Visit {
     client: Client<Meadow>,
@@ -66,6 +69,10 @@ fn app(client: Client<Meadow>) -> Result<App> {
 
 fn main() -> Result<()> {
     match std::env::args().nth(1).unwrap_or_default().as_str() {
+        _ if std::env::args().any(|argument| argument == "--help") => {
+            println!("{USAGE}\n\n{}", Launch::HELP);
+            Ok(())
+        }
         "serve" => {
             let mut settings = ServerSettings::default();
             (settings.accounts.allows_guests, settings.view_distance) = (true, 900.0);
@@ -73,7 +80,9 @@ fn main() -> Result<()> {
             server.url().inspect(|url| println!("Listening on {url}. Ctrl+C stops it."));
             Ok(server.wait()?)
         }
-        url if url.starts_with("ws") => app(Client::connect(url, ClientSettings::default())?)?.run(),
+        url if url.starts_with(|first| first != '-') => {
+            app(Client::connect(url, ClientSettings::default())?)?.run()
+        }
         _ => {
             let (launch, mut settings) =
                 (Launch::from_args(std::env::args_os().skip(1))?, ServerSettings::in_process());
