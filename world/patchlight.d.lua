@@ -62,7 +62,7 @@
 ---@field normal Vector
 ---@field fraction number
 
----@alias Filter { groups: (string|string[])?, except: Entity?, triggers: boolean? }
+---@alias ColliderFilter { groups: (string|string[])?, except: Entity?, triggers: boolean? }
 ---@alias Shape "point"|{ circle: number }|{ box: Vector }|{ capsule: Vector }|{ segment: Vector[] }|{ polygon: Vector[] }
 
 ---@type table<string, any>
@@ -142,25 +142,25 @@ function rows(path) end
 function time() end
 
 ---@param path string
----@param options { volume: number?, speed: number?, params: table<string, number>?, at: Vector? }?
+---@param options { gain: number?, speed: number?, params: table<string, number>?, at: Vector? }?
 function play(path, options) end
 
 ---@param from Vector
 ---@param to Vector
----@param filter Filter?
+---@param filter ColliderFilter?
 ---@return Hit?
 function ray(from, to, filter) end
 
 ---@param shape Shape
 ---@param at Vector
 ---@param motion Vector
----@param filter Filter?
+---@param filter ColliderFilter?
 ---@return Hit?
 function sweep(shape, at, motion, filter) end
 
 ---@param shape Shape
 ---@param at Vector
----@param filter Filter?
+---@param filter ColliderFilter?
 ---@return Entity[]
 function overlapping(shape, at, filter) end
 

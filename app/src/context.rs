@@ -6,7 +6,7 @@ use crate::input::{Devices, Input};
 use crate::player_bindings::PlayerBindings;
 use crate::render::glam::Vec2;
 use crate::render::{Canvas, Frame};
-use crate::{Assets, Config, Events, LayerCamera, Layers, Result, Scenes, Services, Tasks, Time, Window};
+use crate::{Assets, Config, Events, LayerCamera, Layers, Scenes, Services, Tasks, Time, Window};
 
 /// All that a [`Layer`](crate::Layer) can reach. The parts are fields, so that they can be borrowed at once.
 #[non_exhaustive]
@@ -36,7 +36,7 @@ pub struct Context<'a, Game: 'static = ()> {
     pub mixer: &'a mut Audio,
     /// The layers of this layer's scene.
     pub layers: &'a mut Layers<Game>,
-    /// The stack of scenes.
+    /// The stack of scenes, and the way to quit.
     pub scenes: &'a mut Scenes<Game>,
     /// The event bus.
     pub events: &'a mut Events<Game>,
@@ -54,29 +54,20 @@ pub struct Context<'a, Game: 'static = ()> {
     pub window: &'a mut Window,
     /// The inspector, to add panels to.
     pub inspector: &'a mut crate::Inspector,
-    pub(crate) bindings: &'a mut PlayerBindings,
-    pub(crate) quitting: &'a mut bool,
+    /// The bindings that the player has chosen, which every layer follows.
+    pub bindings: &'a mut PlayerBindings,
 }
 
 impl<Game> Context<'_, Game> {
     /// Where the pointer is in this layer's world, by its canvas and its camera, if it is over the window.
+    ///
+    /// Over the bars beside a canvas's view, it lies outside that view.
     pub fn pointer(&self) -> Option<Vec2> {
         let (size, scale_factor) = (self.window.size(), self.window.scale_factor());
         let on_screen = self.canvas.window_to_screen(self.input.pointer()?, size, scale_factor);
-        Some(self.camera.view().screen_to_world(on_screen))
-    }
-
-    /// Makes what was [rebound](crate::input::Controls::rebind) in this layer the player's choice for the whole game.
-    ///
-    /// Every layer with an action of the same name follows it, now and in later runs: it is saved as `bindings.toml`,
-    /// beside the config. If saving fails, it still holds for this run.
-    pub fn keep_bindings(&mut self) -> Result<()> {
-        self.bindings.keep(self.input)
-    }
-
-    /// Ends the game when every layer has had this tick, update or draw. No layer is asked whether it may.
-    pub fn quit(&mut self) {
-        *self.quitting = true;
+        let cameras = if self.camera.is_untouched() { self.canvas.cameras() } else { &[] };
+        let under = cameras.iter().rev().find(|camera| camera.contains(on_screen)).or(cameras.first());
+        Some(under.unwrap_or(&self.camera.view()).screen_to_world(on_screen))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The event bus: layers talk to each other by type, and data and scripts by name.
 
 mod handler;
-mod message;
+mod named;
 mod queue;
 
 use std::any::{Any, TypeId, type_name};
@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::handler::{Callback, Handler, Owner};
 pub use self::handler::{Subscribed, Subscription};
-use self::message::Alias;
-pub use self::message::Message;
+use self::named::Alias;
+pub use self::named::NamedEvent;
 pub(crate) use self::queue::Envelope;
 use self::queue::Queue;
 pub use self::queue::Sent;
@@ -67,13 +67,13 @@ impl<Game> Events<Game> {
         self.queue.push(type_name::<E>(), Some(Box::new(event)), None)
     }
 
-    /// Sends a [`Message`]: an event that is a name and some data, which may be `()`.
+    /// Sends a [`NamedEvent`]: an event that is a name and some data, which may be `()`.
     ///
     /// # Errors
     ///
     /// If the name [stands for a type](Events::name), and the data does not fit that.
     pub fn send_named(&mut self, name: &str, data: impl Serialize) -> Result<Sent<'_>> {
-        let message = Message::new(name, data)?;
+        let message = NamedEvent::new(name, data)?;
         let alias = self.aliases.iter().find(|alias| alias.name == name);
         let typed = alias.map(|alias| (alias.read)(&message)).transpose()?;
         Ok(self.queue.push("a message", typed, Some(message)))

@@ -165,7 +165,8 @@ impl<Game> GameLoop<Game> {
     }
 
     fn is_over(&self) -> bool {
-        self.shared.quitting || self.shared.scenes.names.is_empty() && self.shared.scenes.changes.is_empty()
+        self.shared.scenes.is_quitting
+            || self.shared.scenes.names.is_empty() && self.shared.scenes.changes.is_empty()
     }
 
     /// Stops after an error or a wish to quit. The first error is the one that is kept.

@@ -60,7 +60,7 @@ impl<Game> Headless<Game> {
             self.play_the_system();
             self.frames += 1;
             self.game_loop.frame(self.now(), None)?;
-            self.rumbles.extend(self.game_loop.shared.devices.drain_rumble());
+            self.rumbles.extend(self.game_loop.shared.devices.take_rumbles());
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ impl<Game> Headless<Game> {
     }
 
     /// The last frame, over black as in a window.
-    pub fn picture(&self) -> Result<Picture> {
+    pub fn screenshot(&self) -> Result<Picture> {
         Ok(self.renderer().screenshot()?)
     }
 
@@ -206,6 +206,12 @@ impl<Game> Headless<Game> {
     #[cfg(feature = "audio")]
     pub fn sound(&self) -> &[f32] {
         &self.game_loop.shared.mixer.tape
+    }
+
+    /// Takes the [sound](Self::sound) so far, which otherwise grows by 23 MB a minute.
+    #[cfg(feature = "audio")]
+    pub fn take_sound(&mut self) -> Vec<f32> {
+        std::mem::take(&mut self.game_loop.shared.mixer.tape)
     }
 
     /// Writes all the sound so far as a WAV file.

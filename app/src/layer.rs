@@ -41,7 +41,7 @@ pub trait Layer<Game: 'static = ()>: Any {
     /// Called from the top layer down when the renderer has refused a frame, which left the last picture up.
     ///
     /// Return `Ok` after mending the frame to let the game go on. The default hands the error on. That ends the game,
-    /// unless a frame that reads files is to blame: it then shows a placeholder until they are mended.
+    /// unless a frame that reads files is to blame: in a window it then shows a placeholder until they are mended.
     fn draw_failed(&mut self, error: Error, cx: &mut Context<Game>) -> Result<()> {
         Err(error)
     }
@@ -54,6 +54,40 @@ pub trait Layer<Game: 'static = ()>: Any {
     /// Called once, when the layer is removed or the game ends, unless its `enter` failed.
     fn exit(&mut self, cx: &mut Context<Game>) -> Result<()> {
         Ok(())
+    }
+
+    /// A second box would hide the layer's type from its subscriptions.
+    #[doc(hidden)]
+    fn into_box(self) -> Box<dyn Layer<Game>>
+    where
+        Self: Sized,
+    {
+        Box::new(self)
+    }
+}
+
+macro_rules! forward {
+    ($($method:ident($($error:ident)?) -> $outcome:ty;)*) => {$(
+        fn $method(&mut self, $($error: Error,)? cx: &mut Context<Game>) -> Result<$outcome> {
+            self.as_mut().$method($($error,)? cx)
+        }
+    )*};
+}
+
+impl<Game: 'static> Layer<Game> for Box<dyn Layer<Game>> {
+    forward! {
+        enter() -> ();
+        tick() -> ();
+        update() -> ();
+        draw() -> ();
+        may_quit() -> bool;
+        draw_failed(error) -> ();
+        load_failed(error) -> ();
+        exit() -> ();
+    }
+
+    fn into_box(self) -> Self {
+        self
     }
 }
 

@@ -37,17 +37,17 @@ impl<Game> Layers<Game> {
 
     /// Puts a layer on top. If the scene has one of this name by then, nothing happens: asking twice does no harm.
     pub fn push(&mut self, name: &str, layer: impl Layer<Game>) {
-        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Top));
+        self.changes.push_back(Change::Insert(name.into(), layer.into_box(), Place::Top));
     }
 
     /// Puts a layer right above the one named `other`.
     pub fn insert_above(&mut self, other: &str, name: &str, layer: impl Layer<Game>) {
-        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Above(other.into())));
+        self.changes.push_back(Change::Insert(name.into(), layer.into_box(), Place::Above(other.into())));
     }
 
     /// Puts a layer right below the one named `other`.
     pub fn insert_below(&mut self, other: &str, name: &str, layer: impl Layer<Game>) {
-        self.changes.push_back(Change::Insert(name.into(), Box::new(layer), Place::Below(other.into())));
+        self.changes.push_back(Change::Insert(name.into(), layer.into_box(), Place::Below(other.into())));
     }
 
     /// Takes off the top layer, whichever layer asks.

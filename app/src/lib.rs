@@ -44,7 +44,7 @@
 //! test.press(Button::SPACE);
 //! test.step(1)?;
 //! assert_eq!(test.game().0, 1);
-//! assert_eq!(test.picture()?.pixel(5, 5), Some([255; 4]));
+//! assert_eq!(test.screenshot()?.pixel(5, 5), Some([255; 4]));
 //! # Ok::<(), Error>(())
 //! ```
 //!
@@ -102,7 +102,7 @@ pub use camera::LayerCamera;
 pub use config::Config;
 pub use context::Context;
 pub use error::{Error, Result};
-pub use events::{Events, Message, Sent, Subscribed, Subscription};
+pub use events::{Events, NamedEvent, Sent, Subscribed, Subscription};
 pub use headless::Headless;
 pub use inspector::Inspector;
 pub use launch::Launch;
@@ -113,6 +113,7 @@ pub use logs::Logs;
 pub use patchlight_net as net;
 #[cfg(feature = "ui")]
 pub use patchlight_ui as ui;
+pub use player_bindings::PlayerBindings;
 pub use scene::Scene;
 pub use scenes::{SceneChange, Scenes};
 pub use services::Services;

@@ -9,13 +9,14 @@ use crate::{Config, Result, files};
 
 const FILE: &str = "bindings.toml";
 
-#[derive(Default)]
-pub(crate) struct PlayerBindings {
+/// The bindings that the player has chosen: [`cx.bindings`](crate::Context::bindings).
+#[derive(Debug, Default)]
+pub struct PlayerBindings {
     chosen: Bindings,
     /// A replay has none, so that it neither follows nor changes the player's file.
     path: Option<PathBuf>,
     /// The file as it was at the start, for a recording.
-    pub text: Option<String>,
+    pub(crate) text: Option<String>,
     /// What has been kept, and the layers have not taken yet.
     changes: Vec<Changes>,
     /// The types that the layers have given each name of an action, in the order that they came.
@@ -26,7 +27,7 @@ pub(crate) struct PlayerBindings {
 
 impl PlayerBindings {
     /// Reads the file beside the config. One that is broken is logged, and is never overwritten.
-    pub fn load(config: &Config) -> Self {
+    pub(crate) fn load(config: &Config) -> Self {
         let path = config.folder().map(|folder| folder.join(FILE));
         let read = |path: &PathBuf| Self::parse(&Files::new().read_text(path)?);
         let report = |error: &files::Error| tracing::error!("{error}\n  the game's own bindings are used");
@@ -35,28 +36,32 @@ impl PlayerBindings {
         Self { path, ..found.unwrap_or_default() }
     }
 
-    pub fn recorded(text: &str) -> Result<Self> {
+    pub(crate) fn recorded(text: &str) -> Result<Self> {
         Ok(Self::parse(&Text::new("the recording's bindings", text))?)
     }
 
+    /// Makes what was [rebound](crate::input::Controls::rebind) in a layer the player's choice for the whole game.
+    ///
+    /// Every layer with an action of the same name follows it, now and in later runs: it is saved as `bindings.toml`,
+    /// beside the config. If saving fails, it still holds for this run.
     pub fn keep(&mut self, input: &Input) -> Result<()> {
         self.changes.push(self.chosen.store_overrides(input));
         Ok(self.path.iter().try_for_each(|path| input.save_overrides(path))?)
     }
 
     /// Gives the layers what has been kept since the last time, and leaves their other bindings alone.
-    pub fn spread<'a>(&mut self, inputs: impl Iterator<Item = &'a mut Input>) {
+    pub(crate) fn spread<'a>(&mut self, inputs: impl Iterator<Item = &'a mut Input>) {
         let changes = std::mem::take(&mut self.changes);
         inputs.for_each(|input| changes.iter().for_each(|change| change.apply_to(input)));
     }
 
     /// If a layer has new actions, warns of misspellings of them in the file, and of other types with their names.
-    pub fn review(&mut self, input: &mut Input) {
+    pub(crate) fn review(&mut self, input: &mut Input) {
         let new = input.take_new_actions();
         if new.is_empty() {
             return;
         }
-        for slip in self.chosen.misspelt(input).filter(|slip| slip.location().is_some()) {
+        for slip in self.chosen.misspelled(input).filter(|slip| slip.location().is_some()) {
             if self.warned.insert(slip.to_string()) {
                 tracing::warn!("{slip}\n  that entry is skipped");
             }
@@ -76,7 +81,7 @@ impl PlayerBindings {
     }
 
     /// For a layer that has bound nothing yet, so that no entry can be refused as misspelt.
-    pub fn apply_to(&self, input: &mut Input) {
+    pub(crate) fn apply_to(&self, input: &mut Input) {
         input.apply_overrides(&self.chosen).unwrap_or_else(|error| tracing::error!("{error}"));
     }
 

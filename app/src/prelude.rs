@@ -21,6 +21,6 @@ pub use crate::ui::widgets::{Knob, Plot, Slider, TextField};
 #[cfg(feature = "ui")]
 pub use crate::ui::{Anchor, Element, Place, Role, Side, Size, Theme, Ui, Widget, WidgetEvent};
 pub use crate::{
-    App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, Message, Result, Scene,
+    App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, NamedEvent, Result, Scene,
     Subscription, Task, Tasks, Transition,
 };

@@ -56,7 +56,7 @@ impl<Game> Scene<Game> {
 
     /// Puts a layer on top of those so far.
     pub fn layer(mut self, name: &str, layer: impl Layer<Game>) -> Self {
-        self.layers.push((name.into(), Coming::Ready(Box::new(layer))));
+        self.layers.push((name.into(), Coming::Ready(layer.into_box())));
         self
     }
 

@@ -22,6 +22,7 @@ pub struct Scenes<Game: 'static = ()> {
     pub(crate) names: Vec<String>,
     pub(crate) changes: VecDeque<SceneChange<Game>>,
     pub(crate) is_in_transition: bool,
+    pub(crate) is_quitting: bool,
     /// Whether changes from an earlier tick or frame are waiting for a load.
     pub(crate) is_held_up: bool,
     /// The layer that is being called.
@@ -45,6 +46,7 @@ impl<Game> Scenes<Game> {
             names: Vec::new(),
             changes: VecDeque::new(),
             is_in_transition: false,
+            is_quitting: false,
             is_held_up: false,
             caller: Owner(0),
             tasks: tasks.clone(),
@@ -74,6 +76,11 @@ impl<Game> Scenes<Game> {
     /// How far the scene that is loading has come, from 0 to 1, or `None` if none is.
     pub fn progress(&self) -> Option<f32> {
         self.changes.iter().find_map(SceneChange::progress)
+    }
+
+    /// Ends the game when every layer has had this tick, update or draw. No layer is asked whether it may.
+    pub fn quit(&mut self) {
+        self.is_quitting = true;
     }
 
     /// Withdraws the changes that have not taken effect, and cancels their loading.

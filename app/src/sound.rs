@@ -71,9 +71,9 @@ impl Mixer {
 
     pub fn follow(&mut self, config: &Config) -> Result<()> {
         if std::mem::replace(&mut self.volume, config.audio.volume) != config.audio.volume {
-            self.audio.set_volume(self.volume)?;
+            self.audio.set_master_volume(self.volume)?;
         }
-        self.audio.faults().iter().for_each(|fault| tracing::warn!("in the mixer: {fault}"));
+        self.audio.take_faults().iter().for_each(|fault| tracing::warn!("in the mixer: {fault}"));
         Ok(())
     }
 
@@ -105,7 +105,7 @@ impl LayerSound {
 
     /// Logs the faults that the layer has not asked for, so that a node does not fall silent unexplained.
     pub fn report_faults(&mut self, layer: &str) {
-        self.audio.faults().iter().for_each(|fault| tracing::warn!("in the layer `{layer}`: {fault}"));
+        self.audio.take_faults().iter().for_each(|fault| tracing::warn!("in the layer `{layer}`: {fault}"));
     }
 
     pub fn fade_out(self, time: Duration) -> Result<()> {

@@ -17,14 +17,14 @@ const SETTLE: Duration = Duration::from_millis(50);
 /// Tells when a file that something was loaded from has been saved, replaced, removed or created.
 ///
 /// ```no_run
-/// # use patchlight::{Watcher, audio::Library, prelude::*};
+/// # use patchlight::{Watcher, prelude::*};
 /// let (mut watcher, files) = (Watcher::new()?, Files::new());
-/// let mut audio = Audio::start(Library::new().load(&files, "song.toml")?)?;
+/// let mut audio = Audio::start(Patch::load(&files, "song.toml")?)?;
 /// watcher.watch(&files)?;
 ///
 /// // Once a frame:
 /// if watcher.changed() {
-///     if let Err(error) = Library::new().load(&files, "song.toml").and_then(|patch| audio.replace(patch)) {
+///     if let Err(error) = audio.reload() {
 ///         eprintln!("{error}");
 ///     }
 ///     watcher.watch(&files)?;

@@ -39,7 +39,8 @@ formula! {
 
 formula! {
     /// `gain`: `input` times `gain`.
-    pub Gain, Spec::new("gain").tail(0.0), 2, [Inlet::sound("input"), Inlet::signal("gain", 1.0).mutes()],
+    pub Gain, Spec { is_product: true, ..Spec::new("gain").tail(0.0) }, 2,
+    [Inlet::sound("input"), Inlet::signal("gain", 1.0).mutes()],
     |[input, gain]| input * gain
 }
 

@@ -30,7 +30,7 @@ const FAULT_LIMIT: usize = 256;
 
 /// A patch that is playing. It edits the patch live, and works as a [`Sender`] for notes and parameters.
 ///
-/// Dropping it stops the sound.
+/// Dropping it stops the device. A [detached](Self::detached) engine plays on.
 pub struct Audio {
     /// First, so that the audio thread has ended before anything that it shares is dropped.
     output: Option<Output>,
@@ -109,7 +109,7 @@ impl Audio {
         Ok((audio, engine))
     }
 
-    /// Changes the playing patch, as one transaction. If that is refused, the sound goes on as it was.
+    /// Changes the playing patch, as one transaction. If `change` fails or is refused, the sound goes on as it was.
     ///
     /// Nodes that stay keep their state, held notes go on, and the change is crossfaded. Changed numbers glide.
     ///
@@ -120,15 +120,16 @@ impl Audio {
     /// let (mut audio, _engine) = Audio::detached(patch, 48_000)?;
     /// audio.edit(|patch| {
     ///     patch.node("osc").with("freq", 220.0).insert(|osc| osc.lowpass(800.0, 2.0));
+    ///     Ok(())
     /// })?;
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn edit<T>(&mut self, change: impl FnOnce(&Patch) -> T) -> Result<T> {
+    pub fn edit<T>(&mut self, change: impl FnOnce(&Patch) -> Result<T>) -> Result<T> {
         // The graph makes its copy out of what this frees.
         self.collect();
         let mut patch = self.patch();
         patch.draft.get_mut().file = None;
-        let outcome = change(&patch);
+        let outcome = change(&patch)?;
         self.replace(patch).map(|()| outcome)
     }
 
@@ -150,15 +151,23 @@ impl Audio {
         self.draft.file.as_deref().map(|(_, files, path)| (files, path.as_path()))
     }
 
-    /// Loads that file again as if it held `text`, and [hands it over](Self::replace).
+    /// Reads that file and those that it names again, and [hands the patch over](Self::replace).
+    pub fn reload(&mut self) -> Result<()> {
+        self.read_again(None)
+    }
+
+    /// [Reloads](Self::reload) it as if its file held `text`.
     pub fn reload_as(&mut self, text: &str) -> Result<()> {
-        let file = self
-            .draft
-            .file
-            .clone()
-            .ok_or_else(|| Error::Invalid("the patch is not that of a file".into()))?;
-        let (library, files, path) = &*file;
-        let mut patch = library.load(&files.with_draft(path, text), path)?;
+        self.read_again(Some(text))
+    }
+
+    fn read_again(&mut self, text: Option<&str>) -> Result<()> {
+        let file = self.draft.file.clone().ok_or_else(|| {
+            Error::Invalid("the patch was not loaded from a file, or has been edited since".into())
+        })?;
+        let (types, files, path) = &*file;
+        let files = text.map_or_else(|| files.clone(), |text| files.with_draft(path, text));
+        let mut patch = Patch::load_with(&files, path, types)?;
         patch.draft.get_mut().file = Some(file);
         self.replace(patch)
     }
@@ -216,7 +225,7 @@ impl Audio {
     }
 
     /// The share of real time that making the sound has lately taken. Near 1, it breaks up. A detached engine has 0.
-    pub fn load(&self) -> f32 {
+    pub fn cpu_load(&self) -> f32 {
         self.output.as_ref().map_or(0.0, Output::load)
     }
 
@@ -231,7 +240,7 @@ impl Audio {
     }
 
     /// What has gone wrong on the audio thread since the last call.
-    pub fn faults(&mut self) -> Vec<Fault> {
+    pub fn take_faults(&mut self) -> Vec<Fault> {
         self.collect();
         std::iter::from_fn(|| self.faults.pop().ok()).map(Fault::from).collect()
     }

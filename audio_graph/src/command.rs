@@ -88,7 +88,8 @@ pub(crate) enum Cue {
     Order(Whom, Order),
     Listener(Listener),
     SoundLimit(usize),
-    Volume(f32),
+    /// Which of the two, and its gain.
+    Volume(usize, f32),
 }
 
 /// Cues in order, each with its distance in frames from the start.

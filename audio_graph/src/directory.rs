@@ -10,7 +10,7 @@ use patchlight_graph::Graph;
 use crate::handles::Key;
 use crate::patch::Draft;
 use crate::unit::Unit;
-use crate::{Bus, Error, Param, Poly, Result, Target};
+use crate::{Bus, Error, Param, Poly, Result, ToHandle};
 
 /// It lists culled nodes too: a command for an unplugged instrument is no mistake.
 pub(crate) struct Directory {
@@ -31,15 +31,15 @@ impl Directory {
         Self { draft, entries: OnceCell::new() }
     }
 
-    pub fn param(&self, param: impl Target<Param>) -> Result<Key> {
+    pub fn param(&self, param: impl ToHandle<Param>) -> Result<Key> {
         self.find(Kind::Param, "parameter", param.handle().0, param.name())
     }
 
-    pub fn poly(&self, poly: impl Target<Poly>) -> Result<Key> {
+    pub fn poly(&self, poly: impl ToHandle<Poly>) -> Result<Key> {
         self.find(Kind::Poly, "instrument", poly.handle().0, poly.name())
     }
 
-    pub fn bus(&self, bus: impl Target<Bus>) -> Result<Key> {
+    pub fn bus(&self, bus: impl ToHandle<Bus>) -> Result<Key> {
         self.find(Kind::Bus, "bus", bus.handle().0, bus.name())
     }
 

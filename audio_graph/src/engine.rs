@@ -51,7 +51,8 @@ pub struct Engine {
     changer: Changer,
     taps: Vec<Arc<Ring>>,
     transport: Transport,
-    volume: Dial,
+    /// The game's and the player's.
+    volumes: [Dial; 2],
     now: u64,
     channels: usize,
     isa: Isa,
@@ -69,7 +70,7 @@ impl Engine {
             schedule: Schedule::new(),
             changer: Changer::default(),
             taps: Vec::new(),
-            volume: Dial::at(1.0),
+            volumes: [Dial::at(1.0); 2],
             now: 0,
             isa: Isa::detect(),
             real_time: false,
@@ -172,9 +173,9 @@ impl Engine {
 
         interleave(self.machine.output(self.now, frames), chunk, self.channels);
         interleave(self.player.direct.signal(frames), chunk, self.channels);
-        if self.volume.resting(self.now) != Some(1.0) {
+        for volume in self.volumes.iter().filter(|volume| volume.resting(self.now) != Some(1.0)) {
             for (now, frame) in (self.now..).zip(chunk.chunks_exact_mut(self.channels)) {
-                frame.iter_mut().for_each(|sample| *sample *= self.volume.value(now));
+                frame.iter_mut().for_each(|sample| *sample *= volume.value(now));
             }
         }
     }
@@ -301,8 +302,8 @@ impl Engine {
             Cue::Listener(listener) => self.player.set_listener(listener, now),
             Cue::SoundLimit(limit) => self.player.set_limit(limit, now),
             // Before the first sample there is no click to hide.
-            Cue::Volume(gain) => {
-                self.volume.glide(now, gain, if now == 0 { 0 } else { self.player.room.glide })
+            Cue::Volume(which, gain) => {
+                self.volumes[which].glide(now, gain, if now == 0 { 0 } else { self.player.room.glide })
             }
         }
         true

@@ -24,7 +24,7 @@ impl Key {
 }
 
 /// A handle, or the name that it stands for.
-pub trait Target<H>: Copy + sealed::Sealed {
+pub trait ToHandle<H>: Copy + sealed::Sealed {
     #[doc(hidden)]
     fn handle(self) -> H;
 
@@ -34,17 +34,17 @@ pub trait Target<H>: Copy + sealed::Sealed {
     }
 }
 
-/// A target that is kept for later, with its text for an error message.
+/// A handle that is kept for later, with its text for an error message.
 #[derive(Clone, Debug)]
 pub(crate) struct Name<H>(H, Option<String>);
 
 impl<H> Name<H> {
-    pub fn of(target: impl Target<H>) -> Self {
+    pub fn of(target: impl ToHandle<H>) -> Self {
         Self(target.handle(), target.name().map(String::from))
     }
 }
 
-impl<H: Copy> Target<H> for &Name<H> {
+impl<H: Copy> ToHandle<H> for &Name<H> {
     fn handle(self) -> H {
         self.0
     }
@@ -77,13 +77,13 @@ macro_rules! handle {
 
         impl sealed::Sealed for $handle {}
 
-        impl Target<Self> for $handle {
+        impl ToHandle<Self> for $handle {
             fn handle(self) -> Self {
                 self
             }
         }
 
-        impl<S: AsRef<str> + ?Sized> Target<$handle> for &S {
+        impl<S: AsRef<str> + ?Sized> ToHandle<$handle> for &S {
             fn handle(self) -> $handle {
                 $handle::named(self.as_ref())
             }

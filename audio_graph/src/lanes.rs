@@ -56,6 +56,17 @@ pub trait Lanes:
     fn round(self) -> Self;
     /// Where this is less than `other`.
     fn lt(self, other: impl Into<Self>) -> Self::Mask;
+    /// Where this is at most `other`.
+    #[inline(always)]
+    fn le(self, other: impl Into<Self>) -> Self::Mask {
+        let other = other.into();
+        self.lt(other) | self.eq(other)
+    }
+    /// Where this is at least `other`.
+    #[inline(always)]
+    fn ge(self, other: impl Into<Self>) -> Self::Mask {
+        other.into().le(self)
+    }
     /// Where this is greater than `other`.
     fn gt(self, other: impl Into<Self>) -> Self::Mask;
     /// Where this equals `other`.

@@ -20,7 +20,8 @@
 //! audio.edit(|patch| {
 //!     patch.edit_voice(lead, |voice| {
 //!         voice.node("filter").with("input", voice.saw(voice.pitch()));
-//!     })
+//!     });
+//!     Ok(())
 //! })?;
 //! # Ok::<(), Error>(())
 //! ```
@@ -28,7 +29,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | describe a sound | [`Patch`], [`Signal`], [`nodes`] |
-//! | read one from a file | [`Patch::load`], [`Library`] |
+//! | read one from a file | [`Patch::load`], [`NodeTypes`] |
 //! | play and edit it | [`Audio`], [`Sender`] |
 //! | play sound files and one-shot patches | [`Sound`], [`Sender::play`], [`Playback`] |
 //! | render it to a file, or in a test | [`Audio::detached`], [`Engine`] |
@@ -51,11 +52,11 @@ mod fault;
 mod handles;
 mod heard;
 mod lanes;
-mod library;
 mod machine;
 mod midi;
 mod mixing;
 mod nest;
+mod node_types;
 pub mod nodes;
 mod patch;
 mod play;
@@ -78,13 +79,13 @@ pub use dsp::{CHANNEL_LIMIT, Inlet, Inputs, LaneContext, LaneNode, Outputs, Setu
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use fault::{Cause, Fault};
-pub use handles::{Bus, Param, Poly, Target};
+pub use handles::{Bus, Param, Poly, ToHandle};
 pub use lanes::{Bits, LaneMath, Lanes, Mask, Phase, State};
-pub use library::{Library, Listing, Settings};
 #[cfg(feature = "midi-ports")]
 pub use midi::MidiPort;
 pub use midi::{MidiFile, MidiRoutes};
 pub use nest::Nest;
+pub use node_types::{Listing, NodeKeys, NodeTypes};
 pub use patch::{Feed, Feedback, Outlet, Patch, Signal, Voice};
 pub use patchlight_files::Files;
 pub use play::{Play, SoundGroup};
@@ -98,3 +99,4 @@ pub use unit::IntoNode;
 pub use units::{Amount, Beats, Db, Note, Semitones};
 pub use voicing::Voicing;
 pub use wav::save_wav;
+pub use {patchlight_files as files, patchlight_graph as graph};

@@ -3,6 +3,7 @@
 mod agenda;
 mod allocator;
 mod dial;
+mod gains;
 mod handover;
 mod inflow;
 mod instrument;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::command::{Action, Cue};
 use crate::player::{Instance, Knob, Order, Pause, Placement, Source, Terms, Whom};
 use crate::sender::finite;
-use crate::{Amount, Audio, Bus, Patch, Result, Sender, Target, Ticket, When};
+use crate::{Amount, Audio, Bus, Patch, Result, Sender, Ticket, ToHandle, When};
 
 /// The hold on a patch that was [nested](Sender::nest) in another. Dropping it ends that patch in 5 ms.
 pub struct Nest {
@@ -43,7 +43,7 @@ impl Sender {
 
 impl Nest {
     /// Sends it to a bus of the outer patch, in place of the output. It jumps there, so do it while it is quiet.
-    pub fn set_bus(&self, bus: impl Target<Bus>) -> Result<Ticket> {
+    pub fn set_bus(&self, bus: impl ToHandle<Bus>) -> Result<Ticket> {
         let bus = self.outer.outbox().directory.bus(bus)?;
         self.order(Order::Route(Some(bus)))
     }

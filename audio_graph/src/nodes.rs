@@ -17,13 +17,13 @@ pub use self::filters::*;
 pub use self::mixing::*;
 pub use self::sample::Sample;
 pub use self::sources::*;
-use crate::Library;
+use crate::NodeTypes;
 
-pub(crate) fn register(library: &mut Library) {
-    sources::register_sources(library);
-    sample::register_sample(library);
-    filters::register_filters(library);
-    control::register_control(library);
-    effects::register_effects(library);
-    mixing::register_mixing(library);
+pub(crate) fn register(types: &mut NodeTypes) {
+    sources::register_sources(types);
+    sample::register_sample(types);
+    filters::register_filters(types);
+    control::register_control(types);
+    effects::register_effects(types);
+    mixing::register_mixing(types);
 }

@@ -7,7 +7,7 @@ use crate::handles::Name;
 use crate::player::{Instance, Listener, Order, Pause, Placement, Source, Terms, Whom};
 use crate::sender::finite;
 use crate::sound::{Clip, Content, DECLICK, Deck, Reel};
-use crate::{Amount, Bus, Error, Param, Playback, Result, Sender, Sound, Target, Ticket, When};
+use crate::{Amount, Bus, Error, Param, Playback, Result, Sender, Sound, Ticket, ToHandle, When};
 
 /// A [`Sound`] with the way in which to [play](Sender::play) it. [`Sound::once`] and [`Sound::looped`] make one.
 ///
@@ -72,7 +72,7 @@ impl From<&Play> for Play {
 
 impl Play {
     /// Plays it into a [bus](crate::Patch::bus) of the patch. With none, it is added to the patch's output.
-    pub fn on(self, bus: impl Target<Bus>) -> Self {
+    pub fn on(self, bus: impl ToHandle<Bus>) -> Self {
         Self { bus: Some(Name::of(bus)), ..self }
     }
 
@@ -113,7 +113,7 @@ impl Play {
     }
 
     /// Gives a parameter of a patch its own value for this playing.
-    pub fn with(mut self, param: impl Target<Param>, value: impl Into<Amount>) -> Self {
+    pub fn with(mut self, param: impl ToHandle<Param>, value: impl Into<Amount>) -> Self {
         self.params.push((Name::of(param), value.into().0));
         self
     }
@@ -216,7 +216,7 @@ impl Sender {
     }
 
     /// The same for those on one bus.
-    pub fn sounds_on(&self, bus: impl Target<Bus>) -> Result<SoundGroup> {
+    pub fn sounds_on(&self, bus: impl ToHandle<Bus>) -> Result<SoundGroup> {
         let bus = self.outbox().directory.bus(bus)?;
         Ok(SoundGroup { sender: self.clone(), whom: Whom::Bus(bus), by: Pause::Bus })
     }

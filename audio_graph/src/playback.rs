@@ -10,7 +10,7 @@ use crate::play::{finite_point, frame_of, no_params, not_recorded, point};
 use crate::player::{Content, Knob, Order, Parcel, Pause, Progress, Whom};
 use crate::sender::finite;
 use crate::sound::{self, Clip, Deck, Reel};
-use crate::{Amount, Error, Param, PlayState, Result, Sender, Sound, Target, Ticket, When};
+use crate::{Amount, Error, Param, PlayState, Result, Sender, Sound, Ticket, ToHandle, When};
 
 /// A sound that was [played](Sender::play). Clone it for other threads. Dropping it does not stop the sound.
 ///
@@ -88,14 +88,14 @@ impl Playback {
     }
 
     /// Changes a parameter of a patch, for this playing alone, with a short glide.
-    pub fn set(&self, param: impl Target<Param>, value: impl Into<Amount>) -> Result<Ticket> {
+    pub fn set(&self, param: impl ToHandle<Param>, value: impl Into<Amount>) -> Result<Ticket> {
         self.turn(self.param(param)?, value.into(), None)
     }
 
     /// Moves a parameter of a patch to `value` in a straight line over `time`.
     pub fn ramp(
         &self,
-        param: impl Target<Param>,
+        param: impl ToHandle<Param>,
         value: impl Into<Amount>,
         time: Duration,
     ) -> Result<Ticket> {
@@ -153,7 +153,7 @@ impl Playback {
         self.post(Content::ClearQueue(None))
     }
 
-    fn param(&self, param: impl Target<Param>) -> Result<Knob> {
+    fn param(&self, param: impl ToHandle<Param>) -> Result<Knob> {
         let sound::Content::Patch(design) = &self.sound.0 else { return Err(no_params()) };
         design.param(param).map(Knob::Param)
     }

@@ -94,6 +94,8 @@ pub(crate) struct Task {
     /// Its outputs are a function of its inputs and dials, or it knows that it is silent.
     pub calm: bool,
     pub pauses_when_unheard: bool,
+    /// Outside any voice, it does nothing but multiply each channel where it lies: one operation for each.
+    pub scales_in_place: bool,
 }
 
 pub(crate) struct Op {

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub(crate) use self::outbox::Outbox;
 use crate::command::{Action, Cue, Status};
 use crate::machine::{NoteEvent, NoteId};
-use crate::{Amount, Error, MidiRoutes, Note, Param, Poly, Result, Target, Ticket, When};
+use crate::{Amount, Error, MidiRoutes, Note, Param, Poly, Result, Ticket, ToHandle, When};
 
 /// How long a parameter, or a number that an edit changes, takes to reach its new value.
 pub const GLIDE: Duration = Duration::from_millis(20);
@@ -79,41 +79,41 @@ impl Sender {
     }
 
     /// Starts a note. The velocity is held between 0 and 1.
-    pub fn note_on(&self, poly: impl Target<Poly>, note: Note, velocity: f32) -> Result<Ticket> {
+    pub fn note_on(&self, poly: impl ToHandle<Poly>, note: Note, velocity: f32) -> Result<Ticket> {
         let velocity = finite("a velocity", velocity)?.clamp(0.0, 1.0);
         self.note_event(poly, NoteEvent::On { id: game_note(note), pitch: note.hz(), velocity })
     }
 
     /// Lets go of a note. One that starts on the same sample is held for 40 ms, so that it is heard.
-    pub fn note_off(&self, poly: impl Target<Poly>, note: Note) -> Result<Ticket> {
+    pub fn note_off(&self, poly: impl ToHandle<Poly>, note: Note) -> Result<Ticket> {
         self.note_event(poly, NoteEvent::Off(game_note(note)))
     }
 
     /// Lets go of all of an instrument's notes, and of its pedal.
-    pub fn release_all(&self, poly: impl Target<Poly>) -> Result<Ticket> {
+    pub fn release_all(&self, poly: impl ToHandle<Poly>) -> Result<Ticket> {
         self.note_event(poly, NoteEvent::ReleaseAll(None))
     }
 
     /// Bends the instrument's notes, sounding and to come, by up to ±96 semitones.
-    pub fn bend(&self, poly: impl Target<Poly>, semitones: f32) -> Result<Ticket> {
+    pub fn bend(&self, poly: impl ToHandle<Poly>, semitones: f32) -> Result<Ticket> {
         let ratio = (finite("a bend", semitones)?.clamp(-96.0, 96.0) / 12.0).exp2();
         self.note_event(poly, NoteEvent::Bend { channel: NoteId::GAME, ratio })
     }
 
     /// Presses or lifts the sustain pedal. While it is down, notes that are let go stay held.
-    pub fn sustain(&self, poly: impl Target<Poly>, down: bool) -> Result<Ticket> {
+    pub fn sustain(&self, poly: impl ToHandle<Poly>, down: bool) -> Result<Ticket> {
         self.note_event(poly, NoteEvent::Sustain { channel: NoteId::GAME, down })
     }
 
     /// Changes a parameter, with a short [glide](GLIDE) that keeps it from clicking.
-    pub fn set(&self, param: impl Target<Param>, value: impl Into<Amount>) -> Result<Ticket> {
+    pub fn set(&self, param: impl ToHandle<Param>, value: impl Into<Amount>) -> Result<Ticket> {
         self.ramp(param, value, GLIDE)
     }
 
     /// Moves a parameter to `value` in a straight line over `time`. With a time of zero it jumps.
     pub fn ramp(
         &self,
-        param: impl Target<Param>,
+        param: impl ToHandle<Param>,
         value: impl Into<Amount>,
         time: Duration,
     ) -> Result<Ticket> {
@@ -123,7 +123,12 @@ impl Sender {
 
     /// Multiplies all that the engine makes, played sounds too, with a short [glide](GLIDE). Taps come before it.
     pub fn set_volume(&self, gain: impl Into<Amount>) -> Result<Ticket> {
-        self.cue(Cue::Volume(finite("a volume", gain.into().0)?))
+        self.cue(Cue::Volume(0, finite("a volume", gain.into().0)?))
+    }
+
+    /// A second such factor, for the player's setting, so that the game's fades leave that alone.
+    pub fn set_master_volume(&self, gain: impl Into<Amount>) -> Result<Ticket> {
+        self.cue(Cue::Volume(1, finite("a volume", gain.into().0)?))
     }
 
     /// Sets the tempo, from 1 to 1,000 beats a minute. Commands that wait for a beat follow it.
@@ -209,7 +214,7 @@ impl Sender {
         }
     }
 
-    fn note_event(&self, poly: impl Target<Poly>, event: NoteEvent) -> Result<Ticket> {
+    fn note_event(&self, poly: impl ToHandle<Poly>, event: NoteEvent) -> Result<Ticket> {
         let poly = self.outbox().directory.poly(poly)?;
         self.cue(Cue::Note(Some(poly), event))
     }

@@ -20,10 +20,13 @@ pub fn save_wav(path: impl AsRef<Path>, samples: &[f32], channels: usize, rate: 
 }
 
 impl Engine {
-    /// Writes the next `frames` frames as a 32-bit float WAV file, asking for `block` at a time as a device would.
-    ///
-    /// `progress` is told how many are done. If writing fails, what was at `path` stays as it was.
-    pub fn save_wav(
+    /// Writes the next `frames` frames as a 32-bit float WAV file. If that fails, what was at `path` stays as it was.
+    pub fn save_wav(&mut self, path: impl AsRef<Path>, frames: u64) -> Result<()> {
+        self.save_wav_with(path, frames, 4096, drop)
+    }
+
+    /// The same, asking for `block` frames at a time as a device would. `progress` is told how many are done.
+    pub fn save_wav_with(
         &mut self,
         path: impl AsRef<Path>,
         frames: u64,

@@ -54,7 +54,7 @@ pub struct New {
     /// What it starts as
     #[arg(long, value_enum, ignore_case = true, default_value = "game")]
     pub template: Template,
-    /// A checkout of Patchlight [default: the one that this command was built from]
+    /// A checkout of Patchlight [default: where this command came from]
     #[arg(long, value_name = "FOLDER", conflicts_with = "git")]
     pub path: Option<PathBuf>,
     /// A repository of Patchlight

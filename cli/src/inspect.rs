@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use patchlight_audio::Library;
+use patchlight_audio::NodeTypes;
 use patchlight_files::Files;
 use patchlight_graph::Plan;
 use patchlight_input::{Bindings, Input};
@@ -39,7 +39,7 @@ pub fn plan(file: &Path) -> Outcome<Plan> {
 
 fn plan_of(kind: Kind, file: &Path) -> Outcome<Plan> {
     match kind {
-        Kind::Audio => Ok(Library::new().plan(&Files::new(), file)?),
+        Kind::Audio => Ok(NodeTypes::new().plan(&Files::new(), file)?),
         Kind::Render => Ok(load_frame(&Files::new(), file)?.plan()?),
         other => Err(not_a_graph(other, file)),
     }

@@ -47,10 +47,12 @@ pub fn new(arguments: &New) -> Outcome<String> {
     if fs::read_dir(folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) {
         return Err(Failure::Input(format!("{} is there already", folder.display())));
     }
-    let checkout = arguments.git.is_none().then(|| checkout(arguments.path.as_deref())).transpose()?;
-    let source = |crate_folder: &str| match &checkout {
-        Some(root) => format!("path = {}", root.join(crate_folder).to_string_lossy().to_toml_value()),
-        None => format!("git = {}", arguments.git.as_deref().unwrap_or_default().to_toml_value()),
+    let has_checkout = arguments.path.is_some() || (arguments.git.is_none() && !is_packaged());
+    let checkout = has_checkout.then(|| checkout(arguments.path.as_deref())).transpose()?;
+    let source = |crate_folder: &str| match (&checkout, &arguments.git) {
+        (Some(root), _) => format!("path = {}", root.join(crate_folder).to_string_lossy().to_toml_value()),
+        (None, Some(url)) => format!("git = {}", url.to_toml_value()),
+        (None, None) => format!("version = {}", env!("CARGO_PKG_VERSION").to_toml_value()),
     };
     let (sources, dependencies) = match arguments.template {
         Template::Game => (GAME, format!("patchlight = {{ {} }}", source("app"))),
@@ -82,6 +84,11 @@ pub fn new(arguments: &New) -> Outcome<String> {
             .map_err(at(&path))?;
     }
     Ok(format!("Made {0}. To play it: cd {0} && cargo run\n", folder.display()))
+}
+
+/// Whether the command was built from its package, in whose manifest cargo has spelled the version out.
+fn is_packaged() -> bool {
+    !include_str!("../Cargo.toml").contains("version.workspace")
 }
 
 fn checkout(given: Option<&Path>) -> Outcome<PathBuf> {

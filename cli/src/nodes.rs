@@ -1,6 +1,6 @@
 //! `nodes`.
 
-use patchlight_audio::Library;
+use patchlight_audio::NodeTypes;
 use patchlight_files::suggestion;
 
 use crate::failure::{Failure, Outcome};
@@ -112,9 +112,9 @@ struct Entry {
 }
 
 fn sections() -> [(&'static str, Vec<Entry>); 3] {
-    let library = Library::new();
+    let types = NodeTypes::new();
     let audio =
-        library.listings().iter().map(|listing| Entry { name: listing.name(), text: format!("{listing}\n") });
+        types.listings().iter().map(|listing| Entry { name: listing.name(), text: format!("{listing}\n") });
     let node =
         |name, summary, keys: &[Keys]| entry(name, summary, &[keys, &[TARGET, ONTO]].concat(), "its target");
     let render = vec![

@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use patchlight::Watcher;
-use patchlight_audio::{Audio, Connection, Device, DeviceSettings, Error, Library, MidiFile, Patch, Ticket};
+use patchlight_audio::{Audio, Connection, Device, DeviceSettings, Error, MidiFile, Patch, Ticket};
 use patchlight_files::Files;
 
 use crate::arguments::Play;
@@ -69,7 +69,7 @@ pub fn play(arguments: &Play) -> Outcome {
 fn load(arguments: &Play, files: &Files) -> Result<(Patch, Option<MidiFile>), Error> {
     // Both are read before either may fail, so that both are watched.
     let midi = arguments.midi.as_ref().map(|path| MidiFile::load(files, path)).transpose();
-    Ok((Library::new().load(files, &arguments.file)?, midi?))
+    Ok((Patch::load(files, &arguments.file)?, midi?))
 }
 
 struct Player {
@@ -116,7 +116,7 @@ impl Player {
     }
 
     fn report(&mut self) {
-        for fault in self.audio.faults() {
+        for fault in self.audio.take_faults() {
             eprintln!("warning: {fault}");
         }
         let device = self.audio.device();

@@ -32,7 +32,7 @@ pub fn render(arguments: &Render) -> Outcome {
 }
 
 fn sound(Render { file, output, sound: options, .. }: &Render) -> Outcome {
-    let (patch, rate) = (Patch::load(file)?, options.rate.unwrap_or(48_000));
+    let (patch, rate) = (Patch::load(&Files::new(), file)?, options.rate.unwrap_or(48_000));
     let midi = options.midi.as_ref().map(|path| MidiFile::load(&Files::new(), path)).transpose()?;
     for warning in midi.iter().flat_map(MidiFile::warnings) {
         eprintln!("warning: {warning}");
@@ -62,9 +62,11 @@ fn sound(Render { file, output, sound: options, .. }: &Render) -> Outcome {
     };
 
     let ((mut audio, mut engine), bar) = (start()?, progress(frames));
-    engine.save_wav(output, frames, options.block.unwrap_or(512) as usize, |done| bar.set_position(done))?;
+    engine.save_wav_with(output, frames, options.block.unwrap_or(512) as usize, |done| {
+        bar.set_position(done)
+    })?;
     bar.finish_and_clear();
-    for fault in audio.faults() {
+    for fault in audio.take_faults() {
         eprintln!("warning: {fault}");
     }
     Ok(())

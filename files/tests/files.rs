@@ -148,3 +148,13 @@ fn a_fork_has_its_own_list_and_knows_which_of_it_has_changed_on_disk() {
     stale.sort();
     assert_eq!(stale, ["comes", "goes", "grows"]);
 }
+
+#[test]
+fn nesting_past_the_limit_is_refused_where_it_goes_past() {
+    let lists = |depth| parse(format!("a = {}{}", "[".repeat(depth), "]".repeat(depth)));
+    assert!(lists(80).is_ok());
+    for deep in [lists(81), lists(100_000), parse("a.".repeat(100_000) + "a = 1")] {
+        let error = deep.unwrap_err().to_string();
+        assert!(error.starts_with("dir/a.toml:1:") && error.ends_with("nest 80 deep at most"), "{error}");
+    }
+}

@@ -70,6 +70,7 @@ pub use file::{FORMAT, Keys, NESTING_LIMIT, NODE_LIMIT, Recipe, Registry};
 pub use graph::{Edge, Graph};
 pub use node::{Node, NodeId, Port};
 pub use node_type::NodeType;
+pub use patchlight_files as files;
 pub use plan::{Diff, Fade, Group, Place, Plan, Read, Step, Sweeps, Transition, Value};
 pub use port::{Class, Input, Output, PortType};
 pub use request::Request;

@@ -71,7 +71,8 @@ impl Bindings {
     /// An error for each name that differs from that of an action of `input` only by capitals and underscores.
     ///
     /// Other unknown names may be another context's.
-    pub fn misspelt(&self, input: &Input) -> impl Iterator<Item = Error> {
+    #[doc(hidden)]
+    pub fn misspelled(&self, input: &Input) -> impl Iterator<Item = Error> {
         let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
         self.entries.iter().filter_map(move |Entry { player, name, location, .. }| {
             let controls = player.map_or(&**input, |player| input.player(player));

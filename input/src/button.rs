@@ -14,14 +14,14 @@ use crate::{Error, Result};
 /// Anything that is down or up: a key, a mouse or gamepad button, a notch of the wheel, a leaning stick, a direction.
 ///
 /// Keys are physical, and named as on a US keyboard: [`Button::W`] is the key that AZERTY labels Z. For the key with
-/// a given label, wherever it is, there is [`Button::labelled`]. [`Button::CTRL`], [`Button::SHIFT`], [`Button::ALT`]
+/// a given label, wherever it is, there is [`Button::labeled`]. [`Button::CTRL`], [`Button::SHIFT`], [`Button::ALT`]
 /// and [`Button::SUPER`] are down while either side is.
 ///
 /// ```
 /// # use patchlight_input::Button;
 /// assert_eq!("pageup".parse(), Ok(Button::PAGE_UP));
 /// assert_eq!(Button::PAGE_UP.to_string(), "PageUp");
-/// assert_eq!("Key:Z".parse(), Ok(Button::labelled('z')));
+/// assert_eq!("Key:Z".parse(), Ok(Button::labeled('z')));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Button(u32);
@@ -48,11 +48,11 @@ impl Button {
     }
 
     /// The key that types this character, without Shift, on the player's layout. Letter case is ignored.
-    pub fn labelled(label: char) -> Self {
+    pub fn labeled(label: char) -> Self {
         Self(LABELLED + u32::from(label.to_lowercase().next().unwrap_or(label)))
     }
 
-    /// Every button, but for the [labelled](Button::labelled) ones.
+    /// Every button, but for the [labelled](Button::labeled) ones.
     pub fn all() -> impl Iterator<Item = Self> {
         NAMES.iter().map(|row| row.0)
     }
@@ -95,7 +95,7 @@ impl Button {
     fn parse_label(label: &str) -> Result<Self> {
         let spelt = SPELT_OUT.iter().find(|(_, word)| word.eq_ignore_ascii_case(label));
         match (spelt, label.parse()) {
-            (Some(&(label, _)), _) | (None, Ok(label)) => Ok(Self::labelled(label)),
+            (Some(&(label, _)), _) | (None, Ok(label)) => Ok(Self::labeled(label)),
             _ if label.chars().skip(1).any(|mark| COMBINING_ACCENTS.contains(&mark)) => {
                 Err(Error::new(format!(
                     "`{PREFIX}{label}` has its accent as a character apart; type the accented letter again"
@@ -127,7 +127,7 @@ impl FromStr for Button {
             return Ok(button);
         }
         let hint = match name.parse() {
-            Ok(label) => format!("; for the key with that label, write `{}`", Self::labelled(label)),
+            Ok(label) => format!("; for the key with that label, write `{}`", Self::labeled(label)),
             Err(_) => suggestion(name, spellings().map(|(_, spelling)| spelling)),
         };
         Err(Error::new(format!("unknown button `{name}`{hint}")))

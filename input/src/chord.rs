@@ -56,6 +56,7 @@ pub(crate) struct Repeat {
 
 impl Chord {
     pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
+    const STEP_LIMIT: usize = 1000;
     pub(crate) const SHORTEST_REPEAT: Duration = Duration::from_millis(1);
 
     pub(crate) fn of(steps: Vec<Step>) -> Self {

@@ -43,7 +43,7 @@ impl Event {
 
     /// Adds the character that a key which went down types without Shift. Other events stay as they are.
     #[must_use]
-    pub fn labelled(mut self, character: char) -> Self {
+    pub fn labeled(mut self, character: char) -> Self {
         if let EventKind::Down { button, label, .. } = &mut self.kind {
             *label = Layout::can_label(*button, character).then_some(character);
         }
@@ -78,13 +78,13 @@ impl Event {
     }
 
     /// A pad was plugged in. By its name it returns to the player who lost it.
-    pub fn pad_added(time: Duration, pad: PadId, name: impl AsRef<str>) -> Self {
-        Self { time, kind: EventKind::PadAdded { pad, name: name.as_ref().into() } }
+    pub fn pad_connected(time: Duration, pad: PadId, name: impl AsRef<str>) -> Self {
+        Self { time, kind: EventKind::PadConnected { pad, name: name.as_ref().into() } }
     }
 
     /// A pad was unplugged.
-    pub fn pad_removed(time: Duration, pad: PadId) -> Self {
-        Self { time, kind: EventKind::PadRemoved(pad) }
+    pub fn pad_disconnected(time: Duration, pad: PadId) -> Self {
+        Self { time, kind: EventKind::PadDisconnected(pad) }
     }
 
     /// The pointer is now at `position`.

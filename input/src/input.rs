@@ -138,6 +138,7 @@ impl Input {
     }
 
     /// The name of each action that has become known since the last call, with that of its type unless it is a string.
+    #[doc(hidden)]
     pub fn take_new_actions(&mut self) -> Vec<(String, Option<&'static str>)> {
         self.controls.iter_mut().flat_map(Controls::take_new_actions).collect()
     }

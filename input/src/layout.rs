@@ -25,7 +25,7 @@ impl Layout {
     }
 
     pub(crate) fn set(&mut self, key: Button, label: char) {
-        let label = Button::labelled(label).label();
+        let label = Button::labeled(label).label();
         if let Some(known) = key.usage().and_then(|usage| self.labels.get_mut(usize::from(usage))) {
             self.version += u64::from(*known != label);
             *known = label;

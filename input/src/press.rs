@@ -14,7 +14,7 @@ pub(crate) struct Press {
 
 impl Press {
     pub(crate) fn new(button: Button, pad: Option<PadId>, layout: &Layout, serial: u64) -> Self {
-        let named = |label: Option<char>| label.map_or(button, Button::labelled);
+        let named = |label: Option<char>| label.map_or(button, Button::labeled);
         let names = match button {
             Button::ALT_GR => [Button::RIGHT_ALT, button, Button::RIGHT_ALT, Button::RIGHT_ALT],
             _ => {

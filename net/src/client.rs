@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 use self::accounts::Pending;
 use self::clock::Clock;
 use self::dialing::{Dialed, Dialer};
-pub use self::event::{Event, Figures, NoReply, Offers, RequestId, Status};
+pub use self::event::{Event, NoReply, Offers, RequestId, Stats, Status};
 use self::link::Link;
 use self::prediction::Prediction;
 use self::replica::Replica;
@@ -47,7 +47,7 @@ pub struct Client<P: Protocol> {
     trouble: Option<(Instant, u32)>,
     last_request: u64,
     events: Vec<Event<P>>,
-    figures: Figures,
+    stats: Stats,
     /// The time of the last poll.
     now: Instant,
 }
@@ -107,7 +107,7 @@ impl<P: Protocol> Client<P> {
             trouble: None,
             last_request: 0,
             events: Vec::new(),
-            figures: Figures::default(),
+            stats: Stats::default(),
             now,
         }
     }
@@ -172,8 +172,8 @@ impl<P: Protocol> Client<P> {
     }
 
     /// Counts of its traffic.
-    pub fn figures(&self) -> Figures {
-        self.figures
+    pub fn stats(&self) -> Stats {
+        self.stats
     }
 
     fn say_goodbye(&mut self) {

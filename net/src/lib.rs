@@ -69,7 +69,7 @@ mod token;
 mod wire;
 
 pub use account::{Account, AccountId};
-pub use client::{Client, ClientSettings, Event, Figures, NoReply, Offers, RequestId, SavedLogin, Status};
+pub use client::{Client, ClientSettings, Event, NoReply, Offers, RequestId, SavedLogin, Stats, Status};
 pub use endings::{Disconnect, Refused};
 pub use error::{Error, Result};
 pub use message::{BadMessage, Message};

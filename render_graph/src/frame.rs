@@ -167,7 +167,7 @@ impl Frame {
     }
 
     /// Undoes [`Frame::export`].
-    pub fn unexport(&mut self, target: &str) {
+    pub fn remove_export(&mut self, target: &str) {
         if let Some(index) = self.exports.iter().position(|export| export == target) {
             self.exports.remove(index);
             self.edition = fresh_stamp();

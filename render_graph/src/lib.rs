@@ -96,3 +96,4 @@ pub use target::TargetFormat;
 pub use text::{RichText, SpanStyle, TextBlock};
 pub use texture::Texture;
 pub use {glam, raw_window_handle};
+pub use {patchlight_files as files, patchlight_graph as graph};

@@ -37,7 +37,7 @@ pub struct Renderer {
     current: Option<Current>,
     /// Whether the passes still hold the data of the last frame that was drawn.
     is_replayable: bool,
-    optimised: bool,
+    optimized: bool,
     timer: Option<Timer>,
     uploads: Uploads,
     output: Output,
@@ -92,7 +92,7 @@ impl Renderer {
         let mut renderer = Self {
             current: None,
             is_replayable: false,
-            optimised: true,
+            optimized: true,
             timer: None,
             uploads: Uploads::new(&gpu),
             output: Output::new(&gpu),
@@ -184,8 +184,8 @@ impl Renderer {
 
     /// With `false`, every pass runs in every frame, on its own and on textures of its own. The picture is the same,
     /// unless a custom pass has failed to say that it changed.
-    pub fn set_optimised(&mut self, optimised: bool) {
-        self.optimised = optimised;
+    pub fn set_optimized(&mut self, optimized: bool) {
+        self.optimized = optimized;
     }
 
     /// Makes the next frame a first one: `frame.index` is 0, and all previous frames are transparent.

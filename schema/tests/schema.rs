@@ -37,3 +37,10 @@ fn an_included_file_that_is_missing_or_not_plain_utf8_is_named() {
         );
     }
 }
+
+#[test]
+fn a_schema_that_is_too_large_or_too_deep_is_refused() {
+    let deep = format!("table A {{ a: {}int{}; }}", "[".repeat(100_000), "]".repeat(100_000));
+    assert!(refusal(&[("game.fbs", deep.as_bytes())]).ends_with("nests 32 deep at most"));
+    assert_eq!(refusal(&[("game.fbs", &vec![b' '; 2 << 20])]), "game.fbs: a schema has 1 MiB at most");
+}

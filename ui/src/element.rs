@@ -39,6 +39,13 @@ impl Element<'_> {
         self
     }
 
+    /// The same as [`show`](Self::show), for children whose handlers can fail.
+    pub fn try_show<E>(self, children: impl FnOnce(&mut Ui) -> Result<(), E>) -> Result<Self, E> {
+        let mut outcome = Ok(());
+        let element = self.show(|ui| outcome = children(ui));
+        outcome.map(|()| element)
+    }
+
     /// Changes it only if a condition holds, without breaking the chain of calls.
     pub fn when(self, condition: bool, change: impl FnOnce(Self) -> Self) -> Self {
         if condition { change(self) } else { self }

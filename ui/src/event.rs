@@ -1,4 +1,4 @@
-use patchlight_input::{Capture, TextEvent};
+use patchlight_input::{Capture, DeviceKind, TextEvent};
 use patchlight_render::glam::Vec2;
 
 /// What the player has done to one element since the last frame. Points are in the UI's logical pixels.
@@ -6,7 +6,7 @@ use patchlight_render::glam::Vec2;
 #[non_exhaustive]
 pub enum WidgetEvent {
     /// The pointer went down and up on it, or it was confirmed while it had the focus.
-    Click(Device),
+    Click(DeviceKind),
     /// The right mouse button went down on it. Give keys and pads another way to the same.
     SecondaryClick,
     /// The pointer went down on it.
@@ -38,16 +38,4 @@ pub enum WidgetEvent {
     Dismiss,
     /// The end of a [wait for a key](crate::Element::capture).
     Captured(Capture),
-}
-
-/// What a click came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Device {
-    /// The mouse, or a finger.
-    Pointer,
-    /// The keyboard.
-    Keyboard,
-    /// A gamepad.
-    Pad,
 }

@@ -139,7 +139,7 @@ impl Hand {
         }
     }
 
-    pub fn is_pressed(&self, slot: Slot) -> bool {
+    pub fn is_held(&self, slot: Slot) -> bool {
         self.holds(slot) || self.is_confirming && self.focus == Some(slot)
     }
 }

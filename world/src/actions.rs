@@ -11,7 +11,7 @@ use crate::{Error, Result, World};
 /// What one action does in this tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Action {
+pub struct ActionState {
     /// Whether it is down.
     pub held: bool,
     /// Whether it went down.
@@ -24,7 +24,7 @@ pub struct Action {
     pub vector: Vec2,
 }
 
-impl Action {
+impl ActionState {
     /// Holds it or lets it go, which is a press or a release if it was not so already.
     pub fn hold(&mut self, held: bool) {
         self.pressed |= held && !self.held;
@@ -35,17 +35,17 @@ impl Action {
 
 /// For each player, or for anyone.
 #[derive(Default)]
-pub(crate) struct Actions(BTreeMap<usize, BTreeMap<String, Action>>);
+pub(crate) struct Actions(BTreeMap<usize, BTreeMap<String, ActionState>>);
 
 impl Actions {
-    fn entry(&mut self, name: &str, player: Option<Player>) -> &mut Action {
+    fn entry(&mut self, name: &str, player: Option<Player>) -> &mut ActionState {
         self.0.entry(player.map_or(0, Player::number)).or_default().entry(name.into()).or_default()
     }
 
     fn copy(&mut self, controls: &Controls, player: Option<Player>) {
         for name in controls.actions() {
             // Asking a button for its axis, or an axis for its button, counts as a mistake.
-            let mut action = Action::default();
+            let mut action = ActionState::default();
             if !controls.chords(name).is_empty() {
                 (action.pressed, action.released) = (controls.pressed(name), controls.released(name));
                 (action.held, action.axis) = (controls.held(name), controls.held(name).into());
@@ -84,18 +84,20 @@ impl World {
     }
 
     /// An action of one player, or of anyone. In a world that has no actions at all, each is at rest.
-    pub fn action(&self, name: &str, player: impl Into<Option<Player>>) -> Result<Action> {
+    pub fn action(&self, name: &str, player: impl Into<Option<Player>>) -> Result<ActionState> {
         let actions = self.actions.0.get(&player.into().map_or(0, Player::number));
         let known = || self.actions.0.values().flat_map(BTreeMap::keys);
         match actions.and_then(|actions| actions.get(name)) {
             Some(action) => Ok(*action),
-            None if self.actions.0.is_empty() || known().any(|known| known == name) => Ok(Action::default()),
+            None if self.actions.0.is_empty() || known().any(|known| known == name) => {
+                Ok(ActionState::default())
+            }
             None => Err(Error::new(format!("no action is named `{name}`{}", suggestion(name, known())))),
         }
     }
 
     /// An action to set with no input context, as a server or a test does. It stays as it is set.
-    pub fn action_mut(&mut self, name: &str, player: impl Into<Option<Player>>) -> &mut Action {
+    pub fn action_mut(&mut self, name: &str, player: impl Into<Option<Player>>) -> &mut ActionState {
         self.actions.entry(name, player.into())
     }
 }

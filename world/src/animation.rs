@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::clips::{Animation, Clip};
 pub use self::ease::Ease;
 pub(crate) use self::sheet::Sheet;
-pub use self::tracks::{Key, Track, Tracks};
+pub use self::tracks::{Keyframe, Track, Tracks};
 
 /// What a clip or a track does at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

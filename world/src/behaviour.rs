@@ -7,7 +7,7 @@ use hecs::Entity;
 
 use crate::{Component, Contact, Event, Meta, Result, World};
 
-/// A component with callbacks, once it is [registered](World::register_behaviour).
+/// A component with callbacks, once it is [registered](World::register_behavior).
 ///
 /// While one runs, the behaviour is out of the world: a query finds its default, and its fields are refused. To save,
 /// load or change the scene, use [`World::defer`]. An error is a [fault](World::take_faults), and the game goes on.
@@ -17,7 +17,7 @@ use crate::{Component, Contact, Event, Meta, Result, World};
 /// #[derive(Default, serde::Serialize, serde::Deserialize)]
 /// struct Spin { speed: f32 }
 ///
-/// impl Behaviour for Spin {
+/// impl Behavior for Spin {
 ///     fn tick(&mut self, world: &mut World, me: Entity, delta: f32) -> Result<()> {
 ///         world.get_mut::<Transform>(me).into_iter().for_each(|at| at.rotation += self.speed * delta);
 ///         Ok(())
@@ -25,14 +25,14 @@ use crate::{Component, Contact, Event, Meta, Result, World};
 /// }
 ///
 /// let mut world = World::new(&Files::new());
-/// world.register_behaviour::<Spin>("spin")?;
+/// world.register_behavior::<Spin>("spin")?;
 /// let wheel = world.spawn((Spin { speed: 2.0 },));
 /// world.tick(0.25);
 /// assert_eq!(world.field::<f32>(wheel, "transform.rotation")?, 0.5);
 /// # Ok::<(), Error>(())
 /// ```
 #[allow(unused_variables)]
-pub trait Behaviour: Component {
+pub trait Behavior: Component {
     /// Called first, also for an entity that [comes from a save](crate::Meta::is_from_save).
     fn attach(&mut self, world: &mut World, me: Entity) -> Result<()> {
         Ok(())
@@ -109,7 +109,7 @@ struct Attached<T> {
 
 impl World {
     /// [Registers](Self::register) a component, and has its callbacks called.
-    pub fn register_behaviour<T: Behaviour>(&mut self, name: &str) -> Result<()> {
+    pub fn register_behavior<T: Behavior>(&mut self, name: &str) -> Result<()> {
         self.register::<T>(name)?;
         let type_id = TypeId::of::<T>();
         if self.behaviours.types.iter().all(|hooks| hooks.type_id != type_id) {
@@ -168,7 +168,7 @@ impl World {
     }
 }
 
-fn attach_new<T: Behaviour>(world: &mut World) -> bool {
+fn attach_new<T: Behavior>(world: &mut World) -> bool {
     let new = world.oldest_first::<hecs::Without<&T, &Attached<T>>>(|meta| !meta.is_doomed);
     for &entity in &new {
         if world.contains(entity) && world.ecs.satisfies::<&T>(entity) {
@@ -180,7 +180,7 @@ fn attach_new<T: Behaviour>(world: &mut World) -> bool {
     !new.is_empty()
 }
 
-fn follow_state<T: Behaviour>(world: &mut World, entity: Entity) {
+fn follow_state<T: Behavior>(world: &mut World, entity: Entity) {
     let is_active = world.is_active(entity);
     if let Some(attached) = world.get_mut::<Attached<T>>(entity).filter(|it| it.is_enabled != is_active) {
         attached.is_enabled = is_active;
@@ -188,7 +188,7 @@ fn follow_state<T: Behaviour>(world: &mut World, entity: Entity) {
     }
 }
 
-fn call<T: Behaviour>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
+fn call<T: Behavior>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
     if matches!(call, Call::Event(_)) && world.behaviours.deaf.contains(&TypeId::of::<T>()) {
         return;
     }
@@ -204,7 +204,7 @@ fn call<T: Behaviour>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
     }
 }
 
-fn detach<T: Behaviour>(world: &mut World, entity: Entity) {
+fn detach<T: Behavior>(world: &mut World, entity: Entity) {
     let Ok(attached) = world.ecs.remove_one::<Attached<T>>(entity) else { return };
     // One that removes itself is ended by `run`, which has it.
     if !world.behaviours.running.contains(&(entity, TypeId::of::<T>()))
@@ -214,13 +214,13 @@ fn detach<T: Behaviour>(world: &mut World, entity: Entity) {
     }
 }
 
-fn end<T: Behaviour>(behaviour: &mut T, world: &mut World, entity: Entity, is_enabled: bool) {
+fn end<T: Behavior>(behaviour: &mut T, world: &mut World, entity: Entity, is_enabled: bool) {
     let disabled = if is_enabled { behaviour.disable(world, entity) } else { Ok(()) };
     let detached = behaviour.detach(world, entity);
     world.fault_of(entity, disabled.and(detached));
 }
 
-fn run<T: Behaviour>(
+fn run<T: Behavior>(
     world: &mut World,
     entity: Entity,
     hook: impl FnOnce(&mut T, &mut World, Entity) -> Result<()>,

@@ -15,8 +15,8 @@ pub struct Cue {
     /// A sound file, or a patch file.
     #[serde(skip)]
     pub path: FilePath,
-    /// Its gain.
-    pub volume: f32,
+    /// Multiplies its samples.
+    pub gain: f32,
     /// Multiplies the speed and pitch of a sound file.
     pub speed: f32,
     /// Sets parameters of a patch.
@@ -29,14 +29,7 @@ pub struct Cue {
 
 impl Default for Cue {
     fn default() -> Self {
-        Self {
-            path: FilePath::default(),
-            volume: 1.0,
-            speed: 1.0,
-            params: BTreeMap::new(),
-            at: None,
-            tick: 0,
-        }
+        Self { path: FilePath::default(), gain: 1.0, speed: 1.0, params: BTreeMap::new(), at: None, tick: 0 }
     }
 }
 

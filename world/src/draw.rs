@@ -12,7 +12,7 @@ use patchlight_render::{Camera2d, Canvas, Color};
 
 pub(crate) use self::art::Art;
 pub use self::node::node_types;
-use crate::{Filter, Map, Meta, Sprite, Text, Tint, Transform, View, World};
+use crate::{ColliderFilter, Map, Meta, Sprite, Text, Tint, Transform, View, World};
 
 /// One thing to draw, in the order of the fields.
 struct Item {
@@ -90,7 +90,8 @@ impl World {
                 item.place.undo(point).cmpge(from).all() && item.place.undo(point).cmplt(to).all()
             })
         });
-        let solid = || self.at_point(point, &Filter::new().triggers()).into_iter().map(|found| found.entity);
+        let solid =
+            || self.at_point(point, &ColliderFilter::new().triggers()).into_iter().map(|found| found.entity);
         drawn.map(|item| item.entity).or_else(|| solid().rfind(|&entity| !self.ecs.satisfies::<&Map>(entity)))
     }
 

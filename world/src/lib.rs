@@ -29,7 +29,7 @@
 //! | --- | --- |
 //! | test shapes, with no world | [`Shape`], [`Placed`] |
 //! | make entities from files | [`World::prefab`], [`World::load_scene`], [`World::reload`] |
-//! | act in Rust | [`Behaviour`], [`World::query_mut`], [`Event`] |
+//! | act in Rust | [`Behavior`], [`World::query_mut`], [`Event`] |
 //! | act in Lua, with the feature `lua` | `Script`, `World::call`, `World::expose` |
 //! | collide, fall and walk | [`Body`], [`Character`], [`Contact`], [`World::ray`] |
 //! | use Tiled | [`Map`], [`TileMap`] |
@@ -68,9 +68,9 @@ mod transform;
 mod value;
 mod world;
 
-pub use actions::Action;
-pub use animation::{Animation, Clip, Ease, Key, Repeat, Track, Tracks};
-pub use behaviour::Behaviour;
+pub use actions::ActionState;
+pub use animation::{Animation, Clip, Ease, Keyframe, Repeat, Track, Tracks};
+pub use behaviour::Behavior;
 pub use camera::{Camera, View};
 pub use check::check;
 pub use cue::Cue;
@@ -81,9 +81,12 @@ pub use hecs::Entity;
 pub use look::{Sprite, Text, Tint, Watch};
 pub use machine::{Machine, MachineState};
 pub use map::{Map, MapObject, Properties, Tile, TileMap};
+pub use patchlight_files as files;
 pub use patchlight_files::{Error, Files, Result};
 pub use patchlight_input::Player;
-pub use physics::{Body, BodyKind, Character, Collider, Contact, Filter, Found, Phase, Physics};
+pub use physics::{
+    Body, BodyKind, Character, Collider, ColliderFilter, Contact, ContactPhase, Found, Physics,
+};
 pub use prefab::Spawn;
 pub use registry::Component;
 pub use scope::Scope;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hecs::Entity;
 use patchlight_files::suggestion;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{Animation, Error, Event, Meta, Result, World};
 
@@ -21,8 +21,7 @@ use crate::{Animation, Error, Event, Meta, Result, World};
 /// states.hurt = { after = 0.5, next = "shielded", blocked_by = ["shielded"] }
 /// states.shielded = { after = 2 }
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, remote = "Self")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Machine {
     /// Its states.
@@ -153,15 +152,19 @@ struct Changes {
     clip: Option<String>,
 }
 
-impl Serialize for Machine {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
+/// Reads a machine whose names are not checked yet.
+#[derive(Deserialize)]
+#[serde(remote = "Machine", rename = "Machine", default = "Machine::default")]
+struct Unchecked {
+    states: BTreeMap<String, MachineState>,
+    start: Vec<String>,
+    on: BTreeMap<String, String>,
+    active: Option<BTreeMap<String, f32>>,
 }
 
 impl<'de> Deserialize<'de> for Machine {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let machine = Self::deserialize(deserializer)?;
+        let machine = Unchecked::deserialize(deserializer)?;
         let of_states = machine
             .states
             .values()

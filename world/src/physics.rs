@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::body::{Body, BodyKind, Collider};
 pub use self::character::Character;
-pub use self::contacts::{Contact, Phase};
-pub use self::queries::{Filter, Found};
+pub use self::contacts::{Contact, ContactPhase};
+pub use self::queries::{ColliderFilter, Found};
 pub(crate) use self::simulation::Simulation;
 use crate::World;
 

@@ -7,7 +7,7 @@ pub(crate) mod solid;
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub use self::placed::{Hit, Overlap, Placed};
 use crate::{Error, Result};
@@ -23,8 +23,8 @@ use crate::{Error, Result};
 /// assert!((hit.fraction - 0.5).abs() < 1e-4 && hit.normal.abs_diff_eq(vec2(-1.0, 0.0), 1e-3));
 /// assert_eq!(ball.at([92.0, 0.0]).overlap(&paddle).unwrap().depth, 2.0);
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
     /// The origin.
@@ -98,15 +98,21 @@ impl Shape {
     }
 }
 
-impl Serialize for Shape {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
+/// Reads a shape whose numbers are not checked yet.
+#[derive(Deserialize)]
+#[serde(remote = "Shape", rename = "Shape", rename_all = "snake_case")]
+enum Unchecked {
+    Point,
+    Segment(Vec2, Vec2),
+    Circle(f32),
+    Box(Vec2),
+    Capsule(Vec2),
+    Polygon(Vec<Vec2>),
 }
 
 impl<'de> Deserialize<'de> for Shape {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let shape = Self::deserialize(deserializer)?;
+        let shape = Unchecked::deserialize(deserializer)?;
         shape.check().map(|()| shape).map_err(de::Error::custom)
     }
 }

@@ -5,7 +5,7 @@ mod tree;
 
 use std::fmt;
 
-use patchlight::audio::{Library, Sound};
+use patchlight::audio::{Patch, Sound};
 use patchlight::input::{Bindings, Button};
 use patchlight::{Context, Layer, Result, Watcher};
 use patchlight_files::Files;
@@ -76,8 +76,7 @@ impl Stage {
     }
 
     fn play<Game>(&mut self, cue: &Cue, cx: &mut Context<Game>) -> crate::Result<()> {
-        let mut play =
-            self.sounds.get(self.world.files(), &cue.path)?.once().gain(cue.volume).speed(cue.speed);
+        let mut play = self.sounds.get(self.world.files(), &cue.path)?.once().gain(cue.gain).speed(cue.speed);
         play = cue.params.iter().fold(play, |play, (name, value)| play.with(name.as_str(), *value));
         let refused = |error: patchlight::audio::Error| Error::in_file(cue.path.as_str(), error.to_string());
         if let Some(at) = cue.at {
@@ -166,7 +165,7 @@ impl<Game: 'static> Layer<Game> for Stage {
 
 fn load_sound(files: &Files, path: &FilePath) -> crate::Result<Sound> {
     let sound = if path.has_extension("toml") {
-        Library::new().load(files, path).and_then(Sound::from_patch)
+        Patch::load(files, path).and_then(Sound::from_patch)
     } else {
         Sound::load(files, path)
     };

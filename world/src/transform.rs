@@ -27,7 +27,7 @@ impl Transform {
 
     /// With this rotation.
     #[must_use]
-    pub fn turned(self, rotation: f32) -> Self {
+    pub fn rotated(self, rotation: f32) -> Self {
         Self { rotation, ..self }
     }
 

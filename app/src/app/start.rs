@@ -95,7 +95,6 @@ impl<Game> App<Game> {
             clock: Clock::new(rate),
             span: Span::Tick,
             is_drawing_up: false,
-            quitting: false,
         };
         GameLoop::start(self.cast, shared, feed, renderer)
     }

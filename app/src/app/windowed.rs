@@ -66,7 +66,7 @@ fn run<Game>(
         if std::mem::replace(&mut was_replaying, feed.is_replaying()) && !feed.is_replaying() {
             // What the replay left down is let go, and the player's own pads and layout take over.
             feed.send(Event::blur(start));
-            shared.devices.pads().iter().for_each(|pad| feed.send(Event::pad_removed(start, pad.id())));
+            shared.devices.pads().iter().for_each(|pad| feed.send(Event::pad_disconnected(start, pad.id())));
             held_back.drain(..).for_each(|event: Event| feed.send(event.at(start)));
         }
         for event in desktop.events.drain(..) {
@@ -84,6 +84,6 @@ fn run<Game>(
 fn describes_devices(event: &Event) -> bool {
     matches!(
         event.kind(),
-        EventKind::Layout { .. } | EventKind::PadAdded { .. } | EventKind::PadRemoved { .. }
+        EventKind::Layout { .. } | EventKind::PadConnected { .. } | EventKind::PadDisconnected { .. }
     )
 }

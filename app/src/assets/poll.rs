@@ -68,6 +68,10 @@ impl Assets {
         watching.add(&slots);
     }
 
+    pub(crate) fn is_watching(&self) -> bool {
+        lock(&self.store.watching).is_on
+    }
+
     fn slots(&self) -> Vec<Arc<Slot>> {
         lock(&self.store.cache).slots().cloned().collect()
     }

@@ -1,7 +1,7 @@
 //! Loaders and placeholders for what is heard.
 
 use super::{AssetFile, Load, Placeholder};
-use crate::audio::{self, Library, MidiFile, Sound};
+use crate::audio::{self, MidiFile, Patch, Sound};
 use crate::{Error, Result};
 
 /// A loader for a long sound, which is [decoded as it plays](Sound::stream).
@@ -16,7 +16,7 @@ impl Load for Sound {
     fn load(file: &AssetFile) -> Result<Self> {
         let (files, path) = (file.files(), file.path());
         let sound = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            Library::new().load(files, path).and_then(Self::from_patch)
+            Patch::load(files, path).and_then(Self::from_patch)
         } else {
             Self::load(files, path)
         };

@@ -10,7 +10,7 @@ use crate::{Result, Watcher};
 /// Watches what assets have read. If the system refuses, that is logged and the game goes on.
 #[derive(Default)]
 pub(super) struct Watching {
-    is_on: bool,
+    pub is_on: bool,
     /// Made when there is first something to watch, since a system allows few of them.
     watcher: Option<Watcher>,
     has_warned: bool,

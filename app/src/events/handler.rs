@@ -3,7 +3,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, Weak};
 
-use super::{Envelope, Message};
+use super::{Envelope, NamedEvent};
 use crate::{Context, Result};
 
 /// A layer, by a number that no other ever has.
@@ -47,9 +47,10 @@ impl<Game> Handler<Game> {
 
     /// The form of an event that it has subscribed to, if any.
     pub fn wanted<'e>(&self, envelope: &'e Envelope) -> Option<&'e dyn Any> {
-        let is_named_so = |message: &&Message| self.name.as_ref().is_none_or(|name| name == message.name());
+        let is_named_so =
+            |message: &&NamedEvent| self.name.as_ref().is_none_or(|name| name == message.name());
         match envelope.typed.as_deref() {
-            _ if self.event == TypeId::of::<Message>() => {
+            _ if self.event == TypeId::of::<NamedEvent>() => {
                 Some(envelope.message.as_ref().filter(is_named_so)?)
             }
             typed => typed.filter(|&typed| typed.type_id() == self.event),
@@ -86,7 +87,7 @@ impl<'a, E, Game> Subscribed<'a, E, Game> {
     }
 }
 
-impl<Game> Subscribed<'_, Message, Game> {
+impl<Game> Subscribed<'_, NamedEvent, Game> {
     /// Limits it to the messages of this name.
     pub fn named(self, name: &str) -> Self {
         self.0.name = Some(name.into());

@@ -3,14 +3,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Message;
+use super::NamedEvent;
 
 /// An event, as its type, as a message or as both.
 pub(crate) struct Envelope {
     /// The name of its type.
     pub kind: &'static str,
     pub typed: Option<Box<dyn Any>>,
-    pub message: Option<Message>,
+    pub message: Option<NamedEvent>,
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Queue {
         &mut self,
         kind: &'static str,
         typed: Option<Box<dyn Any>>,
-        message: Option<Message>,
+        message: Option<NamedEvent>,
     ) -> Sent<'_> {
         // A message that is passed on is still a message.
         let (typed, message) = match typed.map(<Box<dyn Any>>::downcast) {

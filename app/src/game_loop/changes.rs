@@ -26,7 +26,7 @@ impl<Game> GameLoop<Game> {
     pub(super) fn settle(&mut self) -> Result<()> {
         for _ in 0..CHANGE_LIMIT {
             self.deliver_events()?;
-            if self.shared.quitting || !(self.change_a_layer()? || self.change_a_scene()?) {
+            if self.shared.scenes.is_quitting || !(self.change_a_layer()? || self.change_a_scene()?) {
                 self.shared.scenes.is_in_transition = self.passage.is_some();
                 self.shared.scenes.is_held_up = !self.shared.scenes.changes.is_empty();
                 let is_waiting = self.passage.as_ref().is_some_and(|passage| passage.wake.is_some());
@@ -41,7 +41,7 @@ impl<Game> GameLoop<Game> {
     /// Opens the scene that was loading, if its time has come. That is always at a tick, which a recording can name.
     pub(super) fn open_loaded(&mut self) -> Result<()> {
         let next = self.shared.scenes.changes.front().and_then(|change| change.scene.as_ref());
-        let Some(scene) = next.filter(|_| !self.shared.quitting) else { return Ok(()) };
+        let Some(scene) = next.filter(|_| !self.shared.scenes.is_quitting) else { return Ok(()) };
         if self.feed.has_loaded(scene.is_loaded(), self.shared.clock.now())?
             && let Some(change) = self.shared.scenes.changes.pop_front()
         {

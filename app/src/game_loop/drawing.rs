@@ -32,6 +32,10 @@ impl<Game> GameLoop<Game> {
         self.reloader.unload_if_due(&self.shared.assets);
         let outcome =
             outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)));
+        // A test would pass with a placeholder, unless it has asked for files to be mended as it runs.
+        if screen.is_none() && !self.shared.assets.is_watching() {
+            return outcome;
+        }
         outcome.or_else(|error| {
             let broken =
                 self.stage.layers_mut().map(|running| running.stand_in_if_broken()).filter(|&is| is).count();

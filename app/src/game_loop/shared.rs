@@ -25,7 +25,6 @@ pub(crate) struct Shared<Game: 'static> {
     pub span: Span,
     /// Whether widgets can be declared: from the start of the update to the end of the drawing.
     pub is_drawing_up: bool,
-    pub quitting: bool,
 }
 
 impl<Game> Shared<Game> {
@@ -80,7 +79,6 @@ impl<Game> Shared<Game> {
             window: &mut self.window,
             inspector: &mut self.inspector,
             bindings: &mut self.bindings,
-            quitting: &mut self.quitting,
         };
         let outcome = callback(running.layer.as_mut(), &mut cx)?;
         running.camera.screen = running.canvas.screen_size(self.window.size());

@@ -100,7 +100,7 @@ impl<Game> GameLoop<Game> {
                 may_quit = may_quit && self.shared.call(scene, index, |layer, cx| layer.may_quit(cx))?;
             }
         }
-        self.shared.quitting |= may_quit;
+        self.shared.scenes.is_quitting |= may_quit;
         self.settle().map(|()| self.switch_inputs())
     }
 

@@ -54,7 +54,7 @@ impl View {
             let size = zoom * Vec2::from(drawing.size) + 2.0 * MARGIN;
             let sheet = ui.group().size(Size::GROW, Size::GROW).min_width(size.x).min_height(size.y);
             let sheet = sheet.draggable().hide_ring();
-            self.drag = (pointer.filter(|_| sheet.is_pressed()), self.drag.1 + pan.length());
+            self.drag = (pointer.filter(|_| sheet.is_held()), self.drag.1 + pan.length());
             let is_clicked = sheet.released() && std::mem::take(&mut self.drag.1) < GRIP / 2.0;
             if let Some(point) = pointer.filter(|_| is_clicked) {
                 let cable = cable_at(drawing, (point - sheet.rect().min - MARGIN) / zoom);
@@ -95,7 +95,7 @@ fn sockets(ui: &mut Ui, drawing: &Drawing, zoom: f32, pick: &mut Pick) -> Option
                     "input" if is_under => under = Some((index, row)),
                     "output" if grip.released() && is_under => *pick = edge(drawing, (index, row)),
                     "output" if grip.released() => dropped = Some((index, row)),
-                    "output" if grip.is_pressed() => held = Some(grip.rect().center()),
+                    "output" if grip.is_held() => held = Some(grip.rect().center()),
                     _ => {}
                 }
                 grip.paint(zoom * if is_under { 7.0 } else { 4.0 }, |&radius, painter| {

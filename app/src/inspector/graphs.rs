@@ -114,7 +114,7 @@ impl GraphTab {
                         sight.mixer.voices() + sight.layers.iter().map(|it| it.audio.voices()).sum::<usize>();
                     format!(
                         "{voices} voices, {:.1}% load, {} underruns",
-                        100.0 * sight.mixer.load(),
+                        100.0 * sight.mixer.cpu_load(),
                         sight.mixer.underruns()
                     )
                 }

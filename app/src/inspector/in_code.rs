@@ -4,7 +4,7 @@ use super::change::{Address, Change, Undo, whole, wrong};
 use super::document;
 use super::sight::Live;
 use crate::Result;
-use crate::audio::{Audio, Library, Outlet};
+use crate::audio::{Audio, Outlet};
 use crate::files::Files;
 use crate::graph::Card;
 use crate::render::{Frame, ParamValue, Source, Subframe};
@@ -126,12 +126,19 @@ fn to_patch(audio: &mut Audio, change: &Change, files: &Files) -> Result<Undo> {
             };
             let (text, inputs) = document::of_one_node("audio", kind, keys, is_outside)?;
             audio.edit(|patch| {
-                let part = Library::new().include(patch, node, &files.fork().with_draft(ADDED, &text), ADDED);
+                let part = patch.include(node, &files.fork().with_draft(ADDED, &text), ADDED);
                 inputs.iter().for_each(|name| _ = part.with(name, patch.node(name)));
+                Ok(())
             })
         }
-        Change::Remove(node) => audio.edit(|patch| patch.node(outlet(node)).bypass()),
-        Change::Output(node) => audio.edit(|patch| patch.output(patch.node(outlet(node)))),
+        Change::Remove(node) => audio.edit(|patch| {
+            patch.node(outlet(node)).bypass();
+            Ok(())
+        }),
+        Change::Output(node) => audio.edit(|patch| {
+            patch.output(patch.node(outlet(node)));
+            Ok(())
+        }),
         Change::Switch(..) => return Err(wrong("only a pass can be switched")),
     }?;
     Ok(Undo::Patch(Box::new(before)))
@@ -169,6 +176,7 @@ fn feed(
             }
             node.also(input, source);
         }
+        Ok(())
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Inspector;
-use crate::net::{Client, Figures, Protocol};
+use crate::net::{Client, Protocol, Stats};
 use crate::ui::Size;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -13,21 +13,21 @@ const SAMPLES_KEPT: usize = 120;
 const SPAN: usize = 8;
 
 /// The time, the counts, and the round trip in milliseconds.
-pub(super) type History = VecDeque<(Instant, Figures, f32)>;
+pub(super) type History = VecDeque<(Instant, Stats, f32)>;
 
 impl Inspector {
     /// Adds the tab "Network" for this frame, with the round trip and the traffic of a client.
     pub fn network<P: Protocol>(&mut self, client: &Client<P>) {
         let round_trip = 1e3 * client.round_trip().unwrap_or_default().as_secs_f32();
-        let (now, figures, mut history) = (self.wall, client.figures(), std::mem::take(&mut self.traffic));
+        let (now, stats, mut history) = (self.wall, client.stats(), std::mem::take(&mut self.traffic));
         if history.back().is_none_or(|last| now >= last.0 + PERIOD) {
             history.drain(..history.len().saturating_sub(SAMPLES_KEPT - 1));
-            history.push_back((now, figures, round_trip));
+            history.push_back((now, stats, round_trip));
         }
         self.panel("Network", |ui| {
             let (then, before, _) = history[history.len().saturating_sub(SPAN + 1)];
-            let rate = |count: fn(&Figures) -> u64| {
-                count(&figures).saturating_sub(count(&before)) as f32 / (now - then).max(PERIOD).as_secs_f32()
+            let rate = |count: fn(&Stats) -> u64| {
+                count(&stats).saturating_sub(count(&before)) as f32 / (now - then).max(PERIOD).as_secs_f32()
             };
             let rows = [
                 ("Status", format!("{:?}", client.status())),
@@ -35,7 +35,7 @@ impl Inspector {
                 ("Sent", format!("{:.2} KiB/s", rate(|it| it.bytes_sent) / 1024.0)),
                 ("Received", format!("{:.2} KiB/s", rate(|it| it.bytes_received) / 1024.0)),
                 ("Snapshots", format!("{:.0} a second", rate(|it| it.snapshots))),
-                ("Corrections", figures.corrections.to_string()),
+                ("Corrections", stats.corrections.to_string()),
                 ("Unconfirmed messages", client.unconfirmed().to_string()),
                 ("Entities in sight", client.entities().count().to_string()),
             ];

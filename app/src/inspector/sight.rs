@@ -66,7 +66,7 @@ impl Live<'_> {
 
     pub fn file(&self) -> Option<(Files, PathBuf)> {
         let file = match self {
-            Self::Frame(frame) => frame.file().map(|path| (frame.files(), path)),
+            Self::Frame(frame) => frame.file(),
             Self::Audio(audio) => audio.file(),
         };
         // Reading through the graph's own list would hide a save from whoever watches it.

@@ -145,7 +145,7 @@ impl Desktop {
     pub fn obey(&mut self, window: &mut Window, devices: &mut Devices, renderer: &mut Renderer) {
         window.wishes.drain(..).for_each(|wish| self.grant(&wish));
         renderer.set_vsync(window.vsync);
-        devices.drain_rumble().for_each(|(pad, rumble)| self.pads.rumble(pad, rumble));
+        devices.take_rumbles().for_each(|(pad, rumble)| self.pads.rumble(pad, rumble));
 
         if std::mem::replace(&mut self.cursor, window.cursor) != window.cursor {
             self.sdl.mouse().set_relative_mouse_mode(&self.window, self.cursor == Cursor::Captured);

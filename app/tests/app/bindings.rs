@@ -13,7 +13,7 @@ fn settings() -> impl Layer<Diary> {
             cx.input.bind("jump", "Space")?;
             cx.input.rebind("jump", 0);
         } else if !cx.input.is_capturing() {
-            cx.keep_bindings()?;
+            cx.bindings.keep(cx.input)?;
             cx.layers.remove_this();
         }
         Ok(())
@@ -142,7 +142,7 @@ fn two_types_with_one_name_are_warned_of_once_and_are_rebound_apart() {
         cx.input.bind(Play::Up, "W")?;
         cx.input.set_chord(Play::Up, 0, "I")?;
         cx.layers.push("late menu", user_of(Menu::Up, "K"));
-        cx.keep_bindings()
+        cx.bindings.keep(cx.input)
     });
     let game = app().layer("world", user_of(Play::Up, "W")).layer("menu", user_of(Menu::Up, "U"));
     let log = capture(|| {

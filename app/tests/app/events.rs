@@ -102,12 +102,12 @@ fn a_scoped_subscription_ends_with_the_service_that_holds_it() -> Result<()> {
 fn a_name_reaches_its_listeners_and_can_stand_for_a_type_both_ways() -> Result<()> {
     let script = on_enter(|cx| {
         cx.events.name::<Hit>("hit");
-        cx.events.listen(|any: &Message, cx| {
+        cx.events.listen(|any: &NamedEvent, cx| {
             let _: () = cx.game.push(any.name().into());
             Ok(())
         });
         cx.events
-            .listen(|hit: &Message, cx| {
+            .listen(|hit: &NamedEvent, cx| {
                 let _: () = cx.game.push(hit.data::<Hit>()?.damage.to_string());
                 Ok(())
             })
@@ -168,5 +168,25 @@ fn services_are_added_found_replaced_and_removed_by_type() -> Result<()> {
     let mut test = app().service(1_u8).layer("user", user).headless()?;
     assert_eq!(test.services().get::<String>()?, "n2");
     assert!(test.services().get::<u8>().unwrap_err().to_string().starts_with("there is no service `u8`"));
+    Ok(())
+}
+
+#[test]
+fn a_boxed_layer_gets_its_events() -> Result<()> {
+    struct Counter;
+    impl Layer<u32> for Counter {
+        fn enter(&mut self, cx: &mut Context<u32>) -> Result<()> {
+            cx.events.subscribe(|_: &mut Self, more: &u32, cx| {
+                *cx.game += more;
+                Ok(())
+            });
+            cx.events.send(7_u32);
+            Ok(())
+        }
+    }
+    let layer: Box<dyn Layer<u32>> = Box::new(Counter);
+    let mut test = App::new("Test", 0).size(8, 8).layer("counter", layer).headless()?;
+    test.step(2)?;
+    assert_eq!(*test.game(), 7);
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use patchlight::audio::Library;
 use patchlight::prelude::*;
 use tempfile::TempDir;
 
@@ -40,7 +39,7 @@ struct Show;
 impl Layer<[u32; 2]> for Show {
     fn enter(&mut self, cx: &mut Context<[u32; 2]>) -> Result<()> {
         *cx.frame = Frame::load(&cx.assets.files(), "frame.toml")?;
-        Ok(cx.audio.replace(Library::new().load(&cx.assets.files(), "patch.toml")?)?)
+        Ok(cx.audio.replace(Patch::load(&cx.assets.files(), "patch.toml")?)?)
     }
 
     fn update(&mut self, cx: &mut Context<[u32; 2]>) -> Result<()> {
@@ -103,7 +102,7 @@ fn enter(test: &mut Test, field: &str, text: &str) -> Result<()> {
 }
 
 fn color(test: &mut Test) -> Result<Option<[u8; 4]>> {
-    Ok(test.picture()?.pixel(5, 5))
+    Ok(test.screenshot()?.pixel(5, 5))
 }
 
 /// To the nearest 50 Hz, over the next tenth of a second.
@@ -202,7 +201,7 @@ fn the_game_keeps_its_keys_and_a_panel_runs_only_while_it_is_looked_at() -> Resu
     test.tap(Button::F12);
     test.step(3)?;
     assert_eq!(*test.game(), [1, 3]);
-    assert_eq!(test.picture()?.pixel(300, 440), Some([255, 0, 0, 255]));
+    assert_eq!(test.screenshot()?.pixel(300, 440), Some([255, 0, 0, 255]));
     Ok(())
 }
 

@@ -41,7 +41,7 @@ fn a_layer_reads_what_is_below_from_the_frame_after_its_push_until_its_pop() -> 
             test.press(Button::ESCAPE);
         }
         test.step(1)?;
-        assert_eq!(test.picture()?.pixel(8, 8), Some(expected), "in frame {frame}");
+        assert_eq!(test.screenshot()?.pixel(8, 8), Some(expected), "in frame {frame}");
     }
     Ok(())
 }
@@ -49,7 +49,7 @@ fn a_layer_reads_what_is_below_from_the_frame_after_its_push_until_its_pop() -> 
 #[test]
 fn quitting_finishes_the_frame_and_exits_every_layer() -> Result<()> {
     let quitter = |cx: &mut Context<Diary>| {
-        cx.quit();
+        cx.scenes.quit();
         Ok(())
     };
     let mut test = app().layer("quitter", quitter).layer("top", Witness("top")).headless()?;
@@ -100,7 +100,7 @@ fn the_canvas_draws_over_the_layers_own_output() -> Result<()> {
     };
     let mut test = app().layer("menu", menu).headless()?;
     test.step(2)?;
-    let picture = test.picture()?;
+    let picture = test.screenshot()?;
     assert_eq!((picture.pixel(1, 1), picture.pixel(4, 4)), (Some([255, 0, 0, 255]), Some([255; 4])));
     Ok(())
 }

@@ -80,19 +80,19 @@ fn a_pause_layer_blurs_and_holds_what_is_below_which_then_goes_on_as_if_nothing_
     let (mut plain, mut test) = (game().headless()?, paused_at(10).headless()?);
     plain.step(30)?;
     test.step(11)?;
-    let (held, picture) = (shader_state(&test)?, test.picture()?);
+    let (held, picture) = (shader_state(&test)?, test.screenshot()?);
     let blue = |x| picture.pixel(x, 4).map_or(0, |pixel| pixel[2]);
     assert!(blue(0) == 255 && blue(30) < 250 && blue(34) > 20, "the edge is blurred");
 
     let heard = test.sound().len();
     test.step(18)?;
-    assert_eq!((shader_state(&test)?, test.picture()?), (held, picture));
+    assert_eq!((shader_state(&test)?, test.screenshot()?), (held, picture));
     assert!(test.sound()[heard..].iter().all(|&sample| sample == 0.0));
 
     test.tap(Button::ESCAPE);
     test.step(21)?;
     assert_eq!(test.game(), plain.game());
-    assert_eq!(test.picture()?, plain.picture()?);
+    assert_eq!(test.screenshot()?, plain.screenshot()?);
     // The sound ran on for the 5 ms of its fade.
     assert_eq!(ramp_place(&test), ramp_place(&plain) + 240);
     Ok(())
@@ -183,8 +183,8 @@ fn a_paused_layer_is_only_drawn_and_a_hidden_one_not_even_that() -> Result<()> {
         .headless()?;
     test.step(2)?;
     assert_eq!(take(&mut test), "paused enter, paused draw, paused draw");
-    assert_eq!(test.picture()?.pixel(0, 0), Some([0, 0, 0, 255]));
+    assert_eq!(test.screenshot()?.pixel(0, 0), Some([0, 0, 0, 255]));
     test.step(1)?;
-    assert_eq!(test.picture()?.pixel(0, 0), Some([255; 4]));
+    assert_eq!(test.screenshot()?.pixel(0, 0), Some([255; 4]));
     Ok(())
 }

@@ -61,7 +61,7 @@ impl Layer<Diary> for Actor {
 fn random_trace(seed: u64) -> Trace {
     let (mut random, mut trace, mut time) = (Rng::with_seed(seed), Trace::new(), Duration::ZERO);
     let keys = [Button::A, Button::B, Button::C, Button::E, Button::F, Button::G, Button::RIGHT];
-    trace.push(Event::pad_added(time, PadId(1), "Pad"));
+    trace.push(Event::pad_connected(time, PadId(1), "Pad"));
     while time < Duration::from_millis(1900) {
         time += Duration::from_micros(random.u64(..12_000));
         let (key, point) = (keys[random.usize(..keys.len())], vec2(random.f32(), random.f32()) * 16.0);

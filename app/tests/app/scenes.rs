@@ -27,7 +27,7 @@ fn changing(mut change: impl FnMut(&mut Context<Diary>) + 'static) -> App<Diary>
 }
 
 fn pixel(test: &Headless<Diary>, x: u32) -> [u8; 4] {
-    test.picture().ok().and_then(|picture| picture.pixel(x, 8)).expect("a frame was drawn")
+    test.screenshot().ok().and_then(|picture| picture.pixel(x, 8)).expect("a frame was drawn")
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn the_picture_follows_a_resize_a_scale_factor_and_the_config() -> Result<()> {
     });
     let mut test = app().layer("corner", corner).layer("settings", settings).headless()?;
     let white = |test: &mut Headless<Diary>| -> Result<_> {
-        let picture = test.step(1).and_then(|()| test.picture())?;
+        let picture = test.step(1).and_then(|()| test.screenshot())?;
         let (width, height) = (picture.width(), picture.height());
         Ok((width, height, (0..width).filter(|&x| picture.pixel(x, height - 1) == Some([255; 4])).count()))
     };
@@ -47,7 +47,7 @@ fn a_minimised_game_runs_on_and_draws_nothing() -> Result<()> {
     test.step(9)?;
     assert!(test.window().is_minimized() && test.renderer().stats().passes == passes);
     test.step(1)?;
-    let picture = test.picture()?;
+    let picture = test.screenshot()?;
     assert_eq!(Vec::from_iter((0..16).filter(|&x| picture.pixel(x, 0) == Some([255; 4]))), [11]);
     Ok(())
 }
@@ -89,7 +89,7 @@ fn each_layer_has_its_own_camera_which_finds_the_pointer_and_follows_a_resize() 
     test.resize(32, 16)?;
     test.point_at([20.0, 2.0]);
     test.step(1)?;
-    let picture = test.picture()?;
+    let picture = test.screenshot()?;
     assert_eq!([picture.pixel(17, 9), picture.pixel(31, 15)], [Some([255, 0, 0, 255]), Some([255; 4])]);
     assert_eq!(take(&mut test), "[102, 97]");
     Ok(())
@@ -115,7 +115,7 @@ fn a_layers_shader_reloads_when_it_is_saved_and_a_broken_one_leaves_the_picture(
     let mut shows_within = |tries: u32, color: [u8; 4]| -> Result<bool> {
         for _ in 0..tries {
             test.step(1)?;
-            if test.picture()?.pixel(0, 0) == Some(color) {
+            if test.screenshot()?.pixel(0, 0) == Some(color) {
                 return Ok(true);
             }
             std::thread::sleep(Duration::from_millis(20));
@@ -134,6 +134,7 @@ fn a_layers_shader_reloads_when_it_is_saved_and_a_broken_one_leaves_the_picture(
 fn a_layer_whose_shader_is_missing_shows_stripes_until_the_file_is_there() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let sky = on_enter(|cx| {
+        cx.assets.set_watching(true);
         cx.frame.add(Shader::new("sky", "sky.wgsl"));
         cx.frame.output("sky");
         Ok(())
@@ -141,14 +142,14 @@ fn a_layer_whose_shader_is_missing_shows_stripes_until_the_file_is_there() -> Re
     let mut test = app().layer("sky", sky).assets(Files::folder(folder.path())).headless()?;
     let log = crate::logs::capture(|| test.step(50).expect("the game goes on"));
     assert_eq!(log.matches("sky.wgsl: no such file").count(), 1, "{log}");
-    assert_eq!(test.picture()?.pixel(0, 0), Some([255, 0, 255, 255]));
+    assert_eq!(test.screenshot()?.pixel(0, 0), Some([255, 0, 255, 255]));
 
     std::fs::write(
         folder.path().join("sky.wgsl"),
         "@fragment fn main() -> @location(0) vec4f { return vec4f(1.0); }",
     )?;
     test.step(21)?;
-    assert_eq!(test.picture()?.pixel(0, 0), Some([255; 4]));
+    assert_eq!(test.screenshot()?.pixel(0, 0), Some([255; 4]));
     Ok(())
 }
 
@@ -162,5 +163,32 @@ fn the_config_keeps_the_players_resize_and_cannot_change_a_fixed_tick_rate() -> 
     test.resize(40, 24)?;
     test.step(3)?;
     assert!(std::fs::read_to_string(&path)?.contains("size = [40, 24]"));
+    Ok(())
+}
+
+#[test]
+fn a_missing_shader_fails_a_headless_run() -> Result<()> {
+    let layer = |cx: &mut Context| {
+        cx.frame.add(Shader::new("wash", "nowhere.wgsl"));
+        cx.frame.output("wash");
+        Ok(())
+    };
+    let error = App::new("Test", ()).size(8, 8).layer("layer", layer).headless()?.step(1).unwrap_err();
+    assert!(error.to_string().contains("nowhere.wgsl"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn the_pointer_goes_through_the_canvas_camera_that_it_is_over() -> Result<()> {
+    let layer = |cx: &mut Context<Option<Vec2>>| {
+        let half = |x: f32, left: f32| Camera2d::new([x, 500.0], [32.0, 64.0]).corner([left, 0.0]);
+        cx.canvas.set_cameras([half(100.0, 0.0), half(900.0, 32.0)]);
+        *cx.game = cx.pointer();
+        Ok(())
+    };
+    let mut test = App::new("Test", None).size(64, 64).layer("layer", layer).headless()?;
+    test.point_at([50.0, 32.0]);
+    test.step(2)?;
+    assert_eq!(*test.game(), Some(vec2(902.0, 500.0)));
     Ok(())
 }

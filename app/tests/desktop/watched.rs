@@ -118,7 +118,7 @@ impl Drop for Hand {
     fn drop(&mut self) {
         self.errands
             .send(Box::new(|cx| {
-                let _: () = cx.quit();
+                let _: () = cx.scenes.quit();
                 Ok(())
             }))
             .ok();

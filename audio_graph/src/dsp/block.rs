@@ -109,11 +109,11 @@ impl Outputs<'_> {
     }
 
     /// Every channel, counting on through the outlets.
-    pub fn iter(&mut self) -> impl ExactSizeIterator<Item = &mut [f32]> {
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = &mut [f32]> {
         self.samples.chunks_exact_mut(self.frames)
     }
 
-    /// Tells the game of a problem, through [`Audio::faults`](crate::Audio::faults).
+    /// Tells the game of a problem, through [`Audio::take_faults`](crate::Audio::take_faults).
     pub fn report(&mut self, trouble: &'static str) {
         self.trouble = Some(trouble);
     }

@@ -2,7 +2,7 @@ use super::{Inputs, Outputs, Spec};
 
 /// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
 ///
-/// Only [`SliceNode::prepare`] runs off the audio thread; the other methods must not allocate, lock or wait. The
+/// Only [`SliceNode::setup`] runs off the audio thread; the other methods must not allocate, lock or wait. The
 /// result must not depend on where the blocks are cut.
 ///
 /// ```
@@ -38,7 +38,7 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     fn spec(&self, rate: f32) -> Spec;
 
     /// Makes a fresh clone ready to run. This is the place to allocate.
-    fn prepare(&mut self, _setup: &Setup) {}
+    fn setup(&mut self, _setup: &Setup) {}
 
     /// Forgets all that it has heard: before the first sample, when a voice starts a note, and after a fault.
     ///
@@ -88,7 +88,7 @@ impl<T: SliceNode> Prototype for T {
 
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object> {
         let mut node = self.clone();
-        node.prepare(setup);
+        node.setup(setup);
         node.reset(0);
         Box::new(Running(node))
     }

@@ -94,6 +94,8 @@ pub struct Spec {
     pub(crate) length: f64,
     /// The output is the first input, so that there is nothing to run.
     pub(crate) is_identity: bool,
+    /// The output is the product of the two inputs.
+    pub(crate) is_product: bool,
     /// What goes in comes out at once, so a new one needs no fade at its input.
     pub(crate) is_prompt: bool,
 }
@@ -129,6 +131,7 @@ impl Spec {
             detail: String::new(),
             length: 0.0,
             is_identity: false,
+            is_product: false,
             is_prompt: false,
         }
     }
@@ -188,7 +191,8 @@ impl Spec {
 
     /// Sums up the node's fields, so that a rebuilt patch can tell that it is the same node and keep its state.
     ///
-    /// Without this, a node that has fields is crossfaded to a fresh one whenever it is made again.
+    /// Without this, a node that has fields is crossfaded to a fresh one whenever it is made again. Give a float
+    /// by its bits: `.settings((self.steps, self.depth.to_bits()))`.
     #[must_use]
     pub fn settings(self, settings: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();

@@ -107,9 +107,18 @@ impl Machine {
             program.operands(note).iter().zip(turn.note).for_each(|(&out, row)| runner.memory.hold(out, row));
         }
 
-        let mut pending = self.agenda.tasks.iter();
+        let mut pending = &self.agenda.tasks[..];
         let mut run_pending = |runner: &mut Runner<'_, '_>| {
-            for task in pending.by_ref().map(|&task| &program.tasks[task as usize]) {
+            while let [next, rest @ ..] = pending {
+                let task = &program.tasks[*next as usize];
+                if task.scales_in_place
+                    && rest.first().is_some_and(|&after| program.tasks[after as usize].scales_in_place)
+                    && let done @ 1.. = runner.run_gains(pending)
+                {
+                    pending = &pending[done..];
+                    continue;
+                }
+                pending = rest;
                 match task.sleeper {
                     Some(sleeper) => runner.run_or_sleep(
                         task,
@@ -153,7 +162,7 @@ impl Runner<'_, '_> {
     }
 
     #[inline(never)]
-    fn run_passes(&mut self, ops: &[Op], stride: usize, frames: Range<usize>) {
+    pub fn run_passes(&mut self, ops: &[Op], stride: usize, frames: Range<usize>) {
         let mut start = frames.start;
         while start < frames.end {
             let end = frames.end.min(start + stride);

@@ -6,7 +6,7 @@ use crate::directory::Directory;
 use crate::handles::Key;
 use crate::machine::{NoteEvent, NoteId};
 use crate::sender::finite;
-use crate::{Error, Note, Param, Poly, Result, Target};
+use crate::{Error, Note, Param, Poly, Result, ToHandle};
 
 /// Which instruments the MIDI channels play, and which parameters the controllers turn. Channels count from 1 to 16.
 ///
@@ -49,7 +49,7 @@ impl MidiRoutes {
     }
 
     /// Lets a channel play an instrument; it may play several. From the first call on, other channels play none.
-    pub fn channel(mut self, channel: u8, poly: impl Target<Poly>) -> Self {
+    pub fn channel(mut self, channel: u8, poly: impl ToHandle<Poly>) -> Self {
         let poly = Named(poly.handle().0, poly.name().map(String::from));
         self.instruments.retain(|route| (route.0, route.1.0) != (channel, poly.0));
         self.instruments.push((channel, poly));
@@ -57,7 +57,7 @@ impl MidiRoutes {
     }
 
     /// Lets a controller, on any channel, turn a parameter: 0 is the start of the range and 127 is its end.
-    pub fn controller(self, controller: u8, param: impl Target<Param>, range: RangeInclusive<f32>) -> Self {
+    pub fn controller(self, controller: u8, param: impl ToHandle<Param>, range: RangeInclusive<f32>) -> Self {
         self.knob(None, controller, param, range)
     }
 
@@ -66,7 +66,7 @@ impl MidiRoutes {
         self,
         channel: u8,
         controller: u8,
-        param: impl Target<Param>,
+        param: impl ToHandle<Param>,
         range: RangeInclusive<f32>,
     ) -> Self {
         self.knob(Some(channel), controller, param, range)
@@ -81,7 +81,7 @@ impl MidiRoutes {
         mut self,
         channel: Option<u8>,
         controller: u8,
-        param: impl Target<Param>,
+        param: impl ToHandle<Param>,
         range: RangeInclusive<f32>,
     ) -> Self {
         let param = Named(param.handle().0, param.name().map(String::from));

@@ -23,7 +23,7 @@ impl<F: Clone + 'static> Clones<F> {
         if size_of::<F>() == 0 { spec.settings(TypeId::of::<F>()) } else { spec }
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.running = vec![self.original.clone(); setup.channels];
     }
 
@@ -42,7 +42,7 @@ impl<F> fmt::Debug for Clones<F> {
 }
 
 /// `map`: a closure, called with each sample of `input`. It runs on the audio thread, so it must not allocate, lock
-/// or wait. Patch files can use one that is [added](crate::Library::add) to their library.
+/// or wait. Patch files can use one that is [added](crate::NodeTypes::with) to their types.
 ///
 /// Each channel of each voice has a clone, with its own copy of what the closure captured by `move`. If that is
 /// plain data, such as numbers and arrays, each note starts from the values that it was given. If any of it needs
@@ -77,8 +77,8 @@ impl<F: FnMut(f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Map<F> 
         Clones::<F>::spec("map").inlets([Inlet::sound("input")])
     }
 
-    fn prepare(&mut self, setup: &Setup) {
-        self.0.prepare(setup);
+    fn setup(&mut self, setup: &Setup) {
+        self.0.setup(setup);
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -86,7 +86,7 @@ impl<F: FnMut(f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Map<F> 
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, (closure, out)) in self.0.running.iter_mut().zip(outputs.iter()).enumerate() {
+        for (channel, (closure, out)) in self.0.running.iter_mut().zip(outputs.iter_mut()).enumerate() {
             out.iter_mut().zip(inputs.get(0, channel)).for_each(|(out, &input)| *out = closure(input));
         }
     }
@@ -108,8 +108,8 @@ impl<F: FnMut(f32, f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Ma
         Clones::<F>::spec("map_with").inlets([Inlet::sound("input"), Inlet::sound("other")])
     }
 
-    fn prepare(&mut self, setup: &Setup) {
-        self.0.prepare(setup);
+    fn setup(&mut self, setup: &Setup) {
+        self.0.setup(setup);
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -117,7 +117,7 @@ impl<F: FnMut(f32, f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Ma
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, (closure, out)) in self.0.running.iter_mut().zip(outputs.iter()).enumerate() {
+        for (channel, (closure, out)) in self.0.running.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let pairs = inputs.get(0, channel).iter().zip(inputs.get(1, channel));
             out.iter_mut().zip(pairs).for_each(|(out, (&input, &other))| *out = closure(input, other));
         }
@@ -147,8 +147,8 @@ impl<F: FnMut(f64) -> f64 + Clone + Send + Sync + 'static> SliceNode for Generat
         Clones::<F>::spec("generate").channels(1)
     }
 
-    fn prepare(&mut self, setup: &Setup) {
-        self.clones.prepare(setup);
+    fn setup(&mut self, setup: &Setup) {
+        self.clones.setup(setup);
         self.rate = setup.rate.into();
     }
 
@@ -158,7 +158,7 @@ impl<F: FnMut(f64) -> f64 + Clone + Send + Sync + 'static> SliceNode for Generat
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (closure, out) in self.clones.running.iter_mut().zip(outputs.iter()) {
+        for (closure, out) in self.clones.running.iter_mut().zip(outputs.iter_mut()) {
             for (out, frame) in out.iter_mut().zip(self.frame..) {
                 *out = closure(frame as f64 / self.rate) as f32;
             }

@@ -20,18 +20,18 @@ pub use self::quantize::{Quantize, Scale};
 pub use self::range::{ExpRange, Range};
 pub use self::sequencer::Sequencer;
 pub use self::steps::Steps;
-use crate::{IntoNode, Library, Patch, Result, Signal};
+use crate::{IntoNode, NodeTypes, Patch, Result, Signal};
 
-pub(super) fn register_control(library: &mut Library) {
-    library.add_plain(Adsr, "an envelope that peaks at 1, and takes exactly its stated times");
-    lfo::register(library);
-    library.add_plain(Glide, "follows its input smoothly, and starts at it");
-    hold::register(library);
-    library.add_plain(Range, "maps its input onto `low` to `high`, in a straight line");
-    library.add_plain(ExpRange, "maps its input onto `low` to `high` by equal ratios, as suits a frequency");
-    quantize::register(library);
-    clock::register(library);
-    sequencer::register(library);
+pub(super) fn register_control(types: &mut NodeTypes) {
+    types.add_plain(Adsr, "an envelope that peaks at 1, and takes exactly its stated times");
+    lfo::register(types);
+    types.add_plain(Glide, "follows its input smoothly, and starts at it");
+    hold::register(types);
+    types.add_plain(Range, "maps its input onto `low` to `high`, in a straight line");
+    types.add_plain(ExpRange, "maps its input onto `low` to `high` by equal ratios, as suits a frequency");
+    quantize::register(types);
+    clock::register(types);
+    sequencer::register(types);
 }
 
 /// Adds a node, or leaves its error for when the patch is started.

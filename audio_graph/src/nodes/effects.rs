@@ -24,16 +24,16 @@ pub use self::echo::Echo;
 pub use self::limiter::Limiter;
 pub use self::pluck::Pluck;
 pub use self::reverb::Reverb;
-use crate::Library;
+use crate::NodeTypes;
 
-pub(super) fn register_effects(library: &mut Library) {
-    delay::register(library);
-    echo::register(library);
-    library.add_plain(Pluck::default(), "a plucked string");
-    library.add_plain(Chorus::default(), "thickens a sound with three wavering copies; at least stereo");
-    reverb::register(library);
-    convolve::register(library);
-    distort::register(library);
-    compressor::register(library);
-    limiter::register(library);
+pub(super) fn register_effects(types: &mut NodeTypes) {
+    delay::register(types);
+    echo::register(types);
+    types.add_plain(Pluck::default(), "a plucked string");
+    types.add_plain(Chorus::default(), "thickens a sound with three wavering copies; at least stereo");
+    reverb::register(types);
+    convolve::register(types);
+    distort::register(types);
+    compressor::register(types);
+    limiter::register(types);
 }

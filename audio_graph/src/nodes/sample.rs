@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::machine::Samples;
 use crate::sound::{DECLICK, Deck, Pass, Reel};
 use crate::{
-    CHANNEL_LIMIT, Error, Inlet, Inputs, Library, Listing, Outputs, Patch, Setup, Signal, SliceNode, Sound,
+    CHANNEL_LIMIT, Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Patch, Setup, Signal, SliceNode, Sound,
     Spec,
 };
 
@@ -80,7 +80,7 @@ impl Sample {
         };
         let level_after =
             |frames: usize| if paused { level.saturating_sub(frames) } else { fade.min(level + frames) };
-        for (channel, out) in outputs.iter().enumerate() {
+        for (channel, out) in outputs.iter_mut().enumerate() {
             let out = &mut out[frames.clone()];
             out[moving..].fill(0.0);
             for (frame, sample) in out.iter_mut().take(if paused { level } else { fade - level }).enumerate()
@@ -119,7 +119,7 @@ impl SliceNode for Sample {
             })
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         let clip = self.sound.clip().ok();
         let clip = if setup.in_voice { clip.and_then(|clip| clip.in_memory()) } else { clip.cloned() };
         self.trouble =
@@ -179,13 +179,13 @@ impl Patch {
     }
 }
 
-pub(super) fn register_sample(library: &mut Library) {
+pub(super) fn register_sample(types: &mut NodeTypes) {
     let listing = Listing::new(Spec::new("sample").inlets(INLETS), "a sound file, with its own channels")
         .key("path", "a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file; required")
         .key("loop", "whether it plays again and again; default false")
         .key("stream", "whether it is decoded as it plays, and not all at first; default false")
         .key("wait", "whether it is silent until the first trigger; default false");
-    library.add(listing, |settings| {
+    types.add(listing, |settings| {
         let mut flag = |key| settings.get(key).map_or(Ok(false), |value| value.flag());
         let (looping, streams, waits) = (flag("loop")?, flag("stream")?, flag("wait")?);
         let (value, files) = (settings.require("path")?, settings.files());

@@ -13,7 +13,7 @@ use super::voice::OpenVoice;
 use crate::arithmetic::{Gain, Sink};
 use crate::handles::Key;
 use crate::unit::{Dsp, Sheet, Unit, retime, types};
-use crate::{Error, IntoNode, Library, Result};
+use crate::{Error, IntoNode, NodeTypes, Result};
 
 /// The rate that nodes are described for until an engine says otherwise.
 pub(crate) const NOMINAL_RATE: u32 = 48_000;
@@ -29,7 +29,7 @@ pub(crate) struct Draft {
     pub rate: u32,
     pub error: Option<Error>,
     /// Where it was loaded from, unless code has edited it since it began to play.
-    pub file: Option<Arc<(Library, Files, PathBuf)>>,
+    pub file: Option<Arc<(NodeTypes, Files, PathBuf)>>,
     /// The nodes that handles stand for. It may be behind the graph, and is checked when used.
     keys: Arc<HashMap<Key, NodeId>>,
     /// The one that was added last, which is the likeliest to be asked for.

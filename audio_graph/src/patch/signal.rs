@@ -5,7 +5,7 @@ use patchlight_graph::{Input, Node};
 use super::draft::{Draft, Source};
 use crate::dsp::Role;
 use crate::unit::{SIGNAL, Unit};
-use crate::{Bus, Error, Feed, IntoNode, Patch, Result, Target};
+use crate::{Bus, Error, Feed, IntoNode, Patch, Result, ToHandle};
 
 /// The output of a node, with 1 to 8 channels. It also stands for that node, to name it or to change it.
 ///
@@ -60,7 +60,7 @@ impl<'p> Signal<'p> {
     }
 
     /// Adds this signal, times `amount`, to a bus. Returns the signal itself.
-    pub fn send(self, bus: impl Target<Bus>, amount: impl Into<Feed>) -> Self {
+    pub fn send(self, bus: impl ToHandle<Bus>, amount: impl Into<Feed>) -> Self {
         let sent = self * amount;
         self.change(|draft, _| {
             if draft.voice.is_some() {

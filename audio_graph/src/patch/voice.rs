@@ -8,7 +8,7 @@ use patchlight_graph::{Graph, Node, NodeId, NodeRef};
 use super::draft::{Draft, Source, sheet};
 use crate::handles::Key;
 use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, types};
-use crate::{Error, Patch, Poly, Result, Signal, Target, Voicing};
+use crate::{Error, Patch, Poly, Result, Signal, ToHandle, Voicing};
 
 /// Starts the name of an instrument's input, and of the node in the voice that stands for it.
 pub(crate) const IMPORT_MARK: char = '@';
@@ -71,7 +71,7 @@ impl Patch {
     }
 
     /// Changes the voice of an instrument. Inside, [`Patch::node`] and [`Patch::output`] are about the voice.
-    pub fn edit_voice<'p>(&'p self, poly: impl Target<Poly>, change: impl FnOnce(Voice<'p>)) {
+    pub fn edit_voice<'p>(&'p self, poly: impl ToHandle<Poly>, change: impl FnOnce(Voice<'p>)) {
         let open = |draft: &mut Draft| {
             let node = match poly.name() {
                 Some(name) => draft.outer.graph.find(name)?,

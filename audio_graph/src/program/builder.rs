@@ -211,13 +211,24 @@ impl<'a> Builder<'a> {
         self.glue.reads_fade = false;
         let calm = self.add_step(step)? && !self.glue.reads_fade;
         self.push_task(first_op, self.step..self.step + 1, u32::MAX, calm);
-        if let (Unit::Dsp(dsp), Some(task)) =
-            (&self.blueprint.units[step.index()], self.program.tasks.last_mut())
-        {
+        let Unit::Dsp(dsp) = &self.blueprint.units[step.index()] else { return Ok(()) };
+        let scales_in_place = calm && dsp.spec.is_product && self.works_in_place(step, first_op);
+        if let Some(task) = self.program.tasks.last_mut() {
             task.pauses_when_unheard =
                 dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
+            task.scales_in_place = scales_in_place;
         }
         Ok(())
+    }
+
+    /// Whether the step, outside any voice, is one operation for each channel, which overwrites its first input.
+    fn works_in_place(&self, step: Step<'_>, first_op: usize) -> bool {
+        let (program, ops) = (&self.program, &self.program.ops[first_op..]);
+        let overwrites = |op: &Op| {
+            matches!(program.operands(&op.operands), [from, .., to]
+                if from.buffer == to.buffer && !from.delayed && !to.remembered)
+        };
+        !program.in_voice() && ops.len() == program.steps[step.index()].channels && ops.iter().all(overwrites)
     }
 
     fn add_loop(&mut self, group: Group<'a>, stride: usize) -> Result<()> {
@@ -239,7 +250,15 @@ impl<'a> Builder<'a> {
 
     fn push_task(&mut self, first_op: usize, steps: Range<u32>, stride: u32, calm: bool) {
         let ops = first_op as u32..self.program.ops.len() as u32;
-        self.program.tasks.push(Task { ops, steps, stride, sleeper: None, calm, pauses_when_unheard: false });
+        self.program.tasks.push(Task {
+            ops,
+            steps,
+            stride,
+            sleeper: None,
+            calm,
+            pauses_when_unheard: false,
+            scales_in_place: false,
+        });
     }
 
     pub fn begin(&mut self, step: Step<'_>) {

@@ -60,7 +60,12 @@ impl<'a> Builder<'a> {
             let ops = first_op as u32..self.program.ops.len() as u32;
             let tasks = &mut self.program.tasks;
             self.program.detours.push((layout.task, tasks.len() as u32));
-            tasks.push(Task { ops, sleeper: None, ..tasks[layout.task as usize].clone() });
+            tasks.push(Task {
+                ops,
+                sleeper: None,
+                scales_in_place: false,
+                ..tasks[layout.task as usize].clone()
+            });
         }
     }
 }

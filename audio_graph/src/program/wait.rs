@@ -20,7 +20,7 @@ impl SliceNode for Wait {
         Spec::new("wait").inlets([Inlet::sound("input")])
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.rings = vec![0.0; self.frames * setup.channels];
     }
 
@@ -30,7 +30,7 @@ impl SliceNode for Wait {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         for (channel, (ring, output)) in
-            self.rings.chunks_exact_mut(self.frames).zip(outputs.iter()).enumerate()
+            self.rings.chunks_exact_mut(self.frames).zip(outputs.iter_mut()).enumerate()
         {
             let mut at = self.at;
             for (out, &sample) in output.iter_mut().zip(inputs.get(0, channel)) {

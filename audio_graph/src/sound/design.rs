@@ -6,7 +6,7 @@ use crate::directory::Directory;
 use crate::handles::Key;
 use crate::patch::{Draft, NOMINAL_RATE};
 use crate::program::{Blueprint, Program};
-use crate::{Param, Patch, Result, Target};
+use crate::{Param, Patch, Result, ToHandle};
 
 pub(crate) struct Design {
     pub channels: usize,
@@ -24,7 +24,7 @@ impl Design {
         Ok(design)
     }
 
-    pub fn param(&self, param: impl Target<Param>) -> Result<Key> {
+    pub fn param(&self, param: impl ToHandle<Param>) -> Result<Key> {
         self.directory.lock().unwrap_or_else(PoisonError::into_inner).param(param)
     }
 

@@ -66,6 +66,11 @@ fn a_rebuilt_patch_gets_its_new_closure_and_keeps_an_unchanged_one() {
 #[test]
 fn inserting_a_closure_does_not_dip_the_level() {
     let (mut audio, mut engine) = start(|patch| (patch.signal(0.25) * 2.0).named("level"));
-    audio.edit(|patch| _ = patch.node("level").insert(|level| level.map(|sample| sample))).unwrap();
+    audio
+        .edit(|patch| {
+            patch.node("level").insert(|level| level.map(|sample| sample));
+            Ok(())
+        })
+        .unwrap();
     assert_follows(&engine.render(1000), 1e-6, |_| 0.5);
 }

@@ -117,7 +117,12 @@ fn a_node_with_no_name_is_tapped_and_changed_by_its_id() {
     let sine = audio.plan().steps().map(|step| step.node()).find(|node| node.node_type().name() == "sine");
     let sine = sine.unwrap().id();
     let tap = audio.tap((sine, 0)).unwrap();
-    audio.edit(|patch| _ = patch.node((sine, 0)).with("freq", 6000.0)).unwrap();
+    audio
+        .edit(|patch| {
+            patch.node((sine, 0)).with("freq", 6000.0);
+            Ok(())
+        })
+        .unwrap();
     assert!((peak(&engine.render(20_000)[10_000..]) - 0.25).abs() < 0.02);
     assert!((tap.spectrum(512)[128] - 1.0).abs() < 1e-2);
     assert_mentions(&audio.tap((sine, 1)).unwrap_err().to_string(), &["no output number 1"]);

@@ -179,10 +179,10 @@ fn a_patch_that_is_too_slow_shows_as_load_and_underruns() {
     in_private(|folder| {
         let _server = Server::start(folder, "float32le", 48_000, 2);
         let mut audio = organ(&settings());
-        await_that("the load is small", || audio.load() > 0.0 && audio.load() < 0.2);
+        await_that("the load is small", || audio.cpu_load() > 0.0 && audio.cpu_load() < 0.2);
         let before = audio.underruns();
         audio.replace(patch(|patch| patch.sine(440.0).through(Sluggard))).unwrap();
-        await_that("the overload shows", || audio.load() > 1.5 && audio.underruns() > before);
+        await_that("the overload shows", || audio.cpu_load() > 1.5 && audio.underruns() > before);
     });
 }
 

@@ -11,7 +11,10 @@ fn tone(patch: &Patch) -> Signal<'_> {
 
 #[test]
 fn nodes_that_stay_keep_their_state() {
-    let add_silence = |patch: &Patch| patch.output(patch.node("filter") + patch.sine(0.0));
+    let add_silence = |patch: &Patch| {
+        patch.output(patch.node("filter") + patch.sine(0.0));
+        Ok(())
+    };
     let rebuilt = patch(|patch| patch.sine(0.0) + tone(patch));
     let (mut audio, mut engine) = start(tone);
     let mut sound = engine.render(777);
@@ -40,7 +43,12 @@ fn unnamed_nodes_keep_their_state_in_a_rebuilt_patch() {
 #[test]
 fn a_rewire_is_a_straight_crossfade() {
     let (mut audio, mut engine) = start(|patch| patch.signal(patch.param("one", 1.0)));
-    audio.edit(|patch| patch.output(patch.param("three", 3.0))).unwrap();
+    audio
+        .edit(|patch| {
+            patch.output(patch.param("three", 3.0));
+            Ok(())
+        })
+        .unwrap();
     assert_follows(&engine.render(1000), 1e-5, |at| 1.0 + 2.0 * (at as f64 / 480.0).min(1.0));
 }
 
@@ -49,7 +57,12 @@ fn an_inserted_node_is_crossfaded_in_and_then_leaves_no_trace_of_the_old_edge() 
     let run = |callback: usize| {
         let (mut audio, mut engine) = start(tone);
         let mut sound = engine.render(100);
-        audio.edit(|patch| _ = patch.node("filter").insert(|filter| filter * -0.5)).unwrap();
+        audio
+            .edit(|patch| {
+                patch.node("filter").insert(|filter| filter * -0.5);
+                Ok(())
+            })
+            .unwrap();
         (0..3000 / callback).for_each(|_| sound.extend(engine.render(callback)));
         sound
     };
@@ -67,7 +80,10 @@ fn a_gain_that_is_rewired_to_zero_is_heard_until_its_fade_is_over() {
         (patch.sine(100.0) * one).named("gain") * one
     });
     audio
-        .edit(|patch| _ = patch.node("gain").without("gain").with("gain", patch.param("zero", 0.0)))
+        .edit(|patch| {
+            patch.node("gain").without("gain").with("gain", patch.param("zero", 0.0));
+            Ok(())
+        })
         .unwrap();
     assert_follows(&engine.render(1000), 1e-4, |at| {
         (std::f64::consts::TAU * at as f64 / 480.0).sin() * (1.0 - at as f64 / 480.0).max(0.0)
@@ -87,8 +103,18 @@ fn a_changed_number_glides_and_a_set_parameter_is_left_alone() {
 #[test]
 fn an_inlet_fades_from_and_to_its_default() {
     let (mut audio, mut engine) = start(|patch| patch.signal(1.0).through(nodes::Gain).named("gain"));
-    audio.edit(|patch| _ = patch.node("gain").with("gain", 3.0)).unwrap();
-    audio.edit(|patch| _ = patch.node("gain").without("gain")).unwrap();
+    audio
+        .edit(|patch| {
+            patch.node("gain").with("gain", 3.0);
+            Ok(())
+        })
+        .unwrap();
+    audio
+        .edit(|patch| {
+            patch.node("gain").without("gain");
+            Ok(())
+        })
+        .unwrap();
     assert_follows(&engine.render(1200), 1e-5, |at| (3.0 - (at as f64 - 480.0).abs() / 240.0).max(1.0));
 }
 
@@ -103,7 +129,12 @@ fn held_notes_go_on_through_an_edit_of_their_voice() {
     engine.render(1000);
     let double =
         |voice: Voice<'_>| _ = voice.node("osc").insert(|osc| (osc * voice.param("boost", 2.0)).pan(-1.0));
-    audio.edit(|patch| patch.edit_voice("lead", double)).unwrap();
+    audio
+        .edit(|patch| {
+            patch.edit_voice("lead", double);
+            Ok(())
+        })
+        .unwrap();
     engine.set_channels(2);
     engine.render(1000);
     let left = channel(&engine.render(SECOND), 0, 2);
@@ -117,8 +148,18 @@ fn held_notes_go_on_through_an_edit_of_their_voice() {
 #[test]
 fn a_note_can_follow_the_edit_that_brings_its_instrument() {
     let (mut audio, mut engine) = start(|patch| patch.sine(0.0));
-    audio.edit(|patch| patch.output(patch.saw(0.0))).unwrap();
-    audio.edit(|patch| patch.output(patch.poly("late", 1, |voice| voice.gate()))).unwrap();
+    audio
+        .edit(|patch| {
+            patch.output(patch.saw(0.0));
+            Ok(())
+        })
+        .unwrap();
+    audio
+        .edit(|patch| {
+            patch.output(patch.poly("late", 1, |voice| voice.gate()));
+            Ok(())
+        })
+        .unwrap();
     audio.note_on("late", Note::A4, 1.0).unwrap();
     assert_eq!(engine.render(2000)[1999], 1.0);
 }
@@ -126,9 +167,30 @@ fn a_note_can_follow_the_edit_that_brings_its_instrument() {
 #[test]
 fn a_refused_edit_changes_nothing() {
     let (mut audio, mut engine) = start(tone);
-    assert!(audio.edit(|patch| _ = patch.node("osc").with("freq", patch.node("filter"))).is_err());
-    assert!(audio.edit(|patch| patch.node("osc").remove()).is_err());
-    assert!(audio.edit(|patch| _ = patch.node("osc").with("freq", 1.0).with("oops", 1.0)).is_err());
+    assert!(
+        audio
+            .edit(|patch| {
+                patch.node("osc").with("freq", patch.node("filter"));
+                Ok(())
+            })
+            .is_err()
+    );
+    assert!(
+        audio
+            .edit(|patch| {
+                patch.node("osc").remove();
+                Ok(())
+            })
+            .is_err()
+    );
+    assert!(
+        audio
+            .edit(|patch| {
+                patch.node("osc").with("freq", 1.0).with("oops", 1.0);
+                Ok(())
+            })
+            .is_err()
+    );
     assert_eq!(engine.render(2000), render(2000, tone));
 }
 
@@ -221,7 +283,10 @@ fn a_parameter_keeps_its_value_while_it_is_unplugged() {
     for plugged in [true, false, true] {
         engine.render(2000);
         audio
-            .edit(|patch| patch.output(if plugged { Feed::from(Param::named("level")) } else { 0.0.into() }))
+            .edit(|patch| {
+                patch.output(if plugged { Feed::from(Param::named("level")) } else { 0.0.into() });
+                Ok(())
+            })
             .unwrap();
         assert_eq!(engine.render(2000)[1999], if plugged { 0.25 } else { 0.0 });
     }
@@ -232,7 +297,12 @@ fn a_note_waits_for_the_instrument_that_replaces_its_namesake() {
     let gates =
         |voices: usize| patch(|patch| patch.signal(patch.poly("gates", voices, |voice| voice.gate())));
     let (mut audio, mut engine) = Audio::detached(gates(8), RATE).unwrap();
-    audio.edit(|patch| patch.output(patch.node("gates") * 1.0)).unwrap();
+    audio
+        .edit(|patch| {
+            patch.output(patch.node("gates") * 1.0);
+            Ok(())
+        })
+        .unwrap();
     audio.replace(gates(16)).unwrap();
     audio.note_on("gates", Note::A4, 1.0).unwrap();
     assert_eq!(engine.render(2000)[1999], 1.0);
@@ -242,16 +312,34 @@ fn a_note_waits_for_the_instrument_that_replaces_its_namesake() {
 fn only_an_effect_can_be_bypassed_and_any_node_replaced() {
     let (mut audio, mut engine) = start(tone);
     assert_mentions(
-        &audio.edit(|patch| patch.node("osc").bypass()).unwrap_err().to_string(),
+        &audio
+            .edit(|patch| {
+                patch.node("osc").bypass();
+                Ok(())
+            })
+            .unwrap_err()
+            .to_string(),
         &["`osc`", "no sound"],
     );
     audio
         .edit(|patch| {
             patch.node("filter").bypass();
             patch.node("osc").replace(nodes::Sine);
+            Ok(())
         })
         .unwrap();
     assert_follows(&engine.render(2000)[480..], 1e-4, |at| {
         (std::f64::consts::TAU * 110.0 * (at + 480) as f64 / 48_000.0).sin()
     });
+}
+
+#[test]
+fn an_edit_whose_closure_fails_changes_nothing() {
+    let (mut audio, mut engine) = crate::listen::start(|patch| patch.signal(0.5));
+    let failure = patchlight_audio::Error::Invalid("no".into());
+    let outcome = audio.edit(|patch| {
+        patch.output(0.0);
+        Err::<(), _>(failure.clone())
+    });
+    assert_eq!((outcome, engine.render(4800)[4799]), (Err(failure), 0.5));
 }

@@ -82,7 +82,7 @@ fn perform(
         let counted = allocation_counter::measure(|| engine.fill(now));
         assert_eq!((counted.count_total, counted.count_current), (0, 0));
     }
-    (sound, audio.faults())
+    (sound, audio.take_faults())
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl SliceNode for Bomb {
 fn a_node_that_panics_is_silenced_and_named() {
     let (mut audio, mut engine) = start(|patch| patch.signal(1.0).through(Bomb(512)).named("bomb") + 2.0);
     assert_follows(&engine.render(3000), 0.0, |at| if at < 512 { 3.0 } else { 2.0 });
-    let faults = audio.faults();
+    let faults = audio.take_faults();
     assert_eq!(
         (faults.len(), faults[0].node.as_str(), &faults[0].cause),
         (1, "bomb", &Cause::Panicked("boom".into()))
@@ -41,7 +41,7 @@ fn infinity_stops_at_the_node_that_makes_it() {
     audio.note_on("lead", Note::C4, 0.5).unwrap();
     audio.note_on("lead", Note::E4, 1.0).unwrap();
     assert_follows(&engine.render(3000)[100..], 1e-4, |_| 3.0);
-    let faults: Vec<String> = audio.faults().iter().map(Fault::to_string).collect();
+    let faults: Vec<String> = audio.take_faults().iter().map(Fault::to_string).collect();
     assert_eq!(faults, ["`lead/huge` gave NaN or infinity, and was silenced"]);
 }
 
@@ -52,7 +52,7 @@ fn a_loop_that_blows_up_never_reaches_the_output_as_nan() {
         back.close((patch.sine(100.0) + back) * 3.0)
     });
     assert!(engine.render(5000).iter().all(|sample| sample.is_finite()));
-    assert_eq!(audio.faults()[0].cause, Cause::NotFinite);
+    assert_eq!(audio.take_faults()[0].cause, Cause::NotFinite);
 }
 
 #[test]
@@ -62,5 +62,5 @@ fn a_panic_at_the_start_of_a_note_is_caught_too() {
     });
     audio.note_on("lead", Note::A4, 1.0).unwrap();
     assert_eq!(engine.render(2), [1.0, 1.0]);
-    assert_eq!(audio.faults()[0].to_string(), "`lead/(bomb)` panicked, and was silenced: no notes");
+    assert_eq!(audio.take_faults()[0].to_string(), "`lead/(bomb)` panicked, and was silenced: no notes");
 }

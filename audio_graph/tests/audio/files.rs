@@ -6,7 +6,7 @@ use crate::listen::*;
 /// Loads the first file. Each gets its `kind` as an extra first line.
 pub fn load(files: &[(&str, &str)]) -> Result<Patch> {
     let texts = files.iter().map(|(name, text)| (*name, format!("kind = 'audio'\n{text}")));
-    Library::new().load(&Files::embedded(texts), files[0].0)
+    Patch::load(&Files::embedded(texts), files[0].0)
 }
 
 const VOICE: &str = "output = 'out'

@@ -26,7 +26,7 @@ pub fn render(frames: usize, describe: impl FnOnce(&Patch) -> Signal<'_>) -> Vec
 pub fn render_at(rate: u32, frames: usize, describe: impl FnOnce(&Patch) -> Signal<'_>) -> Vec<f32> {
     let (mut audio, mut engine) = Audio::detached(patch(describe), rate).expect("the patch compiles");
     let sound = engine.render(frames);
-    assert_eq!(audio.faults(), []);
+    assert_eq!(audio.take_faults(), []);
     sound
 }
 

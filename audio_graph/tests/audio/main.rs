@@ -9,6 +9,7 @@ mod effects;
 mod faults;
 mod files;
 mod filters;
+mod gains;
 mod lanes;
 mod listen;
 mod midi;

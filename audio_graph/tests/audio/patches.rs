@@ -16,7 +16,7 @@ impl SliceNode for Channels {
     fn reset(&mut self, _seed: u32) {}
 
     fn process(&mut self, _: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        outputs.iter().zip(1_u8..).for_each(|(channel, number)| channel.fill(number.into()));
+        outputs.iter_mut().zip(1_u8..).for_each(|(channel, number)| channel.fill(number.into()));
     }
 }
 

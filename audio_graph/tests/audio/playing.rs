@@ -93,6 +93,7 @@ fn a_sound_wakes_the_effects_after_its_bus_and_plays_on_through_an_edit() -> Res
     let mut sound = left(&mut engine, 4800);
     audio.edit(|patch| {
         patch.node("end").insert(|end| end * 0.5);
+        Ok(())
     })?;
     sound.extend(left(&mut engine, 9600));
     assert!((peak(&sound[..4800]) - 0.5).abs() < 0.01 && (peak(&sound[9600..]) - 0.25).abs() < 0.01);
@@ -104,8 +105,14 @@ fn a_sound_wakes_the_effects_after_its_bus_and_plays_on_through_an_edit() -> Res
 fn a_sound_waits_for_the_edit_that_brings_its_bus() -> Result<()> {
     let (mut audio, mut engine) = desk();
     audio.set_crossfade(frames(100));
-    audio.edit(|patch| patch.output(patch.signal(Bus::named("half")) * 2.0))?;
-    audio.edit(|patch| patch.output(patch.bus("new")))?;
+    audio.edit(|patch| {
+        patch.output(patch.signal(Bus::named("half")) * 2.0);
+        Ok(())
+    })?;
+    audio.edit(|patch| {
+        patch.output(patch.bus("new"));
+        Ok(())
+    })?;
     audio.play(clip(&[1.0; 50]).once().on("new"))?;
     assert!(peak(&engine.render(1000)) > 0.4);
     Ok(())

@@ -70,7 +70,7 @@ fn perform(seed: u64, mut block: impl FnMut() -> usize) -> (Vec<f32>, u64) {
             samples = rest;
         }
     }
-    assert_eq!(audio.faults(), []);
+    assert_eq!(audio.take_faults(), []);
     (sound, allocations)
 }
 

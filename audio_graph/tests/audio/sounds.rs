@@ -61,7 +61,7 @@ fn a_file_at_the_engines_rate_plays_unchanged_and_then_ends() -> Result<()> {
     let samples = noise(1, 3 * 5000);
     let text = b"kind = 'audio'\noutput = 's'\nnodes.s = { type = 'sample', path = 'a.wav' }".to_vec();
     let files = Files::embedded([("in/a.wav", wav(&samples, 3, RATE)), ("in/a.toml", text)]);
-    let patch = Library::new().load(&files, "in/a.toml")?;
+    let patch = Patch::load(&files, "in/a.toml")?;
     assert_eq!(Audio::detached(patch.clone(), RATE)?.1.render(9000), [samples, vec![0.0; 3 * 4000]].concat());
     assert_eq!(Audio::detached(patch, RATE)?.1.run_to_end(), Some(5000));
     Ok(())
@@ -117,7 +117,7 @@ fn a_truncated_file_plays_what_it_has_with_a_warning() -> Result<()> {
             );
             let (mut audio, mut engine) = start(|patch| patch.sample(&sound).named("music"));
             engine.render(2000);
-            let [fault] = &audio.faults()[..] else { panic!("{name} must be reported once") };
+            let [fault] = &audio.take_faults()[..] else { panic!("{name} must be reported once") };
             assert_mentions(&fault.to_string(), &["music", "cut short"]);
         }
     }
@@ -244,7 +244,7 @@ fn four_streamed_stems_stay_locked_through_mute_loop_and_pause() -> Result<()> {
     // The stems run on for the 240 frames in which the pause fades them out.
     let mix = |at: usize| stems.iter().map(|stem| f64::from(stem[(at + 250_000 - 9760) % LENGTH])).sum();
     assert_follows(&played[250_000..], 0.0, mix);
-    assert_eq!(audio.faults(), []);
+    assert_eq!(audio.take_faults(), []);
     Ok(())
 }
 
@@ -259,7 +259,7 @@ fn a_stream_that_falls_behind_is_silent_and_reported_and_keeps_its_place() {
     assert!(
         hurried.iter().zip(samples.iter().cycle()).all(|(played, sample)| played == sample || *played == 0.0)
     );
-    assert_mentions(&audio.faults()[0].to_string(), &["music", "fell behind"]);
+    assert_mentions(&audio.take_faults()[0].to_string(), &["music", "fell behind"]);
     engine.set_real_time(false);
     assert!(engine.render(9000)[1000..] == samples[1_001_000..1_009_000]);
 }
@@ -272,7 +272,7 @@ fn a_streamed_file_that_vanishes_is_reported_and_not_waited_for() -> Result<()> 
     drop(folder);
     let (mut audio, mut engine) = start(|patch| patch.sample(&sound));
     assert_eq!(peak(&engine.render(50_000)[40_000..]), 0.0);
-    assert_mentions(&audio.faults()[0].to_string(), &["can no longer be read"]);
+    assert_mentions(&audio.take_faults()[0].to_string(), &["can no longer be read"]);
     Ok(())
 }
 

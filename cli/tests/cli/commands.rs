@@ -108,7 +108,7 @@ fn bad_usage_has_its_own_status() {
 #[test]
 fn nodes_lists_every_type_and_suggests_the_nearest() {
     let folder = Folder::with(&[]);
-    let (all, library) = (folder.run("nodes", 0).out, patchlight_audio::Library::new());
+    let (all, library) = (folder.run("nodes", 0).out, patchlight_audio::NodeTypes::new());
     let audio = library.listings().iter().map(|listing| listing.name());
     for name in audio.chain(["image", "shader", "composite", "subgraph"]) {
         assert!(all.contains(&format!("\n{name}: ")), "{name}");

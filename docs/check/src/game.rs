@@ -100,3 +100,7 @@ pub fn ui_text() -> Outcome {
     given! { ui: &mut Ui; files: Files; title, name, notes, password, draft: String; chat: Vec<String>; }
     include!(page!("ui_text"))
 }
+
+pub fn files() -> Outcome {
+    include!(page!("files"))
+}

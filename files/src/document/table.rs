@@ -29,6 +29,9 @@ impl Table {
             let span = error.span().unwrap_or_default();
             match lookalikes::explain(text.as_str(), span.clone()) {
                 Some((offset, hint)) => text.locate(offset).error(format!("{}\n  {hint}", error.message())),
+                None if error.message().contains("recursion") => {
+                    text.locate(span.start).error("lists, tables and dotted keys nest 80 deep at most")
+                }
                 None => text.locate(span.start).error(error.message()),
             }
         })?;

@@ -29,27 +29,15 @@ impl Sweeps {
     /// A source behind a delay also counts if it was active in the sweep before, since that news arrives now.
     /// Steps that are [always active](crate::NodeType::always_active) are so whatever the answer.
     pub fn forward(&mut self, plan: &Plan, mut is_active: impl FnMut(Step<'_>, bool) -> bool) {
-        self.start_forward(plan);
+        self.fit(plan);
+        std::mem::swap(&mut self.active, &mut self.was_active);
         for step in plan.steps() {
-            self.ask(step, &mut is_active);
-        }
-    }
-
-    /// The same as [`Sweeps::forward`], for a run that covers many ticks.
-    ///
-    /// In such a run, news goes all the way round a loop. So if any step of a loop is active, each of its idle
-    /// steps is asked a second time, and told that it is fed.
-    pub fn forward_batch(&mut self, plan: &Plan, mut is_active: impl FnMut(Step<'_>, bool) -> bool) {
-        self.start_forward(plan);
-        for group in plan.groups() {
-            for step in group.steps() {
-                self.ask(step, &mut is_active);
-            }
-            if group.stride().is_some() && group.steps().any(|step| self.active[step.index()]) {
-                for step in group.steps() {
-                    self.active[step.index()] = self.active[step.index()] || is_active(step, true);
-                }
-            }
+            let fed = step.reads().any(|read| {
+                let source = read.value().step().index();
+                (!read.is_cut() && self.active[source])
+                    || (!read.carries_latency() && self.was_active[source])
+            });
+            self.active[step.index()] = is_active(step, fed) || step.node().node_type().0.always_active;
         }
     }
 
@@ -105,20 +93,6 @@ impl Sweeps {
     /// What the last backward sweep found.
     pub fn is_needed(&self, step: Step<'_>) -> bool {
         self.needed.get(step.index()).is_none_or(|&needed| needed)
-    }
-
-    fn start_forward(&mut self, plan: &Plan) {
-        self.fit(plan);
-        std::mem::swap(&mut self.active, &mut self.was_active);
-    }
-
-    #[inline]
-    fn ask(&mut self, step: Step<'_>, is_active: &mut impl FnMut(Step<'_>, bool) -> bool) {
-        let fed = step.reads().any(|read| {
-            let source = read.value().step().index();
-            (!read.is_cut() && self.active[source]) || (!read.carries_latency() && self.was_active[source])
-        });
-        self.active[step.index()] = is_active(step, fed) || step.node().node_type().0.always_active;
     }
 
     fn spread(&mut self, plan: &Plan, mut wants: impl FnMut(Step<'_>, Read<'_>) -> bool) {

@@ -61,14 +61,6 @@ fn news_goes_round_a_loop_one_sweep_later() {
 }
 
 #[test]
-fn in_a_batch_of_ticks_news_goes_round_a_loop_at_once() {
-    let plan = compile(&sketch("a>b~a x>b a>z still~still>z"), "z");
-    let mut sweeps = at_rest(&plan);
-    sweeps.forward_batch(&plan, |step, fed| fed || name(step) == "x");
-    assert_eq!(names(plan.steps().filter(|&step| sweeps.is_active(step))), "x a b z");
-}
-
-#[test]
 fn only_what_a_needed_step_wants_is_needed() {
     let plan = compile(&sketch("shared>a>z shared>b>muted>z"), "z");
     let mut sweeps = Sweeps::new(&plan);
@@ -95,7 +87,6 @@ fn walking_and_sweeping_a_plan_allocates_nothing() {
     let mut sweeps = Sweeps::new(&plan).clone();
     let counts = allocation_counter::measure(|| {
         sweeps.forward(&plan, |_, fed| fed);
-        sweeps.forward_batch(&plan, |_, fed| fed);
         sweeps.backward(&plan, |_, _| true);
         for step in plan.groups().flat_map(Group::steps) {
             black_box((graph[step.node().id()], step.arrival(), step.taps().count(), step.reads_at(1).len()));

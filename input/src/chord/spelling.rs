@@ -20,12 +20,16 @@ impl FromStr for Chord {
             }
             for (index, name) in piece.split_whitespace().enumerate() {
                 let button = name.parse()?;
+                let is_full = steps.len() == Self::STEP_LIMIT;
                 match steps.last_mut().filter(|_| index == 0) {
                     Some(step) if step.involves(button) => {
                         let hint = "to press it twice, part the steps with a space";
                         return Err(Error::new(format!("`{text}` has `{name}` twice in one step; {hint}")));
                     }
                     Some(step) => step.0.push(button),
+                    None if is_full => {
+                        return Err(Error::new(format!("a sequence has {} steps at most", Self::STEP_LIMIT)));
+                    }
                     None => steps.push(Step(vec![button])),
                 }
             }

@@ -7,7 +7,7 @@ use crate::action::ActionKey;
 use crate::chord::Step;
 use crate::devices::Cause;
 use crate::press::Press;
-use crate::{Action, Axis, Button, CaptureOptions, Chord, Controls, Devices};
+use crate::{Action, Axis, Button, CaptureSettings, Chord, Controls, Devices};
 
 /// How a wait for a key ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub enum Capture {
 #[derive(Clone, Debug)]
 pub(super) struct Capturing {
     target: Target,
-    options: CaptureOptions,
+    settings: CaptureSettings,
     /// The modifiers that have gone down since the wait began. One that comes up alone is the answer.
     modifiers: [Option<Press>; 4],
 }
@@ -41,33 +41,33 @@ impl Controls {
     /// with modifiers, a modifier alone, or a button, trigger, stick or wheel. What a context above consumes stays
     /// its own.
     pub fn capture(&mut self) {
-        self.capture_with(CaptureOptions::new());
+        self.capture_with(CaptureSettings::new());
     }
 
     /// The same, with a choice of the devices that count and the buttons that cancel.
-    pub fn capture_with(&mut self, options: CaptureOptions) {
-        self.await_press(Target::Nothing, options);
+    pub fn capture_with(&mut self, settings: CaptureSettings) {
+        self.await_press(Target::Nothing, settings);
     }
 
-    /// The options that fit one of an action's chords: those for [replacing](CaptureOptions::replacing) its buttons.
-    pub fn capture_options(&self, action: impl Debug, slot: usize) -> CaptureOptions {
+    /// The settings that fit one of an action's chords: those for [replacing](CaptureSettings::replacing) its buttons.
+    pub fn capture_settings(&self, action: impl Debug, slot: usize) -> CaptureSettings {
         let record = self.actions.find(ActionKey::of(&action)).map(|id| &self.actions.records[id]);
         let chord = record.and_then(|record| record.chords.live.get(slot));
-        CaptureOptions::replacing(chord.into_iter().flat_map(Chord::buttons))
+        CaptureSettings::replacing(chord.into_iter().flat_map(Chord::buttons))
     }
 
     /// Waits for a press, and puts it in the place of one of an action's chords, as [`Controls::set_chord`] does.
     ///
-    /// It takes the kind of device that the chord is on: see [`Controls::capture_options`].
+    /// It takes the kind of device that the chord is on: see [`Controls::capture_settings`].
     pub fn rebind(&mut self, action: impl Action, slot: usize) {
-        let options = self.capture_options(&action, slot);
-        self.rebind_with(action, slot, options);
+        let settings = self.capture_settings(&action, slot);
+        self.rebind_with(action, slot, settings);
     }
 
-    /// The same, with other options.
-    pub fn rebind_with(&mut self, action: impl Action, slot: usize, options: CaptureOptions) {
+    /// The same, with other settings.
+    pub fn rebind_with(&mut self, action: impl Action, slot: usize, settings: CaptureSettings) {
         if let Some(id) = self.id_or_report(action) {
-            self.await_press(Target::Chord { id, slot }, options);
+            self.await_press(Target::Chord { id, slot }, settings);
         }
     }
 
@@ -75,19 +75,19 @@ impl Controls {
     /// button, it is cancelled at once.
     pub fn rebind_axis(&mut self, action: impl Action, slot: usize, part: usize) {
         let old = self.actions.find(ActionKey::of(&action)).and_then(|id| self.axis_button(id, slot, part));
-        self.rebind_axis_with(action, slot, part, CaptureOptions::replacing(old));
+        self.rebind_axis_with(action, slot, part, CaptureSettings::replacing(old));
     }
 
-    /// The same, with other options.
+    /// The same, with other settings.
     pub fn rebind_axis_with(
         &mut self,
         action: impl Action,
         slot: usize,
         part: usize,
-        options: CaptureOptions,
+        settings: CaptureSettings,
     ) {
         let Some(id) = self.id_or_report(action) else { return };
-        self.await_press(Target::Axis { id, slot, part }, options);
+        self.await_press(Target::Axis { id, slot, part }, settings);
         if self.axis_button(id, slot, part).is_none() {
             self.cancel_capture();
         }
@@ -114,12 +114,12 @@ impl Controls {
         self.actions.records[id].axes.live.get(slot)?.buttons().get(part).copied()
     }
 
-    fn await_press(&mut self, target: Target, options: CaptureOptions) {
-        self.capturing = Some(Capturing { target, options, modifiers: [None; 4] });
+    fn await_press(&mut self, target: Target, settings: CaptureSettings) {
+        self.capturing = Some(Capturing { target, settings, modifiers: [None; 4] });
     }
 
     pub(crate) fn follow_capture(&mut self, devices: &mut Devices, cause: &Cause<'_>) {
-        let Some(Capturing { target, options, mut modifiers }) = self.capturing.take() else { return };
+        let Some(Capturing { target, settings, mut modifiers }) = self.capturing.take() else { return };
         let for_axis = matches!(target, Target::Axis { .. });
         let is_down = |press: &Press| devices.contacts.iter().any(|contact| contact.press == *press);
         let is_live = |press: &Press| devices.contacts.iter().any(|c| c.press == *press && !c.swallowed);
@@ -130,14 +130,14 @@ impl Controls {
         let own =
             press.filter(|press| press.pad.map_or(self.has_keyboard(), |pad| self.has_pad(devices, pad)));
         let mut swallow = || devices.contacts.iter_mut().for_each(|c| c.swallowed |= Some(c.press) == press);
-        if press.is_some_and(|press| press.is_any(options.cancel_buttons()))
-            || own.is_some_and(|press| options.is_cancelled_by_the_device_of(press.button()))
+        if press.is_some_and(|press| press.is_any(settings.cancel_buttons()))
+            || own.is_some_and(|press| settings.is_cancelled_by_the_device_of(press.button()))
         {
             swallow();
             self.captures.push(Capture::Cancelled);
             return;
         }
-        let button = match own.filter(|press| options.accepts(press.button())) {
+        let button = match own.filter(|press| settings.accepts(press.button())) {
             Some(press) if press.modifier().is_some() && !for_axis => {
                 let free = modifiers.iter_mut().filter(|place| place.is_none());
                 free.take(1).for_each(|place| *place = Some(press));
@@ -151,7 +151,7 @@ impl Controls {
         };
         match button.filter(|&button| !for_axis || Axis::can_use(button)) {
             Some(button) => self.finish_capture(target, &modifiers, button),
-            None => self.capturing = Some(Capturing { target, options, modifiers }),
+            None => self.capturing = Some(Capturing { target, settings, modifiers }),
         }
     }
 

@@ -36,7 +36,7 @@ impl Devices {
     }
 
     /// The latest rumble that was asked of each pad since the last call, for the host to carry out.
-    pub fn drain_rumble(&mut self) -> impl Iterator<Item = (PadId, Rumble)> {
+    pub fn take_rumbles(&mut self) -> impl Iterator<Item = (PadId, Rumble)> {
         self.rumbles.drain(..)
     }
 

@@ -42,14 +42,14 @@ pub enum EventKind {
     },
     /// A pad was plugged in.
     #[non_exhaustive]
-    PadAdded {
+    PadConnected {
         /// The pad.
         pad: PadId,
         /// What its maker calls it.
         name: Arc<str>,
     },
     /// A pad was unplugged.
-    PadRemoved(PadId),
+    PadDisconnected(PadId),
     /// The pointer is now here.
     Pointer(Vec2),
     /// The pointer left the window.

@@ -44,7 +44,7 @@ impl Input {
     ///
     /// If a name differs from that of a known action only by capitals and underscores. Nothing changes then.
     pub fn apply_overrides(&mut self, bindings: &Bindings) -> Result<()> {
-        bindings.misspelt(self).next().map_or(Ok(()), Err)?;
+        bindings.misspelled(self).next().map_or(Ok(()), Err)?;
         for controls in &mut self.controls {
             let own = bindings.entries.iter().filter(|entry| entry.player == controls.owner());
             let chosen: Vec<_> = own.filter(|entry| matches!(entry.list, List::Chords(_))).collect();

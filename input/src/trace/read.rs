@@ -37,12 +37,12 @@ impl Words<'_> {
                 }
                 Event::pad_axis(time, self.pad()?, axis, value)
             }
-            "plug" => Event::pad_added(
+            "plug" => Event::pad_connected(
                 time,
                 self.pad()?,
                 if self.is_empty() { String::new() } else { self.quoted()? },
             ),
-            "unplug" => Event::pad_removed(time, self.pad()?),
+            "unplug" => Event::pad_disconnected(time, self.pad()?),
             "pointer" => Event::pointer(time, self.vector()?),
             "leave" => Event::pointer_left(time),
             "motion" => Event::motion(time, self.vector()?),
@@ -86,7 +86,7 @@ impl Words<'_> {
         let button = self.button()?;
         match self.peek() {
             _ if button.is_on_pad() => Ok(Event::pad_down(time, self.pad()?, button)),
-            Some('"') => Ok(Event::down(time, button).labelled(self.label(button)?)),
+            Some('"') => Ok(Event::down(time, button).labeled(self.label(button)?)),
             _ => Ok(Event::down(time, button)),
         }
     }

@@ -43,8 +43,8 @@ impl fmt::Display for Event {
             EventKind::PadAxis { pad, axis, value } => {
                 write!(f, "axis {} {value}{}", name_of(axis, &PadAxis::NAMES), On(Some(*pad)))
             }
-            EventKind::PadAdded { pad, name } => write!(f, "plug {} {}", pad.0, Quoted(name)),
-            EventKind::PadRemoved(pad) => write!(f, "unplug {}", pad.0),
+            EventKind::PadConnected { pad, name } => write!(f, "plug {} {}", pad.0, Quoted(name)),
+            EventKind::PadDisconnected(pad) => write!(f, "unplug {}", pad.0),
             EventKind::Pointer(position) => write!(f, "pointer {} {}", position.x, position.y),
             EventKind::PointerLeft => f.write_str("leave"),
             EventKind::Motion(distance) => write!(f, "motion {} {}", distance.x, distance.y),

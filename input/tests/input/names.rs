@@ -67,3 +67,12 @@ fn a_malformed_chord_says_how_to_fix_it() {
         assert!(message.contains(wanted), "{text}: {message}");
     }
 }
+
+#[test]
+fn a_sequence_has_a_thousand_steps_at_most() {
+    assert!("A B+C ".repeat(500).parse::<Chord>().is_ok());
+    assert_eq!(
+        "A ".repeat(1001).parse::<Chord>().unwrap_err().message(),
+        "a sequence has 1000 steps at most"
+    );
+}

@@ -126,8 +126,8 @@ fn the_host_gets_the_latest_rumble_of_each_pad_that_is_there() {
     devices.rumble(Player::FOUR, strong);
     devices.rumble_pad(PadId(99), strong);
     route(&mut devices, [], "1 unplug 7");
-    assert_eq!(devices.drain_rumble().collect::<Vec<_>>(), [(PadId(5), Rumble::STOP), (PadId(6), strong)]);
-    assert_eq!((devices.drain_rumble().count(), strong.low(), strong.high()), (0, 1.0, 0.0));
+    assert_eq!(devices.take_rumbles().collect::<Vec<_>>(), [(PadId(5), Rumble::STOP), (PadId(6), strong)]);
+    assert_eq!((devices.take_rumbles().count(), strong.low(), strong.high()), (0, 1.0, 0.0));
 }
 
 #[test]

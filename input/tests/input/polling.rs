@@ -72,7 +72,7 @@ fn time_never_runs_backwards() {
 fn a_raw_button_shows_with_no_binding() {
     let mut input = Input::new();
     play(&mut input, "X +RightShift");
-    assert!(input.went_down(Button::X) && input.went_up(Button::labelled('x')) && !input.is_down(Button::X));
+    assert!(input.went_down(Button::X) && input.went_up(Button::labeled('x')) && !input.is_down(Button::X));
     input.clear_edges();
     assert!(input.is_down(Button::SHIFT) && !input.went_down(Button::SHIFT));
 }

@@ -1,6 +1,6 @@
 //! "Press a key", and conflicts.
 
-use patchlight_input::{Axis, Button, Capture, CaptureOptions, DeviceKind, Devices, Input, Player};
+use patchlight_input::{Axis, Button, Capture, CaptureSettings, DeviceKind, Devices, Input, Player};
 
 use crate::script::{bound, chord, edges, feed, ms, play, route};
 
@@ -153,7 +153,7 @@ fn a_rebind_takes_the_kind_of_device_that_it_replaces_and_a_pad_can_cancel() {
 
 #[test]
 fn options_choose_what_cancels_and_escape_can_be_captured() {
-    let keys = CaptureOptions::new().accept([DeviceKind::Keyboard]).cancel_on([Button::DELETE]);
+    let keys = CaptureSettings::new().accept([DeviceKind::Keyboard]).cancel_on([Button::DELETE]);
     let cases = [
         (false, "1 down MouseLeft, 2 down PadStart, 3 down Escape", Capture::Chord(chord("Escape"))),
         (false, "1 down Delete", Capture::Cancelled),

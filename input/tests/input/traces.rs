@@ -22,8 +22,8 @@ fn every_kind_of_event_has_its_line() {
     let (time, pad, place) = (ms(5), PadId(3), Vec2::new(1.5, -2.0));
     let cases = [
         (Event::down(time, Button::CTRL), "down LeftCtrl"),
-        (Event::down(time, Button::W).labelled('#'), r##"down W "#""##),
-        (Event::down(time, Button::ENTER).labelled('\r'), "down Enter"),
+        (Event::down(time, Button::W).labeled('#'), r##"down W "#""##),
+        (Event::down(time, Button::ENTER).labeled('\r'), "down Enter"),
         (Event::up(time, Button::PAD_SOUTH), "up PadSouth"),
         (Event::repeat(time, Button::A), "repeat A"),
         (
@@ -32,8 +32,8 @@ fn every_kind_of_event_has_its_line() {
         ),
         (Event::pad_down(time, pad, Button::PAD_UP), "down PadUp 3"),
         (Event::pad_axis(time, pad, PadAxis::RightY, -0.1), "axis RightY -0.1 3"),
-        (Event::pad_added(time, pad, "Pad #1"), r#"plug 3 "Pad #1""#),
-        (Event::pad_removed(time, pad), "unplug 3"),
+        (Event::pad_connected(time, pad, "Pad #1"), r#"plug 3 "Pad #1""#),
+        (Event::pad_disconnected(time, pad), "unplug 3"),
         (Event::pointer(time, place), "pointer 1.5 -2"),
         (Event::pointer_left(time), "leave"),
         (Event::motion(time, place), "motion 1.5 -2"),
@@ -63,10 +63,10 @@ fn any_times_floats_buttons_and_text_read_back_exactly_from_a_saved_file() {
         trace.push(Event::motion(time, Vec2::new(x, y)));
         trace.push(Event::pad_axis(time, PadId(rng.u32(..)), PadAxis::LeftX, x));
         trace.push(Event::compose(time, &text, rng.usize(..9)..rng.usize(..9)));
-        trace.push(Event::down(time, Button::W).labelled(rng.char(..'\u{250}')));
+        trace.push(Event::down(time, Button::W).labeled(rng.char(..'\u{250}')));
     }
     Button::all()
-        .chain(['#', '+', ' ', '"'].map(Button::labelled))
+        .chain(['#', '+', ' ', '"'].map(Button::labeled))
         .for_each(|b| trace.push(Event::down(ms(0), b)));
     trace.push(Event::blur(Duration::MAX));
     let folder = tempfile::tempdir().unwrap();

@@ -80,7 +80,7 @@ pub struct Offers {
 /// Counts of a client's traffic since it was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct Stats {
     /// Bytes of WebSocket frames sent.
     pub bytes_sent: u64,
     /// And received.

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 use super::dialing::Stream;
-use super::{ClientSettings, Figures};
+use super::{ClientSettings, Stats};
 use crate::bucket::Bucket;
 use crate::frames::{Frame, Frames, Side};
 use crate::wire::{Body, Envelope, Welcome, cost};
@@ -72,14 +72,14 @@ impl Link {
     }
 
     /// A failure to write is not reported: the reason is found by reading.
-    pub fn flush(&mut self, now: Instant, figures: &mut Figures) {
+    pub fn flush(&mut self, now: Instant, stats: &mut Stats) {
         while let Some(bytes) = self.leaving.release(now) {
             self.frames.send(&[&bytes]);
         }
         while !self.frames.outgoing.front().is_empty() {
             let Ok(count @ 1..) = self.stream.write(self.frames.outgoing.front()) else { break };
             self.frames.outgoing.take(count);
-            (figures.bytes_sent, self.needs_flush) = (figures.bytes_sent + count as u64, true);
+            (stats.bytes_sent, self.needs_flush) = (stats.bytes_sent + count as u64, true);
         }
         self.needs_flush = self.needs_flush && self.stream.flush().is_err();
     }
@@ -94,11 +94,11 @@ impl Link {
         self.send(0, Some(why.to_wire()), now);
         self.leaving.held.drain(..).for_each(|(_, bytes)| self.frames.send(&[&bytes]));
         self.frames.close();
-        self.flush(now, &mut Figures::default());
+        self.flush(now, &mut Stats::default());
     }
 
     /// Takes in what the connection has.
-    pub fn fill(&mut self, now: Instant, figures: &mut Figures) {
+    pub fn fill(&mut self, now: Instant, stats: &mut Stats) {
         for _ in 0..LIMIT / self.scratch.len() {
             if self.end.is_some() {
                 return;
@@ -108,7 +108,7 @@ impl Link {
                 Ok(count) => {
                     self.frames.receive(&self.scratch[..count]);
                     (self.heard, self.end) = (now, self.unframe(now).err());
-                    figures.bytes_received += count as u64;
+                    stats.bytes_received += count as u64;
                     // What is left, if anything, waits for the next poll, and the call to find that out is saved.
                     if count < 1024 {
                         return;

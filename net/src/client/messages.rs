@@ -74,6 +74,6 @@ impl<P: Protocol> Client<P> {
                 link.send(0, Some(Ask { call: pending.call.clone() }.into()), now);
             }
         }
-        link.flush(now, &mut self.figures);
+        link.flush(now, &mut self.stats);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Figures;
+use super::Stats;
 use crate::{EntityId, Protocol, State};
 
 /// With so many inputs unanswered, the server is taken to be gone, and the avatar stops.
@@ -55,14 +55,14 @@ impl<P: Protocol> Prediction<P> {
     }
 
     /// Takes the server's avatar, which has had the inputs up to `sequence`.
-    pub fn confirm(&mut self, sequence: u64, avatar: Option<(EntityId, &P::State)>, figures: &mut Figures) {
+    pub fn confirm(&mut self, sequence: u64, avatar: Option<(EntityId, &P::State)>, stats: &mut Stats) {
         let (id, mut expected) = self.confirmed.take().unzip();
         while let Some((_, _, outcome)) = self.pending.pop_front_if(|pending| pending.0 <= sequence) {
             expected = outcome;
         }
         let state = avatar.map(|avatar| avatar.1);
         if expected.as_ref() != state {
-            figures.corrections += u64::from(expected.is_some() && state.is_some());
+            stats.corrections += u64::from(expected.is_some() && state.is_some());
             self.pending.iter_mut().for_each(|pending| pending.2 = None);
         }
         if id != avatar.map(|avatar| avatar.0) {

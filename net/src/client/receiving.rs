@@ -15,7 +15,7 @@ impl<P: Protocol> Client<P> {
     /// An error ends the connection.
     pub(super) fn receive(&mut self) -> Handled {
         if let Line::Up(link, _) = &mut self.line {
-            link.fill(self.now, &mut self.figures);
+            link.fill(self.now, &mut self.stats);
         }
         while let Line::Up(link, stage) = &mut self.line {
             let Some(envelope) = link.next(self.now)? else { break };
@@ -58,8 +58,8 @@ impl<P: Protocol> Client<P> {
             }
             (Stage::Ready, Body::Snapshot(snapshot), Some(stay)) => {
                 stay.replica.apply(&snapshot, self.clock.seconds(self.now))?;
-                stay.prediction.confirm(snapshot.input, stay.replica.avatar(), &mut self.figures);
-                self.figures.snapshots += 1;
+                stay.prediction.confirm(snapshot.input, stay.replica.avatar(), &mut self.stats);
+                self.stats.snapshots += 1;
             }
             (Stage::Ready, Body::AccountChanged(changed), Some(stay)) => {
                 // It is told again after each resume.

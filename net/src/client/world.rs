@@ -50,7 +50,7 @@ impl<P: Protocol> Client<P> {
         };
         let sequence = stay.prediction.push(input, self.clock.seconds(self.now));
         link.send(stay.reliable.ack(), Some(wire::Input { sequence, payload }.into()), self.now);
-        link.flush(self.now, &mut self.figures);
+        link.flush(self.now, &mut self.stats);
         Ok(())
     }
 

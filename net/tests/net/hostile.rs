@@ -131,7 +131,7 @@ fn a_client_outlives_damaged_envelopes() {
         player.log_in_as_guest();
         let mut server = tungstenite::accept(listener.accept().unwrap().0).unwrap();
         server.get_ref().set_nodelay(true).unwrap();
-        until("its hello", || (player.pump().figures().bytes_sent > 0).then_some(()));
+        until("its hello", || (player.pump().stats().bytes_sent > 0).then_some(()));
         let mut script = from_a_server();
         script[round % 6] = damage(&mut rng, script[round % 6].clone());
         script.push(envelope(Close { reason: Reason::Kicked, detail: String::new() }));

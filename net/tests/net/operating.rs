@@ -66,4 +66,9 @@ fn a_setting_that_is_wrong_is_named() {
     let error = Host::try_new(|own| own.address = host.server.address()).err().unwrap().to_string();
     assert!(error.starts_with(&format!("cannot listen on {}: ", host.server.address().unwrap())), "{error}");
     assert!(Tls::load("no such.pem", "key.pem").unwrap_err().to_string().starts_with("no such.pem: "));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (content, cause) in [(&b"-\0-\0"[..], "UTF-16"), (&vec![b'-'; 2 << 20], "1 MiB at most")] {
+        std::fs::write(&file, content).unwrap();
+        assert!(Tls::load(&file, &file).unwrap_err().to_string().contains(cause));
+    }
 }

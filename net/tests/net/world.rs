@@ -86,7 +86,7 @@ fn a_world_too_large_for_one_snapshot_comes_in_several_and_a_spectator_sees_from
     assert_eq!(player.entities().count(), 0);
     host.run(|cx| cx.look_from(cx.players()[0], Some([495.0, 0.0])));
     until("all of it", || (player.pump().entities().count() == 40).then_some(()));
-    assert!(player.figures().snapshots > 8 && player.avatar_id().is_some());
+    assert!(player.stats().snapshots > 8 && player.avatar_id().is_some());
     assert!(host.run(move |cx| cx.watchers(far[0]) == cx.players()));
 }
 
@@ -137,12 +137,12 @@ fn the_avatar_moves_before_the_server_has_heard_and_is_corrected_only_where_that
     }
     assert!(lead >= 3.0, "{lead}");
     settle(&mut player, 15.0);
-    assert_eq!(player.figures().corrections, 0);
+    assert_eq!(player.stats().corrections, 0);
 
     host.run(|cx| cx.avatar(cx.players()[0]).unwrap().at.x = -100.0);
     walk(&mut player, 4);
     settle(&mut player, -96.0);
-    assert_eq!(player.figures().corrections, 1);
+    assert_eq!(player.stats().corrections, 1);
 }
 
 #[test]

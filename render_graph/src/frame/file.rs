@@ -71,15 +71,16 @@ impl Frame {
         self.edit(Self::read_again)
     }
 
-    /// The path of the file that it was loaded from, among its [files](Self::files).
-    pub fn file(&self) -> Option<&Path> {
-        self.loaded.as_ref().map(|loaded| loaded.path.as_path())
+    /// The file that it was loaded from.
+    pub fn file(&self) -> Option<(&Files, &Path)> {
+        self.loaded.as_ref().map(|loaded| (&self.files, loaded.path.as_path()))
     }
 
     /// [Reloads](Self::reload) it as if its file held `text`.
     pub fn reload_as(&mut self, text: &str) -> Result<()> {
-        let path = self.file().ok_or_else(|| Error::invalid("the frame was not loaded from a file"))?;
-        let draft = self.files.with_draft(path, text);
+        let (files, path) =
+            self.file().ok_or_else(|| Error::invalid("the frame was not loaded from a file"))?;
+        let draft = files.with_draft(path, text);
         self.edit(|frame| {
             let files = mem::replace(&mut frame.files, draft);
             frame.read_again().map(|()| frame.files = files)

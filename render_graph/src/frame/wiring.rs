@@ -47,6 +47,12 @@ impl Frame {
         wiring
             .overlay(&self.overlays, &mut offered)
             .map_err(|error| Error::invalid(format!("an overlay: {error}")))?;
+        if let (Some(overlay), true) = (self.overlays.first(), offered.is_empty() && self.exports.is_empty())
+        {
+            tracing::warn!(
+                "a pass reads `{overlay}`, but the frame has no output and shows nothing; call `output`"
+            );
+        }
         for export in &self.exports {
             let target =
                 wiring.resolve(export).map_err(|error| Error::invalid(format!("an export: {error}")))?;

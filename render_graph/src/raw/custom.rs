@@ -56,14 +56,15 @@ impl<P: Pass> Custom<P> {
 
     /// Reads a picture or a buffer, as the [input](super::Binding::Input) of the same name.
     #[must_use]
-    pub fn reads(self, target: &str) -> Self {
-        self.input(target, target)
+    pub fn reads(self, source: impl Into<Source>) -> Self {
+        let source = source.into();
+        self.input(&source.input_name(), source)
     }
 
     /// Reads a target as it was one frame ago, as the input `previous_NAME`.
     #[must_use]
     pub fn reads_previous(self, target: &str) -> Self {
-        self.input(&format!("previous_{target}"), Source::previous(target))
+        self.reads(Source::previous(target))
     }
 
     /// Reads a target, as the input `name`.

@@ -155,6 +155,11 @@ impl Canvas {
         self.set_cameras([camera]);
     }
 
+    /// Those that it is shown through.
+    pub fn cameras(&self) -> &[Camera2d] {
+        &self.framing.cameras
+    }
+
     /// Shows the canvas through each of the cameras in turn. With none, the world is the screen.
     pub fn set_cameras(&mut self, cameras: impl IntoIterator<Item = Camera2d>) {
         self.framing.cameras.clear();

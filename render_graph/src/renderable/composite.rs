@@ -13,9 +13,9 @@ use self::pass::CompositePass;
 pub(crate) use self::pass::Stretches;
 use super::declaration::{Declaration, sharing_settings, target_settings};
 use super::{Kind, renderable};
+use crate::Result;
 use crate::pass::{Prepare, Setup};
 use crate::target::{NUMBERS, PICTURE};
-use crate::{Blend, Result, Source};
 
 /// The input for the first layers.
 pub(crate) const LAYERS: &str = "layers";
@@ -26,7 +26,7 @@ pub(crate) const LAYERS: &str = "layers";
 /// # use patchlight_render::*;
 /// let map = CompositeLayer::new("map").rect([16.0, 16.0], [200.0, 120.0]).filter(Filter::Nearest);
 /// let mut frame = Frame::new();
-/// let scene = frame.add(Composite::new("scene").layer("world").layer_with("glow", Blend::Add).layer(map));
+/// let scene = frame.add(Composite::new("scene").layer("world").layer(CompositeLayer::new("glow").blend(Blend::Add)).layer(map));
 /// frame[scene].set_opacity(2, 0.5)?;
 /// # Ok::<(), Error>(())
 /// ```
@@ -56,12 +56,6 @@ impl Composite {
         reads.push((input, source));
         reads.extend(opacity_from.map(|param| (opacity, param.into())));
         self
-    }
-
-    /// Blends a target with the layers so far.
-    #[must_use]
-    pub fn layer_with(self, source: impl Into<Source>, blend: Blend) -> Self {
-        self.layer(CompositeLayer::new(source).blend(blend))
     }
 
     target_settings!();

@@ -36,6 +36,11 @@ impl Source {
     pub fn previous(name: &str) -> Self {
         Self { name: name.into(), previous: true }
     }
+
+    /// What an input that reads it is called, unless it is given a name.
+    pub(crate) fn input_name(&self) -> String {
+        format!("{}{}", if self.previous { "previous_" } else { "" }, self.name)
+    }
 }
 
 impl<S: AsRef<str>> From<S> for Source {

@@ -20,7 +20,7 @@ mod stock;
 mod view;
 
 pub use self::bounds::Bounds;
-pub use self::camera::Camera;
+pub use self::camera::Camera3d;
 pub use self::geometry::{Mesh, Vertex};
 pub use self::light::Light;
 pub use self::map::{MaterialMap, Wrap};

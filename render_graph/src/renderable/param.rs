@@ -6,7 +6,7 @@ use patchlight_files::Files;
 use patchlight_graph::{NodeType, Output};
 
 pub(crate) use self::array::{Array, Contents};
-pub use self::element::Element;
+pub use self::element::ArrayElement;
 pub use self::value::ParamValue;
 pub(crate) use self::value::{Number, ParamType};
 use super::{Declaration, Kind, renderable};

@@ -15,7 +15,7 @@ pub(super) struct Current {
     pub stage: Stage,
     /// Of the stack that it was compiled from.
     fingerprint: u64,
-    optimised: bool,
+    optimized: bool,
     stillness: Stillness,
     /// The values that should be pinned, if they are others than those that are.
     repin: Option<Vec<usize>>,
@@ -90,7 +90,7 @@ impl Renderer {
                 }
                 let take = Take {
                     side: stage.stores.side,
-                    plainly: !next.optimised,
+                    plainly: !next.optimized,
                     timer: timer.as_mut(),
                     after: &mut |_, _| {},
                 };
@@ -123,9 +123,9 @@ impl Renderer {
 
     /// A new stage, if one is due. The old one stays whole, in case the new one fails.
     fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<Current>> {
-        let (fingerprint, optimised) = (stack.fingerprint(), self.optimised);
+        let (fingerprint, optimized) = (stack.fingerprint(), self.optimized);
         let same = |old: &&Current| {
-            (old.fingerprint, old.stage.size, old.optimised) == (fingerprint, self.size, optimised)
+            (old.fingerprint, old.stage.size, old.optimized) == (fingerprint, self.size, optimized)
         };
         let (compiled, stillness) = match self.current.as_ref().filter(same) {
             Some(Current { repin: None, .. }) => return Ok(None),
@@ -138,12 +138,12 @@ impl Renderer {
                 let compiled = stack.compile_to_draw()?;
                 let (all, stillness) =
                     (Vec::from_iter(0..compiled.plan.values().len()), Stillness::new(&compiled));
-                (if optimised { compiled } else { compiled.pinning(&all)? }, stillness)
+                (if optimized { compiled } else { compiled.pinning(&all)? }, stillness)
             }
         };
         let old = self.current.as_ref().map(|current| &current.stage);
         let stage = Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?;
-        Ok(Some(Current { stage, fingerprint, optimised, stillness, repin: None, is_new: true }))
+        Ok(Some(Current { stage, fingerprint, optimized, stillness, repin: None, is_new: true }))
     }
 }
 
@@ -151,7 +151,7 @@ impl Current {
     /// Returns whether any step has to run.
     fn choose(&mut self) -> bool {
         let Stage { compiled, skipping, .. } = &mut self.stage;
-        if !self.optimised {
+        if !self.optimized {
             skipping.changed.fill(true);
         } else if !std::mem::take(&mut self.is_new)
             && let Some(edge) = self.stillness.observe(compiled, &skipping.changed)

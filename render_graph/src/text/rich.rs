@@ -67,6 +67,7 @@ impl RichText {
 
     /// Whether it is exactly this text, with no spans.
     #[inline]
+    #[doc(hidden)]
     pub fn is_plain(&self, text: &str) -> bool {
         self.spans.is_empty() && self.text == text
     }

@@ -29,16 +29,21 @@ fn check_size(size: UVec2) -> Result<(), String> {
     }
 }
 
+/// Bounds what a decoder holds beside the pixels. A PNG's colour profile can inflate a thousand times.
+pub(crate) fn limits() -> Limits {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(128 << 20);
+    limits
+}
+
 /// A JPEG is turned as its camera says only if `upright`: glTF has maps read as they are stored.
 pub(crate) fn picture(bytes: &[u8], upright: bool) -> Result<DynamicImage, String> {
     let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
     let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
         return Err("this is not a PNG or JPEG picture".into());
     };
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(16 * Texture::PIXEL_LIMIT);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.limits(limits);
+    reader.limits(limits());
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions().into())?;
 

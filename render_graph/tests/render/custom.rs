@@ -110,7 +110,7 @@ fn words(bytes: &[u8]) -> Vec<u32> {
 fn passes_on_one_target_share_its_depth_and_one_render_pass() -> Result<()> {
     for optimised in [true, false] {
         let (mut frame, mut renderer) = (Frame::new(), renderer(16, 4));
-        renderer.set_optimised(optimised);
+        renderer.set_optimized(optimised);
         frame.add(Custom::new("later", Triangle::wall(0.25, 0.25, BLUE)).depth().onto("scene"));
         frame.add(Custom::new("scene", Triangle::wall(0.0, 0.5, RED)).depth());
         frame.add(
@@ -309,7 +309,7 @@ fn pictures_that_change_in_every_frame_cost_no_plan() -> Result<()> {
         frame.add(Import::new("video", raw::texture(&owner, "blue")?)),
         frame.add(Image::from_texture("photo", &pixels)),
     );
-    frame.add(Composite::new("both").layer("video").layer_with("photo", Blend::Add));
+    frame.add(Composite::new("both").layer("video").layer(CompositeLayer::new("photo").blend(Blend::Add)));
     frame.output("both");
     let mut groups = Vec::new();
     for step in 0..12 {

@@ -25,13 +25,13 @@ struct Studio {
 }
 
 impl Studio {
-    fn new(camera: Camera) -> Self {
+    fn new(camera: Camera3d) -> Self {
         Self::with(SceneView::new("view", "scene").camera(camera))
     }
 
     /// Sees the square from -1 to 1 in x and y.
     fn flat() -> Self {
-        Self::new(Camera::orthographic(2.0))
+        Self::new(Camera3d::orthographic(2.0))
     }
 
     fn with(view: SceneView) -> Self {

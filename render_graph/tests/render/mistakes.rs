@@ -41,6 +41,8 @@ fn a_chain_that_would_overflow_the_compilers_stack_is_refused() {
     let branches = |count| format!("if false {{}}{}\nreturn vec4f();", " else if false {}".repeat(count));
     assert_says(check(sum(50_000)), &["<s>:4:", "split it"]);
     assert_says(check(shader("s", &branches(50_000))), &["<s>:3:", "split it"]);
+    let nested = format!("return vec4f({}1{});", "(".repeat(50_000), ")".repeat(50_000));
+    assert_says(check(shader("s", &nested)), &["<s>:3:", "nest 127 deep"]);
     assert_eq!(check(sum(1000)), Ok(()));
     assert_eq!(check(shader("s", &branches(250))), Ok(()));
     let wide = format!("// {}\nlet a = array({});", "-".repeat(2000), "-1.0, ".repeat(2000));

@@ -18,7 +18,12 @@ fn uv_starts_top_left_and_rows_need_no_padding() {
 fn layers_blend_as_light_in_their_order() {
     let mut frame = Frame::new();
     frame.output("out");
-    frame.add(Composite::new("out").layer("blue").layer_with("green", Blend::Add).layer("red"));
+    frame.add(
+        Composite::new("out")
+            .layer("blue")
+            .layer(CompositeLayer::new("green").blend(Blend::Add))
+            .layer("red"),
+    );
     frame.add(solid("red", [0.5, 0.0, 0.0, 0.5]));
     frame.add(solid("green", [0.0, 0.25, 0.0, 1.0]).size(1, 1));
     frame.add(solid("blue", [0.0, 0.0, 1.0, 1.0]).scale(0.5).format(TargetFormat::Rgba8UnormSrgb));
@@ -157,7 +162,9 @@ fn a_composite_keeps_its_blends_on_a_shared_target() {
     let mut frame = Frame::new();
     frame.add(solid("base", [0.0, 0.0, 1.0, 1.0]));
     frame.add(solid("red", [0.5, 0.0, 0.0, 0.5]));
-    frame.add(Composite::new("more").layer_with("red", Blend::Add).layer("red").onto("base"));
+    frame.add(
+        Composite::new("more").layer(CompositeLayer::new("red").blend(Blend::Add)).layer("red").onto("base"),
+    );
     frame.output("base");
     assert_pixel(&shoot(&mut renderer(2, 2), &mut frame), 0, 0, [0.75, 0.0, 0.5, 1.0]);
 }

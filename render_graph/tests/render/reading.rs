@@ -70,7 +70,7 @@ fn a_shader_sees_the_world_as_a_camera_does() -> Result<()> {
     const BACK: &str = "let world = params.camera.inverse_view_projection * vec4f((2.0 * pixel.uv - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
         return vec4f(world.xyz / world.w, 1.0);";
     let flat = Camera2d::new([3.0, -2.0], [8.0, 6.0]).corner([4.0, 1.0]).zoom(2.0).rotation(0.7);
-    let deep = Camera::perspective(0.9).look_at([1.0, 2.0, 3.0], [0.0; 3]).clip(1.0, 9.0);
+    let deep = Camera3d::perspective(0.9).look_at([1.0, 2.0, 3.0], [0.0; 3]).clip(1.0, 9.0);
     let (mut frame, mut renderer) = (Frame::new(), renderer(16, 8));
     frame.add(shader("flat", BACK).param("camera", flat.param([16.0, 8.0])));
     frame.add(shader("deep", BACK).param("camera", deep.param(2.0)));
@@ -79,7 +79,8 @@ fn a_shader_sees_the_world_as_a_camera_does() -> Result<()> {
     let seen = |name: &str| renderer.read_pixels(name).map(|pixels| pixels.values()[2 * 16 + 13].truncate());
     assert!(flat.world_to_screen(seen("flat")?.truncate()).distance([13.5, 2.5].into()) < 0.02);
     assert!(
-        deep.to_screen(seen("deep")?, [16.0, 8.0]).is_some_and(|at| at.distance([13.5, 2.5].into()) < 0.05)
+        deep.world_to_screen(seen("deep")?, [16.0, 8.0])
+            .is_some_and(|at| at.distance([13.5, 2.5].into()) < 0.05)
     );
     Ok(())
 }

@@ -68,7 +68,10 @@ fn render(name: &str) -> Vec<f32> {
 }
 
 fn render_file(name: &str, seconds: usize) -> Vec<f32> {
-    let patch = Patch::load(format!("{}/patches/{name}.toml", env!("CARGO_MANIFEST_DIR")));
+    let patch = Patch::load(
+        &patchlight::files::Files::new(),
+        format!("{}/patches/{name}.toml", env!("CARGO_MANIFEST_DIR")),
+    );
     let (_audio, mut engine) = Audio::detached(patch.expect("it loads"), RATE as u32).expect("it compiles");
     let stereo = engine.render(seconds * RATE);
     check_level(&stereo);

@@ -6,7 +6,6 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Instant;
 
 use patchlight::Config;
-use patchlight::audio::Library;
 use patchlight::input::Bindings;
 use patchlight::net::server::{self, PlayerId, Room, Server, ServerSettings, Stored, Ticket};
 use patchlight::net::{Client, ClientSettings, Protocol};
@@ -23,7 +22,7 @@ fn files() -> Files {
 
 #[test]
 fn a_patch_sounds_as_it_did() -> Result<()> {
-    let (_, mut engine) = Audio::detached(Library::new().load(&files(), "patch.toml")?, 48_000)?;
+    let (_, mut engine) = Audio::detached(Patch::load(&files(), "patch.toml")?, 48_000)?;
     let sound = engine.render(4);
     assert!(
         sound.iter().zip([0.25, 0.75, 0.25, -0.25]).all(|(is, was)| (is - was).abs() < 1e-4),

@@ -1,6 +1,6 @@
 //! What an element answers to.
 
-use patchlight_input::CaptureOptions;
+use patchlight_input::CaptureSettings;
 use patchlight_render::glam::BVec2;
 
 use super::Element;
@@ -66,7 +66,7 @@ impl Element<'_> {
     }
 
     /// Waits for a key or a button, which then comes as [`Captured`](crate::WidgetEvent::Captured) and does nothing else.
-    pub fn capture(&mut self, options: CaptureOptions) {
+    pub fn capture(&mut self, options: CaptureSettings) {
         if self.slot != NOWHERE {
             self.ui.hand.capturer = Some(self.slot);
             self.ui.hand.input.capture_with(options);

@@ -61,8 +61,8 @@ impl Element<'_> {
     }
 
     /// Whether it is held down, or the control that [stands for](Element::stands_for_parent) it is.
-    pub fn is_pressed(&self) -> bool {
-        self.controls().any(|slot| self.ui.hand.is_pressed(slot))
+    pub fn is_held(&self) -> bool {
+        self.controls().any(|slot| self.ui.hand.is_held(slot))
     }
 
     /// Whether such a press of the pointer has ended, as at the end of a slider's drag.

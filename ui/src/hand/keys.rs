@@ -6,9 +6,10 @@ use patchlight_input::{Button, Chord, EdgeKind, TextEvent};
 use patchlight_render::glam::Vec2;
 
 use super::Hand;
+use crate::WidgetEvent;
 use crate::layout::{reveal, scroll_by};
 use crate::tree::{ROOT, Slot, Tree};
-use crate::{Device, WidgetEvent};
+use patchlight_input::DeviceKind;
 
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
 const REPEAT_INTERVAL: Duration = Duration::from_millis(70);
@@ -45,7 +46,7 @@ const BINDINGS: [(Order, &str, &str); 10] = [
 const STICKS: [&str; 2] = ["LeftStick", "RightStick"];
 
 #[derive(Clone, Copy, Debug)]
-struct Ui(Order, Device);
+struct Ui(Order, DeviceKind);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Wants {
@@ -55,7 +56,7 @@ pub(super) struct Wants {
 }
 
 pub(super) enum Step {
-    Order(Order, Device),
+    Order(Order, DeviceKind),
     LetGo,
     Text(TextEvent),
 }
@@ -66,7 +67,9 @@ impl Hand {
         for (order, keys, buttons) in BINDINGS.into_iter().filter(|_| wants != before) {
             let (was, is) =
                 if order == Order::Back { (before.back, wants.back) } else { (before.keys, wants.keys) };
-            for (action, chords) in [(Ui(order, Device::Keyboard), keys), (Ui(order, Device::Pad), buttons)] {
+            for (action, chords) in
+                [(Ui(order, DeviceKind::Keyboard), keys), (Ui(order, DeviceKind::Pad), buttons)]
+            {
                 if was && !is {
                     self.input.unbind(action);
                 }
@@ -101,15 +104,17 @@ impl Hand {
         let orders = self.input.edges().filter_map(|edge| match (*edge.action::<Ui>()?, edge.kind()) {
             (Ui(Order::Confirm, _), EdgeKind::Released) => Some(Step::LetGo),
             (_, EdgeKind::Released) => None,
-            (Ui(Order::Confirm, Device::Keyboard), _) if focused.takes_text => None,
+            (Ui(Order::Confirm, DeviceKind::Keyboard), _) if focused.takes_text => None,
             (Ui(order, device), _) => Some(Step::Order(order, device)),
         });
         let text = self.input.text().iter().filter_map(|event| match event {
             TextEvent::Key(key) => match key.button() {
                 Button::TAB | Button::ESCAPE => None,
-                Button::UP if !focused.takes_directions.y => Some(Step::Order(Order::Up, Device::Keyboard)),
+                Button::UP if !focused.takes_directions.y => {
+                    Some(Step::Order(Order::Up, DeviceKind::Keyboard))
+                }
                 Button::DOWN if !focused.takes_directions.y => {
-                    Some(Step::Order(Order::Down, Device::Keyboard))
+                    Some(Step::Order(Order::Down, DeviceKind::Keyboard))
                 }
                 _ => Some(Step::Text(event.clone())),
             },
@@ -137,7 +142,7 @@ impl Hand {
         }
     }
 
-    fn obey(&mut self, order: Order, device: Device, tree: &mut Tree) {
+    fn obey(&mut self, order: Order, device: DeviceKind, tree: &mut Tree) {
         let trap = self.traps.last().map(|trap| trap.0);
         let focused = self.focus.map(|slot| tree[slot].spec.behaviour).unwrap_or_default();
         let direction = match (order, self.focus) {

@@ -7,9 +7,10 @@ use patchlight_render::glam::Vec2;
 
 use super::Hand;
 use super::focus::heir;
+use crate::WidgetEvent;
 use crate::layout::{scroll_by, scroll_to_thumb, thumb};
 use crate::tree::{Slot, Tree};
-use crate::{Device, WidgetEvent};
+use patchlight_input::DeviceKind;
 
 const NOTCH: f32 = 56.0;
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -211,7 +212,7 @@ impl Hand {
         // A button is also let go when the window loses the focus, or a layer above takes all input.
         let under = self.lifting.filter(|_| !grip.has_strayed).and_then(|at| self.widget_at(tree, at));
         if let Some(widget) = self.let_go(tree).filter(|&widget| under == Some(widget)) {
-            tree[widget].events.push(WidgetEvent::Click(Device::Pointer));
+            tree[widget].events.push(WidgetEvent::Click(DeviceKind::Pointer));
         }
         self.hover(tree);
     }

@@ -86,7 +86,7 @@ impl Ui {
             self.tree[parent].earlier_children.get(position).filter(|_| self.tree[slot].born == frame);
         let forerunner =
             forerunner.map(|&old| &self.tree[old]).filter(|old| old.role == self.tree[slot].role);
-        let (inherited, is_pressed) = (forerunner.map(|old| old.state), self.hand.is_pressed(slot));
+        let (inherited, is_pressed) = (forerunner.map(|old| old.state), self.hand.is_held(slot));
 
         let node = &mut self.tree[slot];
         node.renew(frame);

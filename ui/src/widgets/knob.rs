@@ -6,7 +6,8 @@ use patchlight_render::glam::Vec2;
 
 use super::number::{Dial, dial_options};
 use super::{Number, Widget};
-use crate::{Device, Element, Painter, Place, Role, Theme, Ui, WidgetEvent};
+use crate::{Element, Painter, Place, Role, Theme, Ui, WidgetEvent};
+use patchlight_input::DeviceKind;
 
 /// How far a drag goes for the whole range.
 const TRAVEL: f32 = 200.0;
@@ -54,7 +55,7 @@ impl<T: Number> Widget for Knob<'_, T> {
                     hold.dragged = (hold.dragged + (by.x - by.y) / TRAVEL).clamp(0.0, 1.0);
                     dial.set_share(hold.dragged);
                 }
-                WidgetEvent::Click(Device::Pointer) => {}
+                WidgetEvent::Click(DeviceKind::Pointer) => {}
                 WidgetEvent::Click(_) => hold.is_held = !hold.is_held,
                 WidgetEvent::Dismiss => hold.is_held = false,
                 WidgetEvent::Nudge(direction) => dial.nudge(direction.x - direction.y),
@@ -66,7 +67,7 @@ impl<T: Number> Widget for Knob<'_, T> {
 
         let (text, side) = (dial.text(), (1.45 * theme.control_height).round());
         let (hover, grip) =
-            (knob.state().hover, knob.animate("held", f32::from(hold.is_held || knob.is_pressed())));
+            (knob.state().hover, knob.animate("held", f32::from(hold.is_held || knob.is_held())));
         let knob = knob.takes_directions(hold.is_held, hold.is_held).when(hold.is_held, Element::takes_back);
         let knob = knob
             .value(&text)

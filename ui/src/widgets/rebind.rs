@@ -30,7 +30,7 @@ impl Ui {
             let has_changed =
                 pressed.is_some_and(|chord| controls.set_chord(action.clone(), slot, chord).is_ok());
             if button.clicked() {
-                button.capture(controls.capture_options(&action, slot));
+                button.capture(controls.capture_settings(&action, slot));
                 *button.memory() = Waited(0.0);
             }
             let (delta, is_waiting) = (button.delta(), button.is_capturing());
@@ -44,7 +44,7 @@ impl Ui {
             let chord = controls.chords(&action).get(slot);
             let text = match chord {
                 _ if button.is_capturing() => {
-                    let takes_keys = controls.capture_options(&action, slot).accepts(Button::SPACE);
+                    let takes_keys = controls.capture_settings(&action, slot).accepts(Button::SPACE);
                     format!("Press a {} ({})", if takes_keys { "key" } else { "button" }, left.ceil())
                 }
                 Some(chord) => controls.chord_label(chord),

@@ -18,7 +18,7 @@ impl Element<'_> {
     /// The same, with any content.
     pub fn tooltip_with(mut self, label: &str, content: impl FnOnce(&mut Ui)) -> Self {
         let (theme, delta) = (*self.theme(), self.delta());
-        let is_wanted = self.has_attention() && !self.is_pressed();
+        let is_wanted = self.has_attention() && !self.is_held();
         let Rest(rest) = self.memory();
         *rest = if is_wanted { *rest + delta } else { 0.0 };
         if !is_wanted || *rest < theme.tooltip_delay {

@@ -173,7 +173,7 @@ fn a_sliders_row_tells_its_press_and_release_and_a_drag_or_a_right_click_is_no_c
         let item = ui.button("Item").draggable();
         let [clicks, others] = [item.clicked(), item.secondary_clicked()];
         let row = ui.slider("Volume", &mut 0.5, 0.0..=1.0);
-        let seen = [clicks, others, row.is_pressed(), row.released()];
+        let seen = [clicks, others, row.is_held(), row.released()];
         counts.iter_mut().zip(seen).for_each(|(count, is_so)| *count += u8::from(is_so));
     });
     let track = rig.find(Role::Slider, "Volume").rect().center();

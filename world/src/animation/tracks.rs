@@ -33,7 +33,7 @@ pub struct Track {
     /// Whose field it is, if not its own entity's. The track stops when that one is gone.
     pub target: Link,
     /// Unless one is at time 0, it starts from the value that the field has.
-    pub keys: Vec<Key>,
+    pub keys: Vec<Keyframe>,
     /// What it does at its last key.
     pub repeat: Repeat,
     /// Adds its keys to the value that the field had at its start.
@@ -45,13 +45,13 @@ pub struct Track {
     start: Option<Value>,
     /// The keys in order, in the field's own form.
     #[serde(skip)]
-    ready: Vec<Key>,
+    ready: Vec<Keyframe>,
 }
 
 /// One keyframe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Key {
+pub struct Keyframe {
     /// In seconds.
     pub time: f32,
     /// What the field is then.
@@ -85,7 +85,7 @@ impl Track {
 
     /// With one more key.
     pub fn key(mut self, time: f32, value: impl Serialize, ease: Ease) -> Result<Self> {
-        self.keys.push(Key { time, value: Value::new(value)?, ease });
+        self.keys.push(Keyframe { time, value: Value::new(value)?, ease });
         Ok(self)
     }
 
@@ -117,11 +117,11 @@ impl Track {
             let value =
                 if self.relative { combine(&start, &value, &|start, value| start + value) } else { None }
                     .unwrap_or(value);
-            ready.push(Key { time: key.time.max(0.0), value, ease: key.ease });
+            ready.push(Keyframe { time: key.time.max(0.0), value, ease: key.ease });
         }
         ready.sort_by(|a, b| a.time.total_cmp(&b.time));
         if ready.first().ok_or_else(|| Error::new("it has no keys"))?.time > 0.0 {
-            ready.insert(0, Key { time: 0.0, value: start, ease: Ease::Linear });
+            ready.insert(0, Keyframe { time: 0.0, value: start, ease: Ease::Linear });
         }
         self.ready = ready;
         Ok(())

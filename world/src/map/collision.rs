@@ -70,7 +70,7 @@ pub(super) fn parts_of_tile(
     }
     let part = |object: &tiled::ObjectData| {
         let ((figure, middle), half) = (Figure::of(object), size / 2.0);
-        let place = Transform::at(vec2(object.x, object.y) - half).turned(object.rotation.to_radians());
+        let place = Transform::at(vec2(object.x, object.y) - half).rotated(object.rotation.to_radians());
         let figure = figure.mapped(|point| {
             let point = place.apply(point + middle);
             Vec2::select((point.abs() - half).abs().cmple(Vec2::splat(SNAP)), half.copysign(point), point)

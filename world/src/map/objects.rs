@@ -92,7 +92,7 @@ impl TileMap {
     ) -> Result<Object> {
         let (grid, (figure, middle)) = (self.grid, Figure::of(source));
         let anchor =
-            Transform::at(grid.project(vec2(source.x, source.y))).turned(source.rotation.to_radians());
+            Transform::at(grid.project(vec2(source.x, source.y))).rotated(source.rotation.to_radians());
         let lean = |point: Vec2| grid.project(point) - grid.project(Vec2::ZERO);
         let mut object = Object {
             id: source.id(),

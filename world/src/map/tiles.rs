@@ -191,7 +191,7 @@ impl Tiles {
         }
         let middle =
             grid.corner(at) + vec2(room.x / 2.0, grid.size.y - room.y / 2.0) + tile.offset * tile.stretch;
-        Transform::at(middle).turned(degrees.to_radians()).scaled(tile.stretch * signs(flips))
+        Transform::at(middle).rotated(degrees.to_radians()).scaled(tile.stretch * signs(flips))
     }
 }
 

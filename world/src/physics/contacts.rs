@@ -18,7 +18,7 @@ use crate::{Event, World};
 /// How old a contact is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Phase {
+pub enum ContactPhase {
     /// It began in this tick.
     Start,
     /// It began earlier.
@@ -32,7 +32,7 @@ pub enum Phase {
 #[non_exhaustive]
 pub struct Contact {
     /// How old it is.
-    pub phase: Phase,
+    pub phase: ContactPhase,
     /// The first one's entity.
     pub entity: Entity,
     /// The second one's. At the end of a contact, either may have been despawned.
@@ -45,7 +45,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    fn new(phase: Phase, tags: [Arc<Tag>; 2], (normal, point): Geometry) -> Self {
+    fn new(phase: ContactPhase, tags: [Arc<Tag>; 2], (normal, point): Geometry) -> Self {
         Self { phase, entity: tags[0].entity, other: tags[1].entity, normal, point, tags }
     }
 
@@ -107,7 +107,8 @@ impl Contacts {
     fn end(&mut self, pair: Pair) {
         if !self.walked.contains_key(&pair) && self.touching.get(&pair).is_some_and(|touch| !touch.is_heard) {
             let ended = self.touching.swap_remove(&pair);
-            self.edges.extend(ended.map(|touch| Contact::new(Phase::End, touch.tags, Geometry::default())));
+            self.edges
+                .extend(ended.map(|touch| Contact::new(ContactPhase::End, touch.tags, Geometry::default())));
         }
     }
 }
@@ -188,7 +189,7 @@ impl World {
         }
         let tags = [one, other];
         contacts.touching.insert(pair, Touch { tags: tags.clone(), since: self.ticks, is_heard: false });
-        contacts.edges.push(Contact::new(Phase::Start, tags, geometry));
+        contacts.edges.push(Contact::new(ContactPhase::Start, tags, geometry));
     }
 
     /// The contacts of the last tick, each pair once: those that started or ended, and then those that continue.
@@ -211,7 +212,7 @@ impl World {
             let heard =
                 || geometry(&engine.colliders, engine.narrow_phase.contact_pair(pair[0], pair[1])?, pair[0]);
             let geometry = contacts.walked.get(pair).copied().or_else(heard);
-            Contact::new(Phase::Continue, touch.tags.clone(), geometry.unwrap_or_default())
+            Contact::new(ContactPhase::Continue, touch.tags.clone(), geometry.unwrap_or_default())
         });
         contacts.edges.iter().filter(move |edge| is_wanted(&edge.tags)).cloned().chain(continuing)
     }

@@ -11,14 +11,14 @@ use crate::{Hit, Placed, Shape, World};
 
 /// Which colliders a query sees. The default is all but triggers.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filter {
+pub struct ColliderFilter {
     groups: Vec<String>,
     except: Vec<Entity>,
     sees_triggers: bool,
     skips_one_way: bool,
 }
 
-impl Filter {
+impl ColliderFilter {
     /// All but triggers.
     pub fn new() -> Self {
         Self::default()
@@ -62,7 +62,7 @@ pub struct Found {
 }
 
 impl World {
-    fn ask<T>(&self, filter: &Filter, question: impl FnOnce(&QueryPipeline<'_>) -> T) -> T {
+    fn ask<T>(&self, filter: &ColliderFilter, question: impl FnOnce(&QueryPipeline<'_>) -> T) -> T {
         let simulation = &self.simulation;
         let groups = if filter.groups.is_empty() { u32::MAX } else { simulation.known_bits(&filter.groups) };
         let is_seen = |handle: ColliderHandle, collider: &Collider| {
@@ -79,14 +79,24 @@ impl World {
     }
 
     /// The first collider on the line from one point to another.
-    pub fn ray(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, filter: &Filter) -> Option<(Found, Hit)> {
+    pub fn ray(
+        &self,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+        filter: &ColliderFilter,
+    ) -> Option<(Found, Hit)> {
         let ray = Hit::ray(from.into(), to.into())?;
         let (handle, hit) = self.ask(filter, |all| all.cast_ray_and_get_normal(&ray, 1.0, true))?;
         Some((self.found(handle)?, Hit::along(&ray, hit.time_of_impact, ours(hit.normal))))
     }
 
     /// The first collider that a shape meets when it moves by `motion`.
-    pub fn sweep(&self, shape: &Placed, motion: impl Into<Vec2>, filter: &Filter) -> Option<(Found, Hit)> {
+    pub fn sweep(
+        &self,
+        shape: &Placed,
+        motion: impl Into<Vec2>,
+        filter: &ColliderFilter,
+    ) -> Option<(Found, Hit)> {
         let ((solid, pose), motion) =
             (shape.solid()?, Some(motion.into()).filter(|motion| is_sane(*motion))?);
         let (handle, hit) = self.ask(filter, |all| {
@@ -100,7 +110,7 @@ impl World {
     }
 
     /// All colliders in an area, which can be any shape or a point.
-    pub fn overlapping(&self, area: &Placed, filter: &Filter) -> Vec<Found> {
+    pub fn overlapping(&self, area: &Placed, filter: &ColliderFilter) -> Vec<Found> {
         let Some((solid, pose)) = area.solid() else { return Vec::new() };
         let mut handles = self.ask(filter, |all| {
             let near = all.intersect_aabb_conservative(solid.compute_aabb(pose));
@@ -113,7 +123,7 @@ impl World {
     }
 
     /// All colliders at a point.
-    pub fn at_point(&self, point: impl Into<Vec2>, filter: &Filter) -> Vec<Found> {
+    pub fn at_point(&self, point: impl Into<Vec2>, filter: &ColliderFilter) -> Vec<Found> {
         self.overlapping(&Shape::Point.at(point), filter)
     }
 }

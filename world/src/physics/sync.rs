@@ -234,7 +234,7 @@ impl World {
 
 impl Simulated {
     fn pull(&mut self, rigid: &rapier2d::prelude::RigidBody, local: &mut Transform, body: &mut Body) {
-        let global = Transform::at(ours(rigid.translation())).turned(rigid.rotation().angle());
+        let global = Transform::at(ours(rigid.translation())).rotated(rigid.rotation().angle());
         *local =
             if self.surroundings == Transform::IDENTITY { global } else { self.surroundings.within(&global) }
                 .scaled(local.scale);

@@ -11,7 +11,8 @@ use super::tasks::Role;
 use super::vm::{Kit, Vm, caller, raise};
 use crate::value::Entries;
 use crate::{
-    Action, Cue, Error, Event, Filter, Found, Hit, Link, Player, Result, Shape, Singletons, Value, World,
+    ActionState, ColliderFilter, Cue, Error, Event, Found, Hit, Link, Player, Result, Shape, Singletons,
+    Value, World,
 };
 
 #[derive(Default, Deserialize)]
@@ -23,10 +24,10 @@ struct Seen {
 }
 
 impl Seen {
-    fn filter(this: Option<Self>) -> Filter {
+    fn filter(this: Option<Self>) -> ColliderFilter {
         let Self { groups, except, triggers } = this.unwrap_or_default();
-        let filter = groups.iter().fold(Filter::new(), |filter, group| filter.group(group));
-        let filter = except.get().into_iter().fold(filter, Filter::except);
+        let filter = groups.iter().fold(ColliderFilter::new(), |filter, group| filter.group(group));
+        let filter = except.get().into_iter().fold(filter, ColliderFilter::except);
         if triggers { filter.triggers() } else { filter }
     }
 }
@@ -143,7 +144,7 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     })?;
     vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {
         let (options, cue) = (options.unwrap_or_default(), world.play(caller.path(&path)?.as_str()));
-        (cue.volume, cue.speed, cue.at) = (options.volume, options.speed, options.at);
+        (cue.gain, cue.speed, cue.at) = (options.gain, options.speed, options.at);
         cue.params = options.params;
         Ok(())
     })
@@ -166,7 +167,7 @@ fn physics(vm: &Vm) -> mlua::Result<()> {
 }
 
 fn input(vm: &Vm) -> mlua::Result<()> {
-    fn add<R: Serialize + 'static>(vm: &Vm, name: &str, read: fn(Action) -> R) -> mlua::Result<()> {
+    fn add<R: Serialize + 'static>(vm: &Vm, name: &str, read: fn(ActionState) -> R) -> mlua::Result<()> {
         vm.add(
             (&vm.kit.globals, name),
             move |world: &mut World, _, (action, player): (String, Option<usize>)| -> Result<R> {

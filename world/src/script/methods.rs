@@ -5,7 +5,7 @@ use hecs::Entity;
 
 use super::vm::Vm;
 use crate::world::gone;
-use crate::{Ease, EntityState, Error, Event, Key, Link, Machine, Result, Track, Value, World};
+use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Result, Track, Value, World};
 
 fn entity(link: Link) -> Entity {
     link.get().unwrap_or(Entity::DANGLING)
@@ -72,7 +72,7 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
         method("animate"),
         |world, _, (me, field, value, time, ease): (Link, String, Value, f32, Option<Ease>)| {
             let mut track = Track::new(&field);
-            track.keys.push(Key { time, value, ease: ease.unwrap_or_default() });
+            track.keys.push(Keyframe { time, value, ease: ease.unwrap_or_default() });
             world.animate(entity(me), track)
         },
     )?;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::convert::Purpose;
 use super::vm::{Vm, plain};
-use crate::{Contact, Error, Event, Link, Phase, Result, Value, World};
+use crate::{Contact, ContactPhase, Error, Event, Link, Result, Value, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -296,9 +296,9 @@ impl World {
         };
         let touch = Touch {
             phase: match contact.phase {
-                Phase::Start => "start",
-                Phase::Continue => "continue",
-                Phase::End => "end",
+                ContactPhase::Start => "start",
+                ContactPhase::Continue => "continue",
+                ContactPhase::End => "end",
             },
             other: contact.other.into(),
             collider: contact.collider(),

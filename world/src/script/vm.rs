@@ -201,7 +201,7 @@ impl Vm {
             }
             mlua::Error::RuntimeError(text) | mlua::Error::SyntaxError { message: text, .. } => {
                 let (message, calls) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
-                (message.into(), calls.into())
+                (message.replace("C stack overflow", "code and calls nest 200 deep at most"), calls.into())
             }
             mlua::Error::MemoryError(_) => {
                 let mut allowance = lock(&self.kit.meter.0);

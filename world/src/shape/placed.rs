@@ -52,7 +52,7 @@ impl Placed {
 
     /// The same shape at another rotation, clockwise around its position.
     #[must_use]
-    pub fn turned(&self, radians: f32) -> Self {
+    pub fn rotated(&self, radians: f32) -> Self {
         Self { pose: solid::pose(self.position(), radians), ..self.clone() }
     }
 

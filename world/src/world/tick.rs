@@ -44,7 +44,8 @@ impl World {
         self.tick_cameras(delta);
         self.actions.end_tick();
         for (now, trail) in self.ecs.query_mut::<(&Transform, &mut Trail)>() {
-            trail.0 = Some([trail.0.map_or(*now, |[_, last]| last), *now]);
+            let [before, last] = trail.0.get_or_insert([*now; 2]);
+            *before = std::mem::replace(last, *now);
         }
         self.is_ticking = false;
         if !self.deferred.is_empty() {

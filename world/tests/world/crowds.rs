@@ -14,7 +14,7 @@ fn on_a_floor() -> (World, Entity) {
     (world, hero)
 }
 
-fn phases(world: &World, hero: Entity, other: Entity) -> Vec<Phase> {
+fn phases(world: &World, hero: Entity, other: Entity) -> Vec<ContactPhase> {
     world.contacts_of(hero).filter(|it| it.other == other).map(|it| it.phase).collect()
 }
 
@@ -31,7 +31,7 @@ fn each_wall_that_stops_a_character_makes_one_contact() {
             seen.extend(now);
         }
         seen.dedup();
-        assert_eq!(seen, [Phase::Start, Phase::Continue, Phase::End]);
+        assert_eq!(seen, [ContactPhase::Start, ContactPhase::Continue, ContactPhase::End]);
     }
 }
 
@@ -48,7 +48,7 @@ fn a_character_touches_one_that_it_catches_up_with_and_rides_one_that_it_stands_
         seen.extend(phases(&world, chaser, prey));
     }
     seen.dedup();
-    assert_eq!(seen, [Phase::Start, Phase::Continue]);
+    assert_eq!(seen, [ContactPhase::Start, ContactPhase::Continue]);
     near2(position(&world, rider), [90.0, -20.2], 1.0);
 }
 
@@ -61,12 +61,12 @@ fn a_contact_outlasts_a_turn_a_squash_a_new_friction_and_a_pause() -> Result<()>
     let stays = |world: &mut World| {
         run(world, 2);
         let all = Vec::from_iter(world.contacts_of(hero).map(|it| it.phase));
-        assert_eq!((all.len(), phases(world, hero, zone)), (2, vec![Phase::Continue]));
+        assert_eq!((all.len(), phases(world, hero, zone)), (2, vec![ContactPhase::Continue]));
     };
     for scale in [[-1.0, 1.0], [1.2, 0.99]] {
         world.set_field(hero, "transform.scale", scale)?;
         run(&mut world, 1);
-        assert_eq!(phases(&world, hero, zone), [Phase::Continue]);
+        assert_eq!(phases(&world, hero, zone), [ContactPhase::Continue]);
     }
     world.set_field(hero, "body.colliders.main.friction", 0.1)?;
     stays(&mut world);

@@ -9,7 +9,7 @@ use crate::rig::*;
 #[test]
 fn children_move_pause_and_end_with_their_parents() -> Result<()> {
     let mut world = world(&[]);
-    let arm = world.spawn((Transform::at([10.0, 0.0]).turned(FRAC_PI_2).scaled([2.0, 2.0]),));
+    let arm = world.spawn((Transform::at([10.0, 0.0]).rotated(FRAC_PI_2).scaled([2.0, 2.0]),));
     let [hand, ring] = [5.0, 1.0].map(|x| world.spawn((Transform::at([x, 0.0]),)));
     for (entity, name, parent) in [(arm, "arm", None), (hand, "hand", Some(arm)), (ring, "ring", Some(hand))]
     {
@@ -52,7 +52,7 @@ impl Noisy {
     }
 }
 
-impl Behaviour for Noisy {
+impl Behavior for Noisy {
     fn attach(&mut self, world: &mut World, _: Entity) -> Result<()> {
         self.say(world, "attach")
     }
@@ -88,7 +88,7 @@ fn heard(world: &mut World) -> String {
 #[test]
 fn a_behaviour_hears_of_each_step_of_its_life_once_and_in_order() -> Result<()> {
     let mut world = world(&[]);
-    world.register_behaviour::<Noisy>("noisy")?;
+    world.register_behavior::<Noisy>("noisy")?;
     let [a, b] = ["a", "b"].map(|name| world.spawn((Noisy { name: name.into(), leaves: None },)));
     world.set_state(b, EntityState::Paused)?;
     assert_eq!(heard(&mut world), "a attach, a enable, b attach, a tick");

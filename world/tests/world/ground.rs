@@ -66,7 +66,8 @@ fn no_random_run_takes_a_character_into_the_ground() {
             own(&mut world, hero).velocity.y -= if random.bool() { random.f32() * 600.0 } else { 0.0 };
             for _ in 0..random.usize(1..20) {
                 walk(&mut world, hero, speed, 1);
-                let met = world.overlapping(&shape.at(position(&world, hero)), &Filter::new().except(hero));
+                let met =
+                    world.overlapping(&shape.at(position(&world, hero)), &ColliderFilter::new().except(hero));
                 assert!(
                     met.iter().all(|it| (it.entity, &*it.collider) == (ground, "plank")),
                     "seed {seed} meets {met:?} at {}",
@@ -83,7 +84,9 @@ fn no_random_run_takes_a_character_into_the_ground() {
 fn tiles_can_be_one_way_or_triggers_and_the_inside_of_the_ground_counts_as_ground() {
     let mut world = level(&["---  ", "     ", "    ^", "#####", "#####", "#####"]);
     let names = |world: &World, at: [f32; 2]| {
-        Vec::from_iter(world.at_point(at, &Filter::new().triggers()).into_iter().map(|it| it.collider))
+        Vec::from_iter(
+            world.at_point(at, &ColliderFilter::new().triggers()).into_iter().map(|it| it.collider),
+        )
     };
     assert_eq!(
         [[40.0, 70.0], [70.0, 40.0], [40.0, 40.0]].map(|at| names(&world, at)),
@@ -121,7 +124,7 @@ fn nothing_catches_where_two_materials_meet() {
         let sled = world.spawn((sled, Transform::at([10.0 + 0.13 * step as f32, -7.0])));
         run(&mut world, 300);
         near2(world.get::<Body>(sled).unwrap().velocity, [100.0, 0.0], 0.5);
-        assert_eq!(world.at_point([40.0, 8.0], &Filter::new())[0].collider, "dirt");
+        assert_eq!(world.at_point([40.0, 8.0], &ColliderFilter::new())[0].collider, "dirt");
     }
 }
 
@@ -147,10 +150,11 @@ fn an_object_has_the_last_word_over_its_layer_and_a_stack_of_planks_is_left_one_
     );
     let mut world = world(&[("level.tmx", &drawn(&[" "], &more))]);
     world.load_scene("level.tmx").expect("it is sound");
-    let found = |filter: Filter| [8.0, 28.0, 48.0, 88.0].map(|x| world.at_point([x, 8.0], &filter).len());
-    assert_eq!(found(Filter::new()), [0, 0, 1, 1]);
-    assert_eq!(found(Filter::new().triggers().no_one_way()), [1, 0, 1, 0]);
-    assert_eq!(found(Filter::new().group("ice")), [0, 0, 1, 0]);
+    let found =
+        |filter: ColliderFilter| [8.0, 28.0, 48.0, 88.0].map(|x| world.at_point([x, 8.0], &filter).len());
+    assert_eq!(found(ColliderFilter::new()), [0, 0, 1, 1]);
+    assert_eq!(found(ColliderFilter::new().triggers().no_one_way()), [1, 0, 1, 0]);
+    assert_eq!(found(ColliderFilter::new().group("ice")), [0, 0, 1, 0]);
 
     let hero = hero(&mut world, shapes()[0].clone(), [88.0, -11.0]);
     run(&mut world, 10);

@@ -174,7 +174,7 @@ fn objects_and_tiles_spawn_prefabs_by_class_with_their_properties_as_overrides()
     world.reload();
     run(&mut world, 1);
     assert_eq!(coins(&world), [(vec2(116.0, 72.0), 5, 9), (vec2(8.0, 8.0), 5, 1)]);
-    assert_eq!([8.0, 40.0].map(|x| world.at_point([x, 8.0], &Filter::new()).len()), [0, 1]);
+    assert_eq!([8.0, 40.0].map(|x| world.at_point([x, 8.0], &ColliderFilter::new()).len()), [0, 1]);
 
     folder.edit("maps/m.tmx", "health.most", "health.mots");
     world.reload();

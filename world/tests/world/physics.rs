@@ -52,7 +52,7 @@ fn a_box_slides_as_far_as_friction_allows() {
 fn a_box_runs_down_a_slope_by_coulombs_law_or_stays() {
     for angle in [0.3_f32, 0.7] {
         let mut world = world(&[]);
-        let slope = Transform::IDENTITY.turned(angle);
+        let slope = Transform::IDENTITY.rotated(angle);
         world.spawn((
             Body::new(BodyKind::Static)
                 .with("slope", Collider::new(Shape::Box(vec2(4000.0, 20.0))).at([0.0, 18.0])),
@@ -116,15 +116,15 @@ fn a_contact_starts_continues_and_ends_also_when_one_side_is_destroyed() {
     let (last, rest) = seen.split_last().unwrap();
     assert!(
         seen.len() > 170
-            && seen[0].phase == Phase::Start
-            && rest[1..].iter().all(|it| it.phase == Phase::Continue)
+            && seen[0].phase == ContactPhase::Start
+            && rest[1..].iter().all(|it| it.phase == ContactPhase::Continue)
     );
     assert!(seen.iter().all(|it| (it.other, it.collider(), it.other_collider()) == (floor, "main", "block")));
     for contact in rest {
         near2(contact.normal, [0.0, -1.0], 1e-4);
         near2(contact.point, [5.0, 20.0], 3.0);
     }
-    assert!(last.phase == Phase::End && velocity(&world, ball).y > 100.0, "it wakes and falls");
+    assert!(last.phase == ContactPhase::End && velocity(&world, ball).y > 100.0, "it wakes and falls");
 }
 
 #[test]
@@ -151,22 +151,27 @@ fn queries_see_a_body_at_once_and_what_was_asked_of_first_still_collides() -> Re
     let mut world = world(&[]);
     let [near_one, far] = [50.0, 100.0].map(|x| block(&mut world, [x, 0.0], [20.0, 20.0]));
     world.set_field(far, "body.colliders.block.groups", ["far"])?;
-    let first = |world: &World, filter: Filter| {
+    let first = |world: &World, filter: ColliderFilter| {
         world.ray([0.0, 0.0], [200.0, 0.0], &filter).map(|(found, hit)| (found.entity, hit.point.x.round()))
     };
-    assert_eq!(first(&world, Filter::new()), Some((near_one, 40.0)));
+    assert_eq!(first(&world, ColliderFilter::new()), Some((near_one, 40.0)));
     assert_eq!(
-        [Filter::new().except(near_one), Filter::new().group("far")].map(|it| first(&world, it)),
+        [ColliderFilter::new().except(near_one), ColliderFilter::new().group("far")]
+            .map(|it| first(&world, it)),
         [Some((far, 90.0)); 2]
     );
-    let (_, hit) = world.sweep(&Shape::Circle(5.0).at([0.0, 0.0]), [70.0, 0.0], &Filter::new()).unwrap();
+    let (_, hit) =
+        world.sweep(&Shape::Circle(5.0).at([0.0, 0.0]), [70.0, 0.0], &ColliderFilter::new()).unwrap();
     near(hit.fraction, 0.5, 1e-3);
     near2(hit.point, [40.0, 0.0], 0.05);
-    assert_eq!(world.overlapping(&Shape::Box(vec2(40.0, 2.0)).at([75.0, 0.0]), &Filter::new()).len(), 2);
+    assert_eq!(
+        world.overlapping(&Shape::Box(vec2(40.0, 2.0)).at([75.0, 0.0]), &ColliderFilter::new()).len(),
+        2
+    );
     world.teleport(near_one, [0.0, 100.0])?;
     world.set_state(far, EntityState::Hidden)?;
     assert_eq!(
-        (first(&world, Filter::new()), world.at_point([3.0, 95.0], &Filter::new())[0].entity),
+        (first(&world, ColliderFilter::new()), world.at_point([3.0, 95.0], &ColliderFilter::new())[0].entity),
         (None, near_one)
     );
 

@@ -129,3 +129,9 @@ fn scripts_reach_no_files_no_system_and_no_bytecode() {
     starts(world.check("c.lua").unwrap_err(), "c.lua:1:1: `c.lua` includes itself");
     starts(world.check("d.lua").unwrap_err(), "d.lua:1:1: `find`: it works only inside a callback");
 }
+
+#[test]
+fn code_that_nests_too_deeply_is_told_the_limit() {
+    let fault = fault_of(&format!("local _ = {}1{}", "(".repeat(10_000), ")".repeat(10_000)));
+    assert!(fault.starts_with("bad.lua") && fault.contains("nest 200 deep at most"), "{fault}");
+}

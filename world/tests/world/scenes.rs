@@ -53,7 +53,7 @@ impl Default for Purse {
     }
 }
 
-impl Behaviour for Purse {
+impl Behavior for Purse {
     fn event(&mut self, world: &mut World, me: Entity, _: &Event) -> Result<()> {
         assert!(world.to_toml().is_err() && world.field::<u32>(me, "purse.gold").is_err());
         self.gold = 500;
@@ -66,7 +66,7 @@ impl Behaviour for Purse {
 fn a_behaviour_saves_by_deferring_and_an_old_save_gains_fields_but_no_entries() -> Result<()> {
     let script = "function swap(self) self:set('purse.potions', { 7, self:get('purse.potions')[1] }) end";
     let mut world = world(&[("a.lua", script)]);
-    world.register_behaviour::<Purse>("purse")?;
+    world.register_behavior::<Purse>("purse")?;
     let hero = world.spawn((Purse::default(), Script::new("a.lua")));
     world.call::<()>(hero, "swap", ())?;
     world.emit("save", ())?;

@@ -50,7 +50,7 @@ fn the_three_waits_end_in_their_ticks_and_a_pause_does_not_count() -> Result<()>
 fn a_script_hears_ticks_contacts_and_events_and_reaches_components_input_and_sound() -> Result<()> {
     let (mut world, ball) = scripted(
         "function tick(self, delta)
-            if pressed('kick') then self:set_velocity(direction('aim') * 100) play('thud.wav', { volume = 0.5 }) end
+            if pressed('kick') then self:set_velocity(direction('aim') * 100) play('thud.wav', { gain = 0.5 }) end
             self:set('health.now', self:get('health.now') + 1)
         end
         function on_contact(self, contact)
@@ -72,7 +72,7 @@ fn a_script_hears_ticks_contacts_and_events_and_reaches_components_input_and_sou
     assert_eq!(said(&mut world), "start floor -1.0 true; look 15.0; end  0.0 false; ");
     assert_eq!((world.field(ball, "health.now")?, world.field(ball, "body.velocity.x")?), (32, 100.0));
     assert_eq!(
-        Vec::from_iter(world.take_cues().iter().map(|cue| (cue.path.to_string(), cue.volume))),
+        Vec::from_iter(world.take_cues().iter().map(|cue| (cue.path.to_string(), cue.gain))),
         [("foes/thud.wav".into(), 0.5)]
     );
     Ok(())

@@ -30,7 +30,7 @@ fn overlaps_have_the_normal_depth_and_contacts_of_geometry() {
         (resting.depth, resting.normal, resting.contacts),
         (1.0, Vec2::NEG_Y, vec![vec2(15.0, 0.5), vec2(25.0, 0.5)])
     );
-    let tilted = Shape::Box(vec2(10.0, 10.0)).at([0.0, -5.0]).turned(45_f32.to_radians());
+    let tilted = Shape::Box(vec2(10.0, 10.0)).at([0.0, -5.0]).rotated(45_f32.to_radians());
     near(tilted.overlap(&floor).unwrap().depth, 50_f32.sqrt() - 5.0, 1e-4);
     near(Shape::Point.at([0.0, 3.0]).overlap(&floor).unwrap().depth, 3.0, 1e-5);
     assert_eq!(Shape::Circle(3.0).at([0.0, -3.1]).overlap(&floor), None);
@@ -41,7 +41,7 @@ fn moving_by_the_depth_along_the_normal_parts_any_two_convex_shapes() {
     let (mut random, mut met) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..2000 {
         let mut place = || {
-            all()[random.usize(..6)].at(vec2(random.f32(), random.f32()) * 20.0).turned(random.f32() * 7.0)
+            all()[random.usize(..6)].at(vec2(random.f32(), random.f32()) * 20.0).rotated(random.f32() * 7.0)
         };
         let (one, other) = (place(), place());
         let Some(overlap) = one.overlap(&other) else { continue };
@@ -61,7 +61,7 @@ fn a_sweep_ends_where_small_steps_first_overlap() {
     for mover in all() {
         for other in &all()[2..] {
             let (start, motion, other) =
-                (vec2(-40.0, -9.0), vec2(80.0, 20.0), other.at([0.0, 0.0]).turned(0.4));
+                (vec2(-40.0, -9.0), vec2(80.0, 20.0), other.at([0.0, 0.0]).rotated(0.4));
             let first = (0..=1000)
                 .map(|step| step as f32 / 1000.0)
                 .find(|share| mover.at(start + motion * *share).overlap(&other).is_some());

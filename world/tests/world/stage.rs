@@ -41,7 +41,7 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
         .layer("ears", Ears)
         .headless()?;
     test.step(2)?;
-    assert_eq!([25, 23].map(|x| test.picture().unwrap().pixel(x, 32).unwrap()[0]), [255, 0]);
+    assert_eq!([25, 23].map(|x| test.screenshot().unwrap().pixel(x, 32).unwrap()[0]), [255, 0]);
     assert!(test.sound().iter().all(|sample| *sample == 0.0));
     test.tap(Button::SPACE);
     test.point_at([38.0, 30.0]);
@@ -51,7 +51,7 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
 
     folder.edit("s.toml", "#ff0000", "#0000ff");
     let deadline = Instant::now() + Duration::from_secs(60);
-    while test.picture()?.pixel(32, 32) != Some([0, 0, 255, 255]) {
+    while test.screenshot()?.pixel(32, 32) != Some([0, 0, 255, 255]) {
         assert!(Instant::now() < deadline, "the save never showed");
         test.step(1)?;
     }

@@ -30,11 +30,11 @@ impl Pads {
                 let pad = opened.inspect_err(|why| tracing::warn!("cannot open a gamepad: {why}")).ok()?;
                 let name = pad.name().unwrap_or_else(|| "Gamepad".into());
                 self.open.insert(which.into(), pad);
-                Event::pad_added(time, id(which), name.as_str())
+                Event::pad_connected(time, id(which), name.as_str())
             }
             SdlEvent::GamepadRemoved { which, .. } => {
                 self.open.remove(&which.into())?;
-                Event::pad_removed(time, id(which))
+                Event::pad_disconnected(time, id(which))
             }
             SdlEvent::GamepadButtonDown { which, button, .. } => {
                 Event::pad_down(time, id(which), named(button)?)

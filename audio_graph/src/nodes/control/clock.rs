@@ -1,6 +1,6 @@
 use super::add_checked;
 use super::grid::{Grid, LENGTH, Pulse, SWING};
-use crate::{Beats, Feed, Inputs, Library, Listing, Outputs, Patch, Result, Signal, SliceNode, Spec};
+use crate::{Beats, Feed, Inputs, Listing, NodeTypes, Outputs, Patch, Result, Signal, SliceNode, Spec};
 
 /// `clock`: a gate that rises every so many beats of the transport, from beat 0 on.
 ///
@@ -41,10 +41,10 @@ impl SliceNode for Clock {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::of(Clock::on(Grid::BEAT), "a gate that rises every so many beats")
         .key("beats", "the length of a step, such as 0.25 or \"1/3\"; default 1");
-    library.add(listing, |settings| Grid::read(settings, 1.0).map(Clock::on));
+    types.add(listing, |settings| Grid::read(settings, 1.0).map(Clock::on));
 }
 
 impl Patch {

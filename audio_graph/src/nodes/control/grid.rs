@@ -1,6 +1,6 @@
 //! Equal steps of musical time. A place on the grid follows from the transport alone, so it never drifts.
 
-use crate::{Beats, Error, Inlet, Inputs, Result, Settings};
+use crate::{Beats, Error, Inlet, Inputs, NodeKeys, Result};
 
 const SHORTEST: f32 = 1.0 / 128.0;
 const LONGEST: f32 = 4096.0;
@@ -35,7 +35,7 @@ impl Grid {
     }
 
     /// Reads the key `beats`: a number, or a fraction such as `"1/3"`.
-    pub fn read(settings: &mut Settings<'_, '_>, default: f64) -> patchlight_files::Result<Self> {
+    pub fn read(settings: &mut NodeKeys<'_, '_>, default: f64) -> patchlight_files::Result<Self> {
         let Some(value) = settings.get("beats") else { return Ok(Self { beats: default }) };
         let fraction = || {
             let (above, below) = value.text().ok()?.split_once('/')?;

@@ -2,7 +2,9 @@
 
 use crate::dsp::precompiled;
 use crate::nodes::sources::stream::{SEED, Stream, draw};
-use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Library, Listing, Mask, Patch, Phase, Signal, Spec};
+use crate::{
+    Feed, Inlet, LaneContext, LaneNode, Lanes, Listing, Mask, NodeTypes, Patch, Phase, Signal, Spec,
+};
 
 const TRIGGER: Inlet = Inlet::signal("trigger", 0.0);
 
@@ -80,12 +82,12 @@ impl LaneNode<2> for Random {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
-    library.add_plain(Hold, "takes its input at the start and whenever `trigger` rises, and holds it");
+pub(super) fn register(types: &mut NodeTypes) {
+    types.add_plain(Hold, "takes its input at the start and whenever `trigger` rises, and holds it");
     let summary =
         "a number from -1 to 1, new at the start and whenever `trigger` rises; seeded as `noise` is";
     let listing = Listing::of(Random(Stream::default()), summary);
-    library.add(listing, |settings| Ok(Random(Stream::in_file(settings))));
+    types.add(listing, |settings| Ok(Random(Stream::in_file(settings))));
 }
 
 impl Signal<'_> {

@@ -4,8 +4,8 @@ use super::add_checked;
 use super::grid::Grid;
 use crate::dsp::precompiled;
 use crate::{
-    Beats, Feed, Inlet, Inputs, LaneContext, LaneMath, LaneNode, Lanes, Library, Listing, Mask, Outputs,
-    Patch, Phase, Result, Settings, Signal, SliceNode, Spec,
+    Beats, Feed, Inlet, Inputs, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes,
+    Outputs, Patch, Phase, Result, Signal, SliceNode, Spec,
 };
 
 const PHASE: Inlet = Inlet::signal("phase", 0.0).in_units("turns");
@@ -36,7 +36,7 @@ impl LfoShape {
         ("square", Self::Square),
     ];
 
-    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         settings.get("shape").map_or(Ok(Self::Sine), |shape| shape.choice(&Self::NAMES))
     }
 
@@ -113,7 +113,7 @@ impl SliceNode for BeatLfo {
     fn reset(&mut self, _seed: u32) {}
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, out) in outputs.iter().enumerate() {
+        for (channel, out) in outputs.iter_mut().enumerate() {
             for (frame, (out, &offset)) in out.iter_mut().zip(inputs.get(0, channel)).enumerate() {
                 let turns = self.grid.position(inputs, frame) + f64::from(offset);
                 let share = turns - turns.floor();
@@ -129,16 +129,16 @@ impl SliceNode for BeatLfo {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     const SHAPES: &str = "sine, triangle, up, down or square; default sine";
     let free = Listing::of(Lfo::default(), "a slow wave between -1 and 1, which keeps its place while muted");
-    library.add(free.key("shape", SHAPES), |settings| LfoShape::read(settings).map(Lfo));
+    types.add(free.key("shape", SHAPES), |settings| LfoShape::read(settings).map(Lfo));
 
     let example = BeatLfo { shape: LfoShape::Sine, grid: Grid::BEAT };
     let locked = Listing::of(example, "a slow wave between -1 and 1, locked to the beat")
         .key("shape", SHAPES)
         .key("beats", "the length of a cycle, such as 4 or \"1/3\"; default 1");
-    library.add(locked, |settings| {
+    types.add(locked, |settings| {
         Ok(BeatLfo { shape: LfoShape::read(settings)?, grid: Grid::read(settings, 1.0)? })
     });
 }

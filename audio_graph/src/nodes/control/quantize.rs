@@ -4,7 +4,7 @@ use patchlight_files::Value;
 
 use crate::dsp::precompiled;
 use crate::{
-    Error, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Library, Listing, Mask, Note, Result, Settings,
+    Error, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes, Note, Result,
     Signal, Spec,
 };
 
@@ -91,7 +91,7 @@ impl Quantize {
         Self { first: Note::new(60 + root.number() % 12).hz() * (scale.0[0] / 12.0).exp2(), degrees }
     }
 
-    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         let scale = settings.get("scale").map_or(Ok(Scale::MAJOR), Scale::read)?;
         let Some(value) = settings.get("root") else { return Ok(Self::new(&scale, Note::C4)) };
         let name = value.text()?;
@@ -126,11 +126,11 @@ impl LaneNode<1> for Quantize {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::of(Quantize::new(&Scale::MAJOR, Note::C4), "the nearest note of a scale, in Hz")
         .key("scale", CHOICES)
         .key("root", "the scale's root, such as \"F#\"; default C");
-    library.add(listing, Quantize::read);
+    types.add(listing, Quantize::read);
 }
 
 impl Signal<'_> {

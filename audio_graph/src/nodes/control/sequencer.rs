@@ -2,7 +2,7 @@ use super::add_checked;
 use super::grid::{Grid, LENGTH, Pulse, SWING};
 use super::steps::{Step, Steps, Tune};
 use crate::{
-    Beats, Inlet, Inputs, Library, Listing, Outputs, Patch, Poly, Result, Settings, Signal, SliceNode, Spec,
+    Beats, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Poly, Result, Signal, SliceNode, Spec,
 };
 
 const OUTLETS: &[&str] = &["pitch", "gate", "velocity"];
@@ -63,7 +63,7 @@ impl Sequencer {
         Ok(Self { tune: steps.into().check()?, grid: None, place: Place::default() })
     }
 
-    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         let grid = match (settings.get("clock"), settings.get("beats")) {
             (Some(_), Some(beats)) => return Err(beats.error("a sequencer has `beats` or `clock`, not both")),
             (Some(_), None) => None,
@@ -155,7 +155,7 @@ impl SliceNode for Sequencer {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let spec = Spec::new("sequencer").inlets([LENGTH, SWING]).outlets(OUTLETS);
     let listing = Listing::new(spec, "plays steps; its outlets suit the inlets of a `poly`")
         .key("steps", "1 to 4,096 notes, rests and ties, such as \"C4 . E4 _\", or a list of such; required")
@@ -164,7 +164,7 @@ pub(super) fn register(library: &mut Library) {
         .key("beats", "the length of a step, such as 0.5 or \"1/3\"; default 0.25")
         .key("clock", "a signal that takes a step when it rises, in place of `beats`, `length` and `swing`")
         .key("reset", "with `clock`: a signal that makes the next step the first when it rises");
-    library.add(listing, Sequencer::read);
+    types.add(listing, Sequencer::read);
 }
 
 impl Patch {
@@ -182,7 +182,8 @@ impl Signal<'_> {
     }
 
     /// Lets this sequencer play an instrument, in place of any that did, and returns the instrument's sound.
-    pub fn plays(self, poly: Poly) -> Self {
+    pub fn plays(self, poly: impl crate::ToHandle<Poly>) -> Self {
+        let poly = poly.handle();
         OUTLETS.iter().fold(self.patch().signal(poly), |poly, port| poly.with(port, self.outlet(port)))
     }
 }

@@ -1,7 +1,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::{Error, Note, Result, Settings};
+use crate::{Error, NodeKeys, Note, Result};
 
 const STEP_LIMIT: usize = 4096;
 
@@ -95,7 +95,7 @@ fn check_velocities(velocities: &[f32]) -> Result<()> {
 }
 
 impl Tune {
-    pub fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    pub fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         let text = settings.require("steps")?;
         let lines =
             text.items().iter().map(|line| line.text()).collect::<patchlight_files::Result<Vec<_>>>()?;

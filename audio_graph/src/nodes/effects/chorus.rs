@@ -32,7 +32,7 @@ impl SliceNode for Chorus {
         Spec::new("chorus").inlets(inlets).at_least_channels(2).tail(LONGEST).settings(())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.rate = setup.rate.into();
         self.channels = vec![(Line::new(LONGEST, setup.rate), 0.0); setup.channels];
     }
@@ -45,7 +45,7 @@ impl SliceNode for Chorus {
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, ((line, phase), out)) in self.channels.iter_mut().zip(outputs.iter()).enumerate() {
+        for (channel, ((line, phase), out)) in self.channels.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let [input, freq, depth, mix] = [0, 1, 2, 3].map(|inlet| inputs.get(inlet, channel));
             for (frame, out) in out.iter_mut().enumerate() {
                 line.push(input[frame]);

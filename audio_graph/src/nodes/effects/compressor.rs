@@ -2,7 +2,9 @@ use std::f64::consts::LN_10;
 
 use super::level::{Absence, peak, refuse_decibels, retention};
 use super::memo::Memo;
-use crate::{CHANNEL_LIMIT, Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{
+    CHANNEL_LIMIT, Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec,
+};
 
 /// The side chain is last, so that leaving it out moves no other.
 const INLETS: [Inlet; 8] = [
@@ -72,7 +74,7 @@ impl SliceNode for Compressor {
         Spec::new("compressor").inlets(inlets).tail(0.0).settings(self.has_side_chain)
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.rate = setup.rate;
     }
 
@@ -84,7 +86,7 @@ impl SliceNode for Compressor {
         let [threshold, ratio, knee, attack, release, makeup] =
             [1, 2, 3, 4, 5, 6].map(|inlet| inputs.get(inlet, 0));
         let listened = if self.has_side_chain { INLETS.len() - 1 } else { 0 };
-        let (channels, mut outputs) = (outputs.channels(), outputs.iter());
+        let (channels, mut outputs) = (outputs.channels(), outputs.iter_mut());
         let mut outputs: [_; CHANNEL_LIMIT] = std::array::from_fn(|_| outputs.next().unwrap_or_default());
         let slept = self.absence.before(inputs);
         for frame in 0..inputs.frames() {
@@ -111,9 +113,9 @@ fn negligible_to_zero(nepers: f64) -> f64 {
     if nepers < 1e-20 { 0.0 } else { nepers }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let summary = "turns the input down while it is loud, or while `side_chain` is, if that is given";
-    library.add(Listing::of(Compressor::with_side_chain(), summary), |settings| {
+    types.add(Listing::of(Compressor::with_side_chain(), summary), |settings| {
         refuse_decibels(settings, "threshold")?;
         refuse_decibels(settings, "makeup")?;
         Ok(Compressor { has_side_chain: settings.get("side_chain").is_some(), ..Compressor::default() })

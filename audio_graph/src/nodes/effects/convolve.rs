@@ -8,7 +8,9 @@ use realfft::RealFftPlanner;
 use self::stage::{STEP, Stage, Stretch, lead};
 use super::fir::Recent;
 use super::level::{blend, flush};
-use crate::{Error, Inlet, Inputs, Library, Listing, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec};
+use crate::{
+    Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec,
+};
 
 /// The sizes of the stages' parts. Each stage ends where the next one's lead does.
 const SIZES: [usize; 3] = [STEP, 512, 2048];
@@ -24,7 +26,7 @@ const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::signal("mix", 1.0)];
 ///
 /// The response is converted to the engine's rate, and keeps its gain. The output has at least its channels, and
 /// takes them by turns if it has more. Beyond 4,194,304 frames, or 65,536 in a voice, the response is cut off, and
-/// that is reported as a [fault](crate::Audio::faults).
+/// that is reported as a [fault](crate::Audio::take_faults).
 ///
 /// ```
 /// # use patchlight_audio::*;
@@ -117,7 +119,7 @@ impl SliceNode for Convolve {
             .settings((&self.response, self.normalize))
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         let purpose = (setup.rate, if setup.in_voice { VOICE_FRAME_LIMIT } else { FRAME_LIMIT });
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|prepared| prepared.purpose != purpose);
@@ -139,7 +141,7 @@ impl SliceNode for Convolve {
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (index, (channel, out)) in self.channels.iter_mut().zip(outputs.iter()).enumerate() {
+        for (index, (channel, out)) in self.channels.iter_mut().zip(outputs.iter_mut()).enumerate() {
             for ((out, &dry), &mix) in out.iter_mut().zip(inputs.get(0, index)).zip(inputs.get(1, index)) {
                 channel.recent.push(dry);
                 let head = channel.recent.weigh(&channel.head);
@@ -159,11 +161,11 @@ impl fmt::Debug for Convolve {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::new(Spec::new("convolve").inlets(INLETS), "the input through an impulse response")
         .key("path", "the response: a sound file of up to 20 s; required")
         .key("normalize", "whether to scale it so that noise keeps its level; default false");
-    library.add(listing, |settings| {
+    types.add(listing, |settings| {
         let path = settings.require("path")?;
         let node = Sound::load(settings.files(), path.path()?).and_then(|response| Convolve::new(&response));
         let node = node.map_err(|error| path.error(error.to_string()))?;

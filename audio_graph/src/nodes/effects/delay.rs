@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 pub(super) use self::bounds::Bounds;
 pub(super) use self::track::Track;
 use super::line::REACH;
-use crate::{Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 pub(super) const TIME: Inlet = Inlet::signal("time", 0.25).in_units("s");
 pub(super) const MAX_TIME: &str =
@@ -37,7 +37,7 @@ pub struct Delay {
 impl Delay {
     /// A delay whose time is held within these seconds: at most 60, or 2 in a voice. The default is from 0 to 2.
     ///
-    /// A time that is too long is reported as a [fault](crate::Audio::faults).
+    /// A time that is too long is reported as a [fault](crate::Audio::take_faults).
     pub fn within(seconds: RangeInclusive<f32>) -> Self {
         Self::with_bounds(Bounds::new(*seconds.start(), *seconds.end()))
     }
@@ -63,7 +63,7 @@ impl SliceNode for Delay {
             .detail(format!("{} to {} s", self.bounds.min, self.bounds.max))
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         (self.least, self.tracks) = (self.least(setup.rate), Track::all(self.bounds, setup));
     }
 
@@ -72,7 +72,7 @@ impl SliceNode for Delay {
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter()).enumerate() {
+        for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let (input, time) = (inputs.get(0, channel), inputs.get(1, channel));
             for (frame, out) in out.iter_mut().enumerate() {
                 *out = if inputs.is_late() {
@@ -93,7 +93,7 @@ impl SliceNode for Delay {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing =
         Listing::of(Delay::default(), "the input, later; a cycle through it takes exactly its time")
             .key("max_time", MAX_TIME)
@@ -101,7 +101,7 @@ pub(super) fn register(library: &mut Library) {
                 "min_time",
                 "the shortest `time`, and a cycle's step; by default near a plain number, or else 0",
             );
-    library.add(listing, |settings| Ok(Delay::with_bounds(Bounds::from_file(settings, true)?)));
+    types.add(listing, |settings| Ok(Delay::with_bounds(Bounds::from_file(settings, true)?)));
 }
 
 impl Signal<'_> {

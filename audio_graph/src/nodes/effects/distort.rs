@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use self::oversampler::{LATENCY, Oversampler};
 use super::damper::Damper;
-use crate::{Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// How far off centre [`Distortion::Tube`] works.
 const BIAS: f64 = 0.5;
@@ -96,7 +96,7 @@ impl SliceNode for Distort {
             .detail(format!("{:?}", self.shape).to_lowercase())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.rate = setup.rate.into();
         self.channels =
             vec![Channel { oversampler: Oversampler::new(), previous: 0.0, offset: 0.0 }; setup.channels];
@@ -111,7 +111,7 @@ impl SliceNode for Distort {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         let below_5_hz = Damper::new((self.rate / (TAU * 5.0)).powi(2));
-        for (index, (channel, out)) in self.channels.iter_mut().zip(outputs.iter()).enumerate() {
+        for (index, (channel, out)) in self.channels.iter_mut().zip(outputs.iter_mut()).enumerate() {
             for ((out, input), drive) in out.iter_mut().zip(inputs.get(0, index)).zip(inputs.get(1, index)) {
                 *out = channel.oversampler.tick((input * drive).clamp(-1e4, 1e4), |sample| {
                     let from = std::mem::replace(&mut channel.previous, sample.into());
@@ -125,11 +125,11 @@ impl SliceNode for Distort {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing =
         Listing::of(Distort::default(), "the input times `drive`, bent by a curve; 47 samples late")
             .key("shape", "soft, hard, fold or tube; default soft");
-    library.add(listing, |settings| {
+    types.add(listing, |settings| {
         let shape = settings.get("shape").map(|shape| shape.choice(&Distortion::NAMES)).transpose()?;
         Ok(Distort::new(shape.unwrap_or_default()))
     });

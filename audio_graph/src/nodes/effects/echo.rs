@@ -1,7 +1,7 @@
 use super::delay::{Bounds, MAX_TIME, TIME, Track};
 use super::level::blend;
 use super::line::REACH;
-use crate::{Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// `echo`: repeats `input` every `time` seconds, each repeat `feedback` (-1 to 1) times the one before. `mix` goes
 /// from only the input at 0 to only the repeats at 1.
@@ -28,7 +28,7 @@ impl SliceNode for Echo {
             .settings(self.bounds.bits())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.tracks = Track::all(self.bounds, setup);
     }
 
@@ -37,7 +37,7 @@ impl SliceNode for Echo {
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
-        for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter()).enumerate() {
+        for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let [input, time, feedback, mix] = [0, 1, 2, 3].map(|inlet| inputs.get(inlet, channel));
             for (frame, out) in out.iter_mut().enumerate() {
                 let repeat = track.read(time[frame], 1, 1);
@@ -49,9 +49,9 @@ impl SliceNode for Echo {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::of(Echo::default(), "the input with fading repeats").key("max_time", MAX_TIME);
-    library.add(listing, |settings| Ok(Echo::up_to(Bounds::from_file(settings, false)?.max)));
+    types.add(listing, |settings| Ok(Echo::up_to(Bounds::from_file(settings, false)?.max)));
 }
 
 impl Signal<'_> {

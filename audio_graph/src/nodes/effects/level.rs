@@ -2,7 +2,7 @@
 
 use patchlight_files::Result;
 
-use crate::{Db, Inputs, Settings};
+use crate::{Db, Inputs, NodeKeys};
 
 /// Zero for what is 400 dB down, so that nothing decays into the slow subnormal numbers.
 #[inline]
@@ -43,7 +43,7 @@ impl Absence {
 }
 
 /// Refuses a negative number for a linear level: it was surely meant as decibels.
-pub(super) fn refuse_decibels(settings: &mut Settings<'_, '_>, key: &'static str) -> Result<()> {
+pub(super) fn refuse_decibels(settings: &mut NodeKeys<'_, '_>, key: &'static str) -> Result<()> {
     let Some(value) = settings.get(key).filter(|value| value.is_number()) else { return Ok(()) };
     match value.number()? as f32 {
         level if level < 0.0 => {

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 
 use super::level::{Absence, peak, refuse_decibels, retention};
 use super::memo::Memo;
-use crate::{CHANNEL_LIMIT, Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{
+    CHANNEL_LIMIT, Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec,
+};
 
 /// In seconds.
 const LOOK_AHEAD: f32 = 0.005;
@@ -82,7 +84,7 @@ impl SliceNode for Limiter {
         spec.tail(0.0).settings(self.look_ahead.to_bits())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         let span = self.latency(setup.rate) + 1;
         (self.rate, self.needs) = (setup.rate, VecDeque::with_capacity(span));
         (self.gains, self.frames) = (vec![UNITY; span], vec![0.0; span * setup.channels]);
@@ -97,7 +99,7 @@ impl SliceNode for Limiter {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         let (ceiling, release) = (inputs.get(1, 0), inputs.get(2, 0));
-        let (channels, mut outputs) = (outputs.channels(), outputs.iter());
+        let (channels, mut outputs) = (outputs.channels(), outputs.iter_mut());
         let mut outputs: [_; CHANNEL_LIMIT] = std::array::from_fn(|_| outputs.next().unwrap_or_default());
         let slept = self.absence.before(inputs);
         for frame in 0..inputs.frames() {
@@ -117,10 +119,10 @@ impl SliceNode for Limiter {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::of(Limiter::default(), "turns the input down so that no sample passes `ceiling`")
         .key("look_ahead", "its latency, up to 0.05 s; default 0.005");
-    library.add(listing, |settings| {
+    types.add(listing, |settings| {
         refuse_decibels(settings, "ceiling")?;
         Ok(Limiter::looking_ahead(settings.number("look_ahead", 0.0..=LOOK_AHEAD_LIMIT, LOOK_AHEAD)?))
     });

@@ -101,7 +101,7 @@ impl SliceNode for Pluck {
         Spec::new("pluck").inlets(inlets).channels(1).settings(())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         (self.rate, self.line) = (setup.rate, Line::new(1.0 / LOWEST, setup.rate));
     }
 

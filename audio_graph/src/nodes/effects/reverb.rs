@@ -8,7 +8,7 @@ use super::damper::Damper;
 use super::level::blend;
 use super::line::{Head, Line};
 use super::memo::Memo;
-use crate::{Feed, Inlet, Inputs, Library, Listing, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 const SMALLEST: f32 = 0.2;
 const LARGEST: f32 = 2.0;
@@ -67,7 +67,7 @@ impl SliceNode for Reverb {
         Spec::new("reverb").inlets(inlets).channels(2).tail(tail).settings(self.size.to_bits())
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         (self.rate, self.room) = (setup.rate, Room::new(self.size, setup.rate));
         self.entrances.iter_mut().for_each(|entrance| entrance.line = Line::new(PRE_DELAY_LIMIT, setup.rate));
     }
@@ -106,10 +106,10 @@ impl SliceNode for Reverb {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let listing = Listing::of(Reverb::default(), "a stereo room that falls by 60 dB in `decay` seconds")
         .key("size", "from 0.2 (a chamber) to 2 (a cave); default 1 (a hall)");
-    library.add(listing, |settings| Ok(Reverb::sized(settings.number("size", SMALLEST..=LARGEST, 1.0)?)));
+    types.add(listing, |settings| Ok(Reverb::sized(settings.number("size", SMALLEST..=LARGEST, 1.0)?)));
 }
 
 impl Signal<'_> {

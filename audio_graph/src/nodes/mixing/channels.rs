@@ -2,7 +2,7 @@
 
 use crate::dsp::precompiled;
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Library, Listing, Outputs,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Listing, NodeTypes, Outputs,
     Patch, Signal, SliceNode, Spec,
 };
 
@@ -114,17 +114,17 @@ impl LaneNode<1> for Remix {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     const LIMIT: i64 = CHANNEL_LIMIT as i64;
     let join = Listing::of(Join(1), "one signal from mono ones, with channels up to the last that is given");
-    library.add(join, |settings| {
+    types.add(join, |settings| {
         Ok(Join(PARTS.iter().rposition(|part| settings.get(part).is_some()).map_or(1, |last| last + 1)))
     });
     let channel =
         Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
-    library.add(channel, |settings| Ok(Channel(settings.require("index")?.whole(0..=LIMIT - 1)? as usize)));
+    types.add(channel, |settings| Ok(Channel(settings.require("index")?.whole(0..=LIMIT - 1)? as usize)));
     let remix = Listing::of(Remix(1), "the input, mixed up or down").key("channels", "from 1 to 8; required");
-    library.add(remix, |settings| Ok(Remix(settings.require("channels")?.whole(1..=LIMIT)? as usize)));
+    types.add(remix, |settings| Ok(Remix(settings.require("channels")?.whole(1..=LIMIT)? as usize)));
 }
 
 impl Patch {

@@ -1,7 +1,7 @@
 use super::stream::{SEED, Stream, draw};
 use crate::dsp::precompiled;
 use crate::{
-    CHANNEL_LIMIT, Inlet, LaneContext, LaneNode, Lanes, Library, Listing, Patch, Phase, Settings, Signal,
+    CHANNEL_LIMIT, Inlet, LaneContext, LaneNode, Lanes, Listing, NodeKeys, NodeTypes, Patch, Phase, Signal,
     Spec,
 };
 
@@ -20,7 +20,7 @@ impl Noise {
         self.stream.spec(name).at_least_channels(self.channels).settings(self.channels).pauses_when_unheard()
     }
 
-    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         let channels =
             settings.get("channels").map_or(Ok(1), |count| count.whole(1..=CHANNEL_LIMIT as i64))?;
         Ok(Self { stream: Stream::in_file(settings), channels: channels as usize })
@@ -99,13 +99,13 @@ impl LaneNode<1> for Pink {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     const CHANNELS: &str = "how many channels, each with noise of its own; 1 to 8, default 1";
     let example = Noise { stream: Stream::default(), channels: 1 };
     let white = Listing::of(example, "white noise between -1 and 1; nodes with one seed from 0 on are alike");
-    library.add(white.key("channels", CHANNELS), Noise::read);
+    types.add(white.key("channels", CHANNELS), Noise::read);
     let pink = Listing::of(Pink(example), "noise with the same power in every octave, seeded as `noise` is");
-    library.add(pink.key("channels", CHANNELS), |settings| Noise::read(settings).map(Pink));
+    types.add(pink.key("channels", CHANNELS), |settings| Noise::read(settings).map(Pink));
 }
 
 impl Patch {

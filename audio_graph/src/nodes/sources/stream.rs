@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use patchlight_graph::NodeId;
 
-use crate::{Bits, Feed, Inlet, IntoNode, LaneContext, Lanes, Mask, Patch, Phase, Settings, Signal, Spec};
+use crate::{Bits, Feed, Inlet, IntoNode, LaneContext, Lanes, Mask, NodeKeys, Patch, Phase, Signal, Spec};
 
 /// Nodes with one seed give the same numbers. Below zero, the node has a stream of its own.
 pub const SEED: Inlet = Inlet::control("seed", -1.0);
@@ -18,7 +18,7 @@ pub struct Stream(u32);
 
 impl Stream {
     /// The stream of a node in a file follows its name and the file's, wherever that lies.
-    pub fn in_file(settings: &mut Settings<'_, '_>) -> Self {
+    pub fn in_file(settings: &mut NodeKeys<'_, '_>) -> Self {
         let file = settings.get("type").and_then(|value| value.location().path().file_name());
         let bytes = file.unwrap_or_default().as_encoded_bytes().iter().chain(settings.name().as_bytes());
         Self(bytes.fold(GOLDEN, |hash, &byte| (hash.rotate_left(13) ^ u32::from(byte)).wrapping_mul(GOLDEN)))

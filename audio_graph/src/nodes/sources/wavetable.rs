@@ -8,7 +8,7 @@ use patchlight_files::Value;
 
 use self::mipmap::Mipmap;
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Library, Listing, Outputs, Patch, Result, Settings, Setup,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Result, Setup,
     Signal, SliceNode, Spec,
 };
 
@@ -53,7 +53,7 @@ impl Wavetable {
         Ok(Self { mipmap, fingerprint: hasher.finish(), rate: 1.0, phases: [0; CHANNEL_LIMIT] })
     }
 
-    fn read(settings: &mut Settings<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
         let value = settings.require("cycles")?;
         let is_nested = value.items().iter().any(Value::is_list);
         let lists = if is_nested { value.items() } else { std::slice::from_ref(value) };
@@ -90,7 +90,7 @@ impl SliceNode for Wavetable {
         Spec::new("wavetable").inlets(INLETS).settings((self.fingerprint, self.mipmap.cycles()))
     }
 
-    fn prepare(&mut self, setup: &Setup) {
+    fn setup(&mut self, setup: &Setup) {
         self.rate = setup.rate;
     }
 
@@ -100,13 +100,13 @@ impl SliceNode for Wavetable {
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         if !inputs.is_heard() {
-            return outputs.iter().for_each(|channel| channel.fill(0.0));
+            return outputs.iter_mut().for_each(|channel| channel.fill(0.0));
         }
         let pace = |freq: f32| {
             let cycles = (freq / self.rate).clamp(-0.5, 0.5);
             (freq, steps(cycles), self.mipmap.detail(cycles.abs()))
         };
-        for (channel, (out, phase)) in outputs.iter().zip(&mut self.phases).enumerate() {
+        for (channel, (out, phase)) in outputs.iter_mut().zip(&mut self.phases).enumerate() {
             let [freqs, offsets, positions] = [0, 1, 2].map(|inlet| inputs.get(inlet, channel));
             let (mut known, mut step, mut detail) = pace(freqs[0]);
             for (((out, &freq), &offset), &position) in out.iter_mut().zip(freqs).zip(offsets).zip(positions)
@@ -127,12 +127,12 @@ impl fmt::Debug for Wavetable {
     }
 }
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(types: &mut NodeTypes) {
     let spec = Spec::new("wavetable").inlets(INLETS);
     let listing =
         Listing::new(spec, "your own cycles, band-limited; `position` morphs through them from 0 to 1")
             .key("cycles", "a list of 2 to 2,048 numbers, or up to 256 such lists of one length; required");
-    library.add(listing, Wavetable::read);
+    types.add(listing, Wavetable::read);
 }
 
 impl Patch {

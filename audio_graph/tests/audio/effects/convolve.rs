@@ -58,7 +58,7 @@ fn a_file_names_its_response_and_can_normalize_it() {
             nodes.room = {{ type = 'convolve', input = 'hit', path = '{path}', normalize = true }}"
         );
         let files = [("a.toml", text.into_bytes()), ("room.wav", wav.get_ref().clone())];
-        Library::new().load(&Files::embedded(files), "a.toml")
+        Patch::load(&Files::embedded(files), "a.toml")
     };
     let sound = Audio::detached(load("room.wav").unwrap(), RATE).unwrap().1.render(2000);
     let size = energy(&response).sqrt();
@@ -75,5 +75,5 @@ fn a_response_that_is_too_long_is_refused_or_in_a_voice_cut_off_with_a_report() 
     audio.note_on("hit", Note::A4, 1.0).unwrap();
     let sound = engine.render(70_000);
     assert!(peak(&sound[65_000..65_536]) > 0.9 && peak(&sound[65_536..]) < 1e-5);
-    assert_mentions(&audio.faults()[0].to_string(), &["cut off"]);
+    assert_mentions(&audio.take_faults()[0].to_string(), &["cut off"]);
 }

@@ -87,7 +87,7 @@ fn a_small_change_of_time_keeps_what_is_in_the_line() {
 fn a_time_beyond_the_bounds_is_held_and_reported_once() {
     let (mut audio, mut engine) = start(|patch| patch.impulse().delay_within(5.0, 0.0..=0.01).named("slap"));
     assert_follows(&engine.render(2000), 0.0, |at| f64::from(at == 480));
-    let [fault] = &audio.faults()[..] else { panic!("not one fault") };
+    let [fault] = &audio.take_faults()[..] else { panic!("not one fault") };
     assert_mentions(&fault.to_string(), &["`slap`", "max_time"]);
 }
 

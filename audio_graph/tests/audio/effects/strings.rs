@@ -7,7 +7,7 @@ fn sound_note(note: Note, rate: u32, string: fn(Voice<'_>, f32) -> Signal<'_>) -
     let (mut audio, mut engine) = Audio::detached(patch, rate).expect("the patch compiles");
     audio.note_on("string", note, 1.0).expect("there is room");
     let sound = engine.render((30.0 * rate as f32 / note.hz()) as usize);
-    assert_eq!(audio.faults(), []);
+    assert_eq!(audio.take_faults(), []);
     sound
 }
 

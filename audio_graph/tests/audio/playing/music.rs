@@ -90,7 +90,7 @@ fn a_played_stream_that_vanishes_is_reported_by_its_path() -> Result<()> {
     let (mut audio, mut engine) = desk();
     audio.play(&song)?;
     engine.render(SECOND);
-    assert_mentions(&audio.faults()[0].to_string(), &["song.wav", "no longer"]);
+    assert_mentions(&audio.take_faults()[0].to_string(), &["song.wav", "no longer"]);
     Ok(())
 }
 

@@ -36,7 +36,7 @@ pub fn assert_sturdy(bound: f32, node: impl for<'p> Fn(&'p Patch, [Signal<'p>; 3
             let mut sound = vec![0.0; FRAMES];
             let counted =
                 allocation_counter::measure(|| sound.chunks_mut(block).for_each(|part| engine.fill(part)));
-            assert_eq!((audio.faults(), counted.count_total), (vec![], 0), "{row:?} at {rate} Hz");
+            assert_eq!((audio.take_faults(), counted.count_total), (vec![], 0), "{row:?} at {rate} Hz");
             sound
         };
         let usual = play(0, FRAMES);

@@ -11,7 +11,7 @@ use firewheel::node::StreamStatus;
 use firewheel::nodes::volume::{VolumeNode, VolumeNodeConfig};
 use firewheel::{ActivateInfo, FirewheelConfig, FirewheelContext, Volume};
 use fundsp::prelude32::{self as dsp, AudioUnit, BufferArray, BufferRef, MAX_BUFFER_SIZE, Net, U1};
-use patchlight_audio::{Audio, Db, Engine, Patch, Result};
+use patchlight_audio::{Audio, Db, Engine, Inlet, LaneContext, LaneNode, Lanes, Patch, Result, Spec};
 use patchlight_benchmarks::race;
 
 use crate::{CALLBACK, RATE};
@@ -29,10 +29,45 @@ fn level(index: usize) -> Db {
     Db(if index.is_multiple_of(2) { 0.5 } else { -0.499 })
 }
 
-fn ours() -> Result<(Audio, Engine)> {
+/// Which node multiplies.
+#[derive(Clone, Copy)]
+pub enum Gains {
+    /// The engine runs a row of these in one pass.
+    BuiltIn,
+    /// It knows nothing of these, so they show what each node costs.
+    Custom,
+}
+
+struct Times;
+
+impl LaneNode<2> for Times {
+    const INLETS: [Inlet; 2] = [Inlet::sound("input"), Inlet::signal("by", 1.0)];
+    type Coefficients<L: Lanes> = ();
+    type State<L: Lanes> = ();
+
+    fn spec(&self, _rate: f32) -> Spec {
+        Spec::new("times")
+    }
+
+    #[inline(always)]
+    fn prepare<L: Lanes>(&self, _: [L; 2], _: &LaneContext<L>) {}
+
+    #[inline(always)]
+    fn tick<L: Lanes>(&self, [input, by]: [L; 2], _: &(), _: &mut ()) -> L {
+        input * by
+    }
+}
+
+fn ours(gains: Gains) -> Result<(Audio, Engine)> {
     let patch = Patch::new();
-    let gain = |signal, index| signal * patch.param(&format!("gain{index}"), level(index).gain());
-    patch.output((0..LENGTH).fold(patch.sine(PITCH), gain).named("end0"));
+    let end = (0..LENGTH).fold(patch.sine(PITCH), |signal, index| {
+        let by = patch.param(&format!("gain{index}"), level(index).gain());
+        match gains {
+            Gains::BuiltIn => signal * by,
+            Gains::Custom => signal.through(Times).with("by", by),
+        }
+    });
+    patch.output(end.named("end0"));
     Audio::detached(patch, RATE)
 }
 
@@ -42,7 +77,7 @@ fn assert_same_level(ours: &[f32], theirs: &[f32]) {
 }
 
 /// Firewheel gets the sine as its input, ready made, and works on whole callbacks.
-pub fn run() -> Result<f64> {
+pub fn run(gains: Gains) -> Result<f64> {
     let mono = ChannelCount::MONO;
     let mut context = FirewheelContext::new(FirewheelConfig {
         num_graph_inputs: mono,
@@ -89,7 +124,7 @@ pub fn run() -> Result<f64> {
         );
     };
 
-    let ((_audio, mut engine), [mut our_sound, mut their_sound]) = (ours()?, [[0.0; CALLBACK]; 2]);
+    let ((_audio, mut engine), [mut our_sound, mut their_sound]) = (ours(gains)?, [[0.0; CALLBACK]; 2]);
     for _ in 0..20 {
         engine.fill(&mut our_sound);
         peer(&mut their_sound);
@@ -120,13 +155,15 @@ pub fn edit() -> Result<f64> {
         }
     };
 
-    let ((mut audio, mut engine), [mut our_sound, mut their_sound]) = (ours()?, [[0.0; CALLBACK]; 2]);
+    let ((mut audio, mut engine), [mut our_sound, mut their_sound]) =
+        (ours(Gains::BuiltIn)?, [[0.0; CALLBACK]; 2]);
     let (mut our_count, mut their_count) = (0, 0);
     let mut our_edit = |sound: &mut [f32]| {
         let (end, next) = (format!("end{our_count}"), format!("end{}", our_count + 1));
         let add = |patch: &Patch| {
             let gain = patch.param(&format!("added{our_count}"), level(our_count).gain());
             patch.output((patch.node(&end) * gain).named(&next));
+            Ok(())
         };
         audio.edit(add).expect("the edit is sound");
         engine.fill(sound);

@@ -38,7 +38,7 @@ impl Layer<Game> for Play {
             cx.audio.play(self.chime.once())?;
         }
         if cx.input.pressed("quit") {
-            cx.quit();
+            cx.scenes.quit();
         }
         Ok(())
     }

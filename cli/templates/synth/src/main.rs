@@ -1,6 +1,5 @@
 //! The keys from A to K play `assets/patch.toml`. F12 opens the inspector, which rewires and saves it.
 
-use patchlight::audio::Library;
 use patchlight::prelude::*;
 
 /// From middle C up, by semitones.
@@ -15,7 +14,7 @@ struct Synth {
 
 impl Layer for Synth {
     fn enter(&mut self, cx: &mut Context) -> Result<()> {
-        cx.audio.replace(Library::new().load(&cx.assets.files(), "patch.toml")?)?;
+        cx.audio.replace(Patch::load(&cx.assets.files(), "patch.toml")?)?;
         Ok((0..).zip(KEYS).try_for_each(|(step, button)| cx.input.bind(Key(step), button))?)
     }
 

@@ -110,8 +110,8 @@ pub fn random_event(rng: &mut Rng, time: Duration) -> Event {
     let vector = Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0;
     match rng.u8(..100) {
         0 => Event::blur(time),
-        1 => Event::pad_removed(time, pad),
-        2 => Event::pad_added(time, pad, "pad"),
+        1 => Event::pad_disconnected(time, pad),
+        2 => Event::pad_connected(time, pad, "pad"),
         3 => Event::compose(time, ["", "か"][rng.usize(..2)], 0..0),
         4..6 => Event::text(time, "é"),
         6..8 => Event::repeat(time, button),

@@ -1,3 +1,4 @@
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
@@ -16,9 +17,8 @@ impl Tls {
     /// From two files in PEM: the chain of certificates, the server's own first, and the key.
     pub fn load(chain: impl AsRef<Path>, key: impl AsRef<Path>) -> Result<Self> {
         let (chain, key) = (chain.as_ref(), key.as_ref());
-        let read = |path: &Path| {
-            fs::read_to_string(path).map_err(|error| Error::Settings(format!("{}: {error}", path.display())))
-        };
+        let read =
+            |path: &Path| read_pem(path).map_err(|why| Error::Settings(format!("{}: {why}", path.display())));
         Self::from_pem(&read(chain)?, &read(key)?)
             .map_err(|error| Error::Settings(format!("{} and {}: {error}", chain.display(), key.display())))
     }
@@ -34,6 +34,17 @@ impl Tls {
         let config = versions.and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
         config.map(|config| Self(Arc::new(config))).map_err(|error| Error::Settings(error.to_string()))
     }
+}
+
+fn read_pem(path: &Path) -> io::Result<String> {
+    const SIZE_LIMIT: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > SIZE_LIMIT {
+        return Err(io::Error::other("a PEM file has 1 MiB at most"));
+    }
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    text.ok_or_else(|| io::Error::other("this is DER or UTF-16; save it as PEM, in ASCII or UTF-8"))
 }
 
 impl fmt::Debug for Tls {

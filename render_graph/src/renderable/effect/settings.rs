@@ -57,7 +57,7 @@ pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Cod
 /// `reads`, and three methods for each setting.
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident, $set:ident, $from:ident: $type:ty;)*) => {
-        /// Says which target it works on.
+        /// Says which one target it works on, in place of any before.
         #[must_use]
         pub fn reads(mut self, source: impl Into<$crate::Source>) -> Self {
             Effect::feed(&mut self, super::INPUT, source.into());

@@ -12,12 +12,12 @@ use crate::ParamValue;
 ///
 /// ```
 /// # use patchlight_render::{*, glam::*};
-/// let camera = Camera::perspective(0.8).look_at([0.0, 4.0, 4.0], [1.0, 0.0, 0.0]);
+/// let camera = Camera3d::perspective(0.8).look_at([0.0, 4.0, 4.0], [1.0, 0.0, 0.0]);
 /// let ground = camera.ray([320.0, 180.0], [640.0, 360.0]).on_plane(Vec3::ZERO, Vec3::Y);
 /// assert!(ground.is_some_and(|point| point.distance(Vec3::X) < 1e-4));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
+pub struct Camera3d {
     position: Vec3,
     rotation: Quat,
     lens: Lens,
@@ -32,13 +32,13 @@ enum Lens {
 }
 
 /// A perspective camera that sees 45 degrees.
-impl Default for Camera {
+impl Default for Camera3d {
     fn default() -> Self {
         Self::perspective(FRAC_PI_4)
     }
 }
 
-impl Camera {
+impl Camera3d {
     /// Sees `angle` radians from the bottom of the picture to the top.
     pub fn perspective(angle: f32) -> Self {
         let (position, lens) = (5.0 * Vec3::Z, Lens::Perspective { angle });
@@ -124,7 +124,7 @@ impl Camera {
     }
 
     /// Where a point of the world falls on a picture of this size, unless it is behind the near plane.
-    pub fn to_screen(&self, point: impl Into<Vec3>, size: impl Into<Vec2>) -> Option<Vec2> {
+    pub fn world_to_screen(&self, point: impl Into<Vec3>, size: impl Into<Vec2>) -> Option<Vec2> {
         let size = size.into();
         let clip = self.projection(size.x / size.y) * (self.view() * point.into().extend(1.0));
         (clip.z >= 0.0).then(|| (vec2(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Bounds;
@@ -12,8 +11,7 @@ use crate::renderable::fresh_stamp;
 use crate::{Color, Error, Result};
 
 /// A corner of a [`Mesh`]. Only its position is needed.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     pub(super) position: Vec3,
     /// Zero until it is known, as is the tangent.
@@ -25,10 +23,29 @@ pub struct Vertex {
     pub(super) color: [f32; 4],
 }
 
+/// A vertex as the GPU reads it.
+pub(super) type PackedVertex = [f32; 18];
+
 impl Vertex {
+    pub(super) fn packed(&self) -> PackedVertex {
+        let mut packed = [0.0; 18];
+        self.position.write_to_slice(&mut packed);
+        self.normal.write_to_slice(&mut packed[3..]);
+        packed[6..10].copy_from_slice(bytemuck::cast_slice(&self.uvs));
+        packed[10..14].copy_from_slice(&self.tangent);
+        packed[14..].copy_from_slice(&self.color);
+        packed
+    }
+
     /// A white vertex.
     pub fn new(position: impl Into<Vec3>) -> Self {
-        Self { position: position.into(), color: [1.0; 4], ..Self::zeroed() }
+        Self {
+            position: position.into(),
+            normal: Vec3::ZERO,
+            uvs: [Vec2::ZERO; 2],
+            tangent: [0.0; 4],
+            color: [1.0; 4],
+        }
     }
 
     /// Sets the way that the surface faces. Otherwise it is the mean of the triangles that share this vertex.
@@ -145,9 +162,7 @@ pub(super) fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> 
             vertices.len()
         ));
     }
-    let is_finite = |vertex: &Vertex| {
-        bytemuck::cast_slice(std::slice::from_ref(vertex)).iter().all(|part: &f32| part.is_finite())
-    };
+    let is_finite = |vertex: &Vertex| vertex.packed().iter().all(|part| part.is_finite());
     match vertices.iter().position(|vertex| !is_finite(vertex)) {
         Some(place) => Err(format!("vertex {place} has a number that is not finite")),
         None => Ok(()),

@@ -5,10 +5,11 @@ use std::rc::{Rc, Weak};
 
 use glam::UVec2;
 
+use super::Object;
+use super::geometry::PackedVertex;
 use super::material::{Coverage, Slot};
 use super::scene::Instance;
 use super::stock::Stock;
-use super::{Object, Vertex};
 use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, UNIFORM, layout, sampled};
 use crate::{Blend, Result};
 
@@ -139,7 +140,7 @@ impl Layouts {
         gpu.cached((style, purpose, attachments.clone()), LABEL, |_| {
             let module = &gpu.module(LABEL, &style.wgsl(purpose));
             let vertex = wgpu::VertexBufferLayout {
-                array_stride: size_of::<Vertex>() as u64,
+                array_stride: size_of::<PackedVertex>() as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes: &wgpu::vertex_attr_array![
                     0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4

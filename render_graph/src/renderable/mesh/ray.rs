@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 
 use super::Bounds;
 
-/// Half a line, as from [`Camera::ray`](super::Camera::ray).
+/// Half a line, as from [`Camera3d::ray`](super::Camera3d::ray).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     pub(super) origin: Vec3,

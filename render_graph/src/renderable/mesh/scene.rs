@@ -27,7 +27,7 @@ pub(super) const SCENE: PortType = PortType::new("a scene");
 /// # use patchlight_render::*;
 /// let mut frame = Frame::new();
 /// let scene = frame.add(Scene3d::new("scene"));
-/// frame.add(SceneView::new("view", "scene").camera(Camera::default().look_at([3.0, 2.0, 4.0], [0.0; 3])));
+/// frame.add(SceneView::new("view", "scene").camera(Camera3d::default().look_at([3.0, 2.0, 4.0], [0.0; 3])));
 /// frame.output("view");
 ///
 /// frame[scene].add_light(Light::directional([-1.0, -3.0, -2.0], Color::WHITE));

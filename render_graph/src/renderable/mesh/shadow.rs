@@ -6,7 +6,7 @@ use super::bounds::Frustum;
 use super::draws::{self, Draws, SCENE_INPUT};
 use super::pipelines::Purpose;
 use super::scene::{Group, Item, Roster, SCENE};
-use super::{Bounds, Camera, Light};
+use super::{Bounds, Camera3d, Light};
 use crate::gpu::Block;
 use crate::pass::{Pass, Prepare, Recording, Setup};
 use crate::renderable::{Declaration, Kind, renderable};
@@ -72,7 +72,7 @@ impl Fit {
 
     /// There is none if nothing casts a shadow.
     fn new(roster: &Roster, bearing: Vec3, area: Option<(Vec3, f32)>, texels: f32) -> Option<Self> {
-        let to_light = Camera::default().look_at(Vec3::ZERO, -bearing).view();
+        let to_light = Camera3d::default().look_at(Vec3::ZERO, -bearing).view();
         let area = area.map(|(center, radius)| (to_light.transform_point3(center).truncate(), radius));
         let is_over_area = |bounds: &Bounds| {
             area.is_none_or(|(center, radius)| {

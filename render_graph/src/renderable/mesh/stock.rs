@@ -98,7 +98,10 @@ impl Stock {
         };
         let buffers = gpu.guard(what, || {
             Ok(Buffers {
-                vertices: fill(bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX),
+                vertices: fill(
+                    bytemuck::cast_slice(&Vec::from_iter(vertices.iter().map(super::Vertex::packed))),
+                    wgpu::BufferUsages::VERTEX,
+                ),
                 indices: fill(bytemuck::cast_slice(indices), wgpu::BufferUsages::INDEX),
                 count: indices.len() as u32,
             })

@@ -9,7 +9,7 @@ use super::pipelines::Purpose;
 use super::scene::{Item, Roster, SCENE};
 use super::screens::{self, Screens};
 use super::shadow::{Fit, ShadowPass};
-use super::{Camera, Light, Scene3d, ShadowMap};
+use super::{Camera3d, Light, Scene3d, ShadowMap};
 use crate::gpu::Block;
 use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::{More, sharing_settings, target_settings};
@@ -19,7 +19,7 @@ use crate::{Color, Result, Source, TargetFormat};
 
 const SHADOW_INPUT: &str = "shadow";
 
-/// A picture of a [`Scene3d`] through a [`Camera`]. Others can read its depth as `"name.depth"`.
+/// A picture of a [`Scene3d`] through a [`Camera3d`]. Others can read its depth as `"name.depth"`.
 ///
 /// It leaves out what the camera cannot see. If it goes [`onto`](Self::onto) a view that is not multisampled, the two
 /// share their depth.
@@ -31,14 +31,14 @@ const SHADOW_INPUT: &str = "shadow";
 /// frame.add(ShadowMap::new("shadow", "scene"));
 /// let view = frame.add(SceneView::new("view", "scene").shadow("shadow").clear(Color::BLACK).multisampled());
 /// frame.output("view");
-/// frame[view].set_camera(Camera::perspective(0.8).look_at([0.0, 3.0, 8.0], [0.0; 3]));
+/// frame[view].set_camera(Camera3d::perspective(0.8).look_at([0.0, 3.0, 8.0], [0.0; 3]));
 /// frame.check()?;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct SceneView {
     declaration: Declaration,
-    camera: Camera,
+    camera: Camera3d,
     clear: Color,
     /// What materials can show, under the names that were first given.
     reads: Vec<Source>,
@@ -52,12 +52,12 @@ impl SceneView {
         let mut declaration = Declaration::new(name);
         declaration.reads.push((SCENE_INPUT.into(), scene.into()));
         declaration.more.push(("depth".into(), More::Picture(TargetFormat::Depth32Float)));
-        Self { declaration, camera: Camera::default(), clear: Color::TRANSPARENT, reads: Vec::new() }
+        Self { declaration, camera: Camera3d::default(), clear: Color::TRANSPARENT, reads: Vec::new() }
     }
 
     /// Sets the camera.
     #[must_use]
-    pub fn camera(self, camera: Camera) -> Self {
+    pub fn camera(self, camera: Camera3d) -> Self {
         Self { camera, ..self }
     }
 
@@ -98,12 +98,12 @@ impl SceneView {
     sharing_settings!();
 
     /// The camera that it sees through.
-    pub fn current_camera(&self) -> Camera {
+    pub fn current_camera(&self) -> Camera3d {
         self.camera
     }
 
     /// Changes the camera.
-    pub fn set_camera(&mut self, camera: Camera) {
+    pub fn set_camera(&mut self, camera: Camera3d) {
         self.camera = camera;
     }
 
@@ -135,7 +135,7 @@ pub(crate) struct ViewPass {
     aspect: f32,
     clear: Color,
     /// What the draws were chosen for.
-    chosen_for: Option<(Option<u64>, Camera, Purpose)>,
+    chosen_for: Option<(Option<u64>, Camera3d, Purpose)>,
 }
 
 impl Kind for SceneView {
@@ -214,7 +214,7 @@ impl ViewPass {
         &self,
         cx: &mut Prepare<'_>,
         scene: &Scene3d,
-        camera: &Camera,
+        camera: &Camera3d,
         to_clip: Mat4,
         fit: Option<Fit>,
     ) {
@@ -241,7 +241,7 @@ impl ViewPass {
         &mut self,
         cx: &mut Prepare<'_>,
         roster: &Roster,
-        camera: &Camera,
+        camera: &Camera3d,
         frustum: &Frustum,
         purpose: Purpose,
     ) -> Result<()> {

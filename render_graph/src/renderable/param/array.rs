@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Element, ParamType};
+use super::{ArrayElement, ParamType};
 use crate::renderable::fresh_stamp;
 
 /// An array that the program hands to a shader.
@@ -27,7 +27,7 @@ impl Contents {
         Self { stamp: fresh_stamp(), count: 0, types: Vec::new(), words: Vec::new() }
     }
 
-    pub fn new<E: Element>(elements: impl IntoIterator<Item = E>) -> Self {
+    pub fn new<E: ArrayElement>(elements: impl IntoIterator<Item = E>) -> Self {
         let mut contents = Self::empty();
         E::types(&mut contents.types);
         for element in elements {

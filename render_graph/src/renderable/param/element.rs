@@ -5,7 +5,7 @@ use super::ParamType;
 ///
 /// A tuple holds the fields of the WGSL struct in their order. Each is put where WGSL has it, so there is no
 /// padding to get wrong.
-pub trait Element: Packed {}
+pub trait ArrayElement: Packed {}
 
 /// Cannot be named outside the crate, which leaves these methods free to change.
 pub trait Packed {
@@ -15,9 +15,9 @@ pub trait Packed {
     fn pack(&self, words: &mut Vec<u32>);
 }
 
-impl<E: Element> Element for &E {}
+impl<E: ArrayElement> ArrayElement for &E {}
 
-impl<E: Element> Packed for &E {
+impl<E: ArrayElement> Packed for &E {
     fn types(types: &mut Vec<ParamType>) {
         E::types(types);
     }
@@ -30,9 +30,9 @@ impl<E: Element> Packed for &E {
 macro_rules! tuples {
     () => {};
     ($first:ident $first_value:ident $($type:ident $value:ident)*) => {
-        impl<$first: Element, $($type: Element),*> Element for ($first, $($type),*) {}
+        impl<$first: ArrayElement, $($type: ArrayElement),*> ArrayElement for ($first, $($type),*) {}
 
-        impl<$first: Element, $($type: Element),*> Packed for ($first, $($type),*) {
+        impl<$first: ArrayElement, $($type: ArrayElement),*> Packed for ($first, $($type),*) {
             fn types(types: &mut Vec<ParamType>) {
                 $first::types(types);
                 $($type::types(types);)*

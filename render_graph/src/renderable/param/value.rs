@@ -2,7 +2,7 @@ use std::fmt;
 
 use glam::{IVec2, IVec3, IVec4, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
-use super::element::{Element, Packed};
+use super::element::{ArrayElement, Packed};
 use crate::{Color, Error, Result};
 
 /// What a shader finds as `params.NAME`.
@@ -212,7 +212,7 @@ macro_rules! convert {
             }
         }
 
-        impl Element for $type {}
+        impl ArrayElement for $type {}
 
         impl Packed for $type {
             fn types(types: &mut Vec<ParamType>) {

@@ -1,4 +1,4 @@
-//! naga limits nested brackets, but recurses without bound along a chain of operators or of `else if`.
+//! naga calls brackets that nest too deeply an internal error, and recurses without bound along a chain of operators or of `else if`.
 //! A generated shader can overflow the stack that way, so such chains are measured first.
 
 use patchlight_files::{Result, Text};
@@ -7,6 +7,8 @@ use patchlight_files::{Result, Text};
 const LIMIT: usize = 1024;
 /// An `else` takes this many times the stack of an operator.
 const ELSE: usize = 4;
+/// The most brackets of any kind that are open at once.
+const BRACKET_LIMIT: usize = 127;
 
 /// What has been seen between two brackets.
 #[derive(Default)]
@@ -39,9 +41,13 @@ pub(crate) fn check(text: &Text) -> Result<()> {
             _ => {}
         }
         level.deepest = level.deepest.max(level.chain + level.inner);
-        if level.deepest > LIMIT {
-            let branches = LIMIT / ELSE;
-            let message = format!("a statement may chain {LIMIT} operators or {branches} branches; split it");
+        if level.deepest > LIMIT || outer.len() > BRACKET_LIMIT {
+            let message = match outer.len() {
+                ..=BRACKET_LIMIT => {
+                    format!("a statement may chain {LIMIT} operators or {} branches; split it", LIMIT / ELSE)
+                }
+                _ => format!("brackets nest {BRACKET_LIMIT} deep at most"),
+            };
             return Err(text.locate(text.as_str().len() - rest.len() - token.len()).error(message));
         }
         previous = token;

@@ -10,14 +10,15 @@ macro_rules! code_settings {
 
         /// Reads a target, which WGSL knows by the same name. `bloom.glow` becomes `bloom_glow`.
         #[must_use]
-        pub fn reads(self, target: &str) -> Self {
-            self.input(&target.replace('.', "_"), target)
+        pub fn reads(self, source: impl Into<$crate::Source>) -> Self {
+            let source = source.into();
+            self.input(&source.input_name().replace('.', "_"), source)
         }
 
         /// Reads a target as it was one frame ago, which WGSL knows as `previous_NAME`.
         #[must_use]
         pub fn reads_previous(self, target: &str) -> Self {
-            self.input(&format!("previous_{}", target.replace('.', "_")), $crate::Source::previous(target))
+            self.reads($crate::Source::previous(target))
         }
 
         /// Reads a target, which WGSL knows as `name`.
@@ -100,7 +101,7 @@ macro_rules! code_settings {
         /// Gives an [array](Self::array) any number of elements. Nothing is recompiled.
         ///
         /// A field of the wrong type is an error here once the frame has been checked, and else in that check.
-        pub fn set_array<E: $crate::Element>(
+        pub fn set_array<E: $crate::ArrayElement>(
             &mut self,
             name: &str,
             elements: impl IntoIterator<Item = E>,

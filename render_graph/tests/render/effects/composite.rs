@@ -8,7 +8,8 @@ fn every_blend_mode_follows_its_formula_at_every_opacity() {
         let mut frame = Frame::new();
         frame.add(solid("under", under.into()));
         frame.add(solid("over", over.into()));
-        let both = frame.add(Composite::new("both").layer("under").layer_with("over", blend));
+        let both =
+            frame.add(Composite::new("both").layer("under").layer(CompositeLayer::new("over").blend(blend)));
         let plans = renderer.stats().plans;
         for opacity in [1.0, 0.4, 0.0] {
             frame[both].set_opacity(1, opacity).unwrap();

@@ -10,7 +10,7 @@ fn depth_is_that_of_a_ray_tracer_through_either_lens() {
     let (eye, near, far) = (vec3(2.0, 3.0, 4.0), 2.0, 12.0);
     let forward = -eye.normalize();
     let right = forward.cross(Vec3::Y).normalize();
-    for (camera, is_flat) in [(Camera::perspective(0.9), false), (Camera::orthographic(5.0), true)] {
+    for (camera, is_flat) in [(Camera3d::perspective(0.9), false), (Camera3d::orthographic(5.0), true)] {
         let view = SceneView::new("view", "scene").size(96, 64);
         let mut studio = Studio::with(view.camera(camera.look_at(eye, Vec3::ZERO).clip(near, far)));
         let (stretch, center) = (vec3(1.5, 0.8, -1.0), vec3(0.3, 0.4, 0.0));
@@ -52,12 +52,12 @@ fn blended_objects_are_sorted_and_hidden_by_solid_ones() {
 #[test]
 fn a_view_that_goes_onto_another_shares_its_depth() {
     let mut studio =
-        Studio::with(SceneView::new("view", "scene").camera(Camera::orthographic(2.0)).clear(Color::WHITE));
+        Studio::with(SceneView::new("view", "scene").camera(Camera3d::orthographic(2.0)).clear(Color::WHITE));
     let paint = |color| Object::new(&card(), &Material::new(color).unlit());
     studio.scene().add(paint(Color::BLACK).at([1.0, 0.0, 1.0]));
     let other = studio.frame.add(Scene3d::new("other"));
     studio.frame[other].add(paint(Color::linear(1.0, 0.0, 0.0)).at([0.0, 1.0, 0.0]));
-    studio.frame.add(SceneView::new("more", "other").camera(Camera::orthographic(2.0)).onto("view"));
+    studio.frame.add(SceneView::new("more", "other").camera(Camera3d::orthographic(2.0)).onto("view"));
     let pixels = studio.shoot("more");
     assert_color(&pixels, 16, 16, [1.0, 0.0, 0.0, 1.0]);
     assert_color(&pixels, 48, 16, [0.0, 0.0, 0.0, 1.0]);
@@ -67,7 +67,7 @@ fn a_view_that_goes_onto_another_shares_its_depth() {
 #[test]
 fn multisampling_covers_a_share_of_the_pixels_along_an_edge() {
     let mut studio =
-        Studio::with(SceneView::new("view", "scene").camera(Camera::orthographic(2.0)).multisampled());
+        Studio::with(SceneView::new("view", "scene").camera(Camera3d::orthographic(2.0)).multisampled());
     studio.scene().add(Object::new(&card(), &Material::default().unlit()).at([1.0 + 1.0 / 64.0, 0.0, 0.0]));
     let pixels = studio.shoot("view");
     [0.0, 0.5, 1.0].into_iter().zip(31..).for_each(|(share, x)| assert_color(&pixels, x, 20, [share; 4]));
@@ -106,11 +106,11 @@ fn mistakes_are_named() {
     assert_says(MaterialMap::from_pixels(2, 2, &[0; 4]), &["16 bytes"]);
     assert_says(MaterialMap::from_pixels(0, 2, &[]), &["0x2"]);
 
-    let mut studio = Studio::new(Camera::perspective(60.0));
+    let mut studio = Studio::new(Camera3d::perspective(60.0));
     assert_says(studio.draw(), &["`view`", "60", "radians"]);
-    studio.frame[studio.view].set_camera(Camera::default().clip(0.0, 1.0));
+    studio.frame[studio.view].set_camera(Camera3d::default().clip(0.0, 1.0));
     assert_says(studio.draw(), &["`view`", "near"]);
-    studio.frame[studio.view].set_camera(Camera::default());
+    studio.frame[studio.view].set_camera(Camera3d::default());
     let width = raw::device(&studio.renderer).limits().max_texture_dimension_2d + 1;
     let wide = MaterialMap::from_pixels(width, 1, &vec![0; 4 * width as usize]).unwrap();
     studio.scene().draw(Object::new(&card(), &Material::default().color_map(&wide)));

@@ -39,7 +39,7 @@ fn on_card(pixel: Vec2) -> Vec3 {
 #[test]
 fn point_and_directional_lights_add_up_by_the_brdf() {
     let (eye, lamp, sun) = (2.0 * Vec3::Z, vec3(0.4, 0.3, 0.7), vec3(-2.0, 1.0, 2.0) / 3.0);
-    let mut studio = Studio::new(Camera::perspective(2.0 * 0.5_f32.atan()).look_at(eye, Vec3::ZERO));
+    let mut studio = Studio::new(Camera3d::perspective(2.0 * 0.5_f32.atan()).look_at(eye, Vec3::ZERO));
     studio.scene().add_light(Light::point(lamp, Color::linear(0.5, 1.0, 2.0)).range(1.6));
     studio.scene().add_light(Light::directional(-5.0 * sun, Color::WHITE.brightness(0.7)));
     for (metallic, roughness) in [(0.0, 1.0), (0.0, 0.3), (1.0, 0.4), (0.5, 0.6)] {
@@ -108,7 +108,7 @@ fn data_maps_are_plain_numbers_and_the_emissive_one_is_srgb() {
 
 #[test]
 fn white_surfaces_vanish_in_even_light_and_a_metal_mirrors_sky_and_ground() {
-    let mut studio = Studio::new(Camera::orthographic(1.2));
+    let mut studio = Studio::new(Camera3d::orthographic(1.2));
     studio.scene().set_ambient(Color::WHITE, Color::WHITE);
     for (metallic, roughness) in [(0.0, 0.1), (0.0, 1.0), (1.0, 0.1), (1.0, 1.0)] {
         let white = Material::default().metallic(metallic).roughness(roughness);

@@ -61,7 +61,7 @@ fn the_closed_shapes_face_out_and_hold_the_volume_of_their_formulas() {
 fn the_shapes_look_as_they_did() {
     let mut frame = Frame::new();
     let scene = frame.add(Scene3d::new("scene"));
-    let camera = Camera::perspective(0.6).look_at([0.0, 4.0, 5.5], [0.0, 0.2, 0.0]);
+    let camera = Camera3d::perspective(0.6).look_at([0.0, 4.0, 5.5], [0.0, 0.2, 0.0]);
     frame.add(ShadowMap::new("shadow", "scene").resolution(256));
     frame.add(SceneView::new("view", "scene").camera(camera).shadow("shadow").clear(Color::hex(0x203040)));
     frame.output("view");

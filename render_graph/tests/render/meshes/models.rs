@@ -76,7 +76,7 @@ fn nodes_inherit_transforms_and_share_their_mesh() {
     assert!(other.position().abs_diff_eq(vec3(7.0, 0.0, -1.0), 1e-5));
     assert_eq!(Vec::from_iter(model.named("wing").map(Object::position)), [wing.position()]);
 
-    let mut studio = Studio::new(Camera::orthographic(40.0));
+    let mut studio = Studio::new(Camera3d::orthographic(40.0));
     studio.scene().draw_model(&model, Mat4::IDENTITY);
     assert_eq!(studio.cost(), (1, 1));
 }

@@ -8,7 +8,7 @@ use super::*;
 fn a_ray_through_a_pixel_finds_the_object_that_was_drawn_there() {
     let mut random = fastrand::Rng::with_seed(3);
     let meshes = [Mesh::cube(1.0), Mesh::cone(0.6, 1.2), Mesh::torus(0.6, 0.2), card()];
-    for camera in [Camera::perspective(0.8), Camera::orthographic(5.0)] {
+    for camera in [Camera3d::perspective(0.8), Camera3d::orthographic(5.0)] {
         let (camera, size) = (camera.look_at([3.0, 2.0, 5.0], Vec3::ZERO).clip(1.0, 20.0), vec2(48.0, 32.0));
         let mut studio = Studio::with(SceneView::new("view", "scene").camera(camera).size(48, 32));
         let mut ids = Vec::new();
@@ -28,7 +28,7 @@ fn a_ray_through_a_pixel_finds_the_object_that_was_drawn_there() {
             let drawn = (color.x.round() as usize).checked_sub(1).map(|number| ids[number]);
             wrong += usize::from(found.map(|(id, _)| id) != drawn);
             if let Some((_, hit)) = found {
-                assert!(camera.to_screen(hit.point, size).unwrap().distance(pixel) < 0.01);
+                assert!(camera.world_to_screen(hit.point, size).unwrap().distance(pixel) < 0.01);
                 assert!(hit.normal.dot(ray.direction()) <= 0.0);
                 hits += 1;
             }
@@ -46,7 +46,7 @@ fn a_hit_tells_its_distance_normal_and_triangle() {
     for way in [Vec3::Z, Vec3::X, Vec3::ZERO, Vec3::NAN] {
         assert_eq!(wall.cast(Ray::new(Vec3::ZERO, way)), None);
     }
-    assert_eq!(Camera::default().to_screen([0.0, 0.0, 6.0], [64.0; 2]), None);
+    assert_eq!(Camera3d::default().world_to_screen([0.0, 0.0, 6.0], [64.0; 2]), None);
 }
 
 #[test]

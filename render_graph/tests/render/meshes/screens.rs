@@ -6,7 +6,7 @@ use super::*;
 use crate::scene::{assert_says, counter, shader};
 
 fn flat_view() -> SceneView {
-    SceneView::new("view", "scene").camera(Camera::orthographic(2.0))
+    SceneView::new("view", "scene").camera(Camera3d::orthographic(2.0))
 }
 
 fn showing(target: &str) -> Material {
@@ -37,7 +37,7 @@ fn a_screen_follows_its_target_and_rests_with_it() {
 
 #[test]
 fn a_hit_has_the_uv_that_was_drawn_there() {
-    let camera = Camera::perspective(0.8).look_at([1.0, 1.0, 3.0], Vec3::ZERO);
+    let camera = Camera3d::perspective(0.8).look_at([1.0, 1.0, 3.0], Vec3::ZERO);
     for mirror in [1.0, -1.0] {
         let mut studio = Studio::with(SceneView::new("view", "scene").camera(camera).reads("ramp"));
         studio.frame.add(shader("ramp", "return vec4f(pixel.uv, 0.0, 1.0);").size(256, 256));

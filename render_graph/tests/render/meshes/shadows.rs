@@ -7,7 +7,7 @@ use crate::scene::assert_says;
 
 /// Looks straight down on a floor from -4 to 4.
 fn yard(map: ShadowMap, sun: Vec3) -> Studio {
-    let camera = Camera::orthographic(8.0).look_at(20.0 * Vec3::Y, Vec3::ZERO);
+    let camera = Camera3d::orthographic(8.0).look_at(20.0 * Vec3::Y, Vec3::ZERO);
     let mut studio = Studio::with(SceneView::new("view", "scene").camera(camera).shadow("shadow"));
     studio.frame.add(map);
     studio.scene().add_light(Light::directional(-sun, Color::WHITE));

@@ -6,7 +6,7 @@ use super::*;
 const SETTLING: usize = 40;
 
 fn shaded() -> (Studio, ObjectId) {
-    let camera = Camera::default().look_at([2.0, 3.0, 4.0], Vec3::ZERO);
+    let camera = Camera3d::default().look_at([2.0, 3.0, 4.0], Vec3::ZERO);
     let mut studio = Studio::with(SceneView::new("view", "scene").camera(camera).shadow("shadow"));
     studio.frame.add(ShadowMap::new("shadow", "scene").resolution(64));
     studio.scene().add_light(Light::directional([1.0, -2.0, 0.0], Color::WHITE));
@@ -57,7 +57,7 @@ fn only_the_passes_that_can_see_a_change_are_drawn() {
     let ((mut studio, cube), ball) = (shaded(), Mesh::sphere(0.3));
     let ball = |place: Vec3| Object::new(&ball, &Material::default()).at(place);
     let orbit = |studio: &mut Studio, step| {
-        studio.frame[studio.view].set_camera(Camera::default().look_at([step, 3.0, 4.0], Vec3::ZERO));
+        studio.frame[studio.view].set_camera(Camera3d::default().look_at([step, 3.0, 4.0], Vec3::ZERO));
     };
     assert_eq!(steady_passes(&mut studio, |_, _| {}), 0);
     assert_eq!(steady_passes(&mut studio, orbit), 1);
@@ -91,7 +91,9 @@ fn random_changes_give_the_pixels_of_a_renderer_that_skips_nothing() {
             4 => scene.draw_light(Light::point(Vec3::ONE, color)),
             5 => scene.set_ambient(color, color),
             6 => studio.frame[studio.view].set_clear(color),
-            7 => studio.frame[studio.view].set_camera(Camera::default().look_at([any, 3.0, 4.0], Vec3::ZERO)),
+            7 => {
+                studio.frame[studio.view].set_camera(Camera3d::default().look_at([any, 3.0, 4.0], Vec3::ZERO))
+            }
             _ => {}
         }
         // It also forgets all that it has sent.

@@ -53,7 +53,9 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
         3 | 4 => place!(Custom::new(own, wall).depth()),
         5 => place!(Custom::new(own, wall).depth().multisampled()),
         6 => place!(shader(own, PEEK).input("a", earlier(random) + ".depth")),
-        7 => place!(Composite::new(own).layer(source(random)).layer_with(source(random), blend)),
+        7 => place!(
+            Composite::new(own).layer(source(random)).layer(CompositeLayer::new(source(random)).blend(blend))
+        ),
         8 => place!(Blur::new(own).reads(source(random)).radius(1.5)),
         9 => place!(SceneView::new(own, "scene").shadow("shadow")),
         10 => place!(Quads::from_source(own, QUAD).count(1).depth()),
@@ -72,7 +74,7 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
 fn optimising_changes_no_pixel() -> Result<()> {
     let seeds = std::env::var("PATCHLIGHT_SEEDS").map_or(12, |seeds| seeds.parse().expect("it is a number"));
     let (mut fast, mut plain) = (renderer(1, 1), renderer(1, 1));
-    plain.set_optimised(false);
+    plain.set_optimized(false);
     let (cube, mut skipped, mut kept) = (Mesh::cube(2.0), 0, 0);
     for seed in 0..seeds {
         let (mut random, mut frame) = (Rng::with_seed(seed), Frame::new());

@@ -67,7 +67,7 @@ end
 ---@param event Event
 function on_event(self, event)
     if event.name == "step" then
-        play("../sounds/thud.toml", { volume = 0.15, params = { pitch = 1.5 + math.random() } })
+        play("../sounds/thud.toml", { gain = 0.15, params = { pitch = 1.5 + math.random() } })
     elseif event.name == "checkpoint" then
         self.home = event.source:position()
     elseif event.name == "spikes" and event.other == self then

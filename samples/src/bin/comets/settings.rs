@@ -44,7 +44,7 @@ pub fn show(cx: &mut Context<Game>) -> bool {
 
 /// A file that the player has broken is no reason to end the game.
 pub fn save(cx: &mut Context<Game>) {
-    [cx.keep_bindings(), cx.config.save()]
+    [cx.bindings.keep(cx.input), cx.config.save()]
         .into_iter()
         .filter_map(Result::err)
         .for_each(|error| warn!("{error}"));

@@ -15,7 +15,7 @@ impl Player {
         // So low that every page scrolls.
         test.resize(900, 400)?;
         test.set_scale_factor(0.25)?;
-        test.send(Event::pad_added(test.now(), PadId(0), "Pad"));
+        test.send(Event::pad_connected(test.now(), PadId(0), "Pad"));
         test.step(1).map(|()| Self(test))
     }
 

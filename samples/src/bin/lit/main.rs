@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 
 use patchlight::prelude::*;
 use patchlight::render::glam::{Quat, Vec3, vec3};
-use patchlight::render::{Camera, Light, Material, Mesh, Object, Scene3d, SceneView};
+use patchlight::render::{Camera3d, Light, Material, Mesh, Object, Scene3d, SceneView};
 
 const WISPS: [u32; 4] = [0x20c8ff, 0xff3c8c, 0x50ff90, 0x9060ff];
 
@@ -70,7 +70,7 @@ impl Layer for Lit {
         self.draw_orrery(&mut cx.frame[scene], time);
         self.draw_wisps(&mut cx.frame[scene], time);
         let eye = Quat::from_rotation_y(0.1 * time + 0.2) * vec3(0.0, 6.0, 16.0);
-        cx.frame[view].set_camera(Camera::perspective(0.62).look_at(eye, 0.9 * Vec3::Y));
+        cx.frame[view].set_camera(Camera3d::perspective(0.62).look_at(eye, 0.9 * Vec3::Y));
         Ok(())
     }
 }

@@ -84,7 +84,7 @@ impl Piece {
         let path = folder.join(format!("{}.wav", self.name));
         let (_audio, mut engine) = Audio::detached((self.patch)(), RATE)?;
         engine.set_channels(2);
-        engine.save_wav(&path, self.frames()?, 1024, |_| {})?;
+        engine.save_wav_with(&path, self.frames()?, 1024, |_| {})?;
         println!("{}", path.display());
         Ok(())
     }

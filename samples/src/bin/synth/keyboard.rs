@@ -33,7 +33,7 @@ impl Layer<Show> for Keyboard {
             }
         }
         if cx.input.pressed("quit") {
-            cx.quit();
+            cx.scenes.quit();
         }
         Ok(())
     }

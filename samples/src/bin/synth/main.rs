@@ -10,6 +10,8 @@ mod script;
 mod sequencer;
 mod show;
 mod sky;
+#[cfg(all(test, target_os = "linux"))]
+mod soak;
 mod sparks;
 mod synth;
 #[cfg(test)]

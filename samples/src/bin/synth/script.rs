@@ -26,7 +26,7 @@ pub fn run(app: App<Show>) -> Result<()> {
 
     run.resize(VIEW.x as u32, VIEW.y as u32)?;
     run.run_until(PICTURE_TIME)?;
-    run.picture()?.save_png(PICTURE)?;
+    run.screenshot()?.save_png(PICTURE)?;
 
     run.resize(SKETCH[0], SKETCH[1])?;
     run.run_until(LENGTH)?;

@@ -58,6 +58,7 @@ pub fn rewire(audio: &mut Audio) -> Result<()> {
             voice.node("filter").with("input", back.close(voice.sine(voice.pitch()).phase(bend)));
             voice.node("saw").remove();
         });
+        Ok(())
     })?)
 }
 

@@ -12,7 +12,7 @@ mod tube;
 
 use patchlight::prelude::*;
 use patchlight::render::glam::{Vec3, vec3};
-use patchlight::render::{Camera, Object, Scene3d, SceneView};
+use patchlight::render::{Camera3d, Object, Scene3d, SceneView};
 
 use self::hall::Hall;
 use self::menu::Menu;
@@ -60,7 +60,7 @@ impl Layer<Reactor> for Room {
         self.hall.iter().for_each(|hall| hall.draw(cx.game, &mut cx.frame[scene]));
 
         let eye = vec3(0.3, 1.62, 2.55) + 0.06 * (0.4 * cx.time.seconds()).sin() * Vec3::X;
-        let camera = Camera::perspective(0.66).look_at(eye, [0.0, 1.35, 0.0]);
+        let camera = Camera3d::perspective(0.66).look_at(eye, [0.0, 1.35, 0.0]);
         cx.frame[view].set_camera(camera);
 
         let (glass, window) = (self.glass.clone(), cx.window.size());

@@ -31,7 +31,7 @@ impl Layer<Reactor> for Menu {
             cx.layers.remove_this();
         }
         if quits {
-            cx.quit();
+            cx.scenes.quit();
         }
         Ok(())
     }

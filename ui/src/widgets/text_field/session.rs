@@ -7,7 +7,8 @@ use patchlight_render::glam::Vec2;
 
 use super::keyboard::Keyboard;
 use crate::editor::{Editor, Page, Rules, Unit};
-use crate::{Device, Element, Ui, WidgetEvent};
+use crate::{Element, Ui, WidgetEvent};
+use patchlight_input::DeviceKind;
 
 /// While a drag rests beyond the field, the text scrolls on by a step in this many seconds.
 const SCROLL_INTERVAL: f32 = 0.05;
@@ -35,14 +36,14 @@ impl Session {
         self.events.extend(field.events().iter().cloned());
         for event in field.events() {
             match *event {
-                WidgetEvent::Click(Device::Pad) => self.keyboard = Some(Keyboard::default()),
+                WidgetEvent::Click(DeviceKind::Pad) => self.keyboard = Some(Keyboard::default()),
                 WidgetEvent::Drag { at, .. } => {
                     self.beyond = Some((at, 0.0)).filter(|_| !field.rect().contains(at));
                 }
                 _ => {}
             }
         }
-        self.beyond.take_if(|_| !field.is_pressed());
+        self.beyond.take_if(|_| !field.is_held());
     }
 
     /// `corner` and `width` are those of the text as the player saw it.

@@ -7,10 +7,11 @@ use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError};
 
 use super::Lut;
+use crate::texture::limits;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Lut, String> {
     let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
-    let decoder = PngDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits()).map_err(damaged)?;
     let size = UVec2::from(decoder.dimensions());
     let (side, limit) = (size.min_element(), Lut::SIDE_LIMIT);
     if !(2..=limit).contains(&side) || size.max_element() != side * side {

@@ -1,7 +1,8 @@
 //! Patches in files.
 
+mod keys;
+mod listing;
 mod poly;
-mod settings;
 mod units;
 
 use std::fmt;
@@ -11,7 +12,8 @@ use std::sync::Mutex;
 use patchlight_files::Files;
 use patchlight_graph::{Node, Plan, Recipe, Registry, Subgraph};
 
-pub use self::settings::{Listing, Settings};
+pub use self::keys::NodeKeys;
+pub use self::listing::Listing;
 use crate::arithmetic::Mix;
 use crate::patch::{Draft, NOMINAL_RATE, sheet};
 use crate::unit::{Dsp, Sheet, Unit, types};
@@ -22,20 +24,19 @@ use crate::{IntoNode, Patch, Result, Signal};
 /// ```
 /// # use patchlight_audio::*;
 /// # use patchlight_files::Files;
-/// let mut library = Library::new();
-/// library.add(Listing::of(nodes::Sine, "a plain tone").named("beep"), |_| Ok(nodes::Sine));
+/// let types = NodeTypes::new().with(Listing::of(nodes::Sine, "a plain tone").named("beep"), |_| Ok(nodes::Sine));
 ///
 /// let files = Files::embedded([("a.toml", "kind = 'audio'\noutput = 'a'\nnodes.a.type = 'beep'")]);
-/// let patch = library.load(&files, "a.toml")?;
+/// let patch = Patch::load_with(&files, "a.toml", &types)?;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Library {
+pub struct NodeTypes {
     registry: Registry<Unit>,
     listings: Vec<Listing>,
 }
 
-impl Library {
+impl NodeTypes {
     /// The built-in node types.
     pub fn new() -> Self {
         let total = |numbers: &[f64]| match numbers.iter().sum::<f64>() as f32 {
@@ -50,22 +51,37 @@ impl Library {
         });
         registry.joints(|| Dsp::new(Mix, NOMINAL_RATE).into_node());
         units::register(&mut registry);
-        let mut library = Self { registry, listings: Vec::new() };
-        poly::register(&mut library);
-        crate::nodes::register(&mut library);
-        library
+        let mut node_types = Self { registry, listings: Vec::new() };
+        poly::register(&mut node_types);
+        crate::nodes::register(&mut node_types);
+        node_types
     }
 
     /// Adds a node type, in place of any of its name. `make` reads the keys that are not inlets.
-    pub fn add<Kind, T: IntoNode<Kind>>(
+    #[must_use]
+    pub fn with<Kind, T: IntoNode<Kind>>(
+        mut self,
+        listing: Listing,
+        make: impl Fn(&mut NodeKeys<'_, '_>) -> Result<T> + Send + Sync + 'static,
+    ) -> Self {
+        self.add(listing, move |keys| {
+            make(keys).map_err(|error| match error {
+                crate::Error::File(error) => error,
+                other => keys.0.location().error(other.to_string()),
+            })
+        });
+        self
+    }
+
+    pub(crate) fn add<Kind, T: IntoNode<Kind>>(
         &mut self,
         listing: Listing,
-        make: impl Fn(&mut Settings<'_, '_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
+        make: impl Fn(&mut NodeKeys<'_, '_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
     ) {
         // Most nodes of a type are alike, and then share one description.
         let latest: Mutex<Option<(Dsp, Node<Unit>)>> = Mutex::default();
         let recipe = Recipe::new(listing.name(), move |keys| {
-            let dsp = Dsp::new(make(&mut Settings(keys))?, NOMINAL_RATE);
+            let dsp = Dsp::new(make(&mut NodeKeys(keys))?, NOMINAL_RATE);
             let Ok(mut latest) = latest.lock() else { return Ok(dsp.into_node()) };
             latest.take_if(|latest| !latest.0.is_like(&dsp));
             Ok(latest.get_or_insert_with(|| (dsp.at_rate(NOMINAL_RATE), dsp.into_node())).1.clone())
@@ -74,7 +90,7 @@ impl Library {
     }
 
     /// Adds a node type that has no keys but its inlets.
-    pub fn add_plain<Kind>(
+    pub(crate) fn add_plain<Kind>(
         &mut self,
         node: impl IntoNode<Kind> + Clone + Send + Sync + 'static,
         summary: &'static str,
@@ -85,33 +101,6 @@ impl Library {
     /// Every node type, in the order in which they were added.
     pub fn listings(&self) -> &[Listing] {
         &self.listings
-    }
-
-    /// Reads a patch file. Load it again and [hand it over](crate::Audio::replace) to reload it.
-    pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Patch> {
-        let mut draft = Draft::new(plug_in(self.registry.load(files, &path)?)?);
-        draft.file = Some(std::sync::Arc::new((self.clone(), files.clone(), path.as_ref().into())));
-        Ok(draft.into())
-    }
-
-    /// Adds a patch file to a patch in code, as a subgraph. Feed its `[inputs]` with [`Signal::with`].
-    ///
-    /// ```
-    /// # use patchlight_audio::*;
-    /// let text = "kind = 'audio'\noutput = 'a'\ninputs.dry = {}\nnodes.a = { type = 'gain', input = 'dry', gain = 3 }";
-    /// let (patch, files) = (Patch::new(), Files::embedded([("louder.toml", text)]));
-    /// patch.output(Library::new().include(&patch, "louder", &files, "louder.toml").with("dry", 0.25));
-    /// assert_eq!(Audio::detached(patch, 44_100)?.1.render(1), [0.75]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn include<'p>(
-        &self,
-        patch: &'p Patch,
-        name: &str,
-        files: &Files,
-        path: impl AsRef<Path>,
-    ) -> Signal<'p> {
-        patch.signal_from(|draft| Ok((draft.include(name, self.registry.load(files, path)?)?, 0)))
     }
 
     /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.
@@ -147,19 +136,51 @@ fn plug_in(part: Subgraph<Unit>) -> patchlight_graph::Result<Sheet> {
 }
 
 impl Patch {
-    /// Reads a patch file from disk, with the built-in node types.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Library::new().load(&Files::new(), path)
+    /// Reads a patch file and all the files that it names. [`Audio::reload`](crate::Audio::reload) reads them again.
+    pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(files, path, &NodeTypes::new())
+    }
+
+    /// As [`load`](Self::load), for a file that may use further types of node.
+    pub fn load_with(files: &Files, path: impl AsRef<Path>, types: &NodeTypes) -> Result<Self> {
+        let mut draft = Draft::new(plug_in(types.registry.load(files, &path)?)?);
+        draft.file = Some(std::sync::Arc::new((types.clone(), files.clone(), path.as_ref().into())));
+        Ok(draft.into())
+    }
+
+    /// Adds a patch file as a subgraph. Feed its `[inputs]` with [`Signal::with`].
+    ///
+    /// ```
+    /// # use patchlight_audio::*;
+    /// let text = "kind = 'audio'\noutput = 'a'\ninputs.dry = {}\nnodes.a = { type = 'gain', input = 'dry', gain = 3 }";
+    /// let (patch, files) = (Patch::new(), Files::embedded([("louder.toml", text)]));
+    /// patch.output(patch.include("louder", &files, "louder.toml").with("dry", 0.25));
+    /// assert_eq!(Audio::detached(patch, 44_100)?.1.render(1), [0.75]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn include(&self, name: &str, files: &Files, path: impl AsRef<Path>) -> Signal<'_> {
+        self.include_with(name, files, path, &NodeTypes::new())
+    }
+
+    /// As [`include`](Self::include), for a file that may use further types of node.
+    pub fn include_with(
+        &self,
+        name: &str,
+        files: &Files,
+        path: impl AsRef<Path>,
+        types: &NodeTypes,
+    ) -> Signal<'_> {
+        self.signal_from(|draft| Ok((draft.include(name, types.registry.load(files, path)?)?, 0)))
     }
 }
 
-impl Default for Library {
+impl Default for NodeTypes {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl fmt::Debug for Library {
+impl fmt::Debug for NodeTypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.listings.iter().map(Listing::name)).finish()
     }

@@ -3,35 +3,35 @@
 use patchlight_files::{Result, suggestion};
 use patchlight_graph::{Keys, Node, Recipe};
 
-use super::{Library, Listing, plug_in};
+use super::{Listing, NodeTypes, plug_in};
 use crate::patch::{IMPORT_MARK, instrument_node};
 use crate::unit::{Instrument, POLY_INLETS, Unit, types};
 use crate::{Inlet, Spec, Voicing};
 
-pub(super) fn register(library: &mut Library) {
+pub(super) fn register(node_types: &mut NodeTypes) {
     let poly = Listing::new(Spec::new("poly").inlets(POLY_INLETS), "an instrument: the sum of its voices")
         .key("voice", "the path of the patch file that describes one voice; required")
         .key("voices", "how many notes can sound at once; default 16")
         .key("mode", "poly, mono or legato; default poly")
         .key("inputs", "a table that feeds the voice file's [inputs], shared by all voices");
-    library.add_recipe(poly, Recipe::new("poly", instrument).includes("voice"));
+    node_types.add_recipe(poly, Recipe::new("poly", instrument).includes("voice"));
 
     let note = Spec::new("note").outlets(&["pitch", "gate", "velocity"]);
     let note = Listing::new(
         note,
         "inside a voice: the pitch in Hz, the gate as 1 or 0, and the velocity from 0 to 1",
     );
-    library.add_recipe(note, Recipe::new("note", |_| Ok(Node::new(&types::NOTE, Unit::Note))));
+    node_types.add_recipe(note, Recipe::new("note", |_| Ok(Node::new(&types::NOTE, Unit::Note))));
 
     let bus = Spec::new("bus").inlets([Inlet::sound("input").optional()]);
     let bus = Listing::new(
         bus,
         "the sum of its input and of the sounds that the game plays on it; at least stereo",
     );
-    library.add_recipe(bus, Recipe::new("bus", |_| Ok(Node::new(&types::BUS, Unit::Bus))));
+    node_types.add_recipe(bus, Recipe::new("bus", |_| Ok(Node::new(&types::BUS, Unit::Bus))));
 
     let beat = Listing::new(Spec::new("beat_length"), "the seconds in a beat, at the engine's tempo");
-    library.add_recipe(
+    node_types.add_recipe(
         beat,
         Recipe::new("beat_length", |_| Ok(Node::new(&types::BEAT_LENGTH, Unit::BeatLength))),
     );

@@ -11,18 +11,18 @@ use crate::{Error, Result};
 /// ```
 /// # use patchlight::prelude::*;
 /// # fn enter(cx: &mut Context) -> Result<()> {
-/// cx.events.listen(|message: &Message, _| Ok(println!("door {}", message.data::<u32>()?))).named("open");
+/// cx.events.listen(|message: &NamedEvent, _| Ok(println!("door {}", message.data::<u32>()?))).named("open");
 /// cx.events.send_named("open", 7)?;
 /// # Ok(())
 /// # }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Message {
+pub struct NamedEvent {
     name: String,
     data: Value,
 }
 
-impl Message {
+impl NamedEvent {
     pub(super) fn new(name: &str, data: impl Serialize) -> Result<Self> {
         let data = serde_json::to_value(data).map_err(|why| misfit(name, &why))?;
         Ok(Self { name: name.into(), data })
@@ -47,8 +47,8 @@ fn misfit(name: &str, why: &serde_json::Error) -> Error {
 pub(super) struct Alias {
     pub name: String,
     pub event: TypeId,
-    pub read: fn(&Message) -> Result<Box<dyn Any>>,
-    pub write: fn(&str, &dyn Any) -> Result<Message>,
+    pub read: fn(&NamedEvent) -> Result<Box<dyn Any>>,
+    pub write: fn(&str, &dyn Any) -> Result<NamedEvent>,
 }
 
 impl Alias {
@@ -57,7 +57,7 @@ impl Alias {
             name: name.into(),
             event: TypeId::of::<E>(),
             read: |message| Ok(Box::new(message.data::<E>()?)),
-            write: |name, event| Message::new(name, event.downcast_ref::<E>()),
+            write: |name, event| NamedEvent::new(name, event.downcast_ref::<E>()),
         }
     }
 }

@@ -4,36 +4,36 @@ use crate::button::Family;
 /// Which presses a [wait for one](crate::Controls::capture_with) takes, and which call it off.
 ///
 /// ```
-/// # use patchlight_input::{Button, CaptureOptions, DeviceKind, Input};
+/// # use patchlight_input::{Button, CaptureSettings, DeviceKind, Input};
 /// # let mut input = Input::new();
 /// // Any key, Escape too. A click or a pad's button calls it off.
-/// let options = CaptureOptions::new().accept([DeviceKind::Keyboard]).cancel_on([]).cancel_on_others(true);
-/// input.rebind_with("pause", 0, options);
+/// let settings = CaptureSettings::new().accept([DeviceKind::Keyboard]).cancel_on([]).cancel_on_others(true);
+/// input.rebind_with("pause", 0, settings);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct CaptureOptions {
+pub struct CaptureSettings {
     accepted: Vec<DeviceKind>,
     cancel: Vec<Button>,
     others_cancel: bool,
 }
 
-/// What a button is on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a press came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DeviceKind {
     /// The keys.
     Keyboard,
     /// The mouse's buttons and wheel, and a finger.
-    Mouse,
+    Pointer,
     /// A gamepad's buttons, triggers and sticks.
     Pad,
 }
 
-impl CaptureOptions {
+impl CaptureSettings {
     /// Takes a press on any device. `Escape` and `PadStart` cancel.
     pub fn new() -> Self {
         Self {
-            accepted: vec![DeviceKind::Keyboard, DeviceKind::Mouse, DeviceKind::Pad],
+            accepted: vec![DeviceKind::Keyboard, DeviceKind::Pointer, DeviceKind::Pad],
             cancel: vec![Button::ESCAPE, Button::PAD_START],
             others_cancel: false,
         }
@@ -42,12 +42,12 @@ impl CaptureOptions {
     /// Takes what can stand in for these buttons: a pad's for a pad's, and keys or the mouse for keys or the mouse.
     ///
     /// `Escape` and `PadStart` cancel, and so does `PadEast` where pads are not accepted. For no buttons, or for a
-    /// mixture, it is [`CaptureOptions::new`].
+    /// mixture, it is [`CaptureSettings::new`].
     pub fn replacing(buttons: impl IntoIterator<Item = Button>) -> Self {
         let kinds: Vec<_> = buttons.into_iter().filter_map(DeviceKind::of).collect();
         match (kinds.contains(&DeviceKind::Pad), kinds.iter().any(|&kind| kind != DeviceKind::Pad)) {
             (true, false) => Self::new().accept([DeviceKind::Pad]),
-            (false, true) => Self::new().accept([DeviceKind::Keyboard, DeviceKind::Mouse]).cancel_on([
+            (false, true) => Self::new().accept([DeviceKind::Keyboard, DeviceKind::Pointer]).cancel_on([
                 Button::ESCAPE,
                 Button::PAD_START,
                 Button::PAD_EAST,
@@ -89,7 +89,7 @@ impl CaptureOptions {
     }
 }
 
-impl Default for CaptureOptions {
+impl Default for CaptureSettings {
     fn default() -> Self {
         Self::new()
     }
@@ -100,7 +100,7 @@ impl DeviceKind {
     fn of(button: Button) -> Option<Self> {
         match button.family() {
             Family::Key => Some(Self::Keyboard),
-            Family::Mouse | Family::Wheel => Some(Self::Mouse),
+            Family::Mouse | Family::Wheel => Some(Self::Pointer),
             Family::Pad | Family::Lean => Some(Self::Pad),
             Family::Direction => None,
         }
