@@ -144,7 +144,7 @@ impl<Game> App<Game> {
     pub fn run_with(mut self, launch: &Launch) -> Result<Game> {
         self.load_config(launch.headless, launch);
         Logs::from(&self.config).game(std::any::type_name::<Game>()).install()?;
-        self.config.report();
+        self.config.log_problems();
         if launch.headless { self.run_headless(launch) } else { self.run_windowed(launch) }
     }
 
@@ -156,7 +156,7 @@ impl<Game> App<Game> {
     /// The same, with the frame rate, the replay and the recording of a launch.
     pub fn headless_with(mut self, launch: &Launch) -> Result<Headless<Game>> {
         self.load_config(true, launch);
-        self.config.report();
+        self.config.log_problems();
         self.start_headless(launch, true)
     }
 

@@ -54,7 +54,7 @@ impl LayerCamera {
     }
 
     /// The camera as it is now, for another canvas or a shader, and to go between the world and the screen.
-    pub fn view(&self) -> Camera2d {
+    pub fn to_camera2d(&self) -> Camera2d {
         Camera2d::new(self.position(), self.screen).zoom(self.zoom).rotation(self.rotation)
     }
 

@@ -105,7 +105,7 @@ impl Config {
     }
 
     /// Logs the problem and the warnings. Loading cannot, since the config says where logs go.
-    pub fn report(&self) {
+    pub fn log_problems(&self) {
         self.problem.iter().for_each(report);
         self.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     }

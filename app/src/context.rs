@@ -19,6 +19,8 @@ pub struct Context<'a, Game: 'static = ()> {
     /// This layer's bindings, and what has happened in this tick or frame.
     pub input: &'a mut Input,
     /// This layer's canvas. It shows over the output of its frame, unless a pass there reads it, as `canvas`.
+    ///
+    /// Each frame empties it. What `tick` draws on it flickers, since not every frame has a tick.
     pub canvas: &'a mut Canvas,
     /// The camera of that canvas.
     pub camera: &'a mut LayerCamera,
@@ -63,11 +65,16 @@ impl<Game> Context<'_, Game> {
     ///
     /// Over the bars beside a canvas's view, it lies outside that view.
     pub fn pointer(&self) -> Option<Vec2> {
+        self.input.pointer().map(|point| self.window_to_world(point))
+    }
+
+    /// The same for any point of the window, such as a finger's or that [of a click](crate::input::Edge::pointer).
+    pub fn window_to_world(&self, point: impl Into<Vec2>) -> Vec2 {
         let (size, scale_factor) = (self.window.size(), self.window.scale_factor());
-        let on_screen = self.canvas.window_to_screen(self.input.pointer()?, size, scale_factor);
+        let on_screen = self.canvas.window_to_screen(point, size, scale_factor);
         let cameras = if self.camera.is_untouched() { self.canvas.cameras() } else { &[] };
         let under = cameras.iter().rev().find(|camera| camera.contains(on_screen)).or(cameras.first());
-        Some(under.unwrap_or(&self.camera.view()).screen_to_world(on_screen))
+        under.unwrap_or(&self.camera.to_camera2d()).screen_to_world(on_screen)
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) use self::sight::{Sight, Subject};
 use crate::input::{Button, Event, EventKind, Input};
 use crate::interface::LayerUi;
 use crate::render::{Frame, FrameLayer, Renderer};
-use crate::ui::{Anchor, Element, Role, Ui};
+use crate::ui::{Along, Anchor, Element, Role, Ui};
 use crate::{Error, Result};
 
 const OWN_TABS: [&str; 4] = ["Frame", "Audio", "Game", "Log"];
@@ -87,7 +87,7 @@ impl Inspector {
         {
             self.panels.push(title.into());
             if self.tab == title {
-                body(&mut own.ui, title).scrolls(false, true).show(show);
+                body(&mut own.ui, title).scrolls(Along::Y).show(show);
             }
         }
     }

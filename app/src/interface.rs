@@ -30,7 +30,7 @@ impl LayerUi {
     }
 
     pub fn input(&mut self) -> Option<&mut Input> {
-        self.is_used.then(|| self.ui.input())
+        self.is_used.then(|| self.ui.input_mut())
     }
 
     pub fn anticipate(&mut self, event: &Event) {

@@ -19,7 +19,7 @@ pub use crate::render::{
 #[cfg(feature = "ui")]
 pub use crate::ui::widgets::{Knob, Plot, Slider, TextField};
 #[cfg(feature = "ui")]
-pub use crate::ui::{Anchor, Element, Place, Role, Side, Size, Theme, Ui, Widget, WidgetEvent};
+pub use crate::ui::{Along, Anchor, Element, Place, Role, Side, Size, Theme, Ui, Widget, WidgetEvent};
 pub use crate::{
     App, Asset, Assets, Context, Cursor, Error, Headless, Job, Layer, LayerState, NamedEvent, Result, Scene,
     Subscription, Task, Tasks, Transition,

@@ -12,6 +12,9 @@ use crate::patch::Draft;
 use crate::unit::Unit;
 use crate::{Bus, Error, Param, Poly, Result, ToHandle};
 
+const NO_BUSES: &str =
+    ", nor any other; a layer or a nest goes to an outer bus only as a whole, by `set_bus`";
+
 /// It lists culled nodes too: a command for an unplugged instrument is no mistake.
 pub(crate) struct Directory {
     draft: Arc<Draft>,
@@ -53,9 +56,13 @@ impl Directory {
             return Ok(key);
         }
         let names = entries.values().filter(|entry| entry.0 == kind).map(|entry| &entry.1);
+        let hint = match suggestion(name.unwrap_or_default(), names.clone()) {
+            _ if kind == Kind::Bus && names.count() == 0 => NO_BUSES.into(),
+            hint => hint,
+        };
         Err(Error::Invalid(match name {
-            Some(name) => format!("the patch has no {noun} named `{name}`{}", suggestion(name, names)),
-            None => format!("the patch has no {noun} for this handle{}", suggestion("", names)),
+            Some(name) => format!("the patch has no {noun} named `{name}`{hint}"),
+            None => format!("the patch has no {noun} for this handle{hint}"),
         }))
     }
 }

@@ -5,7 +5,9 @@ mod math;
 mod pack;
 mod state;
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+use std::ops::{
+    Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Shl, Shr, Sub, SubAssign,
+};
 
 pub(crate) use self::isa::{Isa, OnLanes};
 pub use self::math::LaneMath;
@@ -32,6 +34,14 @@ pub trait Lanes:
     + Sub<f32, Output = Self>
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
+    + AddAssign
+    + AddAssign<f32>
+    + SubAssign
+    + SubAssign<f32>
+    + MulAssign
+    + MulAssign<f32>
+    + DivAssign
+    + DivAssign<f32>
 {
     /// The result of a comparison.
     type Mask: Mask<Self>;

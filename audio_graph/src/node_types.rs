@@ -1,6 +1,5 @@
 //! Patches in files.
 
-mod keys;
 mod listing;
 mod poly;
 mod units;
@@ -10,9 +9,8 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use patchlight_files::Files;
-use patchlight_graph::{Node, Plan, Recipe, Registry, Subgraph};
+use patchlight_graph::{Node, NodeKeys, Plan, Recipe, Registry, Subgraph};
 
-pub use self::keys::NodeKeys;
 pub use self::listing::Listing;
 use crate::arithmetic::Mix;
 use crate::patch::{Draft, NOMINAL_RATE, sheet};
@@ -62,12 +60,12 @@ impl NodeTypes {
     pub fn with<Kind, T: IntoNode<Kind>>(
         mut self,
         listing: Listing,
-        make: impl Fn(&mut NodeKeys<'_, '_>) -> Result<T> + Send + Sync + 'static,
+        make: impl Fn(&mut NodeKeys<'_>) -> Result<T> + Send + Sync + 'static,
     ) -> Self {
         self.add(listing, move |keys| {
             make(keys).map_err(|error| match error {
                 crate::Error::File(error) => error,
-                other => keys.0.location().error(other.to_string()),
+                other => keys.location().error(other.to_string()),
             })
         });
         self
@@ -76,12 +74,12 @@ impl NodeTypes {
     pub(crate) fn add<Kind, T: IntoNode<Kind>>(
         &mut self,
         listing: Listing,
-        make: impl Fn(&mut NodeKeys<'_, '_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
+        make: impl Fn(&mut NodeKeys<'_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
     ) {
         // Most nodes of a type are alike, and then share one description.
         let latest: Mutex<Option<(Dsp, Node<Unit>)>> = Mutex::default();
         let recipe = Recipe::new(listing.name(), move |keys| {
-            let dsp = Dsp::new(make(&mut NodeKeys(keys))?, NOMINAL_RATE);
+            let dsp = Dsp::new(make(keys)?, NOMINAL_RATE);
             let Ok(mut latest) = latest.lock() else { return Ok(dsp.into_node()) };
             latest.take_if(|latest| !latest.0.is_like(&dsp));
             Ok(latest.get_or_insert_with(|| (dsp.at_rate(NOMINAL_RATE), dsp.into_node())).1.clone())

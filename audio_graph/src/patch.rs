@@ -70,6 +70,17 @@ impl Patch {
         self.signal_from(|draft| draft.source(feed.into()))
     }
 
+    /// The sum of any number of signals, which is silent if there are none.
+    pub fn sum(&self, terms: impl IntoIterator<Item: Into<Feed>>) -> Signal<'_> {
+        let mut terms = terms.into_iter();
+        match terms.next() {
+            Some(first) => terms.fold(self.add(crate::arithmetic::Mix).also("input", first), |sum, term| {
+                sum.also("input", term)
+            }),
+            None => self.signal(0.0),
+        }
+    }
+
     /// The node with this name, to read from or to change. Any other [`Outlet`] will do too.
     pub fn node(&self, name: impl Into<Outlet>) -> Signal<'_> {
         self.signal_from(|draft| draft.locate(&name.into()))

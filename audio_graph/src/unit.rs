@@ -128,7 +128,7 @@ impl Dsp {
                 _ => output,
             }
         });
-        NodeType::new(spec.name, inputs, outputs).with_lag(spec.latency).with_variant(self.variant)
+        NodeType::new(spec.name, inputs, outputs).latency(spec.latency).variant(self.variant)
     }
 
     pub fn into_node(self) -> Node<Unit> {
@@ -213,7 +213,7 @@ pub(crate) mod types {
         lag: u32,
     ) -> NodeType {
         let inputs = POLY_INLETS.iter().map(input).chain(imports.map(|name| Input::new(name, SIGNAL).many()));
-        NodeType::new("poly", inputs, [output("out", channels)]).with_lag(lag).with_variant(voicing.code())
+        NodeType::new("poly", inputs, [output("out", channels)]).latency(lag).variant(voicing.code())
     }
 }
 

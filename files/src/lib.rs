@@ -24,5 +24,5 @@ pub use error::{Error, Result};
 pub use nearest::{nearest, suggestion};
 pub use paths::resolve;
 pub use reader::{Files, OpenFile};
-pub use save::save;
+pub use save::{Saving, save};
 pub use text::{Location, Text};

@@ -7,7 +7,7 @@ mod registry;
 mod sharing;
 mod survey;
 
-pub use self::keys::Keys;
+pub use self::keys::{Loading, NodeKeys};
 pub use self::registry::{Recipe, Registry};
 
 /// The newest format of graph files that can be read.

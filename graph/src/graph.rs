@@ -34,7 +34,7 @@ pub struct Edge {
     /// The node that it enters, and the index of the input.
     pub to: (NodeId, usize),
     /// Whether it carries the value of one tick ago.
-    pub delayed: bool,
+    pub is_delayed: bool,
 }
 
 impl<N> Graph<N> {
@@ -119,7 +119,7 @@ impl<N> Graph<N> {
         Edge {
             from: (self.shape.at(source_of(edge)).id(), ends.output()),
             to: (self.shape.at(edge.target().index() as u32).id(), ends.input()),
-            delayed: ends.has(Ends::DELAYED),
+            is_delayed: ends.has(Ends::DELAYED),
         }
     }
 }

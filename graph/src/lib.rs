@@ -41,7 +41,7 @@
 //! | let several nodes add to one value | [`Chains`] |
 //! | skip work | [`Sweeps`] |
 //! | keep state through an edit | [`Plan::diff`], [`Transition`] |
-//! | line up slow paths | [`NodeType::with_lag`], [`Read::wait`] |
+//! | line up slow paths | [`NodeType::latency`], [`Read::wait`] |
 //! | read graph files | [`Registry`] |
 //! | look at a plan | [`Plan::export`] |
 //!
@@ -65,8 +65,11 @@ mod subgraph;
 pub use chains::{Addition, Chains};
 pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result};
-pub use export::{Cable, Card, Drawing, Format, Socket};
-pub use file::{FORMAT, Keys, NESTING_LIMIT, NODE_LIMIT, Recipe, Registry};
+pub use export::Format;
+// For the inspector, which needs exactly this version.
+#[doc(hidden)]
+pub use export::{Cable, Card, Drawing, Socket};
+pub use file::{FORMAT, Loading, NESTING_LIMIT, NODE_LIMIT, NodeKeys, Recipe, Registry};
 pub use graph::{Edge, Graph};
 pub use node::{Node, NodeId, Port};
 pub use node_type::NodeType;

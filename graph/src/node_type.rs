@@ -80,14 +80,14 @@ impl NodeType {
     /// Tells apart types of one name that cannot take over each other's state. From one plan to the next, a node
     /// whose variant changes is another node.
     #[must_use]
-    pub fn with_variant(mut self, variant: u64) -> Self {
+    pub fn variant(mut self, variant: u64) -> Self {
         Arc::make_mut(&mut self.0).variant = variant;
         self
     }
 
     /// Declares that the outputs run `ticks` behind the inputs, so that the plan can line up parallel paths.
     #[must_use]
-    pub fn with_lag(mut self, ticks: u32) -> Self {
+    pub fn latency(mut self, ticks: u32) -> Self {
         Arc::make_mut(&mut self.0).lag = ticks;
         self
     }

@@ -2,6 +2,8 @@ use std::any::Any;
 use std::fmt::{self, Debug};
 use std::time::Duration;
 
+use glam::Vec2;
+
 use crate::Action;
 use crate::action::ActionKey;
 use crate::controls::Record;
@@ -10,9 +12,15 @@ use crate::trace::Millis;
 /// A moment at which an action was pressed or released. It prints as `MS ACTION pressed`.
 #[derive(Clone, Copy)]
 pub struct Edge<'a> {
-    pub(crate) time: Duration,
+    pub(crate) moment: Moment,
     pub(crate) record: &'a Record,
     pub(crate) kind: EdgeKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub(crate) time: Duration,
+    pub(crate) pointer: Option<Vec2>,
 }
 
 /// Which way an [`Edge`] goes.
@@ -30,7 +38,12 @@ pub enum EdgeKind {
 impl<'a> Edge<'a> {
     /// The time of the event that caused it, or the exact time at which a hold or a repeat fell due.
     pub fn time(&self) -> Duration {
-        self.time
+        self.moment.time
+    }
+
+    /// Where the pointer was then, if it was over the window. It may have moved on by the end of the tick or frame.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.moment.pointer
     }
 
     /// Whether the action was pressed or released.
@@ -66,7 +79,7 @@ impl fmt::Display for EdgeKind {
 
 impl fmt::Display for Edge<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", Millis(self.time), self.name(), self.kind)
+        write!(f, "{} {} {}", Millis(self.time()), self.name(), self.kind)
     }
 }
 

@@ -132,8 +132,8 @@ impl Input {
     /// notices, and the releases of presses that were seen before an earlier [`Input::clear`].
     ///
     /// A press that it forgets is not buffered in that span, and its release will not show there.
-    pub fn clear_presses(&mut self, span: Span) {
-        self.controls.iter_mut().for_each(|controls| controls.clear_presses(span));
+    pub fn clear_unread(&mut self, span: Span) {
+        self.controls.iter_mut().for_each(|controls| controls.clear_unread(span));
         self.listener.events.clear(span);
     }
 
@@ -167,7 +167,7 @@ impl Input {
     }
 
     /// Forgets what has happened, in both spans, and keeps what is held. Call it at the end of each frame.
-    pub fn clear_edges(&mut self) {
+    pub fn clear_all(&mut self) {
         self.clear(Span::Frame);
         self.clear(Span::Tick);
     }

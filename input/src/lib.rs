@@ -20,7 +20,7 @@
 //! input.handle(&Event::down(Duration::from_millis(20), Button::S));
 //! assert!(input.pressed(Action::Save) && !input.pressed(Action::Back));
 //!
-//! input.clear_edges(); // the frame is over
+//! input.clear_all(); // the frame is over
 //! assert!(input.held(Action::Save) && !input.pressed(Action::Save));
 //! # Ok::<(), patchlight_input::Error>(())
 //! ```

@@ -3,7 +3,7 @@ use std::ops::{Index, IndexMut};
 /// A stretch of time over which presses, text and motion add up.
 ///
 /// A game with fixed ticks and a variable frame reads each event twice: in the tick that covers its time, and in
-/// its frame. A game with one rate needs only [`Input::clear_edges`](crate::Input::clear_edges).
+/// its frame. A game with one rate needs only [`Input::clear_all`](crate::Input::clear_all).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Span {

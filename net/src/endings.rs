@@ -77,6 +77,8 @@ impl fmt::Display for Disconnect {
             Reason::Silence => "the connection fell silent",
             Reason::ResumeExpired => "the connection did not come back in time",
             Reason::Replaced => "the connection was replaced",
+            Reason::RoomFailed => "the game has failed on the server",
+            Reason::Other => "the server has ended the connection",
         })?;
         if self.detail.is_empty() { Ok(()) } else { write!(f, ": {}", self.detail) }
     }

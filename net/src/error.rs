@@ -13,6 +13,8 @@ pub enum Error {
     System(String),
     /// The database is down, full or not this version's.
     Storage(String),
+    /// The room has failed to open, and the server has not started.
+    Room(String),
     /// The room has panicked, and the server has stopped.
     RoomPanicked,
     /// A message needs a login.
@@ -34,6 +36,7 @@ impl fmt::Display for Error {
         match self {
             Self::Settings(problem) | Self::System(problem) => f.write_str(problem),
             Self::Storage(problem) => write!(f, "the database: {problem}"),
+            Self::Room(problem) => write!(f, "the room cannot open: {problem}"),
             Self::RoomPanicked => f.write_str("the room panicked"),
             Self::NotLoggedIn => f.write_str("the client is not logged in"),
             Self::TooLarge { bytes, limit } => {

@@ -3,7 +3,7 @@
 //!
 //! ```
 //! # #[cfg(feature = "server")] {
-//! use patchlight_net::server::{Context, PlayerId, Room, Server, ServerSettings};
+//! use patchlight_net::server::{Context, PlayerId, Room, RoomResult, Server, ServerSettings};
 //! use patchlight_net::{Client, ClientSettings, Event, Protocol};
 //!
 //! struct Chat;
@@ -19,9 +19,9 @@
 //! impl Room for Chat {
 //!     type Protocol = Chat;
 //!
-//!     fn message(&mut self, cx: &mut Context<Chat>, player: PlayerId, text: String) {
+//!     fn message(&mut self, cx: &mut Context<Chat>, player: PlayerId, text: String) -> RoomResult {
 //!         let line = format!("{}: {text}", cx.name(player));
-//!         cx.broadcast(line);
+//!         Ok(cx.broadcast(line)?)
 //!     }
 //! }
 //!

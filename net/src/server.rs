@@ -28,7 +28,7 @@ pub use self::context::Context;
 pub(crate) use self::door::Door;
 use self::door::Order;
 pub use self::record::{Record, Stored, Ticket};
-pub use self::room::{PlayerId, Request, Room};
+pub use self::room::{PlayerId, Request, Room, RoomResult};
 pub use self::settings::{AccountSettings, Database, Limits, ServerSettings, Throttle, Tls};
 pub use self::world::World;
 use crate::{Error, Result};

@@ -17,6 +17,9 @@ mod generated {
 
 pub const PROTOCOL: u16 = 1;
 
+/// The most bytes of one message to a client.
+pub const PAYLOAD_LIMIT: usize = 16 << 20;
+
 /// How much larger than its payload an envelope may be.
 #[cfg(feature = "server")]
 pub const OVERHEAD: usize = 256;

@@ -67,6 +67,11 @@ impl Color {
         self.0.to_array()
     }
 
+    /// The reverse of [`to_array`](Self::to_array).
+    pub const fn from_array(parts: [f32; 4]) -> Self {
+        Self(Vec4::from_array(parts))
+    }
+
     pub(crate) fn over_black(self) -> Self {
         Self(self.0.with_w(1.0))
     }

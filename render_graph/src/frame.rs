@@ -23,7 +23,7 @@ use patchlight_graph::Plan;
 pub(crate) use self::compiled::Compiled;
 pub use self::handle::Handle;
 pub use self::layer::FrameLayer;
-pub use self::node_types::{NodeKeys, NodeTypes};
+pub use self::node_types::NodeTypes;
 use self::payload::Payload;
 use self::stack::Purpose;
 pub(crate) use self::stack::Stack;

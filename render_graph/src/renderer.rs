@@ -18,6 +18,7 @@ use patchlight_graph::Plan;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use self::drawing::Current;
+pub use self::drawing::DrawStatus;
 use self::output::Output;
 pub use self::readback::Pixels;
 pub use self::report::{Outcome, PassReport, Report, TargetReport};
@@ -149,9 +150,8 @@ impl Renderer {
 
     /// Draws a frame, with `time` in seconds as its shaders' `frame.time`, and empties its canvases.
     ///
-    /// Returns `false` if the window cannot be seen just now, so that nothing was drawn and nothing waited for
-    /// the display. After a mistake in the frame, the last picture and all previous frames are as they were.
-    pub fn draw(&mut self, frame: &mut Frame, time: f32) -> Result<bool> {
+    /// After a mistake in the frame, the last picture and all previous frames are as they were.
+    pub fn draw(&mut self, frame: &mut Frame, time: f32) -> Result<DrawStatus> {
         self.draw_stack(Stack(&mut [FrameLayer::alone(frame)]), time)
     }
 
@@ -178,7 +178,7 @@ impl Renderer {
         &mut self,
         layers: impl IntoIterator<Item: Into<FrameLayer<'a>>>,
         time: f32,
-    ) -> Result<bool> {
+    ) -> Result<DrawStatus> {
         self.draw_stack(Stack(&mut Vec::from_iter(layers.into_iter().map(Into::into))), time)
     }
 

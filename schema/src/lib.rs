@@ -32,6 +32,10 @@ pub struct Error(String);
 /// Translates a schema for `include_schema!`, which takes its file's name without the extension.
 ///
 /// Cargo runs the build script again when the schema changes, or one that it includes.
+///
+/// # Errors
+///
+/// Mistakes in the schema's grammar and types are also written to standard error, each with its line.
 pub fn compile(schema: impl AsRef<Path>) -> Result<(), Error> {
     let schema = schema.as_ref();
     let folder =
@@ -41,11 +45,8 @@ pub fn compile(schema: impl AsRef<Path>) -> Result<(), Error> {
     fs::write(&target, translate(schema)?).map_err(|error| Error(format!("{}: {error}", target.display())))
 }
 
-/// The Rust for a schema. It expects `codec` to name the module `patchlight_net::codec`.
-///
-/// # Errors
-///
-/// Mistakes in the schema's grammar and types are also written to standard error, each with its line.
+/// The Rust for a schema. It expects `codec` to name the module `patchlight_net::codec`, of exactly this version.
+#[doc(hidden)]
 pub fn translate(schema: impl AsRef<Path>) -> Result<String, Error> {
     let schema = schema.as_ref();
     let at_schema = |problem: String| Error(format!("{}: {problem}", schema.display()));

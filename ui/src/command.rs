@@ -10,21 +10,36 @@ use crate::Rect;
 /// What a box is filled with. A colour converts into a plain one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the fields of a gradient are told with its constructor")]
 pub enum Fill {
     /// One colour.
     Plain(Color),
-    /// From the first colour to the second, along a direction such as `Vec2::Y` for downwards.
-    Linear(Color, Color, Vec2),
-    /// From the first colour in the middle to the second at the edge.
-    Radial(Color, Color),
+    /// A [straight gradient](Self::linear).
+    #[non_exhaustive]
+    Linear { from: Color, to: Color, direction: Vec2 },
+    /// A [round one](Self::radial).
+    #[non_exhaustive]
+    Radial { from: Color, to: Color },
 }
 
 impl Fill {
+    /// From one colour to another, along a direction such as `Vec2::Y` for downwards.
+    pub fn linear(from: Color, to: Color, direction: impl Into<Vec2>) -> Self {
+        Self::Linear { from, to, direction: direction.into() }
+    }
+
+    /// From one colour in the middle to another at the edge.
+    pub fn radial(from: Color, to: Color) -> Self {
+        Self::Radial { from, to }
+    }
+
     pub(crate) fn opacity(self, opacity: f32) -> Self {
         match self {
             Self::Plain(color) => Self::Plain(color.opacity(opacity)),
-            Self::Linear(from, to, way) => Self::Linear(from.opacity(opacity), to.opacity(opacity), way),
-            Self::Radial(from, to) => Self::Radial(from.opacity(opacity), to.opacity(opacity)),
+            Self::Linear { from, to, direction } => {
+                Self::linear(from.opacity(opacity), to.opacity(opacity), direction)
+            }
+            Self::Radial { from, to } => Self::radial(from.opacity(opacity), to.opacity(opacity)),
         }
     }
 }
@@ -41,7 +56,8 @@ impl From<Color> for Fill {
 #[expect(missing_docs, reason = "the fields of a command are told with it")]
 pub enum DrawCommand {
     /// What follows is cut to this rectangle, until the next clip.
-    Clip(Rect),
+    #[non_exhaustive]
+    Clip { rect: Rect },
     /// A filled box.
     #[non_exhaustive]
     Box { rect: Rect, radii: [f32; 4], fill: Fill },
@@ -70,10 +86,10 @@ pub enum DrawCommand {
 
 impl DrawCommand {
     pub(crate) fn draw_all(commands: &[Self], canvas: &mut Canvas) {
-        for run in commands.chunk_by(|_, next| !matches!(next, Self::Clip(_))) {
+        for run in commands.chunk_by(|_, next| !matches!(next, Self::Clip { .. })) {
             let draw = |canvas: &mut Canvas| run.iter().for_each(|command| command.draw(canvas));
             match run[0] {
-                Self::Clip(rect) => canvas.clipped(rect.min, rect.size(), draw),
+                Self::Clip { rect } => canvas.clipped(rect.min, rect.size(), draw),
                 _ => draw(canvas),
             }
         }
@@ -81,13 +97,13 @@ impl DrawCommand {
 
     fn draw(&self, canvas: &mut Canvas) {
         match *self {
-            Self::Clip(_) => {}
+            Self::Clip { .. } => {}
             Self::Box { rect, radii, fill } => match fill {
                 Fill::Plain(color) => _ = canvas.rect(rect.min, rect.size(), color).corners(radii),
-                Fill::Linear(from, to, way) => {
-                    _ = canvas.rect(rect.min, rect.size(), from).corners(radii).gradient(to, way)
+                Fill::Linear { from, to, direction } => {
+                    _ = canvas.rect(rect.min, rect.size(), from).corners(radii).gradient(to, direction)
                 }
-                Fill::Radial(from, to) => {
+                Fill::Radial { from, to } => {
                     _ = canvas.rect(rect.min, rect.size(), from).corners(radii).radial(to)
                 }
             },
@@ -98,7 +114,7 @@ impl DrawCommand {
                 canvas.rect(rect.min, rect.size(), color).corners(radii).blurred(blur);
             }
             Self::Text { ref block, corner, color, opacity } => {
-                canvas.text_block(block, corner, color, opacity)
+                canvas.text_block(block, corner, color).opacity(opacity);
             }
             Self::Image { ref texture, rect, radii, borders, tint } => {
                 let sprite =

@@ -6,9 +6,17 @@ use patchlight_render::glam::Vec2;
 #[non_exhaustive]
 pub enum WidgetEvent {
     /// The pointer went down and up on it, or it was confirmed while it had the focus.
-    Click(DeviceKind),
+    #[non_exhaustive]
+    Click {
+        /// With what.
+        device: DeviceKind,
+    },
     /// The right mouse button went down on it. Give keys and pads another way to the same.
-    SecondaryClick,
+    #[non_exhaustive]
+    SecondaryClick {
+        /// Where.
+        at: Vec2,
+    },
     /// The pointer went down on it.
     #[non_exhaustive]
     Press {
@@ -28,6 +36,7 @@ pub enum WidgetEvent {
         by: Vec2,
     },
     /// The press has ended, anywhere.
+    #[non_exhaustive]
     Release,
     /// A direction that it [takes](crate::Element::takes_directions) was pressed, or repeats. It is a unit vector.
     Nudge(Vec2),
@@ -35,6 +44,7 @@ pub enum WidgetEvent {
     Text(TextEvent),
     /// Escape or the pad's east button, for a [trap](crate::Element::trap) or an element that
     /// [takes that](crate::Element::takes_back); or a press outside a trap.
+    #[non_exhaustive]
     Dismiss,
     /// The end of a [wait for a key](crate::Element::capture).
     Captured(Capture),

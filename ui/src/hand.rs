@@ -70,7 +70,7 @@ impl Hand {
 
     pub fn claim_pointer(&mut self, tree: &Tree, pointer: Option<Vec2>) {
         let is_over = pointer.is_some_and(|at| self.solid_at(tree, at).is_some());
-        self.input.claim_pointer(is_over || self.grip.is_some());
+        self.input.set_pointer_claimed(is_over || self.grip.is_some());
     }
 
     /// Acts on what the context has seen, which is one event's worth. Returns whether anything has moved.
@@ -86,7 +86,7 @@ impl Hand {
             self.take(step, tree);
             has_moved |= self.settle(tree, screen);
         }
-        self.input.clear_edges();
+        self.input.clear_all();
         self.tune_input(tree, 1.0, false);
         self.settle(tree, screen) | has_moved
     }

@@ -62,7 +62,7 @@ pub use event::WidgetEvent;
 pub use painter::Painter;
 pub use rect::Rect;
 pub use role::Role;
-pub use sizing::{Anchor, Place, Side, Sides, Size};
+pub use sizing::{Along, Anchor, Place, Side, Sides, Size};
 pub use theme::Theme;
 pub use ui::{Ui, WidgetInfo};
 pub use widgets::Widget;

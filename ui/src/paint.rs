@@ -147,7 +147,7 @@ struct Brush<'a> {
 impl<'a> Brush<'a> {
     fn take_up(&mut self, node: &Node, opacity: f32) -> &mut Painter<'a> {
         if std::mem::replace(&mut self.clip, node.clip) != node.clip {
-            self.painter.commands.push(DrawCommand::Clip(node.clip));
+            self.painter.commands.push(DrawCommand::Clip { rect: node.clip });
         }
         (self.painter.bounds, self.painter.opacity) = (node.rect, opacity);
         &mut self.painter

@@ -1,6 +1,25 @@
 //! The words of layout.
 
-use patchlight_render::glam::Vec2;
+use patchlight_render::glam::{BVec2, Vec2};
+
+/// The ways in which something moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Along {
+    /// Not at all.
+    Neither,
+    /// Left and right.
+    X,
+    /// Up and down.
+    Y,
+    /// All four ways.
+    Both,
+}
+
+impl Along {
+    pub(crate) fn mask(self) -> BVec2 {
+        BVec2::new(matches!(self, Self::X | Self::Both), matches!(self, Self::Y | Self::Both))
+    }
+}
 
 /// A width, a height, or a track of a grid. A number converts into a fixed one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

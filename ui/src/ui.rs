@@ -107,7 +107,7 @@ impl Ui {
     }
 
     /// Where its text fields cut, copy and paste.
-    pub fn clipboard(&mut self) -> &mut dyn Clipboard {
+    pub fn clipboard_mut(&mut self) -> &mut dyn Clipboard {
         &mut *self.clipboard
     }
 

@@ -26,7 +26,7 @@ pub struct ActionState {
 
 impl ActionState {
     /// Holds it or lets it go, which is a press or a release if it was not so already.
-    pub fn hold(&mut self, held: bool) {
+    pub fn set_held(&mut self, held: bool) {
         self.pressed |= held && !self.held;
         self.released |= !held && self.held;
         self.held = held;

@@ -17,8 +17,8 @@ impl World {
     /// Validates a prefab, scene, table, save, map or script, and the files that it names. It gives the warnings.
     ///
     /// A script's top level is run, and none of its callbacks. Pictures and fonts are decoded only with the feature `draw`.
-    pub fn check(&mut self, path: &str) -> Result<Vec<Error>> {
-        self.check_with(&path.into(), false)
+    pub fn check(&mut self, path: impl AsRef<Path>) -> Result<Vec<Error>> {
+        self.check_with(&FilePath::of(path), false)
     }
 
     fn check_with(&mut self, path: &FilePath, is_lenient: bool) -> Result<Vec<Error>> {

@@ -1,6 +1,7 @@
 //! Sounds that a world asks for. It plays none itself, so that it runs on a server.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use glam::Vec2;
 use serde::Deserialize;
@@ -35,8 +36,8 @@ impl Default for Cue {
 
 impl World {
     /// Asks for a sound, whose options can then be set.
-    pub fn play(&mut self, path: &str) -> &mut Cue {
-        self.cues.push_mut(Cue { path: path.into(), tick: self.ticks, ..Cue::default() })
+    pub fn play(&mut self, path: impl AsRef<Path>) -> &mut Cue {
+        self.cues.push_mut(Cue { path: FilePath::of(path), tick: self.ticks, ..Cue::default() })
     }
 
     /// The sounds that were asked for. Those that nobody takes are dropped after a tick.

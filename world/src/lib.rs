@@ -35,7 +35,7 @@
 //! | use Tiled | [`Map`], [`TileMap`] |
 //! | animate | [`Animation`], [`Track`], [`Machine`], [`Camera`] |
 //! | reach any field by name | [`World::field`], [`World::set_field`], [`Value`] |
-//! | keep a game | [`World::save`], [`World::load`] |
+//! | keep a game | [`World::save`], [`World::restore`] |
 //! | load items and monsters | [`Table`] |
 //! | draw and pick, with the feature `draw` | `World::draw`, `World::pick`, `node_types` |
 //! | run in a window, with the feature `app` | `Stage` |

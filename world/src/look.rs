@@ -1,6 +1,7 @@
 //! The components that say how an entity looks. They are plain data, so a server has them too.
 
 use std::fmt;
+use std::path::Path;
 
 use glam::Vec2;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
@@ -43,8 +44,8 @@ pub struct Sprite {
 
 impl Sprite {
     /// All of a picture.
-    pub fn new(image: &str) -> Self {
-        Self { image: image.into(), ..Self::default() }
+    pub fn new(image: impl AsRef<Path>) -> Self {
+        Self { image: FilePath::of(image), ..Self::default() }
     }
 
     /// A plain rectangle.
@@ -123,7 +124,19 @@ impl Default for Text {
 
 /// Fields to show beside an entity in the debug overlay, such as `body.velocity` or a script's `self.mood`: the component `watch`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Watch(pub Vec<String>);
+pub struct Watch(pub(crate) Vec<String>);
+
+impl Watch {
+    /// These fields.
+    pub fn new(fields: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self(fields.into_iter().map(Into::into).collect())
+    }
+
+    /// In their order.
+    pub fn fields(&self) -> &[String] {
+        &self.0
+    }
+}
 
 /// Red, green and blue in sRGB, and opacity, each from 0 to 1. Files can write `"#rrggbb"` or `"#rrggbbaa"` too.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

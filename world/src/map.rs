@@ -51,8 +51,8 @@ pub struct Map {
 
 impl Map {
     /// All of a map.
-    pub fn new(path: &str) -> Self {
-        Self { path: path.into(), ..Self::default() }
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: FilePath::of(path), ..Self::default() }
     }
 }
 
@@ -198,7 +198,7 @@ impl fmt::Debug for TileMap {
 
 impl World {
     /// A map that the world shares with its entities, as of the last [reload](Self::reload).
-    pub fn tile_map(&mut self, path: &str) -> Result<Arc<TileMap>> {
-        self.maps.get(&self.files, &path.into()).cloned()
+    pub fn tile_map(&mut self, path: impl AsRef<Path>) -> Result<Arc<TileMap>> {
+        self.maps.get(&self.files, &FilePath::of(path)).cloned()
     }
 }

@@ -9,7 +9,7 @@ mod reading;
 mod template;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -92,8 +92,8 @@ impl Spawn<'_> {
 
 impl World {
     /// Starts an instance of a prefab, a scene, or a Tiled map with its objects. The file is read once.
-    pub fn prefab(&mut self, path: &str) -> Spawn<'_> {
-        Spawn { world: self, path: path.into(), parent: None, name: None, overrides: Ok(Vec::new()) }
+    pub fn prefab(&mut self, path: impl AsRef<Path>) -> Spawn<'_> {
+        Spawn { world: self, path: FilePath::of(path), parent: None, name: None, overrides: Ok(Vec::new()) }
     }
 
     /// Something that is likely a mistake, and stops nothing.

@@ -133,16 +133,16 @@ impl World {
     /// Replaces the world by a save. If that is wrong, nothing changes. All entities are new ones.
     ///
     /// A field that a component has gained since takes its default.
-    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.restore(&Files::new().read_toml(path)?)
+    pub fn restore(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.restore_from(&Files::new().read_toml(path)?)
     }
 
     /// The same, from what [`to_toml`](Self::to_toml) gave.
-    pub fn load_toml(&mut self, text: &str) -> Result<()> {
-        self.restore(&files::Table::parse(&files::Text::new("save", text))?)
+    pub fn restore_toml(&mut self, text: &str) -> Result<()> {
+        self.restore_from(&files::Table::parse(&files::Text::new("save", text))?)
     }
 
-    fn restore(&mut self, document: &files::Table) -> Result<()> {
+    fn restore_from(&mut self, document: &files::Table) -> Result<()> {
         self.refuse_in_callback("load a save")?;
         let saved = self.read_save(document)?;
         self.empty(false);
@@ -164,7 +164,7 @@ impl World {
             self.set_name(entity, &name)?;
             self.set_parent(entity, parent.get().filter(|&parent| self.contains(parent)))?;
             self.set_state(entity, state)?;
-            self.keep(entity, kept == Some(true))?;
+            self.set_kept(entity, kept == Some(true))?;
             self.meta_mut(entity).into_iter().for_each(|meta| meta.is_from_save = true);
             self.restore_scope(entity.into(), &variables)?;
             if let Some(instance) = instance {

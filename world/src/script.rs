@@ -13,6 +13,7 @@ mod vm;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -56,8 +57,8 @@ pub struct Script {
 
 impl Script {
     /// One whose exported fields have their defaults.
-    pub fn new(path: &str) -> Self {
-        Self { path: path.into(), fields: BTreeMap::new() }
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: FilePath::of(path), fields: BTreeMap::new() }
     }
 
     /// With a value for a field that it exports.

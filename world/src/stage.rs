@@ -4,6 +4,7 @@
 mod tree;
 
 use std::fmt;
+use std::path::Path;
 
 use patchlight::audio::{Patch, Sound};
 use patchlight::input::{Bindings, Button};
@@ -60,8 +61,8 @@ impl Stage {
 
     /// Binds the actions of a `kind = "input"` file among the world's files, when it enters.
     #[must_use]
-    pub fn bindings(self, path: &str) -> Self {
-        Self { bindings: Some(path.into()), ..self }
+    pub fn bindings(self, path: impl AsRef<Path>) -> Self {
+        Self { bindings: Some(FilePath::of(path)), ..self }
     }
 
     /// What its camera shows. With no camera in the world, that is what the layer's shows.
@@ -137,7 +138,7 @@ impl<Game: 'static> Layer<Game> for Stage {
         const PERIOD: u32 = 30;
         self.watched.1 += 1;
         if self.watcher.as_mut().is_some_and(Watcher::changed) {
-            self.world.reload();
+            self.world.reload().err().into_iter().for_each(|error| self.world.fault(error));
             self.sounds.refresh(self.world.files()).into_iter().for_each(|error| self.world.fault(error));
             self.watch();
         } else if self.watched.1.is_multiple_of(PERIOD) && self.world.files().list().len() != self.watched.0 {

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -118,7 +119,7 @@ impl Layers {
 
 impl World {
     /// Reads a table, whose rows are read as components are. Asking again is cheap, and follows a [reload](Self::reload).
-    pub fn table<T: Component>(&mut self, path: &str) -> Result<Arc<Table<T>>> {
+    pub fn table<T: Component>(&mut self, path: impl AsRef<Path>) -> Result<Arc<Table<T>>> {
         let key = (TypeId::of::<T>(), FilePath::of(path));
         let layers = Arc::clone(self.tables.files.get(&self.files, &key.1)?);
         let table = match self.tables.typed.remove(&key) {

@@ -158,7 +158,7 @@ impl World {
     }
 
     /// Starts the random numbers anew.
-    pub fn seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         self.random.seed(seed);
     }
 

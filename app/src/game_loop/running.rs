@@ -59,7 +59,7 @@ impl<Game> Running<Game> {
             placeholder: None,
             camera: LayerCamera::new(shared.window.size()),
             sound: shared.mixer.add_layer()?,
-            canvas: Canvas::new(CANVAS).with_fonts(shared.assets.fonts()),
+            canvas: Canvas::with_fonts(CANVAS, shared.assets.fonts()),
             lent_to: None,
             has_used_canvas: false,
             has_used_camera: false,
@@ -103,7 +103,7 @@ impl<Game> Running<Game> {
         // Otherwise the layer may have given the canvas cameras of its own.
         self.has_used_camera |= !self.camera.is_untouched();
         if self.has_used_camera {
-            self.canvas.set_camera(self.camera.view());
+            self.canvas.set_camera(self.camera.to_camera2d());
         }
         // The layer may have put another frame in place of its own.
         let handle = match self.frame.contains(CANVAS) {
@@ -146,7 +146,7 @@ impl<Game> Running<Game> {
         if std::mem::take(&mut self.has_updated) {
             self.input.clear(Span::Frame);
         } else {
-            self.input.clear_presses(Span::Frame);
+            self.input.clear_unread(Span::Frame);
         }
         self.placeholder.take_if(|(_, frames)| {
             *frames += 1;

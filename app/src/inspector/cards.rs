@@ -6,7 +6,7 @@ use super::readings::Readings;
 use crate::graph::{Cable, Card, Drawing};
 use crate::render::Color;
 use crate::render::glam::{Vec2, vec2};
-use crate::ui::{Anchor, Painter, Role, Size, Ui};
+use crate::ui::{Along, Anchor, Painter, Role, Size, Ui};
 
 const MARGIN: f32 = 24.0;
 const GRIP: f32 = 18.0;
@@ -49,7 +49,7 @@ impl View {
         let (mut change, pointer, zoom) = (None, ui.pointer(), self.zoom);
         let pan = self.drag.0.zip(pointer).map_or(Vec2::ZERO, |(last, now)| last - now);
         let view =
-            ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(true, true);
+            ui.element(Role::Group, "Nodes").size(Size::GROW, Size::GROW).min_width(0.0).scrolls(Along::Both);
         let view = view.fill(Color::hex(GROUND)).rounded(6.0).show(|ui| {
             let size = zoom * Vec2::from(drawing.size) + 2.0 * MARGIN;
             let sheet = ui.group().size(Size::GROW, Size::GROW).min_width(size.x).min_height(size.y);

@@ -83,8 +83,8 @@ fn to_frame(frame: &mut Frame, change: &Change) -> Result<Undo> {
         // The game may hold its handle.
         Change::Remove(node) => return to_frame(frame, &Change::Switch(node, false)),
         Change::Switch(node, is_on) => {
-            let (name, was_on) = (node.name()?, frame.is_on(node.name()?));
-            frame.edit(|frame| frame.switch(name, is_on))?;
+            let (name, was_on) = (node.name()?, frame.is_enabled(node.name()?));
+            frame.edit(|frame| frame.set_enabled(name, is_on))?;
             Change::Switch(node, was_on)
         }
     };

@@ -126,7 +126,7 @@ impl Readings {
 }
 
 fn is_switched_off(frame: &Frame, title: &str) -> bool {
-    (frame.contains(title) || title.contains('/')) && !frame.is_on(whole(title))
+    (frame.contains(title) || title.contains('/')) && !frame.is_enabled(whole(title))
 }
 
 fn amount(bytes: u64) -> String {

@@ -123,7 +123,7 @@ impl Side {
         if let (Live::Frame(frame), Ok(name)) = (live, node.name())
             && !card.subtitle.starts_with("param")
         {
-            let mut is_on = frame.is_on(name);
+            let mut is_on = frame.is_enabled(name);
             if ui.checkbox("Switched on", &mut is_on).changed() {
                 change = Some(Change::Switch(node.clone(), is_on));
             }

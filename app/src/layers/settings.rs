@@ -117,9 +117,14 @@ impl LayerSettings {
         self.volume = gain.into().get();
     }
 
-    /// Sends its sound to a bus of the [mixer](crate::Context::mixer), or with `None` straight to the output.
-    pub fn set_bus<'a>(&mut self, bus: impl Into<Option<&'a str>>) {
-        self.bus = bus.into().map(Into::into);
+    /// Sends its sound to a bus of the [mixer](crate::Context::mixer).
+    pub fn set_bus(&mut self, bus: &str) {
+        self.bus = Some(bus.into());
+    }
+
+    /// Sends it straight to the output again.
+    pub fn unset_bus(&mut self) {
+        self.bus = None;
     }
 
     /// It starts at 1.

@@ -151,3 +151,15 @@ fn changes_made_in_a_tick_take_effect_at_its_end_in_the_place_that_they_name() -
     );
     Ok(())
 }
+
+#[test]
+fn a_pass_that_takes_the_canvas_and_is_no_output_is_warned_of() {
+    let log = crate::logs::capture(|| {
+        let forgetful = on_tick(1, |cx| {
+            cx.canvas.set_clear(Color::WHITE);
+            Ok(_ = cx.frame.add(Blur::new("soft").reads("canvas")))
+        });
+        app().layer("world", forgetful).headless().unwrap().step(3).map(drop).unwrap();
+    });
+    assert_eq!(log.matches("a pass reads `canvas`, but the frame has no output").count(), 1, "{log}");
+}

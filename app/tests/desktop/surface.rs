@@ -31,7 +31,11 @@ pub fn a_surface_outlives_minimising_resizing_and_a_lost_device() -> Result<()> 
         await_grey(&mut renderer, 50, 64);
 
         renderer.resize(0, 0)?;
-        assert!(!renderer.draw(&mut Frame::new(), 0.0)?, "a minimised window takes no picture");
+        assert_eq!(
+            renderer.draw(&mut Frame::new(), 0.0)?,
+            patchlight::render::DrawStatus::Hidden,
+            "a minimised window takes no picture"
+        );
         renderer.resize(64, 64)?;
         await_grey(&mut renderer, 100, 64);
 

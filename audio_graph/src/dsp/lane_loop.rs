@@ -152,7 +152,7 @@ impl<T: LaneNode<N>, const N: usize> Work<'_, '_, T, N> {
                     *sample = node.tick(inputs, &coefficients, &mut state);
                     frames.write_and_advance(*sample);
                 }
-                total = total + (pair[0] + pair[1]);
+                total += pair[0] + pair[1];
             }
         } else {
             let coefficients = node.prepare(controls, &cx);

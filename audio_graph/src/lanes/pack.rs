@@ -21,6 +21,17 @@ macro_rules! operators {
     )*};
 }
 
+macro_rules! assignments {
+    ($pack:ident: $($trait:ident $method:ident $operator:tt),*) => {$(
+        impl<S: Token, Other: Into<Self>> ops::$trait<Other> for $pack<S> {
+            #[inline(always)]
+            fn $method(&mut self, other: Other) {
+                *self = *self $operator other.into();
+            }
+        }
+    )*};
+}
+
 macro_rules! methods {
     (unary: $($method:ident $inner:ident),*) => {$(
         #[inline(always)]
@@ -47,6 +58,7 @@ macro_rules! pack {
 
         operators!($pack, Self: Add add, Sub sub, Mul mul, Div div);
         operators!($pack, f32: Add add, Sub sub, Mul mul, Div div);
+        assignments!($pack: AddAssign add_assign +, SubAssign sub_assign -, MulAssign mul_assign *, DivAssign div_assign /);
         operators!($mask, Self: BitAnd bitand, BitOr bitor, BitXor bitxor);
         operators!($bits, Self: Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
 

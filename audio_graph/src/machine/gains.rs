@@ -103,12 +103,12 @@ fn scale<W: Lanes>(stretch: &mut [f32; HELD * GROUP], factors: &[f32]) -> bool {
     }
     for &factor in factors {
         for row in &mut rows {
-            *row = *row * factor;
+            *row *= factor;
         }
     }
     let mut total = W::from(0.0);
     for row in rows {
-        total = total + row * 0.0;
+        total += row * 0.0;
     }
     if (!total.eq(0.0)).any() {
         return false;

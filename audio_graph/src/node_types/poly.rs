@@ -1,7 +1,7 @@
 //! The node types that the engine itself provides: `poly`, `note`, `bus` and `beat_length`.
 
 use patchlight_files::{Result, suggestion};
-use patchlight_graph::{Keys, Node, Recipe};
+use patchlight_graph::{Loading, Node, Recipe};
 
 use super::{Listing, NodeTypes, plug_in};
 use crate::patch::{IMPORT_MARK, instrument_node};
@@ -37,7 +37,7 @@ pub(super) fn register(node_types: &mut NodeTypes) {
     );
 }
 
-fn instrument(keys: &mut Keys<'_, Unit>) -> Result<Node<Unit>> {
+fn instrument(keys: &mut Loading<'_, Unit>) -> Result<Node<Unit>> {
     let voices = keys.get("voices").map_or(Ok(16), |voices| voices.whole(1..=Voicing::LIMIT as i64))?;
     let modes =
         [("poly", Voicing::Poly(voices as usize)), ("mono", Voicing::Mono), ("legato", Voicing::Legato)];

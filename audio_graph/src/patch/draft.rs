@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use patchlight_files::{Files, suggestion};
-use patchlight_graph::{Edit, Graph, Node, NodeId, NodeRef, NodeType, Output, Port, Subgraph};
+use patchlight_graph::{Edit, Graph, Node, NodeId, NodeRef, NodeType, Output, Subgraph};
 
 use super::feed::{Feed, Origin};
 use super::outlet::{Outlet, Which};
@@ -47,7 +47,11 @@ pub(crate) fn sheet(graph: Graph<Unit>) -> Sheet {
 }
 
 pub(super) fn finite(number: f32) -> Result<f32> {
-    if number.is_finite() { Ok(number) } else { Err(Error::Invalid(format!("{number} cannot be an input"))) }
+    if number.is_finite() {
+        Ok(number)
+    } else {
+        Err(Error::Invalid(format!("{number} cannot feed an inlet")))
+    }
 }
 
 impl Default for Draft {
@@ -122,7 +126,7 @@ impl Draft {
             },
             &Which::Numbered(id, index) => match self.node(id)? {
                 node if index < node.node_type().outputs().len() => Ok((id, index)),
-                node => Err(Error::Invalid(format!("{node} has no output number {index}"))),
+                node => Err(Error::Invalid(format!("{node} has no outlet number {index}"))),
             },
         }
     }
@@ -131,7 +135,7 @@ impl Draft {
         let node = self.node(node)?;
         let index = node.node_type().output_index(name).ok_or_else(|| {
             let hint = suggestion(name, node.node_type().outputs().iter().map(Output::name));
-            Error::Invalid(format!("{node} has no output `{name}`{hint}"))
+            Error::Invalid(format!("{node} has no outlet `{name}`{hint}"))
         })?;
         Ok((node.id(), index))
     }
@@ -202,12 +206,12 @@ impl Draft {
 
     /// The index of a node's input, or an error that suggests the nearest.
     pub(super) fn input(&mut self, node: NodeId, name: &str) -> Result<(NodeId, usize)> {
-        let graph = self.home(node)?;
-        let port: Port<'_> = (node, name).into();
-        match graph.node(node)?.node_type().input_index(name) {
-            Some(index) => Ok((node, index)),
-            None => Err(graph.edges_into(port).err().map_or_else(foreign, Error::from)),
-        }
+        let node = self.home(node)?.node(node)?;
+        let index = node.node_type().input_index(name).ok_or_else(|| {
+            let hint = suggestion(name, node.node_type().inputs().iter().map(|input| input.name()));
+            Error::Invalid(format!("{node} has no inlet `{name}`{hint}"))
+        })?;
+        Ok((node.id(), index))
     }
 
     pub(super) fn set_output(&mut self, feed: Feed) -> Result<()> {

@@ -44,7 +44,10 @@ impl<'p> Signal<'p> {
 
     /// Disconnects one of the node's inlets, which then has its default.
     pub fn without(self, inlet: &str) -> Self {
-        self.change(|draft, node| Ok(draft.home(node)?.disconnect_all((node, inlet))?))
+        self.change(|draft, node| {
+            let input = draft.input(node, inlet)?;
+            Ok(draft.home(node)?.disconnect_all(input)?)
+        })
     }
 
     /// Names the node. A named node can be found with [`Patch::node`], is named in errors, and keeps its state in
@@ -131,7 +134,7 @@ impl<'p> Signal<'p> {
             graph.remove(node)?;
             for (source, reader) in sources.iter().flat_map(|source| readers.iter().map(move |r| (source, r)))
             {
-                match source.delayed || reader.delayed {
+                match source.is_delayed || reader.is_delayed {
                     _ if source.from.0 == node || reader.to.0 == node => {}
                     true => graph.connect_delayed(source.from, reader.to)?,
                     false => graph.connect(source.from, reader.to)?,

@@ -125,7 +125,7 @@ fn a_node_with_no_name_is_tapped_and_changed_by_its_id() {
         .unwrap();
     assert!((peak(&engine.render(20_000)[10_000..]) - 0.25).abs() < 0.02);
     assert!((tap.spectrum(512)[128] - 1.0).abs() < 1e-2);
-    assert_mentions(&audio.tap((sine, 1)).unwrap_err().to_string(), &["no output number 1"]);
+    assert_mentions(&audio.tap((sine, 1)).unwrap_err().to_string(), &["no outlet number 1"]);
     audio.untap((sine, 0)).unwrap();
     assert!(!audio.is_tapped((sine, 0)));
 }

@@ -188,3 +188,40 @@ fn notes_have_names_and_pitches() {
     assert!(["", "H2", "A", "G#9", "é4"].iter().all(|name| name.parse::<Note>().is_err()));
     assert_eq!((Note::C4.transposed(1).to_string(), Note::A2.hz()), ("C#4".into(), 110.0));
 }
+
+#[test]
+fn a_sum_adds_any_number_of_signals() {
+    assert_eq!(render(1, |patch| patch.sum([0.5, 0.25, 0.125].map(|term| patch.signal(term)))), [0.875]);
+    assert_eq!(render(1, |patch| patch.sum([0.0; 0])), [0.0]);
+}
+
+/// Gives 1 under a half, 3 at it, and 2 over it.
+#[derive(Clone)]
+struct Compare;
+
+impl LaneNode<1> for Compare {
+    const INLETS: [Inlet; 1] = [Inlet::sound("input")];
+    type Coefficients<L: Lanes> = ();
+    type State<L: Lanes> = ();
+
+    fn spec(&self, _rate: f32) -> Spec {
+        Spec::new("compare")
+    }
+
+    fn prepare<L: Lanes>(&self, _: [L; 1], _: &LaneContext<L>) {}
+
+    fn tick<L: Lanes>(&self, [input]: [L; 1], _: &(), _: &mut ()) -> L {
+        let mut code = input.ge(0.5).select(8.0, 2.0);
+        code -= 2.0;
+        code /= 6.0;
+        code *= 2.0;
+        code += input.le(0.5).select(1.0, 0.0);
+        code
+    }
+}
+
+#[test]
+fn lanes_compare_and_assign_as_numbers_do() {
+    let codes = [0.25, 0.5, 0.75].map(|input| render(1, |patch| patch.signal(input).through(Compare))[0]);
+    assert_eq!(codes, [1.0, 3.0, 2.0]);
+}

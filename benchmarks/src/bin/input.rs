@@ -62,7 +62,7 @@ impl Game {
             }
             self.devices.advance(self.devices.now(), [&mut self.input]);
             edges += self.input.edges().len();
-            self.input.clear_edges();
+            self.input.clear_all();
         }
         edges
     }

@@ -39,7 +39,7 @@ const HOUSE: &[Room] = &[
     Room { name: INPUT, imports: &[FILES], reaches: &[] },
     Room { name: UI, imports: &[RENDER, INPUT], reaches: &["wgpu"] },
     Room { name: SCHEMA, imports: &[], reaches: &[] },
-    // Only its tests use the other.
+    // Only its tests build the other.
     Room { name: NET, imports: &[SCHEMA], reaches: &[] },
     Room { name: APP, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET], reaches: HEAVY },
     Room { name: WORLD, imports: &[FILES, GRAPH, RENDER, INPUT, APP], reaches: &[] },

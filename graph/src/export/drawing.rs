@@ -1,4 +1,4 @@
-//! A plan as boxes and cables, for the SVG export and for editors.
+//! A plan as boxes and cables, for the SVG export and the inspector.
 
 use super::diagram::{self, Diagram, Source, place_name};
 use super::layout::{Link, arrange};
@@ -81,6 +81,7 @@ pub struct Cable {
 impl Plan {
     /// Lays it out for an editor: as in the SVG export, with open inputs too, and with free `room` at the foot of each
     /// named card.
+    #[doc(hidden)]
     pub fn drawing(&self, room: [f32; 2]) -> Drawing {
         Drawing::new(&Diagram::new(self), Some(room))
     }

@@ -1,20 +1,22 @@
+use std::fmt;
+use std::ops::{Deref, DerefMut, RangeInclusive};
+
 use patchlight_files::{Entry, Files, Location, Result, Table, Value};
 
 use super::loader::Loader;
 use crate::Subgraph;
 
-/// The keys of one node in a file, as its [`Recipe`](crate::Recipe) sees them.
+/// The keys of one node in a file.
 ///
-/// Asking for a key makes it a known one, whether or not the file has it.
-pub struct Keys<'a, N> {
-    pub(super) loader: &'a Loader<'a, N>,
+/// Asking for a key makes it a known one, whether or not the file has it. The rest are refused, unless they are inputs.
+pub struct NodeKeys<'a> {
+    pub(super) files: &'a Files,
     pub(super) entry: &'a Entry,
     pub(super) table: &'a Table,
     pub(super) known: Vec<&'static str>,
-    pub(super) wires: Vec<(String, &'a Value)>,
 }
 
-impl<'a, N> Keys<'a, N> {
+impl<'a> NodeKeys<'a> {
     /// The node's name in its file.
     pub fn name(&self) -> &'a str {
         &self.entry.key
@@ -27,7 +29,7 @@ impl<'a, N> Keys<'a, N> {
 
     /// For reading the files that the node names.
     pub fn files(&self) -> &'a Files {
-        self.loader.files
+        self.files
     }
 
     /// A key that may be absent.
@@ -48,6 +50,34 @@ impl<'a, N> Keys<'a, N> {
         self.table.section(key)
     }
 
+    /// A number that must lie in `range`, or `default` if the key is absent.
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<f32>, default: f32) -> Result<f32> {
+        let Some(value) = self.get(key) else { return Ok(default) };
+        match value.number()? as f32 {
+            number if range.contains(&number) => Ok(number),
+            number => Err(value.error(format!(
+                "`{key}` is from {} to {}, not {number}",
+                range.start(),
+                range.end()
+            ))),
+        }
+    }
+}
+
+impl fmt::Debug for NodeKeys<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("NodeKeys").field(&self.name()).finish()
+    }
+}
+
+/// What a [`Recipe`](crate::Recipe) is given: a node's [keys](NodeKeys), and the means to wire it and to include files.
+pub struct Loading<'a, N> {
+    pub(super) loader: &'a Loader<'a, N>,
+    pub(super) keys: NodeKeys<'a>,
+    pub(super) wires: Vec<(String, &'a Value)>,
+}
+
+impl<'a, N> Loading<'a, N> {
     /// Feeds the node's input named `input` from `value`: a reference, a delayed edge, numbers, or a list.
     ///
     /// Such an input is not looked for among the node's own keys.
@@ -59,5 +89,19 @@ impl<'a, N> Keys<'a, N> {
     pub fn included(&mut self, key: &'static str) -> Result<Subgraph<N>> {
         let path = self.require(key)?;
         self.loader.load(self.loader.included(path)?)
+    }
+}
+
+impl<'a, N> Deref for Loading<'a, N> {
+    type Target = NodeKeys<'a>;
+
+    fn deref(&self) -> &NodeKeys<'a> {
+        &self.keys
+    }
+}
+
+impl<N> DerefMut for Loading<'_, N> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.keys
     }
 }

@@ -7,7 +7,7 @@ use super::references::{Wirer, from_numbers};
 use super::registry::Made;
 use super::sharing::{self, ONTO, ORDER};
 use super::survey::Survey;
-use super::{Keys, Recipe, Registry};
+use super::{Loading, NodeKeys, Recipe, Registry};
 use crate::{Chains, Edit, Input, Node, NodeId, PortType, Subgraph};
 
 pub(super) struct Loader<'a, N> {
@@ -39,8 +39,8 @@ impl<'a, N> Loader<'a, N> {
         let mut sharers = Vec::new();
         for entry in document.section("nodes")? {
             let table = entry.value.table()?;
-            let keys =
-                Keys { loader: self, entry, table, known: vec!["type", ONTO, ORDER], wires: Vec::new() };
+            let keys = NodeKeys { files: self.files, entry, table, known: vec!["type", ONTO, ORDER] };
+            let keys = Loading { loader: self, keys, wires: Vec::new() };
             let node = match self.registry.recipe(table.require("type")?)? {
                 Some(recipe) => add_node(&mut edit, recipe, keys, &mut feeds)?,
                 None => self.add_subgraph(&mut edit, keys, &mut feeds)?,
@@ -82,7 +82,7 @@ impl<'a, N> Loader<'a, N> {
     fn add_subgraph(
         &'a self,
         edit: &mut Edit<N>,
-        mut keys: Keys<'a, N>,
+        mut keys: Loading<'a, N>,
         feeds: &mut Vec<Feed<'a>>,
     ) -> Result<NodeId> {
         let (path, given, overrides) =
@@ -127,7 +127,7 @@ fn add_input<'a, N>(edit: &mut Edit<N>, entry: &'a Entry, feeds: &mut Vec<Feed<'
 fn add_node<'a, N>(
     edit: &mut Edit<N>,
     recipe: &Recipe<N>,
-    mut keys: Keys<'a, N>,
+    mut keys: Loading<'a, N>,
     feeds: &mut Vec<Feed<'a>>,
 ) -> Result<NodeId> {
     // The inputs of a subgraph that something inside reads, and that have no default.

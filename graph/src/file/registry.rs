@@ -6,10 +6,10 @@ use patchlight_files::{Files, Result, Value, suggestion};
 
 use super::loader::Loader;
 use super::survey::Survey;
-use super::{Keys, SUBGRAPH};
+use super::{Loading, SUBGRAPH};
 use crate::{Edit, Node, NodeId, Subgraph};
 
-type Build<N> = dyn Fn(&mut Keys<'_, N>) -> Result<Made<N>> + Send + Sync;
+type Build<N> = dyn Fn(&mut Loading<'_, N>) -> Result<Made<N>> + Send + Sync;
 pub(super) type FromNumbers<N> = dyn Fn(&[f64]) -> Result<Node<N>, String> + Send + Sync;
 type FromUnit<N> = dyn Fn(&Value, &mut Edit<N>) -> Result<NodeId> + Send + Sync;
 
@@ -31,7 +31,7 @@ impl<N> Recipe<N> {
     /// the same name, and refuses the keys that nobody asked for.
     pub fn new(
         name: &str,
-        build: impl Fn(&mut Keys<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
+        build: impl Fn(&mut Loading<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), includes: None, build: Arc::new(move |keys| build(keys).map(Made::Node)) }
     }
@@ -39,13 +39,13 @@ impl<N> Recipe<N> {
     /// The same as [`Recipe::new`], for a type that is made of several nodes. A key replaces an input's default.
     pub fn subgraph(
         name: &str,
-        build: impl Fn(&mut Keys<'_, N>) -> Result<Subgraph<N>> + Send + Sync + 'static,
+        build: impl Fn(&mut Loading<'_, N>) -> Result<Subgraph<N>> + Send + Sync + 'static,
     ) -> Self {
-        let build = move |keys: &mut Keys<'_, N>| Ok(Made::Subgraph(Box::new(build(keys)?)));
+        let build = move |keys: &mut Loading<'_, N>| Ok(Made::Subgraph(Box::new(build(keys)?)));
         Self { name: name.into(), includes: None, build: Arc::new(build) }
     }
 
-    /// Says that `key` holds the path of another graph file, which [`Keys::included`] loads.
+    /// Says that `key` holds the path of another graph file, which [`Loading::included`] loads.
     #[must_use]
     pub fn includes(self, key: &'static str) -> Self {
         Self { includes: Some(key), ..self }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::{Class, Output, Plan, Read, Step};
 
-/// Where a value lives while a plan runs.
+/// Where a value lives while a plan runs. Whoever runs a plan has to handle each of these, so there will be no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     /// One of [`Plan::slots`]. Unless the value is pinned, other values use it before and after.

@@ -132,7 +132,7 @@ fn a_constant_may_change_beside_a_rewire() {
 
 #[test]
 fn a_node_whose_variant_changes_is_another_node() {
-    let with = |variant| compile(&sketch_with(&[("a", sum().with_variant(variant))], "a>z"), "z");
+    let with = |variant| compile(&sketch_with(&[("a", sum().variant(variant))], "a>z"), "z");
     assert!(with(1).diff(&with(1)).is_empty());
     assert_eq!(changes(&with(2), &with(1)), ["a", "a", "z.0"]);
 }

@@ -7,7 +7,7 @@ const ODD: &str = "\"q\" \\ <b>&amp; 日本\u{ffff}";
 
 /// A loop, a lag, a value in place, a constant, a second output and a culled node.
 fn example() -> Plan {
-    let types = [("a", split().with_lag(2)), ("b", giving(out().continues("terms").class(Class(0))))];
+    let types = [("a", split().latency(2)), ("b", giving(out().continues("terms").class(Class(0))))];
     let mut edit = Edit::new(sketch_with(&types, "a.high>b>z z~z b>spare"));
     let half = edit.add(Node::new(&NodeType::new("number", [], [out()]), 0).detail("0.5")).unwrap();
     edit.connect(half, port(&edit, "z.side")).unwrap();

@@ -35,7 +35,8 @@ pub fn bare_registry() -> Registry<u32> {
         let inputs = inputs.iter().map(|entry| Input::new(&entry.key, NUMBER));
         Ok(Node::new(&NodeType::new("formula", inputs, [out()]), digits as u32))
     }));
-    let count = |keys: &mut Keys<'_, u32>| Ok(Node::new(&sum(), keys.included("of")?.graph().len() as u32));
+    let count =
+        |keys: &mut Loading<'_, u32>| Ok(Node::new(&sum(), keys.included("of")?.graph().len() as u32));
     registry.add(Recipe::new("count", count).includes("of"));
     registry
 }

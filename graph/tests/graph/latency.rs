@@ -8,7 +8,7 @@ fn waits(plan: &Plan, node: &str) -> Vec<u64> {
 
 #[test]
 fn earlier_inputs_wait_for_the_slowest() {
-    let types = [("b", sum().with_lag(10)), ("c", sum().with_lag(5)), ("d", sum().with_lag(3))];
+    let types = [("b", sum().latency(10)), ("c", sum().latency(5)), ("d", sum().latency(3))];
     let plan = compile(&sketch_with(&types, "a>z a>b>c>z a>d>z.side"), "z");
     assert_eq!(["a", "b", "c", "z"].map(|node| step(&plan, node).arrival()), [0, 0, 10, 15]);
     assert_eq!(waits(&plan, "z"), [15, 0, 12]);
@@ -16,14 +16,14 @@ fn earlier_inputs_wait_for_the_slowest() {
 
 #[test]
 fn lag_does_not_cross_a_delayed_edge() {
-    let types = [("slow", sum().with_lag(10)), ("quick", sum().with_lag(2))];
+    let types = [("slow", sum().latency(10)), ("quick", sum().latency(2))];
     let plan = compile(&sketch_with(&types, "slow~z quick>z a>z"), "z");
     assert_eq!((step(&plan, "z").arrival(), waits(&plan, "z")), (2, vec![0, 0, 2]));
 }
 
 #[test]
 fn lag_does_not_go_round_a_loop() {
-    let types = [("slow", sum().with_lag(10)), ("line", line(32))];
+    let types = [("slow", sum().latency(10)), ("line", line(32))];
     let plan = compile(&sketch_with(&types, "line>slow>z>line z~slow"), "z");
     assert_eq!(["line", "slow", "z"].map(|node| step(&plan, node).arrival()), [0, 0, 10]);
     assert_eq!(waits(&plan, "line"), [0]);
@@ -31,6 +31,6 @@ fn lag_does_not_go_round_a_loop() {
 
 #[test]
 fn lags_add_up_beyond_32_bits() {
-    let types = ["a", "b"].map(|name| (name, sum().with_lag(u32::MAX)));
+    let types = ["a", "b"].map(|name| (name, sum().latency(u32::MAX)));
     assert_eq!(step(&compile(&sketch_with(&types, "a>b>z"), "z"), "z").arrival(), 2 * u64::from(u32::MAX));
 }

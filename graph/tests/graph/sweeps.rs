@@ -80,7 +80,7 @@ fn need_goes_round_a_loop_but_a_loop_does_not_need_itself() {
 
 #[test]
 fn walking_and_sweeping_a_plan_allocates_nothing() {
-    let types = [("line", line(4)), ("b", giving(out().continues("terms")).with_lag(3)), ("a", split())];
+    let types = [("line", line(4)), ("b", giving(out().continues("terms")).latency(3)), ("a", split())];
     let graph = sketch_with(&types, "a>b>c>line>c c~b.side c>z a.high>z spare");
     let plan = graph.compile(&request(&graph, "z").pin(id(&graph, "a")).tap(id(&graph, "b"))).unwrap();
     let (a, stale) = (id(&graph, "a"), id(&sketch("a"), "a"));

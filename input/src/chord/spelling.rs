@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Step;
-use crate::{Button, Chord, Error, Result};
+use crate::{Axis, Button, Chord, Error, Result};
 
 impl FromStr for Chord {
     type Err = Error;
@@ -19,7 +19,12 @@ impl FromStr for Chord {
                 return Err(Error::new(format!("a `+` in `{text}` needs a button on each side; {hint}")));
             }
             for (index, name) in piece.split_whitespace().enumerate() {
-                let button = name.parse()?;
+                let button = name.parse().map_err(|error| match name.parse::<Axis>() {
+                    Ok(_) => Error::new(format!(
+                        "`{name}` is an axis, not a button; bind it with `bind_axis`, or under `[axes]`"
+                    )),
+                    Err(_) => error,
+                })?;
                 let is_full = steps.len() == Self::STEP_LIMIT;
                 match steps.last_mut().filter(|_| index == 0) {
                     Some(step) if step.involves(button) => {

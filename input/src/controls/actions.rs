@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use glam::Vec2;
 
 use super::overrides::Choice;
 use crate::action::{ActionKey, name_of, type_of};
 use crate::bindings::Entry;
+use crate::edge::Moment;
 use crate::span::{Log, PerSpan};
 use crate::{Action, Axis, Chord, EdgeKind};
 
@@ -16,7 +18,9 @@ use crate::{Action, Axis, Chord, EdgeKind};
 pub(crate) struct Actions {
     ids: HashMap<ActionKey, usize>,
     pub(super) records: Vec<Record>,
-    pub(super) edges: Log<(Duration, usize, EdgeKind)>,
+    pub(super) edges: Log<(Moment, usize, EdgeKind)>,
+    /// Where the pointer is, for the next edges.
+    pub(super) pointer: Option<Vec2>,
     /// One more than the number of the last edge that was a press.
     presses_end: u64,
     /// Presses whose edges have a lower number are no longer buffered.
@@ -88,12 +92,13 @@ impl Actions {
 
     /// Notes that one of an action's bindings was pressed or released. Only the first and the last are edges.
     pub(crate) fn record(&mut self, time: Duration, id: usize, kind: EdgeKind) {
+        let moment = Moment { time, pointer: self.pointer };
         let record = &mut self.records[id];
         record.holds += usize::from(kind == EdgeKind::Pressed);
         record.holds -= usize::from(kind == EdgeKind::Released);
         match (kind, record.announced) {
             (EdgeKind::Pressed, false) | (EdgeKind::Repeated, _) => {
-                let number = self.edges.push((time, id, kind));
+                let number = self.edges.push((moment, id, kind));
                 record.announced = true;
                 record.since.get_or_insert(time);
                 record.last_press = Some((number, time));
@@ -102,7 +107,7 @@ impl Actions {
             (EdgeKind::Released, _) if record.holds == 0 => {
                 record.since = None;
                 if take(&mut record.announced) {
-                    self.edges.push_unless((time, id, kind), take(&mut record.unseen));
+                    self.edges.push_unless((moment, id, kind), take(&mut record.unseen));
                 }
             }
             _ => {}

@@ -13,7 +13,7 @@ impl Controls {
     }
 
     /// Leaves only the releases of earlier presses. What goes unseen now will not be seen to come up either.
-    pub(crate) fn clear_presses(&mut self, span: Span) {
+    pub(crate) fn clear_unread(&mut self, span: Span) {
         for &(_, id, kind) in self.actions.edges.of(span) {
             let record = &mut self.actions.records[id];
             record.unseen[span] |= kind == Pressed && record.announced;

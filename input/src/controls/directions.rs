@@ -50,7 +50,7 @@ impl Controls {
     }
 
     /// Swaps left and right in the directions, for a fighter who faces left. Turning round presses nothing.
-    pub fn mirror_directions(&mut self, mirrored: bool) {
+    pub fn set_directions_mirrored(&mut self, mirrored: bool) {
         self.directions.mirrored = mirrored;
     }
 

@@ -66,7 +66,7 @@ impl Controls {
     /// Every press, repeat and release of this tick or frame, oldest first.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'_>> {
         let edges = self.actions.edges.of(self.span).iter();
-        edges.map(|&(time, id, kind)| Edge { time, record: &self.actions.records[id], kind })
+        edges.map(|&(moment, id, kind)| Edge { moment, record: &self.actions.records[id], kind })
     }
 
     /// The actions of type `A` that were pressed or repeated in this tick or frame, oldest first.

@@ -45,7 +45,7 @@ impl Input {
     /// Keeps the pointer, new clicks, the wheel and touches from the contexts below: for a widget under the pointer.
     ///
     /// A drag that began below goes on there until its button is up.
-    pub fn claim_pointer(&mut self, claim: bool) {
+    pub fn set_pointer_claimed(&mut self, claim: bool) {
         self.claims_pointer = claim;
     }
 }

@@ -10,7 +10,7 @@ impl Trace {
         let mut input = Input::new();
         input.bind_all(bindings);
         self.events.iter().flat_map(move |event| {
-            input.clear_edges();
+            input.clear_all();
             input.handle(event);
             lines(&input)
         })

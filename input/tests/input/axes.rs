@@ -63,7 +63,7 @@ fn the_mouse_and_the_wheel_add_up_without_limit_until_cleared() {
     input.bind_axis("zoom", "Wheel").unwrap();
     feed(&mut input, "1 wheel 0 2, 2 wheel 7 0.5");
     assert_eq!((input.axis("zoom"), input.wheel()), (2.5, Vec2::new(7.0, 2.5)));
-    input.clear_edges();
+    input.clear_all();
     assert_eq!(input.axis("zoom"), 0.0);
 }
 

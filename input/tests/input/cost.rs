@@ -47,7 +47,7 @@ fn events_polls_and_clearing_allocate_nothing_from_the_first_on() {
                 game.axis(Action::Walk) == 3.0 && chat.text().len() >= 3 && game.take_unknown().is_none()
             );
             for input in [&mut game, &mut chat] {
-                input.clear_presses(Span::Frame);
+                input.clear_unread(Span::Frame);
                 [Span::Tick, Span::Frame].into_iter().for_each(|span| input.clear(span));
             }
         }

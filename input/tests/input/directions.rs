@@ -69,7 +69,7 @@ fn directions_can_follow_any_axis_at_any_scale() {
 fn a_fighter_who_turns_round_has_left_and_right_swapped_and_presses_nothing() {
     let mut input = bound(&[("forward", "DirRight")]);
     feed(&mut input, "1 down Left");
-    input.mirror_directions(true);
+    input.set_directions_mirrored(true);
     feed(&mut input, "2 down J");
     assert_eq!((down(&input), &*edges(&input)), (vec!["Right"], ""));
     feed(&mut input, "3 up Left, 4 down Left");

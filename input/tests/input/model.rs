@@ -199,7 +199,7 @@ fn the_matcher_agrees_with_a_slow_model_of_the_rules() {
                     .filter(|b| b.holding)
                     .for_each(|b| held_by_length[index][b.rule.steps.len()] += 1);
             }
-            input.clear_edges();
+            input.clear_all();
         }
         resumed += model.resumed;
     }

@@ -76,3 +76,9 @@ fn a_sequence_has_a_thousand_steps_at_most() {
         "a sequence has 1000 steps at most"
     );
 }
+
+#[test]
+fn an_axis_in_the_place_of_a_chord_is_pointed_to_its_own_method() {
+    let error = patchlight_input::Input::new().bind("walk", "wasd").unwrap_err().to_string();
+    assert!(error.contains("`wasd` is an axis") && error.contains("`bind_axis`"), "{error}");
+}

@@ -85,7 +85,7 @@ fn players_join_by_a_press_which_fires_nothing() {
     let (mut devices, mut input) = (Devices::new(), pair("PadSouth", "Enter"));
     input.bind("start", "PadSouth").unwrap();
     route(&mut devices, [&mut input], "0 plug 1, 0 plug 2, 0 plug 3, 0 axis LeftX 1 2");
-    input.clear_edges();
+    input.clear_all();
     devices.allow_join(Button::PAD_SOUTH, Player::first(2));
     devices.allow_join(Button::ENTER, Player::first(2));
     route(&mut devices, [&mut input], "1 down PadEast 1, 2 down PadSouth 2, 3 down Enter");

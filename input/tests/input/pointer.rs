@@ -49,11 +49,11 @@ fn a_cancelled_touch_is_no_tap() {
 #[test]
 fn a_widget_keeps_the_pointer_and_a_click_stays_its_own_to_the_end() {
     let (mut devices, mut ui, mut game) = (Devices::new(), Input::new(), bound(&[("fire", "MouseLeft")]));
-    ui.claim_pointer(true);
+    ui.set_pointer_claimed(true);
     route(&mut devices, [&mut ui, &mut game], "1 pointer 5 5, 2 down MouseLeft, 3 wheel 0 1, 4 down W");
     assert!(ui.went_down(Button::MOUSE_LEFT) && ui.pointer().is_some() && game.is_down(Button::W));
     assert_eq!((game.pointer(), game.wheel(), game.pressed("fire")), (None, Vec2::ZERO, false));
-    ui.claim_pointer(false);
+    ui.set_pointer_claimed(false);
     route(&mut devices, [&mut ui, &mut game], "5 pointer 9 9");
     assert!(game.pointer().is_some() && !game.is_down(Button::MOUSE_LEFT));
 }
@@ -62,7 +62,18 @@ fn a_widget_keeps_the_pointer_and_a_click_stays_its_own_to_the_end() {
 fn a_drag_goes_on_under_a_widget() {
     let (mut devices, mut ui, mut game) = (Devices::new(), Input::new(), bound(&[("drag", "MouseLeft")]));
     route(&mut devices, [&mut ui, &mut game], "1 down MouseLeft");
-    ui.claim_pointer(true);
+    ui.set_pointer_claimed(true);
     route(&mut devices, [&mut ui, &mut game], "2 pointer 5 5");
     assert!(game.held("drag") && game.pointer().is_some());
+}
+
+#[test]
+fn a_click_keeps_its_place_when_the_pointer_moves_on() {
+    let mut input = bound(&[("click", "MouseLeft")]);
+    feed(
+        &mut input,
+        "1 pointer 3 4, 2 down MouseLeft, 3 pointer 5 6, 4 up MouseLeft, 5 leave, 6 down MouseLeft",
+    );
+    let places = Vec::from_iter(input.edges().map(|edge| edge.pointer()));
+    assert_eq!(places, [Some(Vec2::new(3.0, 4.0)), Some(Vec2::new(5.0, 6.0)), None]);
 }

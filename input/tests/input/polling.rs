@@ -29,7 +29,7 @@ fn clearing_edges_keeps_what_is_held() {
     let mut input = Input::new();
     input.bind(Jump, Button::SPACE).unwrap();
     play(&mut input, "Space +Space");
-    input.clear_edges();
+    input.clear_all();
     assert!(input.held(Jump) && !input.pressed(Jump) && !input.released(Jump));
     assert_eq!(input.edges().len(), 0);
     assert!(!input.held(Fire));
@@ -42,7 +42,7 @@ fn unbinding_releases_the_action_once_and_leaves_the_others() {
     input.bind(Jump, "B").unwrap();
     input.bind(Fire, "A B C").unwrap();
     play(&mut input, "+A +B");
-    input.clear_edges();
+    input.clear_all();
     input.unbind(Jump);
     assert!(input.released(Jump) && !input.held(Jump));
     assert_eq!((input.edges().len(), input.chords(Jump).len(), input.chords(Fire).len()), (1, 0, 1));
@@ -73,6 +73,6 @@ fn a_raw_button_shows_with_no_binding() {
     let mut input = Input::new();
     play(&mut input, "X +RightShift");
     assert!(input.went_down(Button::X) && input.went_up(Button::labeled('x')) && !input.is_down(Button::X));
-    input.clear_edges();
+    input.clear_all();
     assert!(input.is_down(Button::SHIFT) && !input.went_down(Button::SHIFT));
 }

@@ -6,7 +6,7 @@ use crate::script::{bound, chord, edges, feed, ms, route};
 
 fn switch_off_and_on(input: &mut Input) {
     for enabled in [false, true] {
-        input.clear_edges();
+        input.clear_all();
         input.set_enabled(enabled);
         input.advance(ms(5));
     }
@@ -82,7 +82,7 @@ fn an_uncovered_context_holds_what_it_held_but_not_the_press_that_closed_the_men
 #[test]
 fn a_click_on_a_widget_or_a_key_that_a_modal_menu_took_holds_nothing_in_the_next_scene() {
     let (mut widget, mut modal) = (Input::new(), Input::new());
-    widget.claim_pointer(true);
+    widget.set_pointer_claimed(true);
     modal.set_consume(Consume::All);
     for mut title in [widget, modal] {
         let (mut devices, mut level) = (Devices::new(), bound(&[("fire", "MouseLeft")]));

@@ -47,10 +47,10 @@ fn clearing_presses_leaves_the_notices_and_the_releases_of_what_was_seen() {
     let mut input = bound(&[("old", "F1"), ("tap", "F2"), ("new", "F3")]);
     input.listen(None);
     feed(&mut input, "1 down F1");
-    input.clear_edges();
+    input.clear_all();
     feed(&mut input, "2 up F1, 3 down F2, 4 up F2, 5 down F3, 6 motion 1 1, 7 text \"a\", 8 plug 4");
-    input.clear_presses(Span::Frame);
-    input.clear_presses(Span::Frame);
+    input.clear_unread(Span::Frame);
+    input.clear_unread(Span::Frame);
     feed(&mut input, "9 up F3");
     assert_eq!(edges(&input), "2 old released");
     assert_eq!(["old", "tap", "new"].map(|action| input.released(action)), [true, false, false]);

@@ -48,7 +48,7 @@ fn repeats_fall_between_events_in_time_order_and_count_as_presses() {
     input.bind("next", chord("Down").repeat(ms(300), ms(50))).unwrap();
     feed(&mut input, "0 down Down, 100 repeat Down, 320 down X");
     assert_eq!(edges(&input), "0 next pressed, 300 next repeated, 320 other pressed");
-    input.clear_edges();
+    input.clear_all();
     feed(&mut input, "420 up Down, 900 leave");
     assert_eq!(edges(&input), "350 next repeated, 400 next repeated, 420 next released");
     assert!(input.pressed("next"));
@@ -69,7 +69,7 @@ fn a_buffered_press_can_be_taken_once_within_its_window() {
     for (now, wanted) in [(110, true), (111, false)] {
         let mut input = bound(&[("jump", "Space")]);
         feed(&mut input, "10 down Space, 20 up Space");
-        input.clear_edges();
+        input.clear_all();
         input.advance(ms(now));
         assert_eq!([(); 2].map(|()| input.take_press("jump", ms(100))), [wanted, false]);
     }

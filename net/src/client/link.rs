@@ -12,7 +12,7 @@ use crate::wire::{Body, Envelope, Welcome, cost};
 use crate::{Disconnect, Message, Reason};
 
 /// The largest message that a client takes, and the most that one poll reads.
-const LIMIT: usize = 17 << 20;
+const LIMIT: usize = crate::wire::PAYLOAD_LIMIT + (1 << 20);
 
 pub(super) struct Link {
     stream: Box<dyn Stream>,

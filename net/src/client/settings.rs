@@ -22,13 +22,6 @@ pub struct ClientSettings {
     pub jitter: Duration,
 }
 
-impl ClientSettings {
-    /// The defaults, with a [delay](Self::delay) and [jitter](Self::jitter) in milliseconds.
-    pub fn lagging(delay: u64, jitter: u64) -> Self {
-        Self { delay: Duration::from_millis(delay), jitter: Duration::from_millis(jitter), ..Self::default() }
-    }
-}
-
 impl Default for ClientSettings {
     fn default() -> Self {
         Self {

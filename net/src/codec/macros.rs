@@ -109,7 +109,7 @@ macro_rules! __structure {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __enumeration {
-    ($name:ident, $number:ty { $($value:literal: $variant:ident,)* }) => {
+    ($name:ident $(else $other:ident)?, $number:ty { $($value:literal: $variant:ident,)* }) => {
         $crate::codec::inline!($name);
 
         impl $crate::codec::Default for $name {
@@ -125,7 +125,7 @@ macro_rules! __enumeration {
             fn unpack(bytes: &[u8]) -> $crate::codec::Result<Self> {
                 match <$number as $crate::codec::Inline>::unpack(bytes)? {
                     $($value => Ok(Self::$variant),)*
-                    other => $crate::codec::bad(format_args!("{other} is no `{}`", stringify!($name))),
+                    other => $crate::codec::bad(format_args!("{other} is no `{}`", stringify!($name)))$(.or(Ok(Self::$other)))?,
                 }
             }
 

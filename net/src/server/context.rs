@@ -1,11 +1,10 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::hub::Core;
 use super::storage::Job;
 use super::{PlayerId, Record, Request, Ticket, World};
-use crate::{Account, AccountId, Disconnect, EntityId, Message, Protocol, Reason};
+use crate::{Account, AccountId, Disconnect, EntityId, Message, Protocol, Reason, Result};
 
 /// What a room can see and do. Whatever is asked for a player who has left does nothing.
 pub struct Context<'a, P: Protocol> {
@@ -17,19 +16,26 @@ pub struct Context<'a, P: Protocol> {
 
 impl<P: Protocol> Context<'_, P> {
     /// Sends a message, which arrives once and in order. A player who stays too far behind is dropped.
-    pub fn send(&mut self, player: PlayerId, message: impl Into<P::ToClient>) {
-        self.send_to([player], message);
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`](crate::Error::TooLarge), if it is over 16 MiB or could never fit a send queue. Nothing is sent then.
+    pub fn send(&mut self, player: PlayerId, message: impl Into<P::ToClient>) -> Result<()> {
+        self.send_to([player], message)
     }
 
     /// The same to several. It is encoded once.
-    pub fn send_to(&mut self, players: impl IntoIterator<Item = PlayerId>, message: impl Into<P::ToClient>) {
-        let payload = Arc::<[u8]>::from(message.into().encode());
-        players.into_iter().for_each(|player| self.core.send(player, 0, payload.clone()));
+    pub fn send_to(
+        &mut self,
+        players: impl IntoIterator<Item = PlayerId>,
+        message: impl Into<P::ToClient>,
+    ) -> Result<()> {
+        self.core.send(players, 0, message.into().encode())
     }
 
     /// The same to all.
-    pub fn broadcast(&mut self, message: impl Into<P::ToClient>) {
-        self.send_to(self.players(), message);
+    pub fn broadcast(&mut self, message: impl Into<P::ToClient>) -> Result<()> {
+        self.send_to(self.players(), message)
     }
 
     /// How many bytes of messages a player has not confirmed. Hold back what can wait while that is large.
@@ -38,8 +44,8 @@ impl<P: Protocol> Context<'_, P> {
     }
 
     /// Answers a request.
-    pub fn reply(&mut self, request: Request, message: impl Into<P::ToClient>) {
-        self.core.send(request.player, request.number, message.into().encode().into());
+    pub fn reply(&mut self, request: Request, message: impl Into<P::ToClient>) -> Result<()> {
+        self.core.send([request.player], request.number, message.into().encode())
     }
 
     /// Has a player leave when this call is over. They are told these words, after the messages that were sent before.
@@ -101,7 +107,12 @@ impl<P: Protocol> Context<'_, P> {
     }
 
     /// Its state.
-    pub fn avatar(&mut self, player: PlayerId) -> Option<&mut P::State> {
+    pub fn avatar(&self, player: PlayerId) -> Option<&P::State> {
+        self.world.get(*self.avatars.get(&player)?)
+    }
+
+    /// The same, to change.
+    pub fn avatar_mut(&mut self, player: PlayerId) -> Option<&mut P::State> {
         self.world.get_mut(*self.avatars.get(&player)?)
     }
 

@@ -16,12 +16,12 @@ pub(super) use self::link::{LinkId, Stream};
 pub(super) use self::state::Core;
 use super::accounts::Desk;
 use super::{PlayerId, Stored, Ticket};
-use crate::{BadMessage, Disconnect, Reason};
+use crate::{BadMessage, Disconnect, Error, Reason};
 
 /// A room, with its types hidden.
 pub(super) trait Game {
     fn version(&self) -> &'static str;
-    fn open(&mut self, core: &mut Core);
+    fn open(&mut self, core: &mut Core) -> Result<(), Error>;
     fn join(&mut self, core: &mut Core, player: PlayerId);
     fn leave(&mut self, core: &mut Core, player: PlayerId, why: &Disconnect);
     fn data(
@@ -50,9 +50,11 @@ pub(super) struct Hub {
 
 impl Hub {
     pub fn new(core: Core, game: Box<dyn Game>, desk: Rc<Desk>) -> Self {
-        let mut hub = Self { core, version: game.version(), game: Some(game), desk, is_closing: false };
-        hub.call(|game, core| game.open(core));
-        hub
+        Self { core, version: game.version(), game: Some(game), desk, is_closing: false }
+    }
+
+    pub fn open(&mut self) -> Result<(), Error> {
+        self.call(|game, core| game.open(core)).unwrap_or(Err(Error::RoomPanicked))
     }
 
     pub fn has_panicked(&self) -> bool {

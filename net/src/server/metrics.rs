@@ -15,6 +15,7 @@ pub(super) struct Metrics {
     pub last_tick: Duration,
     tick_seconds: f64,
     tick_counts: [u64; TICK_BOUNDS.len()],
+    pub room_errors: u64,
     pub logins: u64,
     pub resumes: u64,
     pub messages_received: u64,
@@ -50,6 +51,7 @@ impl Metrics {
             samples.iter().for_each(|(rest, value)| _ = writeln!(text, "patchlight_{name}{rest} {value}"));
         };
         let counters = [
+            ("room_errors_total", "Calls of the room that have failed.", self.room_errors),
             ("logins_total", "Players who have joined.", self.logins),
             ("resumes_total", "Interruptions that were resumed.", self.resumes),
             ("received_messages_total", "Envelopes received.", self.messages_received),

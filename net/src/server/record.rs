@@ -28,7 +28,13 @@ pub struct Ticket(pub(super) u64);
 #[non_exhaustive]
 pub enum Stored {
     /// All the records of an account, in the order of their keys.
-    Loaded(AccountId, Vec<Record>),
+    #[non_exhaustive]
+    Loaded {
+        /// Whose they are.
+        account: AccountId,
+        /// What is stored.
+        records: Vec<Record>,
+    },
     /// This is on the disk, and no crash will lose it. It may be from a later save of the same record.
     Saved(Record),
     /// This is gone.
@@ -51,6 +57,18 @@ pub enum Stored {
         /// The cause.
         error: Error,
     },
+}
+
+impl Stored {
+    /// Whose data it was.
+    pub fn account(&self) -> AccountId {
+        match self {
+            Self::Loaded { account, .. } | Self::Failed { account, .. } => *account,
+            Self::Saved(record) | Self::Deleted(record) | Self::Conflict { ours: record, .. } => {
+                record.account
+            }
+        }
+    }
 }
 
 impl Record {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hub::{Core, Game};
 use super::{Context, Stored, Ticket, World};
-use crate::{AccountId, BadMessage, Disconnect, Message, Protocol};
+use crate::{AccountId, BadMessage, Disconnect, Error, Message, Protocol, Reason};
 
 /// A player, from a login until [`Room::leave`]. The same account gets another at its next login.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,20 +31,37 @@ impl Request {
     }
 }
 
+/// What a room's calls return. `?` takes any error, and any text.
+pub type RoomResult = Result<(), Box<dyn std::error::Error>>;
+
 /// A game's side of a server. Every call comes on one thread, which also serves the sockets, so none may block.
+///
+/// An error is logged and counted, and the room goes on. If the call was about a player or their records, that player
+/// leaves, for [`Reason::RoomFailed`], and is told no more.
 #[allow(unused_variables)]
 pub trait Room: 'static {
     /// What it says and hears.
     type Protocol: Protocol;
 
-    /// Comes once, before any player.
-    fn open(&mut self, cx: &mut Context<'_, Self::Protocol>) {}
+    /// Comes once, before any player. If it fails, the server does not start.
+    fn open(&mut self, cx: &mut Context<'_, Self::Protocol>) -> RoomResult {
+        Ok(())
+    }
 
     /// A player has logged in.
-    fn join(&mut self, cx: &mut Context<'_, Self::Protocol>, player: PlayerId) {}
+    fn join(&mut self, cx: &mut Context<'_, Self::Protocol>, player: PlayerId) -> RoomResult {
+        Ok(())
+    }
 
     /// A player goes. Their account and avatar are there until this returns. An interruption that is resumed is not told.
-    fn leave(&mut self, cx: &mut Context<'_, Self::Protocol>, player: PlayerId, why: &Disconnect) {}
+    fn leave(
+        &mut self,
+        cx: &mut Context<'_, Self::Protocol>,
+        player: PlayerId,
+        why: &Disconnect,
+    ) -> RoomResult {
+        Ok(())
+    }
 
     /// A player has sent this. It comes at once, and not in a tick.
     fn message(
@@ -52,7 +69,8 @@ pub trait Room: 'static {
         cx: &mut Context<'_, Self::Protocol>,
         player: PlayerId,
         message: <Self::Protocol as Protocol>::ToServer,
-    ) {
+    ) -> RoomResult {
+        Ok(())
     }
 
     /// The same, and the player waits for a reply. By default it is taken as a message, and gets none.
@@ -61,8 +79,8 @@ pub trait Room: 'static {
         cx: &mut Context<'_, Self::Protocol>,
         request: Request,
         message: <Self::Protocol as Protocol>::ToServer,
-    ) {
-        self.message(cx, request.player, message);
+    ) -> RoomResult {
+        self.message(cx, request.player, message)
     }
 
     /// A player steers for one tick. It comes just before [`Room::tick`], and in the long run at most once for each.
@@ -73,14 +91,19 @@ pub trait Room: 'static {
         cx: &mut Context<'_, Self::Protocol>,
         player: PlayerId,
         input: <Self::Protocol as Protocol>::Input,
-    ) {
+    ) -> RoomResult {
+        Ok(())
     }
 
     /// Moves the world on by one tick. The snapshots follow it.
-    fn tick(&mut self, cx: &mut Context<'_, Self::Protocol>) {}
+    fn tick(&mut self, cx: &mut Context<'_, Self::Protocol>) -> RoomResult {
+        Ok(())
+    }
 
     /// A load, a save or a deletion has ended. Those of one account take effect in the order of their calls.
-    fn stored(&mut self, cx: &mut Context<'_, Self::Protocol>, ticket: Ticket, event: Stored) {}
+    fn stored(&mut self, cx: &mut Context<'_, Self::Protocol>, ticket: Ticket, event: Stored) -> RoomResult {
+        Ok(())
+    }
 }
 
 /// A room with its world, which hides their types from the rest of the server.
@@ -88,15 +111,30 @@ pub(super) struct Hosted<R: Room> {
     room: R,
     world: World<<R::Protocol as Protocol>::State>,
     avatars: BTreeMap<PlayerId, crate::EntityId>,
+    /// A tick that keeps failing is logged once.
+    last_error: String,
 }
 
 impl<R: Room> Hosted<R> {
     pub fn new(room: R) -> Self {
-        Self { room, world: World::new(), avatars: BTreeMap::new() }
+        Self { room, world: World::new(), avatars: BTreeMap::new(), last_error: String::new() }
     }
 
-    fn call(&mut self, core: &mut Core, call: impl FnOnce(&mut R, &mut Context<'_, R::Protocol>)) {
-        call(&mut self.room, &mut Context { world: &mut self.world, avatars: &mut self.avatars, core });
+    fn call(
+        &mut self,
+        core: &mut Core,
+        player: Option<PlayerId>,
+        call: impl FnOnce(&mut R, &mut Context<'_, R::Protocol>) -> RoomResult,
+    ) {
+        let cx = &mut Context { world: &mut self.world, avatars: &mut self.avatars, core };
+        let Err(error) = call(&mut self.room, cx) else { return };
+        core.metrics.room_errors += 1;
+        if let Some(player) = player {
+            tracing::error!(account = player.account().0, "in the room: {error}");
+            core.dismiss(player, Reason::RoomFailed.into());
+        } else if std::mem::replace(&mut self.last_error, error.to_string()) != self.last_error {
+            tracing::error!("in the room: {error}");
+        }
     }
 }
 
@@ -105,16 +143,17 @@ impl<R: Room> Game for Hosted<R> {
         R::Protocol::VERSION
     }
 
-    fn open(&mut self, core: &mut Core) {
-        self.call(core, |room, cx| room.open(cx));
+    fn open(&mut self, core: &mut Core) -> Result<(), Error> {
+        let cx = &mut Context { world: &mut self.world, avatars: &mut self.avatars, core };
+        self.room.open(cx).map_err(|error| Error::Room(error.to_string()))
     }
 
     fn join(&mut self, core: &mut Core, player: PlayerId) {
-        self.call(core, |room, cx| room.join(cx, player));
+        self.call(core, Some(player), |room, cx| room.join(cx, player));
     }
 
     fn leave(&mut self, core: &mut Core, player: PlayerId, why: &Disconnect) {
-        self.call(core, |room, cx| room.leave(cx, player, why));
+        self.call(core, Some(player), |room, cx| room.leave(cx, player, why));
         self.avatars.remove(&player).and_then(|avatar| self.world.despawn(avatar));
     }
 
@@ -126,7 +165,7 @@ impl<R: Room> Game for Hosted<R> {
         bytes: &[u8],
     ) -> Result<(), BadMessage> {
         let message = Message::decode(bytes)?;
-        self.call(core, |room, cx| match request {
+        self.call(core, Some(player), |room, cx| match request {
             0 => room.message(cx, player, message),
             number => room.request(cx, Request { player, number }, message),
         });
@@ -134,11 +173,12 @@ impl<R: Room> Game for Hosted<R> {
     }
 
     fn input(&mut self, core: &mut Core, player: PlayerId, bytes: &[u8]) -> Result<(), BadMessage> {
-        Message::decode(bytes).map(|input| self.call(core, |room, cx| room.input(cx, player, input)))
+        Message::decode(bytes)
+            .map(|input| self.call(core, Some(player), |room, cx| room.input(cx, player, input)))
     }
 
     fn tick(&mut self, core: &mut Core) {
-        self.call(core, |room, cx| room.tick(cx));
+        self.call(core, None, |room, cx| room.tick(cx));
     }
 
     fn publish(&mut self, core: &mut Core) {
@@ -146,6 +186,7 @@ impl<R: Room> Game for Hosted<R> {
     }
 
     fn stored(&mut self, core: &mut Core, ticket: Ticket, event: Stored) {
-        self.call(core, |room, cx| room.stored(cx, ticket, event));
+        let player = core.by_account.get(&event.account()).copied();
+        self.call(core, player, |room, cx| room.stored(cx, ticket, event));
     }
 }

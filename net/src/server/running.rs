@@ -48,6 +48,7 @@ pub(super) fn run(
         let core = Core::new(settings.clone(), archive);
         let sockets = Rc::new(Sockets::new(&settings, || Rc::new(RefCell::new(Hub::new(core, game, desk))))?);
         let (hub, stop) = (sockets.hub().clone(), sockets.hub().borrow().core.stop.clone());
+        hub.borrow_mut().open()?;
 
         let listening = listener.map(|listener| spawn_local(sockets.clone().listen(listener)));
         let chores = [spawn_local(sweep(hub.clone())), spawn_local(watch_storage(hub.clone(), storage))];

@@ -50,8 +50,12 @@ pub enum Reason {
     ResumeExpired,
     /// The same client has resumed through another connection.
     Replaced,
+    /// The room has failed in a call about this player. The server's log says how.
+    RoomFailed,
+    /// One that this version does not know. It is never sent.
+    Other,
 }
-codec::enumeration!(Reason, u8 {
+codec::enumeration!(Reason else Other, u8 {
     0: ConnectionLost,
     1: Unreachable,
     2: Certificate,
@@ -75,6 +79,8 @@ codec::enumeration!(Reason, u8 {
     20: Silence,
     21: ResumeExpired,
     22: Replaced,
+    23: RoomFailed,
+    255: Other,
 });
 
 /// Why an account call has failed.
@@ -105,8 +111,10 @@ pub enum Refusal {
     NotOffered,
     /// The call needs a login, or needs there to be none.
     WrongState,
+    /// One that this version does not know. It is never sent.
+    Other,
 }
-codec::enumeration!(Refusal, u8 {
+codec::enumeration!(Refusal else Other, u8 {
     0: Unavailable,
     1: Busy,
     2: Throttled,
@@ -119,6 +127,7 @@ codec::enumeration!(Refusal, u8 {
     9: EmailTaken,
     10: NotOffered,
     11: WrongState,
+    255: Other,
 });
 
 #[derive(Clone, Debug, PartialEq)]

@@ -34,9 +34,10 @@ fn the_committed_code_is_what_the_schemas_give() {
         let [schema, code] = [schema, code].map(|path| Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
         let rust = patchlight_schema::translate(schema).unwrap();
         // These two are public, and will grow.
-        let rust = ["pub enum Reason ", "pub enum Refusal "]
-            .iter()
-            .fold(rust, |rust, own| rust.replace(own, &format!("#[non_exhaustive]\n{own}")));
+        let rust = ["Reason", "Refusal"].iter().fold(rust, |rust, own| {
+            rust.replace(&format!("pub enum {own} "), &format!("#[non_exhaustive]\npub enum {own} "))
+                .replace(&format!("enumeration!({own},"), &format!("enumeration!({own} else Other,"))
+        });
         if env::var_os("PATCHLIGHT_UPDATE").is_some() {
             fs::write(&code, &rust).unwrap();
         }
@@ -103,4 +104,14 @@ fn a_buffer_that_is_too_deep_or_unfolds_hugely_or_lacks_a_field_is_refused() {
     assert_eq!(problem(&tree(60, 2)).unwrap(), "it stands for more than 8 times its size");
     assert_eq!(Walk::decode(&Say::default().encode()).unwrap_err().to_string(), "`Walk.step` is missing");
     assert_eq!(ToServer::decode(&Say::default().encode()).unwrap_err().to_string(), "a `ToServer` is empty");
+}
+
+#[test]
+fn a_reason_from_a_later_server_is_taken_as_another() {
+    use crate::raw::{Close, Reason};
+    let [mut one, other] =
+        [Reason::Kicked, Reason::Full].map(|reason| Close { reason, detail: "banned".into() }.encode());
+    let place = one.iter().zip(other).position(|(&one, other)| one != other).unwrap();
+    one[place] = 200;
+    assert_eq!(Close::decode(&one), Ok(Close { reason: Reason::Other, detail: "banned".into() }));
 }

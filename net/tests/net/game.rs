@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use patchlight_net::server::{
-    Context, PlayerId, Record, Request, Room, Server, ServerSettings, Stored, Ticket,
+    Context, PlayerId, Record, Request, Room, RoomResult, Server, ServerSettings, Stored, Ticket,
 };
-use patchlight_net::{AccountId, Disconnect, Protocol, State};
+use patchlight_net::{AccountId, ClientSettings, Disconnect, Protocol, State};
 
 pub use self::generated::*;
 
@@ -69,54 +69,60 @@ impl Field {
 impl Room for Field {
     type Protocol = Meadow;
 
-    fn join(&mut self, cx: &mut Context<Meadow>, player: PlayerId) {
+    fn join(&mut self, cx: &mut Context<Meadow>, player: PlayerId) -> RoomResult {
         let account = cx.account(player).expect("the player is there").clone();
         self.note(format!("{} joins", account.name));
         cx.spawn_avatar(player, walker(&account.name, 0.0, 0.0));
         cx.load(account.id);
+        Ok(())
     }
 
-    fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, why: &Disconnect) {
+    fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, why: &Disconnect) -> RoomResult {
         self.note(format!("{} leaves: {:?}", cx.name(player), why.reason));
         let account = player.account();
         if let Some(record) = self.records.get_mut(&(account, "exit".into())) {
             cx.save(record.set(&format!("{:?}", why.reason)));
         }
+        Ok(())
     }
 
-    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, message: ToServer) {
+    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, message: ToServer) -> RoomResult {
         match message {
-            ToServer::Say(Say { text }) => cx.broadcast(Line { from: cx.name(player).into(), text }),
-            ToServer::Echo(echo) => cx.send(player, echo),
+            ToServer::Say(Say { text }) => cx.broadcast(Line { from: cx.name(player).into(), text })?,
+            ToServer::Echo(echo) => cx.send(player, echo)?,
             ToServer::Keep(Keep { key, value }) => {
                 let account = player.account();
                 let new = Record::new(account, &key, &());
                 cx.save(self.records.entry((account, key)).or_insert(new).set(&value));
             }
         }
+        Ok(())
     }
 
-    fn request(&mut self, cx: &mut Context<Meadow>, request: Request, message: ToServer) {
+    fn request(&mut self, cx: &mut Context<Meadow>, request: Request, message: ToServer) -> RoomResult {
         if let ToServer::Echo(echo) = message {
-            cx.reply(request, echo);
+            cx.reply(request, echo)?;
         }
+        Ok(())
     }
 
-    fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, walk: Walk) {
-        cx.avatar(player).into_iter().for_each(|walker| step(walker, &walk));
+    fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, walk: Walk) -> RoomResult {
+        cx.avatar_mut(player).into_iter().for_each(|walker| step(walker, &walk));
+        Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context<Meadow>) {
+    fn tick(&mut self, cx: &mut Context<Meadow>) -> RoomResult {
         self.running.extend(self.errands.try_iter());
         self.running.retain_mut(|errand| errand(cx));
+        Ok(())
     }
 
-    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) {
+    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) -> RoomResult {
         let show =
             |record: &Record| format!("{}={}", record.key(), record.get::<String>().expect("it is text"));
         let (account, text) = match event {
-            Stored::Loaded(_, records) if records.is_empty() => return,
-            Stored::Loaded(account, records) => {
+            Stored::Loaded { records, .. } if records.is_empty() => return Ok(()),
+            Stored::Loaded { account, records, .. } => {
                 self.records.extend(records.iter().map(|own| ((account, own.key().into()), own.clone())));
                 (account, format!("loaded {}", Vec::from_iter(records.iter().map(show)).join(" ")))
             }
@@ -129,7 +135,8 @@ impl Room for Field {
             other => panic!("{other:?}"),
         };
         self.note(text.clone());
-        cx.send_to(cx.player(account), Line { from: "storage".into(), text });
+        cx.send_to(cx.player(account), Line { from: "storage".into(), text })?;
+        Ok(())
     }
 }
 
@@ -137,6 +144,13 @@ pub struct Host {
     pub server: Server,
     diary: Arc<Mutex<Vec<String>>>,
     errands: Sender<Errand>,
+}
+
+/// With a delay and a jitter each way, in milliseconds.
+pub fn lagging(delay: u64, jitter: u64) -> ClientSettings {
+    let mut settings = ClientSettings::default();
+    (settings.delay, settings.jitter) = (Duration::from_millis(delay), Duration::from_millis(jitter));
+    settings
 }
 
 /// On a free port, in memory, with guests, and with a silence that a busy machine does not reach.

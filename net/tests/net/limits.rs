@@ -110,7 +110,7 @@ fn a_client_that_does_not_take_its_messages_is_dropped_and_learns_why() {
         |host, bystander| {
             let mut slow = Player::registered(host, "Slow");
             host.each_tick(|cx| {
-                cx.players().get(1).inspect(|&&slow| cx.send(slow, echo(1, 100_000))).is_some()
+                cx.players().get(1).inspect(|&&slow| cx.send(slow, echo(1, 100_000)).unwrap()).is_some()
             });
             assert!(host.diary(3).ends_with("Slow joins, Slow leaves: TooSlow"));
             assert!(bystander.try_next().is_none());
@@ -209,7 +209,7 @@ fn a_burst_past_the_send_queue_reaches_a_client_that_reads_and_one_that_stays_be
     let host = Host::new(|settings| settings.limits.catch_up = crate::game::PATIENCE);
     let mut player = Player::guest(&host.url());
     let backlog = host.run(|cx| {
-        (0..60).for_each(|number| cx.broadcast(echo(number, 100_000)));
+        (0..60).for_each(|number| cx.broadcast(echo(number, 100_000)).unwrap());
         cx.backlog(cx.players()[0])
     });
     assert!((6_000_000..6_100_000).contains(&backlog));
@@ -221,6 +221,6 @@ fn a_burst_past_the_send_queue_reaches_a_client_that_reads_and_one_that_stays_be
 
     let host = Host::new(|settings| settings.limits.catch_up = Duration::from_millis(200));
     let _stalled = Player::registered(&host, "Ada");
-    host.run(|cx| cx.broadcast(echo(0, 1_100_000)));
+    host.run(|cx| cx.broadcast(echo(0, 1_100_000)).unwrap());
     assert_eq!(host.diary(2), "Ada joins, Ada leaves: TooSlow");
 }

@@ -4,6 +4,7 @@ mod accounts;
 mod codec;
 mod crashes;
 mod databases;
+mod failures;
 mod game;
 mod hostile;
 mod limits;

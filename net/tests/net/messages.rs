@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use patchlight_net::server::{Context, PlayerId, Room, Server, ServerSettings, Tls};
+use patchlight_net::server::{Context, PlayerId, Room, RoomResult, Server, ServerSettings, Tls};
 use patchlight_net::{Client, ClientSettings, Error, Event, NoReply, Protocol, Reason, Status};
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -16,7 +16,7 @@ use crate::raw::{self, Body, Raw};
 fn players_on_a_socket_and_in_the_process_hear_each_other_and_the_room_hears_them_go() {
     let host = Host::new(|_| {});
     let mut ada = Player::registered(&host, "Ada");
-    let local = Player::new(Client::local(&host.server, ClientSettings::lagging(20, 20)));
+    let local = Player::new(Client::local(&host.server, crate::game::lagging(20, 20)));
     let mut bob = local.after(|_| {}, "Connected").register_as("Bob");
     ada.send(Say { text: "Hello".into() }).unwrap();
     assert!(
@@ -44,7 +44,7 @@ fn each_request_ends_once_in_its_reply_its_timeout_or_the_disconnect() {
     );
 
     host.run(|cx| {
-        cx.broadcast(Line { from: String::new(), text: "Last words".into() });
+        cx.broadcast(Line { from: String::new(), text: "Last words".into() }).unwrap();
         cx.kick(cx.players()[0], "Be nice");
     });
     assert_eq!(player.hear(), "Last words");
@@ -57,7 +57,7 @@ fn each_request_ends_once_in_its_reply_its_timeout_or_the_disconnect() {
 #[test]
 fn heartbeats_give_the_round_trip_and_the_servers_time() {
     let host = Host::new(|_| {});
-    let mut player = Player::with(&host.url(), ClientSettings::lagging(75, 0)).be_guest();
+    let mut player = Player::with(&host.url(), crate::game::lagging(75, 0)).be_guest();
     let reported =
         until("a report", || player.pump().round_trip().and(host.run(|cx| cx.round_trip(cx.players()[0]))));
     assert!(reported >= Duration::from_millis(150));
@@ -80,7 +80,7 @@ impl Protocol for Other {
 impl Room for Other {
     type Protocol = Self;
 
-    fn message(&mut self, _: &mut Context<Self>, _: PlayerId, (): ()) {
+    fn message(&mut self, _: &mut Context<Self>, _: PlayerId, (): ()) -> RoomResult {
         panic!("a bug in the game");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use patchlight_net::{Client, ClientSettings, EntityId, Message};
+use patchlight_net::{Client, EntityId, Message};
 
 use crate::game::{Host, Point, Walk, Walker, step, until, walker};
 use crate::player::Player;
@@ -13,7 +13,7 @@ use crate::raw::{Body, Input, Raw};
 const EAST: Walk = Walk { step: Point { x: 1.0, y: 0.0 } };
 
 fn local(host: &Host, delay: u64, jitter: u64) -> Player {
-    Player::new(Client::local(&host.server, ClientSettings::lagging(delay, jitter))).be_guest()
+    Player::new(Client::local(&host.server, crate::game::lagging(delay, jitter))).be_guest()
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn the_avatar_moves_before_the_server_has_heard_and_is_corrected_only_where_that
     settle(&mut player, 15.0);
     assert_eq!(player.stats().corrections, 0);
 
-    host.run(|cx| cx.avatar(cx.players()[0]).unwrap().at.x = -100.0);
+    host.run(|cx| cx.avatar_mut(cx.players()[0]).unwrap().at.x = -100.0);
     walk(&mut player, 4);
     settle(&mut player, -96.0);
     assert_eq!(player.stats().corrections, 1);

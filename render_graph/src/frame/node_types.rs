@@ -3,14 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use patchlight_files::{Files, Result, Value};
-use patchlight_graph::Keys;
+use patchlight_files::Result;
+use patchlight_graph::NodeKeys;
 
-use super::payload::Payload;
 use crate::Renderable;
 use crate::renderable::Entry;
 
-type Make = dyn Fn(&mut NodeKeys<'_, '_>) -> Result<Entry> + Send + Sync;
+type Make = dyn Fn(&mut NodeKeys<'_>) -> Result<Entry> + Send + Sync;
 
 /// Further types of node for [`Frame::load_with`](super::Frame::load_with).
 ///
@@ -43,7 +42,7 @@ impl NodeTypes {
     pub fn with<R: Renderable>(
         mut self,
         name: &str,
-        make: impl Fn(&mut NodeKeys<'_, '_>) -> Result<R> + Send + Sync + 'static,
+        make: impl Fn(&mut NodeKeys<'_>) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
         self.0.push((name.into(), Arc::new(move |keys| Ok(make(keys)?.into_entry()))));
         self
@@ -53,36 +52,5 @@ impl NodeTypes {
 impl fmt::Debug for NodeTypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.0.iter().map(|(name, _)| name)).finish()
-    }
-}
-
-/// The keys of one node in a frame file. Those that nobody asks for are refused.
-pub struct NodeKeys<'k, 'a>(pub(super) &'k mut Keys<'a, Payload>);
-
-impl<'a> NodeKeys<'_, 'a> {
-    /// The node's name.
-    pub fn name(&self) -> &'a str {
-        self.0.name()
-    }
-
-    /// For reading the files that the node names.
-    pub fn files(&self) -> &'a Files {
-        self.0.files()
-    }
-
-    /// A key that may be absent.
-    pub fn get(&mut self, key: &'static str) -> Option<&'a Value> {
-        self.0.get(key)
-    }
-
-    /// A key that must be there.
-    pub fn require(&mut self, key: &'static str) -> Result<&'a Value> {
-        self.0.require(key)
-    }
-}
-
-impl fmt::Debug for NodeKeys<'_, '_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("NodeKeys").field(&self.name()).finish()
     }
 }

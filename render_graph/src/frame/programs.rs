@@ -88,7 +88,7 @@ fn source(graph: &Graph<Payload>, node: NodeRef<'_>, port: &str) -> Result<Optio
     // Relays that feed each other in a ring lead nowhere.
     for _ in graph.nodes() {
         let Some(edge) = edges.first() else { break };
-        delayed |= edge.delayed;
+        delayed |= edge.is_delayed;
         if graph.payload(edge.from.0).is_some() {
             return Ok(Some((edge.from, delayed)));
         }

@@ -11,14 +11,14 @@ use std::sync::{Mutex, PoisonError};
 use patchlight_files::{Result, Value};
 use patchlight_graph::{Node, Recipe, Registry};
 
+use super::NodeTypes;
 use super::payload::{self, Payload};
-use super::{NodeKeys, NodeTypes};
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::{Declaration, Entry, ONTO, Param};
 use crate::target::Size;
 use crate::{Blend, Image, ParamValue, TargetFormat, Texture};
 
-type Keys<'k, 'a> = &'k mut patchlight_graph::Keys<'a, Payload>;
+type Keys<'k, 'a> = &'k mut patchlight_graph::Loading<'a, Payload>;
 
 /// Good for one load, since it remembers the files that it has read.
 pub(super) fn registry(types: &NodeTypes) -> Registry<Payload> {
@@ -30,7 +30,7 @@ pub(super) fn registry(types: &NodeTypes) -> Registry<Payload> {
     effects::register(&mut registry);
     for (name, make) in types.0.iter().cloned() {
         registry.add(Recipe::new(&name, move |keys| {
-            let entry = make(&mut NodeKeys(keys))?;
+            let entry = make(keys)?;
             added(keys, entry)
         }));
     }

@@ -22,20 +22,20 @@ impl Frame {
     /// frame.add(Canvas::new("world"));
     /// frame.add(Composite::new("small").layer("world").scale(0.25));
     /// frame.output("small");
-    /// frame.switch("small", false)?;
+    /// frame.set_enabled("small", false)?;
     /// assert_eq!(frame.plan()?.len(), 1);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn switch(&mut self, name: &str, on: bool) -> Result<()> {
+    pub fn set_enabled(&mut self, name: &str, on: bool) -> Result<()> {
         if !self.has_node(name) {
             return Err(self.unknown(name));
         }
         for entry in self.entries_mut() {
             if let Some((rest, inner)) = inside(name, entry.name()).zip(entry.0.frame_mut()) {
-                return inner.switch(rest, on);
+                return inner.set_enabled(rest, on);
             }
         }
-        if self.is_on(name) != on {
+        if self.is_enabled(name) != on {
             self.off.retain(|off| off != name);
             self.off.extend((!on).then(|| name.into()));
             self.edition = fresh_stamp();
@@ -43,10 +43,10 @@ impl Frame {
         Ok(())
     }
 
-    /// Whether there is such a renderable, and it has not been [switched](Self::switch) off.
-    pub fn is_on(&self, name: &str) -> bool {
+    /// Whether there is such a renderable, and it has not been [switched](Self::set_enabled) off.
+    pub fn is_enabled(&self, name: &str) -> bool {
         match self.entries().find_map(|entry| inside(name, entry.name()).zip(entry.0.frame())) {
-            Some((rest, inner)) => inner.is_on(rest),
+            Some((rest, inner)) => inner.is_enabled(rest),
             None => self.has_node(name) && !self.off.iter().any(|off| off == name),
         }
     }
@@ -113,7 +113,7 @@ fn first_source(
         |class| Holding::of(class).layout().is_some_and(|layout| layout.format == TargetFormat::Depth32Float);
     for input in inputs {
         let wanted = edit.node(node)?.node_type().inputs()[input].port_type();
-        for edge in edit.edges_into((node, input))?.into_iter().filter(|edge| !edge.delayed) {
+        for edge in edit.edges_into((node, input))?.into_iter().filter(|edge| !edge.is_delayed) {
             let given = &edit.node(edge.from.0)?.node_type().outputs()[edge.from.1];
             let fits =
                 [wanted, given.port_type()].iter().all(|found| [port_type, PortType::ANY].contains(found));

@@ -174,6 +174,11 @@ impl Wiring {
     }
 
     fn feed(&mut self, node: NodeId, declaration: &Declaration) -> Result<()> {
+        let mut given = declaration.reads.iter().filter(|read| read.0 == INPUT).map(|read| &read.1.name);
+        if let Some((first, second)) = given.next().zip(given.next()) {
+            let message = format!("it works on one target; put `{first}` and `{second}` in a `Composite`");
+            return Err(Error::invalid(message));
+        }
         for (input, source) in &declaration.reads {
             match (self.resolve(&source.name)?, (node, input.as_str())) {
                 (from, to) if source.previous => self.edit.connect_delayed(from, to)?,

@@ -20,7 +20,7 @@ use patchlight_graph::{Input, NodeType};
 
 pub use self::camera::Camera2d;
 use self::kept::Kept;
-pub use self::marks::{Label, Polyline, Shape};
+pub use self::marks::{Label, Paragraph, Polyline, Shape};
 pub use self::material::CanvasMaterial;
 use self::painted::Painter;
 use self::pass::CanvasPass;
@@ -84,6 +84,11 @@ impl Canvas {
         }
     }
 
+    /// The same, with fonts that other canvases can share.
+    pub fn with_fonts(name: &str, fonts: &Fonts) -> Self {
+        Self { fonts: Some(fonts.clone()), ..Self::new(name) }
+    }
+
     /// Sets the colour that fills the first target before anything is drawn.
     #[must_use]
     pub fn clear(mut self, color: Color) -> Self {
@@ -113,12 +118,6 @@ impl Canvas {
         self.declaration.revise().reads.push((read_port(self.reads.len()), target.clone()));
         self.reads.push(target);
         self
-    }
-
-    /// Sets its text in fonts that other canvases can share.
-    #[must_use]
-    pub fn with_fonts(self, fonts: &Fonts) -> Self {
-        Self { fonts: Some(fonts.clone()), ..self }
     }
 
     target_settings!();

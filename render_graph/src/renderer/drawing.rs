@@ -10,6 +10,16 @@ use crate::frame::Stack;
 use crate::gpu::Uploads;
 use crate::pass::Moment;
 
+/// What came of a [draw](Renderer::draw) that had no mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawStatus {
+    /// The picture is on its way.
+    Drawn,
+    /// The window cannot be seen just now. Nothing was drawn, and nothing waited for the display, so a loop should sleep.
+    Hidden,
+}
+
 /// A stage, and what says when it needs replacing.
 pub(super) struct Current {
     pub stage: Stage,
@@ -24,17 +34,17 @@ pub(super) struct Current {
 }
 
 impl Renderer {
-    pub(super) fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<bool> {
+    pub(super) fn draw_stack(&mut self, mut stack: Stack<'_, '_>, time: f32) -> Result<DrawStatus> {
         let _span = tracing::debug_span!("render").entered();
         stack.begin(time);
         let mut drawn = self.recover().and_then(|()| self.run(&mut stack, time));
         if drawn.is_err() && self.gpu.loss().is_some() {
             drawn = self.recover().and_then(|()| self.run(&mut stack, time));
         }
-        if let (Err(_) | Ok(false), Some(current)) = (&drawn, &mut self.current) {
+        if let (Err(_) | Ok(DrawStatus::Hidden), Some(current)) = (&drawn, &mut self.current) {
             current.stage.afresh = true;
         }
-        self.is_replayable = drawn == Ok(true);
+        self.is_replayable = drawn == Ok(DrawStatus::Drawn);
         let finished = stack.finish();
         self.uploads.sweep();
         drawn.and_then(|drawn| finished.map(|()| drawn))
@@ -57,13 +67,13 @@ impl Renderer {
         Ok(())
     }
 
-    fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<bool> {
+    fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<DrawStatus> {
         if self.size.min_element() == 0 {
-            return Ok(false);
+            return Ok(DrawStatus::Hidden);
         }
         let mut fresh = self.restage(stack)?;
         let Self { current, uploads, output, timer, gpu, window, size, .. } = self;
-        let Some(next) = fresh.as_mut().or(current.as_mut()) else { return Ok(false) };
+        let Some(next) = fresh.as_mut().or(current.as_mut()) else { return Ok(DrawStatus::Hidden) };
         let moment =
             Moment { time, index: self.index as u32, logical_size: size.as_vec2() / self.scale_factor };
         next.stage.afresh |= self.index == 0;
@@ -71,7 +81,7 @@ impl Renderer {
 
         // As late as can be, since a surface's picture cannot be handed back unused on every backend.
         let surface = match window.as_mut().map(|window| window.acquire(gpu, *size)).transpose()? {
-            Some(None) => return gpu.idle().map(|()| false),
+            Some(None) => return gpu.idle().map(|()| DrawStatus::Hidden),
             surface => surface.flatten(),
         };
         timer.iter_mut().for_each(Timer::clear);
@@ -118,7 +128,7 @@ impl Renderer {
                 Ok(())
             })
         })?;
-        outcome.map(|()| true)
+        outcome.map(|()| DrawStatus::Drawn)
     }
 
     /// A new stage, if one is due. The old one stays whole, in case the new one fails.

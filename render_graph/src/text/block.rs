@@ -22,7 +22,7 @@ use super::{Fonts, RichText, TextStyle};
 /// let mut block = canvas.fonts().block(&text, TextStyle::new(20.0).max_lines(1));
 /// block.set_width(120.0);
 /// assert!(block.is_cut());
-/// canvas.text_block(&block, [16.0, 16.0], Color::WHITE, 1.0);
+/// canvas.text_block(&block, [16.0, 16.0], Color::WHITE);
 /// ```
 #[derive(Clone, Debug)]
 pub struct TextBlock {

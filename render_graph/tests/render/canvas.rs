@@ -38,7 +38,7 @@ impl Scene {
     }
 
     fn draw(&mut self) -> Stats {
-        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(true));
+        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(DrawStatus::Drawn));
         self.renderer.stats()
     }
 

@@ -97,7 +97,7 @@ fn a_stale_handle_draws_nothing_and_is_reported_once() {
     frame[old].rect([0.0, 0.0], [2.0, 2.0], Color::WHITE);
     assert_says(renderer.draw(&mut frame, 0.0), &["handle", "removed"]);
     assert_pixel(&renderer.screenshot().unwrap(), 0, 0, [0.0; 4]);
-    assert_eq!(renderer.draw(&mut frame, 0.0), Ok(true));
+    assert_eq!(renderer.draw(&mut frame, 0.0), Ok(DrawStatus::Drawn));
 }
 
 /// One pass of the model: it averages what it reads with a level of its own.

@@ -22,7 +22,7 @@ fn frame_with(source: &str) -> Frame {
 /// Draws a frame with `target` as its output, and gives that target's numbers.
 fn pixels(renderer: &mut Renderer, frame: &mut Frame, target: &str) -> Pixels {
     frame.output(target);
-    assert_eq!(renderer.draw(frame, 0.0), Ok(true));
+    assert_eq!(renderer.draw(frame, 0.0), Ok(DrawStatus::Drawn));
     renderer.read_pixels(target).expect("it was drawn")
 }
 
@@ -64,7 +64,7 @@ fn every_effect_is_skipped_while_still_and_passes_its_input_through_when_off() {
     assert_eq!(frame.plan().unwrap().slots().len(), 2 + 10);
 
     for name in ["blur", "bloom", "tone", "grade", "fxaa", "vignette"] {
-        frame.switch(name, false).unwrap();
+        frame.set_enabled(name, false).unwrap();
     }
     assert_model(&pixels(&mut renderer, &mut frame, "out"), 0.0, |at| (at / 4.0).extend(0.25).extend(1.0));
 }

@@ -10,7 +10,7 @@ fn showing(renderable: impl Renderable) -> Frame {
 }
 
 fn shoot_layers<const N: usize>(renderer: &mut Renderer, layers: [(&str, &mut Frame); N]) -> Picture {
-    assert_eq!(renderer.draw_layers(layers, 0.0), Ok(true));
+    assert_eq!(renderer.draw_layers(layers, 0.0), Ok(DrawStatus::Drawn));
     renderer.screenshot().expect("a frame was drawn")
 }
 

@@ -46,19 +46,19 @@ impl Studio {
         &mut self.frame[self.scene]
     }
 
-    fn draw(&mut self) -> Result<bool> {
+    fn draw(&mut self) -> Result<DrawStatus> {
         self.renderer.draw(&mut self.frame, 0.0)
     }
 
     fn shoot(&mut self, target: &str) -> Pixels {
-        assert_eq!(self.draw(), Ok(true));
+        assert_eq!(self.draw(), Ok(DrawStatus::Drawn));
         self.renderer.read_pixels(target).expect("the target was drawn")
     }
 
     /// The passes and the draw calls of one frame.
     fn cost(&mut self) -> (u64, u64) {
         let before = self.renderer.stats();
-        assert_eq!(self.draw(), Ok(true));
+        assert_eq!(self.draw(), Ok(DrawStatus::Drawn));
         let after = self.renderer.stats();
         (after.passes - before.passes, after.draws - before.draws)
     }

@@ -109,7 +109,7 @@ fn sizes_beyond_the_gpu_are_refused_before_anything_is_allocated() {
     frame.replace(Canvas::new("world")).unwrap();
     frame[world].sprite(&Texture::from_pixels(100_000, 1, &[0; 400_000]).unwrap(), [0.0, 0.0]);
     assert_says(renderer.draw(&mut frame, 0.0), &["100000x1"]);
-    assert_eq!(renderer.draw(&mut frame, 0.0), Ok(true));
+    assert_eq!(renderer.draw(&mut frame, 0.0), Ok(DrawStatus::Drawn));
 }
 
 #[test]
@@ -163,4 +163,11 @@ fn a_format_that_a_reader_cannot_take_is_refused_with_no_gpu() {
     assert_says(frame.check(), &["soft", "`data`", "Rgba32Float"]);
     frame.output("view");
     assert_says(frame.check(), &["`view`", "`data`", "ShadowMap"]);
+}
+
+#[test]
+fn a_read_too_many_or_too_few_is_named() {
+    assert_says(check(Blur::new("b").reads("world").reads("hud")), &["`world` and `hud`", "`Composite`"]);
+    assert_says(check(Fxaa::new("f").reads("world").reads("hud")), &["`f`", "`world` and `hud`"]);
+    assert_says(check(shader("s", "return textureLoad(world, vec2i(0), 0);")), &["`world`", "reads none"]);
 }

@@ -95,6 +95,6 @@ fn renderables_on_one_target_share_a_render_pass() {
     frame.add(Canvas::new("a").view([1.0, 4.0]).onto("base"));
     frame.add(solid("b", [0.0, 0.5, 0.0, 0.5]).onto("base"));
     frame.output("base");
-    assert_eq!((renderer.draw(&mut frame, 0.0), renderer.stats().passes), (Ok(true), 1));
+    assert_eq!((renderer.draw(&mut frame, 0.0), renderer.stats().passes), (Ok(DrawStatus::Drawn), 1));
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.5, 0.0, 1.0]);
 }

@@ -241,3 +241,20 @@ fn a_subframe_takes_inputs_and_offers_outputs() {
     assert_pixel(&picture, 0, 0, [1.0; 4]);
     assert_pixel(&picture, 1, 1, [0.125, 0.5, 0.0, 1.0]);
 }
+
+#[test]
+fn a_shader_shows_the_texture_and_the_flag_that_it_was_last_given() -> Result<()> {
+    let (red, blue) =
+        (Texture::from_pixels(1, 1, &[255, 0, 0, 255])?, Texture::from_pixels(1, 1, &[0, 0, 255, 255])?);
+    let (mut frame, mut renderer) = (Frame::new(), renderer(1, 1));
+    let shown = shader("s", "return textureLoad(palette, vec2i(0), 0) * f32(params.is_on);");
+    let shown = frame.add(shown.texture("palette", &red).param("is_on", true));
+    frame.output("s");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [1.0, 0.0, 0.0, 1.0]);
+    frame[shown].set_texture("palette", &blue)?;
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.0, 0.0, 1.0, 1.0]);
+    frame[shown].set("is_on", false)?;
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.0; 4]);
+    assert_says(frame[shown].set_texture("pallete", &red), &["`s`", "mean `palette`"]);
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! Small frames to draw, and ways to look at the result.
 
-use patchlight_render::{Frame, Picture, Renderer, Shader};
+use patchlight_render::{DrawStatus, Frame, Picture, Renderer, Shader};
 
 pub fn wgsl(body: &str) -> String {
     format!("@fragment\nfn main(pixel: Pixel) -> @location(0) vec4f {{\n{body}\n}}\n")
@@ -29,7 +29,7 @@ pub fn renderer(width: u32, height: u32) -> Renderer {
 }
 
 pub fn shoot(renderer: &mut Renderer, frame: &mut Frame) -> Picture {
-    assert_eq!(renderer.draw(frame, 0.0), Ok(true));
+    assert_eq!(renderer.draw(frame, 0.0), Ok(DrawStatus::Drawn));
     renderer.screenshot().expect("a frame was drawn")
 }
 

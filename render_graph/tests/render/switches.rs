@@ -39,14 +39,14 @@ fn the_input_of_a_pass_that_is_off_goes_through_and_switching_again_makes_no_pip
     ];
     for round in &mut pipelines {
         for (name, on, color) in script {
-            frame.switch(name, on)?;
+            frame.set_enabled(name, on)?;
             assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, color);
-            assert_eq!(frame.is_on(name), on);
+            assert_eq!(frame.is_enabled(name), on);
         }
         *round = renderer.stats().pipelines;
     }
     assert_eq!(pipelines[0], pipelines[1]);
-    assert_says(frame.switch("frist", false), &["`frist`", "`first`"]);
+    assert_says(frame.set_enabled("frist", false), &["`frist`", "`first`"]);
     Ok(())
 }
 
@@ -58,11 +58,11 @@ fn what_goes_onto_a_target_draws_nothing_while_it_is_off() -> Result<()> {
     frame.add(shader("pass", TURN).input("source", "green").onto("base"));
     frame.add(Subframe::new("subframe", turning()).input("source", "green").onto("base"));
     frame.output("base");
-    frame.switch("pass", false)?;
-    frame.switch("subframe", false)?;
+    frame.set_enabled("pass", false)?;
+    frame.set_enabled("subframe", false)?;
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, RED);
-    frame.switch("pass", true)?;
-    frame.switch("base", false)?;
+    frame.set_enabled("pass", true)?;
+    frame.set_enabled("base", false)?;
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, BLUE);
     assert_eq!(renderer.read("pass")?.width(), 5);
     Ok(())
@@ -79,7 +79,7 @@ fn a_subgraph_of_a_file_can_be_switched() -> Result<()> {
         [("main.toml", main.to_owned()), ("turn.toml", turn.into())].into_iter().chain(shaders),
     );
     let mut frame = Frame::load(&files, "main.toml")?;
-    frame.switch("b", false)?;
+    frame.set_enabled("b", false)?;
     assert_pixel(&shoot(&mut renderer(1, 1), &mut frame), 0, 0, RED);
     Ok(())
 }
@@ -94,10 +94,10 @@ fn depth_and_sprites_do_not_pass_through() -> Result<()> {
     frame.add(Canvas::new("hud").reads("fog"));
     for (name, color) in [("hud", [0.0; 4]), ("fog", [1.0; 4]), ("view", [0.0; 4])] {
         frame.output(name);
-        frame.switch(name, false)?;
+        frame.set_enabled(name, false)?;
         assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, color);
     }
-    assert!(!frame.is_on("fgo"));
+    assert!(!frame.is_enabled("fgo"));
     Ok(())
 }
 
@@ -108,7 +108,7 @@ fn what_goes_onto_an_effect_keeps_its_size_while_that_is_off() -> Result<()> {
     frame.add(Blur::new("soft").reads("small"));
     let hud = frame.add(Canvas::new("hud").onto("soft"));
     frame.output("soft");
-    frame.switch("soft", false)?;
+    frame.set_enabled("soft", false)?;
     frame[hud].rect([16.0, 16.0], [1.0, 1.0], Color::WHITE);
     let picture = shoot(&mut renderer, &mut frame);
     assert_pixel(&picture, 16, 16, [1.0; 4]);

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use patchlight::Config;
 use patchlight::input::Bindings;
-use patchlight::net::server::{self, PlayerId, Room, Server, ServerSettings, Stored, Ticket};
+use patchlight::net::server::{self, PlayerId, Room, RoomResult, Server, ServerSettings, Stored, Ticket};
 use patchlight::net::{Client, ClientSettings, Protocol};
 use patchlight::prelude::*;
 use patchlight::render::Renderer;
@@ -74,7 +74,7 @@ fn a_scene_a_table_and_a_save_give_their_values() -> Result<()> {
     world.register::<Health>("health")?;
     world.load_scene("scene.toml")?;
     assert_eq!(queen(&world), (2, 9, Some(vec2(14.0, 20.0))));
-    world.load(format!("{FOLDER}/save.toml"))?;
+    world.restore(format!("{FOLDER}/save.toml"))?;
     assert_eq!(queen(&world), (1, 9, Some(vec2(14.0, 20.0))));
     let table = world.table::<Health>("table.toml")?;
     assert_eq!((table.get("king")?.now, table.get("king")?.most), (3, 3));
@@ -94,17 +94,19 @@ fn an_account_database_lets_its_player_in_and_has_her_record() -> Result<()> {
     impl Room for Hall {
         type Protocol = Self;
 
-        fn join(&mut self, cx: &mut server::Context<Self>, player: PlayerId) {
+        fn join(&mut self, cx: &mut server::Context<Self>, player: PlayerId) -> RoomResult {
             cx.load(player.account());
+            Ok(())
         }
 
-        fn stored(&mut self, _: &mut server::Context<Self>, _: Ticket, event: Stored) {
-            let Stored::Loaded(_, records) = event else { return };
+        fn stored(&mut self, _: &mut server::Context<Self>, _: Ticket, event: Stored) -> RoomResult {
+            let Stored::Loaded { records, .. } = event else { return Ok(()) };
             for record in records {
                 self.0
                     .send(format!("{}: {}", record.key(), record.get::<String>().expect("it is text")))
                     .ok();
             }
+            Ok(())
         }
     }
     let (folder, (sender, records), mut settings) =

@@ -1,9 +1,9 @@
 //! What an element answers to.
 
 use patchlight_input::CaptureSettings;
-use patchlight_render::glam::BVec2;
 
 use super::Element;
+use crate::Along;
 use crate::tree::{Behaviour, NOWHERE};
 
 impl Element<'_> {
@@ -46,8 +46,8 @@ impl Element<'_> {
     /// While it has the focus, these directions come to it as [`Nudge`](crate::WidgetEvent::Nudge), and move no focus.
     ///
     /// If it takes text, they come as keys, and those of a pad still move the focus.
-    pub fn takes_directions(self, horizontal: bool, vertical: bool) -> Self {
-        self.behave(|own| own.takes_directions = BVec2::new(horizontal, vertical))
+    pub fn takes_directions(self, along: Along) -> Self {
+        self.behave(|own| own.takes_directions = along.mask())
     }
 
     /// While it has the focus, typing comes to it as [`Text`](crate::WidgetEvent::Text), and fires no action of the game.

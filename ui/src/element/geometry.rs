@@ -1,11 +1,11 @@
 //! An element's size, its place, and how it lays out its children.
 
-use patchlight_render::glam::{BVec2, Vec2};
+use patchlight_render::glam::Vec2;
 
 use super::Element;
 use crate::sizing::{distance, length};
 use crate::tree::{Flow, Geometry, Position};
-use crate::{Anchor, Place, Side, Sides, Size};
+use crate::{Along, Anchor, Place, Side, Sides, Size};
 
 /// The most columns of a grid, and the most that one element spans.
 const TRACK_LIMIT: usize = 256;
@@ -32,7 +32,7 @@ impl Element<'_> {
     }
 
     /// In a row, lets it grow from this width, or shrink from it. A parent that fits its content gives it just that.
-    pub fn grow_from(self, pixels: f32) -> Self {
+    pub fn flex_width(self, pixels: f32) -> Self {
         self.width(Size::GROW).shape(|own| own.ideal_width = Some(length(pixels)))
     }
 
@@ -146,9 +146,9 @@ impl Element<'_> {
         self.shape(|own| own.clips = true)
     }
 
-    /// Cuts its children to its box, and lets the player scroll them along these axes.
-    pub fn scrolls(self, horizontally: bool, vertically: bool) -> Self {
-        self.shape(|own| (own.scrolls, own.is_panel) = (BVec2::new(horizontally, vertically), false))
+    /// Cuts its children to its box, and lets the player scroll them.
+    pub fn scrolls(self, along: Along) -> Self {
+        self.shape(|own| (own.scrolls, own.is_panel) = (along.mask(), false))
     }
 
     /// Lets it scroll if it is anchored or floats, and is higher than the room that it has.
@@ -162,7 +162,7 @@ impl Element<'_> {
     }
 
     /// For a list that declares only some of its children: they start `start` down a content of `height` in all.
-    pub fn window(self, start: f64, height: f64) -> Self {
+    pub fn excerpt(self, start: f64, height: f64) -> Self {
         let sane = |number: f64| if number.is_finite() { number.max(0.0) } else { 0.0 };
         self.with(|node| node.spec.behaviour.window = Some((sane(start), sane(height))))
     }

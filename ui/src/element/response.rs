@@ -37,7 +37,7 @@ impl Element<'_> {
 
     /// How often.
     pub fn clicks(&self) -> usize {
-        self.events().iter().filter(|event| matches!(event, WidgetEvent::Click(_))).count()
+        self.events().iter().filter(|event| matches!(event, WidgetEvent::Click { .. })).count()
     }
 
     /// Whether the widget has changed the value that it was given.
@@ -72,7 +72,7 @@ impl Element<'_> {
 
     /// Whether the right mouse button went down on it.
     pub fn secondary_clicked(&self) -> bool {
-        self.events().contains(&WidgetEvent::SecondaryClick)
+        self.events().iter().any(|event| matches!(event, WidgetEvent::SecondaryClick { .. }))
     }
 
     /// Whether the pointer is on it or the focus is, going by the one that the player has used last.

@@ -163,7 +163,7 @@ impl Hand {
                     return;
                 }
                 self.is_confirming = true;
-                return tree[slot].events.push(WidgetEvent::Click(device));
+                return tree[slot].events.push(WidgetEvent::Click { device });
             }
             (Order::PageUp | Order::PageDown, Some(slot)) => {
                 let view = tree.holders(slot).find(|&slot| tree[slot].range.y > 0.0).unwrap_or(ROOT);

@@ -75,9 +75,10 @@ impl Hand {
             self.press(tree);
         }
         if self.input.went_down(Button::MOUSE_RIGHT)
-            && let Some(widget) = pointer.and_then(|at| self.widget_at(tree, at))
+            && let Some(at) = pointer
+            && let Some(widget) = self.widget_at(tree, at)
         {
-            tree[widget].events.push(WidgetEvent::SecondaryClick);
+            tree[widget].events.push(WidgetEvent::SecondaryClick { at });
         }
         if !self.input.is_down(Button::MOUSE_LEFT) {
             self.release(tree);
@@ -212,7 +213,7 @@ impl Hand {
         // A button is also let go when the window loses the focus, or a layer above takes all input.
         let under = self.lifting.filter(|_| !grip.has_strayed).and_then(|at| self.widget_at(tree, at));
         if let Some(widget) = self.let_go(tree).filter(|&widget| under == Some(widget)) {
-            tree[widget].events.push(WidgetEvent::Click(DeviceKind::Pointer));
+            tree[widget].events.push(WidgetEvent::Click { device: DeviceKind::Pointer });
         }
         self.hover(tree);
     }

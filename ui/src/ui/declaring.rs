@@ -20,8 +20,10 @@ impl Ui {
         let key = self.next_key.take();
         let Some(&parent) = self.parents.last() else {
             let hint = "in a game, declare it in `update` or `draw`";
+            let what =
+                if label.is_empty() { format!("at {}", Location::caller()) } else { format!("`{label}`") };
             self.mistake
-                .get_or_insert(Error(format!("the {role:?} `{label}` was declared outside a frame; {hint}")));
+                .get_or_insert(Error(format!("the {role:?} {what} was declared outside a frame; {hint}")));
             return Element { ui: self, slot: NOWHERE };
         };
         self.open_tree();

@@ -37,7 +37,7 @@ impl Ui {
     /// Its own input context, to route events through above those of the game. It consumes what the UI uses.
     ///
     /// Call [`Ui::anticipate`] before each event is routed, and [`Ui::react`] after. The app does all that.
-    pub fn input(&mut self) -> &mut Input {
+    pub fn input_mut(&mut self) -> &mut Input {
         &mut self.hand.input
     }
 

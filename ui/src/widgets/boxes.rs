@@ -2,7 +2,7 @@
 
 use patchlight_render::Texture;
 
-use crate::{Element, Role, Size, Ui};
+use crate::{Along, Element, Role, Size, Ui};
 
 impl Ui {
     /// A bare box, with no gap between its children, which go from the top down.
@@ -39,7 +39,7 @@ impl Ui {
     /// A column that scrolls up and down. It has room for its bar, and for the ring of the focus.
     #[track_caller]
     pub fn scroll(&mut self) -> Element<'_> {
-        self.column().scrolls(false, true).padding([4.0, 4.0, 16.0, 4.0])
+        self.column().scrolls(Along::Y).padding([4.0, 4.0, 16.0, 4.0])
     }
 
     /// Takes the room that is left in a row or a column.

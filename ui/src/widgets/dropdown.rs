@@ -1,6 +1,6 @@
 use patchlight_render::glam::vec2;
 
-use crate::{Element, Role, Side, Size, Ui};
+use crate::{Along, Element, Role, Side, Size, Ui};
 
 /// The most, in heights of a control. It ends in the middle of an option, to show that there are more.
 const HEIGHT: f32 = 7.4;
@@ -32,7 +32,7 @@ impl Ui {
             button.memory::<IsOpen>().0 = is_open;
             let button =
                 button.value(options.get(*chosen).map_or("", AsRef::as_ref)).horizontal().gap(theme.gap);
-            let button = button.height(theme.control_height).grow_from(4.0 * theme.control_height);
+            let button = button.height(theme.control_height).flex_width(4.0 * theme.control_height);
             button
                 .padding([12.0, 0.0])
                 .rounded(theme.radius)
@@ -51,7 +51,7 @@ fn offer(ui: &mut Ui, label: &str, chosen: &mut usize, options: &[impl AsRef<str
         ui.element(Role::Dialog, label).float(Side::Below).trap().paneled().fill(theme.raised).fade_in();
     let bar = if popup.scroll_range().y > 0.0 { 14.0 } else { 4.0 };
     let popup = popup.rounded(theme.radius).padding([4.0, 4.0, bar, 4.0]);
-    let popup = popup.min_width(width).max_height(most).scrolls(false, true);
+    let popup = popup.min_width(width).max_height(most).scrolls(Along::Y);
     let popup = popup.show(|ui| {
         for (index, text) in options.iter().map(AsRef::as_ref).enumerate() {
             if ui

@@ -6,7 +6,7 @@ use patchlight_render::glam::Vec2;
 
 use super::number::{Dial, dial_options};
 use super::{Number, Widget};
-use crate::{Element, Painter, Place, Role, Theme, Ui, WidgetEvent};
+use crate::{Along, Element, Painter, Place, Role, Theme, Ui, WidgetEvent};
 use patchlight_input::DeviceKind;
 
 /// How far a drag goes for the whole range.
@@ -55,8 +55,8 @@ impl<T: Number> Widget for Knob<'_, T> {
                     hold.dragged = (hold.dragged + (by.x - by.y) / TRAVEL).clamp(0.0, 1.0);
                     dial.set_share(hold.dragged);
                 }
-                WidgetEvent::Click(DeviceKind::Pointer) => {}
-                WidgetEvent::Click(_) => hold.is_held = !hold.is_held,
+                WidgetEvent::Click { device: DeviceKind::Pointer } => {}
+                WidgetEvent::Click { .. } => hold.is_held = !hold.is_held,
                 WidgetEvent::Dismiss => hold.is_held = false,
                 WidgetEvent::Nudge(direction) => dial.nudge(direction.x - direction.y),
                 _ => {}
@@ -68,7 +68,9 @@ impl<T: Number> Widget for Knob<'_, T> {
         let (text, side) = (dial.text(), (1.45 * theme.control_height).round());
         let (hover, grip) =
             (knob.state().hover, knob.animate("held", f32::from(hold.is_held || knob.is_held())));
-        let knob = knob.takes_directions(hold.is_held, hold.is_held).when(hold.is_held, Element::takes_back);
+        let knob = knob
+            .takes_directions(if hold.is_held { Along::Both } else { Along::Neither })
+            .when(hold.is_held, Element::takes_back);
         let knob = knob
             .value(&text)
             .mark_changed(dial.has_changed())

@@ -1,6 +1,6 @@
 use patchlight_render::{Align, Color};
 
-use crate::{Element, Role, Size, Ui};
+use crate::{Along, Element, Role, Size, Ui};
 
 const PADDING: f32 = 4.0;
 /// Rows beyond each edge, for the focus to go to.
@@ -33,12 +33,12 @@ impl Ui {
         // Its own height is known only after layout, and cannot be more than the screen's.
         let (pitch, screen) = (f64::from(row_height), f64::from(self.size().y));
         let list =
-            self.element(Role::List, label).scrolls(false, true).padding([PADDING, PADDING, 14.0, PADDING]);
+            self.element(Role::List, label).scrolls(Along::Y).padding([PADDING, PADDING, 14.0, PADDING]);
         let list = top.into_iter().fold(list, |list, top| list.scroll_to([0.0, top as f64 * pitch]));
         let (length, scroll) = (count as f64 * pitch, list.scroll_offset().y);
         let first = ((scroll.min(length - screen) / pitch) as usize).saturating_sub(SPARE_ROWS);
         let end = first.saturating_add((screen / pitch) as usize + 2 * SPARE_ROWS + 2).min(count);
-        let list = list.window(first as f64 * pitch, length).rounded(theme.radius).fill(theme.sunken);
+        let list = list.excerpt(first as f64 * pitch, length).rounded(theme.radius).fill(theme.sunken);
         list.show(|ui| {
             for index in first..end {
                 ui.key(index).row().height(row_height).show(|ui| row(ui, index));

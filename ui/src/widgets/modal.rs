@@ -1,4 +1,4 @@
-use crate::{Anchor, Element, Role, Ui};
+use crate::{Along, Anchor, Element, Role, Ui};
 
 const WIDTH: f32 = 420.0;
 
@@ -26,7 +26,7 @@ impl Ui {
             .padding(theme.gap);
         veil.fill(theme.veil).fade_in().show(|ui| {
             let panel =
-                ui.panel().min_width(WIDTH.min(room)).max_width((1.5 * WIDTH).min(room)).scrolls(false, true);
+                ui.panel().min_width(WIDTH.min(room)).max_width((1.5 * WIDTH).min(room)).scrolls(Along::Y);
             panel.show(|ui| {
                 if !title.is_empty() {
                     ui.heading(title);

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use patchlight_render::glam::{Vec2, vec2};
 
 use super::Widget;
-use crate::{Anchor, Element, Painter, Rect, Role, Theme, Ui, WidgetEvent};
+use crate::{Along, Anchor, Element, Painter, Rect, Role, Theme, Ui, WidgetEvent};
 
 /// More values are drawn as the least and the greatest of each of so many parts, so that no spike is lost.
 const PARTS: usize = 256;
@@ -66,7 +66,7 @@ impl Widget for Plot<'_> {
                 .then(|| vec2(index as f32 / last.max(1) as f32, 1.0 - height.clamp(0.0, 1.0)))
         };
 
-        let mut plot = ui.element(Role::Plot, label).interactive().takes_directions(true, false);
+        let mut plot = ui.element(Role::Plot, label).interactive().takes_directions(Along::X);
         let turn =
             |event: &WidgetEvent| if let WidgetEvent::Nudge(way) = event { -way.x as isize } else { 0 };
         let nudges = plot.events().iter().map(turn).sum::<isize>() * values.len().div_ceil(NUDGES) as isize;

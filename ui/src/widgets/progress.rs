@@ -9,7 +9,7 @@ impl Ui {
         let text = format!("{:.0}%", 100.0 * share);
         self.labeled(label, |ui| {
             let bar = ui.element(Role::ProgressBar, label).value(&text).height(10.0).margin([4.0, 0.0]);
-            bar.grow_from(3.0 * theme.control_height).rounded(5.0).fill(theme.border).show(|ui| {
+            bar.flex_width(3.0 * theme.control_height).rounded(5.0).fill(theme.border).show(|ui| {
                 ui.group().size(Size::Percent(100.0 * share), Size::GROW).rounded(5.0).fill(theme.accent);
             });
             ui.label(&text)

@@ -52,7 +52,7 @@ impl Ui {
             };
             let is_bound_to = |name: &&str| chord.is_some_and(|chord| controls.chords(name).contains(chord));
             let is_shared = controls.actions().filter(is_bound_to).count() > 1;
-            let button = button.buttoned(&text).value(&text).grow_from(4.0 * theme.control_height);
+            let button = button.buttoned(&text).value(&text).flex_width(4.0 * theme.control_height);
             let button = button.when(is_shared, |own| own.border(1.0, theme.warning).color(theme.warning));
             button
                 .when(is_shared, |own| own.tooltip("Another action is on this too."))

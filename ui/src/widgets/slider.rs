@@ -5,7 +5,7 @@ use patchlight_render::glam::vec2;
 
 use super::number::{Dial, dial_options};
 use super::{Number, Widget};
-use crate::{Element, Painter, Rect, Role, State, Theme, Ui, WidgetEvent};
+use crate::{Along, Element, Painter, Rect, Role, State, Theme, Ui, WidgetEvent};
 
 const RADIUS: f32 = 9.0;
 const TRACK: f32 = 6.0;
@@ -44,7 +44,7 @@ impl<T: Number> Widget for Slider<'_, T> {
         let (Self { label, mut dial }, theme) = (self, *ui.theme());
         ui.labeled(label, |ui| {
             let track =
-                ui.element(Role::Slider, label).draggable().takes_directions(true, false).stands_for_parent();
+                ui.element(Role::Slider, label).draggable().takes_directions(Along::X).stands_for_parent();
             let way = track.rect().grown(-RADIUS);
             for event in track.events() {
                 match *event {
@@ -56,7 +56,7 @@ impl<T: Number> Widget for Slider<'_, T> {
                 }
             }
             let (text, state) = (dial.text(), track.state());
-            let track = track.height(0.8 * theme.control_height).grow_from(3.0 * theme.control_height);
+            let track = track.height(0.8 * theme.control_height).flex_width(3.0 * theme.control_height);
             track.rounded(theme.radius).value(&text).paint((dial.share(), state, theme), paint);
             ui.label(text)
                 .max_lines(1)

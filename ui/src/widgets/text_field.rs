@@ -8,7 +8,7 @@ use self::session::Session;
 use self::well::Well;
 use super::Widget;
 use crate::editor::Rules;
-use crate::{Element, Role, Ui};
+use crate::{Along, Element, Role, Ui};
 
 /// The most lines that a field is high.
 const MOST_LINES: usize = 1000;
@@ -93,7 +93,10 @@ impl Widget for TextField<'_> {
         let well = Well { placeholder, lines, is_multiline: rules.is_multiline };
         let mut control = |ui: &mut Ui| {
             let field = ui.element(Role::TextField, label).draggable().stands_for_parent();
-            let mut field = field.takes_text().takes_directions(true, rules.is_multiline).hide_ring();
+            let mut field = field
+                .takes_text()
+                .takes_directions(if rules.is_multiline { Along::Both } else { Along::X })
+                .hide_ring();
             let mut session: Session = std::mem::take(field.memory());
             session.begin(text, rules, &field);
             field = field.show(|ui| keyboard::offer(ui, label, well, &mut session));
@@ -101,7 +104,7 @@ impl Widget for TextField<'_> {
             let edge = theme.border.mix(theme.muted, 0.35 * state.hover);
             let edge = edge.mix(if shows_focus { theme.focus } else { theme.accent }, state.focus);
             field = well.fill(field, &mut session, has_focus).border(1.0 + state.focus, edge);
-            field = field.value(&session.editor.plain()).grow_from(4.0 * theme.control_height);
+            field = field.value(&session.editor.plain()).flex_width(4.0 * theme.control_height);
 
             let has_changed = session.editor.text() != text;
             if has_changed {

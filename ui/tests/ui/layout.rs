@@ -2,7 +2,7 @@
 
 mod model;
 
-use patchlight_ui::{Anchor, Place, Role, Side, Size, Ui};
+use patchlight_ui::{Along, Anchor, Place, Role, Side, Size, Ui};
 
 use crate::rig::{BOX, Rig, named, still};
 
@@ -133,7 +133,7 @@ fn numbers_that_make_no_sense_give_boxes_that_do() {
     for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, 0.0] {
         let mut rig = Rig::new(number, |ui, &mut number| {
             let outer = ui.grid(&[Size::Fixed(number), Size::Grow(number)]).padding(number).gap(number);
-            outer.scrolls(true, true).scroll_to([f64::from(number); 2]).show(|ui| {
+            outer.scrolls(Along::Both).scroll_to([f64::from(number); 2]).show(|ui| {
                 ui.button("A")
                     .size(Size::Percent(number), number)
                     .aspect(number)

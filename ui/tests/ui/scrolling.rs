@@ -1,13 +1,13 @@
 use patchlight_input::{Event, PadAxis, PadId, TouchPhase};
 use patchlight_render::glam::vec2;
-use patchlight_ui::{Rect, Role, Ui};
+use patchlight_ui::{Along, Rect, Role, Ui};
 
 use crate::rig::{BOX, Rig, named, still};
 
 /// A view 200 high on 500: an inner one 100 high on 300, and then 400 more.
 fn nested(ui: &mut Ui, _: &mut ()) {
-    ui.group().size(200.0, 200.0).scrolls(false, true).show(|ui| {
-        let inner = named(ui, "inner").size(150.0, 100.0).scrolls(false, true);
+    ui.group().size(200.0, 200.0).scrolls(Along::Y).show(|ui| {
+        let inner = named(ui, "inner").size(150.0, 100.0).scrolls(Along::Y);
         inner.show(|ui| _ = named(ui, "content").height(300.0));
         named(ui, "rest").height(400.0);
     });
@@ -32,7 +32,7 @@ fn the_bar_and_a_finger_drag_the_content() {
     assert_eq!(rig.drag([194.0, 10.0], [194.0, 68.2]).place("rest")[1], 100.0 - 150.0);
 
     let mut rig = Rig::new(0, |ui, clicks| {
-        let view = ui.group().size(200.0, 200.0).scrolls(false, true);
+        let view = ui.group().size(200.0, 200.0).scrolls(Along::Y);
         view.show(|ui| *clicks += named(ui, "tall").height(500.0).interactive().clicks());
     });
     for (phase, y) in [
@@ -49,7 +49,7 @@ fn the_bar_and_a_finger_drag_the_content() {
 #[test]
 fn text_with_no_widget_in_it_is_scrolled_by_keys_and_by_the_stick() {
     let mut rig = still(|ui, _| {
-        ui.group().size(200.0, 100.0).scrolls(false, true).show(|ui| _ = named(ui, "text").height(900.0));
+        ui.group().size(200.0, 100.0).scrolls(Along::Y).show(|ui| _ = named(ui, "text").height(900.0));
     });
     assert_eq!(rig.keys("Tab Down").place("text")[1], -48.0);
     assert_eq!(rig.keys("PageDown").place("text")[1], -138.0);
@@ -62,7 +62,7 @@ fn the_focus_is_kept_in_view_through_nested_views() {
     let mut rig = still(|ui, _| {
         ui.scroll().size(200.0, 120.0).show(|ui| {
             for row in 0..6 {
-                let shelf = ui.row().scrolls(true, false);
+                let shelf = ui.row().scrolls(Along::X);
                 shelf.show(|ui| {
                     (0..6).for_each(|column| _ = ui.button(format!("{row}.{column}")).width(90.0))
                 });
@@ -159,7 +159,7 @@ fn paging_takes_the_focus_along_and_nothing_is_confirmed_unseen() {
 #[test]
 fn a_log_sticks_to_its_end_until_the_player_scrolls_away() {
     let mut rig = Rig::new(300.0, |ui, height| {
-        let log = ui.group().size(200.0, 100.0).scrolls(false, true).stick_to_end();
+        let log = ui.group().size(200.0, 100.0).scrolls(Along::Y).stick_to_end();
         log.show(|ui| _ = named(ui, "lines").height(*height));
     });
     rig.state = 400.0;

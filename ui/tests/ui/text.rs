@@ -84,13 +84,13 @@ impl Form {
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
-        self.ui.clipboard().set_text(text);
+        self.ui.clipboard_mut().set_text(text);
         self.keys("Ctrl+V")
     }
 
     fn selected(&mut self) -> String {
-        self.ui.clipboard().set_text("");
-        self.keys("Ctrl+C").ui.clipboard().text()
+        self.ui.clipboard_mut().set_text("");
+        self.keys("Ctrl+C").ui.clipboard_mut().text()
     }
 
     /// What the field draws, and where that starts.

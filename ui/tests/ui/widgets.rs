@@ -196,3 +196,18 @@ fn what_is_typed_after_enter_in_the_same_frame_is_the_next_message() {
         .send(|now| Event::text(now, "two"));
     assert_eq!(rig.frames(2).state, ("two".into(), vec!["one".into()]));
 }
+
+#[test]
+fn a_failure_among_children_comes_out_and_leaves_the_tree_whole() {
+    let mut rig = Rig::new(None, |ui, error| {
+        *error = ui
+            .panel()
+            .try_show(|ui| if ui.button("Save").clicked() { Err("full") } else { Ok(()) })
+            .err()
+            .or(*error);
+        ui.button("After");
+    });
+    assert_eq!(rig.frame().state, None);
+    assert_eq!(rig.click(Role::Button, "Save").state, Some("full"));
+    assert!(rig.has(Role::Button, "After"));
+}

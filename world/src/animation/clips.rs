@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, uvec2};
@@ -91,8 +92,8 @@ impl Default for Animation {
 
 impl Animation {
     /// One whose clips are the tags of Aseprite's JSON.
-    pub fn from_sheet(path: &str) -> Self {
-        Self { sheet: path.into(), ..Self::default() }
+    pub fn from_sheet(path: impl AsRef<Path>) -> Self {
+        Self { sheet: FilePath::of(path), ..Self::default() }
     }
 
     /// One that cuts the sprite's picture into cells.

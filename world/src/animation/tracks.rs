@@ -10,7 +10,21 @@ use crate::{Error, Link, Meta, Result, Value, World};
 
 /// An entity's tracks, by name: the component `tracks`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Tracks(pub BTreeMap<String, Track>);
+pub struct Tracks(pub(crate) BTreeMap<String, Track>);
+
+impl std::ops::Deref for Tracks {
+    type Target = BTreeMap<String, Track>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Tracks {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
 
 /// Takes one field of a registered component through keyframes. Numbers, and vectors, colours and tables of them, are
 /// eased, and anything else jumps.

@@ -13,7 +13,7 @@ pub fn node_types() -> NodeTypes {
     NodeTypes::new().with("tilemap", tilemap)
 }
 
-fn tilemap(keys: &mut NodeKeys<'_, '_>) -> Result<Canvas> {
+fn tilemap(keys: &mut NodeKeys<'_>) -> Result<Canvas> {
     let (files, path, mut art) = (keys.files(), keys.require("path")?, Art::default());
     let map = TileMap::load(files, path.path()?).map_err(|error| error.or_at(path.location()))?;
     let textures = map

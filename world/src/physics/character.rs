@@ -45,7 +45,7 @@ pub struct Character {
     /// Whether it met a ceiling.
     pub on_ceiling: bool,
     /// Whether something that moves presses it against something else, and it has no room.
-    pub is_crushed: bool,
+    pub crushed: bool,
     /// What it stands on, which carries it along.
     pub floor: Link,
     /// The unit vector out of that floor, or zero.
@@ -68,7 +68,7 @@ impl Default for Character {
             on_floor: false,
             on_wall: false,
             on_ceiling: false,
-            is_crushed: false,
+            crushed: false,
             floor: Link::NONE,
             floor_normal: Vec2::ZERO,
             wall_normal: Vec2::ZERO,

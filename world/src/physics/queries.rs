@@ -1,10 +1,13 @@
 //! Asking what is where.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 
 use super::one_way::is_one_way;
+use super::simulation::Tag;
 use crate::shape::meeting;
 use crate::shape::solid::{is_sane, ours};
 use crate::{Hit, Placed, Shape, World};
@@ -57,8 +60,14 @@ impl ColliderFilter {
 pub struct Found {
     /// Its entity, or that of the map.
     pub entity: Entity,
-    /// Its name.
-    pub collider: String,
+    tag: Arc<Tag>,
+}
+
+impl Found {
+    /// The collider's name.
+    pub fn collider(&self) -> &str {
+        &self.tag.name
+    }
 }
 
 impl World {
@@ -75,7 +84,7 @@ impl World {
     }
 
     fn found(&self, handle: ColliderHandle) -> Option<Found> {
-        self.simulation.tag(handle).map(|tag| Found { entity: tag.entity, collider: tag.name.clone() })
+        self.simulation.tag(handle).map(|tag| Found { entity: tag.entity, tag: tag.clone() })
     }
 
     /// The first collider on the line from one point to another.

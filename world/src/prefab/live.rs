@@ -12,10 +12,11 @@ impl World {
     /// [fault](Self::take_faults), and its last good version stays.
     ///
     /// Instances follow their prefabs, but for the fields that they override or that have changed since they were spawned.
-    pub fn reload(&mut self) -> bool {
+    pub fn reload(&mut self) -> Result<bool> {
+        self.refuse_in_callback("reload")?;
         let stale = self.files.stale();
-        if stale.is_empty() || self.depth > 0 {
-            return false;
+        if stale.is_empty() {
+            return Ok(false);
         }
         cache::note(&self.files, stale);
         let errors = [
@@ -50,7 +51,7 @@ impl World {
         }
         self.settle_reloaded_scripts();
         self.settle();
-        true
+        Ok(true)
     }
 
     fn update(&mut self, instance: &mut Instance, old: &Template, new: &Template) -> Result<()> {

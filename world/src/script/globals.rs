@@ -43,14 +43,14 @@ struct Met {
 
 impl Met {
     fn new((found, Hit { point, normal, fraction }): (Found, Hit)) -> Self {
-        Self { entity: found.entity.into(), collider: found.collider, point, normal, fraction }
+        Self { entity: found.entity.into(), collider: found.collider().into(), point, normal, fraction }
     }
 }
 
 pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
     vm.add((host, "random"), |world, _, ()| Ok(world.random()))?;
     vm.add((&vm.kit.globals.get("math")?, "randomseed"), |world, _, (seed,): (i64,)| {
-        world.seed(seed as u64);
+        world.set_seed(seed as u64);
         Ok(())
     })?;
     entities(vm)?;

@@ -45,7 +45,7 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
         world.set_state(entity(me), state)
     })?;
     vm.add(method("keep"), |world, _, (me, is_kept): (Link, Option<bool>)| {
-        world.keep(entity(me), is_kept != Some(false))
+        world.set_kept(entity(me), is_kept != Some(false))
     })?;
     vm.add(method("send"), |world, _, (to, name, data): (Link, String, Value)| {
         world.events.post(Event {

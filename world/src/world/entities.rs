@@ -152,6 +152,11 @@ impl World {
     }
 
     /// A hecs query. Ask for [`Entity`] to know whose components they are, and for [`Meta`] to skip the paused.
+    ///
+    /// # Panics
+    ///
+    /// As in hecs, borrows are checked as it runs. While it changes a component, any other use of that component panics:
+    /// by [`get`](Self::get), or for a transform by [`global`](Self::global). [`query_mut`](Self::query_mut) rules that out.
     pub fn query<Q: Query>(&self) -> QueryBorrow<'_, Q> {
         self.ecs.query()
     }

@@ -78,7 +78,7 @@ impl Meta {
         self.state
     }
 
-    /// Whether it was made by [`World::load`].
+    /// Whether it was made by [`World::restore`].
     pub fn is_from_save(&self) -> bool {
         self.is_from_save
     }

@@ -1,9 +1,11 @@
 //! What ends with a scene, and what lasts.
 
+use std::path::Path;
+
 use hecs::Entity;
 
 use super::{Meta, World, gone};
-use crate::{Error, Result, Transform};
+use crate::{Error, FilePath, Result, Transform};
 
 pub(super) type Deferred = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
 
@@ -34,9 +36,9 @@ impl World {
     /// Ends the scene and spawns another, or a prefab or a map. If the file is wrong, nothing changes.
     ///
     /// Entities and registered singletons end unless they are kept, and the scripts' `scene` scope is emptied.
-    pub fn load_scene(&mut self, path: &str) -> Result<Entity> {
+    pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Entity> {
         self.refuse_in_callback("change the scene")?;
-        self.template(&path.into())?;
+        self.template(&FilePath::of(&path))?;
         self.empty(true);
         self.prefab(path).spawn()
     }
@@ -55,13 +57,15 @@ impl World {
     }
 
     /// Lets an entity, with all that is under it, outlast a change of scene. It then leaves a parent that does not.
-    pub fn keep(&mut self, entity: Entity, is_kept: bool) -> Result<()> {
+    pub fn set_kept(&mut self, entity: Entity, is_kept: bool) -> Result<()> {
         self.meta_mut(entity).map(|meta| meta.is_kept = is_kept).ok_or_else(|| gone(entity))
     }
 
     /// Lets a registered singleton outlast a change of scene. One that is not registered always does.
-    pub fn keep_singleton(&mut self, name: &str) -> Result<()> {
-        self.kept_singletons.push(self.registry.require(name)?.1.type_id);
+    pub fn set_singleton_kept(&mut self, name: &str, is_kept: bool) -> Result<()> {
+        let id = self.registry.require(name)?.1.type_id;
+        self.kept_singletons.retain(|&kept| kept != id);
+        self.kept_singletons.extend(is_kept.then_some(id));
         Ok(())
     }
 

@@ -99,9 +99,9 @@ fn a_crusher_pushes_nobody_through_a_wall() {
     let ram = Body::new(BodyKind::Kinematic).with("main", Shape::Box(vec2(32.0, 32.0))).moving([60.0, 0.0]);
     let ram = world.spawn((ram, Transform::at([30.0, 32.0])));
     run(&mut world, 20);
-    assert!(!own(&mut world, hero).is_crushed);
+    assert!(!own(&mut world, hero).crushed);
     run(&mut world, 14);
-    assert!(own(&mut world, hero).is_crushed);
+    assert!(own(&mut world, hero).crushed);
     world.despawn(ram);
     run(&mut world, 30);
     near2(position(&world, hero), [73.9, 37.9], 0.2);

@@ -219,7 +219,7 @@ fn sprites_show_by_depth_and_the_pointer_picks_the_one_on_top() -> Result<()> {
         .map(|at| world.pick(at));
     assert_eq!(picked, [Some(red), Some(green), None, Some(tall), Some(words), Some(wall)]);
 
-    world.insert(red, Watch(vec!["sprite.depth".into()]))?;
+    world.insert(red, Watch::new(["sprite.depth"]))?;
     let debug = shot(&mut world, &view, true);
     assert!(debug.pixel(85, 20).unwrap()[1] > 200 && debug.pixel(70, 33).unwrap()[3] > 128);
     world.set_field(tall, "sprite.image", "tal.png")?;

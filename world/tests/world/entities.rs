@@ -156,12 +156,12 @@ fn a_table_names_the_place_of_a_mistake_and_keeps_its_last_good_rows() -> Result
         ("most = 'x'", "like = 'big'", "foes.toml:6:8: a row cannot be like itself: rat -> big -> rat"),
     ] {
         folder.edit("foes.toml", from, to);
-        assert!(world.reload());
+        assert!(world.reload().unwrap());
         assert_eq!(rows(&mut world), [(1, 2), (1, 9)]);
         starts(only_fault(&mut world), fault);
     }
     folder.edit("foes.toml", "like = 'big'", "most = 3");
-    assert!(world.reload() && !world.reload());
+    assert!(world.reload().unwrap() && !world.reload().unwrap());
     assert_eq!(rows(&mut world), [(1, 3), (1, 9)]);
     Ok(())
 }

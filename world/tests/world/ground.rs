@@ -69,7 +69,7 @@ fn no_random_run_takes_a_character_into_the_ground() {
                 let met =
                     world.overlapping(&shape.at(position(&world, hero)), &ColliderFilter::new().except(hero));
                 assert!(
-                    met.iter().all(|it| (it.entity, &*it.collider) == (ground, "plank")),
+                    met.iter().all(|it| (it.entity, it.collider()) == (ground, "plank")),
                     "seed {seed} meets {met:?} at {}",
                     position(&world, hero)
                 );
@@ -85,7 +85,10 @@ fn tiles_can_be_one_way_or_triggers_and_the_inside_of_the_ground_counts_as_groun
     let mut world = level(&["---  ", "     ", "    ^", "#####", "#####", "#####"]);
     let names = |world: &World, at: [f32; 2]| {
         Vec::from_iter(
-            world.at_point(at, &ColliderFilter::new().triggers()).into_iter().map(|it| it.collider),
+            world
+                .at_point(at, &ColliderFilter::new().triggers())
+                .into_iter()
+                .map(|it| it.collider().to_owned()),
         )
     };
     assert_eq!(
@@ -124,7 +127,7 @@ fn nothing_catches_where_two_materials_meet() {
         let sled = world.spawn((sled, Transform::at([10.0 + 0.13 * step as f32, -7.0])));
         run(&mut world, 300);
         near2(world.get::<Body>(sled).unwrap().velocity, [100.0, 0.0], 0.5);
-        assert_eq!(world.at_point([40.0, 8.0], &ColliderFilter::new())[0].collider, "dirt");
+        assert_eq!(world.at_point([40.0, 8.0], &ColliderFilter::new())[0].collider(), "dirt");
     }
 }
 

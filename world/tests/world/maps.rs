@@ -171,13 +171,13 @@ fn objects_and_tiles_spawn_prefabs_by_class_with_their_properties_as_overrides()
     );
 
     folder.write("maps/m.tmx", drawn(&["o #"], &OBJECTS.replace("y=\"64\"", "y=\"80\"")));
-    world.reload();
+    world.reload().unwrap();
     run(&mut world, 1);
     assert_eq!(coins(&world), [(vec2(116.0, 72.0), 5, 9), (vec2(8.0, 8.0), 5, 1)]);
     assert_eq!([8.0, 40.0].map(|x| world.at_point([x, 8.0], &ColliderFilter::new()).len()), [0, 1]);
 
     folder.edit("maps/m.tmx", "health.most", "health.mots");
-    world.reload();
+    world.reload().unwrap();
     starts(only_fault(&mut world), "maps/m.tmx:24:1: `health`: unknown key `mots`");
     Ok(())
 }

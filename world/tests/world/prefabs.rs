@@ -75,7 +75,7 @@ fn an_edit_reaches_live_instances_except_where_they_override_it() -> Result<()> 
         "sprite.image = \"../art/bat.png\"",
         "text.text = 'eek'\nentities.tail.health.healer = '@.'",
     );
-    assert!(world.reload());
+    assert!(world.reload().unwrap());
     let numbers =
         ["left", "right", "plain", "bat"].map(|path| (health(&world, path).0, health(&world, path).1));
     assert_eq!(numbers, [(1, 4), (3, 5), (3, 4), (3, 2)]);
@@ -90,10 +90,10 @@ fn an_edit_reaches_live_instances_except_where_they_override_it() -> Result<()> 
 
     let before = world.to_toml()?;
     folder.edit("prefabs/bat.toml", "now = 3", "now = ");
-    assert!(world.reload() && world.to_toml()? == before);
+    assert!(world.reload().unwrap() && world.to_toml()? == before);
     starts(only_fault(&mut world), "prefabs/bat.toml:2:");
     folder.write("prefabs/bat.toml", BAT);
-    assert!(world.reload());
+    assert!(world.reload().unwrap());
     assert_eq!((health(&world, "plain").1, world.find("tail")), (2, None));
     Ok(())
 }

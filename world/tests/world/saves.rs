@@ -64,7 +64,7 @@ fn a_saved_world_loads_back_equal_and_still_follows_its_prefabs() -> Result<()> 
 
     let mut loaded = fresh(&folder);
     loaded.spawn(());
-    loaded.load(&path)?;
+    loaded.restore(&path)?;
     assert_eq!(loaded.to_toml()?, world.to_toml()?);
     assert_eq!(*loaded.get::<Odd>(loaded.entities()[0]).unwrap(), odd);
     assert_eq!(loaded.singleton::<Health>().unwrap().healer.get(), loaded.find("ball/tip"));
@@ -73,7 +73,7 @@ fn a_saved_world_loads_back_equal_and_still_follows_its_prefabs() -> Result<()> 
     assert_eq!((loaded.events().len(), loaded.random()), (1, world.random()));
 
     folder.edit("ball.toml", "most = 1", "most = 6");
-    loaded.reload();
+    loaded.reload().unwrap();
     assert_eq!(loaded.field::<u32>(loaded.find("ball").unwrap(), "health.most")?, 6);
     Ok(())
 }
@@ -84,7 +84,7 @@ fn a_wrong_save_is_refused_whole_and_an_older_one_gains_defaults() -> Result<()>
     let old = world.spawn(());
     let mut load = |text: &str| {
         world
-            .load_toml(&format!("kind = 'save'\n{text}"))
+            .restore_toml(&format!("kind = 'save'\n{text}"))
             .map(|()| world.entities())
             .map_err(|error| (error, world.entities()))
     };

@@ -20,12 +20,12 @@ fn nothing_of_an_ending_scene_reaches_the_next_but_what_is_kept() -> Result<()> 
         ("two.toml", "kind = 'scene'"),
     ]);
     world.load_scene("one.toml")?;
-    world.keep(world.find("hero").unwrap(), true)?;
-    world.keep_singleton("health")?;
+    world.set_kept(world.find("hero").unwrap(), true)?;
+    world.set_singleton_kept("health", true)?;
     (world.singleton_mut::<Health>().now, world.singleton_mut::<Physics>().unit) = (3, 1.0);
     run(&mut world, 1);
     let saved = world.to_toml()?;
-    world.load_toml(&saved)?;
+    world.restore_toml(&saved)?;
     assert_eq!(world.to_toml()?, saved);
 
     world.call::<()>(world.find("foe").unwrap(), "leave", ())?;
@@ -76,7 +76,7 @@ fn a_behaviour_saves_by_deferring_and_an_old_save_gains_fields_but_no_entries() 
             .singleton_mut::<String>()
             .contains("purse = { charm = 20, gold = 500, potions = { 1 = 7, 2 = 3 } }")
     );
-    world.load_toml("kind = 'save'\n[[entities]]\npurse.potions = {}")?;
+    world.restore_toml("kind = 'save'\n[[entities]]\npurse.potions = {}")?;
     assert_eq!(
         world.field::<Value>(world.entities()[0], "purse")?.to_string(),
         "{ charm = 20, gold = 0, potions = {} }"
@@ -96,7 +96,7 @@ fn dead_entities_entity_keys_and_emptied_exports_come_back_from_a_save_as_they_w
     let mut world = world(&[("a.lua", script), ("e.toml", "kind = 'prefab'")]);
     world.spawn((Script::new("a.lua"),));
     run(&mut world, 1);
-    world.load_toml(&world.to_toml()?)?;
+    world.restore_toml(&world.to_toml()?)?;
     assert_eq!(world.call::<(u8, bool, u8, bool)>(world.entities()[0], "probe", ())?, (2, false, 4, true));
     Ok(())
 }
@@ -121,9 +121,9 @@ fn scripts_call_what_they_spawn_and_go_on_when_its_mistake_is_mended() -> Result
     starts(only_fault(&mut world), "foe.lua:1:1: attempt to perform arithmetic");
     world.despawn(world.find("foe").unwrap());
     folder.write("foe.lua", format!("FACTOR = 10\n{foe}"));
-    world.reload();
+    world.reload().unwrap();
     folder.write("gun.lua", gun);
-    world.reload();
+    world.reload().unwrap();
     run(&mut world, 60);
     assert_eq!(["hurt", "beats"].map(|name| world.variable::<u8>(Scope::Game, name).unwrap()), [20, 10]);
     Ok(())

@@ -67,7 +67,7 @@ fn a_script_hears_ticks_contacts_and_events_and_reaches_components_input_and_sou
     run(&mut world, 1);
     world.despawn(floor);
     world.action_mut("aim", None).vector = Vec2::X;
-    world.action_mut("kick", None).hold(true);
+    world.action_mut("kick", None).set_held(true);
     run(&mut world, 1);
     assert_eq!(said(&mut world), "start floor -1.0 true; look 15.0; end  0.0 false; ");
     assert_eq!((world.field(ball, "health.now")?, world.field(ball, "body.velocity.x")?), (32, 100.0));
@@ -158,20 +158,20 @@ fn a_saved_script_takes_over_with_its_entitys_state_and_a_broken_one_changes_not
     run(&mut world, 3);
     folder.write("step.lua", "STEP = 100");
     folder.edit("a.lua", "size = 1, mood = 1", "size = 2, mood = 2");
-    world.reload();
+    world.reload().unwrap();
     run(&mut world, 1);
     assert_eq!(state(&world), [103, 2, 2, 7]);
 
     folder.write("step.lua", "\nSTEP = = 1");
-    world.reload();
+    world.reload().unwrap();
     starts(only_fault(&mut world), "step.lua:2:1: unexpected symbol");
     run(&mut world, 1);
     folder.write("step.lua", "STEP = nil");
-    world.reload();
+    world.reload().unwrap();
     (0..2).for_each(|_| world.tick(TICK));
     starts(only_fault(&mut world), "a.lua:4:9: attempt to perform arithmetic on a nil value");
     folder.write("step.lua", "STEP = 1000");
-    world.reload();
+    world.reload().unwrap();
     run(&mut world, 1);
     assert_eq!(state(&world), [1203, 4, 2, 7]);
     Ok(())
@@ -190,7 +190,7 @@ fn variables_come_back_from_a_save_and_init_does_not_run_again() -> Result<()> {
     let (mut world, entity) = scripted(script);
     run(&mut world, 5);
     let (text, (mut loaded, _)) = (world.to_toml()?, scripted(script));
-    loaded.load_toml(&text)?;
+    loaded.restore_toml(&text)?;
     assert_eq!(loaded.to_toml()?, text);
     assert_eq!(
         loaded.call::<Vec<String>>(loaded.entities()[0], "probe", ())?,

@@ -11,7 +11,7 @@ const MAGENTA: [u8; 4] = [255, 0, 255, 255];
 
 fn draw(assets: &Assets, paint: impl FnOnce(&mut Canvas)) -> Picture {
     let mut frame = Frame::new();
-    let canvas = frame.add(Canvas::new("canvas").with_fonts(assets.fonts()));
+    let canvas = frame.add(Canvas::with_fonts("canvas", assets.fonts()));
     frame.output("canvas");
     paint(&mut frame[canvas]);
     let mut renderer = Renderer::headless(64, 64).unwrap();

@@ -93,7 +93,7 @@ fn a_broken_file_is_reported_at_its_place_gives_the_defaults_and_is_not_overwrit
         let mut config = home.load();
         assert!(home.problem(&config).starts_with(expected), "{line}: {}", home.problem(&config));
         assert_eq!((config.window.vsync, config.window.size), (true, [640, 360]), "{line}");
-        assert!(capture(|| config.report()).contains(expected), "{line}");
+        assert!(capture(|| config.log_problems()).contains(expected), "{line}");
 
         config.window.fullscreen = true;
         let refusal = config.save().unwrap_err().to_string();

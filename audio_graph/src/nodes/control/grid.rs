@@ -35,7 +35,7 @@ impl Grid {
     }
 
     /// Reads the key `beats`: a number, or a fraction such as `"1/3"`.
-    pub fn read(settings: &mut NodeKeys<'_, '_>, default: f64) -> patchlight_files::Result<Self> {
+    pub fn read(settings: &mut NodeKeys<'_>, default: f64) -> patchlight_files::Result<Self> {
         let Some(value) = settings.get("beats") else { return Ok(Self { beats: default }) };
         let fraction = || {
             let (above, below) = value.text().ok()?.split_once('/')?;

@@ -36,7 +36,7 @@ impl LfoShape {
         ("square", Self::Square),
     ];
 
-    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         settings.get("shape").map_or(Ok(Self::Sine), |shape| shape.choice(&Self::NAMES))
     }
 

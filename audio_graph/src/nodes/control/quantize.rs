@@ -91,7 +91,7 @@ impl Quantize {
         Self { first: Note::new(60 + root.number() % 12).hz() * (scale.0[0] / 12.0).exp2(), degrees }
     }
 
-    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let scale = settings.get("scale").map_or(Ok(Scale::MAJOR), Scale::read)?;
         let Some(value) = settings.get("root") else { return Ok(Self::new(&scale, Note::C4)) };
         let name = value.text()?;

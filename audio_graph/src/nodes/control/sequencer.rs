@@ -63,7 +63,7 @@ impl Sequencer {
         Ok(Self { tune: steps.into().check()?, grid: None, place: Place::default() })
     }
 
-    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let grid = match (settings.get("clock"), settings.get("beats")) {
             (Some(_), Some(beats)) => return Err(beats.error("a sequencer has `beats` or `clock`, not both")),
             (Some(_), None) => None,

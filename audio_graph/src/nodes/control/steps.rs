@@ -95,7 +95,7 @@ fn check_velocities(velocities: &[f32]) -> Result<()> {
 }
 
 impl Tune {
-    pub fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    pub fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let text = settings.require("steps")?;
         let lines =
             text.items().iter().map(|line| line.text()).collect::<patchlight_files::Result<Vec<_>>>()?;

@@ -43,7 +43,7 @@ impl Absence {
 }
 
 /// Refuses a negative number for a linear level: it was surely meant as decibels.
-pub(super) fn refuse_decibels(settings: &mut NodeKeys<'_, '_>, key: &'static str) -> Result<()> {
+pub(super) fn refuse_decibels(settings: &mut NodeKeys<'_>, key: &'static str) -> Result<()> {
     let Some(value) = settings.get(key).filter(|value| value.is_number()) else { return Ok(()) };
     match value.number()? as f32 {
         level if level < 0.0 => {

@@ -20,7 +20,7 @@ impl Noise {
         self.stream.spec(name).at_least_channels(self.channels).settings(self.channels).pauses_when_unheard()
     }
 
-    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let channels =
             settings.get("channels").map_or(Ok(1), |count| count.whole(1..=CHANNEL_LIMIT as i64))?;
         Ok(Self { stream: Stream::in_file(settings), channels: channels as usize })
@@ -93,7 +93,7 @@ impl LaneNode<1> for Pink {
         for index in 0..POLES.len() {
             let (leak, gain) = POLES[index];
             levels[index] = levels[index].mul_add(1.0 - leak, white * gain);
-            pink = pink + levels[index];
+            pink += levels[index];
         }
         pink
     }

@@ -18,7 +18,7 @@ pub struct Stream(u32);
 
 impl Stream {
     /// The stream of a node in a file follows its name and the file's, wherever that lies.
-    pub fn in_file(settings: &mut NodeKeys<'_, '_>) -> Self {
+    pub fn in_file(settings: &mut NodeKeys<'_>) -> Self {
         let file = settings.get("type").and_then(|value| value.location().path().file_name());
         let bytes = file.unwrap_or_default().as_encoded_bytes().iter().chain(settings.name().as_bytes());
         Self(bytes.fold(GOLDEN, |hash, &byte| (hash.rotate_left(13) ^ u32::from(byte)).wrapping_mul(GOLDEN)))

@@ -53,7 +53,7 @@ impl Wavetable {
         Ok(Self { mipmap, fingerprint: hasher.finish(), rate: 1.0, phases: [0; CHANNEL_LIMIT] })
     }
 
-    fn read(settings: &mut NodeKeys<'_, '_>) -> patchlight_files::Result<Self> {
+    fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let value = settings.require("cycles")?;
         let is_nested = value.items().iter().any(Value::is_list);
         let lists = if is_nested { value.items() } else { std::slice::from_ref(value) };

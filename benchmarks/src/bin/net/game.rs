@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use patchlight_net::server::{Context, PlayerId, Room};
+use patchlight_net::server::{Context, PlayerId, Room, RoomResult};
 use patchlight_net::{Protocol, State};
 
 pub use self::generated::*;
@@ -41,11 +41,11 @@ impl Room for Crowd {
     type Protocol = Self;
 
     /// The first `Say` starts the timing. The second gets its start, its end, the 99th percentile and the players.
-    fn message(&mut self, cx: &mut Context<Self>, player: PlayerId, message: ToServer) {
+    fn message(&mut self, cx: &mut Context<Self>, player: PlayerId, message: ToServer) -> RoomResult {
         match (message, self.timing.take()) {
             (ToServer::Echo(echo), timing) => {
                 self.timing = timing;
-                cx.send(player, echo);
+                cx.send(player, echo)?;
             }
             (_, None) => self.timing = Some((cx.time(), Vec::new())),
             (_, Some((start, mut times))) => {
@@ -58,21 +58,24 @@ impl Room for Crowd {
                         from: String::new(),
                         text: format!("{} {}", numbers.join(" "), cx.players().len()),
                     },
-                );
+                )?;
             }
         }
+Ok(())
     }
 
-    fn input(&mut self, cx: &mut Context<Self>, player: PlayerId, Walk { step }: Walk) {
-        if let Some(Walker { at, .. }) = cx.avatar(player) {
+    fn input(&mut self, cx: &mut Context<Self>, player: PlayerId, Walk { step }: Walk) -> RoomResult {
+        if let Some(Walker { at, .. }) = cx.avatar_mut(player) {
             *at = Point { x: (at.x + step.x).rem_euclid(SIDE), y: (at.y + step.y).rem_euclid(SIDE) };
         } else {
             let at = Point { x: SIDE * fastrand::f32(), y: SIDE * fastrand::f32() };
             cx.spawn_avatar(player, Walker { at, name: cx.name(player).into() });
         }
+Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context<Self>) {
+    fn tick(&mut self, cx: &mut Context<Self>) -> RoomResult {
         self.timing.iter_mut().for_each(|(_, times)| times.push(cx.last_tick()));
+Ok(())
     }
 }

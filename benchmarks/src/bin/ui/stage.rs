@@ -34,6 +34,6 @@ impl Stage {
         declare(ui);
         ui.finish().expect("the UI is sound");
         ui.draw(&mut self.frame, "ui").expect("`ui` is a canvas");
-        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(true));
+        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(patchlight_render::DrawStatus::Drawn));
     }
 }

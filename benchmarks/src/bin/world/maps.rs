@@ -61,7 +61,7 @@ impl Scroller {
         let view = View::new(self.side / 2.0 + turn * (self.side - SCREEN) / 2.0, SCREEN);
         self.frame[self.canvas].set_camera(view.camera());
         self.world.draw(&mut self.frame[self.canvas], &view, 1.0);
-        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(true));
+        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(patchlight_render::DrawStatus::Drawn));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use patchlight::net::server::{Context, PlayerId, Record, Room, Stored, Ticket};
+use patchlight::net::server::{Context, PlayerId, Record, Room, RoomResult, Stored, Ticket};
 use patchlight::net::{Disconnect, EntityId};
 use patchlight::prelude::{Duration, Result, Vec2, vec2};
 
@@ -39,26 +39,28 @@ impl Field {
 impl Room for Field {
     type Protocol = Meadow;
 
-    fn open(&mut self, cx: &mut Context<Meadow>) {
+    fn open(&mut self, cx: &mut Context<Meadow>) -> RoomResult {
         let sheep = |index: u8| Walker {
             at: (vec2(-80.0, 90.0) * f32::from(index % 3 + 1)).into(),
             ..Walker::default()
         };
         self.sheep = (0..7).map(|index| cx.world.spawn(sheep(index))).collect();
+        Ok(())
     }
 
-    fn join(&mut self, cx: &mut Context<Meadow>, player: PlayerId) {
+    fn join(&mut self, cx: &mut Context<Meadow>, player: PlayerId) -> RoomResult {
         cx.load(player.account());
-        cx.broadcast(Line { from: String::new(), text: format!("{} has come.", cx.name(player)) });
+        cx.broadcast(Line { from: String::new(), text: format!("{} has come.", cx.name(player)) })?;
+        Ok(())
     }
 
-    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) {
+    fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) -> RoomResult {
         match event {
-            Stored::Loaded(account, mut records) => {
-                let Some(player) = cx.player(account) else { return };
+            Stored::Loaded { account, mut records, .. } => {
+                let Some(player) = cx.player(account) else { return Ok(()) };
                 let place =
                     records.pop().unwrap_or_else(|| Record::new(account, "place", &Walker::default()));
-                let walker = Walker { name: cx.name(player).into(), ..place.get().unwrap_or_default() };
+                let walker = Walker { name: cx.name(player).into(), ..place.get()? };
                 cx.spawn_avatar(player, walker).and_then(|_| self.places.insert(player, place));
             }
             Stored::Failed { account, record: None, .. } => {
@@ -68,31 +70,35 @@ impl Room for Field {
             }
             _ => {}
         }
+        Ok(())
     }
 
-    fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, _: &Disconnect) {
+    fn leave(&mut self, cx: &mut Context<Meadow>, player: PlayerId, _: &Disconnect) -> RoomResult {
         self.save(cx, player);
         self.places.remove(&player);
+        Ok(())
     }
 
-    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Order { wish }: Order) {
+    fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Order { wish }: Order) -> RoomResult {
         match wish {
             Wish::Say(Say { text }) => cx.broadcast(Line {
                 from: cx.name(player).into(),
                 text: text.chars().take(LONGEST_LINE).collect(),
-            }),
+            })?,
             Wish::Choose(Choose { look }) => {
-                cx.avatar(player).into_iter().for_each(|walker| walker.look = look.min(LOOKS.len() as u8))
+                cx.avatar_mut(player).into_iter().for_each(|walker| walker.look = look.min(LOOKS.len() as u8))
             }
         }
+        Ok(())
     }
 
-    fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, input: Walk) {
+    fn input(&mut self, cx: &mut Context<Meadow>, player: PlayerId, input: Walk) -> RoomResult {
         let seconds = cx.delta();
-        cx.avatar(player).into_iter().for_each(|walker| self.ground.walk(walker, &input, seconds));
+        cx.avatar_mut(player).into_iter().for_each(|walker| self.ground.walk(walker, &input, seconds));
+        Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context<Meadow>) {
+    fn tick(&mut self, cx: &mut Context<Meadow>) -> RoomResult {
         if cx.time() >= self.next_save {
             self.next_save = cx.time() + SAVE_EVERY;
             Vec::from_iter(self.places.keys().copied()).into_iter().for_each(|player| self.save(cx, player));
@@ -106,5 +112,6 @@ impl Room for Field {
                 .into_iter()
                 .for_each(|sheep| self.ground.walk(sheep, &stroll, 0.25 * seconds));
         }
+        Ok(())
     }
 }

@@ -67,6 +67,13 @@ fn app(client: Client<Meadow>) -> Result<App> {
         .layer("visit", Visit { client, ground: Ground::load()?, panels: Panels::default() }))
 }
 
+/// With a delay and a jitter each way, in milliseconds.
+fn lagging(delay: u64, jitter: u64) -> ClientSettings {
+    let mut settings = ClientSettings::default();
+    (settings.delay, settings.jitter) = (Duration::from_millis(delay), Duration::from_millis(jitter));
+    settings
+}
+
 fn main() -> Result<()> {
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         _ if std::env::args().any(|argument| argument == "--help") => {
@@ -91,7 +98,7 @@ fn main() -> Result<()> {
                 settings.database = ServerSettings::default().database;
             }
             let server = Server::start(settings, Field::new()?)?;
-            app(Client::local(&server, ClientSettings::lagging(60, 30)))?.run()
+            app(Client::local(&server, lagging(60, 30)))?.run()
         }
     }
 }

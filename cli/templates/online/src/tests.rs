@@ -18,7 +18,7 @@ fn until<T>(test: &mut Headless<()>, mut found: impl FnMut(&mut Headless<()>) ->
 
 /// With 150 ms of delay.
 fn visit(server: &Server) -> Result<Headless<()>> {
-    app(Client::local(server, ClientSettings::lagging(150, 20)))?.headless()
+    app(Client::local(server, lagging(150, 20)))?.headless()
 }
 
 /// Replays up to a time. The recording then all but stands still, while the test waits for the server.

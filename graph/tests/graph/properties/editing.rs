@@ -204,7 +204,11 @@ fn assert_same(Subject { graph, model, ids, .. }: &Subject) {
     assert_eq!(graph.len(), model.nodes.len());
     assert!(ids.iter().all(|&id| graph.node(id).is_ok() == model.get(id).is_some()));
     let wires = |edges: Result<Vec<Edge>>| {
-        edges.unwrap().into_iter().map(|Edge { from, to, delayed, .. }| Wire { from, to, delayed })
+        edges.unwrap().into_iter().map(|Edge { from, to, is_delayed: delayed, .. }| Wire {
+            from,
+            to,
+            delayed,
+        })
     };
     for &(id, Member { kind, ref name, payload }) in &model.nodes {
         let node = graph.node(id).unwrap();

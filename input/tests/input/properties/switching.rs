@@ -83,7 +83,7 @@ fn switching_rebinding_and_unplugging_leave_nothing_stuck_and_fire_nothing_again
                 assert_eq!(input.is_down(Button::D), sees_d, "{at}");
                 returns += usize::from(by_game && sees_d && !saw_d[place]);
             }
-            world.stack.iter_mut().for_each(Input::clear_edges);
+            world.stack.iter_mut().for_each(Input::clear_all);
         }
     }
     let counts = [presses, forced_releases, returns, resumptions];

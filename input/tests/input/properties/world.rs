@@ -85,7 +85,7 @@ impl World {
             5 => input.stop_listening(),
             6 => self.devices.assign_pad(PadId(rng.u32(..2)), [Player::ONE, Player::TWO][rng.usize(..2)]),
             7 if self.rich => input.rebind("a", 0),
-            8 if self.rich => input.mirror_directions(rng.bool()),
+            8 if self.rich => input.set_directions_mirrored(rng.bool()),
             _ => {
                 let action = ACTIONS[rng.usize(..3)];
                 self.rebind(rng, &mut input, action);

@@ -16,8 +16,8 @@ use crate::server::metrics::Metrics;
 use crate::server::storage::{Archive, Job};
 use crate::server::{PlayerId, ServerSettings};
 use crate::token::Digest;
-use crate::wire::OVERHEAD;
-use crate::{AccountId, Disconnect, Reason};
+use crate::wire::{OVERHEAD, PAYLOAD_LIMIT};
+use crate::{AccountId, Disconnect, Error, Reason, Result};
 
 /// For a moment, a send queue may hold this many times its limit.
 const PEAK: usize = 8;
@@ -87,7 +87,22 @@ impl Core {
         id
     }
 
-    pub fn send(&mut self, id: PlayerId, request: u64, payload: Arc<[u8]>) {
+    pub fn send(
+        &mut self,
+        players: impl IntoIterator<Item = PlayerId>,
+        request: u64,
+        payload: Vec<u8>,
+    ) -> Result<()> {
+        let (bytes, limit) = (payload.len(), PAYLOAD_LIMIT.min(PEAK * self.settings.limits.send_queue_bytes));
+        if bytes > limit {
+            return Err(Error::TooLarge { bytes, limit });
+        }
+        let payload = Arc::<[u8]>::from(payload);
+        players.into_iter().for_each(|player| self.enqueue(player, request, payload.clone()));
+        Ok(())
+    }
+
+    fn enqueue(&mut self, id: PlayerId, request: u64, payload: Arc<[u8]>) {
         let limit = PEAK * self.settings.limits.send_queue_bytes;
         let Some(player) = self.players.get_mut(&id) else { return };
         if player.reliable.bytes + payload.len() > limit {

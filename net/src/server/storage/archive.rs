@@ -167,7 +167,7 @@ impl Shelves {
             Job::Delete(record) => (records::delete, Stored::Deleted, record),
             Job::Load => {
                 let records = self.storage.read(move |tx| records::load(tx, account)).await?;
-                return Ok(Some(Stored::Loaded(account, records)));
+                return Ok(Some(Stored::Loaded { account, records }));
             }
             Job::Release(presence) => {
                 return self

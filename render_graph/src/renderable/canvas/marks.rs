@@ -195,3 +195,27 @@ impl<'a> Label<'a> {
 
     mark_options!();
 }
+
+/// A block of text that was just drawn.
+#[derive(Debug)]
+pub struct Paragraph<'a> {
+    sheet: &'a mut Sheet,
+    first: usize,
+}
+
+impl<'a> Paragraph<'a> {
+    pub(super) fn new(sheet: &'a mut Sheet, first: usize) -> Self {
+        Self { sheet, first }
+    }
+
+    /// Multiplies the opacity of all of it, whatever its colours, by a factor from 0 to 1.
+    pub fn opacity(self, factor: f32) -> Self {
+        let factor = if factor > 0.0 { factor.min(1.0) } else { 0.0 };
+        for quad in &mut self.sheet.content.quads[self.first..] {
+            quad.color = quad.color.map(|part| part * factor);
+        }
+        self
+    }
+
+    mark_options!();
+}

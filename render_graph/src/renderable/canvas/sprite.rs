@@ -95,9 +95,12 @@ impl<'a> Sprite<'a> {
         Self { share: Some(Vec2::new(area.z, area.w).abs()), ..self }.place()
     }
 
-    /// Rounds its corners, and makes its edge smooth: top left, top right, bottom right, bottom left.
-    ///
-    /// The radii are in logical pixels, and at most half of its shorter side.
+    /// Rounds its corners, by at most half of its shorter side, and makes its edge smooth.
+    pub fn rounded(self, radius: f32) -> Self {
+        self.corners([radius; 4])
+    }
+
+    /// [Rounds](Self::rounded) each corner by its own radius: top left, top right, bottom right, bottom left.
     pub fn corners(mut self, radii: [f32; 4]) -> Self {
         if self.share.is_some() || radii != [0.0; 4] {
             self.trim().radii = radii.map(length).into();

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::quad::Quad;
-use super::{Canvas, Fonts};
+use super::{Canvas, Fonts, Paragraph};
 use crate::{Color, TextBlock};
 
 impl Canvas {
@@ -16,24 +16,24 @@ impl Canvas {
 
     /// Draws a block from the top left corner of its box. Lines far outside the [clip](Self::clipped) cost nothing.
     ///
-    /// `color` is for what has no colour of its own, and `opacity` applies to all. If the canvas has other
+    /// `color` is for what has no colour of its own. If the canvas has other
     /// [fonts](Self::set_fonts) than those that shaped the block, the next draw returns an error.
-    pub fn text_block(&mut self, block: &TextBlock, corner: impl Into<Vec2>, color: Color, opacity: f32) {
+    pub fn text_block(&mut self, block: &TextBlock, corner: impl Into<Vec2>, color: Color) -> Paragraph<'_> {
+        let first = self.sheet.content.quads.len();
         if *self.fonts.get_or_insert_with(|| block.fonts.clone()) != block.fonts {
             let mistake = "it draws a text block that other fonts shaped; give it those with `set_fonts`";
             self.sheet.mistake.get_or_insert_with(|| mistake.into());
-            return;
+            return Paragraph::new(&mut self.sheet, first);
         }
         let (corner, scope) = (corner.into(), self.sheet.scope());
         let clip = scope.clip.and_then(|clip| self.sheet.content.clips.get(clip as usize));
         let heights = clip.map_or(f32::MIN..f32::MAX, |clip| clip[0].y - corner.y..clip[1].y - corner.y);
-        let opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
-        let faded = |own: Option<Color>| own.unwrap_or(color).opacity(opacity);
         block.glyphs(heights.clone(), |glyph, origin, size, own| {
             let slot = self.sheet.glyph_slot(glyph, size);
             let flags = Quad::GLYPH | slot << Quad::SLOT_SHIFT;
-            self.sheet.push(Quad::new(flags, corner + origin, Vec2::ZERO, faded(own)));
+            self.sheet.push(Quad::new(flags, corner + origin, Vec2::ZERO, own.unwrap_or(color)));
         });
-        block.rules(heights, |at, size, own| _ = self.rect(corner + at, size, faded(own)));
+        block.rules(heights, |at, size, own| _ = self.rect(corner + at, size, own.unwrap_or(color)));
+        Paragraph::new(&mut self.sheet, first)
     }
 }

@@ -57,10 +57,10 @@ pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Cod
 /// `reads`, and three methods for each setting.
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident, $set:ident, $from:ident: $type:ty;)*) => {
-        /// Says which one target it works on, in place of any before.
+        /// Says which one target it works on. [`Frame::feed`](crate::Frame::feed) changes that later.
         #[must_use]
         pub fn reads(mut self, source: impl Into<$crate::Source>) -> Self {
-            Effect::feed(&mut self, super::INPUT, source.into());
+            self.declaration.revise().reads.push((super::INPUT.into(), source.into()));
             self
         }
         $(

@@ -87,12 +87,12 @@ impl Camera3d {
     }
 
     /// From the world to the camera's own space, in which x is right, y is up and z is behind it.
-    pub fn view(&self) -> Mat4 {
+    pub fn view_matrix(&self) -> Mat4 {
         Mat4::from_quat(self.rotation.conjugate()) * Mat4::from_translation(-self.position)
     }
 
     /// From the camera's space to clip space, for a width over a height. Depth runs from 0, near, to 1, far.
-    pub fn projection(&self, aspect: f32) -> Mat4 {
+    pub fn projection_matrix(&self, aspect: f32) -> Mat4 {
         let zoom = self.half_height().recip();
         let (z_axis, w_axis) = match self.lens {
             Lens::Perspective { .. } => {
@@ -109,7 +109,7 @@ impl Camera3d {
 
     /// The camera as a [parameter](ParamValue::camera) of your own shader, for a target this many times as wide as high.
     pub fn param(&self, aspect: f32) -> ParamValue {
-        ParamValue::camera(self.view(), self.projection(aspect))
+        ParamValue::camera(self.view_matrix(), self.projection_matrix(aspect))
     }
 
     /// The ray through a point of a picture of this size, measured from the top left. It starts on the near plane.
@@ -126,7 +126,7 @@ impl Camera3d {
     /// Where a point of the world falls on a picture of this size, unless it is behind the near plane.
     pub fn world_to_screen(&self, point: impl Into<Vec3>, size: impl Into<Vec2>) -> Option<Vec2> {
         let size = size.into();
-        let clip = self.projection(size.x / size.y) * (self.view() * point.into().extend(1.0));
+        let clip = self.projection_matrix(size.x / size.y) * (self.view_matrix() * point.into().extend(1.0));
         (clip.z >= 0.0).then(|| (vec2(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)
     }
 

@@ -72,7 +72,7 @@ impl Fit {
 
     /// There is none if nothing casts a shadow.
     fn new(roster: &Roster, bearing: Vec3, area: Option<(Vec3, f32)>, texels: f32) -> Option<Self> {
-        let to_light = Camera3d::default().look_at(Vec3::ZERO, -bearing).view();
+        let to_light = Camera3d::default().look_at(Vec3::ZERO, -bearing).view_matrix();
         let area = area.map(|(center, radius)| (to_light.transform_point3(center).truncate(), radius));
         let is_over_area = |bounds: &Bounds| {
             area.is_none_or(|(center, radius)| {

@@ -191,7 +191,7 @@ impl Kind for SceneView {
         let shadow = cx.step.reads().find_map(|read| cx.peer::<ShadowMap, ShadowPass>(read));
         let sun = scene.lights().find_map(Light::bearing);
         let fit = shadow.and_then(|(_, shadow)| shadow.fit).filter(|fit| Some(fit.bearing) == sun);
-        let to_clip = camera.projection(pass.aspect) * camera.view();
+        let to_clip = camera.projection_matrix(pass.aspect) * camera.view_matrix();
         pass.write_uniforms(cx, scene, &camera, to_clip, fit);
 
         let purpose = Purpose::Lit { shadowed: fit.is_some() };

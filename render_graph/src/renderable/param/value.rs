@@ -10,6 +10,7 @@ use crate::{Color, Error, Result};
 /// | from | in WGSL |
 /// | --- | --- |
 /// | `f32`, `i32`, `u32` | the same |
+/// | `bool` | `u32`, 0 or 1 |
 /// | an array of 2 to 4 `f32`, or a glam vector | `vecNf`, `vecNi` or `vecNu` |
 /// | [`Color`] | `vec4f`, linear and premultiplied |
 /// | `Mat3`, `Mat4` | `mat3x3f`, `mat4x4f` |
@@ -246,6 +247,7 @@ convert! {
     IVec3: Vector(Signed, 3);
     IVec4: Vector(Signed, 4);
     u32: Vector(Unsigned, 1);
+    bool: Vector(Unsigned, 1), by u32::from;
     UVec2: Vector(Unsigned, 2);
     UVec3: Vector(Unsigned, 3);
     UVec4: Vector(Unsigned, 4);

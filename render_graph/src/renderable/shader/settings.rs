@@ -98,6 +98,20 @@ macro_rules! code_settings {
             }
         }
 
+        /// Puts another picture in the place of a [texture](Self::texture). That takes a new plan, so for a picture that
+        /// changes in every frame, read a target.
+        pub fn set_texture(&mut self, name: &str, texture: &$crate::Texture) -> $crate::Result<()> {
+            let textures = &mut self.code.textures;
+            let Some(own) = textures.iter_mut().find(|own| own.0 == name) else {
+                let hint = patchlight_files::suggestion(name, textures.iter().map(|own| &own.0));
+                return Err(self.declaration.error(format!("it has no texture `{name}`{hint}")));
+            };
+            if std::mem::replace(&mut own.1, texture.clone()).stamp != texture.stamp {
+                self.declaration.revise();
+            }
+            Ok(())
+        }
+
         /// Gives an [array](Self::array) any number of elements. Nothing is recompiled.
         ///
         /// A field of the wrong type is an error here once the frame has been checked, and else in that check.

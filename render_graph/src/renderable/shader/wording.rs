@@ -33,7 +33,9 @@ pub(super) fn name_hint(word: &str, interface: &Interface) -> String {
             format!("; did you mean `params.{near}`?")
         }
         Some(near) => format!("; did you mean `{near}`?"),
-        None if inputs().next().is_none() => String::new(),
+        None if inputs().next().is_none() => {
+            "; a shader sees only the targets that it reads, and this one reads none".into()
+        }
         None => format!("; this shader's inputs are `{}`", inputs().collect::<Vec<_>>().join("`, `")),
     }
 }

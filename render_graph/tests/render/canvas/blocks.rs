@@ -36,7 +36,7 @@ fn lines<'a>(block: &TextBlock, text: &'a str) -> Vec<&'a str> {
 }
 
 fn show(block: &TextBlock, opacity: f32) -> Picture {
-    let draw = |it: &mut Canvas| it.text_block(block, [0.0; 2], Color::WHITE, opacity);
+    let draw = |it: &mut Canvas| _ = it.text_block(block, [0.0; 2], Color::WHITE).opacity(opacity);
     paint_with(&mut renderer(200, 130), Canvas::new("world"), draw)
 }
 
@@ -155,13 +155,12 @@ fn a_span_has_its_own_size_and_colour_and_fades_with_the_rest() {
 
 #[test]
 fn a_canvas_refuses_a_block_of_other_fonts_until_it_is_given_them() {
-    let (mut scene, fonts) =
-        (Scene::new(Canvas::new("world").with_fonts(&Fonts::new()), 32, 32), Fonts::new());
+    let (mut scene, fonts) = (Scene::new(Canvas::with_fonts("world", &Fonts::new()), 32, 32), Fonts::new());
     let block = fonts.block(&"H".into(), 20.0);
-    scene.canvas().text_block(&block, [0.0; 2], Color::WHITE, 1.0);
+    scene.canvas().text_block(&block, [0.0; 2], Color::WHITE);
     assert_says(scene.renderer.draw(&mut scene.frame, 0.0), &["set_fonts"]);
     scene.canvas().set_fonts(&fonts);
-    scene.canvas().text_block(&block, [0.0; 2], Color::WHITE, 1.0);
+    scene.canvas().text_block(&block, [0.0; 2], Color::WHITE);
     assert!(scene.shoot().rgba() == paint(32, |it| _ = it.text("H", [0.0; 2], 20.0, Color::WHITE)).rgba());
 }
 
@@ -169,7 +168,7 @@ fn a_canvas_refuses_a_block_of_other_fonts_until_it_is_given_them() {
 fn a_clip_shows_its_part_of_a_long_block() {
     let text: String = (0..500).map(|line| format!("Äg {line}\n")).collect();
     let block = Fonts::new().block(&text.into(), 16.0);
-    let draw = |it: &mut Canvas| it.text_block(&block, [0.0, -4010.0], Color::WHITE, 1.0);
+    let draw = |it: &mut Canvas| _ = it.text_block(&block, [0.0, -4010.0], Color::WHITE);
     let clipped = paint(64, |it| it.clipped([0.0; 2], [64.0; 2], draw));
     assert!(area(&clipped) > 100.0 && clipped.rgba() == paint(64, draw).rgba());
 }
@@ -225,7 +224,7 @@ fn any_text_size_width_and_index_are_harmless() {
         {
             assert!(text.as_str().is_char_boundary(index), "{text:?} at {index}");
         }
-        canvas.text_block(&block, [0.0; 2], Color::WHITE, x);
+        canvas.text_block(&block, [0.0; 2], Color::WHITE).opacity(x);
     }
 }
 
@@ -249,10 +248,10 @@ fn rich_text_in_several_scripts_looks_as_it_did() {
     ];
     let canvas = Canvas::new("world").clear(Color::hex(0x182030));
     let picture = paint_with(&mut renderer(240, 168), canvas, |canvas| {
-        canvas.text_block(&fonts.block(&rich, style), [4.0, 0.0], Color::WHITE, 1.0);
+        canvas.text_block(&fonts.block(&rich, style), [4.0, 0.0], Color::WHITE);
         for (row, text) in cut.into_iter().enumerate() {
             let corner = [4.0, 80.0 + 21.0 * row as f32];
-            canvas.text_block(&fonts.block(&text.into(), style.max_lines(1)), corner, Color::WHITE, 1.0);
+            canvas.text_block(&fonts.block(&text.into(), style.max_lines(1)), corner, Color::WHITE);
         }
     });
     assert_snapshot("text_blocks", &picture);

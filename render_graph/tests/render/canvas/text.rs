@@ -130,7 +130,7 @@ fn other_scripts_and_emoji_come_from_added_fonts() {
         noto(&fonts, file);
     }
     assert_eq!((lacking.x, fonts.measure("漢字", 20.0).x), (24.0, 40.0), "two boxes, and then two full ems");
-    let canvas = Canvas::new("world").with_fonts(&fonts).clear(Color::hex(0x182030));
+    let canvas = Canvas::with_fonts("world", &fonts).clear(Color::hex(0x182030));
     let picture = paint_with(&mut renderer(160, 128), canvas, |canvas| {
         let style = TextStyle::new(16.0).wrap(152.0);
         canvas.text(
@@ -157,7 +157,7 @@ fn a_chosen_font_is_preferred_and_a_damaged_one_is_refused() {
 fn system_fonts_are_used_only_when_asked_and_give_emoji_in_colour() {
     let fonts = Fonts::new();
     let yellow = |fonts: &Fonts| {
-        let canvas = Canvas::new("world").with_fonts(fonts);
+        let canvas = Canvas::with_fonts("world", fonts);
         let picture =
             paint_with(&mut renderer(32, 32), canvas, |it| _ = it.text("😀", [0.0; 2], 24.0, WHITE));
         picture.rgba().chunks(4).filter(|pixel| pixel[0] > 200 && pixel[2] < 100).count()
@@ -194,7 +194,7 @@ fn a_font_with_damaged_bytes_is_refused_or_harmless() {
         if let Ok(font) = fonts.add(bytes) {
             let style = TextStyle::new(14.0).font(font).wrap(50.0);
             let draw = |it: &mut Canvas| _ = it.text("שָׁלוֹם עולם abc", [0.0; 2], style, WHITE);
-            paint_with(&mut renderer, Canvas::new("world").with_fonts(&fonts), draw);
+            paint_with(&mut renderer, Canvas::with_fonts("world", &fonts), draw);
             drawn += 1;
         }
     }

@@ -64,7 +64,7 @@ fn a_file_draws_the_effects_that_code_does() {
         assert!(picture == pixels(second, &mut frame, "out") && !seen.contains(&picture), "{name}");
         seen.push(picture);
     }
-    [&mut from_file, &mut frame].into_iter().for_each(|frame| frame.switch("glow", false).unwrap());
+    [&mut from_file, &mut frame].into_iter().for_each(|frame| frame.set_enabled("glow", false).unwrap());
     let picture = pixels(&mut renderers[0], &mut from_file, "out");
     assert!(picture == pixels(&mut renderers[1], &mut frame, "out") && !seen.contains(&picture));
 }

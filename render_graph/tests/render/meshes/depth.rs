@@ -115,7 +115,7 @@ fn mistakes_are_named() {
     let wide = MaterialMap::from_pixels(width, 1, &vec![0; 4 * width as usize]).unwrap();
     studio.scene().draw(Object::new(&card(), &Material::default().color_map(&wide)));
     assert_says(studio.draw(), &["a map", "this GPU allows"]);
-    assert_eq!(studio.draw(), Ok(true));
+    assert_eq!(studio.draw(), Ok(DrawStatus::Drawn));
 
     studio.frame.add(Canvas::new("canvas"));
     studio.frame.replace(SceneView::new("view", "scene").shadow("canvas")).unwrap();

@@ -24,7 +24,7 @@ fn a_screen_follows_its_target_and_rests_with_it() {
         studio.scene().draw(Object::new(&mesh, &glowing));
         studio.frame[ui].rect([0.0; 2], [4.0; 2], Color::hex(color));
         let before = studio.renderer.stats();
-        assert_eq!(studio.draw(), Ok(true));
+        assert_eq!(studio.draw(), Ok(DrawStatus::Drawn));
         let after = studio.renderer.stats();
         assert_eq!(after.passes - before.passes, passes);
         assert!(before.plans == 0 || after.bind_groups == before.bind_groups);

@@ -25,7 +25,7 @@ fn matt(mesh: &Mesh) -> Object {
 /// For each pixel: the point of the floor under it, and its light with the shadow map on and off.
 fn on_and_off(studio: &mut Studio) -> Vec<(Vec3, f32, f32)> {
     let on = studio.shoot("view");
-    studio.frame.switch("shadow", false).expect("the yard has a shadow map");
+    studio.frame.set_enabled("shadow", false).expect("the yard has a shadow map");
     let off = studio.shoot("view");
     let under = |pixel: Vec2| vec3(pixel.x / 8.0 - 4.0, 0.0, pixel.y / 8.0 - 4.0);
     each(&on).zip(off.values()).map(|((pixel, on), off)| (under(pixel), on.x, off.x)).collect()

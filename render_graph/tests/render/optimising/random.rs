@@ -94,7 +94,7 @@ fn optimising_changes_no_pixel() -> Result<()> {
                     fast.resize(width, height).and(plain.resize(width, height))?;
                 }
                 1 => _ = replace(&mut frame, node, &mut random),
-                2 => _ = frame.edit(|frame| frame.switch(&name(node), !frame.is_on(&name(node)))),
+                2 => _ = frame.edit(|frame| frame.set_enabled(&name(node), !frame.is_enabled(&name(node)))),
                 3 => {
                     _ = frame.edit(|frame| {
                         frame.export(&name(node));

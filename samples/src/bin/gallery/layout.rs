@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui) {
         ui.scroll().height(220.0).rounded(8.0).fill(sunken).padding([10.0, 10.0, 16.0, 10.0]).show(|ui| {
             for shelf in ["Swords", "Shields", "Potions", "Maps"] {
                 ui.note(shelf);
-                ui.row().scrolls(true, false).padding([4.0, 4.0, 4.0, 14.0]).show(|ui| {
+                ui.row().scrolls(Along::X).padding([4.0, 4.0, 4.0, 14.0]).show(|ui| {
                     (1..=8).for_each(|number| _ = ui.button(format!("{shelf} {number}")));
                 });
             }

@@ -40,7 +40,7 @@ impl Layer for Gallery {
             let columns = if ui.size().x < 840.0 { 1 } else { 2 };
             ui.key(self.page)
                 .grid(&[Size::GROW; 2][..columns])
-                .scrolls(false, true)
+                .scrolls(Along::Y)
                 .grow()
                 .gap(20.0)
                 .padding([28.0, 4.0, 28.0, 20.0])

@@ -42,8 +42,8 @@ impl Art {
                 swatch(ui, "Rounded", |own| own.fill(theme.accent).rounded(18.0));
                 swatch(ui, "Corners", |own| own.fill(pink).corners([30.0, 4.0, 30.0, 4.0]));
                 swatch(ui, "Border", |own| own.border(2.0, gold));
-                swatch(ui, "Linear", |own| own.fill(Fill::Linear(theme.accent, pink, Vec2::X)));
-                swatch(ui, "Radial", |own| own.fill(Fill::Radial(gold, pink)));
+                swatch(ui, "Linear", |own| own.fill(Fill::linear(theme.accent, pink, Vec2::X)));
+                swatch(ui, "Radial", |own| own.fill(Fill::radial(gold, pink)));
                 swatch(ui, "Shadow", |own| {
                     own.fill(theme.raised).shadow([0.0, 4.0], 16.0, theme.accent.opacity(0.6))
                 });

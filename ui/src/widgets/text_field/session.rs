@@ -36,7 +36,7 @@ impl Session {
         self.events.extend(field.events().iter().cloned());
         for event in field.events() {
             match *event {
-                WidgetEvent::Click(DeviceKind::Pad) => self.keyboard = Some(Keyboard::default()),
+                WidgetEvent::Click { device: DeviceKind::Pad } => self.keyboard = Some(Keyboard::default()),
                 WidgetEvent::Drag { at, .. } => {
                     self.beyond = Some((at, 0.0)).filter(|_| !field.rect().contains(at));
                 }
@@ -57,7 +57,7 @@ impl Session {
                 }
                 WidgetEvent::Drag { at, .. } => self.editor.drag(at - corner, &mut page),
                 WidgetEvent::Text(event) => {
-                    self.is_submitted |= self.editor.handle(&event, &mut page, ui.clipboard());
+                    self.is_submitted |= self.editor.handle(&event, &mut page, ui.clipboard_mut());
                 }
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use patchlight_render::glam::Vec2;
 
 use super::session::Session;
-use crate::{Element, Place, Role, Size, Ui};
+use crate::{Along, Element, Place, Role, Size, Ui};
 
 const INSET: f32 = 12.0;
 /// Beside a single line, so that a caret at its end is not cut off.
@@ -25,11 +25,11 @@ impl Well<'_> {
         let margin = ((theme.control_height - line) / 2.0).max(0.0);
         if self.is_multiline {
             let well = well.height(self.lines as f32 * line + 2.0 * margin).padding([INSET, margin]);
-            return well.scrolls(false, true).show(|ui| _ = self.write(ui, session, is_active));
+            return well.scrolls(Along::Y).show(|ui| _ = self.write(ui, session, is_active));
         }
         well.height(line + 2.0 * margin).horizontal().padding([INSET - CARET_ROOM, 0.0]).show(|ui| {
             let mut is_rtl = false;
-            let slot = ui.row().grow().padding([CARET_ROOM, 0.0]).scrolls(true, false).hide_bars();
+            let slot = ui.row().grow().padding([CARET_ROOM, 0.0]).scrolls(Along::X).hide_bars();
             let slot = slot.show(|ui| {
                 self.write(ui, session, is_active).no_wrap();
                 is_rtl = session.is_rtl(ui, self.placeholder);

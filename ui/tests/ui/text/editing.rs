@@ -80,7 +80,7 @@ fn undo_reaches_back_256_steps_or_a_megabyte() {
     assert_eq!(form.frame().text.len(), 300 - 256);
 
     let mut form = Form::line("first");
-    form.ui.clipboard().set_text(&"a".repeat(300_000));
+    form.ui.clipboard_mut().set_text(&"a".repeat(300_000));
     "Ctrl+A Ctrl+V ".repeat(3).split_whitespace().for_each(|chord| _ = form.strike(chord));
     form.strike("Ctrl+A").strike("Delete");
     (0..9).for_each(|_| _ = form.strike("Ctrl+Z"));
@@ -133,7 +133,7 @@ fn a_password_is_shown_as_dots_and_leaves_the_field_in_no_way() {
     let mut form = Form::new("se👩‍🚀 cret", |field| field.password());
     assert_eq!(form.keys("Ctrl+A").selected(), "");
     form.keys("Ctrl+X Shift+Delete Ctrl+Insert Home Right Right Right").write("!").keys("Ctrl+Z");
-    assert_eq!((form.ui.clipboard().text(), &*form.text), ("".into(), "se👩‍🚀! cret"));
+    assert_eq!((form.ui.clipboard_mut().text(), &*form.text), ("".into(), "se👩‍🚀! cret"));
     assert_eq!([form.shown().0, form.ui.find(Role::TextField, "Name").unwrap().value()], ["•••••••••"; 2]);
     assert!(form.ui.widgets().all(|widget| !widget.label().contains("cret")));
     assert!(!format!("{:?}", TextField::new("", &mut form.text)).contains("cret"));

@@ -137,7 +137,7 @@ fn any_keys_edit_as_the_model_does_however_they_fall_into_frames() {
                 model.key(key);
             }
             if random.bool() {
-                let got = (form.frame().text.clone(), form.ui.clipboard().text());
+                let got = (form.frame().text.clone(), form.ui.clipboard_mut().text());
                 assert_eq!(
                     got,
                     (model.now.text.clone(), model.clipboard.clone()),

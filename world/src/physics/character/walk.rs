@@ -47,7 +47,7 @@ impl<'a> Walk<'a> {
             on_floor: false,
             on_wall: false,
             on_ceiling: false,
-            is_crushed: false,
+            crushed: false,
             floor: Link::NONE,
             floor_normal: Vec2::ZERO,
             wall_normal: Vec2::ZERO,
@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.make_room();
-        self.character.is_crushed = self.deepest().is_some_and(|(_, _, depth)| depth > 4.0 * self.gap);
+        self.character.crushed = self.deepest().is_some_and(|(_, _, depth)| depth > 4.0 * self.gap);
         self.character.drop_through = false;
     }
 

@@ -44,7 +44,7 @@ impl Bounds {
     }
 
     /// Reads `max_time`, and `min_time` if the node has that key.
-    pub fn from_file(settings: &mut NodeKeys<'_, '_>, has_min: bool) -> Result<Self> {
+    pub fn from_file(settings: &mut NodeKeys<'_>, has_min: bool) -> Result<Self> {
         let fixed = match settings.get("time") {
             Some(time) if !time.is_number() => None,
             _ => Some(settings.number("time", 0.0..=LIMIT, super::TIME.default().unwrap_or(0.0))?),
