@@ -57,11 +57,20 @@ impl Error {
     }
 }
 
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::game(error)
-    }
+/// Failures that a game has met in its own calls, and passes on.
+macro_rules! of_the_game {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::game(error)
+            }
+        }
+    )*};
 }
+
+of_the_game!(io::Error);
+#[cfg(feature = "net")]
+of_the_game!(crate::net::BadMessage, crate::net::Disconnect, crate::net::NoReply, crate::net::Refused);
 
 /// The same as `Display`, because this is what `?` in `main` shows.
 impl fmt::Debug for Error {

@@ -98,14 +98,17 @@ impl<Game> Headless<Game> {
         self.game_loop.is_running()
     }
 
-    /// Puts a button down, for the next frame.
+    /// Puts a button down, for the next frame. One of the wheel's turns it by a notch.
     pub fn press(&mut self, button: Button) {
-        self.send(Event::down(self.now(), button));
+        let now = self.now();
+        self.send(notch(button).map_or_else(|| Event::down(now, button), |turn| Event::wheel(now, turn)));
     }
 
     /// Lets a button go, for the next frame.
     pub fn release(&mut self, button: Button) {
-        self.send(Event::up(self.now(), button));
+        if notch(button).is_none() {
+            self.send(Event::up(self.now(), button));
+        }
     }
 
     /// Does both.
@@ -246,5 +249,15 @@ impl<Game> Headless<Game> {
 impl<Game> fmt::Debug for Headless<Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Headless").field("now", &self.now()).finish_non_exhaustive()
+    }
+}
+
+fn notch(button: Button) -> Option<Vec2> {
+    match button {
+        Button::WHEEL_UP => Some(Vec2::NEG_Y),
+        Button::WHEEL_DOWN => Some(Vec2::Y),
+        Button::WHEEL_LEFT => Some(Vec2::NEG_X),
+        Button::WHEEL_RIGHT => Some(Vec2::X),
+        _ => None,
     }
 }

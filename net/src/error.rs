@@ -13,6 +13,8 @@ pub enum Error {
     System(String),
     /// The database is down, full or not this version's.
     Storage(String),
+    /// A record's key cannot be stored.
+    BadKey(String),
     /// The room has failed to open, and the server has not started.
     Room(String),
     /// The room has panicked, and the server has stopped.
@@ -34,7 +36,7 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Settings(problem) | Self::System(problem) => f.write_str(problem),
+            Self::Settings(problem) | Self::System(problem) | Self::BadKey(problem) => f.write_str(problem),
             Self::Storage(problem) => write!(f, "the database: {problem}"),
             Self::Room(problem) => write!(f, "the room cannot open: {problem}"),
             Self::RoomPanicked => f.write_str("the room panicked"),

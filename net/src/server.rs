@@ -7,6 +7,7 @@ mod accounts;
 mod addresses;
 mod context;
 mod door;
+mod hosted;
 mod hub;
 mod metrics;
 mod record;
@@ -28,7 +29,7 @@ pub use self::context::Context;
 pub(crate) use self::door::Door;
 use self::door::Order;
 pub use self::record::{Record, Stored, Ticket};
-pub use self::room::{PlayerId, Request, Room, RoomResult};
+pub use self::room::{PlayerId, Request, Room, RoomError, RoomResult};
 pub use self::settings::{AccountSettings, Database, Limits, ServerSettings, Throttle, Tls};
 pub use self::world::World;
 use crate::{Error, Result};
@@ -60,7 +61,7 @@ impl Server {
         settings.check()?;
         let ((orders, inbox), (ready, readiness)) = (unbounded_channel(), channel());
         let has_tls = settings.tls.is_some();
-        let run = move || running::run(settings, Box::new(room::Hosted::new(room())), inbox, &ready);
+        let run = move || running::run(settings, Box::new(hosted::Hosted::new(room())), inbox, &ready);
         let thread = thread::Builder::new().name("patchlight-server".into()).spawn(run).map_err(no_thread)?;
         let mut server = Self { door: Door(orders), address: None, has_tls, thread: Some(thread) };
         match readiness.recv() {

@@ -24,6 +24,7 @@ struct Head {
     ticks: u64,
     random: u64,
     events: Vec<Waiting>,
+    kept_singletons: Vec<String>,
     game: Value,
     scene: Value,
 }
@@ -96,11 +97,14 @@ impl World {
             target: target.into(),
         });
         let (game, scene) = (self.saved_scope(Scope::Game)?, self.saved_scope(Scope::Scene)?);
+        let kept =
+            self.registry.iter().filter(|(_, registered)| self.kept_singletons.contains(&registered.type_id));
         let head = Head {
             time: self.time,
             ticks: self.ticks,
             random: self.random.get_seed(),
             events: events.collect(),
+            kept_singletons: kept.map(|(name, _)| name.to_string()).collect(),
             game,
             scene,
         };
@@ -143,7 +147,7 @@ impl World {
     }
 
     fn restore_from(&mut self, document: &files::Table) -> Result<()> {
-        self.refuse_in_callback("load a save")?;
+        self.refuse_in_callback("restore a save")?;
         let saved = self.read_save(document)?;
         self.empty(false);
         self.simulation = Simulation::default();
@@ -157,6 +161,8 @@ impl World {
             .singletons
             .iter()
             .try_for_each(|(name, value)| self.write(Singletons.into(), name, &own(value)))?;
+        self.kept_singletons.clear();
+        head.kept_singletons.iter().try_for_each(|name| self.set_singleton_kept(name, true))?;
         self.restore_scope(Scope::Game, &head.game)?;
         self.restore_scope(Scope::Scene, &head.scene)?;
         for (&entity, (record, _)) in entities.iter().zip(&saved.entities) {
@@ -203,7 +209,10 @@ impl World {
         let mut head = Reading { origin: Origin::Save, link }.table(document)?;
         let [_, _, singletons, entities] =
             ["kind", "format", "singletons", "entities"].map(|key| take(&mut head, key));
-        head.to::<Head>()?;
+        for name in head.to::<Head>()?.kept_singletons {
+            let place = document.require("kept_singletons")?;
+            self.registry.require(&name).map_err(|error| place.error(error.message()))?;
+        }
         ["game", "scene"]
             .iter()
             .filter_map(|key| head.get(key))

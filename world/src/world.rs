@@ -48,7 +48,7 @@ pub struct World {
     is_ticking: bool,
     is_clearing: bool,
     deferred: Vec<scenes::Deferred>,
-    kept_singletons: Vec<std::any::TypeId>,
+    pub(crate) kept_singletons: Vec<std::any::TypeId>,
 
     pub(crate) time: f64,
     last_delta: f32,

@@ -163,3 +163,18 @@ fn a_pass_that_takes_the_canvas_and_is_no_output_is_warned_of() {
     });
     assert_eq!(log.matches("a pass reads `canvas`, but the frame has no output").count(), 1, "{log}");
 }
+
+#[test]
+fn a_tap_of_the_wheel_turns_it() -> Result<()> {
+    let reader = on_tick(1, |cx| {
+        cx.game.push(cx.input.wheel().to_string());
+        Ok(())
+    });
+    let mut test = app().layer("world", reader).headless()?;
+    [Button::WHEEL_DOWN, Button::WHEEL_DOWN, Button::WHEEL_LEFT]
+        .into_iter()
+        .for_each(|button| test.tap(button));
+    test.step(3)?;
+    assert_eq!(take(&mut test), "[-1, 2]");
+    Ok(())
+}

@@ -49,6 +49,17 @@ pub enum NoReply {
     Disconnected,
 }
 
+impl std::fmt::Display for NoReply {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::TimedOut => "the reply did not come in time",
+            Self::Disconnected => "the player left the room before the reply came",
+        })
+    }
+}
+
+impl std::error::Error for NoReply {}
+
 /// Where a client stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

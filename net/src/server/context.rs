@@ -43,8 +43,8 @@ impl<P: Protocol> Context<'_, P> {
         self.core.players.get(&player).map_or(0, |player| player.reliable.bytes)
     }
 
-    /// Answers a request.
-    pub fn reply(&mut self, request: Request, message: impl Into<P::ToClient>) -> Result<()> {
+    /// Answers a request, or fails as [`send`](Self::send) does. The client takes only the first answer.
+    pub fn reply(&mut self, request: &Request, message: impl Into<P::ToClient>) -> Result<()> {
         self.core.send([request.player], request.number, message.into().encode())
     }
 

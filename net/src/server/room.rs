@@ -1,10 +1,9 @@
-//! The trait that a game implements, and how the server calls it.
+//! The trait that a game implements.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
-use super::hub::{Core, Game};
-use super::{Context, Stored, Ticket, World};
-use crate::{AccountId, BadMessage, Disconnect, Error, Message, Protocol, Reason};
+use super::{Context, Stored, Ticket};
+use crate::{AccountId, Disconnect, Protocol};
 
 /// A player, from a login until [`Room::leave`]. The same account gets another at its next login.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,13 +30,34 @@ impl Request {
     }
 }
 
-/// What a room's calls return. `?` takes any error, and any text.
-pub type RoomResult = Result<(), Box<dyn std::error::Error>>;
+/// What a room's calls return.
+pub type RoomResult<T = ()> = Result<T, RoomError>;
+
+/// Why a room's call has failed. `?` makes one of any text, and of any error that is `Send` and `Sync`.
+pub struct RoomError(Box<dyn std::error::Error + Send + Sync>);
+
+impl<E: Into<Box<dyn std::error::Error + Send + Sync>>> From<E> for RoomError {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl fmt::Display for RoomError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for RoomError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
 
 /// A game's side of a server. Every call comes on one thread, which also serves the sockets, so none may block.
 ///
-/// An error is logged and counted, and the room goes on. If the call was about a player or their records, that player
-/// leaves, for [`Reason::RoomFailed`], and is told no more.
+/// An error is logged and counted, and the room goes on. If the call was about a player, that player leaves, for
+/// [`RoomFailed`](crate::Reason::RoomFailed), and is told no more. [`Room::stored`] is about the player in whose call its ticket was made.
 #[allow(unused_variables)]
 pub trait Room: 'static {
     /// What it says and hears.
@@ -54,6 +74,8 @@ pub trait Room: 'static {
     }
 
     /// A player goes. Their account and avatar are there until this returns. An interruption that is resumed is not told.
+    ///
+    /// It also comes after a `join` that failed, and may come before their records have loaded.
     fn leave(
         &mut self,
         cx: &mut Context<'_, Self::Protocol>,
@@ -103,90 +125,5 @@ pub trait Room: 'static {
     /// A load, a save or a deletion has ended. Those of one account take effect in the order of their calls.
     fn stored(&mut self, cx: &mut Context<'_, Self::Protocol>, ticket: Ticket, event: Stored) -> RoomResult {
         Ok(())
-    }
-}
-
-/// A room with its world, which hides their types from the rest of the server.
-pub(super) struct Hosted<R: Room> {
-    room: R,
-    world: World<<R::Protocol as Protocol>::State>,
-    avatars: BTreeMap<PlayerId, crate::EntityId>,
-    /// A tick that keeps failing is logged once.
-    last_error: String,
-}
-
-impl<R: Room> Hosted<R> {
-    pub fn new(room: R) -> Self {
-        Self { room, world: World::new(), avatars: BTreeMap::new(), last_error: String::new() }
-    }
-
-    fn call(
-        &mut self,
-        core: &mut Core,
-        player: Option<PlayerId>,
-        call: impl FnOnce(&mut R, &mut Context<'_, R::Protocol>) -> RoomResult,
-    ) {
-        let cx = &mut Context { world: &mut self.world, avatars: &mut self.avatars, core };
-        let Err(error) = call(&mut self.room, cx) else { return };
-        core.metrics.room_errors += 1;
-        if let Some(player) = player {
-            tracing::error!(account = player.account().0, "in the room: {error}");
-            core.dismiss(player, Reason::RoomFailed.into());
-        } else if std::mem::replace(&mut self.last_error, error.to_string()) != self.last_error {
-            tracing::error!("in the room: {error}");
-        }
-    }
-}
-
-impl<R: Room> Game for Hosted<R> {
-    fn version(&self) -> &'static str {
-        R::Protocol::VERSION
-    }
-
-    fn open(&mut self, core: &mut Core) -> Result<(), Error> {
-        let cx = &mut Context { world: &mut self.world, avatars: &mut self.avatars, core };
-        self.room.open(cx).map_err(|error| Error::Room(error.to_string()))
-    }
-
-    fn join(&mut self, core: &mut Core, player: PlayerId) {
-        self.call(core, Some(player), |room, cx| room.join(cx, player));
-    }
-
-    fn leave(&mut self, core: &mut Core, player: PlayerId, why: &Disconnect) {
-        self.call(core, Some(player), |room, cx| room.leave(cx, player, why));
-        self.avatars.remove(&player).and_then(|avatar| self.world.despawn(avatar));
-    }
-
-    fn data(
-        &mut self,
-        core: &mut Core,
-        player: PlayerId,
-        request: u64,
-        bytes: &[u8],
-    ) -> Result<(), BadMessage> {
-        let message = Message::decode(bytes)?;
-        self.call(core, Some(player), |room, cx| match request {
-            0 => room.message(cx, player, message),
-            number => room.request(cx, Request { player, number }, message),
-        });
-        Ok(())
-    }
-
-    fn input(&mut self, core: &mut Core, player: PlayerId, bytes: &[u8]) -> Result<(), BadMessage> {
-        Message::decode(bytes)
-            .map(|input| self.call(core, Some(player), |room, cx| room.input(cx, player, input)))
-    }
-
-    fn tick(&mut self, core: &mut Core) {
-        self.call(core, None, |room, cx| room.tick(cx));
-    }
-
-    fn publish(&mut self, core: &mut Core) {
-        core.publish(&self.world.survey(core.settings.view_distance), &self.avatars);
-    }
-
-    fn stored(&mut self, core: &mut Core, ticket: Ticket, event: Stored) {
-        let player = core.by_account.get(&event.account()).copied();
-        self.call(core, player, |room, cx| room.stored(cx, ticket, event));
     }
 }

@@ -101,7 +101,7 @@ impl Room for Field {
 
     fn request(&mut self, cx: &mut Context<Meadow>, request: Request, message: ToServer) -> RoomResult {
         if let ToServer::Echo(echo) = message {
-            cx.reply(request, echo)?;
+            cx.reply(&request, echo)?;
         }
         Ok(())
     }

@@ -43,8 +43,15 @@ impl Ui {
         match found[..] {
             [only] => Ok(only),
             [] => {
-                let labels: Vec<_> = of_role().map(|widget| widget.label()).take(20).collect();
-                Err(Error(format!("there is no {role:?} `{label}`, only {labels:?}")))
+                let labels: Vec<_> = of_role().map(|widget| widget.label()).collect();
+                let hint = match self.widgets().find(|widget| widget.label() == label) {
+                    Some(other) => format!("but there is a {:?} of that name", other.role()),
+                    None if labels.len() > 20 => {
+                        format!("but {} others, such as {:?}", labels.len(), &labels[..20])
+                    }
+                    None => format!("only {labels:?}"),
+                };
+                Err(Error(format!("there is no {role:?} `{label}`, {hint}")))
             }
             _ => Err(Error(format!("{} elements are the {role:?} `{label}`", found.len()))),
         }

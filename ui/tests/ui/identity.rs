@@ -67,6 +67,8 @@ fn a_widget_outside_a_frame_is_named_and_a_search_lists_what_there_is() {
     let mut rig = still(|ui, _| _ = ui.button("Play"));
     let missing = rig.ui.find(Role::Button, "Quit").expect_err("there is none");
     assert_eq!(missing.to_string(), r#"there is no Button `Quit`, only ["Play"]"#);
+    let other = rig.ui.find(Role::Checkbox, "Play").unwrap_err();
+    assert_eq!(other.to_string(), "there is no Checkbox `Play`, but there is a Button of that name");
 
     assert!(!rig.ui.button("Stray").clicked());
     Ui::begin(&mut rig.ui, [640.0, 480.0], 1.0, 0.02);

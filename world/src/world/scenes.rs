@@ -12,7 +12,7 @@ pub(super) type Deferred = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
 impl World {
     /// Runs `work` when the tick is over, or at once outside a tick and a callback. An error is a [fault](Self::take_faults).
     ///
-    /// This is how a callback saves, loads or changes the scene.
+    /// This is how a callback saves, restores or changes the scene.
     pub fn defer(&mut self, work: impl FnOnce(&mut World) -> Result<()> + Send + 'static) {
         self.deferred.push(Box::new(work));
         self.run_deferred();

@@ -25,6 +25,9 @@ fn nothing_of_an_ending_scene_reaches_the_next_but_what_is_kept() -> Result<()> 
     (world.singleton_mut::<Health>().now, world.singleton_mut::<Physics>().unit) = (3, 1.0);
     run(&mut world, 1);
     let saved = world.to_toml()?;
+    world.set_singleton_kept("health", false)?;
+    let error = world.restore_toml(&saved.replace("[\"health\"]", "[\"helth\"]")).unwrap_err().to_string();
+    assert!(error.starts_with("save:") && error.contains("`health`"), "{error}");
     world.restore_toml(&saved)?;
     assert_eq!(world.to_toml()?, saved);
 

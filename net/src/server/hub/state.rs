@@ -149,7 +149,7 @@ impl Core {
         }
         if let Some(link) = player.link.ok().and_then(|link| self.links.get_mut(&link)) {
             if why.reason != Reason::TooSlow {
-                player.flush_up_to(self.settings.limits.send_queue_bytes, link);
+                player.flush_up_to(PEAK * self.settings.limits.send_queue_bytes, link);
             }
             link.send(player.reliable.ack(), None);
         }

@@ -4,7 +4,7 @@
 //! one that has many holds up no other.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -40,6 +40,8 @@ struct Shelves {
     ended: Cell<u64>,
     /// When the server began to stop, and how many writes have failed for good since.
     closing: Cell<Option<(Instant, usize)>>,
+    /// The records that have met a conflict since then, and have not been written after it.
+    conflicts: RefCell<HashSet<(AccountId, Arc<str>)>>,
 }
 
 #[derive(Clone)]
@@ -55,9 +57,9 @@ pub(in crate::server) enum Job {
 
 impl Archive {
     pub fn new(storage: Storage) -> (Self, UnboundedReceiver<(Ticket, Stored)>) {
-        let ((events, receiver), (queues, issued, ended, closing)) =
+        let ((events, receiver), (queues, issued, ended, closing, conflicts)) =
             (unbounded_channel(), Default::default());
-        (Self(Rc::new(Shelves { storage, events, queues, issued, ended, closing })), receiver)
+        (Self(Rc::new(Shelves { storage, events, queues, issued, ended, closing, conflicts })), receiver)
     }
 
     pub fn is_up(&self) -> bool {
@@ -78,7 +80,17 @@ impl Archive {
     }
 
     pub fn lost_since_closing(&self) -> usize {
-        self.0.closing.get().map_or(0, |closing| closing.1)
+        self.0.closing.get().map_or(0, |closing| closing.1) + self.0.conflicts.borrow().len()
+    }
+
+    /// Notes that something was not saved, which counts once the server is stopping.
+    pub fn count_loss(&self) {
+        self.0.closing.update(|closing| closing.map(|(since, lost)| (since, lost + 1)));
+    }
+
+    /// The number of the latest ticket.
+    pub fn issued(&self) -> u64 {
+        self.0.issued.get()
     }
 
     /// A call of the room's. A save that finds one of the same record waiting takes its place.
@@ -118,15 +130,18 @@ impl Archive {
         self.0.ended.update(|count| count + 1);
         match event {
             Stored::Conflict { ours, .. } => {
-                tracing::warn!("{ours:?} was not written, since another write came first")
+                tracing::warn!("{ours:?} was not written, since another write came first");
+                let is_closing = self.0.closing.get().is_some();
+                self.0.conflicts.borrow_mut().extend(is_closing.then(|| (ours.account, ours.key.clone())));
+            }
+            Stored::Saved(record) | Stored::Deleted(record) => {
+                self.0.conflicts.borrow_mut().remove(&(record.account, record.key.clone()));
             }
             Stored::Failed { account, error, record } => {
                 tracing::warn!(account = account.0, "{error}");
-                self.0.closing.update(|closing| {
-                    closing.map(|(since, lost)| (since, lost + usize::from(record.is_some())))
-                });
+                record.iter().for_each(|_| self.count_loss());
             }
-            _ => {}
+            Stored::Loaded { .. } => {}
         }
     }
 
@@ -187,7 +202,7 @@ impl Shelves {
             }
         };
         if ours.key.len() > KEY_LIMIT || ours.key.contains('\0') {
-            return Err(Error::Settings(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
+            return Err(Error::BadKey(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
         }
         if ours.bytes.len() > VALUE_LIMIT {
             return Err(Error::TooLarge { bytes: ours.bytes.len(), limit: VALUE_LIMIT });
