@@ -61,7 +61,7 @@ impl Room for Crowd {
                 )?;
             }
         }
-Ok(())
+        Ok(())
     }
 
     fn input(&mut self, cx: &mut Context<Self>, player: PlayerId, Walk { step }: Walk) -> RoomResult {
@@ -71,11 +71,11 @@ Ok(())
             let at = Point { x: SIDE * fastrand::f32(), y: SIDE * fastrand::f32() };
             cx.spawn_avatar(player, Walker { at, name: cx.name(player).into() });
         }
-Ok(())
+        Ok(())
     }
 
     fn tick(&mut self, cx: &mut Context<Self>) -> RoomResult {
         self.timing.iter_mut().for_each(|(_, times)| times.push(cx.last_tick()));
-Ok(())
+        Ok(())
     }
 }
