@@ -11,16 +11,20 @@
 //! ```
 
 mod document;
-mod encoding;
 mod error;
+mod format;
+mod logging;
 mod nearest;
 mod paths;
 mod reader;
 mod save;
 mod text;
 
+#[cfg(feature = "edit")]
+pub use document::Draft;
 pub use document::{Entry, Table, Value};
 pub use error::{Error, Result};
+pub use format::Medium;
 pub use nearest::{nearest, suggestion};
 pub use paths::resolve;
 pub use reader::{Files, OpenFile};

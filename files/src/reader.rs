@@ -1,3 +1,4 @@
+mod confinement;
 mod listing;
 mod stamp;
 
@@ -8,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs, io};
 
 use self::stamp::Stamp;
-use crate::{Error, Result, Table, Text, encoding, nearest, paths};
+use crate::{Error, Result, Table, Text, nearest, paths};
 
 /// Where files come from: a folder, or bytes built into the program.
 ///
@@ -23,6 +24,9 @@ pub struct Files {
 }
 
 enum Store {
+    /// Any file on disk, from the working directory.
+    Disk,
+    /// Only the files under this folder.
     Folder(PathBuf),
     Embedded(BTreeMap<PathBuf, Content>),
 }
@@ -48,14 +52,19 @@ impl Files {
     /// The largest text file, in bytes.
     pub const TEXT_SIZE_LIMIT: u64 = 64 << 20;
 
-    /// Files on disk, with relative paths starting at the working directory.
+    /// Any file on disk, with relative paths starting at the working directory.
+    ///
+    /// This is for tools that work on their user's own files. A game should take a [folder](Self::folder).
     pub fn new() -> Self {
-        Self::folder("")
+        Self::of(Store::Disk)
     }
 
-    /// Files on disk, with relative paths starting at `folder`.
+    /// The files under `folder`, where relative paths start.
+    ///
+    /// A path that leads out of it is refused, be it by `..`, an absolute path or a link. So a save or a mod that
+    /// came from a stranger can neither read nor run the player's other files.
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
-        Self { store: Arc::new(Store::Folder(folder.into())), asked: Arc::default(), draft: None }
+        Self::of(Store::Folder(folder.into()))
     }
 
     /// Files in memory, as pairs of a path and its content. Nothing is read from disk.
@@ -66,7 +75,11 @@ impl Files {
     {
         let files =
             files.into_iter().map(|(path, content)| (paths::tidy(path.as_ref()), Content(Arc::new(content))));
-        Self { store: Arc::new(Store::Embedded(files.collect())), asked: Arc::default(), draft: None }
+        Self::of(Store::Embedded(files.collect()))
+    }
+
+    fn of(store: Store) -> Self {
+        Self { store: Arc::new(store), asked: Arc::default(), draft: None }
     }
 
     /// The same files, with a list of their own of what was asked for.
@@ -84,6 +97,7 @@ impl Files {
     /// The folder that relative paths start at. Embedded files have none.
     pub fn root(&self) -> Option<&Path> {
         match &*self.store {
+            Store::Disk => Some(Path::new("")),
             Store::Folder(folder) => Some(folder),
             Store::Embedded(_) => None,
         }
@@ -96,10 +110,12 @@ impl Files {
 
     /// Opens a file of any size, to read it a part at a time.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Box<dyn OpenFile>> {
-        let (path, identity) = (path.as_ref(), self.remember(path.as_ref()));
+        let (path, identity) = (path.as_ref(), self.remember(path.as_ref())?);
         match &*self.store {
-            Store::Folder(folder) => from_disk(&folder.join(path), u64::MAX, |path| fs::File::open(path))
-                .map(|file| Box::new(file) as _),
+            Store::Disk | Store::Folder(_) => {
+                from_disk(&self.on_disk(path)?, u64::MAX, |path| fs::File::open(path))
+                    .map(|file| Box::new(file) as _)
+            }
             Store::Embedded(files) => match files.get(&identity) {
                 Some(content) => Ok(Box::new(io::Cursor::new(content.clone())) as _),
                 None => Err(not_found(&identity, files.keys().map(|path| path.display().to_string()))),
@@ -108,9 +124,9 @@ impl Files {
         .map_err(|message| Error::in_file(path, message))
     }
 
-    /// Reads UTF-8 or UTF-16 text, with or without a byte order mark, and with any line ends.
+    /// Reads text with any line ends: UTF-8, or UTF-16 with a byte order mark.
     pub fn read_text(&self, path: impl AsRef<Path>) -> Result<Text> {
-        encoding::decode(path.as_ref(), &self.read_within(path.as_ref(), Self::TEXT_SIZE_LIMIT)?)
+        Text::decode(path.as_ref(), &self.read_within(path.as_ref(), Self::TEXT_SIZE_LIMIT)?)
     }
 
     /// Reads a TOML file, keeping the place of every key and value.
@@ -120,13 +136,17 @@ impl Files {
 
     /// One spelling for all the paths that lead to the same file, links included.
     pub fn identify(&self, path: impl AsRef<Path>) -> PathBuf {
-        match &*self.store {
-            Store::Folder(folder) => {
-                let path = folder.join(path);
-                fs::canonicalize(&path).unwrap_or_else(|_| paths::tidy(&path))
-            }
-            Store::Embedded(_) => paths::tidy(path.as_ref()),
+        let path = path.as_ref();
+        self.identity(path).unwrap_or_else(|_| paths::tidy(&self.root().unwrap_or(Path::new("")).join(path)))
+    }
+
+    /// The same, or an error for a path that leads out of the folder.
+    fn identity(&self, path: &Path) -> Result<PathBuf> {
+        if self.root().is_none() {
+            return Ok(paths::tidy(path));
         }
+        let path = self.on_disk(path)?;
+        Ok(fs::canonicalize(&path).unwrap_or_else(|_| paths::tidy(&path)))
     }
 
     /// Every file that was asked for so far, found or not, as [`Files::identify`] spells it.
@@ -140,11 +160,11 @@ impl Files {
         asked.filter(|(path, then)| self.stamp(path) != *then).map(|(path, _)| path).collect()
     }
 
-    fn remember(&self, path: &Path) -> PathBuf {
-        let identity = self.identify(path);
+    fn remember(&self, path: &Path) -> Result<PathBuf> {
+        let identity = self.identity(path)?;
         let stamp = self.stamp(&identity);
         self.asked().insert(identity.clone(), stamp);
-        identity
+        Ok(identity)
     }
 
     fn stamp(&self, identity: &Path) -> Option<Stamp> {
@@ -156,13 +176,13 @@ impl Files {
     }
 
     fn read_within(&self, path: &Path, limit: u64) -> Result<Cow<'_, [u8]>> {
-        let identity = self.remember(path);
+        let identity = self.remember(path)?;
         if let Some((_, content)) = self.draft.as_ref().filter(|draft| draft.0 == identity) {
             return Ok(Cow::Borrowed(content.as_ref()));
         }
         match &*self.store {
-            Store::Folder(folder) => {
-                from_disk(&folder.join(path), limit, |path| fs::read(path)).map(Cow::Owned)
+            Store::Disk | Store::Folder(_) => {
+                from_disk(&self.on_disk(path)?, limit, |path| fs::read(path)).map(Cow::Owned)
             }
             Store::Embedded(files) => match files.get(&identity) {
                 Some(content) => Ok(Cow::Borrowed(content.as_ref())),
@@ -210,6 +230,7 @@ impl Default for Files {
 impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.store {
+            Store::Disk => f.write_str("Files"),
             Store::Folder(folder) => f.debug_tuple("Files").field(folder).finish(),
             Store::Embedded(files) => f.debug_tuple("Files").field(&files.keys()).finish(),
         }

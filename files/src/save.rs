@@ -4,6 +4,13 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// A temporary file is named by these, as in `.saving-aB3xYz`.
+const PREFIX: &str = ".saving-";
+const RANDOM_LETTERS: usize = 6;
+
+/// This bounds the time of a save in a folder with very many files.
+const MOST_NAMES_SEARCHED: usize = 10_000;
+
 /// A file that is being [saved](save). It is buffered.
 #[derive(Debug)]
 pub struct Saving<'a>(BufWriter<&'a File>);
@@ -28,7 +35,8 @@ impl Seek for Saving<'_> {
 /// Writes a file whole or not at all.
 ///
 /// `write` fills a temporary file beside `path`, which replaces `path` only once it is complete and on disk.
-/// If anything fails, what was at `path` stays as it was. A symbolic link is followed, not replaced.
+/// If anything fails before that, what was at `path` stays as it was. A symbolic link is followed, not replaced.
+/// If the process is killed meanwhile, the next save in that folder deletes the temporary file.
 pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut Saving<'_>) -> io::Result<()>) -> Result<()> {
     let path = path.as_ref();
     replace(path, write).map_err(|error| Error::in_file(path, format!("cannot write it: {error}")))
@@ -42,17 +50,54 @@ fn replace(path: &Path, write: impl FnOnce(&mut Saving<'_>) -> io::Result<()>) -
     }
     let folder = path.parent().filter(|folder| folder.is_dir());
     let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
-    // Created by `File`, so that it gets the usual permissions and not those of a private temporary file.
-    let draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
+    delete_abandoned(folder);
+    let temporary =
+        tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).make_in(folder, create_locked)?;
+    // Before the content, which may be private.
+    if let Some(metadata) = existing {
+        temporary.as_file().set_permissions(metadata.permissions())?;
+    }
     let file = {
-        let mut writer = Saving(BufWriter::new(draft.as_file()));
+        let mut writer = Saving(BufWriter::new(temporary.as_file()));
         write(&mut writer)?;
         writer.0.into_inner()?
     };
-    if let Some(metadata) = existing {
-        file.set_permissions(metadata.permissions())?;
-    }
     file.sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    temporary.persist(&path)?;
+    sync_folder(folder)
+}
+
+/// The lock lasts as long as the process has the file open, which tells a save in progress from an abandoned one.
+fn create_locked(path: &Path) -> io::Result<File> {
+    // Created by `File`, so that it gets the usual permissions and not those of a private temporary file.
+    let file = File::create_new(path)?;
+    // Where the file system has no locks, nothing is taken for abandoned either.
+    file.lock().ok();
+    // Another save may have deleted it just before it was locked. This error makes `tempfile` try another name.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+}
+
+fn delete_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_NAMES_SEARCHED) {
+        let name = entry.file_name();
+        let letters = name.as_encoded_bytes().strip_prefix(PREFIX.as_bytes()).unwrap_or_default();
+        if letters.len() == RANDOM_LETTERS
+            && letters.iter().all(u8::is_ascii_alphanumeric)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
+/// A rename outlasts a loss of power only once its folder is on disk.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Windows and some file systems have no such call.
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
+        outcome => outcome,
+    }
 }

@@ -40,7 +40,9 @@ pub fn compile(schema: impl AsRef<Path>) -> Result<(), Error> {
     let schema = schema.as_ref();
     let folder =
         env::var_os("OUT_DIR").ok_or_else(|| Error("`compile` has to run in a build script".into()))?;
-    sources::list(schema)?.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+    for text in sources::read(schema)? {
+        println!("cargo::rerun-if-changed={}", text.path().display());
+    }
     let target = PathBuf::from(folder).join(schema.file_name().unwrap_or_default()).with_extension("rs");
     fs::write(&target, translate(schema)?).map_err(|error| Error(format!("{}: {error}", target.display())))
 }
@@ -50,8 +52,10 @@ pub fn compile(schema: impl AsRef<Path>) -> Result<(), Error> {
 pub fn translate(schema: impl AsRef<Path>) -> Result<String, Error> {
     let schema = schema.as_ref();
     let at_schema = |problem: String| Error(format!("{}: {problem}", schema.display()));
-    sources::list(schema)?;
-    let declarations = planus_translation::translate_files(&[schema])
+    let no_copy = |error: std::io::Error| at_schema(format!("cannot make a copy for the parser: {error}"));
+    let (texts, scratch) = (sources::read(schema)?, tempfile::tempdir().map_err(no_copy)?);
+    let start = sources::for_parser(&texts, scratch.path()).map_err(no_copy)?;
+    let declarations = planus_translation::translate_files(&[start])
         .ok_or_else(|| at_schema("the schema has mistakes, which are listed above".into()))?;
     emit::module(&types::Types::new(&declarations).map_err(at_schema)?).map_err(at_schema)
 }

@@ -2,14 +2,18 @@
 
 use std::fs;
 
-fn refusal(files: &[(&str, &[u8])]) -> String {
+fn translate(files: &[(&str, &[u8])]) -> Result<String, String> {
     let folder = tempfile::tempdir().expect("there is a scratch folder");
     files
         .iter()
         .for_each(|(name, text)| fs::write(folder.path().join(name), text).expect("it can be written"));
-    let error =
-        patchlight_schema::translate(folder.path().join("game.fbs")).expect_err("it is refused").to_string();
-    error.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")
+    let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
+    patchlight_schema::translate(folder.path().join("game.fbs"))
+        .map_err(|error| error.to_string().replace(&prefix, ""))
+}
+
+fn refusal(files: &[(&str, &[u8])]) -> String {
+    translate(files).expect_err("it is refused")
 }
 
 #[test]
@@ -27,14 +31,16 @@ fn what_cannot_be_translated_is_named_with_its_place() {
 }
 
 #[test]
-fn an_included_file_that_is_missing_or_not_plain_utf8_is_named() {
+fn an_included_file_reads_the_same_however_it_is_saved_and_a_missing_one_is_named() {
     let game = ("game.fbs", &b"include \"game.fbs\";\r\ninclude \"items.fbs\";"[..]);
-    assert!(refusal(&[game]).starts_with("items.fbs: "));
-    for text in [&b"\xef\xbb\xbftable A {}"[..], b"\xff\xfet\0", b"t\0a\0"] {
-        assert_eq!(
-            refusal(&[game, ("items.fbs", text)]),
-            "items.fbs: save it as UTF-8, with no byte order mark"
-        );
+    assert!(refusal(&[game]).starts_with("items.fbs: no such file"));
+    let items = "// Things.\ntable Sword {}";
+    let plain = translate(&[game, ("items.fbs", items.as_bytes())]).unwrap();
+    assert!(plain.contains("struct Sword"));
+    let marked = format!("\u{feff}{items}");
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [marked.into_bytes(), utf16, items.replace('\n', "\r").into_bytes()] {
+        assert_eq!(translate(&[game, ("items.fbs", &bytes)]).as_ref(), Ok(&plain));
     }
 }
 

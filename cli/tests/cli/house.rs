@@ -38,9 +38,9 @@ const HOUSE: &[Room] = &[
     Room { name: AUDIO, imports: &[FILES, GRAPH], reaches: &["cpal"] },
     Room { name: INPUT, imports: &[FILES], reaches: &[] },
     Room { name: UI, imports: &[RENDER, INPUT], reaches: &["wgpu"] },
-    Room { name: SCHEMA, imports: &[], reaches: &[] },
-    // Only its tests build the other.
-    Room { name: NET, imports: &[SCHEMA], reaches: &[] },
+    Room { name: SCHEMA, imports: &[FILES], reaches: &[] },
+    // Only its tests build the generator.
+    Room { name: NET, imports: &[FILES, SCHEMA], reaches: &[] },
     Room { name: APP, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET], reaches: HEAVY },
     Room { name: WORLD, imports: &[FILES, GRAPH, RENDER, INPUT, APP], reaches: &[] },
     Room { name: CLI, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET, APP, WORLD], reaches: HEAVY },

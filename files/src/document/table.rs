@@ -1,7 +1,8 @@
-use toml::de::DeTable;
+use toml_spanner::Arena;
 
+use super::budget::Costs;
 use super::lookalikes;
-use crate::{Location, Result, Text, Value, suggestion};
+use crate::{Error, Location, Medium, Result, Text, Value, suggestion};
 
 /// A TOML table, with its entries in the order of the file.
 #[derive(Clone, Debug)]
@@ -25,27 +26,19 @@ pub struct Entry {
 impl Table {
     /// Parses a whole TOML document.
     pub fn parse(text: &Text) -> Result<Self> {
-        let parsed = DeTable::parse(text.as_str()).map_err(|error| {
-            let span = error.span().unwrap_or_default();
-            match lookalikes::explain(text.as_str(), span.clone()) {
-                Some((offset, hint)) => text.locate(offset).error(format!("{}\n  {hint}", error.message())),
-                None if error.message().contains("recursion") => {
-                    text.locate(span.start).error("lists, tables and dotted keys nest 80 deep at most")
-                }
-                None => text.locate(span.start).error(error.message()),
-            }
-        })?;
-        Self::convert(parsed.into_inner(), text.locate(0), text)
+        Costs::TABLE.check(text)?;
+        let arena = Arena::new();
+        let parsed = toml_spanner::parse(text.as_str(), &arena).map_err(|error| explain(&error, text))?;
+        Self::convert(parsed.table(), text.locate(0), text)
     }
 
-    pub(super) fn convert(parsed: DeTable<'_>, location: Location, text: &Text) -> Result<Self> {
-        let mut pairs: Vec<_> = parsed.into_iter().collect();
-        pairs.sort_by_key(|(key, _)| key.span().start);
-        let entries = pairs.into_iter().map(|(key, value)| {
-            let location = text.locate(key.span().start);
-            Ok(Entry { key: key.into_inner().into_owned(), location, value: Value::convert(value, text)? })
-        });
-        Ok(Self { entries: entries.collect::<Result<_>>()?, location })
+    pub(super) fn convert(parsed: &toml_spanner::Table<'_>, location: Location, text: &Text) -> Result<Self> {
+        let mut entries = Vec::with_capacity(parsed.len());
+        for (key, value) in parsed.entries() {
+            let location = text.locate(key.span.start as usize);
+            entries.push(Entry { key: key.name.into(), location, value: Value::convert(value, text)? });
+        }
+        Ok(Self { entries, location })
     }
 
     /// Where the table starts.
@@ -109,4 +102,16 @@ impl Table {
             ))),
         }
     }
+}
+
+fn explain(error: &toml_spanner::Error, text: &Text) -> Error {
+    let message = error.message(text.as_str()).replace("eof encountered", "end of the file");
+    let (span, message) = (error.span(), message.replace("found eof", "found the end of the file"));
+    let span = span.start as usize..text.as_str().ceil_char_boundary(span.end as usize);
+    Medium::Toml.refusal(text.path(), &[]).unwrap_or_else(|| {
+        match lookalikes::explain(text.as_str(), span.clone()) {
+            Some((offset, hint)) => text.locate(offset).error(format!("{message}\n  {hint}")),
+            None => text.locate(span.start).error(message),
+        }
+    })
 }

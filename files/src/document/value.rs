@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use toml::Spanned;
-use toml::de::DeValue;
+use toml_spanner::{Item, Value as Parsed};
 
 use crate::{Error, Location, Result, Table, Text, paths, suggestion};
 
@@ -12,36 +11,38 @@ pub struct Value {
     location: Location,
 }
 
+/// Boxed to keep it small, since a file may hold millions.
 #[derive(Clone, Debug)]
 enum Content {
-    Text(String),
+    Text(Box<str>),
     Whole(i64),
     Decimal(f64),
     Flag(bool),
     Date,
-    List(Vec<Value>),
-    Table(Table),
+    List(Box<[Value]>),
+    Table(Box<Table>),
 }
 
 impl Value {
-    /// Recurses only as deep as the parser allows values to nest.
-    pub(super) fn convert(parsed: Spanned<DeValue<'_>>, text: &Text) -> Result<Self> {
-        let location = text.locate(parsed.span().start);
-        let out_of_range = || location.error("this number is too large");
-        let content = match parsed.into_inner() {
-            DeValue::String(string) => Content::Text(string.into_owned()),
-            DeValue::Integer(whole) => Content::Whole(
-                i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| out_of_range())?,
-            ),
-            DeValue::Float(decimal) => {
-                Content::Decimal(decimal.as_str().parse().map_err(|_| out_of_range())?)
+    /// Recurses only as deep as the budget allows values to nest.
+    pub(super) fn convert(parsed: &Item<'_>, text: &Text) -> Result<Self> {
+        let location = text.locate(parsed.span().start as usize);
+        let content = match parsed.value() {
+            Parsed::String(&string) => Content::Text(string.into()),
+            Parsed::Integer(whole) => {
+                Content::Whole(whole.as_i64().ok_or_else(|| location.error("this number is too large"))?)
             }
-            DeValue::Boolean(flag) => Content::Flag(flag),
-            DeValue::Datetime(_) => Content::Date,
-            DeValue::Array(items) => {
-                Content::List(items.into_iter().map(|item| Self::convert(item, text)).collect::<Result<_>>()?)
+            Parsed::Float(&decimal) => Content::Decimal(decimal),
+            Parsed::Boolean(&flag) => Content::Flag(flag),
+            Parsed::DateTime(_) => Content::Date,
+            Parsed::Array(parsed) => {
+                let mut items = Vec::with_capacity(parsed.len());
+                for item in parsed.iter() {
+                    items.push(Self::convert(item, text)?);
+                }
+                Content::List(items.into())
             }
-            DeValue::Table(table) => Content::Table(Table::convert(table, location.clone(), text)?),
+            Parsed::Table(table) => Content::Table(Table::convert(table, location.clone(), text)?.into()),
         };
         Ok(Self { content, location })
     }

@@ -14,7 +14,7 @@ impl Files {
     pub fn under(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let folder = folder.as_ref();
         let mut found = match &*self.store {
-            Store::Folder(root) => self.walk(root, folder)?,
+            Store::Disk | Store::Folder(_) => self.walk(folder)?,
             Store::Embedded(files) => {
                 let start = paths::tidy(folder);
                 let inside = files.keys().filter_map(|path| path.strip_prefix(&start).ok());
@@ -31,14 +31,14 @@ impl Files {
         Ok(found)
     }
 
-    fn walk(&self, root: &Path, start: &Path) -> Result<Vec<PathBuf>> {
+    fn walk(&self, start: &Path) -> Result<Vec<PathBuf>> {
         let (mut found, mut pending, mut seen) = (Vec::new(), vec![start.to_owned()], BTreeSet::new());
         while let Some(folder) = pending.pop() {
             // A link may lead back to a folder above it.
-            if !seen.insert(self.remember(&folder)) {
+            if !seen.insert(self.remember(&folder)?) {
                 continue;
             }
-            let on_disk = root.join(&folder);
+            let on_disk = self.on_disk(&folder)?;
             let names = names_in(&on_disk).map_err(|error| match (error.kind(), folder.file_name()) {
                 (io::ErrorKind::NotFound, Some(name)) => {
                     let beside = names_in(&on_disk.with_file_name(".")).unwrap_or_default();

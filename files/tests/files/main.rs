@@ -1,10 +1,15 @@
 //! Reading, locating and saving.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
-use patchlight_files::{Files, Result, Table, nearest, save};
+use patchlight_files::{Files, Result, Table, nearest};
+
+mod budget;
+mod confinement;
+mod drafts;
+mod formats;
+mod saving;
 
 fn parse(content: impl Into<Vec<u8>>) -> Result<Table> {
     Files::embedded([("dir/a.toml", content.into())]).read_toml("dir/a.toml")
@@ -22,8 +27,6 @@ fn every_common_encoding_reads_the_same() {
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
     ];
     for form in forms {
         let table = parse(form).unwrap();
@@ -95,17 +98,6 @@ fn an_oversized_file_is_refused_unread() {
     let folder = tempfile::tempdir().unwrap();
     fs::File::create(folder.path().join("big")).unwrap().set_len(Files::TEXT_SIZE_LIMIT + 1).unwrap();
     assert!(Files::folder(folder.path()).read_text("big").unwrap_err().message().contains("64 MiB"));
-}
-
-#[test]
-fn a_failed_save_leaves_the_old_file_and_no_litter() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("song.wav");
-    save(&path, |out| out.write_all(b"old")).unwrap();
-    let failed = save(&path, |out| out.write_all(b"new").and(Err(io::Error::other("disk full"))));
-    assert!(failed.unwrap_err().message().contains("disk full"));
-    assert_eq!(fs::read(&path).unwrap(), b"old");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[test]

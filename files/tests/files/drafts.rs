@@ -1,0 +1,39 @@
+//! Changing keys of a TOML text.
+
+use patchlight_files::{Draft, Result, Text};
+
+fn set(text: &str, keys: &str, value: &str) -> Result<String> {
+    let mut draft = Draft::new(&Text::decode("a.toml", text.as_bytes())?)?;
+    draft.set(&Vec::from_iter(keys.split('.')), value)?;
+    Ok(String::from_utf8_lossy(&draft.text().to_bytes()).into())
+}
+
+#[test]
+fn a_changed_value_keeps_the_comments_the_line_ends_and_the_byte_order_mark() -> Result<()> {
+    let text = "\u{feff}# Top.\r\n[a]\r\n  b  = [ 1, 2 ]  # two\r\n";
+    assert_eq!(set(text, "a.b", "7")?, text.replace("[ 1, 2 ]", "7"));
+    assert_eq!(set(text, "a.b.1", "7")?, text.replace("2 ]", "7 ]"));
+    assert_eq!(set(text, "a.c", "7")?, format!("{text}c = 7\r\n"));
+    Ok(())
+}
+
+#[test]
+fn a_new_table_is_written_like_those_beside_it() -> Result<()> {
+    for (text, keys, value, added) in [
+        ("kind = 'x'\n", "a.b.c", "1", "\n[a.b]\nc = 1\n"),
+        ("a.x = 1\n", "b.c", "1", "b.c = 1\n"),
+        ("[a]\nx = 1\n", "a.b.c", "1", "b.c = 1\n"),
+        ("[a.x]\ny = 1\n", "a.b", "{ c = 1 }", "\n[a.b]\nc = 1\n"),
+        ("[a]\nx = { y = 1 }\n", "a.b", "{ c = 1 }", "b = { c = 1 }\n"),
+    ] {
+        assert_eq!(set(text, keys, value)?, format!("{text}{added}"));
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_not_one_value_or_has_no_place_is_refused() {
+    assert!(set("a = 1", "a", "2\nb = 3").unwrap_err().message().contains("is no TOML value"));
+    assert!(set("a = 1", "a.b", "2").unwrap_err().message().contains("is no table"));
+    assert!(set("a = [1]", "a.3", "2").is_err());
+}
