@@ -3,6 +3,7 @@ mod lists;
 mod read;
 mod write;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub use changes::Changes;
@@ -41,10 +42,14 @@ pub struct Bindings {
 pub(crate) struct Entry {
     pub(crate) player: Option<Player>,
     pub(crate) name: String,
-    /// The type of the action that it was chosen for. A file does not say.
-    pub(crate) type_name: Option<&'static str>,
+    /// The type of the action that it was chosen for, if that is known.
+    pub(crate) type_name: Option<Cow<'static, str>>,
+    /// Whether a file lists it under that type, as it does only where two types have an action of this name.
+    pub(crate) is_under_type: bool,
     pub(crate) location: Option<Location>,
     pub(crate) list: List,
+    /// The defaults that a player's choice was made in place of. With none, it takes the place of all.
+    pub(crate) replaced: Option<List>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +91,12 @@ impl Bindings {
 impl Entry {
     /// Whether both are about the chords, or both about the axes, of one action.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.identity() == other.identity() && types_agree(self.type_name, other.type_name)
+        (self.player, self.list.section(), &self.name) == (other.player, other.list.section(), &other.name)
+            && self.is_for_type(other.type_name.as_deref())
+    }
+
+    pub(crate) fn is_for_type(&self, type_name: Option<&str>) -> bool {
+        types_agree(self.type_name.as_deref(), type_name)
     }
 }
 

@@ -1,6 +1,7 @@
 mod actions;
 mod binding;
 mod capture;
+mod choice;
 mod clearing;
 mod covering;
 mod directions;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use buttons::Contact;
 use glam::Vec2;
-pub(crate) use pass::{Cause, Cover};
+pub(crate) use pass::{Cause, Cover, Secret};
 pub(crate) use pointer::MOST_FINGERS;
 use pointer::Pointer;
 use purposes::Purposes;

@@ -75,4 +75,4 @@ pub use rumble::Rumble;
 pub use span::Span;
 pub use text::{Caret, Composition, EditKey, TextEvent};
 pub use touch::{Touch, TouchPhase};
-pub use trace::Trace;
+pub use trace::{Redactor, Trace};

@@ -1,5 +1,6 @@
 mod millis;
 mod read;
+mod redactor;
 mod replay;
 mod words;
 mod write;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub(crate) use millis::Millis;
 use patchlight_files::{Files, Text, save};
+pub use redactor::Redactor;
 use words::Words;
 
 use crate::{Error, Event, Result};

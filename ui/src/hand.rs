@@ -129,6 +129,11 @@ impl Hand {
             back: is_busy || focused.takes_back,
         });
         self.input.set_consume(if self.traps.is_empty() { Consume::Bound } else { Consume::All });
+        // A field's keyboard on the screen is a trap inside it.
+        let in_use = self.focus.into_iter().chain(self.traps.last().map(|trap| trap.0));
+        self.input.set_secret(
+            in_use.flat_map(|slot| tree.lineage(slot)).any(|slot| tree[slot].spec.behaviour.is_secret),
+        );
         match self.focus.filter(|_| focused.takes_text) {
             None => self.input.stop_listening(),
             Some(_) if !is_laid_out && self.input.is_listening() => {}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use patchlight_files::{self as files, Table, suggestion};
 
 use super::lists::{read_axis, read_chord};
@@ -15,11 +15,20 @@ impl Bindings {
     /// Reads a bindings file that is already parsed as TOML.
     pub fn from_table(document: &Table) -> Result<Self> {
         document.expect_kind("input", NEWEST_FORMAT)?;
-        document.allow_only(&["kind", "format", "actions", "axes", "directions", "players"])?;
+        document.allow_only(&[
+            "kind",
+            "format",
+            "actions",
+            "axes",
+            "directions",
+            "replaced",
+            "types",
+            "players",
+        ])?;
         let mut tables = vec![(None, 0, document)];
         for group in document.section("players")? {
             let (players, table) = (read_players(group)?, group.value.table()?);
-            table.allow_only(&["actions", "axes", "directions"])?;
+            table.allow_only(&["actions", "axes", "directions", "replaced", "types"])?;
             tables.extend(players.iter().map(|&player| (Some(player), players.len(), table)));
         }
 
@@ -27,7 +36,9 @@ impl Bindings {
         tables.sort_by_key(|&(player, width, _)| (player, Reverse(width)));
         let mut bindings = Self::default();
         for &(player, _, table) in &tables {
-            let entries = read_entries(player, table)?;
+            let mut entries = read_entries(player, table)?;
+            read_replaced(&mut entries, player, table)?;
+            entries.extend(read_typed(player, table)?);
             let named: HashSet<_> = entries.iter().map(Entry::identity).collect();
             bindings.entries.retain(|old| !named.contains(&old.identity()));
             bindings.entries.extend(entries.iter().cloned());
@@ -56,8 +67,13 @@ impl Bindings {
 }
 
 impl Entry {
-    pub(crate) fn identity(&self) -> (Option<Player>, &'static str, &str) {
-        (self.player, self.list.section(), &self.name)
+    pub(crate) fn identity(&self) -> (Option<Player>, Option<&str>, &'static str, &str) {
+        (
+            self.player,
+            self.type_name.as_deref().filter(|_| self.is_under_type),
+            self.list.section(),
+            &self.name,
+        )
     }
 }
 
@@ -78,6 +94,32 @@ fn read_players(group: &files::Entry) -> Result<Vec<Player>> {
     }
 }
 
+/// The table `types`, whose entries are each for the action of one type alone.
+fn read_typed(player: Option<Player>, table: &Table) -> Result<Vec<Entry>> {
+    let mut all = Vec::new();
+    for group in table.section("types")? {
+        let table = group.value.table()?;
+        table.allow_only(&["actions", "axes", "replaced"])?;
+        let mut entries = read_entries(player, table)?;
+        read_replaced(&mut entries, player, table)?;
+        let typed = |entry| Entry { type_name: Some(group.key.clone().into()), is_under_type: true, ..entry };
+        all.extend(entries.into_iter().map(typed));
+    }
+    Ok(all)
+}
+
+/// The table `replaced`. A line for an action that has no entry is left over from an edit by hand, and means nothing.
+fn read_replaced(entries: &mut [Entry], player: Option<Player>, table: &Table) -> Result<()> {
+    let Some(table) = table.get("replaced").map(files::Value::table).transpose()? else { return Ok(()) };
+    table.allow_only(&["actions", "axes"])?;
+    let replaced = read_entries(player, table)?;
+    let lists: HashMap<_, _> = replaced.iter().map(|entry| (entry.identity(), &entry.list)).collect();
+    for entry in entries {
+        entry.replaced = lists.get(&entry.identity()).map(|&list| list.clone());
+    }
+    Ok(())
+}
+
 fn read_entries(player: Option<Player>, table: &Table) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for section in ["actions", "axes"] {
@@ -94,8 +136,10 @@ fn read_entries(player: Option<Player>, table: &Table) -> Result<Vec<Entry>> {
                 player,
                 name: key.clone(),
                 type_name: None,
+                is_under_type: false,
                 location: Some(location.clone()),
                 list,
+                replaced: None,
             });
         }
     }

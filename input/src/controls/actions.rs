@@ -6,7 +6,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 use glam::Vec2;
 
-use super::overrides::Choice;
+use super::choice::Choice;
 use crate::action::{ActionKey, name_of, type_of};
 use crate::bindings::Entry;
 use crate::edge::Moment;
@@ -29,6 +29,10 @@ pub(crate) struct Actions {
     pub(super) early: HashMap<ActionKey, Vec<Entry>>,
     /// The actions that have become known, or got their type, since the host last asked.
     pub(super) new: Vec<usize>,
+    /// Whether the game is taking bindings away just now.
+    pub(super) is_rebinding: bool,
+    /// The releases that came of that. The game has already read this tick or frame, so they wait for the next pass.
+    postponed: Vec<(Moment, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,11 +110,26 @@ impl Actions {
             }
             (EdgeKind::Released, _) if record.holds == 0 => {
                 record.since = None;
-                if take(&mut record.announced) {
-                    self.edges.push_unless((moment, id, kind), take(&mut record.unseen));
+                if self.is_rebinding {
+                    self.postponed.push((moment, id));
+                } else {
+                    self.announce_release(moment, id);
                 }
             }
             _ => {}
+        }
+    }
+
+    pub(super) fn announce_postponed(&mut self) {
+        for (moment, id) in take(&mut self.postponed) {
+            self.announce_release(moment, id);
+        }
+    }
+
+    fn announce_release(&mut self, moment: Moment, id: usize) {
+        let record = &mut self.records[id];
+        if take(&mut record.announced) {
+            self.edges.push_unless((moment, id, EdgeKind::Released), take(&mut record.unseen));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::overrides::Choice;
+use super::choice::Choice;
 use super::{Actions, Record, Unknown};
 use crate::action::{ActionKey, type_of};
 use crate::{Action, Axis, Chord, Controls, Error, IntoAxis, IntoChord, Result};
@@ -41,7 +41,9 @@ impl Controls {
         actions.into_iter().for_each(|action| _ = self.id_or_report(action));
     }
 
-    /// Removes all the chords and axes of `action`, the defaults too. If it is held, it is released.
+    /// Removes all the chords and axes of `action`, the defaults too.
+    ///
+    /// If it is held, that ends at once. Its release shows after the next event or advance, so in the next tick or frame.
     pub fn unbind(&mut self, action: impl Debug) {
         let Some(id) = self.find(&action) else { return };
         self.put_chords(id, Vec::new());
@@ -102,12 +104,18 @@ impl Controls {
         if self.actions.records[id].chords.add_default(&chord) {
             self.matcher.bind(id, chord.clone());
             self.uses.add_chord(&chord, &self.directions);
+        } else if let Some(chords) = self.actions.records[id].chords.merged() {
+            self.put_chords(id, chords);
+            self.review_uses();
         }
     }
 
     pub(crate) fn add_axis(&mut self, id: usize, axis: Axis) {
         if self.actions.records[id].axes.add_default(&axis) {
             self.uses.add_axis(&axis);
+        } else if let Some(axes) = self.actions.records[id].axes.merged() {
+            self.actions.records[id].axes.live = axes;
+            self.review_uses();
         }
     }
 }

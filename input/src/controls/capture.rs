@@ -171,7 +171,7 @@ impl Controls {
                 if let Some(place) = axes.get_mut(slot).and_then(|axis| axis.buttons_mut().get_mut(part)) {
                     *place = button;
                 }
-                self.choose_axes(id, axes);
+                self.choose_axes(id, axes, None);
             }
         }
         self.captures.push(Capture::Chord(chord));

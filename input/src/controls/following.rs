@@ -22,6 +22,7 @@ impl Controls {
     /// `open` is false where the context is off or covered.
     pub(crate) fn follow(&mut self, devices: &Devices, cause: &Cause<'_>, keyboard: Keyboard, open: bool) {
         (self.now, self.keyboard) = (devices.now(), keyboard);
+        self.actions.announce_postponed();
         self.actions.pointer = devices.pointer.position;
         if self.layout.version != devices.layout.version {
             self.layout = devices.layout.clone();

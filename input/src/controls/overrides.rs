@@ -3,50 +3,9 @@
 use std::fmt::Debug;
 
 use super::Record;
-use crate::action::{ActionKey, types_agree};
+use crate::action::ActionKey;
 use crate::bindings::{Entry, List};
 use crate::{Action, Axis, Chord, Controls, IntoAxis, IntoChord, Result};
-
-/// An action's chords, or its axes.
-#[derive(Clone, Debug)]
-pub(crate) struct Choice<T> {
-    /// Those in force.
-    pub(crate) live: Vec<T>,
-    /// The game's, once the player has chosen any. Until then, they are the live ones.
-    defaults: Option<Vec<T>>,
-    /// Whether the player ever chose, so that a saved file may have an entry to take out.
-    pub(crate) touched: bool,
-}
-
-impl<T: Clone + PartialEq> Choice<T> {
-    /// Says whether it has come into force.
-    pub(super) fn add_default(&mut self, item: &T) -> bool {
-        let in_force = self.defaults.is_none();
-        let list = self.defaults.as_mut().unwrap_or(&mut self.live);
-        let is_new = !list.contains(item);
-        list.extend(is_new.then(|| item.clone()));
-        in_force && is_new
-    }
-
-    fn set_defaults_aside(&mut self) {
-        self.touched = true;
-        self.defaults.get_or_insert_with(|| self.live.clone());
-    }
-
-    pub(crate) fn was_never_bound(&self) -> bool {
-        self.live.is_empty() && !self.touched
-    }
-
-    pub(crate) fn is_default(&self) -> bool {
-        self.defaults.as_ref().is_none_or(|defaults| *defaults == self.live)
-    }
-}
-
-impl<T> Default for Choice<T> {
-    fn default() -> Self {
-        Self { live: Vec::new(), defaults: None, touched: false }
-    }
-}
 
 impl Controls {
     /// Puts other buttons in the place of one of an action's chords, or adds a chord if `slot` is past the last.
@@ -59,7 +18,7 @@ impl Controls {
         Ok(())
     }
 
-    /// Replaces all the chords of an action, as the player's choice. What only the old ones held is released.
+    /// Replaces all the chords of an action, as the player's choice. What only the old ones held is released, as by [`unbind`](Self::unbind).
     pub fn set_chords(
         &mut self,
         action: impl Action,
@@ -67,7 +26,7 @@ impl Controls {
     ) -> Result<()> {
         let chords = chords.into_iter().map(IntoChord::into_chord).collect::<Result<_>>()?;
         let id = self.id(action)?;
-        self.choose_chords(id, chords);
+        self.choose_chords(id, chords, None);
         Ok(())
     }
 
@@ -75,7 +34,7 @@ impl Controls {
     pub fn set_axes(&mut self, action: impl Action, axes: impl IntoIterator<Item: IntoAxis>) -> Result<()> {
         let axes = axes.into_iter().map(IntoAxis::into_axis).collect::<Result<_>>()?;
         let id = self.id(action)?;
-        self.choose_axes(id, axes);
+        self.choose_axes(id, axes, None);
         Ok(())
     }
 
@@ -101,14 +60,14 @@ impl Controls {
     }
 
     fn reset_chords(&mut self, id: usize) {
-        if let Some(chords) = self.actions.records[id].chords.defaults.take() {
+        if let Some(chords) = self.actions.records[id].chords.reset() {
             self.put_chords(id, chords);
         }
     }
 
     fn reset_axes(&mut self, id: usize) {
         let choice = &mut self.actions.records[id].axes;
-        if let Some(axes) = choice.defaults.take() {
+        if let Some(axes) = choice.reset() {
             choice.live = axes;
         }
     }
@@ -116,8 +75,15 @@ impl Controls {
     /// Takes in an entry of the player's file. If the action is not known, it waits until it is.
     pub(crate) fn choose(&mut self, entry: &Entry) {
         match (self.id_for(entry), &entry.list) {
-            (Some(id), List::Chords(chords)) => self.choose_chords(id, chords.clone()),
-            (Some(id), List::Axes(axes)) => self.choose_axes(id, axes.clone()),
+            (Some(id), List::Chords(chords)) => {
+                let replaced =
+                    if let Some(List::Chords(all)) = &entry.replaced { Some(&**all) } else { None };
+                self.choose_chords(id, chords.clone(), replaced);
+            }
+            (Some(id), List::Axes(axes)) => {
+                let replaced = if let Some(List::Axes(all)) = &entry.replaced { Some(&**all) } else { None };
+                self.choose_axes(id, axes.clone(), replaced);
+            }
             (None, _) => {
                 self.actions.early.entry(ActionKey::of(&entry.name)).or_default().push(entry.clone())
             }
@@ -139,7 +105,7 @@ impl Controls {
 
     fn id_for(&self, entry: &Entry) -> Option<usize> {
         let id = self.actions.find(ActionKey::of(&entry.name));
-        id.filter(|&id| types_agree(self.actions.records[id].type_name, entry.type_name))
+        id.filter(|&id| entry.is_for_type(self.actions.records[id].type_name))
     }
 
     pub(super) fn choose_chord(&mut self, id: usize, slot: usize, chord: &Chord) {
@@ -148,19 +114,18 @@ impl Controls {
             Some(old) => *old = old.moved_to(chord),
             None => chords.push(chord.clone()),
         }
-        self.choose_chords(id, chords);
+        self.choose_chords(id, chords, None);
     }
 
-    pub(super) fn choose_chords(&mut self, id: usize, chords: Vec<Chord>) {
-        self.actions.records[id].chords.set_defaults_aside();
+    pub(super) fn choose_chords(&mut self, id: usize, chords: Vec<Chord>, replaced: Option<&[Chord]>) {
+        let chords = self.actions.records[id].chords.choose(chords, replaced);
         self.put_chords(id, chords);
         self.review_uses();
     }
 
-    pub(super) fn choose_axes(&mut self, id: usize, axes: Vec<Axis>) {
+    pub(super) fn choose_axes(&mut self, id: usize, axes: Vec<Axis>, replaced: Option<&[Axis]>) {
         let choice = &mut self.actions.records[id].axes;
-        choice.set_defaults_aside();
-        choice.live = axes;
+        choice.live = choice.choose(axes, replaced);
         self.review_uses();
     }
 
@@ -168,7 +133,9 @@ impl Controls {
     pub(super) fn put_chords(&mut self, id: usize, chords: Vec<Chord>) {
         let old = std::mem::replace(&mut self.actions.records[id].chords.live, chords.clone());
         if old.iter().any(|chord| !chords.contains(chord)) {
+            self.actions.is_rebinding = true;
             self.matcher.retain(id, |chord| chords.contains(chord), self.now, &mut self.actions);
+            self.actions.is_rebinding = false;
         }
         for (index, chord) in chords.iter().enumerate() {
             if !old.contains(chord) && !chords[..index].contains(chord) {

@@ -31,6 +31,16 @@ pub(crate) struct Cover {
     pub(crate) analogs: [[bool; 4]; MOST_PADS],
     /// The caret of the topmost listener, if there is a listener.
     pub(crate) listener: Option<Option<Caret>>,
+    /// Set by the topmost context that is taking a secret.
+    pub(crate) secret: Option<Secret>,
+}
+
+/// How a secret is being entered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Secret {
+    Typed,
+    /// From a keyboard on the screen, with the pointer, a pad or the arrows.
+    Picked,
 }
 
 impl Devices {

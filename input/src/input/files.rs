@@ -4,7 +4,6 @@ use std::path::Path;
 
 use patchlight_files::Files;
 
-use crate::action::types_agree;
 use crate::bindings::{Entry, List};
 use crate::{Bindings, Controls, Input, Player, Result};
 
@@ -49,9 +48,7 @@ impl Input {
             let own = bindings.entries.iter().filter(|entry| entry.player == controls.owner());
             let chosen: Vec<_> = own.filter(|entry| matches!(entry.list, List::Chords(_))).collect();
             controls.reset_but_for_chords_of(|record| {
-                chosen
-                    .iter()
-                    .any(|entry| entry.name == record.name && types_agree(entry.type_name, record.type_name))
+                chosen.iter().any(|entry| entry.name == record.name && entry.is_for_type(record.type_name))
             });
         }
         for entry in &bindings.entries {
@@ -69,8 +66,29 @@ impl Input {
     ///
     /// If the file cannot be written, or is there and is wrong. It is left as it was then.
     pub fn save_overrides(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_overrides_with(path, |_| false)
+    }
+
+    /// The same, for a file that is shared with other contexts. `is_ambiguous` says which names of actions more than
+    /// one type has among them. A choice for such an action is saved for its own type alone.
+    pub fn save_overrides_with(
+        &self,
+        path: impl AsRef<Path>,
+        is_ambiguous: impl Fn(&str) -> bool,
+    ) -> Result<()> {
         let (mut changed, mut stale) = (Bindings::default(), Vec::new());
-        for (entry, is_default, touched) in self.entries() {
+        // An earlier run may have met a type that this one has not.
+        let saved = Bindings::load(&Files::new(), &path).unwrap_or_default();
+        let was_ambiguous =
+            |name: &str| saved.entries.iter().any(|old| old.is_under_type && old.name == name);
+        for (mut entry, is_default, touched) in self.entries() {
+            if touched
+                && entry.type_name.is_some()
+                && (is_ambiguous(&entry.name) || was_ambiguous(&entry.name))
+            {
+                stale.push(entry.clone());
+                entry.is_under_type = true;
+            }
             match (is_default, touched) {
                 (false, _) => changed.entries.push(entry),
                 (true, true) => stale.push(entry),
@@ -85,7 +103,7 @@ impl Input {
         let bound = self.entries().filter(|(entry, _, touched)| *touched || !entry.list.is_empty());
         let source = |controls: &Controls| Some((controls.owner(), controls.directions_source()?.to_owned()));
         Bindings {
-            entries: bound.map(|(entry, ..)| entry).collect(),
+            entries: bound.map(|(entry, ..)| Entry { replaced: None, ..entry }).collect(),
             directions: self.controls.iter().filter_map(source).collect(),
         }
     }
@@ -99,17 +117,27 @@ impl Input {
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Entry, bool, bool)> {
         let records = self.controls.iter().flat_map(|c| c.records().iter().map(|record| (c.owner(), record)));
         records.flat_map(|(player, record)| {
-            let entry = |list| Entry {
+            let entry = |list, replaced| Entry {
                 player,
                 name: record.name.clone(),
-                type_name: record.type_name,
+                type_name: record.type_name.map(Into::into),
+                is_under_type: false,
                 location: None,
                 list,
+                replaced: Some(replaced),
             };
             let (chords, axes) = (&record.chords, &record.axes);
             [
-                (entry(List::Chords(chords.live.clone())), chords.is_default(), chords.touched),
-                (entry(List::Axes(axes.live.clone())), axes.is_default(), axes.touched),
+                (
+                    entry(List::Chords(chords.live.clone()), List::Chords(chords.replaced())),
+                    chords.is_default(),
+                    chords.touched,
+                ),
+                (
+                    entry(List::Axes(axes.live.clone()), List::Axes(axes.replaced())),
+                    axes.is_default(),
+                    axes.touched,
+                ),
             ]
         })
     }

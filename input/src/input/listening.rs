@@ -1,7 +1,7 @@
 //! Text, for a context that has a text field.
 
 use crate::button::Family;
-use crate::devices::Cause;
+use crate::devices::{Cause, Secret};
 use crate::press::Press;
 use crate::span::Log;
 use crate::{Button, Caret, Composition, Devices, EditKey, EventKind, Input, TextEvent};
@@ -14,6 +14,7 @@ pub(super) struct Listener {
     composition: Option<Composition>,
     /// The key that it last got. No other repeats for it, so the Enter that opened a chat does not also send it.
     last_key: Option<Press>,
+    is_secret: bool,
 }
 
 impl Input {
@@ -32,6 +33,11 @@ impl Input {
     /// Stops listening for text. Keys that are still down press nothing.
     pub fn stop_listening(&mut self) {
         self.listener.caret = None;
+    }
+
+    /// Says that a password is being entered here, so that a [`Redactor`](crate::Redactor) keeps it out of recordings.
+    pub fn set_secret(&mut self, is_secret: bool) {
+        self.listener.is_secret = is_secret;
     }
 
     /// Whether it listens for text.
@@ -58,6 +64,9 @@ impl Input {
 impl Listener {
     pub(super) fn follow(&mut self, devices: &mut Devices, cause: &Cause<'_>, open: bool) {
         let hears = open && !devices.cover.text && self.caret.is_some();
+        if self.is_secret && open && !devices.cover.text {
+            devices.cover.secret.get_or_insert(if hears { Secret::Typed } else { Secret::Picked });
+        }
         let was_composing = self.composition.take().is_some();
         self.composition = devices.composition.clone().filter(|_| hears);
         match cause.event.filter(|_| hears) {

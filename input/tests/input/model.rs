@@ -137,6 +137,7 @@ fn act(rng: &mut Rng, now: u64, key: &'static str, model: &mut Model, input: &mu
             feed(input, &format!("{now} leave"));
             model.seats[seat].unbind(now, action);
             controls(input, seat).unbind(action);
+            feed(input, &format!("{now} leave"));
         }
         4..7 => {
             feed(input, &format!("{now} leave"));

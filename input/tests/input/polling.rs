@@ -44,6 +44,10 @@ fn unbinding_releases_the_action_once_and_leaves_the_others() {
     play(&mut input, "+A +B");
     input.clear_all();
     input.unbind(Jump);
+    assert!(!input.released(Jump) && !input.held(Jump));
+    // The frame in which it was unbound has been read, and ends.
+    input.clear_all();
+    input.advance(std::time::Duration::ZERO);
     assert!(input.released(Jump) && !input.held(Jump));
     assert_eq!((input.edges().len(), input.chords(Jump).len(), input.chords(Fire).len()), (1, 0, 1));
     play(&mut input, "+C -A +A");

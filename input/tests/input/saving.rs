@@ -32,7 +32,9 @@ fn only_what_differs_from_the_defaults_is_saved_in_a_new_folder() {
     assert_eq!(
         fs::read_to_string(path).unwrap(),
         "kind = \"input\"\n\n[actions]\njump = [\"Space\", \"PadSouth\"]\n\n\
-         [players.2.axes]\nwalk = [{ axis = \"LeftStick\", dead_zone = 0.2, scale = [1, -1] }]\n"
+         [replaced.actions]\njump = [\"Space\"]\n\n\
+         [players.2.axes]\nwalk = [{ axis = \"LeftStick\", dead_zone = 0.2, scale = [1, -1] }]\n\n\
+         [players.2.replaced.axes]\nwalk = []\n"
     );
 }
 
@@ -45,7 +47,8 @@ fn saving_keeps_comments_and_the_actions_of_other_layers() {
     input.set_chord("jump", 0, "K").unwrap();
     input.reset("move_left");
     input.save_overrides(&path).unwrap();
-    let wanted = "# mine\nkind = 'input'\n[actions]\n# high\njump = [\"K\"] # hop\nmenu = 'M'\n";
+    let wanted = "# mine\nkind = 'input'\n[actions]\n# high\njump = [\"K\"] # hop\nmenu = 'M'\n\n\
+        [replaced.actions]\njump = [\"Space\"]\n";
     assert_eq!(fs::read_to_string(path).unwrap(), wanted);
 }
 

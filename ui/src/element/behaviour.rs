@@ -55,6 +55,11 @@ impl Element<'_> {
         self.behave(|own| own.takes_text = true)
     }
 
+    /// While the focus is in it, what the player enters stays out of recordings, as a password must.
+    pub fn secret(self) -> Self {
+        self.behave(|own| own.is_secret = true)
+    }
+
     /// While it has the focus, Escape and the pad's east button come to it as [`Dismiss`](crate::WidgetEvent::Dismiss).
     pub fn takes_back(self) -> Self {
         self.behave(|own| own.takes_back = true)

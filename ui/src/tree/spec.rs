@@ -82,6 +82,7 @@ pub(crate) struct Behaviour {
     pub takes_directions: BVec2,
     pub takes_text: bool,
     pub takes_back: bool,
+    pub is_secret: bool,
     pub hides_bars: bool,
     /// Where the first child lies in a content that is longer than what was declared, and how long that is.
     pub window: Option<(f64, f64)>,

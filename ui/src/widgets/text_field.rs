@@ -65,7 +65,7 @@ impl<'a> TextField<'a> {
         Self { lines: lines.clamp(1, MOST_LINES), rules, ..self }
     }
 
-    /// Shows one line of dots. The text is never copied or cut, kept to undo, or told to [`Ui::widgets`].
+    /// Shows one line of dots. The text is never copied or cut, kept to undo, recorded, or told to [`Ui::widgets`].
     pub fn password(self) -> Self {
         Self { rules: Rules { is_secret: true, is_multiline: false, ..self.rules }, ..self }
     }
@@ -95,6 +95,7 @@ impl Widget for TextField<'_> {
             let field = ui.element(Role::TextField, label).draggable().stands_for_parent();
             let mut field = field
                 .takes_text()
+                .when(rules.is_secret, Element::secret)
                 .takes_directions(if rules.is_multiline { Along::Both } else { Along::X })
                 .hide_ring();
             let mut session: Session = std::mem::take(field.memory());
