@@ -107,7 +107,7 @@ impl Config {
     /// Logs the problem and the warnings. Loading cannot, since the config says where logs go.
     pub fn log_problems(&self) {
         self.problem.iter().for_each(report);
-        self.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        self.warnings.iter().for_each(|warning| crate::logs::warn!("{warning}"));
     }
 
     /// Goes back to the game's defaults, in all but the table `[game]`.
@@ -133,7 +133,9 @@ impl Config {
 }
 
 fn report(problem: &files::Error) {
-    tracing::error!("{problem}\n  the defaults are used, and the config is not saved until this is mended");
+    crate::logs::error!(
+        "{problem}\n  the defaults are used, and the config is not saved until this is mended"
+    );
 }
 
 impl Default for Config {

@@ -20,7 +20,7 @@ pub struct Context<'a, Game: 'static = ()> {
     pub input: &'a mut Input,
     /// This layer's canvas. It shows over the output of its frame, unless a pass there reads it, as `canvas`.
     ///
-    /// Each frame empties it. What `tick` draws on it flickers, since not every frame has a tick.
+    /// Each frame empties it, but for what `tick` has drawn, which stays until the next tick.
     pub canvas: &'a mut Canvas,
     /// The camera of that canvas.
     pub camera: &'a mut LayerCamera,

@@ -23,6 +23,7 @@ pub(crate) use self::sight::{Sight, Subject};
 use crate::input::{Button, Event, EventKind, Input};
 use crate::interface::LayerUi;
 use crate::render::{Frame, FrameLayer, Renderer};
+use crate::tasks::catch_panic;
 use crate::ui::{Along, Anchor, Element, Role, Ui};
 use crate::{Error, Result};
 
@@ -86,8 +87,10 @@ impl Inspector {
             && self.panels.iter().all(|other| other != title)
         {
             self.panels.push(title.into());
-            if self.tab == title {
-                body(&mut own.ui, title).scrolls(Along::Y).show(show);
+            if self.tab == title
+                && let Err(panic) = catch_panic(|| _ = body(&mut own.ui, title).scrolls(Along::Y).show(show))
+            {
+                self.give_up(&panic);
             }
         }
     }
@@ -154,7 +157,20 @@ impl Inspector {
         self.blame.is_some() || self.graphs.iter().any(GraphTab::has_taps)
     }
 
+    /// Closes it after a fault of its own or of a panel, which must not end the game. Its edits stay, and F12 opens it anew.
+    fn give_up(&mut self, fault: &dyn fmt::Display) {
+        crate::logs::error!("the inspector has closed, since its tab `{}` failed: {fault}", self.tab);
+        (self.sheet, self.is_open, self.has_begun) = (None, false, false);
+        self.tab = OWN_TABS[usize::from(self.tab == OWN_TABS[0])].into();
+    }
+
     pub(crate) fn show(&mut self, sight: &mut Sight<'_>) {
+        if let Err(panic) = catch_panic(|| self.show_tabs(sight)) {
+            self.give_up(&panic);
+        }
+    }
+
+    fn show_tabs(&mut self, sight: &mut Sight<'_>) {
         if let Some(error) = self.blame.take() {
             let latest = usize::from(self.graphs[1].last_edit() > self.graphs[0].last_edit());
             self.graphs[latest].take_back(sight, &error);
@@ -195,12 +211,14 @@ impl Inspector {
     }
 
     /// Gives what there is to draw.
-    pub(crate) fn finish(&mut self) -> Result<Option<FrameLayer<'_>>> {
+    pub(crate) fn finish(&mut self) -> Option<FrameLayer<'_>> {
         let has_begun = std::mem::take(&mut self.has_begun);
-        let Some((own, frame)) = self.sheet.as_mut().filter(|_| has_begun) else { return Ok(None) };
-        own.finish("inspector", false, frame)?;
+        let (own, frame) = self.sheet.as_mut().filter(|_| has_begun)?;
+        if let Err(fault) = own.finish("inspector", false, frame).and_then(|()| Ok(frame.check()?)) {
+            self.give_up(&fault);
+        }
         // No layer's label starts so.
-        Ok(Some(FrameLayer::new("#inspector", frame)))
+        self.sheet.as_mut().map(|(_, frame)| FrameLayer::new("#inspector", frame))
     }
 }
 

@@ -60,7 +60,7 @@ impl LayerUi {
         }
         for warning in self.ui.warnings() {
             if self.logged.len() < WARNING_LIMIT && self.logged.insert(warning.clone()) {
-                tracing::warn!("in the layer `{layer}`: {warning}");
+                crate::logs::warn!("in the layer `{layer}`: {warning}");
             }
         }
         self.is_used |= self.ui.widgets().next().is_some();

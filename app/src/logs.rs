@@ -8,6 +8,7 @@
 //! # Ok::<(), patchlight::Error>(())
 //! ```
 
+mod early;
 mod file;
 mod filter;
 mod level;
@@ -18,16 +19,25 @@ mod tracy;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use tracing::subscriber::NoSubscriber;
-pub use tracing::{debug, debug_span, error, info, info_span, trace, trace_span, warn};
+#[doc(hidden)]
+pub use tracing as __tracing;
+pub use tracing::{debug, debug_span, info, info_span, trace, trace_span};
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
+#[doc(hidden)]
+pub use self::early::__console_if_unheard;
 pub(crate) use self::filter::parse_filter;
 pub use self::level::LogLevel;
 #[cfg(feature = "inspector")]
 pub(crate) use self::recent::recent;
 pub use self::tracy::frame_mark;
+/// As `tracing::error`, but with no logger installed yet it goes to standard error.
+#[doc(inline)]
+pub use crate::__log_error as error;
+/// As `tracing::warn`, but with no logger installed yet it goes to standard error.
+#[doc(inline)]
+pub use crate::__log_warn as warn;
 use crate::{Config, Error, Result, files};
 
 /// Where logs go, and which. By default: to standard error, warnings from all, and info from the game and Patchlight.
@@ -95,7 +105,7 @@ impl Logs {
     ///
     /// A bad [filter](Self::filter) is an error. A bad `RUST_LOG`, or a file that cannot be made, is only logged.
     pub fn install(self) -> Result<bool> {
-        if !tracing::dispatcher::get_default(|current| current.is::<NoSubscriber>()) {
+        if !early::is_unheard() {
             return Ok(false);
         }
         let mut troubles = Vec::new();
@@ -128,7 +138,7 @@ impl Logs {
         layers.extend(wants_tracy.then(tracy::layer).flatten());
         // This also fails if only the `log` crate has a logger already, and then ours is in place all the same.
         tracing_subscriber::registry().with(layers).try_init().ok();
-        troubles.iter().for_each(|trouble| warn!("{trouble}"));
+        troubles.iter().for_each(|trouble| tracing::warn!("{trouble}"));
         Ok(true)
     }
 }

@@ -19,8 +19,8 @@ pub struct PlayerBindings {
     pub(crate) text: Option<String>,
     /// What has been kept, and the layers have not taken yet.
     changes: Vec<Changes>,
-    /// The types that the layers have given each name of an action, in the order that they came.
-    types: HashMap<String, Vec<&'static str>>,
+    /// The types that the layers have given each name of an action.
+    types: HashMap<String, HashSet<&'static str>>,
     /// The warnings about the file that have been logged.
     warned: HashSet<String>,
 }
@@ -30,7 +30,8 @@ impl PlayerBindings {
     pub(crate) fn load(config: &Config) -> Self {
         let path = config.folder().map(|folder| folder.join(FILE));
         let read = |path: &PathBuf| Self::parse(&Files::new().read_text(path)?);
-        let report = |error: &files::Error| tracing::error!("{error}\n  the game's own bindings are used");
+        let report =
+            |error: &files::Error| crate::logs::error!("{error}\n  the game's own bindings are used");
         let found =
             path.as_ref().filter(|path| path.exists()).and_then(|path| read(path).inspect_err(report).ok());
         Self { path, ..found.unwrap_or_default() }
@@ -46,7 +47,8 @@ impl PlayerBindings {
     /// beside the config. If saving fails, it still holds for this run.
     pub fn keep(&mut self, input: &Input) -> Result<()> {
         self.changes.push(self.chosen.store_overrides(input));
-        Ok(self.path.iter().try_for_each(|path| input.save_overrides(path))?)
+        let is_ambiguous = |name: &str| self.types.get(name).is_some_and(|types| types.len() > 1);
+        Ok(self.path.iter().try_for_each(|path| input.save_overrides_with(path, is_ambiguous))?)
     }
 
     /// Gives the layers what has been kept since the last time, and leaves their other bindings alone.
@@ -55,7 +57,7 @@ impl PlayerBindings {
         inputs.for_each(|input| changes.iter().for_each(|change| change.apply_to(input)));
     }
 
-    /// If a layer has new actions, warns of misspellings of them in the file, and of other types with their names.
+    /// If a layer has new actions, warns of misspellings of them in the file, and notes their types.
     pub(crate) fn review(&mut self, input: &mut Input) {
         let new = input.take_new_actions();
         if new.is_empty() {
@@ -63,26 +65,17 @@ impl PlayerBindings {
         }
         for slip in self.chosen.misspelled(input).filter(|slip| slip.location().is_some()) {
             if self.warned.insert(slip.to_string()) {
-                tracing::warn!("{slip}\n  that entry is skipped");
+                crate::logs::warn!("{slip}\n  that entry is skipped");
             }
         }
         for (name, new) in new.into_iter().filter_map(|(name, type_name)| Some((name, type_name?))) {
-            let types = self.types.entry(name.clone()).or_default();
-            if !types.contains(&new) {
-                if let Some(old) = types.first() {
-                    tracing::warn!(
-                        "`{old}` and `{new}` both have an action `{name}`, and share its entry in {FILE}; \
-                         rename one of the two"
-                    );
-                }
-                types.push(new);
-            }
+            self.types.entry(name).or_default().insert(new);
         }
     }
 
     /// For a layer that has bound nothing yet, so that no entry can be refused as misspelt.
     pub(crate) fn apply_to(&self, input: &mut Input) {
-        input.apply_overrides(&self.chosen).unwrap_or_else(|error| tracing::error!("{error}"));
+        input.apply_overrides(&self.chosen).unwrap_or_else(|error| crate::logs::error!("{error}"));
     }
 
     fn parse(text: &Text) -> files::Result<Self> {

@@ -38,7 +38,7 @@ impl Mixer {
             let found =
                 Device::list().is_ok_and(|all| all.iter().any(|it| it.id() == *name || it.name() == *name));
             if !found {
-                tracing::warn!("there is no sound device `{name}`; using the default one");
+                crate::logs::warn!("there is no sound device `{name}`; using the default one");
             }
             found
         };
@@ -46,7 +46,7 @@ impl Mixer {
         let settings = wanted.rate.into_iter().fold(settings, DeviceSettings::rate);
         let audio = Audio::start_with(patch, &settings)?;
         if let Err(why) = audio.device() {
-            tracing::warn!("playing in silence: {why}");
+            crate::logs::warn!("playing in silence: {why}");
         }
         Ok(Self { audio, engine: None, tape: Vec::new(), keeps_tape: false, volume: 1.0 })
     }
@@ -73,7 +73,7 @@ impl Mixer {
         if std::mem::replace(&mut self.volume, config.audio.volume) != config.audio.volume {
             self.audio.set_master_volume(self.volume)?;
         }
-        self.audio.take_faults().iter().for_each(|fault| tracing::warn!("in the mixer: {fault}"));
+        self.audio.take_faults().iter().for_each(|fault| crate::logs::warn!("in the mixer: {fault}"));
         Ok(())
     }
 
@@ -105,7 +105,10 @@ impl LayerSound {
 
     /// Logs the faults that the layer has not asked for, so that a node does not fall silent unexplained.
     pub fn report_faults(&mut self, layer: &str) {
-        self.audio.take_faults().iter().for_each(|fault| tracing::warn!("in the layer `{layer}`: {fault}"));
+        self.audio
+            .take_faults()
+            .iter()
+            .for_each(|fault| crate::logs::warn!("in the layer `{layer}`: {fault}"));
     }
 
     pub fn fade_out(self, time: Duration) -> Result<()> {

@@ -71,7 +71,7 @@ impl Transition {
             frame.output(NAME);
             let checked = frame
                 .check()
-                .inspect_err(|error| tracing::error!("{error}\n  the scenes change with no transition"));
+                .inspect_err(|error| crate::logs::error!("{error}\n  the scenes change with no transition"));
             checked.is_ok().then_some(frame)
         });
         Ok(Passage {

@@ -45,7 +45,7 @@ impl Inspector {
         None
     }
 
-    pub(crate) fn finish(&mut self) -> Result<Option<FrameLayer<'_>>> {
-        Ok(None)
+    pub(crate) fn finish(&mut self) -> Option<FrameLayer<'_>> {
+        None
     }
 }

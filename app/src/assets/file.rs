@@ -10,7 +10,7 @@ use super::load::{self, Loader};
 use super::slot::{Outcome, Slot};
 use super::store::{self, Store};
 use super::{AnyAsset, Asset, Load};
-use crate::files::{self, Files, Table, Text};
+use crate::files::{self, Files, Text};
 use crate::render::Fonts;
 use crate::tasks::{catch_panic, lock};
 use crate::{Error, Result};
@@ -61,12 +61,7 @@ impl AssetFile {
 
     /// The file as TOML, in any serde type. It is a loader by itself: `assets.load_with(path, AssetFile::toml)`.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T> {
-        let text = self.text()?;
-        toml::from_str(text.as_str()).map_err(|error| {
-            // Our own parser has more to say about a syntax error.
-            let mistake = text.locate(error.span().unwrap_or_default().start).error(error.message());
-            Table::parse(&text).err().unwrap_or(mistake).into()
-        })
+        Ok(self.text()?.deserialize()?)
     }
 
     /// A handle to another asset, at a path relative to this file. This asset is ready when that one has loaded too.

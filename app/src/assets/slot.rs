@@ -111,7 +111,7 @@ impl Slot {
                 if old_error.is_none_or(|old| old.to_string() != error.to_string()) {
                     let store = self.store.upgrade();
                     let root = store.as_ref().and_then(|store| store.files.root());
-                    tracing::error!(
+                    crate::logs::error!(
                         root = root.map(|root| tracing::field::display(root.display())),
                         "{error}"
                     );

@@ -21,7 +21,7 @@ impl Load for Sound {
             Self::load(files, path)
         };
         let sound = sound.map_err(keep_place)?;
-        sound.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+        sound.warnings().iter().for_each(|warning| crate::logs::warn!("{warning}"));
         Ok(sound)
     }
 }

@@ -54,7 +54,7 @@ impl Watching {
         if let Err(error) = outcome
             && !std::mem::replace(&mut self.has_warned, true)
         {
-            tracing::warn!("assets may not reload when they are saved: {error}");
+            crate::logs::warn!("assets may not reload when they are saved: {error}");
         }
     }
 }

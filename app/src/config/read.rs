@@ -16,7 +16,7 @@ impl Config {
         let Some(path) = self.path.clone() else { return Ok(()) };
         let Some(bytes) = bytes_of(&path)? else { return Ok(()) };
         // From these very bytes, in case the file is being saved just now.
-        let text = Files::embedded([(&path, bytes.clone())]).read_text(&path)?;
+        let text = Text::decode(&path, &bytes)?;
         let (sections, warnings) = parse(&text, &self.defaults)?;
         self.set_sections(sections);
         (self.on_disk, self.draft, self.warnings) = (Some(bytes), text, warnings);

@@ -1,5 +1,4 @@
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use super::{Config, edit, read};
@@ -31,12 +30,12 @@ impl Config {
             if read::bytes_of(path)? != self.on_disk {
                 return Err(refuse("the file was edited after it was read; reload it first").into());
             }
-            let bytes = encode(&text, self.on_disk.as_deref().unwrap_or_default());
+            let bytes = text.to_bytes();
             if self.on_disk.as_ref() != Some(&bytes) {
                 if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
                     return Err(refuse("the file is read-only").into());
                 }
-                write(path, &bytes)?;
+                write(path, &text)?;
             }
             self.on_disk = Some(bytes);
         }
@@ -51,17 +50,10 @@ fn quote(text: &Text, error: &Error) -> String {
     format!("`{}`: {}", line.unwrap_or_default().trim(), error.message())
 }
 
-/// UTF-8, with the line ends and the byte order mark that the file had.
-fn encode(text: &Text, before: &[u8]) -> Vec<u8> {
-    let mark = if before.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-    let line_end = if before.contains(&b'\r') { "\r\n" } else { "\n" };
-    format!("{mark}{}", text.as_str().replace('\n', line_end)).into_bytes()
-}
-
-fn write(path: &Path, bytes: &[u8]) -> files::Result<()> {
+fn write(path: &Path, text: &Text) -> files::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)
             .map_err(|error| Error::in_file(folder, format!("cannot make it: {error}")))?;
     }
-    files::save(path, |file| file.write_all(bytes))
+    text.save(path)
 }

@@ -36,7 +36,7 @@ impl<Game> GameLoop<Game> {
         else {
             return Ok(());
         };
-        let outcome = self.shared.call(scene, index, |layer, cx| callback(layer as &mut dyn Any, event, cx));
+        let outcome = self.shared.run(scene, index, |layer, cx| callback(layer as &mut dyn Any, event, cx));
         if let Some(handler) = self.shared.events.handler(id) {
             handler.callback = Some(callback);
         }

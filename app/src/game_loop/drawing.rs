@@ -21,7 +21,9 @@ impl<Game> GameLoop<Game> {
         self.shared.is_drawing_up = false;
         for scene in &mut self.stage.scenes {
             for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {
-                running.compose(settings.is_paused)?;
+                running
+                    .compose(settings.is_paused)
+                    .or_else(|error| self.shared.inspector.take_blame(error))?;
             }
         }
         let outcome = self.render(screen.unwrap_or(self.shared.window.shape));
@@ -33,18 +35,16 @@ impl<Game> GameLoop<Game> {
         let outcome =
             outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)));
         // A test would pass with a placeholder, unless it has asked for files to be mended as it runs.
-        if screen.is_none() && !self.shared.assets.is_watching() {
-            return outcome;
-        }
+        let may_stand_in = screen.is_some() || self.shared.assets.is_watching();
         outcome.or_else(|error| {
-            let broken =
-                self.stage.layers_mut().map(|running| running.stand_in_if_broken()).filter(|&is| is).count();
-            if broken > 0 { Ok(()) } else { Err(error) }
+            let layers = self.stage.layers_mut().filter(|_| may_stand_in);
+            let broken = layers.map(|running| running.stand_in_if_broken()).filter(|&is| is).count();
+            if broken > 0 { Ok(()) } else { self.shared.inspector.take_blame(error) }
         })
     }
 
     fn render(&mut self, screen: Shape) -> Result<()> {
-        let inspector = self.shared.inspector.finish()?;
+        let inspector = self.shared.inspector.finish();
         if screen.is_minimized {
             return Ok(());
         }

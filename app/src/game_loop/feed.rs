@@ -10,7 +10,7 @@ use std::time::Duration;
 pub(crate) use self::mark::Mark;
 use self::recorder::Recorder;
 use crate::Result;
-use crate::input::{Event, Trace};
+use crate::input::{Devices, Event, Trace};
 use crate::window::Shape;
 
 /// A recording has a line at least this often.
@@ -98,9 +98,15 @@ impl Feed {
         match Mark::of(&event)? {
             Some(Mark::Loaded) => self.loads += 1,
             Some(Mark::Alive | Mark::End | Mark::Rate(_) | Mark::Bindings(_)) => {}
-            _ => self.record(&event)?,
+            Some(_) => self.record(&event)?,
+            None => {}
         }
         Ok(Some(event))
+    }
+
+    /// Records an event of input. That waits until it is routed, since only then is it known to be no password's.
+    pub fn record_routed(&mut self, event: &Event, devices: &Devices) -> Result<()> {
+        self.recorder.iter_mut().try_for_each(|recorder| recorder.write_routed(event, devices))
     }
 
     /// Whether the scene that is loading opens at the tick that ends now.

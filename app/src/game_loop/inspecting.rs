@@ -27,5 +27,9 @@ impl<Game> GameLoop<Game> {
             fonts: shared.assets.fonts(),
             files: shared.assets.files(),
         });
+        // Each call of a layer has taken its own mistakes. These are the inspector's, and must not be laid to the next.
+        for mistake in self.stage.layers_mut().filter_map(|running| running.input.take_unknown()) {
+            crate::logs::warn!("in the inspector: {mistake}");
+        }
     }
 }

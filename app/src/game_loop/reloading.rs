@@ -27,7 +27,7 @@ impl Reloader {
         if std::mem::replace(&mut self.plans, plans) != plans
             && let Err(error) = self.watch_frames(stage)
         {
-            tracing::warn!("shaders will not reload when they are saved: {error}");
+            crate::logs::warn!("shaders will not reload when they are saved: {error}");
             self.root = None;
         }
     }
@@ -40,7 +40,10 @@ impl Reloader {
                 match running.frame.reload() {
                     Ok(()) => tracing::info!("reloaded the frame of the layer `{}`", running.label),
                     Err(error) => {
-                        tracing::error!("{error}\n  the layer `{}` keeps its last good frame", running.label)
+                        crate::logs::error!(
+                            "{error}\n  the layer `{}` keeps its last good frame",
+                            running.label
+                        )
                     }
                 }
                 self.plans = u64::MAX;

@@ -5,7 +5,7 @@ use crate::clock::{Clock, LayerClock};
 use crate::events::Owner;
 use crate::input::{Input, Span};
 use crate::interface::LayerUi;
-use crate::render::{Canvas, Frame, FrameLayer, Handle, Shader};
+use crate::render::{Canvas, CanvasSnapshot, Frame, FrameLayer, Handle, Shader};
 use crate::sound::LayerSound;
 use crate::{Layer, LayerCamera, Result};
 
@@ -31,6 +31,8 @@ pub(super) struct Running<Game: 'static> {
     pub ui: LayerUi,
     /// It is outside the frame while the layer runs, so that both can be borrowed at once.
     pub canvas: Canvas,
+    /// What the last tick drew. It is shown until the next tick, since not every frame has one.
+    drawn_by_tick: Option<CanvasSnapshot>,
     lent_to: Option<Handle<Canvas>>,
     /// A canvas costs no pass until something is drawn on it.
     has_used_canvas: bool,
@@ -60,6 +62,7 @@ impl<Game> Running<Game> {
             camera: LayerCamera::new(shared.window.size()),
             sound: shared.mixer.add_layer()?,
             canvas: Canvas::with_fonts(CANVAS, shared.assets.fonts()),
+            drawn_by_tick: None,
             lent_to: None,
             has_used_canvas: false,
             has_used_camera: false,
@@ -73,6 +76,18 @@ impl<Game> Running<Game> {
     /// That of its UI, and then its own.
     pub fn inputs(&mut self) -> impl Iterator<Item = &mut Input> {
         self.ui.input().into_iter().chain([&mut self.input])
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.clock.begin_tick();
+        if self.drawn_by_tick.take().is_some() {
+            self.canvas.restore(None);
+        }
+    }
+
+    pub fn end_tick(&mut self) {
+        self.input.clear(Span::Tick);
+        self.drawn_by_tick = self.canvas.snapshot();
     }
 
     pub fn switch_input(&mut self, is_paused: bool) {
@@ -120,7 +135,7 @@ impl<Game> Running<Game> {
     pub fn stand_in_if_broken(&mut self) -> bool {
         let is_suspect = self.is_shown && self.placeholder.is_none() && !self.frame.files().list().is_empty();
         let Some(Err(error)) = is_suspect.then(|| self.frame.check()) else { return false };
-        tracing::error!("{error}\n  the layer `{}` shows a placeholder", self.label);
+        crate::logs::error!("{error}\n  the layer `{}` shows a placeholder", self.label);
         let mut frame = Frame::new();
         frame.add(Shader::from_source("placeholder", include_str!("placeholder.wgsl")));
         frame.output("placeholder");
@@ -142,6 +157,9 @@ impl<Game> Running<Game> {
         }
         if let Some(handle) = self.lent_to.take() {
             swap(&mut self.frame[handle], &mut self.canvas);
+        }
+        if self.drawn_by_tick.is_some() {
+            self.canvas.restore(self.drawn_by_tick.as_ref());
         }
         if std::mem::take(&mut self.has_updated) {
             self.input.clear(Span::Frame);

@@ -28,7 +28,7 @@ pub(crate) struct Shared<Game: 'static> {
 }
 
 impl<Game> Shared<Game> {
-    /// Calls one of a layer's regular callbacks. If that fails after an edit in the inspector, the edit gives way.
+    /// Calls one of a layer's regular callbacks or handlers. If that fails after an edit in the inspector, the edit gives way.
     pub(super) fn run(
         &mut self,
         scene: &mut OpenScene<Game>,

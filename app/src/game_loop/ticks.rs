@@ -54,6 +54,7 @@ impl<Game> GameLoop<Game> {
                     self.shared
                         .devices
                         .route(&event, self.shared.inspector.inputs().chain(self.stage.inputs()));
+                    self.feed.record_routed(&event, &self.shared.devices)?;
                     self.layer_uis().for_each(LayerUi::react);
                 }
             }
@@ -71,9 +72,9 @@ impl<Game> GameLoop<Game> {
             for index in (0..scene.running.len()).rev() {
                 if scene.running[index].clock.next_tick() == Some(due) {
                     let _span = tracing::debug_span!("tick", layer = scene.running[index].label).entered();
-                    scene.running[index].clock.begin_tick();
+                    scene.running[index].begin_tick();
                     self.shared.run(scene, index, |layer, cx| layer.tick(cx))?;
-                    scene.running[index].input.clear(Span::Tick);
+                    scene.running[index].end_tick();
                 }
             }
         }

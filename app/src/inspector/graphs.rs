@@ -66,7 +66,7 @@ impl GraphTab {
         };
         let fate = outcome.map_or_else(|why| format!("cannot be undone ({why})"), |()| "was undone".into());
         self.trouble = format!("The last edit {fate}, since the game failed: {error}");
-        tracing::warn!("{}", self.trouble);
+        crate::logs::warn!("{}", self.trouble);
         self.side.forget(false);
         self.due = Duration::ZERO;
     }

@@ -1,8 +1,10 @@
 //! The tabs of the game as a whole, and of its log.
 
 use super::sight::Sight;
+use crate::input::Input;
 use crate::logs;
 use crate::render::Color;
+use crate::render::glam::Vec2;
 use crate::ui::widgets::Plot;
 use crate::ui::{Anchor, Rect, Size, Ui};
 
@@ -16,7 +18,8 @@ pub(super) fn game(ui: &mut Ui, sight: &Sight<'_>, frame_times: &[f32], shows_bo
         ui.grid(&[Size::Fit, Size::Fit, Size::Fit, Size::GROW]).gaps(32.0, 4.0).show(|ui| {
             ["Layer", "State", "Speed", "Held actions"].into_iter().for_each(|title| _ = ui.note(title));
             for layer in sight.layers.iter().rev() {
-                let held = Vec::from_iter(layer.input.actions().filter(|&action| layer.input.held(action)));
+                let held =
+                    Vec::from_iter(layer.input.actions().filter(|action| is_in_use(layer.input, action)));
                 let state = format!("{:?}", layer.settings.state()).to_lowercase();
                 let state = if layer.settings.is_paused() && state == "active" { "held" } else { &state };
                 let cells = [layer.label, state, &layer.settings.time_scale().to_string(), &held.join(", ")];
@@ -27,6 +30,12 @@ pub(super) fn game(ui: &mut Ui, sight: &Sight<'_>, frame_times: &[f32], shows_bo
             }
         });
     });
+}
+
+/// To ask an axis whether it is held, or a button for its axis, would count as a mistake of the game's.
+fn is_in_use(input: &Input, action: &str) -> bool {
+    !input.chords(action).is_empty() && input.held(action)
+        || !input.axes(action).is_empty() && input.vector(action) != Vec2::ZERO
 }
 
 pub(super) fn log(ui: &mut Ui) {

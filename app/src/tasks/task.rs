@@ -78,7 +78,7 @@ impl<T> Shared<T> {
         let Some(work) = lock(&self.work).take() else { return };
         let result = catch_panic(|| work(&self.job)).map_err(|message| {
             let error = Error::Task(format!("a job panicked: {message}"));
-            tracing::error!("{error}");
+            crate::logs::error!("{error}");
             error
         });
         *lock(&self.outcome) = Outcome { is_done: true, result: Some(result) };

@@ -36,7 +36,7 @@ impl crate::ui::Clipboard for SharedClipboard {
     }
 
     fn set_text(&mut self, text: &str) {
-        self.0.set_text(text).unwrap_or_else(|why| tracing::warn!("cannot use the clipboard: {why}"));
+        self.0.set_text(text).unwrap_or_else(|why| crate::logs::warn!("cannot use the clipboard: {why}"));
     }
 }
 

@@ -4,6 +4,7 @@ mod events;
 mod keyboard;
 mod pace;
 mod pads;
+mod text;
 
 use std::fmt::Display;
 use std::rc::Rc;
@@ -128,7 +129,7 @@ impl Desktop {
     /// Gathers events until the next frame is due, and returns the time.
     pub fn await_frame(&mut self, window: &Window) -> Duration {
         // Waiting on the queue, and not sleeping, gives events true times where SDL stamps them on arrival.
-        while let Some(event) = self.pump.wait_event_timeout(self.pace.time_left()) {
+        while let Some(event) = text::wait_for_event(&mut self.pump, self.pace.time_left()) {
             let time = self.pace.date(event.get_timestamp());
             self.events.extend(self.pads.translate(&event, time));
             events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
@@ -186,7 +187,7 @@ impl Desktop {
                 if is_done { Ok(()) } else { Err(sdl3::get_error().to_string()) }
             }
         };
-        outcome.unwrap_or_else(|why| tracing::warn!("the window was not changed: {why}"));
+        outcome.unwrap_or_else(|why| crate::logs::warn!("the window was not changed: {why}"));
     }
 
     /// SDL's units to a logical pixel. X11 and Windows measure in the screen's pixels, and the others in logical ones.
@@ -197,7 +198,7 @@ impl Desktop {
 
 impl Clipboard for ClipboardUtil {
     fn text(&self) -> String {
-        self.clipboard_text().unwrap_or_default()
+        text::of_clipboard(self)
     }
 
     fn set_text(&self, text: &str) -> Result<(), String> {

@@ -137,24 +137,30 @@ fn user_of(action: impl patchlight::input::Action + Copy, key: &'static str) -> 
 }
 
 #[test]
-fn two_types_with_one_name_are_warned_of_once_and_are_rebound_apart() {
+fn two_types_with_one_name_are_rebound_apart_also_in_later_runs() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let game = || {
+        let layers = app().layer("world", user_of(Play::Up, "W")).layer("menu", user_of(Menu::Up, "U"));
+        layers.config_file(folder.path().join("config.toml"))
+    };
+    let labels = |app: App<Diary>| app.headless().and_then(|mut test| test.step(8).map(|()| take(&mut test)));
     let settings = on_tick(2, |cx| {
         cx.input.bind(Play::Up, "W")?;
         cx.input.set_chord(Play::Up, 0, "I")?;
         cx.layers.push("late menu", user_of(Menu::Up, "K"));
         cx.bindings.keep(cx.input)
     });
-    let game = app().layer("world", user_of(Play::Up, "W")).layer("menu", user_of(Menu::Up, "U"));
-    let log = capture(|| {
-        let mut test = game.layer("settings", settings).headless().expect("a game");
-        test.step(8).expect("frames");
-        assert_eq!(take(&mut test), "U, I, K");
+    assert_eq!(labels(game().layer("settings", settings))?, "U, I, K");
+    assert_eq!(labels(game())?, "U, I");
+
+    let settings = on_enter(|cx| {
+        cx.input.bind(Menu::Up, "U")?;
+        cx.input.set_chord(Menu::Up, 0, "O")?;
+        cx.bindings.keep(cx.input)
     });
-    assert_eq!(log.matches("both have an action").count(), 1, "{log}");
-    assert!(
-        log.contains("`app::bindings::Menu` and `app::bindings::Play` both have an action `up`"),
-        "{log}"
-    );
+    labels(app().layer("settings", settings).config_file(folder.path().join("config.toml")))?;
+    assert_eq!(labels(game())?, "O, I");
+    Ok(())
 }
 
 /// Pauses itself in the tick that sees `pause`, and notes what its other calls see.
@@ -199,5 +205,105 @@ fn a_paused_layer_forgets_the_presses_of_its_last_frame_and_holds_what_is_still_
     assert_eq!(take(&mut test), "");
     test.step(1)?;
     assert_eq!(take(&mut test), "update gas released, gas");
+    Ok(())
+}
+
+/// Knows only the keys, as a menu for the keyboard would.
+fn keyboard_menu() -> impl Layer<Diary> {
+    on_enter(|cx| {
+        cx.input.bind("attack", "Space")?;
+        cx.input.bind_axis("walk", "WASD")?;
+        cx.input.set_chord("attack", 0, "J")?;
+        cx.input.set_axes("walk", ["Arrows"])?;
+        cx.layers.remove_this();
+        cx.bindings.keep(cx.input)
+    })
+}
+
+fn fighter() -> impl Layer<Diary> {
+    on_tick(.., |cx| {
+        if cx.time.ticks() == 1 {
+            for chord in ["Space", "Z", "PadWest"] {
+                cx.input.bind("attack", chord)?;
+            }
+            cx.input.bind_axis("walk", "WASD")?;
+            cx.input.bind_axis("walk", "LeftStick")?;
+        }
+        cx.game.extend(cx.input.pressed("attack").then(|| "attack".into()));
+        cx.game.extend((cx.input.axis("walk") != 0.0).then(|| "walk".into()));
+        Ok(())
+    })
+}
+
+#[test]
+fn rebinding_a_key_in_a_menu_leaves_the_bindings_that_the_menu_does_not_know_now_and_in_later_runs()
+-> Result<()> {
+    use patchlight::input::{Event, PadAxis, PadId};
+    let folder = tempfile::tempdir()?;
+    let game = || app().layer("fighter", fighter()).config_file(folder.path().join("config.toml"));
+    let opener = on_tick(2, |cx| Ok(_ = cx.layers.push("menu", keyboard_menu())));
+    for mut test in [game().layer("opener", opener), game()].into_iter().map(App::headless) {
+        let test = test.as_mut().expect("the game starts");
+        test.step(4)?;
+        let [attack, walk, nothing] = ["attack", "walk", ""];
+        let keys =
+            [(Button::J, attack), (Button::Z, attack), (Button::SPACE, nothing), (Button::RIGHT, walk)];
+        for (button, wanted) in keys.into_iter().chain([(Button::D, nothing), (Button::PAD_WEST, attack)]) {
+            test.press(button);
+            test.step(1)?;
+            test.release(button);
+            test.step(1)?;
+            assert_eq!(take(test), wanted, "{button}");
+        }
+        test.send(Event::pad_axis(test.now(), PadId(0), PadAxis::LeftX, 1.0));
+        test.step(1)?;
+        assert_eq!(take(test), walk);
+    }
+    Ok(())
+}
+
+/// Takes the key from `jump` at a press of `U`, in its ticks or else in its updates. It notes what that call sees.
+struct Unbinder {
+    in_tick: bool,
+}
+
+impl Unbinder {
+    fn step(&self, cx: &mut Context<Diary>, is_tick: bool) -> Result<()> {
+        let call = if is_tick { "tick" } else { "update" };
+        cx.game.extend(cx.input.released("jump").then(|| format!("{call} released")));
+        if is_tick == self.in_tick && cx.input.went_down(Button::U) {
+            cx.input.unbind("jump");
+        }
+        Ok(())
+    }
+}
+
+impl Layer<Diary> for Unbinder {
+    fn enter(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        Ok(cx.input.bind("jump", "Space")?)
+    }
+
+    fn tick(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        self.step(cx, true)
+    }
+
+    fn update(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        self.step(cx, false)
+    }
+}
+
+#[test]
+fn a_held_action_that_is_unbound_is_released_in_one_tick_and_one_update() -> Result<()> {
+    for in_tick in [false, true] {
+        let mut test = app().layer("keys", Unbinder { in_tick }).headless()?;
+        for button in [Button::SPACE, Button::U] {
+            test.press(button);
+            test.step(3)?;
+        }
+        test.release(Button::SPACE);
+        test.step(3)?;
+        test.game_mut().sort();
+        assert_eq!(take(&mut test), "tick released, update released", "{in_tick}");
+    }
     Ok(())
 }

@@ -319,3 +319,38 @@ fn undoing_a_cable_leaves_the_other_input_that_reads_the_same_source() -> Result
     assert_eq!(color(&mut test)?, Some([255, 0, 255, 255]));
     Ok(())
 }
+
+#[test]
+fn the_game_tab_lists_axes_beside_buttons_and_the_game_goes_on() -> Result<()> {
+    let walker = |cx: &mut Context<[u32; 2]>| {
+        cx.input.bind("jump", "Space")?;
+        Ok(cx.input.bind_axis("walk", "WASD")?)
+    };
+    let mut test = show(App::new("Test", [0; 2]).layer("walker", walker))?;
+    test.click(Role::Tab, "Game")?;
+    test.press(Button::SPACE);
+    test.press(Button::D);
+    test.step(3)?;
+    test.widget(Role::Label, "jump, walk").map(drop)
+}
+
+#[test]
+fn a_panel_that_panics_or_is_declared_wrongly_closes_the_inspector_and_not_the_game() -> Result<()> {
+    fn nest(ui: &mut Ui, depth: usize) {
+        ui.column().show(|ui| (0..depth).take(1).for_each(|_| nest(ui, depth - 1)));
+    }
+    let panels: [fn(&mut Ui); 3] =
+        [|_| panic!("a bug"), |ui| nest(ui, 100), |ui| _ = ui.target("nowhere", 8.0, 8.0)];
+    for panel in panels {
+        let game = move |cx: &mut Context<[u32; 2]>| Ok(cx.inspector.panel("Mine", panel));
+        let mut test = show(App::new("Test", [0; 2]).layer("game", game))?;
+        let log = crate::logs::capture(|| {
+            test.click(Role::Tab, "Mine").and_then(|()| test.step(3)).expect("it runs")
+        });
+        assert!(log.contains("the inspector has closed, since its tab `Mine` failed"), "{log}");
+        test.tap(Button::F12);
+        test.step(3)?;
+        test.widget(Role::Tab, "Mine")?;
+    }
+    Ok(())
+}

@@ -150,3 +150,19 @@ fn ticks_updates_draws_and_passes_have_spans() {
         assert!(log.contains(span), "no {span} in {log}");
     }
 }
+
+#[test]
+fn warnings_from_before_a_logger_is_installed_show_once_and_leave_room_for_any_logger() {
+    let child = in_child(&[], |_| {
+        warn!(level = 3, "<early>");
+        let assets =
+            patchlight::Assets::new(patchlight::files::Files::folder("none"), &patchlight::Tasks::inline());
+        drop(assets.load::<String>("early.txt"));
+        assets.poll();
+        assert!(Logs::new().install().unwrap());
+        warn!("<late>");
+    });
+    let counts =
+        ["<early> level=3", "early.txt: no such file", "<late>"].map(|it| child.stderr.matches(it).count());
+    assert_eq!(counts, [1; 3], "{}", child.stderr);
+}

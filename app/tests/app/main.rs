@@ -12,6 +12,7 @@ mod logs;
 mod pausing;
 mod replay;
 mod scenes;
+mod secrets;
 mod sound;
 mod tasks;
 mod ticks;

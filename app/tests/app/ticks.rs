@@ -1,6 +1,6 @@
 use patchlight::prelude::*;
 
-use crate::diary::{Witness, app};
+use crate::diary::{Witness, app, on_tick};
 
 #[test]
 fn ticks_and_updates_go_down_the_stack_and_draws_go_up() -> Result<()> {
@@ -46,4 +46,29 @@ fn settings_that_cannot_work_are_refused_by_name() {
     assert_eq!(refusal(whole().tick_rate(0)), "a tick rate is from 1 to 10000 a second, not 0");
     assert_eq!(refusal(whole().size(0, 5)), "a window's sides are from 1 to 16384 pixels, not 0x5");
     assert_eq!(refusal(app()), "the app has no layer; add one with `App::layer`");
+}
+
+#[test]
+fn what_the_last_tick_drew_shows_in_every_frame_at_any_rate() -> Result<()> {
+    for frame_rate in [15, 60, 144] {
+        let painter = on_tick(1..=8, |cx| {
+            cx.canvas.rect([cx.time.ticks() as f32, 0.0], [1.0, 16.0], Color::WHITE);
+            Ok(())
+        });
+        let counter = on_tick(.., |cx| Ok(cx.game.push(String::new())));
+        let mut test = app().layer("painter", painter).layer("counter", counter).headless()?;
+        test.set_frame_rate(frame_rate)?;
+        while test.game().len() < 12 {
+            test.step(1)?;
+            let (picture, ticks) = (test.screenshot()?, test.game().len() as u32);
+            let lit =
+                Vec::from_iter((0..16).filter(|&x| picture.pixel(x, 8).is_some_and(|pixel| pixel[0] > 128)));
+            assert_eq!(
+                lit,
+                Vec::from_iter((1..=8).contains(&ticks).then_some(ticks)),
+                "at {frame_rate} a second"
+            );
+        }
+    }
+    Ok(())
 }

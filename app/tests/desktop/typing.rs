@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
 use patchlight::Launch;
@@ -33,6 +33,15 @@ impl Fields {
     }
 }
 
+/// Another program offers these bytes as text, for as long as it runs.
+fn own_clipboard(bytes: &[u8]) -> Child {
+    let owner =
+        Command::new("xsel").args(["--clipboard", "--input", "--nodetach"]).stdin(Stdio::piped()).spawn();
+    let mut owner = owner.expect("xsel starts");
+    owner.stdin.take().map(|mut input| input.write_all(bytes));
+    owner
+}
+
 pub fn fields_take_real_keys_and_share_the_clipboard() -> Result<()> {
     let fields = Fields::default();
     let build = |watcher| app(watcher).layer("fields", fields.clone());
@@ -49,10 +58,7 @@ pub fn fields_take_real_keys_and_share_the_clipboard() -> Result<()> {
         hand.xdotool("key ctrl+z Tab ctrl+v Return w");
         fields.await_texts(["New word", "word\nw", ""]);
 
-        let mut owner = Command::new("xsel");
-        let owner = owner.args(["--clipboard", "--input", "--nodetach"]).stdin(Stdio::piped()).spawn();
-        let mut owner = owner.expect("xsel starts");
-        owner.stdin.take().map(|mut input| input.write_all("grüße\n日本\n".as_bytes()));
+        let mut owner = own_clipboard("grüße\n日本\n".as_bytes());
         hand.await_state(|cx| cx.window.clipboard().starts_with("grüße"), true);
         hand.xdotool("key Tab ctrl+v 1 ctrl+a ctrl+c End 2");
         fields.await_texts(["New word", "word\nw", "grüße 日本12"]);
@@ -61,6 +67,12 @@ pub fn fields_take_real_keys_and_share_the_clipboard() -> Result<()> {
             Ok("grüße\n日本\n".into()),
             "a password is not copied"
         );
+        owner.kill().and_then(|()| owner.wait()).expect("xsel ends");
+
+        let mut owner = own_clipboard(b"caf\xe9");
+        hand.await_state(|cx| cx.window.clipboard().starts_with("caf"), true);
+        hand.xdotool("key ctrl+a ctrl+v");
+        fields.await_texts(["New word", "word\nw", "caf\u{fffd}"]);
         owner.kill().and_then(|()| owner.wait()).expect("xsel ends");
     })?;
     assert!(!diary.iter().any(|entry| entry.contains("forward")), "W reached the game: {diary:?}");

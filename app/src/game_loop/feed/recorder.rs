@@ -3,13 +3,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::input::Event;
+use crate::input::{Devices, Event, Redactor};
 use crate::{Result, files};
 
 /// Writes a trace as it happens. Nothing is held back, so that a crash leaves all that led to it.
 pub(super) struct Recorder {
     path: PathBuf,
     file: File,
+    redactor: Redactor,
     /// The time of the last line.
     pub latest: Duration,
 }
@@ -17,7 +18,11 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn create(path: &Path) -> Result<Self> {
         let file = File::create(path).map_err(|error| refusal(path, &error))?;
-        Ok(Self { path: path.into(), file, latest: Duration::ZERO })
+        Ok(Self { path: path.into(), file, redactor: Redactor::default(), latest: Duration::ZERO })
+    }
+
+    pub fn write_routed(&mut self, event: &Event, devices: &Devices) -> Result<()> {
+        self.redactor.redact(event, devices).iter().try_for_each(|event| self.write(event))
     }
 
     pub fn write(&mut self, event: &Event) -> Result<()> {

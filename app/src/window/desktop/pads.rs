@@ -8,6 +8,7 @@ use sdl3::gamepad::{Axis, Button as PadButton, Gamepad};
 use sdl3::joystick::JoystickId;
 use sdl3::{GamepadSubsystem, Sdl};
 
+use super::text;
 use crate::input::{Button, Event, PadAxis, PadId, Rumble};
 
 pub(super) struct Pads {
@@ -18,7 +19,8 @@ pub(super) struct Pads {
 impl Pads {
     /// Those that are plugged in already come as events too.
     pub fn new(sdl: &Sdl) -> Self {
-        let system = sdl.gamepad().inspect_err(|why| tracing::warn!("gamepads will not work: {why}")).ok();
+        let system =
+            sdl.gamepad().inspect_err(|why| crate::logs::warn!("gamepads will not work: {why}")).ok();
         Self { open: BTreeMap::new(), system }
     }
 
@@ -27,10 +29,11 @@ impl Pads {
         Some(match *event {
             SdlEvent::GamepadAdded { which, .. } => {
                 let opened = self.system.as_ref()?.open(which);
-                let pad = opened.inspect_err(|why| tracing::warn!("cannot open a gamepad: {why}")).ok()?;
-                let name = pad.name().unwrap_or_else(|| "Gamepad".into());
+                let pad =
+                    opened.inspect_err(|why| crate::logs::warn!("cannot open a gamepad: {why}")).ok()?;
+                let name = Some(text::name_of_pad(which)).filter(|name| !name.is_empty());
                 self.open.insert(which.into(), pad);
-                Event::pad_connected(time, id(which), name.as_str())
+                Event::pad_connected(time, id(which), name.as_deref().unwrap_or("Gamepad"))
             }
             SdlEvent::GamepadRemoved { which, .. } => {
                 self.open.remove(&which.into())?;

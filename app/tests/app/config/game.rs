@@ -52,7 +52,7 @@ fn only_changes_are_written_and_comments_and_unknown_keys_stay() {
     config.set_game(&options).unwrap();
     assert_eq!((config.game::<Options>(), home.text().as_str()), (options, before));
     config.save().unwrap();
-    assert_eq!(home.text(), before.replace('5', "9") + "\n[game.mouse]\nspeed = 0.1\n");
+    assert_eq!(home.text(), before.replace('5', "9") + "mouse.speed = 0.1\n");
 }
 
 #[test]

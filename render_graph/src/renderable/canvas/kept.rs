@@ -70,6 +70,14 @@ impl Canvas {
         true
     }
 
+    /// For a caller that is about to replace the sheet's content.
+    pub(super) fn forget_shown(&mut self) {
+        if let Phase::Shown { .. } = self.kept.phase {
+            self.kept.phase = Phase::Unused;
+            self.sheet.forget_before();
+        }
+    }
+
     /// The version that the sheet holds, unless more has been drawn on it.
     fn kept_version(&self) -> Option<u64> {
         let Phase::Shown { version, extent, .. } = self.kept.phase else { return None };

@@ -304,6 +304,11 @@ impl Sheet {
         self.empty();
     }
 
+    /// Takes another sheet's content, and still compares it with its own frame before.
+    pub fn refill(&mut self, other: &Self) {
+        *self = Self { stamp: self.stamp, before: std::mem::take(&mut self.before), ..other.clone() };
+    }
+
     /// Makes the next seal give a new stamp.
     pub fn forget_before(&mut self) {
         self.before.0 = None;
