@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use patchlight_files::suggestion;
-use patchlight_input::{Controls, Input, Player};
+use patchlight_input::{Controls, EdgeKind, Input, Player};
 
 use crate::{Error, Result, World};
 
-/// What one action does in this tick.
+/// What one action does in this tick. Between ticks, it is what it did in the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ActionState {
@@ -35,19 +35,28 @@ impl ActionState {
 
 /// For each player, or for anyone.
 #[derive(Default)]
-pub(crate) struct Actions(BTreeMap<usize, BTreeMap<String, ActionState>>);
+pub(crate) struct Actions {
+    states: BTreeMap<usize, BTreeMap<String, ActionState>>,
+    /// Whether a tick has seen their presses and releases. They show until the next one's input is given, so that
+    /// the code around a tick sees what the code inside it does.
+    is_seen: bool,
+}
 
 impl Actions {
     fn entry(&mut self, name: &str, player: Option<Player>) -> &mut ActionState {
-        self.0.entry(player.map_or(0, Player::number)).or_default().entry(name.into()).or_default()
+        self.forget_seen();
+        self.states.entry(player.map_or(0, Player::number)).or_default().entry(name.into()).or_default()
     }
 
     fn copy(&mut self, controls: &Controls, player: Option<Player>) {
         for name in controls.actions() {
             // Asking a button for its axis, or an axis for its button, counts as a mistake.
-            let mut action = ActionState::default();
+            // One that has lost its last chord still has its release.
+            let released =
+                controls.edges().any(|edge| edge.kind() == EdgeKind::Released && edge.name() == name);
+            let mut action = ActionState { released, ..ActionState::default() };
             if !controls.chords(name).is_empty() {
-                (action.pressed, action.released) = (controls.pressed(name), controls.released(name));
+                action.pressed = controls.pressed(name);
                 (action.held, action.axis) = (controls.held(name), controls.held(name).into());
             }
             if !controls.axes(name).is_empty() {
@@ -58,8 +67,14 @@ impl Actions {
     }
 
     pub fn end_tick(&mut self) {
-        for action in self.0.values_mut().flat_map(BTreeMap::values_mut) {
-            (action.pressed, action.released) = (false, false);
+        self.is_seen = true;
+    }
+
+    pub fn forget_seen(&mut self) {
+        if std::mem::take(&mut self.is_seen) {
+            for action in self.states.values_mut().flat_map(BTreeMap::values_mut) {
+                (action.pressed, action.released) = (false, false);
+            }
         }
     }
 }
@@ -85,11 +100,11 @@ impl World {
 
     /// An action of one player, or of anyone. In a world that has no actions at all, each is at rest.
     pub fn action(&self, name: &str, player: impl Into<Option<Player>>) -> Result<ActionState> {
-        let actions = self.actions.0.get(&player.into().map_or(0, Player::number));
-        let known = || self.actions.0.values().flat_map(BTreeMap::keys);
+        let actions = self.actions.states.get(&player.into().map_or(0, Player::number));
+        let known = || self.actions.states.values().flat_map(BTreeMap::keys);
         match actions.and_then(|actions| actions.get(name)) {
             Some(action) => Ok(*action),
-            None if self.actions.0.is_empty() || known().any(|known| known == name) => {
+            None if self.actions.states.is_empty() || known().any(|known| known == name) => {
                 Ok(ActionState::default())
             }
             None => Err(Error::new(format!("no action is named `{name}`{}", suggestion(name, known())))),

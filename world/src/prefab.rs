@@ -17,6 +17,8 @@ use hecs::Entity;
 use serde::Serialize;
 
 pub(crate) use self::instance::Instance;
+#[cfg(feature = "inspector")]
+pub(crate) use self::overriding::Override;
 pub(crate) use self::template::Template;
 use crate::{Error, FilePath, Result, Value, World};
 

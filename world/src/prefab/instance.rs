@@ -17,6 +17,9 @@ pub(crate) struct Instance {
     pub(super) members: BTreeMap<String, Link>,
     /// The fields that it was spawned with.
     pub(super) pinned: Vec<String>,
+    /// Whether it was loaded as the scene, and not spawned into one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_scene: bool,
 }
 
 impl Instance {

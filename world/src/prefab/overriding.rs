@@ -1,46 +1,45 @@
-//! Writing a field into the file that an entity came from.
-
-use std::io::Write;
+//! Writing a field into the scene that an entity came from.
 
 use hecs::Entity;
-use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
+use patchlight_files::{Draft, Files};
 
 use super::Instance;
-use crate::{Error, Result, World};
+use crate::{Error, FilePath, Result, World};
+
+/// Where one field of one entity stands in a scene's file. It outlasts the entity.
+pub(crate) struct Override {
+    path: FilePath,
+    keys: Vec<String>,
+}
 
 impl World {
-    /// Into the outermost scene or prefab that has the entity, whose comments stay. `value` is TOML.
-    pub(crate) fn write_override(&self, entity: Entity, field: &str, value: &str) -> Result<()> {
-        let homes = [entity].into_iter().chain(self.ancestors(entity)).filter_map(|root| {
-            let instance = self.get::<Instance>(root)?;
-            let key = instance.members.iter().find(|(_, link)| link.get() == Some(entity))?.0.clone();
-            Some((instance.path.clone(), key))
-        });
-        let (path, key) =
-            homes.last().ok_or_else(|| Error::new(format!("{} is from no file", self.describe(entity))))?;
-        let wrong = |why: &dyn ToString| Error::in_file(path.as_str(), why.to_string());
-        let root = self.files.root().filter(|_| path.has_extension("toml"));
-        let root = root.ok_or_else(|| wrong(&"only a TOML file on disk can take a field"))?;
-        let mut document: DocumentMut =
-            self.files.fork().read_text(&path)?.as_str().parse().map_err(|why| wrong(&why))?;
-        let members = key.split('/').filter(|name| !name.is_empty()).flat_map(|name| ["entities", name]);
-        let mut keys = Vec::from_iter(members.chain(field.split('.')));
-        let (last, mut table) =
-            (keys.pop().unwrap_or_default(), document.as_table_mut() as &mut dyn TableLike);
-        for key in keys {
-            let mut dotted = InlineTable::new();
-            dotted.set_dotted(true);
-            let inner = table.entry(key).or_insert(Item::Value(dotted.into())).as_table_like_mut();
-            table = inner.ok_or_else(|| wrong(&format!("`{key}` is no table there")))?;
+    /// Only the file that was loaded as the scene is written. Any other is a prefab, which other instances share.
+    pub(crate) fn override_of(&self, entity: Entity, field: &str) -> Result<Override> {
+        let in_scene = |root| {
+            let instance = self.get::<Instance>(root).filter(|instance| instance.is_scene)?;
+            let (name, _) = instance.members.iter().find(|(_, link)| link.get() == Some(entity))?;
+            let members = name.split('/').filter(|name| !name.is_empty()).flat_map(|name| ["entities", name]);
+            let keys = members.chain(field.split('.')).map(String::from).collect();
+            Some(Override { path: instance.path.clone(), keys })
+        };
+        [entity].into_iter().chain(self.ancestors(entity)).find_map(in_scene).ok_or_else(|| {
+            Error::new(format!(
+                "{} is in no scene's file, since the game has spawned it",
+                self.describe(entity)
+            ))
+        })
+    }
+}
+
+impl Override {
+    /// The file's comments and line ends stay. `value` is TOML.
+    pub fn write(&self, files: &Files, value: &str) -> Result<()> {
+        if !self.path.has_extension("toml") {
+            return Err(Error::in_file(self.path.as_str(), "only a TOML file can take a field"));
         }
-        let mut value: toml_edit::Value = value.trim().parse().map_err(|why| wrong(&why))?;
-        match table.get_mut(last).and_then(Item::as_value_mut) {
-            Some(old) => {
-                *value.decor_mut() = old.decor().clone();
-                *old = value;
-            }
-            None => _ = table.insert(last, Item::Value(value)),
-        }
-        patchlight_files::save(root.join(&path), |file| file.write_all(document.to_string().as_bytes()))
+        // Reading through the world's own list would hide this save from its reloading.
+        let mut draft = Draft::new(&files.fork().read_text(&self.path)?)?;
+        draft.set(&self.keys, value)?;
+        draft.text().save(files.on_disk(&self.path)?)
     }
 }

@@ -6,6 +6,7 @@ use hecs::Entity;
 use patchlight::ui::{Size, Ui};
 use patchlight_files::{Table, Text};
 
+use crate::prefab::Override;
 use crate::value::{Kind, Origin, Reading};
 use crate::{Error, Meta, Result, Value, World};
 
@@ -22,6 +23,9 @@ pub(super) struct Tree {
 
 struct Edit {
     entity: Entity,
+    /// These two are worked out at the edit, since the game may despawn the entity before that is saved.
+    name: String,
+    place: Result<Override>,
     field: String,
     /// In TOML.
     value: String,
@@ -30,19 +34,15 @@ struct Edit {
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, world: &mut World, debug: &mut bool) {
-        self.unsaved.retain(|edit| world.contains(edit.entity));
         ui.row().show(|ui| {
             if ui.button("Save to the scene").enabled(!self.unsaved.is_empty()).clicked() {
-                let refused = self
-                    .unsaved
-                    .drain(..)
-                    .filter_map(|edit| world.write_override(edit.entity, &edit.field, &edit.value).err());
-                self.trouble = Vec::from_iter(refused.map(|error| error.to_string())).join("\n");
+                self.save(world);
             }
             if ui.button("Undo").enabled(!self.unsaved.is_empty()).clicked()
                 && let Some(Edit { entity, field, before, .. }) = self.unsaved.pop()
             {
-                let refusal = world.set_value(entity.into(), &field, before).err();
+                let undone = world.contains(entity).then(|| world.set_value(entity.into(), &field, before));
+                let refusal = undone.and_then(Result::err);
                 (self.trouble, self.typing) =
                     (refusal.map(|error| error.to_string()).unwrap_or_default(), None);
             }
@@ -50,11 +50,8 @@ impl Tree {
             let warning = ui.theme().warning;
             ui.note(&self.trouble).color(warning);
         });
-        let edits = self
-            .unsaved
-            .iter()
-            .rev()
-            .map(|edit| format!("{}: {} = {}", world.name(edit.entity), edit.field, edit.value));
+        let edits =
+            self.unsaved.iter().rev().map(|edit| format!("{}: {} = {}", edit.name, edit.field, edit.value));
         ui.key("unsaved").note(format!("To save: {}", Vec::from_iter(edits).join("; "))).max_lines(1);
         ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
             let rows = self.rows(world);
@@ -74,6 +71,18 @@ impl Tree {
             list.size(300.0, Size::GROW);
             ui.scroll().size(Size::GROW, Size::GROW).gap(4.0).show(|ui| self.fields(ui, world));
         });
+    }
+
+    /// An edit that cannot be written stays in the list, to be tried again or undone.
+    fn save(&mut self, world: &World) {
+        let mut refusals = Vec::new();
+        self.unsaved.retain(|edit| {
+            let place = edit.place.as_ref().map_err(Error::clone);
+            let refusal = place.and_then(|place| place.write(world.files(), &edit.value)).err();
+            refusal.map(|error| refusals.push(error.to_string())).is_some()
+        });
+        refusals.dedup();
+        self.trouble = refusals.join("\n");
     }
 
     /// Each with its depth, and a mark if it hides children.
@@ -117,7 +126,10 @@ impl Tree {
                 let outcome = parse(&text).and_then(|value| world.set_field(entity, &field, value));
                 self.trouble = outcome.as_ref().err().map(|error| error.message().into()).unwrap_or_default();
                 match outcome {
-                    Ok(()) => self.unsaved.push(Edit { entity, field, value: text, before: value }),
+                    Ok(()) => {
+                        let (name, place) = (world.name(entity), world.override_of(entity, &field));
+                        self.unsaved.push(Edit { entity, name, place, field, value: text, before: value });
+                    }
                     Err(_) => self.typing = Some((field, text)),
                 }
             } else if has_focus {

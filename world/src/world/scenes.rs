@@ -5,6 +5,7 @@ use std::path::Path;
 use hecs::Entity;
 
 use super::{Meta, World, gone};
+use crate::prefab::Instance;
 use crate::{Error, FilePath, Result, Transform};
 
 pub(super) type Deferred = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
@@ -40,7 +41,11 @@ impl World {
         self.refuse_in_callback("change the scene")?;
         self.template(&FilePath::of(&path))?;
         self.empty(true);
-        self.prefab(path).spawn()
+        let root = self.prefab(path).spawn()?;
+        if let Some(instance) = self.get_mut::<Instance>(root) {
+            instance.is_scene = true;
+        }
+        Ok(root)
     }
 
     /// Ends every entity and registered singleton, kept or not, and empties the scripts' `scene` scope.

@@ -22,6 +22,7 @@ impl World {
                 .fault(Error::new("a tick must be longer than 0, and cannot start inside a callback"));
         }
         let _span = tracing::debug_span!("world").entered();
+        self.actions.forget_seen();
         self.drop_old_cues();
         self.settle();
         self.is_ticking = true;

@@ -60,23 +60,12 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
 
 #[test]
 fn a_field_that_is_typed_in_the_inspector_is_saved_to_the_scene() -> patchlight::Result<()> {
-    use patchlight::prelude::{App, Button, Role};
+    use patchlight::prelude::Role;
     let scene = "kind = 'scene'\n# The cave.\n[entities.bat]\nprefab = 'bat.toml' # small\n";
     let folder = Folder::new(&[("cave.toml", scene), ("bat.toml", "kind = 'prefab'\nhealth.now = 1")]);
     let mut world = crate::rig::world_in(&folder.files());
     world.load_scene("cave.toml")?;
-    let mut test = App::new("Test", ()).layer("world", Stage::new(world)).headless()?;
-    test.set_scale_factor(0.25)?;
-    test.tap(Button::F12);
-    test.step(3)?;
-    for (role, label) in [(Role::Tab, "World"), (Role::Option, "bat"), (Role::TextField, "health.now")] {
-        test.click(role, label)?;
-        test.step(2)?;
-    }
-    test.tap(Button::END);
-    test.type_text("2");
-    test.tap(Button::ENTER);
-    test.step(2)?;
+    let mut test = raise_health(world, "bat")?;
     test.type_text("3");
     test.tap(Button::ENTER);
     test.step(2)?;
@@ -90,5 +79,123 @@ fn a_field_that_is_typed_in_the_inspector_is_saved_to_the_scene() -> patchlight:
         format!("{scene}health.now = 12\n")
     );
     assert_eq!(test.widget(Role::TextField, "health.now")?.value(), "12");
+    Ok(())
+}
+
+/// Opens the tab World, and adds a digit to the health of an entity.
+fn raise_health(world: World, name: &str) -> patchlight::Result<patchlight::Headless> {
+    use patchlight::prelude::Role;
+    let mut test = App::new("Test", ()).layer("world", Stage::new(world)).headless()?;
+    test.set_scale_factor(0.25)?;
+    test.tap(Button::F12);
+    test.step(3)?;
+    for (role, label) in [(Role::Tab, "World"), (Role::Option, name), (Role::TextField, "health.now")] {
+        test.click(role, label)?;
+        test.step(2)?;
+    }
+    test.tap(Button::END);
+    test.type_text("2");
+    test.tap(Button::ENTER);
+    test.step(2).map(|()| test)
+}
+
+/// Clicks "Save to the scene", and gives all the text that shows then.
+fn save_to_the_scene(test: &mut patchlight::Headless) -> patchlight::Result<String> {
+    test.click(patchlight::prelude::Role::Button, "Save to the scene")?;
+    test.step(1)?;
+    Ok(Vec::from_iter(test.ui("inspector")?.widgets().map(|widget| widget.label())).join("\n"))
+}
+
+#[test]
+fn an_edit_outlasts_a_failed_save_and_the_scene_keeps_its_line_ends() -> patchlight::Result<()> {
+    let scene = "\u{feff}kind = 'scene'\r\n[entities.bat]\r\nhealth.now = 1 # weak\r\n";
+    let folder = Folder::new(&[("cave.toml", scene)]);
+    let mut world = crate::rig::world_in(&folder.files());
+    world.load_scene("cave.toml")?;
+    let mut test = raise_health(world, "bat")?;
+    folder.write("cave.toml", "kind = ");
+    let shown = save_to_the_scene(&mut test)?;
+    assert!(shown.contains("cave.toml:1:") && shown.contains("To save: bat: health.now = 12"), "{shown}");
+    folder.write("cave.toml", scene);
+    assert!(!save_to_the_scene(&mut test)?.contains("To save: bat"));
+    assert_eq!(std::fs::read_to_string(folder.0.path().join("cave.toml"))?, scene.replace("= 1", "= 12"));
+    Ok(())
+}
+
+#[test]
+fn an_edit_of_an_entity_that_code_has_spawned_is_not_written_into_its_prefab() -> patchlight::Result<()> {
+    let files = [("cave.toml", "kind = 'scene'"), ("bat.toml", "kind = 'prefab'\nhealth.now = 1")];
+    let folder = Folder::new(&files);
+    let mut world = crate::rig::world_in(&folder.files());
+    let cave = world.load_scene("cave.toml")?;
+    let bat = world.prefab("bat.toml").spawn()?;
+    world.set_parent(bat, Some(cave))?;
+    let shown = save_to_the_scene(&mut raise_health(world, "bat")?)?;
+    assert!(shown.contains("the game has spawned it") && shown.contains("To save: bat"), "{shown}");
+    for (name, text) in files {
+        assert_eq!(std::fs::read_to_string(folder.0.path().join(name))?, text);
+    }
+    Ok(())
+}
+
+/// Notes the presses and releases that its world shows before and after the stage's tick. `U` unbinds the action.
+struct Around(Stage);
+
+impl patchlight::Layer<Vec<String>> for Around {
+    fn enter(&mut self, cx: &mut Context<Vec<String>>) -> patchlight::Result<()> {
+        cx.input.bind("attack", "Space")?;
+        self.0.enter(cx)
+    }
+
+    fn tick(&mut self, cx: &mut Context<Vec<String>>) -> patchlight::Result<()> {
+        let before = self.0.world.action("attack", None)?;
+        self.0.tick(cx)?;
+        for (when, action) in [("before", before), ("after", self.0.world.action("attack", None)?)] {
+            cx.game.extend(action.pressed.then(|| format!("pressed {when} {}", cx.time.ticks())));
+            cx.game.extend(action.released.then(|| format!("released {when} {}", cx.time.ticks())));
+        }
+        if cx.input.went_down(Button::U) {
+            cx.input.unbind("attack");
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_layer_around_a_stage_sees_each_press_and_release_once() -> patchlight::Result<()> {
+    let around = Around(Stage::new(crate::rig::world(&[])));
+    let mut test = App::new("Test", Vec::new()).size(8, 8).layer("world", around).headless()?;
+    for button in [Button::SPACE, Button::U] {
+        test.press(button);
+        test.step(4)?;
+    }
+    assert_eq!(
+        *test.game(),
+        ["pressed after 1", "pressed before 2", "released after 6", "released before 7"]
+    );
+    Ok(())
+}
+
+#[test]
+fn a_save_or_a_prefab_cannot_run_a_script_outside_the_games_folder() -> patchlight::Result<()> {
+    let stranger = Folder::new(&[("game/a.lua", ""), ("a.lua", "emit('ran')")]);
+    let mut world = World::new(&patchlight::files::Files::folder(stranger.0.path().join("game")));
+    let absolute = stranger.0.path().join("a.lua").display().to_string();
+    for path in ["../a.lua", &absolute] {
+        stranger.write("game/mod.toml", format!("kind = 'prefab'\nscript.path = '{path}'"));
+        let save = format!("kind = 'save'\n[[entities]]\nscript = {{ path = '{path}' }}");
+        for is_save in [false, true] {
+            world.reload()?;
+            let outcome =
+                if is_save { world.restore_toml(&save) } else { world.load_scene("mod.toml").map(drop) };
+            world.tick(crate::rig::TICK);
+            assert!(world.events().iter().all(|event| event.name != "ran"));
+            let told = Vec::from_iter(outcome.err().into_iter().chain(world.take_faults()));
+            assert!(
+                is_save || told.iter().any(|it| it.to_string().contains("leads out of the folder")),
+                "{told:?}"
+            );
+        }
+    }
     Ok(())
 }
