@@ -1,5 +1,7 @@
 //! `pack`.
 
+mod replacing;
+
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -7,6 +9,7 @@ use std::{env, fs, io};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use patchlight_files::Files;
 use serde_json::Value;
 
 use crate::arguments::Pack;
@@ -59,26 +62,21 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     let (folder, archive) = (output.join(&name), output.join(format!("{name}.tar.gz")));
     let assets = root.join("assets");
     let file_name = executable.file_name().unwrap_or_default();
-    let is_ours = |entry: &fs::DirEntry| {
-        [file_name, NOTICES.as_ref(), "assets".as_ref()].contains(&&*entry.file_name())
-    };
     if patchlight_files::resolve("", std::path::absolute(&output)?).starts_with(&assets) {
         return Err(Failure::Usage("the output cannot be among the assets".into()));
-    } else if let Some(other) = fs::read_dir(&folder).into_iter().flatten().flatten().find(|it| !is_ours(it))
-    {
-        return Err(Failure::Input(format!("{} is no part of a pack; move it away", other.path().display())));
-    } else if folder.join(NOTICES).is_file() {
-        fs::remove_dir_all(&folder).map_err(at(&folder))?;
-    } else if folder.exists() {
-        return Err(Failure::Input(format!("{} is there already, and is no earlier pack", folder.display())));
     }
-    fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(folder.join(NOTICES), notices::gather(used)))
-        .map_err(at(&folder))?;
-    copy(executable, &folder.join(file_name))?;
+    // The new pack is complete before the old one is touched.
+    fs::create_dir_all(&output).map_err(at(&output))?;
+    let staging = tempfile::Builder::new().prefix(".packing-").tempdir_in(&output).map_err(at(&output))?;
+    let new = staging.path().join(&name);
+    fs::create_dir(&new)
+        .and_then(|()| fs::write(new.join(NOTICES), notices::gather(used)))
+        .map_err(at(&new))?;
+    fs::copy(executable, new.join(file_name)).map_err(at(executable))?;
     if assets.is_dir() {
-        copy(&assets, &folder.join("assets"))?;
+        copy(&Files::folder(&assets), Path::new(""), &new.join("assets"), &mut Vec::new())?;
     }
+    replacing::replace(&folder, &new, &[file_name, NOTICES.as_ref()])?;
     patchlight_files::save(&archive, |file| compress(&folder, &name, file))?;
     Ok(format!("{}\n{}\n", folder.display(), archive.display()))
 }
@@ -114,18 +112,28 @@ fn program<'a>(package: &'a Value, wanted: Option<&'a str>) -> Outcome<&'a str> 
     }
 }
 
-/// Follows links, and leaves out hidden files.
-fn copy(from: &Path, to: &Path) -> Outcome {
+/// Leaves out hidden files. A link is followed as the game would follow it: only if it stays among the assets.
+///
+/// `above` holds the folders that are being copied, which a link may lead back to.
+fn copy(assets: &Files, path: &Path, to: &Path, above: &mut Vec<PathBuf>) -> Outcome {
+    let from = assets.on_disk(path)?;
     if !from.is_dir() {
-        return fs::copy(from, to).map(drop).map_err(at(from));
+        // This refuses a pipe, which copying would wait on.
+        assets.open(path)?;
+        return fs::copy(&from, to).map(drop).map_err(at(&from));
     }
+    if above.contains(&assets.identify(path)) {
+        return Err(Failure::Input(format!("{} is a link to a folder that it is in", from.display())));
+    }
+    above.push(assets.identify(path));
     fs::create_dir(to).map_err(at(to))?;
-    for entry in fs::read_dir(from).map_err(at(from))? {
-        let name = entry.map_err(at(from))?.file_name();
+    for entry in fs::read_dir(&from).map_err(at(&from))? {
+        let name = entry.map_err(at(&from))?.file_name();
         if !name.as_encoded_bytes().starts_with(b".") {
-            copy(&from.join(&name), &to.join(&name))?;
+            copy(assets, &path.join(&name), &to.join(&name), above)?;
         }
     }
+    above.pop();
     Ok(())
 }
 

@@ -66,8 +66,29 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     assert!(notices.contains("tiny 1.2.3: MIT") && notices.contains("Be kind."), "{notices}");
 
     let packed = folder.run("pack", 0).out.lines().next().unwrap().to_owned();
-    fs::write(format!("{packed}/my save"), "").unwrap();
-    assert!(folder.run("pack", 1).errors.contains("my save is no part of a pack"));
+    for own in ["my save", "assets/my level", "assets/deep/new.txt"] {
+        let path = format!("{packed}/{own}");
+        fs::write(&path, "mine").unwrap();
+        assert!(folder.run("pack", 1).errors.contains(&format!("{own} is no part of a pack")));
+        assert_eq!(fs::read(&path).unwrap(), b"mine");
+        fs::remove_file(path).unwrap();
+    }
+
+    #[cfg(unix)]
+    {
+        let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
+        link("deep", "assets/alias");
+        folder.run("pack", 0);
+        assert!(fs::exists(format!("{packed}/assets/alias/new.txt")).unwrap());
+        for (target, refusal) in
+            [("../LICENSE", "leads out of the folder"), ("..", "leads out"), (".", "that it is in")]
+        {
+            link(target, "assets/stray");
+            assert!(folder.run("pack", 1).errors.contains(refusal), "{target}");
+            assert!(fs::exists(format!("{packed}/tiny")).unwrap(), "the last pack stays");
+            fs::remove_file(folder.path("assets/stray")).unwrap();
+        }
+    }
 
     folder.write("main.rs", "broken");
     assert!(folder.run("pack", 1).errors.contains("`cargo build` failed"));
