@@ -5,6 +5,7 @@
 mod comets;
 mod desktop;
 mod flags;
+mod inspector;
 mod lights;
 mod lit;
 mod particles;

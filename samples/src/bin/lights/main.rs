@@ -93,7 +93,21 @@ fn lamp(index: u32, size: Vec2, time: f32) -> (Vec2, f32, Color) {
     (at, 130.0, Color::hsv(160.0 + 160.0 * home.x + 30.0 * spread(0.31), 0.75, 1.0).brightness(0.3))
 }
 
-fn main() -> Result<()> {
+fn app() -> Result<App> {
     let courtyard = Courtyard { cobbles: art::cobbles(TILE as u32)?, pillar: art::pillar(64)? };
-    App::new("Lights", ()).layer("courtyard", courtyard).run()
+    Ok(App::new("Lights", ()).layer("courtyard", courtyard))
+}
+
+fn main() -> Result<()> {
+    app()?.run()
+}
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(app)
 }

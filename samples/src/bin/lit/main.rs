@@ -12,8 +12,12 @@ use patchlight::render::{Camera3d, Light, Material, Mesh, Object, Scene3d, Scene
 
 const WISPS: [u32; 4] = [0x20c8ff, 0xff3c8c, 0x50ff90, 0x9060ff];
 
+fn app() -> App {
+    App::new("Lit", ()).layer("shrine", Lit::new())
+}
+
 fn main() -> Result<()> {
-    App::new("Lit", ()).layer("shrine", Lit::new()).run()
+    app().run()
 }
 
 /// The meshes of the things that move.
@@ -73,4 +77,14 @@ impl Layer for Lit {
         cx.frame[view].set_camera(Camera3d::perspective(0.62).look_at(eye, 0.9 * Vec3::Y));
         Ok(())
     }
+}
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(|| Ok(app()))
 }

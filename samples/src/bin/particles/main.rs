@@ -48,6 +48,20 @@ impl Layer for Swirl {
     }
 }
 
+fn app() -> App {
+    App::new("Particles", ()).layer("swirl", Swirl { clock: 0.0, pace: 1.0 })
+}
+
 fn main() -> Result<()> {
-    App::new("Particles", ()).layer("swirl", Swirl { clock: 0.0, pace: 1.0 }).run()
+    app().run()
+}
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(|| Ok(app()))
 }

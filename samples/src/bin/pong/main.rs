@@ -55,3 +55,13 @@ fn app() -> App<Game> {
 fn main() -> Result<()> {
     app().run()
 }
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(|| Ok(app()))
+}

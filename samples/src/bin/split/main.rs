@@ -81,7 +81,7 @@ impl Player {
     }
 }
 
-fn main() -> Result<()> {
+fn app() -> Result<App> {
     let (art, mut island) = (Art::new(COLORS)?, Island::new());
     let mut players = [
         Player::new("Ada", [Button::A, Button::D, Button::W, Button::S], "W A S D", vec2(-150.0, 60.0)),
@@ -120,5 +120,19 @@ fn main() -> Result<()> {
         });
         Ok(())
     };
-    App::new("Split screen", ()).layer("island", game).run()
+    Ok(App::new("Split screen", ()).layer("island", game))
+}
+
+fn main() -> Result<()> {
+    app()?.run()
+}
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(app)
 }

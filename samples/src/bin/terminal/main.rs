@@ -18,8 +18,12 @@ use self::hall::Hall;
 use self::menu::Menu;
 use self::reactor::Reactor;
 
+fn app() -> App<Reactor> {
+    App::new("Terminal", Reactor::default()).layer("room", Room::default())
+}
+
 fn main() -> Result<()> {
-    App::new("Terminal", Reactor::default()).layer("room", Room::default()).run()
+    app().run()
 }
 
 #[derive(Default)]
@@ -67,4 +71,14 @@ impl Layer<Reactor> for Room {
         cx.ui.map_pointer(move |point| Some(tube::bend(glass.as_ref()?.cast(camera.ray(point, window))?.uv)));
         Ok(())
     }
+}
+
+#[cfg(all(test, feature = "inspector"))]
+#[path = "../../../tests/monkey/mod.rs"]
+mod monkey;
+
+#[cfg(feature = "inspector")]
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
+    monkey::work_the_inspector(|| Ok(app()))
 }
