@@ -17,7 +17,7 @@ TEST_PACKAGES=(
     openbox x11-xkb-utils xsel tiled lua-check
 )
 # The server is tested on PostgreSQL, and against flatc and a client in Python.
-NET_PACKAGES=(postgresql flatbuffers-compiler python3-flatbuffers python3-websockets flake8)
+NET_PACKAGES=(postgresql openssl flatbuffers-compiler python3-flatbuffers python3-websockets flake8)
 
 require_cargo() {
     if ! command -v cargo >/dev/null; then
