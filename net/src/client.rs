@@ -83,7 +83,8 @@ impl<P: Protocol> Client<P> {
     ///
     /// # Errors
     ///
-    /// If the URL, or a certificate to trust, is malformed.
+    /// If the URL, or a certificate to trust, is malformed; or if it is `ws://` to another machine, and the settings do
+    /// not [allow that](ClientSettings::allows_unencrypted).
     pub fn connect(url: &str, settings: ClientSettings) -> Result<Self> {
         Ok(Self::new(Dialer::for_url(url, &settings)?, settings))
     }

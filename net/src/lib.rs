@@ -48,6 +48,7 @@
 //! | say what a game sends | [`Protocol`], [`include_schema!`], [`Message`] |
 //! | connect, log in and send | [`Client`], [`Event`] |
 //! | show the shared world | [`Client::entities`], [`Client::steer`], [`Client::avatar`] |
+//! | show or log a peer's text | [`single_line()`] |
 //! | run the world | the module `server` |
 
 mod account;
@@ -59,11 +60,13 @@ mod delta;
 mod endings;
 mod error;
 mod frames;
+mod loopback;
 mod message;
 mod protocol;
 mod reliable;
 #[cfg(feature = "server")]
 pub mod server;
+mod single_line;
 mod tls;
 mod token;
 mod wire;
@@ -74,4 +77,5 @@ pub use endings::{Disconnect, Refused};
 pub use error::{Error, Result};
 pub use message::{BadMessage, Message};
 pub use protocol::{EntityId, Protocol, State};
+pub use single_line::single_line;
 pub use wire::{Reason, Refusal};

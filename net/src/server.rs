@@ -15,6 +15,7 @@ mod room;
 mod running;
 mod settings;
 mod sockets;
+mod stopping;
 mod storage;
 mod world;
 
@@ -30,6 +31,7 @@ pub(crate) use self::door::Door;
 use self::door::Order;
 pub use self::record::{Record, Stored, Ticket};
 pub use self::room::{PlayerId, Request, Room, RoomError, RoomResult};
+use self::running::Addresses;
 pub use self::settings::{AccountSettings, Database, Limits, ServerSettings, Throttle, Tls};
 pub use self::world::World;
 use crate::{Error, Result};
@@ -38,7 +40,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Server {
     door: Door,
-    address: Option<SocketAddr>,
+    addresses: Addresses,
     has_tls: bool,
     thread: Option<JoinHandle<Result<()>>>,
 }
@@ -63,9 +65,10 @@ impl Server {
         let has_tls = settings.tls.is_some();
         let run = move || running::run(settings, Box::new(hosted::Hosted::new(room())), inbox, &ready);
         let thread = thread::Builder::new().name("patchlight-server".into()).spawn(run).map_err(no_thread)?;
-        let mut server = Self { door: Door(orders), address: None, has_tls, thread: Some(thread) };
+        let mut server =
+            Self { door: Door(orders), addresses: Addresses::default(), has_tls, thread: Some(thread) };
         match readiness.recv() {
-            Ok(address) => server.address = address,
+            Ok(addresses) => server.addresses = addresses,
             Err(_) => server.join()?,
         }
         Ok(server)
@@ -73,12 +76,17 @@ impl Server {
 
     /// Where it listens, with the port that it was given if it asked for 0.
     pub fn address(&self) -> Option<SocketAddr> {
-        self.address
+        self.addresses.players
     }
 
     /// The same, as a URL for a client.
     pub fn url(&self) -> Option<String> {
-        self.address.map(|address| format!("{}://{address}", if self.has_tls { "wss" } else { "ws" }))
+        self.address().map(|address| format!("{}://{address}", if self.has_tls { "wss" } else { "ws" }))
+    }
+
+    /// Where it serves metrics on a [port of their own](ServerSettings::metrics_address).
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.addresses.metrics
     }
 
     /// What it serves at `/metrics`, in Prometheus's text format. It is empty once the server has stopped.
@@ -95,6 +103,11 @@ impl Server {
     }
 
     /// Has every player leave, tells the clients, and waits until all that the room has saved is written.
+    ///
+    /// # Errors
+    ///
+    /// If a save is not in the database by then. One that the database would not take is
+    /// [kept](ServerSettings::unsaved_folder) for the next start.
     pub fn stop(mut self) -> Result<()> {
         self.door.order(Order::Stop);
         self.join()

@@ -11,6 +11,7 @@ use rustls::{ClientConnection, StreamOwned};
 use tungstenite::http::Uri;
 
 use super::ClientSettings;
+use crate::loopback::is_this_machine;
 use crate::{Disconnect, Error, Reason, Result, tls};
 
 /// Bytes both ways. Reading and writing fail with `WouldBlock` and do not wait.
@@ -50,13 +51,19 @@ impl Dialer {
         let (host, authority) =
             url.host().filter(|host| !host.is_empty()).zip(url.authority()).ok_or_else(bad)?;
         let port = if authority.as_str().ends_with(host) { port } else { url.port_u16().ok_or_else(bad)? };
-        let (host, timeout) = (host.trim_matches(['[', ']']).into(), settings.connect_timeout);
+        let host = host.trim_matches(['[', ']']).to_owned();
+        if trusted.is_none() && !is_this_machine(&host) && !settings.allows_unencrypted {
+            return Err(Error::Settings(format!(
+                "`ws://` would send passwords and sessions to {host} unencrypted; use `wss://`, \
+                or set `ClientSettings::allows_unencrypted` if you trust the network"
+            )));
+        }
         Ok(Self::Remote(Arc::new(Target {
             url,
             host,
             port,
             trusted,
-            timeout: timeout.max(Duration::from_millis(1)),
+            timeout: settings.connect_timeout.max(Duration::from_millis(1)),
         })))
     }
 
@@ -82,12 +89,7 @@ impl Target {
         let control = socket.try_clone().map_err(|error| self.failure(&error))?;
         let mut stream: Box<dyn Stream> = match &self.trusted {
             Some(trusted) => Box::new(self.secure(socket, trusted).map_err(|error| self.failure(&error))?),
-            None => {
-                if socket.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
-                    tracing::warn!("{} is reached with no TLS, so passwords travel in the clear", self.host);
-                }
-                Box::new(socket)
-            }
+            None => Box::new(socket),
         };
         let refusal = tungstenite::client(&self.url, Head(&mut *stream)).err().map(|error| match error {
             tungstenite::HandshakeError::Interrupted(_) => "it did not answer in time".into(),
@@ -118,8 +120,8 @@ impl Target {
         trusted: &[CertificateDer<'static>],
     ) -> io::Result<impl Stream + use<>> {
         let name = ServerName::try_from(self.host.clone()).map_err(io::Error::other)?;
-        let mut tls =
-            ClientConnection::new(Arc::new(tls::client_config(trusted)), name).map_err(io::Error::other)?;
+        let config = tls::client_config(tls::system_authorities().into_iter().chain(trusted.iter().cloned()));
+        let mut tls = ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
         while tls.is_handshaking() {
             tls.complete_io(&mut socket)?;
         }

@@ -22,7 +22,7 @@ impl SavedLogin {
 
     /// Reads what [`SavedLogin::reveal`] gave.
     pub fn parse(text: &str) -> Result<Self> {
-        match Vec::from_iter(text.trim_start_matches('\u{feff}').split_whitespace())[..] {
+        match Vec::from_iter(text.split_whitespace())[..] {
             [FORMAT, device, session] if text.len() < 256 => {
                 Ok(Self { device: device.into(), session: (session != "-").then(|| session.into()) })
             }

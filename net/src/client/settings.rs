@@ -10,6 +10,8 @@ pub struct ClientSettings {
     pub saved_login: SavedLogin,
     /// Certificates in PEM to trust besides the system's, for a server with an authority of its own.
     pub trusted: Option<String>,
+    /// Whether `ws://` may reach another machine, though anyone on the way can then read passwords and sessions. No.
+    pub allows_unencrypted: bool,
     /// How long it may take to make a connection. 10 seconds.
     pub connect_timeout: Duration,
     /// For how long it tries to get back after an interruption, or waits for a busy server. 5 minutes.
@@ -27,6 +29,7 @@ impl Default for ClientSettings {
         Self {
             saved_login: SavedLogin::default(),
             trusted: None,
+            allows_unencrypted: false,
             connect_timeout: Duration::from_secs(10),
             patience: Duration::from_secs(300),
             send_queue_bytes: 1 << 20,

@@ -127,6 +127,8 @@ impl<P: Protocol> Context<'_, P> {
     }
 
     /// Writes a record, unless another has written it since it was loaded. It ends in [`Stored::Saved`](super::Stored::Saved).
+    ///
+    /// While the database is down or full, the save is kept and tried again, also after the player has left.
     pub fn save(&mut self, record: &Record) -> Ticket {
         self.core.archive.ask(record.account, Job::Save(record.clone()))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hub::{Core, Game};
 use super::{Context, PlayerId, Request, Room, RoomResult, Stored, Ticket, World};
-use crate::{BadMessage, Disconnect, Error, Message, Protocol, Reason};
+use crate::{BadMessage, Disconnect, Error, Message, Protocol, Reason, single_line};
 
 /// A room with its world, which hides their types from the rest of the server.
 pub(super) struct Hosted<R: Room> {
@@ -44,11 +44,14 @@ impl<R: Room> Hosted<R> {
         // While the server stops, what the call had yet to save is lost.
         core.archive.count_loss();
         core.metrics.room_errors += 1;
+        // It may quote a player, who must not get to write lines of the log.
+        let error = single_line(&error.to_string());
         if let Some(player) = player {
             tracing::error!(account = player.account().0, "in the room: {error}");
             core.dismiss(player, Reason::RoomFailed.into());
-        } else if std::mem::replace(&mut self.last_error, error.to_string()) != self.last_error {
+        } else if error != self.last_error {
             tracing::error!("in the room: {error}");
+            self.last_error = error;
         }
     }
 }

@@ -78,9 +78,8 @@ impl Hub {
         }
     }
 
-    /// Whether all is written and all mail is sent.
-    pub fn is_idle(&self) -> bool {
-        self.core.archive.is_idle() && !self.desk.has_mail_to_send()
+    pub fn has_mail_to_send(&self) -> bool {
+        self.desk.has_mail_to_send()
     }
 
     pub fn metrics(&self, connections: usize) -> String {

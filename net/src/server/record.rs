@@ -2,9 +2,12 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::{AccountId, BadMessage, Error, Message};
+
+const KEY_LIMIT: usize = 256;
+const VALUE_LIMIT: usize = 4 << 20;
 
 /// One piece of an account's data under a key, such as a character.
 ///
@@ -47,7 +50,10 @@ pub enum Stored {
         /// What is stored. To overwrite it, set it and save it. There is none if it, or its account, was deleted.
         theirs: Option<Record>,
     },
-    /// With [`Error::Storage`], the database is down or full, and the call can be made again. Otherwise the record is at fault.
+    /// With [`Error::Storage`], a load has found the database down or full, or too many calls are waiting, and the call can be
+    /// made again. Otherwise the record is at fault.
+    ///
+    /// A save or a deletion that the database fails does not end in this. It is kept, and tried again until it is written.
     #[non_exhaustive]
     Failed {
         /// Whose data it was.
@@ -96,6 +102,21 @@ impl Record {
     pub fn set(&mut self, value: &impl Message) -> &mut Self {
         self.bytes = value.encode().into();
         self
+    }
+
+    pub(super) fn stamp(&self) -> i64 {
+        self.stamp.load(Ordering::Relaxed)
+    }
+
+    /// Whether a database can take it.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.key.len() > KEY_LIMIT || self.key.contains('\0') {
+            return Err(Error::BadKey(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
+        }
+        if self.bytes.len() > VALUE_LIMIT {
+            return Err(Error::TooLarge { bytes: self.bytes.len(), limit: VALUE_LIMIT });
+        }
+        Ok(())
     }
 }
 

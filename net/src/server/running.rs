@@ -12,12 +12,12 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::{LocalSet, spawn_local, unconstrained};
 use tokio::time::{sleep, sleep_until};
 
-use super::ServerSettings;
 use super::accounts::Desk;
 use super::door::Order;
 use super::hub::{Core, Game, Hub, Shared};
-use super::sockets::Sockets;
-use super::storage::{Archive, Job, Storage, sessions};
+use super::sockets::{Port, Sockets};
+use super::storage::{Archive, Job, Storage, sessions, unsaved};
+use super::{ServerSettings, stopping};
 use crate::{Error, Result};
 
 const SWEEP: Duration = Duration::from_millis(100);
@@ -26,31 +26,43 @@ const EVICTIONS: Duration = Duration::from_millis(250);
 const PURGE_EVERY: u32 = 2400;
 /// A tick that is so many periods late is skipped, and not made up for.
 const CATCH_UP: u32 = 5;
-/// How long a stop waits for the clients to be told, and for the last saves and mails.
-const FAREWELL: Duration = Duration::from_secs(1);
-const LAST_SAVES: Duration = Duration::from_secs(60);
 
-/// `ready` gets the address once clients can come.
+/// Where a server listens, with the ports that it was given.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Addresses {
+    pub players: Option<SocketAddr>,
+    pub metrics: Option<SocketAddr>,
+}
+
+/// `ready` gets the addresses once clients can come.
 pub(super) fn run(
     settings: ServerSettings,
     game: Box<dyn Game>,
     orders: UnboundedReceiver<Order>,
-    ready: &Sender<Option<SocketAddr>>,
+    ready: &Sender<Addresses>,
 ) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Error::System(format!("the server cannot start: {error}")))?;
     let storage = Storage::open(&settings.database)?;
     let desk = Rc::new(Desk::new(settings.accounts.clone(), storage.clone())?);
     LocalSet::new().block_on(&runtime, async {
-        let listener = settings.address.map(listen).transpose()?;
-        let address = listener.as_ref().and_then(|listener| listener.local_addr().ok());
+        let players = settings.address.map(listen).transpose()?;
+        let metrics = settings.metrics_address.map(listen).transpose()?;
+        let address = |listener: &Option<TcpListener>| listener.as_ref()?.local_addr().ok();
+        let addresses = Addresses { players: address(&players), metrics: address(&metrics) };
+        let unsaved_folder = settings.unsaved_folder.clone().or_else(|| settings.database.unsaved_folder());
+        if let Some(folder) = &unsaved_folder {
+            unsaved::restore(folder, &storage).await?;
+        }
         let (archive, mut stored) = Archive::new(storage.clone());
         let core = Core::new(settings.clone(), archive);
         let sockets = Rc::new(Sockets::new(&settings, || Rc::new(RefCell::new(Hub::new(core, game, desk))))?);
         let (hub, stop) = (sockets.hub().clone(), sockets.hub().borrow().core.stop.clone());
         hub.borrow_mut().open()?;
 
-        let listening = listener.map(|listener| spawn_local(sockets.clone().listen(listener)));
+        let listening = [(players, Port::Players), (metrics, Port::Metrics)].map(|(listener, port)| {
+            listener.map(|listener| spawn_local(sockets.clone().listen(listener, port)))
+        });
         let chores = [spawn_local(sweep(hub.clone())), spawn_local(watch_storage(hub.clone(), storage))];
         spawn_local(obey(orders, sockets, stop.clone()));
         let results = hub.clone();
@@ -59,12 +71,12 @@ pub(super) fn run(
                 results.borrow_mut().stored(ticket, event);
             }
         });
-        address.inspect(|address| tracing::info!("listening on {address}"));
-        ready.send(address).ok();
+        addresses.players.inspect(|address| tracing::info!("listening on {address}"));
+        ready.send(addresses).ok();
 
         spawn_local(tick_until(hub.clone(), stop)).await.ok();
-        listening.iter().chain(&chores).for_each(|task| task.abort());
-        close(&hub).await
+        listening.iter().flatten().chain(&chores).for_each(|task| task.abort());
+        stopping::stop(&hub, unsaved_folder.as_deref()).await
     })
 }
 
@@ -116,6 +128,7 @@ async fn watch_storage(hub: Shared, storage: Storage) {
             storage.purge().await.ok();
         }
         sleep(EVICTIONS).await;
+        storage.erase().await.ok();
         for (account, presence, reason) in storage.read(sessions::evictions).await.unwrap_or_default() {
             hub.borrow_mut().evict(account, presence, reason);
             hub.borrow().core.archive.post(account, Job::Release(presence - 1));
@@ -143,25 +156,5 @@ async fn stop_on_signal(stop: Rc<Notify>) {
         Some(()) = async { terminate.ok()?.recv().await } => stop.notify_one(),
         Ok(()) = tokio::signal::ctrl_c() => stop.notify_one(),
         else => tracing::warn!("signals cannot be caught, so they will end the server with no last saves"),
-    }
-}
-
-async fn close(hub: &Shared) -> Result<()> {
-    hub.borrow_mut().close();
-    if !hub.borrow().is_idle() {
-        tracing::info!("shutting down, after the last saves");
-    }
-    let start = Instant::now();
-    while !hub.borrow().is_idle() && start.elapsed() < LAST_SAVES {
-        sleep(Duration::from_millis(5)).await;
-    }
-    while !hub.borrow().core.links.is_empty() && start.elapsed() < FAREWELL {
-        sleep(Duration::from_millis(5)).await;
-    }
-    let hub = hub.borrow();
-    match hub.core.archive.pending() + hub.core.archive.lost_since_closing() as u64 {
-        _ if hub.has_panicked() => Err(Error::RoomPanicked),
-        0 => Ok(()),
-        left => Err(Error::Storage(format!("{left} of the room's last calls failed, or did not end"))),
     }
 }

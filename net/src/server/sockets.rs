@@ -21,6 +21,13 @@ use crate::{Reason, Result};
 /// Connections past the limits that are kept just long enough to be told so, in all and for one sender.
 const TURNED_AWAY: [usize; 2] = [256, 16];
 
+/// Whom a listener is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Port {
+    Players,
+    Metrics,
+}
+
 pub(super) struct Sockets {
     hub: Shared,
     tls: Option<TlsAcceptor>,
@@ -57,7 +64,7 @@ impl Sockets {
         self.hub.borrow().metrics(self.seats.count())
     }
 
-    pub async fn listen(self: Rc<Self>, listener: TcpListener) {
+    pub async fn listen(self: Rc<Self>, listener: TcpListener, port: Port) {
         loop {
             match listener.accept().await {
                 Ok((socket, peer)) => {
@@ -65,7 +72,9 @@ impl Sockets {
                     let sender = Some(peer.ip()).filter(|&peer| !self.proxies.contains(peer)).map(Into::into);
                     let seat =
                         self.seats.admit(sender).map(Ok).or_else(|| self.turned_away.admit(sender).map(Err));
-                    seat.map(|seat| tokio::task::spawn_local(self.clone().serve(socket, peer.ip(), seat)));
+                    seat.map(|seat| {
+                        tokio::task::spawn_local(self.clone().serve(socket, peer.ip(), port, seat))
+                    });
                 }
                 Err(error) => {
                     tracing::warn!("a connection cannot be accepted: {error}");
@@ -80,11 +89,17 @@ impl Sockets {
         self.speak(Box::new(pipe), Ipv4Addr::LOCALHOST.into(), Instant::now(), seat.is_some()).await;
     }
 
-    async fn serve(self: Rc<Self>, socket: TcpStream, peer: IpAddr, mut seat: Result<Seat, Seat>) {
+    async fn serve(
+        self: Rc<Self>,
+        socket: TcpStream,
+        peer: IpAddr,
+        port: Port,
+        mut seat: Result<Seat, Seat>,
+    ) {
         let accepted = Instant::now();
         // Boxed, so that a connection does not carry the handshake's room for life.
         let handshake =
-            Box::pin(timeout_at((accepted + self.handshake).into(), self.shake_hands(socket, peer)));
+            Box::pin(timeout_at((accepted + self.handshake).into(), self.shake_hands(socket, peer, port)));
         let (stream, address) = match handshake.await {
             Ok(Some(upgraded)) => upgraded,
             Ok(None) => return,
@@ -103,13 +118,18 @@ impl Sockets {
         self.speak(stream, address, accepted, seat.is_ok()).await;
     }
 
-    async fn shake_hands(&self, socket: TcpStream, peer: IpAddr) -> Option<(Box<dyn Stream>, IpAddr)> {
+    async fn shake_hands(
+        &self,
+        socket: TcpStream,
+        peer: IpAddr,
+        port: Port,
+    ) -> Option<(Box<dyn Stream>, IpAddr)> {
         socket.set_nodelay(true).ok()?;
         let mut stream: Box<dyn Stream> = match &self.tls {
-            Some(tls) => Box::new(tls.accept(socket).await.ok()?),
-            None => Box::new(socket),
+            Some(tls) if port == Port::Players => Box::new(tls.accept(socket).await.ok()?),
+            _ => Box::new(socket),
         };
-        self.answer_request(&mut stream, peer).await.map(|address| (stream, address))
+        self.answer_request(&mut stream, peer, port).await.map(|address| (stream, address))
     }
 
     async fn speak(&self, stream: Box<dyn Stream>, address: IpAddr, accepted: Instant, has_seat: bool) {

@@ -12,6 +12,7 @@ mod sql;
 mod sqlite;
 pub(super) mod throttles;
 mod transaction;
+pub(super) mod unsaved;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -43,7 +44,12 @@ impl Storage {
     pub fn open(database: &Database) -> Result<Self> {
         let (mut store, (jobs, queue)) = (Store::open(database)?, channel::<Work>());
         let is_up = store.is_up.clone();
-        let work = move || queue.into_iter().for_each(|job| job(&mut store));
+        let work = move || {
+            for job in queue {
+                job(&mut store);
+            }
+            store.erase();
+        };
         let thread =
             thread::Builder::new().name("patchlight-storage".into()).spawn(work).map_err(no_thread)?;
         Ok(Self(Rc::new(Worker { jobs: Some(jobs), is_up, thread: Some(thread) })))
@@ -74,17 +80,25 @@ impl Storage {
         self.write(accounts::purge).await
     }
 
+    /// Erases deleted data from the disk, if a reader has held that up.
+    pub async fn erase(&self) -> Result<()> {
+        self.run(Store::erase).await
+    }
+
     async fn run<T: Send + 'static>(&self, work: impl FnOnce(&mut Store) -> T + Send + 'static) -> Result<T> {
         let (sender, receiver) = oneshot::channel();
-        self.0
-            .jobs
-            .as_ref()
-            .and_then(|jobs| jobs.send(Box::new(move |store| _ = sender.send(work(store)))).ok());
+        let job = move |store: &mut Store| {
+            // After a stop nobody listens, and each call to a database that is down would take its whole timeout.
+            if !sender.is_closed() || store.is_up.load(Ordering::Relaxed) {
+                sender.send(work(store)).ok();
+            }
+        };
+        self.0.jobs.as_ref().and_then(|jobs| jobs.send(Box::new(job)).ok());
         receiver.await.map_err(|_| Error::Storage("its thread has stopped".into()))
     }
 }
 
-/// What was asked for is still done.
+/// What was asked for is still done, unless the database is down.
 impl Drop for Worker {
     fn drop(&mut self) {
         self.jobs = None;

@@ -49,6 +49,9 @@ fn names_addresses_and_passwords_that_break_the_rules_are_refused() {
         &"a".repeat(25),
         "Ad\u{430}",
         "a\u{202e}b",
+        "a\u{2066}b",
+        "a\u{1b}[2Kb",
+        "Ada: hi",
         "a\u{200b}b",
         "a\u{3164}",
         "_ab",
@@ -68,6 +71,36 @@ fn names_addresses_and_passwords_that_break_the_rules_are_refused() {
     for name in ["Иван 7", "山田たろう", "محمد", "नमस्ते", "x_Æ-1.0", "O'Brien"] {
         Player::registered(&host, name);
     }
+}
+
+#[test]
+fn a_line_break_in_a_name_becomes_a_space() {
+    let host = Host::new(|_| {});
+    Player::connected(&host.url()).after(
+        |own| own.register("a\r\nb\u{85}c\u{2028}d\u{2029}e", "", PASSWORD),
+        "LoggedIn(\"a b c d e\")",
+    );
+}
+
+#[test]
+fn a_name_that_looks_like_one_that_is_taken_is_refused_also_if_that_is_from_the_first_release() {
+    const CYRILLIC_ACE: &str = "\u{410}\u{441}\u{435}";
+    const CYRILLIC_COCO: &str = "\u{421}\u{43e}\u{441}\u{43e}";
+    let db = Db::first_release();
+    for name in ["Ace", "Bill", "BiII"] {
+        let values = format!("('{name}', lower('{name}'), 'hash', 0)");
+        db.query(&format!(
+            "INSERT INTO patchlight_accounts (name, name_key, password, created) VALUES {values}"
+        ));
+    }
+    let host = db.host(|_| {});
+    Player::guest(&host.url()).after(|own| own.register("Otto", "", PASSWORD), "AccountChanged(\"Otto\")");
+    Player::registered(&host, CYRILLIC_COCO);
+    let mut player = Player::connected(&host.url());
+    for name in [CYRILLIC_ACE, "Bi11", "0tto", "Coco"] {
+        assert_eq!(player.ask(|own| own.register(name, "", PASSWORD)), "Refused(NameTaken)", "{name}");
+    }
+    player.register_as("Bell");
 }
 
 #[test]

@@ -33,6 +33,14 @@ impl Db {
         Self::Sqlite(tempfile::tempdir().expect("there is a scratch folder"))
     }
 
+    /// A copy of an SQLite file that the first release has written. It has Ada, with a `motto`.
+    pub fn first_release() -> Self {
+        let (db, stored) =
+            (Self::sqlite(), concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/tests/stored/1/accounts.db"));
+        std::fs::copy(stored, db.place()).expect("it is in the checkout");
+        db
+    }
+
     pub fn postgres() -> Self {
         let port =
             std::env::var("PATCHLIGHT_TEST_POSTGRES_PORT").expect("run the tests in `scripts/with-postgres`");
@@ -83,6 +91,28 @@ impl Db {
             rows.and_then(Iterator::collect).expect("the statement runs")
         };
         Vec::from_iter(rows.iter().map(|row| row.join(" "))).join("\n")
+    }
+
+    /// Makes each such change of a table fail, as a full disk does. SQLite's own error for that is tested beside its driver.
+    pub fn refuse(&self, change: &str, table: &str) {
+        let action = if let Self::Postgres(..) = self {
+            let body = "BEGIN RAISE disk_full USING MESSAGE = ''no room''; END";
+            self.query(&format!(
+                "CREATE OR REPLACE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS '{body}'"
+            ));
+            "EXECUTE FUNCTION fail()"
+        } else {
+            "BEGIN SELECT RAISE(ROLLBACK, 'no room'); END"
+        };
+        self.query(&format!(
+            "CREATE TRIGGER full_{table} BEFORE {change} ON patchlight_{table} FOR EACH ROW {action}"
+        ));
+    }
+
+    pub fn stop_refusing(&self, table: &str) {
+        let place =
+            if let Self::Postgres(..) = self { format!("ON patchlight_{table}") } else { String::new() };
+        self.query(&format!("DROP TRIGGER full_{table} {place}"));
     }
 
     pub fn dump(&self) -> String {

@@ -11,6 +11,7 @@ use patchlight_net::server::{
 use patchlight_net::{AccountId, ClientSettings, Disconnect, Protocol, State};
 
 pub use self::generated::*;
+use crate::raw::get;
 
 mod generated {
     use patchlight_net::codec;
@@ -203,6 +204,11 @@ impl Host {
             let mut entries = self.diary.lock().expect("no test panics with it");
             (entries.len() >= count).then(|| Vec::from_iter(entries.drain(..count)).join(", "))
         })
+    }
+
+    pub fn await_health(&self, status: u16) {
+        let start = format!("HTTP/1.1 {status}");
+        until(&start, || get(self, "/health", "").starts_with(&start).then_some(()));
     }
 
     pub fn metric(&self, name: &str) -> f64 {

@@ -99,7 +99,12 @@ impl Player {
     }
 
     pub fn keep(&mut self, key: &str, value: &str) -> String {
-        self.ask(|own| own.send(Keep { key: key.into(), value: value.into() }).expect("it can be sent"))
+        self.start_keeping(key, value);
+        self.hear()
+    }
+
+    pub fn start_keeping(&mut self, key: &str, value: &str) {
+        self.send(Keep { key: key.into(), value: value.into() }).expect("it can be sent");
     }
 }
 

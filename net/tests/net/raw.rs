@@ -26,7 +26,11 @@ pub fn socket(host: &Host) -> TcpStream {
 
 /// The whole answer to a request with these headers.
 pub fn get(host: &Host, path: &str, headers: &str) -> String {
-    let (mut socket, mut answer) = (socket(host), String::new());
+    get_from(socket(host), path, headers)
+}
+
+pub fn get_from(mut socket: TcpStream, path: &str, headers: &str) -> String {
+    let mut answer = String::new();
     socket.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes()).expect("it is taken");
     socket.read_to_string(&mut answer).expect("it answers");
     answer

@@ -2,7 +2,7 @@ use patchlight_net::Error;
 use patchlight_net::server::Record;
 
 use crate::databases::{Db, on_both};
-use crate::game::{Host, Keep, until};
+use crate::game::{Host, Keep};
 use crate::player::{PASSWORD, Player};
 use crate::proxy::Proxy;
 use crate::raw::get;
@@ -17,7 +17,7 @@ on_both!(
     a_player_who_changes_servers_finds_the_last_save_of_the_old_one,
 );
 
-fn log_in(host: &Host) -> Player {
+pub fn log_in(host: &Host) -> Player {
     Player::connected(&host.url()).after(|own| own.log_in("Ada", PASSWORD), "LoggedIn(\"Ada\")")
 }
 
@@ -81,35 +81,28 @@ fn a_database_that_is_down_gives_errors_and_the_server_recovers_with_it(db: &Db)
     proxy.switch(None);
     let holder = address.is_none().then(|| rusqlite::Connection::open(db.place()).expect("it opens"));
     holder.iter().for_each(|own| own.execute_batch("BEGIN EXCLUSIVE").expect("it is free"));
-    assert!(player.keep("gold", "2").starts_with("failed: the database: "));
+    player.start_keeping("gold", "2");
+    host.await_health(503);
     Player::connected(&host.url()).after(|own| own.log_in("Ada", PASSWORD), "Refused(Unavailable)");
     assert_eq!(player.say("The game goes on"), "The game goes on");
-    assert!(address.is_none() || get(&host, "/health", "").starts_with("HTTP/1.1 503"));
+    assert!(get(&host, "/health", "").starts_with("HTTP/1.1 503"));
 
     proxy.switch(address);
     drop(holder);
-    until("health", || get(&host, "/health", "").starts_with("HTTP/1.1 200").then_some(()));
+    assert_eq!(player.hear(), "saved gold=2");
+    host.await_health(200);
     assert_eq!(player.keep("gold", "3"), "saved gold=3");
     assert_eq!(log_in(&host).hear(), "loaded gold=3");
 }
 
-/// Here a trigger fails as a full disk does. SQLite's own error for that is tested beside its driver.
 fn a_database_that_is_full_gives_errors_and_loses_nothing(db: &Db) {
     let host = db.host(|_| {});
     let mut player = Player::registered(&host, "Ada");
     assert_eq!(player.keep("gold", "1"), "saved gold=1");
-    let is_sqlite = matches!(db, Db::Sqlite(_));
-    let body = "BEGIN RAISE disk_full USING MESSAGE = ''no room''; END";
-    (!is_sqlite)
-        .then(|| db.query(&format!("CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS '{body}'")));
-    let action =
-        if is_sqlite { "BEGIN SELECT RAISE(ROLLBACK, 'no room'); END" } else { "EXECUTE FUNCTION fail()" };
-    for (change, table) in [("UPDATE", "records"), ("INSERT", "sessions")] {
-        db.query(&format!(
-            "CREATE TRIGGER full_{table} BEFORE {change} ON patchlight_{table} FOR EACH ROW {action}"
-        ));
-    }
-    assert_eq!(player.keep("gold", "2"), "failed: the database: no room");
+    db.refuse("UPDATE", "records");
+    db.refuse("INSERT", "sessions");
+    player.start_keeping("gold", "2");
+    host.await_health(503);
     std::thread::sleep(std::time::Duration::from_millis(400));
     assert!(get(&host, "/health", "").starts_with("HTTP/1.1 503"), "that it can be read is not enough");
     let other =
@@ -119,27 +112,23 @@ fn a_database_that_is_full_gives_errors_and_loses_nothing(db: &Db) {
         "Ada31"
     );
 
-    for table in ["records", "sessions"] {
-        db.query(&format!(
-            "DROP TRIGGER full_{table} {}",
-            if is_sqlite { String::new() } else { format!("ON patchlight_{table}") }
-        ));
-    }
-    assert_eq!(player.keep("gold", "3"), "saved gold=3");
+    db.stop_refusing("records");
+    db.stop_refusing("sessions");
+    assert_eq!(player.hear(), "saved gold=2");
     other.register_as("Bob");
 }
 
 fn a_database_from_a_later_version_is_refused_and_left_alone(db: &Db) {
     Player::registered(&db.host(|_| {}), "Ada");
-    db.query("INSERT INTO patchlight_versions VALUES (2)");
+    db.query("INSERT INTO patchlight_versions VALUES (3)");
     let (before, error) = (db.dump(), Host::try_new(|settings| settings.database = db.place().into()).err());
-    assert_eq!(error, Some(Error::Storage("it has version 2, and this server knows only up to 1".into())));
+    assert_eq!(error, Some(Error::Storage("it has version 3, and this server knows only up to 2".into())));
     assert_eq!(db.dump(), before);
 }
 
 fn servers_that_start_together_migrate_once(db: &Db) {
     std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| drop(db.host(|_| {})))));
-    assert_eq!(db.query("SELECT version FROM patchlight_versions"), "1");
+    assert_eq!(db.query("SELECT version FROM patchlight_versions ORDER BY version"), "1\n2");
 }
 
 #[test]
@@ -175,24 +164,5 @@ fn one_accounts_many_saves_hold_up_no_other_and_those_of_one_record_become_one()
     assert!(
         diary.matches("saved count=49").count() == 50 && diary.find("other") < diary.find("item 5="),
         "{diary}"
-    );
-}
-
-#[test]
-fn a_postgres_that_hangs_gives_errors_and_a_stop_says_that_its_last_saves_are_lost() {
-    let db = Db::postgres();
-    let Db::Postgres(address, name) = &db else { unreachable!() };
-    let proxy = Proxy::to(Some(*address));
-    let host = Host::new(|own| {
-        own.database = format!("postgres://patchlight@{}/{name}?connect_timeout=2", proxy.address).into()
-    });
-    let mut player = Player::registered(&host, "Ada");
-    assert_eq!(player.keep("exit", ""), "saved exit=");
-    proxy.mute(true);
-    assert_eq!(player.keep("exit", ""), "failed: the database: it has not answered for 2 seconds");
-    assert!(get(&host, "/health", "").starts_with("HTTP/1.1 503"));
-    assert_eq!(
-        host.server.stop(),
-        Err(Error::Storage("1 of the room's last calls failed, or did not end".into()))
     );
 }

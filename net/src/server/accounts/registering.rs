@@ -112,6 +112,9 @@ fn establish(
     if accounts::find(tx, By::NameKey(&key))?.is_some() {
         return Err(name_taken());
     }
+    if accounts::find(tx, By::Lookalike(name))?.is_some() {
+        return Err(Refused::new(Refusal::NameTaken, "That name looks like one that is taken."));
+    }
     let Some(guest) = guest else {
         let holder = accounts::create(tx, [name, &key, email, hash])?.ok_or_else(name_taken)?;
         return admission.enter(tx, holder, Reason::LoggedInElsewhere);

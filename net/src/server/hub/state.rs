@@ -17,7 +17,7 @@ use crate::server::storage::{Archive, Job};
 use crate::server::{PlayerId, ServerSettings};
 use crate::token::Digest;
 use crate::wire::{OVERHEAD, PAYLOAD_LIMIT};
-use crate::{AccountId, Disconnect, Error, Reason, Result};
+use crate::{AccountId, Disconnect, Error, Reason, Result, single_line};
 
 /// For a moment, a send queue may hold this many times its limit.
 const PEAK: usize = 8;
@@ -140,7 +140,7 @@ impl Core {
 
     pub(super) fn remove(&mut self, id: PlayerId, why: Disconnect) {
         let Some(mut player) = self.players.remove(&id) else { return };
-        tracing::debug!(account = player.account.id.0, "a player leaves: {why}");
+        tracing::debug!(account = player.account.id.0, "a player leaves: {}", single_line(&why.to_string()));
         self.by_account.remove(&player.account.id);
         self.by_resume.remove(&player.resume);
         self.archive.post(player.account.id, Job::Release(player.presence));

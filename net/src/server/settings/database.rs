@@ -17,6 +17,21 @@ impl Database {
     pub fn memory() -> Self {
         Self(Place::Memory)
     }
+
+    /// The default for [`unsaved_folder`](super::ServerSettings::unsaved_folder).
+    pub(in crate::server) fn unsaved_folder(&self) -> Option<PathBuf> {
+        let mut name = match &self.0 {
+            Place::Memory => return None,
+            Place::File(path) => path.clone().into_os_string(),
+            Place::Url(url) => {
+                // Only the host, the port and the name: a password may stand before or after those.
+                let address = url.split_once('@').map_or(&**url, |parts| parts.1).split('?').next()?;
+                address.replace(|own: char| !own.is_alphanumeric() && own != '.', "_").into()
+            }
+        };
+        name.push("-unsaved");
+        Some(name.into())
+    }
 }
 
 impl From<&str> for Database {

@@ -1,8 +1,8 @@
-use std::io::{self, Read};
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, fs};
 
+use patchlight_files::Files;
 use rustls::ServerConfig;
 use rustls::pki_types::PrivateKeyDer;
 use rustls::pki_types::pem::PemObject;
@@ -18,8 +18,8 @@ impl Tls {
     pub fn load(chain: impl AsRef<Path>, key: impl AsRef<Path>) -> Result<Self> {
         let (chain, key) = (chain.as_ref(), key.as_ref());
         let read =
-            |path: &Path| read_pem(path).map_err(|why| Error::Settings(format!("{}: {why}", path.display())));
-        Self::from_pem(&read(chain)?, &read(key)?)
+            |path: &Path| Files::new().read_text(path).map_err(|error| Error::Settings(error.to_string()));
+        Self::from_pem(read(chain)?.as_str(), read(key)?.as_str())
             .map_err(|error| Error::Settings(format!("{} and {}: {error}", chain.display(), key.display())))
     }
 
@@ -27,24 +27,13 @@ impl Tls {
     pub fn from_pem(chain: &str, key: &str) -> Result<Self> {
         let chain = tls::certificates(chain)?;
         // The parser's own error may quote the key.
-        let key = PrivateKeyDer::from_pem_slice(key.trim_start_matches('\u{feff}').as_bytes())
+        let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
             .map_err(|_| Error::Settings("the key is not a private key in PEM, with no passphrase".into()))?;
         let versions =
             ServerConfig::builder_with_provider(tls::provider()).with_safe_default_protocol_versions();
         let config = versions.and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
         config.map(|config| Self(Arc::new(config))).map_err(|error| Error::Settings(error.to_string()))
     }
-}
-
-fn read_pem(path: &Path) -> io::Result<String> {
-    const SIZE_LIMIT: u64 = 1 << 20;
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > SIZE_LIMIT {
-        return Err(io::Error::other("a PEM file has 1 MiB at most"));
-    }
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| io::Error::other("this is DER or UTF-16; save it as PEM, in ASCII or UTF-8"))
 }
 
 impl fmt::Debug for Tls {

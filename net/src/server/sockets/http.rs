@@ -6,7 +6,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tungstenite::handshake::server::{create_response, write_response};
 use tungstenite::http::{Request, Version};
 
-use super::Sockets;
+use super::{Port, Sockets};
 use crate::server::hub::Stream;
 
 const REQUEST_LIMIT: usize = 16 << 10;
@@ -16,12 +16,17 @@ type Page = (&'static str, String);
 
 impl Sockets {
     /// Returns whom it is from, if the connection now speaks WebSocket.
-    pub(super) async fn answer_request(&self, stream: &mut Box<dyn Stream>, peer: IpAddr) -> Option<IpAddr> {
+    pub(super) async fn answer_request(
+        &self,
+        stream: &mut Box<dyn Stream>,
+        peer: IpAddr,
+        port: Port,
+    ) -> Option<IpAddr> {
         let mut bytes = Vec::with_capacity(1024);
         while !bytes.ends_with(b"\r\n\r\n") && bytes.len() <= REQUEST_LIMIT {
             stream.read_buf(&mut bytes).await.ok().filter(|&count| count > 0)?;
         }
-        let (answer, address) = match self.route(&bytes, peer) {
+        let (answer, address) = match self.route(&bytes, peer, port) {
             Ok((upgrade, address)) => (upgrade, Some(address)),
             Err((status, text)) => {
                 let head = "Content-Type: text/plain; version=0.0.4; charset=utf-8\r\nConnection: close";
@@ -36,23 +41,28 @@ impl Sockets {
         if address.is_some() { stream.flush().await } else { stream.shutdown().await }.ok().and(address)
     }
 
-    fn route(&self, bytes: &[u8], peer: IpAddr) -> Result<(Vec<u8>, IpAddr), Page> {
+    fn route(&self, bytes: &[u8], peer: IpAddr, port: Port) -> Result<(Vec<u8>, IpAddr), Page> {
         let request =
             parse(bytes).ok_or(("400 Bad Request", "This is no request, or too long a one.\n".into()))?;
         let texts = |name| request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or(""));
         let address = self.proxies.behind(peer, texts("x-forwarded-for").flat_map(|line| line.split(',')));
-        // A proxy that nobody has configured would make the whole world look like this machine.
-        let is_hidden = address == peer
-            && (texts("x-forwarded-for").next().is_some() || texts("forwarded").next().is_some());
+        // Anyone may be behind a proxy's own address, so it never counts as a reader's.
+        let is_forwarded = texts("x-forwarded-for").chain(texts("forwarded")).next().is_some();
+        let is_proxy = self.proxies.contains(address) || address == peer && is_forwarded;
+        let is_reader = port == Port::Metrics || self.metrics_readers.contains(address) && !is_proxy;
         let is_allowed =
             |origin: &str| self.origins.iter().any(|own| own == "*" || own.eq_ignore_ascii_case(origin));
         match request.uri().path() {
             "/health" if self.hub.borrow().core.archive.is_up() => Err(("200 OK", "ok\n".into())),
             "/health" => Err(("503 Service Unavailable", "The database is down.\n".into())),
-            "/metrics" if self.metrics_readers.contains(address) && !is_hidden => {
-                Err(("200 OK", self.metrics()))
+            "/metrics" if is_reader => Err(("200 OK", self.metrics())),
+            "/metrics" => Err((
+                "403 Forbidden",
+                "Metrics are for the server's `metrics_address` or `metrics_readers`.\n".into(),
+            )),
+            _ if port == Port::Metrics => {
+                Err(("404 Not Found", "This port has only /metrics and /health.\n".into()))
             }
-            "/metrics" => Err(("403 Forbidden", "This address may not read the metrics.\n".into())),
             _ if !texts("origin").all(is_allowed) => {
                 Err(("403 Forbidden", "This origin is not allowed.\n".into()))
             }

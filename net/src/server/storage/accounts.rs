@@ -18,6 +18,8 @@ pub(in crate::server) struct Holder {
 pub(in crate::server) enum By<'a> {
     Id(AccountId),
     NameKey(&'a str),
+    /// Any name that looks like this one.
+    Lookalike(&'a str),
     Email(&'a str),
 }
 
@@ -25,6 +27,7 @@ pub(in crate::server) fn find(tx: &mut Transaction<'_>, by: By<'_>) -> Result<Op
     let (column, value): (_, Value) = match by {
         By::Id(id) => ("id", id.into()),
         By::NameKey(key) => ("name_key", key.into()),
+        By::Lookalike(name) => ("name_skeleton", skeleton(name)),
         By::Email(email) => ("email", email.into()),
     };
     let rows = sql!(
@@ -40,9 +43,9 @@ pub(in crate::server) fn create(
     tx: &mut Transaction<'_>,
     [name, key, email, hash]: [&str; 4],
 ) -> Result<Option<Holder>> {
-    let statement = "INSERT INTO patchlight_accounts (name, name_key, email, password, created) \
-        VALUES ($1, $2, NULLIF($3, ''), $4, $5) ON CONFLICT DO NOTHING RETURNING id, name, password, epoch";
-    Ok(sql!(tx, statement, name, key, email, hash, tx.now)?.first().map(holder))
+    let statement = "INSERT INTO patchlight_accounts (name, name_key, email, password, created, name_skeleton) \
+        VALUES ($1, $2, NULLIF($3, ''), $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id, name, password, epoch";
+    Ok(sql!(tx, statement, name, key, email, hash, tx.now, skeleton(name))?.first().map(holder))
 }
 
 /// There is none if that is no guest's account.
@@ -51,9 +54,9 @@ pub(in crate::server) fn register_guest(
     guest: AccountId,
     [name, key, email]: [&str; 3],
 ) -> Result<Option<Holder>> {
-    let statement = "UPDATE patchlight_accounts SET name = $2, name_key = $3, email = NULLIF($4, '') \
+    let statement = "UPDATE patchlight_accounts SET name = $2, name_key = $3, email = NULLIF($4, ''), name_skeleton = $5 \
         WHERE id = $1 AND password = '' RETURNING id, name, password, epoch";
-    Ok(sql!(tx, statement, guest, name, key, email)?.first().map(holder))
+    Ok(sql!(tx, statement, guest, name, key, email, skeleton(name))?.first().map(holder))
 }
 
 /// Ends all that the old password had earned. There is none if it has been changed since the holder was read.
@@ -71,6 +74,7 @@ pub(in crate::server) fn set_password(
     for table in ["sessions", "devices", "letters"] {
         sql!(tx, &format!("DELETE FROM patchlight_{table} WHERE account = $1"), id)?;
     }
+    tx.mark_for_erasure();
     Ok(Some(new))
 }
 
@@ -82,13 +86,19 @@ pub(in crate::server) fn rehash(tx: &mut Transaction<'_>, old: &Holder, hash: &s
         old.account.id,
         &*old.hash,
         hash
-    )
-    .map(drop)
+    )?;
+    tx.mark_for_erasure();
+    Ok(())
 }
 
 pub(in crate::server) fn delete(tx: &mut Transaction<'_>, account: AccountId) -> Result<()> {
-    sql!(tx, "DELETE FROM patchlight_letters WHERE account = $1", account)?;
-    sql!(tx, "DELETE FROM patchlight_accounts WHERE id = $1", account).map(drop)
+    // By the address, since a letter for a second try to register with it names no account.
+    let letters =
+        "DELETE FROM patchlight_letters WHERE email = (SELECT email FROM patchlight_accounts WHERE id = $1)";
+    sql!(tx, letters, account)?;
+    sql!(tx, "DELETE FROM patchlight_accounts WHERE id = $1", account)?;
+    tx.mark_for_erasure();
+    Ok(())
 }
 
 pub(in crate::server) fn knows_device(
@@ -119,7 +129,23 @@ pub(super) fn purge(tx: &mut Transaction<'_>) -> Result<()> {
     }
     let guests = "DELETE FROM patchlight_accounts WHERE password = '' \
         AND NOT EXISTS (SELECT token FROM patchlight_sessions WHERE account = patchlight_accounts.id)";
+    // This also erases the records and the sessions that were deleted since the last time.
+    tx.mark_for_erasure();
     sql!(tx, guests).map(drop)
+}
+
+/// For accounts that are older than the column. SQL cannot work it out.
+pub(super) fn add_missing_skeletons(tx: &mut Transaction<'_>) -> Result<()> {
+    for row in sql!(tx, "SELECT id, name FROM patchlight_accounts WHERE name_skeleton IS NULL")? {
+        let update = "UPDATE patchlight_accounts SET name_skeleton = $2 WHERE id = $1";
+        sql!(tx, update, row.integer(0), skeleton(row.text(1)))?;
+    }
+    Ok(())
+}
+
+/// Names that a reader would confuse have one skeleton, by Unicode's UTS 39.
+fn skeleton(name: &str) -> Value {
+    Value::Text(unicode_security::skeleton(name).collect())
 }
 
 fn holder(row: &Row) -> Holder {

@@ -1,65 +1,61 @@
 //! The room's side of the storage: calls that end in events.
 //!
 //! Each account has a queue, and only its first call is with the database. So an account's calls keep their order, and
-//! one that has many holds up no other.
+//! one that has many holds up no other. A write that fails stays first, whether or not its player is still there.
+
+mod queue;
+mod worker;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
 
+use tokio::sync::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio::time::sleep;
 
-use super::{Storage, records, sessions};
-use crate::server::{Record, Stored, Ticket};
-use crate::{AccountId, Error, Result};
-
-const KEY_LIMIT: usize = 256;
-const VALUE_LIMIT: usize = 4 << 20;
-const QUEUE_LIMIT: usize = 1024;
-/// How long an account's calls wait for the server that had it before, which may be dead.
-const HANDOVER: Duration = Duration::from_secs(2);
-/// For how long after a stop a write that fails is tried again. No room would be there to do that.
-const LAST_TRIES: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(50);
+pub(in crate::server) use self::queue::Job;
+use self::queue::{QUEUE_LIMIT, Queue};
+use super::Storage;
+use super::records::Change;
+use crate::server::{Stored, Ticket};
+use crate::{AccountId, Error};
 
 #[derive(Clone)]
-pub(in crate::server) struct Archive(Rc<Shelves>);
+pub(in crate::server) struct Archive(Rc<Shared>);
 
-/// Each job with the calls that it answers.
-type Queue = VecDeque<(Job, Vec<Ticket>)>;
-
-struct Shelves {
+/// What the archive and its accounts' tasks have in common.
+struct Shared {
     storage: Storage,
     events: UnboundedSender<(Ticket, Stored)>,
+    /// An account has a queue for as long as a task is working it off.
     queues: RefCell<HashMap<AccountId, Queue>>,
     issued: Cell<u64>,
     ended: Cell<u64>,
-    /// When the server began to stop, and how many writes have failed for good since.
-    closing: Cell<Option<(Instant, usize)>>,
+    /// How many accounts have a write that has failed. They take turns, so that their tries do not pile up at the database.
+    retrying: Cell<usize>,
+    retry_turn: Mutex<()>,
+    /// Once the server is stopping: how many writes have failed for good since.
+    lost_since_closing: Cell<Option<usize>>,
     /// The records that have met a conflict since then, and have not been written after it.
     conflicts: RefCell<HashSet<(AccountId, Arc<str>)>>,
 }
 
-#[derive(Clone)]
-pub(in crate::server) enum Job {
-    Load,
-    Save(Record),
-    Delete(Record),
-    /// Waits until the server that this presence has displaced has made its last saves.
-    AwaitHandover(i64),
-    /// Says that this server has made those of this presence.
-    Release(i64),
-}
-
 impl Archive {
     pub fn new(storage: Storage) -> (Self, UnboundedReceiver<(Ticket, Stored)>) {
-        let ((events, receiver), (queues, issued, ended, closing, conflicts)) =
-            (unbounded_channel(), Default::default());
-        (Self(Rc::new(Shelves { storage, events, queues, issued, ended, closing, conflicts })), receiver)
+        let (events, receiver) = unbounded_channel();
+        let shared = Shared {
+            storage,
+            events,
+            queues: RefCell::default(),
+            issued: Cell::new(0),
+            ended: Cell::new(0),
+            retrying: Cell::new(0),
+            retry_turn: Mutex::new(()),
+            lost_since_closing: Cell::new(None),
+            conflicts: RefCell::default(),
+        };
+        (Self(Rc::new(shared)), receiver)
     }
 
     pub fn is_up(&self) -> bool {
@@ -75,17 +71,26 @@ impl Archive {
         self.pending() == 0 && self.0.queues.borrow().is_empty()
     }
 
-    pub fn close(&self) {
-        self.0.closing.set(Some((Instant::now(), 0)));
+    /// Whether a write has failed, and is being tried again.
+    pub fn is_retrying(&self) -> bool {
+        self.0.retrying.get() > 0
     }
 
-    pub fn lost_since_closing(&self) -> usize {
-        self.0.closing.get().map_or(0, |closing| closing.1) + self.0.conflicts.borrow().len()
+    pub fn close(&self) {
+        self.0.lost_since_closing.set(Some(0));
+    }
+
+    /// For the end of a stop: the writes that are still to be made, and how many other calls have failed or not ended.
+    pub fn remainder(&self) -> (Vec<Change>, usize) {
+        let (changes, calls): (Vec<_>, Vec<usize>) =
+            self.0.queues.borrow().values().flat_map(Queue::unwritten).unzip();
+        let unended = self.pending() as usize - calls.iter().sum::<usize>();
+        (changes, unended + self.0.lost_since_closing.get().unwrap_or(0) + self.0.conflicts.borrow().len())
     }
 
     /// Notes that something was not saved, which counts once the server is stopping.
     pub fn count_loss(&self) {
-        self.0.closing.update(|closing| closing.map(|(since, lost)| (since, lost + 1)));
+        self.0.lost_since_closing.update(|lost| lost.map(|count| count + 1));
     }
 
     /// The number of the latest ticket.
@@ -96,33 +101,28 @@ impl Archive {
     /// A call of the room's. A save that finds one of the same record waiting takes its place.
     pub fn ask(&self, account: AccountId, job: Job) -> Ticket {
         self.0.issued.update(|count| count + 1);
-        let (ticket, mut queues) = (Ticket(self.0.issued.get()), self.0.queues.borrow_mut());
-        let queue = queues.get_mut(&account);
-        let is_full = queue.as_ref().is_some_and(|queue| queue.len() >= QUEUE_LIMIT);
-        if let (Job::Save(new), Some(queue)) = (&job, queue) {
-            let is_other = |job: &Job| matches!(job, Job::Save(other) if other.key != new.key);
-            if let Some((Job::Save(old), tickets)) =
-                queue.iter_mut().rev().find(|waiting| !is_other(&waiting.0))
-                && Arc::ptr_eq(&old.stamp, &new.stamp)
-            {
-                old.clone_from(new);
-                tickets.push(ticket);
+        let ticket = Ticket(self.0.issued.get());
+        if let Some(queue) = self.0.queues.borrow_mut().get_mut(&account) {
+            if matches!(&job, Job::Save(record) if queue.merge(record, ticket)) {
+                return ticket;
+            }
+            if queue.is_full() {
+                let error = Error::Storage(format!("{QUEUE_LIMIT} calls of this account are waiting for it"));
+                self.0.answer(vec![ticket], &job.failure(account, error));
                 return ticket;
             }
         }
-        drop(queues);
-        if is_full {
-            let error = Error::Storage(format!("{QUEUE_LIMIT} calls of this account are waiting for it"));
-            self.0.events.send((ticket, job.failure(account, error))).ok();
-        } else {
-            self.enqueue(account, job, vec![ticket]);
-        }
+        self.enqueue(account, job, vec![ticket]);
         ticket
     }
 
     /// A step of the server's own, in turn with the account's calls.
     pub fn post(&self, account: AccountId, job: Job) {
-        self.enqueue(account, job, Vec::new());
+        // A release is posted again and again until it is made, and behind a failing write that can take long.
+        let is_repeat = |queue: &Queue| matches!(job, Job::Release(presence) if queue.has_release(presence));
+        if !self.0.queues.borrow().get(&account).is_some_and(is_repeat) {
+            self.enqueue(account, job, Vec::new());
+        }
     }
 
     /// Counts a call as ended. Trouble is logged, since a room may not look.
@@ -131,7 +131,7 @@ impl Archive {
         match event {
             Stored::Conflict { ours, .. } => {
                 tracing::warn!("{ours:?} was not written, since another write came first");
-                let is_closing = self.0.closing.get().is_some();
+                let is_closing = self.0.lost_since_closing.get().is_some();
                 self.0.conflicts.borrow_mut().extend(is_closing.then(|| (ours.account, ours.key.clone())));
             }
             Stored::Saved(record) | Stored::Deleted(record) => {
@@ -148,82 +148,20 @@ impl Archive {
     fn enqueue(&self, account: AccountId, job: Job, tickets: Vec<Ticket>) {
         let start = || {
             tokio::task::spawn_local(self.0.clone().work_off(account));
-            VecDeque::new()
+            Queue::default()
         };
-        self.0.queues.borrow_mut().entry(account).or_insert_with(start).push_back((job, tickets));
+        self.0.queues.borrow_mut().entry(account).or_insert_with(start).push(job, tickets);
     }
 }
 
-impl Shelves {
-    async fn work_off(self: Rc<Self>, account: AccountId) {
-        let next = || self.queues.borrow_mut().get_mut(&account)?.pop_front();
-        while let Some((job, tickets)) = next() {
-            let is_last_chance =
-                || self.closing.get().is_some_and(|closing| closing.0.elapsed() < LAST_TRIES);
-            let event = loop {
-                match self.run(account, job.clone()).await {
-                    Err(Error::Storage(_)) if job.record().is_some() && is_last_chance() => {
-                        sleep(4 * PAUSE).await
-                    }
-                    outcome => break outcome.unwrap_or_else(|error| Some(job.failure(account, error))),
-                }
-            };
-            tickets
-                .into_iter()
-                .zip(event.iter().cycle())
-                .for_each(|(ticket, event)| _ = self.events.send((ticket, event.clone())));
-        }
-        self.queues.borrow_mut().remove(&account);
+impl Shared {
+    fn with_queue<T: Default>(&self, account: AccountId, work: impl FnOnce(&mut Queue) -> T) -> T {
+        self.queues.borrow_mut().get_mut(&account).map(work).unwrap_or_default()
     }
 
-    async fn run(&self, account: AccountId, job: Job) -> Result<Option<Stored>> {
-        let (swap, done, ours): (records::Swapper, fn(_) -> _, _) = match job {
-            Job::Save(record) => (records::save, Stored::Saved, record),
-            Job::Delete(record) => (records::delete, Stored::Deleted, record),
-            Job::Load => {
-                let records = self.storage.read(move |tx| records::load(tx, account)).await?;
-                return Ok(Some(Stored::Loaded { account, records }));
-            }
-            Job::Release(presence) => {
-                return self
-                    .storage
-                    .write(move |tx| sessions::release(tx, account, presence))
-                    .await
-                    .map(|()| None);
-            }
-            Job::AwaitHandover(presence) => {
-                let start = Instant::now();
-                while start.elapsed() < HANDOVER
-                    && self.storage.read(move |tx| sessions::is_held(tx, account, presence)).await?
-                {
-                    sleep(PAUSE).await;
-                }
-                return Ok(None);
-            }
-        };
-        if ours.key.len() > KEY_LIMIT || ours.key.contains('\0') {
-            return Err(Error::BadKey(format!("a record's key can have {KEY_LIMIT} bytes, and no NUL")));
+    fn answer(&self, tickets: Vec<Ticket>, event: &Stored) {
+        for ticket in tickets {
+            self.events.send((ticket, event.clone())).ok();
         }
-        if ours.bytes.len() > VALUE_LIMIT {
-            return Err(Error::TooLarge { bytes: ours.bytes.len(), limit: VALUE_LIMIT });
-        }
-        let record = ours.clone();
-        Ok(Some(match self.storage.write(move |tx| swap(tx, &record)).await? {
-            Ok(stamp) => {
-                ours.stamp.store(stamp, Ordering::Relaxed);
-                done(ours)
-            }
-            Err(theirs) => Stored::Conflict { ours, theirs },
-        }))
-    }
-}
-
-impl Job {
-    fn record(&self) -> Option<&Record> {
-        if let Self::Save(record) | Self::Delete(record) = self { Some(record) } else { None }
-    }
-
-    fn failure(&self, account: AccountId, error: Error) -> Stored {
-        Stored::Failed { account, record: self.record().cloned(), error }
     }
 }

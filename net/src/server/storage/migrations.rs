@@ -4,7 +4,7 @@ use super::Transaction;
 use super::sql::sql;
 use crate::{Error, Result};
 
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 pub(super) fn migrate(tx: &mut Transaction<'_>, steps: &[&str]) -> Result<()> {
     let dialect = tx.sql.dialect();

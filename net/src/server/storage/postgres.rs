@@ -1,17 +1,18 @@
+mod url;
+
 use std::error::Error as _;
 use std::fmt;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
 use tokio::task::AbortHandle;
-use tokio_postgres::config::SslMode;
 use tokio_postgres::types::private::BytesMut;
 use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{Client, Config, NoTls};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::sql::{Dialect, Row, Sql, Value};
-use crate::{Error, Result, tls};
+use crate::{Error, Result};
 
 /// For connecting and for each statement, unless the URL has a `connect_timeout`.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,6 +22,7 @@ const REST: Duration = Duration::from_millis(500);
 
 pub(super) struct Postgres {
     config: Config,
+    tls: Option<MakeRustlsConnect>,
     timeout: Duration,
     connection: Option<(Client, AbortHandle)>,
     failure: Option<(Instant, Error)>,
@@ -33,18 +35,12 @@ struct Parameter<'a>(&'a Value);
 
 impl Postgres {
     pub fn new(url: &str) -> Result<Self> {
-        let bad =
-            |_| Error::Settings("the database's URL is not like `postgres://user:password@host/name`".into());
-        // Here `require` verifies, as these two do elsewhere.
-        let url = ["verify-full", "verify-ca"]
-            .iter()
-            .fold(url.to_owned(), |url, mode| url.replace(&format!("sslmode={mode}"), "sslmode=require"));
-        let config: Config = url.parse().map_err(bad)?;
+        let (config, tls) = url::parse(url)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime =
             runtime.map_err(|error| Error::System(format!("the database's driver cannot start: {error}")))?;
         let timeout = config.get_connect_timeout().copied().unwrap_or(TIMEOUT);
-        Ok(Self { config, timeout, connection: None, failure: None, runtime })
+        Ok(Self { config, tls, timeout, connection: None, failure: None, runtime })
     }
 
     fn connect(&mut self) -> Result<()> {
@@ -52,16 +48,16 @@ impl Postgres {
             return Err(error.clone());
         }
         let connecting = async {
-            Ok(if self.config.get_ssl_mode() == SslMode::Require {
-                let (client, driver) =
-                    self.config.connect(MakeRustlsConnect::new(tls::client_config(&[]))).await?;
+            Ok(if let Some(tls) = &self.tls {
+                let (client, driver) = self.config.connect(tls.clone()).await?;
                 (client, tokio::spawn(driver).abort_handle())
             } else {
                 let (client, driver) = self.config.connect(NoTls).await?;
                 (client, tokio::spawn(driver).abort_handle())
             })
         };
-        let connection = self.runtime.block_on(within(self.timeout, connecting)).flatten();
+        let connection =
+            self.runtime.block_on(within(self.timeout, connecting)).flatten().map_err(advise_on_tls);
         self.connection =
             Some(connection.inspect_err(|error| self.failure = Some((Instant::now(), error.clone())))?);
         // A transaction that this server gives up on must not keep its locks.
@@ -127,6 +123,17 @@ impl Sql for Postgres {
     fn dialect(&self) -> Dialect {
         let serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
         Dialect { serial, bytes: "BYTEA", lock: "SELECT pg_advisory_xact_lock(7350);" }
+    }
+}
+
+/// The driver tells a failed handshake from other errors only in words.
+fn advise_on_tls(error: Error) -> Error {
+    match error {
+        Error::Storage(problem) if problem.contains("TLS handshake") => Error::Storage(format!(
+            "{problem}; PostgreSQL on another machine needs TLS and a certificate for the URL's host. Name a private \
+            authority by `sslrootcert=FILE` in the URL, or add `sslmode=disable` if you trust the network"
+        )),
+        other => other,
     }
 }
 

@@ -1,18 +1,23 @@
 //! Game data, written by compare-and-swap.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use super::Transaction;
 use super::sql::{Row, Value, sql};
-use super::transaction::stamp;
 use crate::server::Record;
 use crate::{AccountId, Result};
 
-/// The record's new stamp, or else what is stored in its place.
-pub(super) type Swap = Result<i64, Option<Record>>;
+/// Done, or else what is stored in the expected record's place.
+pub(super) type Swap = Result<(), Option<Record>>;
 
-pub(super) type Swapper = fn(&mut Transaction<'_>, &Record) -> Result<Swap>;
+/// One write of a record. Making it twice does no harm, so it can be tried again when it is not known how a try has ended.
+pub(in crate::server) struct Change {
+    pub(super) record: Record,
+    /// The stamp that has to be stored, or 0 if nothing may be.
+    pub(super) old_stamp: i64,
+    /// The stamp that it leaves, or 0 if it deletes the record.
+    pub(super) new_stamp: i64,
+}
 
 pub(super) fn load(tx: &mut Transaction<'_>, account: AccountId) -> Result<Vec<Record>> {
     let rows = sql!(tx, "SELECT name, stamp, data FROM patchlight_records WHERE account = $1", account)?;
@@ -22,27 +27,28 @@ pub(super) fn load(tx: &mut Transaction<'_>, account: AccountId) -> Result<Vec<R
     Ok(records)
 }
 
-pub(super) fn save(tx: &mut Transaction<'_>, record: &Record) -> Result<Swap> {
-    let (new, data) = (stamp(), Value::Bytes(record.bytes.to_vec()));
-    let rows = match record.stamp.load(Ordering::Relaxed) {
-        0 => {
-            let insert = "INSERT INTO patchlight_records SELECT id, $2, $3, $4 FROM patchlight_accounts WHERE id = $1 \
-                ON CONFLICT DO NOTHING RETURNING stamp";
-            sql!(tx, insert, record.account, record.key(), new, data)?
-        }
-        old => {
-            let update = "UPDATE patchlight_records SET stamp = $3, data = $4 \
-                WHERE account = $1 AND name = $2 AND stamp = $5 RETURNING stamp";
-            sql!(tx, update, record.account, record.key(), new, data, old)?
-        }
+pub(super) fn apply(tx: &mut Transaction<'_>, change: &Change) -> Result<Swap> {
+    let &Change { ref record, old_stamp, new_stamp } = change;
+    let data = || Value::Bytes(record.bytes.to_vec());
+    let written = if new_stamp == 0 {
+        let delete =
+            "DELETE FROM patchlight_records WHERE account = $1 AND name = $2 AND stamp = $3 RETURNING stamp";
+        sql!(tx, delete, record.account, record.key(), old_stamp)?
+    } else if old_stamp == 0 {
+        let insert = "INSERT INTO patchlight_records SELECT id, $2, $3, $4 FROM patchlight_accounts WHERE id = $1 \
+            ON CONFLICT DO NOTHING RETURNING stamp";
+        sql!(tx, insert, record.account, record.key(), new_stamp, data())?
+    } else {
+        let update = "UPDATE patchlight_records SET stamp = $3, data = $4 \
+            WHERE account = $1 AND name = $2 AND stamp = $5 RETURNING stamp";
+        sql!(tx, update, record.account, record.key(), new_stamp, data(), old_stamp)?
     };
-    if rows.is_empty() { stored(tx, record).map(Err) } else { Ok(Ok(new)) }
-}
-
-pub(super) fn delete(tx: &mut Transaction<'_>, record: &Record) -> Result<Swap> {
-    let statement = "DELETE FROM patchlight_records WHERE account = $1 AND name = $2 AND stamp = $3";
-    sql!(tx, statement, record.account, record.key(), record.stamp.load(Ordering::Relaxed))?;
-    Ok(stored(tx, record)?.map_or(Ok(0), |theirs| Err(Some(theirs))))
+    if !written.is_empty() {
+        return Ok(Ok(()));
+    }
+    let theirs = stored(tx, record)?;
+    let is_done_already = theirs.as_ref().map_or(0, Record::stamp) == new_stamp;
+    Ok(if is_done_already { Ok(()) } else { Err(theirs) })
 }
 
 fn stored(tx: &mut Transaction<'_>, record: &Record) -> Result<Option<Record>> {

@@ -22,6 +22,16 @@ pub(super) trait Sql: Send {
     fn script(&mut self, statements: &str) -> Result<()>;
 
     fn dialect(&self) -> Dialect;
+
+    /// Gets what has been deleted out of the database's files, as far as a client can. Returns whether that is finished.
+    fn erase(&mut self) -> bool {
+        true
+    }
+
+    /// The same for what an earlier version has deleted, which takes more.
+    fn erase_old_deletions(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) struct Dialect {

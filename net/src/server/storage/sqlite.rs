@@ -28,11 +28,21 @@ impl Sqlite {
             connection.busy_timeout(PATIENCE)?;
             connection.set_prepared_statement_cache_capacity(64);
             enter_wal_mode(&connection)?;
-            // A commit returns only once it is on the disk.
-            connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
+            // A commit returns only once it is on the disk, and what it deletes is overwritten with zeros.
+            connection.execute_batch(
+                "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
+            )?;
             Ok(Self(connection))
         });
         ready.map_err(|error| place(&error))
+    }
+
+    /// Returns whether it could. A reader, such as a backup, holds the log for as long as it likes, and is not waited for.
+    fn truncate_log(&self) -> rusqlite::Result<bool> {
+        self.0.busy_timeout(Duration::ZERO)?;
+        let is_busy = self.0.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+        self.0.busy_timeout(PATIENCE)?;
+        Ok(!is_busy?)
     }
 
     fn rows(&self, statement: &str, parameters: &[Value]) -> rusqlite::Result<Vec<Row>> {
@@ -85,6 +95,19 @@ impl Sql for Sqlite {
 
     fn dialect(&self) -> Dialect {
         Dialect { serial: "INTEGER PRIMARY KEY AUTOINCREMENT", bytes: "BLOB", lock: "" }
+    }
+
+    /// `secure_delete` has zeroed the rows, but the write-ahead log still has earlier versions of their pages.
+    fn erase(&mut self) -> bool {
+        self.truncate_log().unwrap_or(false)
+    }
+
+    /// The row goes last, so a rebuild that fails or is cut short is made again at the next start.
+    fn erase_old_deletions(&mut self) -> Result<()> {
+        if self.query("SELECT version FROM patchlight_rebuilds", &[])?.is_empty() {
+            return Ok(());
+        }
+        self.script("VACUUM; DELETE FROM patchlight_rebuilds")
     }
 }
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
+use super::accounts;
 use super::migrations::{MIGRATIONS, migrate};
 use super::sql::{Row, Sql, Value};
 use super::sqlite::Sqlite;
@@ -20,6 +21,7 @@ pub(super) struct Store {
     pub is_up: Arc<AtomicBool>,
     /// When the last write has failed, if it has. A full database can still be read.
     failed_write: Option<Instant>,
+    needs_erasure: bool,
 }
 
 pub(in crate::server) struct Transaction<'a> {
@@ -29,6 +31,7 @@ pub(in crate::server) struct Transaction<'a> {
     /// Milliseconds since 1970, as all stored times are.
     pub(super) now: i64,
     failure: Option<Error>,
+    needs_erasure: bool,
 }
 
 impl Store {
@@ -47,8 +50,27 @@ impl Store {
                 return Err(Error::Settings(format!("the database's URL {problem}")));
             }
         };
-        let mut store = Self { sql, server: stamp(), is_up: Arc::new(true.into()), failed_write: None };
-        store.write(|tx| migrate(tx, MIGRATIONS)).map(|()| store)
+        // The last run may have been killed between a deletion and its erasure.
+        let mut store = Self {
+            sql,
+            server: stamp(),
+            is_up: Arc::new(true.into()),
+            failed_write: None,
+            needs_erasure: true,
+        };
+        store.write(|tx| migrate(tx, MIGRATIONS).and_then(|()| accounts::add_missing_skeletons(tx)))?;
+        if let Err(error) = store.sql.erase_old_deletions() {
+            tracing::warn!(
+                "what an earlier version has deleted stays in the file until the next start: {error}"
+            );
+        }
+        store.erase();
+        Ok(store)
+    }
+
+    /// Gets deleted personal data out of the database's files, if some may be there.
+    pub fn erase(&mut self) {
+        self.needs_erasure = self.needs_erasure && !self.sql.erase();
     }
 
     pub fn read<T>(&mut self, work: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
@@ -68,14 +90,23 @@ impl Store {
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         if let Err(error) = self.sql.begin(writes) {
+            if writes {
+                self.failed_write = Some(Instant::now());
+            }
             self.report(Some(&error));
             return Err(error.into());
         }
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, millis);
-        let mut tx = Transaction { sql: &mut *self.sql, server: self.server, now, failure: None };
+        let mut tx = Transaction {
+            sql: &mut *self.sql,
+            server: self.server,
+            now,
+            failure: None,
+            needs_erasure: false,
+        };
         let outcome = work(&mut tx)
             .and_then(|value| Ok(if writes { tx.query("COMMIT", &[]).map(|_| value)? } else { value }));
-        let failure = tx.failure;
+        let Transaction { failure, needs_erasure, .. } = tx;
         if outcome.is_err() && writes {
             self.sql.query("ROLLBACK", &[]).ok();
         }
@@ -83,6 +114,10 @@ impl Store {
             self.failed_write = failure.as_ref().map(|_| Instant::now());
         }
         self.report(failure.as_ref());
+        if needs_erasure && outcome.is_ok() {
+            self.needs_erasure = true;
+            self.erase();
+        }
         outcome
     }
 
@@ -99,6 +134,11 @@ impl Store {
 impl Transaction<'_> {
     pub(super) fn query(&mut self, statement: &str, parameters: &[Value]) -> Result<Vec<Row>> {
         self.sql.query(statement, parameters).inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    /// For a transaction that deletes or replaces personal data: no trace of that is to stay in the database's files.
+    pub(super) fn mark_for_erasure(&mut self) {
+        self.needs_erasure = true;
     }
 
     pub(super) fn after(&self, time: Duration) -> i64 {
