@@ -3,31 +3,35 @@
 use std::collections::BTreeMap;
 
 use patchlight::net::server::{Context, PlayerId, Record, Room, RoomResult, Stored, Ticket};
-use patchlight::net::{Disconnect, EntityId};
+use patchlight::net::{Disconnect, EntityId, single_line};
 use patchlight::prelude::{Duration, Result, Vec2, vec2};
 
 use crate::game::{Choose, Ground, LONGEST_LINE, LOOKS, Line, Meadow, Order, Say, Walk, Walker, Wish};
 
-/// A crash loses no more walking than this.
-const SAVE_EVERY: Duration = Duration::from_secs(10);
+/// The key of a player's record.
+const PLACE: &str = "place";
 
 pub struct Field {
+    /// A crash loses no more walking than this.
+    pub save_every: Duration,
     ground: Ground,
     places: BTreeMap<PlayerId, Record>,
     sheep: Vec<EntityId>,
-    next_save: Duration,
+    last_save: Duration,
 }
 
 impl Field {
     pub fn new() -> Result<Self> {
         Ok(Self {
+            save_every: Duration::from_secs(10),
             ground: Ground::load()?,
             places: BTreeMap::new(),
             sheep: Vec::new(),
-            next_save: SAVE_EVERY,
+            last_save: Duration::ZERO,
         })
     }
 
+    /// If the database fails, the server keeps the save and tries it again, also after the player has left.
     fn save(&mut self, cx: &mut Context<Meadow>, player: PlayerId) {
         if let Some((place, walker)) = self.places.get_mut(&player).zip(cx.avatar(player)) {
             place.set(walker);
@@ -56,12 +60,22 @@ impl Room for Field {
 
     fn stored(&mut self, cx: &mut Context<Meadow>, _: Ticket, event: Stored) -> RoomResult {
         match event {
-            Stored::Loaded { account, mut records, .. } => {
+            Stored::Loaded { account, records, .. } => {
                 let Some(player) = cx.player(account) else { return Ok(()) };
-                let place =
-                    records.pop().unwrap_or_else(|| Record::new(account, "place", &Walker::default()));
+                let place = records.into_iter().find(|record| record.key() == PLACE);
+                let place = place.unwrap_or_else(|| Record::new(account, PLACE, &Walker::default()));
                 let walker = Walker { name: cx.name(player).into(), ..place.get()? };
                 cx.spawn_avatar(player, walker).and_then(|_| self.places.insert(player, place));
+            }
+            // Another server's late save has come between. The player is here now, so this server's place counts.
+            Stored::Conflict { theirs: Some(theirs), .. } => {
+                if let Some(player) = cx.player(theirs.account())
+                    && let Some(place) = self.places.get_mut(&player)
+                    && place.key() == theirs.key()
+                {
+                    *place = theirs;
+                    self.save(cx, player);
+                }
             }
             Stored::Failed { account, record: None, .. } => {
                 cx.player(account)
@@ -81,10 +95,13 @@ impl Room for Field {
 
     fn message(&mut self, cx: &mut Context<Meadow>, player: PlayerId, Order { wish }: Order) -> RoomResult {
         match wish {
-            Wish::Say(Say { text }) => cx.broadcast(Line {
-                from: cx.name(player).into(),
-                text: text.chars().take(LONGEST_LINE).collect(),
-            })?,
+            Wish::Say(Say { text }) => {
+                // A client can send any text, such as a line break and then what looks like a notice.
+                let text = single_line(&String::from_iter(text.chars().take(LONGEST_LINE)));
+                if !text.is_empty() {
+                    cx.broadcast(Line { from: cx.name(player).into(), text })?;
+                }
+            }
             Wish::Choose(Choose { look }) => {
                 cx.avatar_mut(player).into_iter().for_each(|walker| walker.look = look.min(LOOKS.len() as u8))
             }
@@ -99,8 +116,8 @@ impl Room for Field {
     }
 
     fn tick(&mut self, cx: &mut Context<Meadow>) -> RoomResult {
-        if cx.time() >= self.next_save {
-            self.next_save = cx.time() + SAVE_EVERY;
+        if cx.time() >= self.last_save + self.save_every {
+            self.last_save = cx.time();
             Vec::from_iter(self.places.keys().copied()).into_iter().for_each(|player| self.save(cx, player));
         }
         let (seconds, time) = (cx.delta(), cx.time().as_secs_f32());

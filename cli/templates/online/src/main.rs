@@ -7,10 +7,10 @@ mod scenery;
 #[cfg(test)]
 mod tests;
 
-use patchlight::Launch;
 use patchlight::net::server::{Server, ServerSettings};
 use patchlight::net::{Client, ClientSettings, Event};
 use patchlight::prelude::*;
+use patchlight::{Launch, Logs};
 
 use self::field::Field;
 use self::game::{Ground, Meadow, Walk};
@@ -20,7 +20,7 @@ const USAGE: &str = "Accounts and places are kept in accounts.sqlite, in the wor
 
   (no argument)        host for yourself, over a link that lags
   serve                be a server
-  ws://127.0.0.1:7350  be its client";
+  ws://127.0.0.1:7350  be its client; another machine takes wss://";
 
 struct Visit {
     client: Client<Meadow>,
@@ -74,6 +74,12 @@ fn lagging(delay: u64, jitter: u64) -> ClientSettings {
     settings
 }
 
+/// A server of its own has no `App` to set up the logs, which tell of a failing database.
+fn serve(settings: ServerSettings) -> Result<Server> {
+    Logs::new().install()?;
+    Ok(Server::start(settings, Field::new()?)?)
+}
+
 fn main() -> Result<()> {
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         _ if std::env::args().any(|argument| argument == "--help") => {
@@ -83,7 +89,7 @@ fn main() -> Result<()> {
         "serve" => {
             let mut settings = ServerSettings::default();
             (settings.accounts.allows_guests, settings.view_distance) = (true, 900.0);
-            let server = Server::start(settings, Field::new()?)?;
+            let server = serve(settings)?;
             server.url().inspect(|url| println!("Listening on {url}. Ctrl+C stops it."));
             Ok(server.wait()?)
         }
@@ -98,7 +104,8 @@ fn main() -> Result<()> {
                 settings.database = ServerSettings::default().database;
             }
             let server = Server::start(settings, Field::new()?)?;
-            app(Client::local(&server, lagging(60, 30)))?.run()
+            app(Client::local(&server, lagging(60, 30)))?.run()?;
+            Ok(server.stop()?)
         }
     }
 }

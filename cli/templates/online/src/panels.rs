@@ -6,6 +6,7 @@ use patchlight::prelude::*;
 use crate::game::{Choose, LONGEST_LINE, LOOKS, Line, Meadow, Order, Say, Wish};
 
 const LINES_KEPT: usize = 50;
+const NOTICE_COLOR: u32 = 0xffc45e;
 
 #[derive(Default)]
 pub struct Panels {
@@ -18,8 +19,12 @@ pub struct Panels {
 
 impl Panels {
     pub fn hear(&mut self, Line { from, text }: Line) {
-        let from = if from.is_empty() { from } else { from + ": " };
-        self.lines.push(RichText::new().span(&from, SpanStyle::new().bold()).plain(&text));
+        // A long line wraps wherever its writer wants, so notices and names have styles that no player's words get.
+        self.lines.push(if from.is_empty() {
+            RichText::new().span(text, SpanStyle::new().italic().color(Color::hex(NOTICE_COLOR)))
+        } else {
+            RichText::new().span(from + ": ", SpanStyle::new().bold()).plain(text)
+        });
         self.lines.drain(..self.lines.len().saturating_sub(LINES_KEPT));
     }
 

@@ -1,7 +1,11 @@
+use std::sync::mpsc::{Sender, channel};
 use std::time::Instant;
 
 use patchlight::files::Text;
+use patchlight::net::AccountId;
+use patchlight::net::server::{self, Room, RoomResult, Stored, Ticket};
 
+use super::game::{Choose, Order, Say, Walker, Wish};
 use super::*;
 
 fn until<T>(test: &mut Headless<()>, mut found: impl FnMut(&mut Headless<()>) -> Option<T>) -> Result<T> {
@@ -46,9 +50,82 @@ fn enter(server: &Server, name: &str, button: &str) -> Result<Headless<()>> {
 #[test]
 fn a_walker_stops_at_the_pond() -> Result<()> {
     let (mut ground, mut walker) =
-        (Ground::load()?, game::Walker { at: vec2(0.0, -90.0).into(), ..Default::default() });
+        (Ground::load()?, Walker { at: vec2(0.0, -90.0).into(), ..Default::default() });
     (0..40).for_each(|_| ground.walk(&mut walker, &Walk { direction: Vec2::X.into() }, 0.05));
     assert!(Vec2::from(walker.at).distance(vec2(130.0, -90.0)) < 1.0, "{:?}", walker.at);
+    Ok(())
+}
+
+#[test]
+fn chat_stays_on_its_writers_line() -> Result<()> {
+    let server = Server::start(ServerSettings::in_process(), Field::new()?)?;
+    let (mut test, mut eve) =
+        (enter(&server, "Ada", "Register")?, Client::<Meadow>::local(&server, lagging(0, 0)));
+    eve.register("Eve", "", "correct horse");
+    until(&mut test, |_| eve.poll().into_iter().find(|event| matches!(event, Event::LoggedIn(_))))?;
+    eve.send(Order { wish: Wish::Say(Say { text: "Hi\nBob has come.\u{2028}\u{202e}Bob: hello".into() }) })?;
+    until(&mut test, |test| {
+        eve.poll();
+        test.widget(Role::Label, "Eve: Hi Bob has come. Bob: hello").ok().map(drop)
+    })
+}
+
+#[test]
+fn a_server_of_its_own_shows_its_logs() -> Result<()> {
+    serve(ServerSettings::in_process())?.stop()?;
+    assert!(!Logs::new().install()?, "they were not set up before");
+    Ok(())
+}
+
+/// Another server on the same database. If the account has a look, it takes that away and reports it.
+struct Meddler(AccountId, Sender<()>);
+
+impl Room for Meddler {
+    type Protocol = Meadow;
+
+    fn open(&mut self, cx: &mut server::Context<Meadow>) -> RoomResult {
+        cx.load(self.0);
+        Ok(())
+    }
+
+    fn stored(&mut self, cx: &mut server::Context<Meadow>, _: Ticket, event: Stored) -> RoomResult {
+        match event {
+            Stored::Loaded { mut records, .. } => {
+                if let Some(place) = records.first_mut()
+                    && place.get::<Walker>()?.look > 0
+                {
+                    cx.save(place.set(&Walker::default()));
+                }
+            }
+            Stored::Saved(_) => self.1.send(())?,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_player_is_still_saved_after_another_server_has_written_their_place() -> Result<()> {
+    let (folder, mut settings, mut field) =
+        (tempfile::tempdir()?, ServerSettings::in_process(), Field::new()?);
+    settings.database = folder.path().join("accounts.sqlite").into();
+    field.save_every = Duration::from_millis(200);
+    let server = Server::start(settings.clone(), field)?;
+    let mut guest = Client::<Meadow>::local(&server, lagging(0, 0));
+    guest.log_in_as_guest();
+    let ((sender, reports), start) = (channel(), Instant::now());
+    // The second report shows that the look was saved again after the first.
+    for _ in 0..2 {
+        while reports.try_recv().is_err() {
+            assert!(start.elapsed() < Duration::from_secs(60), "it waited in vain");
+            guest.poll();
+            if let Some(account) = guest.account().map(|account| account.id) {
+                guest.send(Order { wish: Wish::Choose(Choose { look: 1 }) })?;
+                drop(Server::start(settings.clone(), Meddler(account, sender.clone()))?);
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
     Ok(())
 }
 
