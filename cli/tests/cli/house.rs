@@ -138,7 +138,7 @@ fn each_kind_of_breach_is_found() {
 }
 
 #[test]
-fn a_client_builds_no_database_or_hashing_and_a_server_no_other_crate_of_ours() {
+fn a_client_builds_no_database_or_hashing_and_a_server_of_our_crates_only_files() {
     let has = |features: &str, families: &[&str]| {
         let tree = cargo(&format!("tree -p {NET} --edges=normal --prefix=none --features={features}"));
         let names = Vec::from_iter(tree.lines().skip(1).filter_map(|line| line.split(' ').next()));
@@ -146,5 +146,5 @@ fn a_client_builds_no_database_or_hashing_and_a_server_no_other_crate_of_ours() 
     };
     let of_a_server = ["rusqlite", "tokio-postgres", "argon2", "tokio"];
     assert_eq!([has("", &of_a_server), has("postgres", &of_a_server)], [0, 4]);
-    assert_eq!(has("postgres", &[HEAVY, &[APP]].concat()), 0);
+    assert_eq!(has("postgres", &[HEAVY, &[GRAPH, RENDER, AUDIO, INPUT, UI, WORLD]].concat()), 0);
 }
