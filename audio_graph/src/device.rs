@@ -13,6 +13,7 @@ mod settings;
 mod silent_clock;
 mod stage;
 mod supervisor;
+mod trouble;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 

@@ -1,8 +1,8 @@
 //! One try at a device. It has a thread of its own, since a driver may hang on opening or on closing.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -11,12 +11,13 @@ use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamC
 
 use super::callback::{Callback, Signs};
 use super::stage::Stage;
+use super::trouble::Trouble;
 use super::{Connection, DeviceSettings, choice, quiet};
 use crate::RATES;
 
 pub(super) struct Line {
     pub signs: Arc<Signs>,
-    failure: Arc<OnceLock<ErrorKind>>,
+    pub trouble: Arc<Trouble>,
     answer: Receiver<Result<Connection, String>>,
     /// Dropping this closes the stream.
     keep_open: mpsc::Sender<()>,
@@ -28,17 +29,17 @@ struct Opener {
     settings: DeviceSettings,
     stage: Arc<Stage>,
     signs: Arc<Signs>,
-    failure: Arc<OnceLock<ErrorKind>>,
+    trouble: Arc<Trouble>,
 }
 
 impl Line {
     pub fn dial(settings: &DeviceSettings, stage: &Arc<Stage>) -> Self {
-        let (signs, failure) = (Arc::<Signs>::default(), Arc::<OnceLock<ErrorKind>>::default());
+        let (signs, trouble) = (Arc::<Signs>::default(), Arc::<Trouble>::default());
         let opener = Opener {
             settings: settings.clone(),
             stage: stage.clone(),
             signs: signs.clone(),
-            failure: failure.clone(),
+            trouble: trouble.clone(),
         };
         let ((reply, answer), (keep_open, hung_up)) = (mpsc::channel(), mpsc::channel());
         let work = move || match quiet::here(|| opener.open()) {
@@ -49,7 +50,7 @@ impl Line {
             Err(reason) => drop(reply.send(Err(reason))),
         };
         let thread = thread::Builder::new().name("sound device".into()).spawn(work).ok();
-        Self { signs, failure, answer, keep_open, thread }
+        Self { signs, trouble, answer, keep_open, thread }
     }
 
     /// Whether the device opened, if that is known within `patience`. It answers once.
@@ -59,11 +60,6 @@ impl Line {
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Err("its thread failed".into())),
         }
-    }
-
-    /// The first error that the open stream has reported.
-    pub fn failure(&self) -> Option<String> {
-        self.failure.get().map(|&kind| format!("it was lost: {}", cpal::Error::from(kind)))
     }
 
     /// Returns the thread, which ends when the stream is closed.
@@ -110,7 +106,7 @@ impl Opener {
         device: &cpal::Device,
         config: StreamConfig,
     ) -> Result<cpal::Stream, String> {
-        let (stage, failure, rate) = (self.stage.clone(), self.failure.clone(), config.sample_rate);
+        let (stage, rate) = (self.stage.clone(), config.sample_rate);
         let engine_rate = *stage.rate.get_or_init(|| rate.clamp(*RATES.start(), *RATES.end()));
         let mut callback =
             Callback::new(stage.clone(), self.signs.clone(), engine_rate, rate, config.channels.into())?;
@@ -118,11 +114,10 @@ impl Opener {
             let times = info.timestamp();
             callback.fill(samples, times.playback.saturating_duration_since(times.callback));
         };
-        let report = move |error: cpal::Error| match error.kind() {
-            ErrorKind::Xrun => drop(stage.underruns.fetch_add(1, Ordering::Relaxed)),
-            // The stream goes on after these.
-            ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-            kind => drop(failure.set(kind)),
+        let (signs, trouble) = (self.signs.clone(), self.trouble.clone());
+        let report = move |error: cpal::Error| {
+            stage.underruns.fetch_add((error.kind() == ErrorKind::Xrun).into(), Ordering::Relaxed);
+            trouble.note(error, signs.calls.load(Ordering::Relaxed));
         };
         device.build_output_stream(config, fill, report, None).map_err(|error| error.to_string())
     }

@@ -154,7 +154,7 @@ impl Supervisor {
                 let quiet = if calls == before { quiet + passed } else { Duration::ZERO };
                 let expected = 2 * Duration::from_micros(line.signs.longest.load(Ordering::Relaxed));
                 let stall = (quiet > expected + STALLED).then(|| "it has stopped asking for sound".into());
-                if let Some(reason) = line.failure().or(stall) {
+                if let Some(reason) = line.trouble.loss(calls, quiet.saturating_sub(expected)).or(stall) {
                     return self.give_up(line, reason);
                 }
                 line.signs.has_turn.store(quiet <= expected + LATE, Ordering::Relaxed);

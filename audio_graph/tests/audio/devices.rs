@@ -80,6 +80,21 @@ fn with_no_device_the_clock_runs_and_one_that_appears_is_used() {
     });
 }
 
+/// ALSA's PulseAudio plugin fails for the first milliseconds of most streams.
+#[test]
+fn a_device_that_stumbles_as_it_starts_is_kept() {
+    in_private(|folder| {
+        let _server = Server::start(folder, "float32le", 48_000, 2);
+        for _ in 0..12 {
+            let audio = organ(&settings());
+            await_that("it has played for a while", || {
+                audio.device().unwrap();
+                audio.frame() > 12_000
+            });
+        }
+    });
+}
+
 #[test]
 fn a_note_is_held_through_a_restart_of_the_server() {
     in_private(|folder| {
