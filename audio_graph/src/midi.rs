@@ -2,6 +2,7 @@
 
 mod file;
 mod message;
+mod pairing;
 #[cfg(feature = "midi-ports")]
 mod port;
 mod routes;

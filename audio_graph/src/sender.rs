@@ -85,8 +85,10 @@ impl Sender {
     }
 
     /// Lets go of a note. One that starts on the same sample is held for 40 ms, so that it is heard.
+    ///
+    /// Each note-on needs a note-off of its own. Of notes that overlap on one key, this ends the oldest.
     pub fn note_off(&self, poly: impl ToHandle<Poly>, note: Note) -> Result<Ticket> {
-        self.note_event(poly, NoteEvent::Off(game_note(note)))
+        self.note_event(poly, NoteEvent::Off { id: game_note(note), notes: 1 })
     }
 
     /// Lets go of all of an instrument's notes, and of its pedal.
@@ -100,7 +102,7 @@ impl Sender {
         self.note_event(poly, NoteEvent::Bend { channel: NoteId::GAME, ratio })
     }
 
-    /// Presses or lifts the sustain pedal. While it is down, notes that are let go stay held.
+    /// Presses or lifts the sustain pedal. While it is down, notes that are let go stay held, one for each key.
     pub fn sustain(&self, poly: impl ToHandle<Poly>, down: bool) -> Result<Ticket> {
         self.note_event(poly, NoteEvent::Sustain { channel: NoteId::GAME, down })
     }

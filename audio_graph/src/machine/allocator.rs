@@ -14,6 +14,10 @@ const TAP_TIME: f32 = 0.04;
 /// The most keys that a mono instrument remembers as held.
 const HELD_LIMIT: usize = 128;
 
+/// MIDI's sixteen, the game's and the gate signal's.
+const CHANNELS: usize = 18;
+const KEYS: usize = 128;
+
 /// Tells notes apart, so that the right one is released.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NoteId {
@@ -36,7 +40,11 @@ pub(crate) enum NoteEvent {
         pitch: f32,
         velocity: f32,
     },
-    Off(NoteId),
+    /// Ends this many of the notes on a key, the oldest first.
+    Off {
+        id: NoteId,
+        notes: u32,
+    },
     Bend {
         channel: u8,
         ratio: f32,
@@ -101,7 +109,9 @@ pub(super) struct Allocator {
     pub groups: Vec<Group>,
     /// For a mono instrument: the keys that are down, oldest first.
     held: Vec<(NoteId, f32, f32)>,
-    bends: [f32; 18],
+    /// By channel and key: how many notes wait for their note-off, those whose voice was stolen included.
+    notes_down: Vec<[u32; KEYS]>,
+    bends: [f32; CHANNELS],
     /// A bit for each channel.
     pedals: u32,
     notes_started: u64,
@@ -130,7 +140,8 @@ impl Allocator {
             lanes: vec![free; count],
             groups: vec![group; count.div_ceil(GROUP)],
             held: Vec::with_capacity(HELD_LIMIT),
-            bends: [1.0; 18],
+            notes_down: vec![[0; KEYS]; CHANNELS],
+            bends: [1.0; CHANNELS],
             pedals: 0,
             notes_started: 0,
             fall: 1.0 / (STEAL_TIME * rate as f32),
@@ -145,14 +156,28 @@ impl Allocator {
         let is_mono = !matches!(self.voicing, Voicing::Poly(_));
         match event {
             NoteEvent::On { id, pitch, velocity } => {
+                let down = self.notes_down(id);
+                *down = down.saturating_add(1);
                 if is_mono {
                     self.held.retain(|key| key.0 != id);
                     self.held.drain(..usize::from(self.held.len() == HELD_LIMIT));
                     self.held.push((id, pitch, velocity));
+                } else if self.pedals & 1 << id.channel != 0 {
+                    // As on a piano, a key has one string: the new note takes over from the one that the pedal holds.
+                    self.let_go(Status::Released, now, |lane| {
+                        lane.status == Status::Sustained && lane.id == id
+                    });
                 }
                 return self.start(id, pitch, velocity, now);
             }
-            NoteEvent::Off(id) => {
+            NoteEvent::Off { id, notes } => {
+                let down = self.notes_down(id);
+                *down = down.saturating_sub(notes);
+                let left = *down as usize;
+                self.keep_newest(id, left.max(1), now);
+                if left > 0 {
+                    return None;
+                }
                 let was_sounding = self.held.last().is_some_and(|key| key.0 == id);
                 self.held.retain(|key| key.0 != id);
                 if let Some(&(id, pitch, velocity)) = self.held.last().filter(|_| was_sounding) {
@@ -176,6 +201,10 @@ impl Allocator {
             NoteEvent::ReleaseAll(channel) => {
                 let is_meant = |id: NoteId| channel.is_none_or(|channel| channel == id.channel);
                 self.held.retain(|key| !is_meant(key.0));
+                match channel {
+                    Some(channel) => self.notes_down[usize::from(channel)].fill(0),
+                    None => self.notes_down.fill([0; KEYS]),
+                }
                 self.pedals &= channel.map_or(0, |channel| !(1 << channel));
                 self.let_go(Status::Released, now, |lane| {
                     lane.status > Status::Released && is_meant(lane.id)
@@ -195,6 +224,19 @@ impl Allocator {
         self.lanes[lane].status = Status::Free;
         let group = &mut self.groups[lane / GROUP];
         (group.level[lane % GROUP], group.live) = (0.0, group.live & !(1 << (lane % GROUP)));
+    }
+
+    fn notes_down(&mut self, id: NoteId) -> &mut u32 {
+        &mut self.notes_down[usize::from(id.channel)][usize::from(id.number)]
+    }
+
+    /// Releases all but the newest of the voices that a key holds. The pedal keeps none, as the key still sounds.
+    fn keep_newest(&mut self, id: NoteId, kept: usize, now: u64) {
+        let is_held = |lane: &&Lane| lane.status == Status::Held && lane.id == id;
+        for _ in kept..self.lanes.iter().filter(is_held).count() {
+            let oldest = self.lanes.iter().filter(is_held).map(|lane| lane.serial).min();
+            self.let_go(Status::Released, now, |lane| Some(lane.serial) == oldest);
+        }
     }
 
     fn let_go(&mut self, next: Status, now: u64, which: impl Fn(&Lane) -> bool) {

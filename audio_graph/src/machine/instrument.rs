@@ -74,7 +74,7 @@ impl Instrument {
                     if gate {
                         NoteEvent::On { id, pitch, velocity: inlet(outside, 2, start) }
                     } else {
-                        NoteEvent::Off(id)
+                        NoteEvent::Off { id, notes: 1 }
                     },
                     now,
                 );

@@ -8,6 +8,7 @@ use midly::{Format, Timing};
 use patchlight_files::{Error, Files};
 
 use super::message::Message;
+use super::pairing::add_missing_note_offs;
 use super::track::{self, Item};
 use crate::Result;
 
@@ -57,6 +58,7 @@ impl MidiFile {
             }
         }
         file.append(items, header.timing);
+        file.events = add_missing_note_offs(file.events);
         if whole < promised {
             let what = format!("it is cut short or damaged, with {whole} of {promised} tracks whole");
             if file.events.is_empty() {

@@ -23,6 +23,11 @@ impl Message {
     pub const UNBENT: Self = Self::Bend { amount: 0.0, range: None };
     pub const ALL_NOTES_OFF: Self = Self::Controller { number: 123, value: 0 };
 
+    /// All sound off, all notes off, and the changes of mode, which imply it.
+    pub fn ends_all_notes(self) -> bool {
+        matches!(self, Self::Controller { number: 120 | 123.., .. })
+    }
+
     pub fn of(message: MidiMessage) -> Option<Self> {
         Some(match message {
             MidiMessage::NoteOn { key, vel } => Self::Key { number: key.as_int(), velocity: vel.as_int() },

@@ -132,7 +132,9 @@ impl MidiRoutes {
 
     fn note_events(&self, channel: u8, message: Message) -> [Option<NoteEvent>; 2] {
         let event = match message {
-            Message::Key { number, velocity: 0 } => NoteEvent::Off(NoteId { channel, number }),
+            Message::Key { number, velocity: 0 } => {
+                NoteEvent::Off { id: NoteId { channel, number }, notes: 1 }
+            }
             Message::Key { number, velocity } => NoteEvent::On {
                 id: NoteId { channel, number },
                 pitch: Note::new(number).hz(),
@@ -151,8 +153,7 @@ impl MidiRoutes {
                 ]
                 .map(Some);
             }
-            // All sound off, all notes off, and the changes of mode, which imply it.
-            Message::Controller { number: 120 | 123.., .. } => NoteEvent::ReleaseAll(Some(channel)),
+            message if message.ends_all_notes() => NoteEvent::ReleaseAll(Some(channel)),
             Message::Controller { .. } => return [None; 2],
         };
         [Some(event), None]

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::thread::{self, ThreadId};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rtrb::{Consumer, Producer};
 
 use crate::command::{Action, COMMAND_LIMIT, Command, Cue, QUEUE_SIZE, Status};
@@ -17,13 +17,24 @@ use crate::{Error, Result, Ticket, When};
 /// A note or a pedal of one instrument, or of all.
 type Hold = (Option<Key>, NoteId);
 
+/// The notes on one key.
+#[derive(Default)]
+struct Notes {
+    down: u32,
+    /// Note-offs that found the queue full. They go with the key's next one, since the key has only one place kept.
+    unsent: u32,
+}
+
+/// Stands for no command in the queue, so cancelling it does nothing.
+const NO_TICKET: Ticket = Ticket(u64::MAX);
+
 pub(crate) struct Outbox {
     commands: Producer<Command>,
     litter: Consumer<Litter>,
     sent: u64,
     collected: u64,
     /// What is down. Each has a place in the queue kept for letting it go.
-    holds: HashSet<Hold>,
+    holds: HashMap<Hold, Notes>,
     /// Commands that are held back to go together.
     batches: HashMap<ThreadId, Vec<Command>>,
     pub directory: Directory,
@@ -44,13 +55,9 @@ impl Outbox {
         }
     }
 
-    pub fn send(&mut self, when: When, action: Action, status: &Status) -> Result<Ticket> {
+    pub fn send(&mut self, when: When, mut action: Action, status: &Status) -> Result<Ticket> {
         self.collect();
         let waiting = (self.sent - self.collected - status.finished.load(Ordering::Acquire)) as usize;
-        let (presses, lets_go) = match action {
-            Action::Cue(Cue::Note(poly, event)) => (pressed(poly, event), self.let_go(poly, event)),
-            _ => (None, false),
-        };
         // What frees places may dig into the reserve too, or nothing could empty a full queue.
         let (limit, places) = match action {
             Action::Cancel(_) | Action::Cue(Cue::Order(_, Order::Stop { .. })) => (QUEUE_SIZE, 1),
@@ -58,6 +65,20 @@ impl Outbox {
             _ => (COMMAND_LIMIT, 1),
         };
         let has_room = waiting < limit && waiting + self.holds.len() + 2 <= QUEUE_SIZE;
+        if let Action::Cue(Cue::Note(poly, NoteEvent::Off { id, notes })) = &mut action
+            && let Some(key) = self.holds.get_mut(&(*poly, *id))
+        {
+            key.down -= 1;
+            if key.down > 0 && !has_room {
+                key.unsent += 1;
+                return Ok(NO_TICKET);
+            }
+            *notes += std::mem::take(&mut key.unsent);
+        }
+        let (presses, lets_go) = match action {
+            Action::Cue(Cue::Note(poly, event)) => (pressed(poly, event), self.let_go(poly, event)),
+            _ => (None, false),
+        };
         if !has_room && !lets_go {
             return Err(Error::Full);
         }
@@ -68,7 +89,10 @@ impl Outbox {
             None => self.commands.push(command).map_err(|_| Error::Full)?,
         }
         self.sent += places;
-        self.holds.extend(presses);
+        if let Some(hold) = presses {
+            let key = self.holds.entry(hold).or_default();
+            key.down = key.down.saturating_add(1);
+        }
         Ok(ticket)
     }
 
@@ -91,10 +115,14 @@ impl Outbox {
     fn let_go(&mut self, poly: Option<Key>, event: NoteEvent) -> bool {
         let before = self.holds.len();
         match event {
-            NoteEvent::Off(id) => drop(self.holds.remove(&(poly, id))),
-            NoteEvent::Sustain { channel, down: false } => drop(self.holds.remove(&(poly, pedal(channel)))),
+            NoteEvent::Off { id, .. } if self.holds.get(&(poly, id)).is_some_and(|key| key.down == 0) => {
+                self.holds.remove(&(poly, id));
+            }
+            NoteEvent::Sustain { channel, down: false } => {
+                self.holds.remove(&(poly, pedal(channel)));
+            }
             NoteEvent::ReleaseAll(channel) => {
-                self.holds.retain(|hold| {
+                self.holds.retain(|hold, _| {
                     hold.0 != poly || channel.is_some_and(|channel| channel != hold.1.channel)
                 });
             }

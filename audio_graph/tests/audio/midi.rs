@@ -115,6 +115,20 @@ fn a_file_that_cannot_be_played_is_named() {
 }
 
 #[test]
+fn overlapping_notes_on_one_key_each_last_to_their_own_note_off() {
+    let track = b"\x60\x90\x45\x7f\x60\x45\x7f\x60\x45\0\x60\x45\0\x60\xff\x01\0";
+    let heard = pitches(&load(smf(0, &[track])).unwrap());
+    assert_eq!(heard, [(0.5, 440.0), (1.0, 880.0), (1.5, 440.0), (2.0, 0.0)]);
+}
+
+#[test]
+fn a_file_that_ends_two_notes_with_one_note_off_leaves_neither_hanging() {
+    let track = [b"\x60\x90\x45\x7f", NOTE, NOTE, b"\x60\xff\x01\0"].concat();
+    let heard = pitches(&load(smf(0, &[&track])).unwrap());
+    assert_eq!(heard, [(0.5, 440.0), (1.0, 880.0), (1.5, 0.0), (2.0, 440.0), (2.5, 0.0)]);
+}
+
+#[test]
 fn a_file_sets_its_own_bend_range() {
     let track = b"\0\xb0\x65\0\0\x64\0\0\x06\x0c\0\x90\x45\x7f\x60\xe0\0\0\x60\x80\x45\0";
     assert_eq!(pitches(&load(smf(0, &[track])).unwrap()), [(0.0, 440.0), (0.5, 220.0), (1.0, 0.0)]);

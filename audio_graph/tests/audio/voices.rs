@@ -1,3 +1,5 @@
+mod overlaps;
+
 use std::f64::consts::TAU;
 
 use patchlight_audio::*;
