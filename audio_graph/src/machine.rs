@@ -118,7 +118,7 @@ impl Machine {
             arena,
             steady,
             state: rows(lanes.div_ceil(GROUP) * program.words * program.stride()),
-            dials: program.dials.iter().map(|dial| Dial::at(dial.value)).collect(),
+            dials: program.dials.iter().map(Dial::planned).collect(),
             objects: Objects::new(program, carry, lanes),
             instruments: instruments.collect(),
             inflows: program

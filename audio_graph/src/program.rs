@@ -7,6 +7,7 @@ mod detours;
 mod dial_keys;
 mod fading;
 mod gather;
+mod latches;
 mod lineage;
 mod sleepers;
 mod wait;
@@ -165,6 +166,8 @@ pub(crate) struct StepLayout {
 pub(crate) struct DialPlan {
     pub value: f32,
     pub operand: u32,
+    /// The frames of the usual glide if the dial must jump instead, since a note would keep a value on the way.
+    pub jumps_within: u32,
 }
 
 pub(crate) struct ObjectPlan {

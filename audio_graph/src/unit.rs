@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use foldhash::HashMap;
 use patchlight_graph::{Class, Edit, Input, Node, NodeId, NodeType, Output, PortType};
 
-use crate::dsp::{Channels, Kernel, Prototype};
+use crate::dsp::{Channels, Kernel, Prototype, fingerprint};
 use crate::{Inlet, LaneNode, Result, SliceNode, Spec, Voicing};
 
 /// The only type of port. A value's class is its number of channels.
@@ -15,10 +15,13 @@ pub(crate) const SIGNAL: PortType = PortType::new("a signal");
 
 /// The inlets that every instrument has, before those for the signals that its voices take from outside.
 pub(crate) const POLY_INLETS: [Inlet; 3] = [
-    Inlet::signal("gate", 0.0),
-    Inlet::signal("pitch", 440.0).in_units("Hz"),
-    Inlet::signal("velocity", 1.0),
+    Inlet::signal("gate", 0.0).latched(),
+    Inlet::signal("pitch", 440.0).in_units("Hz").latched(),
+    Inlet::signal("velocity", 1.0).latched(),
 ];
+
+/// The place of `pitch` among them.
+pub(crate) const POLY_PITCH: usize = 1;
 
 #[derive(Clone)]
 pub(crate) enum Unit {
@@ -100,7 +103,7 @@ impl Dsp {
             None if has_fields => UNIQUE.fetch_add(1, Ordering::Relaxed),
             settings => settings.unwrap_or(0),
         };
-        let variant = Spec::new("").settings((std::any::type_name::<T>(), settings)).settings.unwrap_or(0);
+        let variant = fingerprint((std::any::type_name::<T>(), settings));
         Self { code, spec, rate, variant }
     }
 
@@ -134,6 +137,22 @@ impl Dsp {
     pub fn into_node(self) -> Node<Unit> {
         let (node_type, detail) = (self.node_type(), self.spec.detail.clone());
         Node::new(&node_type, Unit::Dsp(Arc::new(self))).detail(detail)
+    }
+}
+
+impl Unit {
+    /// Whether this is the node `old` with other contents, such as a sequencer with other steps.
+    pub fn revises(&self, old: &Self) -> bool {
+        matches!((self, old), (Self::Dsp(new), Self::Dsp(old)) if new.spec.revision != old.spec.revision)
+    }
+
+    /// Its declared inlets. Those by which an instrument's voices take signals from outside come after them.
+    pub fn inlets(&self) -> &[Inlet] {
+        match self {
+            Self::Dsp(dsp) => &dsp.spec.inlets,
+            Self::Poly(_) => &POLY_INLETS,
+            _ => &[],
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::any::Any;
+
 use super::{Inputs, Outputs, Spec};
 
 /// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
@@ -52,6 +54,10 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     ///
     /// Only a node that declares a [least delay](Spec::least_delay) needs this.
     fn absorb(&mut self, _inputs: &Inputs<'_>) {}
+
+    /// Goes on from where `old` is, after an edit that changed the revision in its spec. Only built-in nodes have one.
+    #[doc(hidden)]
+    fn take_over(&mut self, _old: &Self) {}
 }
 
 /// Where a [`SliceNode`] is about to run.
@@ -75,10 +81,11 @@ pub(crate) trait Prototype: Send + Sync {
 }
 
 /// A slice node at work.
-pub(crate) trait Object: Send {
+pub(crate) trait Object: Any + Send {
     fn reset(&mut self, seed: u32);
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>);
     fn absorb(&mut self, inputs: &Inputs<'_>);
+    fn take_over(&mut self, old: &dyn Object);
 }
 
 impl<T: SliceNode> Prototype for T {
@@ -107,5 +114,11 @@ impl<T: SliceNode> Object for Running<T> {
 
     fn absorb(&mut self, inputs: &Inputs<'_>) {
         self.0.absorb(inputs);
+    }
+
+    fn take_over(&mut self, old: &dyn Object) {
+        if let Some(old) = (old as &dyn Any).downcast_ref::<Self>() {
+            self.0.take_over(&old.0);
+        }
     }
 }

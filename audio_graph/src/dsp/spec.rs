@@ -12,6 +12,7 @@ pub struct Inlet {
     pub(crate) unit: &'static str,
     pub(crate) mutes: bool,
     pub(crate) apart: bool,
+    pub(crate) is_latched: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +25,15 @@ pub(crate) enum Role {
 impl Inlet {
     /// The sound that the node works on. It must be connected, and when it is silent the node may sleep.
     pub const fn sound(name: &'static str) -> Self {
-        Self { name, role: Role::Sound, default: None, unit: "", mutes: false, apart: false }
+        Self {
+            name,
+            role: Role::Sound,
+            default: None,
+            unit: "",
+            mutes: false,
+            apart: false,
+            is_latched: false,
+        }
     }
 
     /// A value that is used as it is, each sample.
@@ -63,6 +72,11 @@ impl Inlet {
         Self { apart: true, ..self }
     }
 
+    /// Says that the node reads this inlet only at the moment of a trigger, and keeps what it finds.
+    pub(crate) const fn latched(self) -> Self {
+        Self { is_latched: true, ..self }
+    }
+
     /// The name, in code and in files.
     pub fn name(&self) -> &'static str {
         self.name
@@ -90,6 +104,9 @@ pub struct Spec {
     pub(crate) latency: u32,
     pub(crate) least_delay: u32,
     pub(crate) settings: Option<u64>,
+    /// Sums up the fields that an edit can change without making it another node: see
+    /// [`SliceNode::take_over`](crate::SliceNode::take_over).
+    pub(crate) revision: u64,
     pub(crate) detail: String,
     pub(crate) length: f64,
     /// The output is the first input, so that there is nothing to run.
@@ -128,6 +145,7 @@ impl Spec {
             latency: 0,
             least_delay: 0,
             settings: None,
+            revision: 0,
             detail: String::new(),
             length: 0.0,
             is_identity: false,
@@ -195,9 +213,7 @@ impl Spec {
     /// by its bits: `.settings((self.steps, self.depth.to_bits()))`.
     #[must_use]
     pub fn settings(self, settings: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        settings.hash(&mut hasher);
-        Self { settings: Some(hasher.finish()), ..self }
+        Self { settings: Some(fingerprint(settings)), ..self }
     }
 
     /// A few words on the settings, for pictures of the plan.
@@ -218,4 +234,11 @@ impl Spec {
     pub fn name(&self) -> &'static str {
         self.name
     }
+}
+
+/// A hash that is the same in every run.
+pub(crate) fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

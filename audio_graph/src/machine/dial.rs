@@ -1,5 +1,6 @@
 use crate::dsp::{Memory, Operand};
 use crate::lanes::GROUP;
+use crate::program::DialPlan;
 
 /// A number that can glide in a straight line. Its value follows from the sample count alone, so every voice can
 /// read it and nothing has to step it.
@@ -12,11 +13,22 @@ pub(crate) struct Dial {
     arrival: u64,
     /// The newest edit that had been sent when the game last set it. Older edits must not override that.
     pub edition: u64,
+    /// A glide of up to this many frames is taken as a jump.
+    jumps_within: u32,
 }
 
 impl Dial {
     pub fn at(value: f32) -> Self {
-        Self { target: value, slope: 0.0, arrival: 0, edition: 0 }
+        Self { target: value, slope: 0.0, arrival: 0, edition: 0, jumps_within: 0 }
+    }
+
+    pub fn planned(plan: &DialPlan) -> Self {
+        Self { jumps_within: plan.jumps_within, ..Self::at(plan.value) }
+    }
+
+    /// Goes on from where `old` is. Whether it jumps depends on what it feeds now.
+    pub fn take_over(&mut self, old: &Self) {
+        *self = Self { jumps_within: self.jumps_within, ..*old };
     }
 
     pub fn value(&self, frame: u64) -> f32 {
@@ -30,9 +42,9 @@ impl Dial {
 
     /// Glides from where it is at `now`, and arrives `frames` later.
     pub fn glide(&mut self, now: u64, target: f32, frames: u64) {
-        let frames = frames.min(i32::MAX as u64);
+        let frames = if frames <= self.jumps_within.into() { 0 } else { frames.min(i32::MAX as u64) };
         let slope = (f64::from(self.value(now)) - f64::from(target)) / frames.max(1) as f64;
-        *self = Self { target, slope: slope as f32, arrival: now + frames, edition: self.edition };
+        *self = Self { target, slope: slope as f32, arrival: now + frames, ..*self };
     }
 
     /// Writes the values from `start` on.

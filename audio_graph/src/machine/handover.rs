@@ -21,10 +21,15 @@ impl Machine {
             }
         }
         for &(from, to) in &carry.dials {
-            self.dials[to as usize] = old.dials[from as usize];
+            self.dials[to as usize].take_over(&old.dials[from as usize]);
         }
         for &(from, to) in &carry.objects {
             swap(&mut self.objects.all[to as usize], &mut old.objects.all[from as usize]);
+        }
+        for &(from, to) in &carry.revised {
+            for (new, old) in self.objects.all[to as usize].iter_mut().zip(&old.objects.all[from as usize]) {
+                new.take_over(old);
+            }
         }
         for (from, to, inner) in &carry.polys {
             let (new, old) = (&mut self.instruments[*to as usize], &mut old.instruments[*from as usize]);

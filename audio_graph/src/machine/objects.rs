@@ -20,6 +20,13 @@ pub(super) struct Instance {
     pub restart: Option<u32>,
 }
 
+impl Instance {
+    pub fn take_over(&mut self, old: &Self) {
+        self.node.take_over(&*old.node);
+        self.restart = old.restart;
+    }
+}
+
 impl Objects {
     pub fn new(program: &Program, carry: &Carry, lanes: usize) -> Self {
         let mut inherited = vec![false; program.objects.len()];

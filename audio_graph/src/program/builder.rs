@@ -8,6 +8,7 @@ use patchlight_graph::{Group, Place, Plan, Step, Value};
 
 use super::blueprint::misplaced;
 use super::gather::{Bundle, Glue, Wanted};
+use super::latches::Latches;
 use super::{
     Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
 };
@@ -15,7 +16,7 @@ use crate::dsp::{Kernel, Operand, Rest, Role};
 use crate::handles::Key;
 use crate::lanes::GROUP;
 use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
-use crate::{Error, Inlet, Result};
+use crate::{Error, GLIDE, Inlet, Result};
 
 /// The most memory that the buffers of one patch or voice may take, in numbers.
 const ARENA_LIMIT: usize = 1 << 29;
@@ -28,6 +29,7 @@ pub(super) struct Builder<'a> {
     detours: Option<&'a Detours>,
     /// For a voice: the instrument's step in the plan outside.
     host: Option<Step<'a>>,
+    pub latches: Latches,
     pub glue: Glue,
     /// The operands of each value.
     pub values: Vec<Range<u32>>,
@@ -88,7 +90,8 @@ impl<'a> Builder<'a> {
             length: 0.0,
         };
         let (values, constants, glue) = Default::default();
-        Self { program, blueprint, fading, detours: None, host, glue, values, constants, step: 0 }
+        let latches = Latches::find(blueprint);
+        Self { program, blueprint, fading, detours: None, host, latches, glue, values, constants, step: 0 }
     }
 
     fn build(mut self) -> Result<Arc<Program>> {
@@ -199,7 +202,7 @@ impl<'a> Builder<'a> {
             self.glue.fades = Some([1.0, 0.0].map(|value| {
                 let buffer = self.buffer();
                 let operand = self.wire(buffer);
-                self.add_dial(value, operand);
+                self.add_dial(value, operand, false);
                 operand
             }));
             self.push_task(0, 0..0, u32::MAX, false);
@@ -280,11 +283,12 @@ impl<'a> Builder<'a> {
         let (first_object, out) =
             (self.program.objects.len() as u32, self.program.operands[layout.outputs.start as usize]);
         let unit = &self.blueprint.units[step.index()];
+        let jumps = self.latches.jumps(step.index());
         match unit {
             Unit::Dsp(dsp) => self.add_dsp(step, dsp, &mut layout),
             Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
-            Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out)),
-            Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out)),
+            Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out, jumps)),
+            Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out, jumps)),
             Unit::Bus => self.add_bus(step),
             Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
             Unit::Note | Unit::Import => {
@@ -308,9 +312,15 @@ impl<'a> Builder<'a> {
         Ok(calm)
     }
 
-    fn add_dial(&mut self, value: f32, out: Operand) -> u32 {
+    fn add_dial(&mut self, value: f32, out: Operand, jumps: bool) -> u32 {
         let dial = self.program.dials.len() as u32;
-        self.program.dials.push(DialPlan { value, operand: self.program.operands.len() as u32 });
+        let jumps_within =
+            if jumps { (GLIDE.as_secs_f64() * f64::from(self.program.rate)).ceil() as u32 } else { 0 };
+        self.program.dials.push(DialPlan {
+            value,
+            operand: self.program.operands.len() as u32,
+            jumps_within,
+        });
         self.push_op(OpKind::Dial(dial), [out]);
         dial
     }

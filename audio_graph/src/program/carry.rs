@@ -10,6 +10,8 @@ pub(crate) struct Carry {
     pub state: Vec<(u32, u32, u32)>,
     pub dials: Vec<(u32, u32)>,
     pub objects: Vec<(u32, u32)>,
+    /// Objects that are made anew, and then go on from where the old ones are.
+    pub revised: Vec<(u32, u32)>,
     pub polys: Vec<(u32, u32, Carry)>,
     /// Some node that is kept has to start afresh, which would click in a blend.
     pub rough: bool,
@@ -32,6 +34,7 @@ impl Carry {
             let parts = from.part.zip(to.part);
             match (&new.blueprint.units[step], parts) {
                 (Unit::Dsp(_), None) => carry.add_state(from, to),
+                (unit, Some(pair)) if unit.revises(&old.blueprint.units[before]) => carry.revised.push(pair),
                 (Unit::Dsp(_), Some(pair)) => carry.add_object(new, old, pair),
                 (Unit::Poly(_), Some((from, to))) => {
                     let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);

@@ -60,6 +60,8 @@ pub(super) struct Glue {
     pub fades: Option<[Operand; 2]>,
     /// Whether the current step reads a fade.
     pub reads_fade: bool,
+    /// Whether the input that is being gathered takes its new edges at once.
+    switches: bool,
     /// Copies of what a late input reads from outside its loop, by step and value.
     pub kept: HashMap<(u32, usize), Bundle>,
     /// Kept for its capacity.
@@ -97,6 +99,7 @@ impl Builder<'_> {
             return self.source(read);
         }
 
+        self.glue.switches = self.fading.is_some() && self.latches.switches(self.blueprint, step, input);
         // An inlet that gains its first edge, or loses its last, fades from or to its default.
         let only = [Fade::In, Fade::Out]
             .into_iter()
@@ -197,7 +200,9 @@ impl Builder<'_> {
     }
 
     pub fn fade_of(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
-        self.fading.and_then(|fading| read.fade().or(fading.of_edge(step, read)))
+        // Fading out and in would take a latched input through its default.
+        let is_smooth = |_: &Fade| !self.latches.switches(self.blueprint, step, read.input());
+        self.fading.and_then(|fading| read.fade().or(fading.of_edge(step, read).filter(is_smooth)))
     }
 
     /// What goes into an empty line comes out after the edit's fade is over, so it has to be faded on the way in.
@@ -205,7 +210,7 @@ impl Builder<'_> {
         let (mut source, wait) = (self.source(read), self.blueprint.wait(read));
         let fade = self.fading.and_then(|fading| match fading.is_fresh(step) {
             true if remembers || wait > 0 => Some(Fade::In),
-            _ => fading.of_edge(step, read).filter(|_| wait > 0),
+            _ => fading.of_edge(step, read).filter(|_| wait > 0 && !self.glue.switches),
         });
         if fade.is_some() {
             let faded = |term| {
@@ -231,10 +236,11 @@ impl Builder<'_> {
     }
 
     fn add_term(&mut self, sum: &mut Sum, term: Operand, weight: f32, fade: Option<Fade>) {
-        if weight == 0.0 {
+        if weight == 0.0 || (self.glue.switches && fade == Some(Fade::Out)) {
             return;
         }
         let fade = fade
+            .filter(|_| !self.glue.switches)
             .zip(self.glue.fades)
             .map(|(fade, dials)| dials[if fade == Fade::In { FADE_IN } else { FADE_OUT }]);
         self.glue.reads_fade |= fade.is_some();

@@ -39,6 +39,7 @@ impl Lineage {
         let voices: HashMap<_, _> = kept.map(|(step, new, old)| (step, Self::between(new, old))).collect();
         let same_shape = old_step.iter().enumerate().all(|(step, old)| *old == Some(step))
             && diff.is_empty()
+            && !new.units.iter().zip(&old.units).any(|(new, old)| new.revises(old))
             && voices.values().all(|voice| voice.same_shape);
         Self { old_step, voices, same_shape }
     }

@@ -1,4 +1,5 @@
 mod clock;
+mod latches;
 mod sequencer;
 
 use std::f64::consts::{PI, TAU};

@@ -24,7 +24,7 @@ pub struct Hold;
 impl LaneNode<2> for Hold {
     precompiled!();
 
-    const INLETS: [Inlet; 2] = [Inlet::sound("input"), TRIGGER];
+    const INLETS: [Inlet; 2] = [Inlet::sound("input").latched(), TRIGGER];
     type Coefficients<L: Lanes> = ();
     /// The trigger, and the value.
     type State<L: Lanes> = [L; 2];

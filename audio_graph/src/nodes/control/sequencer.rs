@@ -1,6 +1,7 @@
 use super::add_checked;
 use super::grid::{Grid, LENGTH, Pulse, SWING};
 use super::steps::{Step, Steps, Tune};
+use crate::dsp::fingerprint;
 use crate::{
     Beats, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Poly, Result, Signal, SliceNode, Spec,
 };
@@ -16,6 +17,9 @@ const SECONDS_A_BEAT: f64 = 0.5;
 /// On the transport it has a [`Clock`](super::Clock)'s inlets `length` and `swing`, and waits for the start of a
 /// step. A loop is locked to beat 0, so it keeps its place through any edit; steps that play once start from their
 /// first.
+///
+/// An edit of the steps or of their length lets the sounding note end as it would have, and is heard from the next
+/// step on.
 ///
 /// On a signal it has the inlets `clock` and `reset`. It takes a step whenever `clock` rises above zero, with a gate
 /// as long as the clock's. After `reset` rises, the next step is the first.
@@ -50,6 +54,8 @@ struct Place {
     sounding: bool,
     /// The next step is a tie, so the gate stays high.
     tied: bool,
+    /// The gate at the last sample.
+    gate: bool,
 }
 
 impl Sequencer {
@@ -123,13 +129,15 @@ impl SliceNode for Sequencer {
         let clocked = [Inlet::signal("clock", 0.0), Inlet::signal("reset", 0.0)];
         // How long a signal takes over the steps is for that signal to say.
         let once = count as f64 * beats.unwrap_or(0.0) * SECONDS_A_BEAT;
-        Spec::new("sequencer")
+        let revision = fingerprint((&self.tune, beats.map(f64::to_bits)));
+        Spec { revision, ..Spec::new("sequencer") }
             .inlets(if beats.is_some() { [LENGTH, SWING] } else { clocked })
             .outlets(OUTLETS)
             .channels(1)
             .length(if self.tune.loops { f64::INFINITY } else { once })
-            .settings((&self.tune, beats.map(f64::to_bits)))
-            .detail(format!("{count} steps"))
+            .settings(beats.is_some())
+            // A rebuilt patch tells unnamed nodes apart by their details.
+            .detail(format!("{count} steps, tune {:04x}", revision as u16))
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -150,8 +158,23 @@ impl SliceNode for Sequencer {
                 None => self.follow_clock(values),
             };
             (pitch[frame], velocity[frame]) = (self.place.pitch, self.place.velocity);
-            gate[frame] = (self.place.sounding && (is_high || self.place.tied)).into();
+            self.place.gate = self.place.sounding && (is_high || self.place.tied);
+            gate[frame] = self.place.gate.into();
         }
+    }
+
+    fn take_over(&mut self, old: &Self) {
+        // A note that has ended must not start again because the next step has become a tie.
+        let mut place = Place { sounding: old.place.gate, ..old.place };
+        if self.grid.map(Grid::beats) != old.grid.map(Grid::beats) {
+            // The old count of steps means nothing on the new grid, so it waits for the start of a step there.
+            (place.pulse, place.on_grid) = (Pulse::default(), None);
+        }
+        if !self.tune.loops {
+            place.next = 0;
+        }
+        place.tied = self.tune.step(place.next) == Step::Tie;
+        self.place = place;
     }
 }
 
