@@ -162,6 +162,11 @@ impl Engine {
         (ends.fold(program.length.max(horizon), f64::max), program.tail)
     }
 
+    /// The frame from which a silence that began at `quiet_since` has been no mere rest.
+    pub(crate) fn silent_since(&mut self, quiet_since: u64) -> u64 {
+        self.machine.silent_since(quiet_since, self.now)
+    }
+
     fn run(&mut self, frames: usize, chunk: &mut [f32]) {
         let moment = Moment { frame: self.now, transport: self.transport, real_time: self.real_time };
         let surroundings = &mut Surroundings { moment, isa: self.isa, reporter: &mut self.link.reporter };

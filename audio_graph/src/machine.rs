@@ -9,6 +9,7 @@ mod inflow;
 mod instrument;
 mod mixdown;
 mod objects;
+mod rests;
 mod runner;
 mod sleep;
 
@@ -22,6 +23,7 @@ pub(crate) use self::dial::Dial;
 pub(crate) use self::inflow::Inflow;
 use self::instrument::Instrument;
 use self::objects::Objects;
+use self::rests::Prospect;
 use self::runner::Turn;
 use self::sleep::Nap;
 use crate::dsp::{Moment, Operand};
@@ -53,6 +55,10 @@ pub(crate) struct Machine {
     naps: Vec<Nap>,
     health: Vec<Health>,
     agenda: Agenda,
+    /// Room for the prospect of each step.
+    prospects: Vec<Prospect>,
+    /// The last frame at which the patch was found to be in a rest.
+    last_rest: u64,
     seed: u32,
 }
 
@@ -128,6 +134,8 @@ impl Machine {
                 .collect(),
             naps: vec![Nap::default(); program.sleepers.len()],
             health: vec![Health::Sound; program.steps.len() + 1],
+            prospects: vec![Prospect::Over; program.steps.len()],
+            last_rest: 0,
             seed: 0,
             agenda: Agenda::new(program),
         }

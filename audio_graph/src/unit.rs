@@ -23,6 +23,9 @@ pub(crate) const POLY_INLETS: [Inlet; 3] = [
 /// The place of `pitch` among them.
 pub(crate) const POLY_PITCH: usize = 1;
 
+/// The place of `gate` among the outlets of a note.
+pub(crate) const NOTE_GATE: usize = 1;
+
 #[derive(Clone)]
 pub(crate) enum Unit {
     Dsp(Arc<Dsp>),

@@ -49,14 +49,14 @@ impl Engine {
 
     /// Runs until the sound has ended, and returns how many frames that took. `None` if it never would.
     ///
-    /// A sound has ended when no command is waiting and it has been silent for longer than its nodes' tails. One
-    /// that still goes on two minutes after the last command counts as endless.
+    /// A sound has ended when no command is waiting, no node has more to play, and it has been silent for longer
+    /// than its nodes' tails. One that still goes on two minutes after the last command counts as endless.
     pub fn run_to_end(&mut self) -> Option<u64> {
         self.receive();
         let ((horizon, tail), rate, start) = (self.outlook(), u64::from(self.rate()), self.frame());
         let horizon = Some(horizon).filter(|horizon| horizon.is_finite())?.ceil() as u64;
         let (mut samples, mut end) = (vec![0.0; 1024 * self.channels()], horizon.max(start));
-        while self.frame() < end.saturating_add(tail).saturating_add(rate) {
+        while self.frame() < self.silent_since(end).saturating_add(tail).saturating_add(rate) {
             let first = self.frame();
             self.fill(&mut samples);
             if let Some(last) = samples.iter().rposition(|sample| sample.abs() > SILENCE) {

@@ -55,6 +55,13 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     /// Only a node that declares a [least delay](Spec::least_delay) needs this.
     fn absorb(&mut self, _inputs: &Inputs<'_>) {}
 
+    /// Whether it has more to play, for a node that knows this better than a fixed [length](Spec::length) can say.
+    ///
+    /// A voice or a played patch that is silent asks, and does not end during a rest of up to a minute.
+    fn has_sound_to_come(&self) -> Option<bool> {
+        None
+    }
+
     /// Goes on from where `old` is, after an edit that changed the revision in its spec. Only built-in nodes have one.
     #[doc(hidden)]
     fn take_over(&mut self, _old: &Self) {}
@@ -85,6 +92,7 @@ pub(crate) trait Object: Any + Send {
     fn reset(&mut self, seed: u32);
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>);
     fn absorb(&mut self, inputs: &Inputs<'_>);
+    fn has_sound_to_come(&self) -> Option<bool>;
     fn take_over(&mut self, old: &dyn Object);
 }
 
@@ -114,6 +122,10 @@ impl<T: SliceNode> Object for Running<T> {
 
     fn absorb(&mut self, inputs: &Inputs<'_>) {
         self.0.absorb(inputs);
+    }
+
+    fn has_sound_to_come(&self) -> Option<bool> {
+        self.0.has_sound_to_come()
     }
 
     fn take_over(&mut self, old: &dyn Object) {

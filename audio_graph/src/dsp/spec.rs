@@ -115,6 +115,16 @@ pub struct Spec {
     pub(crate) is_product: bool,
     /// What goes in comes out at once, so a new one needs no fade at its input.
     pub(crate) is_prompt: bool,
+    /// It is an envelope whose gate is the first inlet.
+    pub(crate) envelope: Option<EnvelopeWords>,
+}
+
+/// Which words of an envelope's state say how far it has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct EnvelopeWords {
+    pub level: usize,
+    /// How much of the stage is left. It is zero once the level stands still.
+    pub left: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,6 +161,7 @@ impl Spec {
             is_identity: false,
             is_product: false,
             is_prompt: false,
+            envelope: None,
         }
     }
 
@@ -224,7 +235,8 @@ impl Spec {
 
     /// Says for how many seconds from its start the node has something to play, pauses included.
     ///
-    /// Nothing that waits for a sound to end gives up before that. `f64::INFINITY` says that it never ends.
+    /// Nothing that waits for a sound to end gives up before that. `f64::INFINITY` says that it never ends;
+    /// a voice with such a node still ends when it falls silent.
     #[must_use]
     pub fn length(self, seconds: f64) -> Self {
         Self { length: seconds, ..self }

@@ -74,11 +74,13 @@ pub(super) struct Lane {
     pitch: f32,
     /// Counts the notes, and so orders them by age.
     serial: u64,
-    started: u64,
+    pub started: u64,
     /// For a note of no length: when its gate falls.
     release_at: u64,
     /// For how many frames it has been silent with its gate low.
     pub quiet: u64,
+    /// How many of those frames were a rest, with sound still to come.
+    pub rested: u64,
 }
 
 /// The numbers that a group's voices read, by lane.
@@ -130,8 +132,16 @@ impl Allocator {
 
     pub fn new(voicing: Voicing, rate: u32) -> Self {
         let id = NoteId { channel: 0, number: 0 };
-        let free =
-            Lane { status: Status::Free, id, pitch: 440.0, serial: 0, started: 0, release_at: 0, quiet: 0 };
+        let free = Lane {
+            status: Status::Free,
+            id,
+            pitch: 440.0,
+            serial: 0,
+            started: 0,
+            release_at: 0,
+            quiet: 0,
+            rested: 0,
+        };
         // Free lanes are computed along with the others, so they get a harmless pitch.
         let group = Group { note: [440.0, 0.0, 0.0, 0.0].map(|value| [value; GROUP]), ..Group::default() };
         let count = Self::lanes_for(voicing);
@@ -281,6 +291,7 @@ impl Allocator {
             started: now,
             release_at: 0,
             quiet: 0,
+            rested: 0,
         };
         let seed = (self.notes_started.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let (group, at) = (&mut self.groups[lane / GROUP], lane % GROUP);

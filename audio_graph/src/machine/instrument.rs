@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::allocator::{Allocator, NoteEvent, NoteId, Status};
 use super::mixdown::Mixdown;
+use super::rests::Subject;
 use super::runner::{Host, Turn};
 use super::{Machine, Samples, Surroundings};
 use crate::dsp::{Memory, Operand, Width};
@@ -98,7 +99,7 @@ impl Instrument {
                 self.allocator.finish_releases(self.allocator.next_release);
             }
             if end == BLOCK {
-                self.end_silent_voices();
+                self.end_silent_voices(block_start + end as u64);
             }
             start = end;
         }
@@ -184,7 +185,21 @@ impl Instrument {
         }
     }
 
-    fn end_silent_voices(&mut self) {
+    /// Whether any voice has sound to come, after a silence of `quiet` frames.
+    pub fn has_voice_in_rest(&mut self, quiet: u64, now: u64) -> bool {
+        let mut lanes =
+            self.allocator.lanes.iter().enumerate().filter(|(_, lane)| lane.status > Status::Stolen);
+        lanes.any(|(index, lane)| {
+            let subject = Subject {
+                lane: index,
+                age: now - lane.started,
+                is_released: lane.status == Status::Released,
+            };
+            self.voice.is_in_rest(subject, quiet, now)
+        })
+    }
+
+    fn end_silent_voices(&mut self, now: u64) {
         let tail = self.voice.program.tail.saturating_add(self.voice.program.frames(LEAST_TAIL));
         for index in 0..self.allocator.groups.len() {
             let group = &mut self.allocator.groups[index];
@@ -198,7 +213,12 @@ impl Instrument {
                 waning &= waning - 1;
                 let lane = &mut self.allocator.lanes[index * GROUP + at];
                 lane.quiet = if peak[at] < SILENCE { lane.quiet + BLOCK as u64 } else { 0 };
-                if level[at] == 0.0 || (lane.status == Status::Released && lane.quiet > tail) {
+                let is_released = lane.status == Status::Released;
+                let subject = Subject { lane: index * GROUP + at, age: now - lane.started, is_released };
+                if lane.quiet == 0 || self.voice.is_in_rest(subject, lane.quiet, now) {
+                    lane.rested = lane.quiet;
+                }
+                if level[at] == 0.0 || (is_released && lane.quiet - lane.rested > tail) {
                     self.allocator.free(index * GROUP + at);
                 }
             }

@@ -1,5 +1,7 @@
 //! Slice nodes: one object for each voice, each given its own lane as plain slices.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::runner::Runner;
 use crate::dsp::{Object, Operand, Span};
 use crate::lanes::GROUP;
@@ -21,6 +23,11 @@ pub(super) struct Instance {
 }
 
 impl Instance {
+    /// This is asked outside the node's turn, so its panic has to be caught here.
+    pub fn has_sound_to_come(&self) -> Option<bool> {
+        catch_unwind(AssertUnwindSafe(|| self.node.has_sound_to_come())).unwrap_or(Some(false))
+    }
+
     pub fn take_over(&mut self, old: &Self) {
         self.node.take_over(&*old.node);
         self.restart = old.restart;

@@ -24,7 +24,7 @@ impl<'p> Voice<'p> {
         self.note(0)
     }
 
-    /// 1 while the note is held, and then 0. The voice ends when this is 0 and it has fallen silent.
+    /// 1 while the note is held, and then 0. The voice ends when this is 0, it is silent, and it has no more to play.
     pub fn gate(self) -> Signal<'p> {
         self.note(1)
     }

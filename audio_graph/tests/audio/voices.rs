@@ -1,4 +1,5 @@
 mod overlaps;
+mod rests;
 
 use std::f64::consts::TAU;
 

@@ -1,4 +1,4 @@
-use crate::dsp::precompiled;
+use crate::dsp::{EnvelopeWords, precompiled};
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Signal, Spec, Voice};
 
 /// `adsr`: an envelope. While `gate` is above zero it rises to 1 in `attack` seconds and falls to `sustain` in
@@ -28,7 +28,7 @@ impl LaneNode<5> for Adsr {
     type State<L: Lanes> = [L; 4];
 
     fn spec(&self, _rate: f32) -> Spec {
-        Spec::new("adsr")
+        Spec { envelope: Some(EnvelopeWords { left: 2, level: 3 }), ..Spec::new("adsr") }
     }
 
     #[inline(always)]

@@ -18,8 +18,7 @@ const SECONDS_A_BEAT: f64 = 0.5;
 /// step. A loop is locked to beat 0, so it keeps its place through any edit; steps that play once start from their
 /// first.
 ///
-/// An edit of the steps or of their length lets the sounding note end as it would have, and is heard from the next
-/// step on.
+/// An edit of the steps lets the sounding note go on, and is heard from the next step.
 ///
 /// On a signal it has the inlets `clock` and `reset`. It takes a step whenever `clock` rises above zero, with a gate
 /// as long as the clock's. After `reset` rises, the next step is the first.
@@ -161,6 +160,10 @@ impl SliceNode for Sequencer {
             self.place.gate = self.place.sounding && (is_high || self.place.tied);
             gate[frame] = self.place.gate.into();
         }
+    }
+
+    fn has_sound_to_come(&self) -> Option<bool> {
+        Some(!self.tune.loops && self.place.next <= self.tune.steps.len() as u64)
     }
 
     fn take_over(&mut self, old: &Self) {
