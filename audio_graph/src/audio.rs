@@ -1,5 +1,6 @@
 //! The game's side of a running patch.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Deref, RangeInclusive};
 use std::sync::Arc;
@@ -28,6 +29,9 @@ pub const RATES: RangeInclusive<u32> = 4_000..=768_000;
 /// How many faults are kept until the game asks for them.
 const FAULT_LIMIT: usize = 256;
 
+/// While the edits that wait for the engine hold more bytes than this, no other is taken.
+const WAITING_MEMORY_LIMIT: usize = Patch::MEMORY_LIMIT / 4;
+
 /// A patch that is playing. It edits the patch live, and works as a [`Sender`] for notes and parameters.
 ///
 /// Dropping it stops the device. A [detached](Self::detached) engine plays on.
@@ -41,7 +45,8 @@ pub struct Audio {
     crossfade: Duration,
     changes: Producer<Box<Change>>,
     spent_changes: Consumer<Box<Change>>,
-    changes_out: usize,
+    /// The bytes that were allocated for each edit that has not come back, oldest first.
+    changes_out: VecDeque<usize>,
     faults: Consumer<RawFault>,
 }
 
@@ -103,7 +108,7 @@ impl Audio {
             crossfade,
             changes,
             spent_changes,
-            changes_out: 0,
+            changes_out: VecDeque::new(),
             faults,
         };
         Ok((audio, engine))
@@ -249,7 +254,7 @@ impl Audio {
     fn collect(&mut self) {
         self.sender.outbox().collect();
         while self.spent_changes.pop().is_ok() {
-            self.changes_out -= 1;
+            self.changes_out.pop_front();
         }
     }
 
@@ -257,7 +262,9 @@ impl Audio {
         self.collect();
         let outlets = Vec::from_iter(taps.iter().map(|tap| tap.0.clone()));
         let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &outlets)?);
-        if self.changes_out == CHANGE_LIMIT {
+        if self.changes_out.len() == CHANGE_LIMIT
+            || self.changes_out.iter().sum::<usize>() > WAITING_MEMORY_LIMIT
+        {
             return Err(Error::Full);
         }
         let (mut editor, fade) = (self.editor.clone(), self.sender.frames(self.crossfade));
@@ -269,6 +276,7 @@ impl Audio {
 
         let draft = Arc::new(draft);
         let has_new_instrument = change.brings_instrument();
+        let memory = change.stages.iter().map(|stage| stage.machine.memory()).sum();
         let mut outbox = self.sender.outbox();
         self.changes.push(Box::new(change)).map_err(|_| Error::Full)?;
         outbox.edition += 1;
@@ -276,7 +284,7 @@ impl Audio {
             self.sender.status.newest_instrument.store(outbox.edition, Ordering::Release);
         }
         outbox.directory = Directory::new(draft.clone());
-        self.changes_out += 1;
+        self.changes_out.push_back(memory);
         (self.draft, self.editor, self.taps) = (draft, editor, taps);
         Ok(())
     }

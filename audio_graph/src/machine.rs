@@ -18,11 +18,13 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use self::agenda::Agenda;
-pub(crate) use self::allocator::{NoteEvent, NoteId};
+pub(crate) use self::allocator::{NoteEvent, NoteId, lane_count};
 pub(crate) use self::dial::Dial;
 pub(crate) use self::inflow::Inflow;
 use self::instrument::Instrument;
+pub(crate) use self::instrument::memory_of_lanes;
 use self::objects::Objects;
+pub(crate) use self::objects::memory_of_object;
 use self::rests::Prospect;
 use self::runner::Turn;
 use self::sleep::Nap;
@@ -143,6 +145,12 @@ impl Machine {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.program
+    }
+
+    /// About how many bytes it holds. Before a handover, that leaves out the objects that it will inherit.
+    pub fn memory(&self) -> usize {
+        let voices: usize = self.instruments.iter().map(Instrument::memory).sum();
+        (self.arena.len() + self.state.len()) * size_of::<Row>() + self.objects.memory(&self.program) + voices
     }
 
     /// Runs `frames` frames from the surroundings' moment. They must lie within one block.

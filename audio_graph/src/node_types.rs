@@ -1,6 +1,7 @@
 //! Patches in files.
 
 mod listing;
+pub(crate) mod loaded;
 mod poly;
 mod units;
 
@@ -103,7 +104,7 @@ impl NodeTypes {
 
     /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.
     pub fn plan(&self, files: &Files, path: impl AsRef<Path>) -> Result<Plan> {
-        let part = self.registry.load(files, path)?;
+        let part = self.load(files, path)?;
         let inputs = part.inputs().to_vec();
         let mut sheet = plug_in(part)?;
         for input in inputs {
@@ -116,6 +117,10 @@ impl NodeTypes {
             }
         }
         Patch::from(Draft::new(sheet)).plan()
+    }
+
+    fn load(&self, files: &Files, path: impl AsRef<Path>) -> patchlight_files::Result<Subgraph<Unit>> {
+        loaded::during(|| self.registry.load(files, path))
     }
 
     fn add_recipe(&mut self, listing: Listing, recipe: Recipe<Unit>) {
@@ -141,7 +146,7 @@ impl Patch {
 
     /// As [`load`](Self::load), for a file that may use further types of node.
     pub fn load_with(files: &Files, path: impl AsRef<Path>, types: &NodeTypes) -> Result<Self> {
-        let mut draft = Draft::new(plug_in(types.registry.load(files, &path)?)?);
+        let mut draft = Draft::new(plug_in(types.load(files, &path)?)?);
         draft.file = Some(std::sync::Arc::new((types.clone(), files.clone(), path.as_ref().into())));
         Ok(draft.into())
     }
@@ -168,7 +173,7 @@ impl Patch {
         path: impl AsRef<Path>,
         types: &NodeTypes,
     ) -> Signal<'_> {
-        self.signal_from(|draft| Ok((draft.include(name, types.registry.load(files, path)?)?, 0)))
+        self.signal_from(|draft| Ok((draft.include(name, types.load(files, path)?)?, 0)))
     }
 }
 

@@ -34,6 +34,10 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// The most bytes that a patch may take to play, with all its voices: 1 GiB. The sounds and wavetables that a
+    /// patch file reads may take as much again.
+    pub const MEMORY_LIMIT: usize = 1 << 30;
+
     /// A silent patch.
     pub fn new() -> Self {
         Self::default()

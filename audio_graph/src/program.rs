@@ -9,6 +9,7 @@ mod fading;
 mod gather;
 mod latches;
 mod lineage;
+mod memory;
 mod sleepers;
 mod wait;
 
@@ -22,6 +23,7 @@ pub(crate) use self::carry::{Carry, Retarget};
 pub(crate) use self::detours::Detours;
 pub(crate) use self::fading::Fading;
 pub(crate) use self::lineage::Lineage;
+pub(crate) use self::memory::in_units;
 use crate::Voicing;
 use crate::dsp::{Kernel, Operand, Prototype};
 use crate::handles::Key;
@@ -37,6 +39,11 @@ pub(crate) const VOICE_BLOCK: usize = 128;
 /// The dials that rise and fall while an edit is faded in.
 pub(crate) const FADE_IN: usize = 0;
 pub(crate) const FADE_OUT: usize = 1;
+
+/// Numbers in a buffer. That of a voice also has room for a whole block of a single voice.
+fn buffer_size(in_voice: bool) -> usize {
+    if in_voice { BLOCK.max(VOICE_BLOCK * GROUP) } else { BLOCK }
+}
 
 pub(crate) struct Program {
     pub blueprint: Arc<Blueprint>,
@@ -203,11 +210,6 @@ impl Program {
     /// Whether its first task runs the dials of a fade.
     pub fn fades(&self) -> bool {
         self.tasks.first().is_some_and(|task| task.steps.is_empty())
-    }
-
-    /// Numbers in a buffer. That of a voice also has room for a whole block of a single voice.
-    pub fn buffer_size(&self) -> usize {
-        if self.in_voice() { BLOCK.max(VOICE_BLOCK * GROUP) } else { BLOCK }
     }
 
     /// Numbers in each word of state.

@@ -1,6 +1,7 @@
 use std::any::Any;
 
 use super::{Inputs, Outputs, Spec};
+use crate::program::BLOCK;
 
 /// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
 ///
@@ -42,6 +43,12 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     /// Makes a fresh clone ready to run. This is the place to allocate.
     fn setup(&mut self, _setup: &Setup) {}
 
+    /// About how many bytes a clone allocates, its setup included. A patch that would take more than
+    /// [its limit](crate::Patch::MEMORY_LIMIT) is then refused, in place of running out of memory.
+    fn memory(&self, _setup: &Setup) -> usize {
+        0
+    }
+
     /// Forgets all that it has heard: before the first sample, when a voice starts a note, and after a fault.
     ///
     /// The seed differs for each note, and is the same in every run.
@@ -81,9 +88,17 @@ pub struct Setup {
     pub in_voice: bool,
 }
 
+impl Setup {
+    pub(crate) fn new(rate: u32, channels: usize, in_voice: bool) -> Self {
+        Self { rate: rate as f32, channels, max_frames: BLOCK, in_voice }
+    }
+}
+
 /// A slice node as a patch holds it.
 pub(crate) trait Prototype: Send + Sync {
     fn describe(&self, rate: f32) -> Spec;
+    /// The bytes of one object.
+    fn footprint(&self, setup: &Setup) -> usize;
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object>;
 }
 
@@ -99,6 +114,10 @@ pub(crate) trait Object: Any + Send {
 impl<T: SliceNode> Prototype for T {
     fn describe(&self, rate: f32) -> Spec {
         self.spec(rate)
+    }
+
+    fn footprint(&self, setup: &Setup) -> usize {
+        self.memory(setup).saturating_add(size_of::<T>())
     }
 
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object> {

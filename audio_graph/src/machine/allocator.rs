@@ -125,9 +125,17 @@ pub(super) struct Allocator {
     pub gate_was_high: bool,
 }
 
+/// An instrument's voices, and the spare lanes in which notes start while stolen ones fade.
+pub(crate) fn lane_count(voicing: Voicing) -> usize {
+    voicing.voices() + voicing.voices().clamp(3, SPARE_LANE_LIMIT)
+}
+
 impl Allocator {
-    pub fn lanes_for(voicing: Voicing) -> usize {
-        voicing.voices() + voicing.voices().clamp(3, SPARE_LANE_LIMIT)
+    /// In bytes.
+    pub fn memory(lanes: usize) -> usize {
+        lanes * size_of::<Lane>()
+            + lanes.div_ceil(GROUP) * size_of::<Group>()
+            + CHANNELS * size_of::<[u32; KEYS]>()
     }
 
     pub fn new(voicing: Voicing, rate: u32) -> Self {
@@ -144,7 +152,7 @@ impl Allocator {
         };
         // Free lanes are computed along with the others, so they get a harmless pitch.
         let group = Group { note: [440.0, 0.0, 0.0, 0.0].map(|value| [value; GROUP]), ..Group::default() };
-        let count = Self::lanes_for(voicing);
+        let count = lane_count(voicing);
         Self {
             voicing,
             lanes: vec![free; count],

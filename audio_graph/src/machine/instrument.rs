@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::allocator::{Allocator, NoteEvent, NoteId, Status};
+use super::allocator::{Allocator, NoteEvent, NoteId, Status, lane_count};
 use super::mixdown::Mixdown;
 use super::rests::Subject;
 use super::runner::{Host, Turn};
@@ -23,10 +23,20 @@ pub(super) struct Instrument {
     mixdown: Mixdown,
 }
 
+/// The bytes that an instrument takes beside the machine of its voices: to share out its lanes, and to sum them.
+pub(crate) fn memory_of_lanes(lanes: usize, channels: usize) -> usize {
+    Allocator::memory(lanes) + channels * VOICE_BLOCK * size_of::<[f32; GROUP]>()
+}
+
 impl Instrument {
+    /// In bytes.
+    pub fn memory(&self) -> usize {
+        self.voice.memory() + memory_of_lanes(self.allocator.lanes.len(), self.voice.program.output.len())
+    }
+
     pub fn new(plan: &PolyPlan, carry: &Carry) -> Self {
         Self {
-            voice: Machine::with_lanes(&plan.voice, carry, Allocator::lanes_for(plan.voicing)),
+            voice: Machine::with_lanes(&plan.voice, carry, lane_count(plan.voicing)),
             allocator: Allocator::new(plan.voicing, plan.voice.rate),
             mixdown: Mixdown::new(plan.voice.output.len()),
         }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::runner::Runner;
-use crate::dsp::{Object, Operand, Span};
+use crate::dsp::{Object, Operand, Prototype, Span};
 use crate::lanes::GROUP;
 use crate::program::{BLOCK, Carry, OpKind, Ports, Program};
 use crate::{Cause, Inputs, Outputs, Setup};
@@ -34,13 +34,25 @@ impl Instance {
     }
 }
 
+/// The bytes that a slice node takes in each lane.
+pub(crate) fn memory_of_object(prototype: &dyn Prototype, setup: &Setup) -> usize {
+    prototype.footprint(setup).saturating_add(size_of::<Instance>())
+}
+
 impl Objects {
+    /// The bytes of the objects that it has now.
+    pub fn memory(&self, program: &Program) -> usize {
+        let each = program.objects.iter().map(|plan| {
+            memory_of_object(&*plan.prototype, &Setup::new(program.rate, plan.channels, program.in_voice()))
+        });
+        each.zip(&self.all).map(|(bytes, lanes)| bytes * lanes.len()).sum()
+    }
+
     pub fn new(program: &Program, carry: &Carry, lanes: usize) -> Self {
         let mut inherited = vec![false; program.objects.len()];
         carry.objects.iter().for_each(|&(_, object)| inherited[object as usize] = true);
         let all = program.objects.iter().zip(inherited).map(|(plan, inherited)| {
-            let (rate, max_frames, in_voice) = (program.rate as f32, BLOCK, program.in_voice());
-            let setup = Setup { rate, channels: plan.channels, max_frames, in_voice };
+            let setup = Setup::new(program.rate, plan.channels, program.in_voice());
             (0..if inherited { 0 } else { lanes })
                 .map(|_| Instance { node: plan.prototype.instantiate(&setup), restart: None })
                 .collect()

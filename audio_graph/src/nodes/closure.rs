@@ -81,6 +81,10 @@ impl<F: FnMut(f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Map<F> 
         self.0.setup(setup);
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        setup.channels * size_of::<F>()
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.0.reset();
     }
@@ -110,6 +114,10 @@ impl<F: FnMut(f32, f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Ma
 
     fn setup(&mut self, setup: &Setup) {
         self.0.setup(setup);
+    }
+
+    fn memory(&self, setup: &Setup) -> usize {
+        setup.channels * size_of::<F>()
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -150,6 +158,10 @@ impl<F: FnMut(f64) -> f64 + Clone + Send + Sync + 'static> SliceNode for Generat
     fn setup(&mut self, setup: &Setup) {
         self.clones.setup(setup);
         self.rate = setup.rate.into();
+    }
+
+    fn memory(&self, setup: &Setup) -> usize {
+        setup.channels * size_of::<F>()
     }
 
     fn reset(&mut self, _seed: u32) {

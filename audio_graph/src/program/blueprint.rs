@@ -56,7 +56,7 @@ impl Blueprint {
                 }
             }
             if fitted || round == FITTING_ROUNDS {
-                return Ok(blueprint);
+                return blueprint.check_memory(rate, 1).map(|()| blueprint);
             }
         }
         unreachable!("the last round returns")

@@ -11,6 +11,7 @@ use super::gather::{Bundle, Glue, Wanted};
 use super::latches::Latches;
 use super::{
     Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
+    buffer_size,
 };
 use crate::dsp::{Kernel, Operand, Rest, Role};
 use crate::handles::Key;
@@ -131,7 +132,7 @@ impl<'a> Builder<'a> {
     /// A fresh buffer, after a row that has room for the frame before the first.
     pub fn buffer(&mut self) -> u32 {
         let start = self.program.arena + GROUP;
-        self.program.arena = start + self.program.buffer_size();
+        self.program.arena = start + buffer_size(self.program.in_voice());
         start.min(ARENA_LIMIT) as u32
     }
 

@@ -24,6 +24,10 @@ impl SliceNode for Wait {
         self.rings = vec![0.0; self.frames * setup.channels];
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        self.frames.saturating_mul(setup.channels * size_of::<f32>())
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.rings.fill(0.0);
     }

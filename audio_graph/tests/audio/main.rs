@@ -12,6 +12,7 @@ mod filters;
 mod gains;
 mod lanes;
 mod listen;
+mod memory;
 mod midi;
 mod mixing;
 mod patches;

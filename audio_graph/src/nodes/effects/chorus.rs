@@ -37,6 +37,10 @@ impl SliceNode for Chorus {
         self.channels = vec![(Line::new(LONGEST, setup.rate), 0.0); setup.channels];
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        setup.channels * Line::memory(LONGEST, setup.rate)
+    }
+
     fn reset(&mut self, _seed: u32) {
         for (channel, (line, phase)) in self.channels.iter_mut().enumerate() {
             line.clear();

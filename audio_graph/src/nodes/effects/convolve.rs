@@ -1,6 +1,7 @@
 mod stage;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use realfft::RealFftPlanner;
@@ -8,6 +9,7 @@ use realfft::RealFftPlanner;
 use self::stage::{STEP, Stage, Stretch, lead};
 use super::fir::Recent;
 use super::level::{blend, flush};
+use crate::node_types::loaded;
 use crate::{
     Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec,
 };
@@ -99,15 +101,23 @@ impl Convolve {
         let channels = response.iter_mut().map(|samples| {
             samples.truncate(most);
             samples.iter_mut().for_each(|sample| *sample = flush((f64::from(*sample) * gain) as f32));
-            let stretches = SIZES.iter().enumerate().filter_map(|(index, &size)| {
-                let end = SIZES.get(index + 1).map_or(usize::MAX, |&next| lead(next)).min(samples.len());
-                let stretch = samples.get(lead(size)..end).filter(|stretch| !stretch.is_empty())?;
-                Some(Arc::new(Stretch::new(stretch, size, &mut planner)))
-            });
+            let stretches = stretches(samples.len())
+                .map(|(size, stretch)| Arc::new(Stretch::new(&samples[stretch], size, &mut planner)));
             (std::array::from_fn(|at| samples.get(at).copied().unwrap_or(0.0)), stretches.collect())
         });
         Prepared { purpose, channels: channels.collect(), trouble }
     }
+}
+
+fn frame_limit(setup: &Setup) -> usize {
+    if setup.in_voice { VOICE_FRAME_LIMIT } else { FRAME_LIMIT }
+}
+
+/// For each stage that a response of this many frames reaches: the size of its parts, and its frames.
+fn stretches(frames: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let ends = SIZES[1..].iter().map(|&next| lead(next)).chain([usize::MAX]);
+    let all = SIZES.into_iter().zip(ends).map(move |(size, end)| (size, lead(size)..end.min(frames)));
+    all.filter(|(_, stretch)| !stretch.is_empty())
 }
 
 impl SliceNode for Convolve {
@@ -120,7 +130,7 @@ impl SliceNode for Convolve {
     }
 
     fn setup(&mut self, setup: &Setup) {
-        let purpose = (setup.rate, if setup.in_voice { VOICE_FRAME_LIMIT } else { FRAME_LIMIT });
+        let purpose = (setup.rate, frame_limit(setup));
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|prepared| prepared.purpose != purpose);
         let prepared = latest.get_or_insert_with(|| self.work_out(purpose));
@@ -131,6 +141,15 @@ impl SliceNode for Convolve {
                 stages: stretches.iter().cloned().map(Stage::new).collect(),
             });
         (self.channels, self.trouble) = (channels.collect(), prepared.trouble);
+    }
+
+    fn memory(&self, setup: &Setup) -> usize {
+        let seconds = self.response.duration().unwrap_or_default().as_secs_f64();
+        let frames = ((seconds * f64::from(setup.rate)).ceil() as usize).min(frame_limit(setup));
+        let stages: usize = stretches(frames).map(|(size, stretch)| Stage::memory(stretch.len(), size)).sum();
+        // The response's spectra are about as large as the stages. Voices share them, and so count none.
+        let spectra = if setup.in_voice { 0 } else { self.response.channels() * stages };
+        setup.channels * (size_of::<Channel>() + stages) + spectra
     }
 
     fn reset(&mut self, _seed: u32) {
@@ -167,7 +186,8 @@ pub(super) fn register(types: &mut NodeTypes) {
         .key("normalize", "whether to scale it so that noise keeps its level; default false");
     types.add(listing, |settings| {
         let path = settings.require("path")?;
-        let node = Sound::load(settings.files(), path.path()?).and_then(|response| Convolve::new(&response));
+        let node =
+            loaded::sound(settings.files(), &path.path()?).and_then(|response| Convolve::new(&response));
         let node = node.map_err(|error| path.error(error.to_string()))?;
         let normalize = settings.get("normalize").map_or(Ok(false), |flag| flag.flag())?;
         Ok(if normalize { node.normalized() } else { node })

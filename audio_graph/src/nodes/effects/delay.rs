@@ -67,6 +67,10 @@ impl SliceNode for Delay {
         (self.least, self.tracks) = (self.least(setup.rate), Track::all(self.bounds, setup));
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        Track::memory(self.bounds, setup)
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.tracks.iter_mut().for_each(Track::clear);
     }

@@ -102,6 +102,10 @@ impl SliceNode for Distort {
             vec![Channel { oversampler: Oversampler::new(), previous: 0.0, offset: 0.0 }; setup.channels];
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        setup.channels * size_of::<Channel>() + Oversampler::SHARED_MEMORY
+    }
+
     fn reset(&mut self, _seed: u32) {
         for channel in &mut self.channels {
             channel.oversampler.clear();

@@ -32,6 +32,10 @@ impl SliceNode for Echo {
         self.tracks = Track::all(self.bounds, setup);
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        Track::memory(self.bounds, setup)
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.tracks.iter_mut().for_each(Track::clear);
     }

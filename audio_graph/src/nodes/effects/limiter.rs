@@ -90,6 +90,11 @@ impl SliceNode for Limiter {
         (self.gains, self.frames) = (vec![UNITY; span], vec![0.0; span * setup.channels]);
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        let frame = size_of::<(u64, f64)>() + size_of::<u64>() + setup.channels * size_of::<f32>();
+        (self.latency(setup.rate) + 1) * frame
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.needs.clear();
         self.gains.fill(UNITY);

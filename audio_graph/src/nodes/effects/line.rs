@@ -88,8 +88,16 @@ pub(super) struct Line {
 impl Line {
     /// A line for delays of up to `seconds`.
     pub fn new(seconds: f32, rate: f32) -> Self {
-        let samples = (f64::from(seconds) * f64::from(rate)).ceil() as usize;
-        Self { ring: vec![0.0; samples + 2 + 2 * POINTS], newest: 0 }
+        Self { ring: vec![0.0; Self::length(seconds, rate)], newest: 0 }
+    }
+
+    /// The bytes of such a line.
+    pub fn memory(seconds: f32, rate: f32) -> usize {
+        Self::length(seconds, rate) * size_of::<f32>()
+    }
+
+    fn length(seconds: f32, rate: f32) -> usize {
+        (f64::from(seconds) * f64::from(rate)).ceil() as usize + 2 + 2 * POINTS
     }
 
     pub fn clear(&mut self) {

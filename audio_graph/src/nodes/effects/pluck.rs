@@ -105,6 +105,10 @@ impl SliceNode for Pluck {
         (self.rate, self.line) = (setup.rate, Line::new(1.0 / LOWEST, setup.rate));
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        Line::memory(1.0 / LOWEST, setup.rate)
+    }
+
     fn reset(&mut self, seed: u32) {
         self.line.clear();
         (self.damped, self.is_held, self.seed, self.stroke) = (0.0, false, seed, Stroke::default());

@@ -72,6 +72,10 @@ impl SliceNode for Reverb {
         self.entrances.iter_mut().for_each(|entrance| entrance.line = Line::new(PRE_DELAY_LIMIT, setup.rate));
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        Room::memory(self.size, setup.rate) + self.entrances.len() * Line::memory(PRE_DELAY_LIMIT, setup.rate)
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.room.clear();
         for entrance in &mut self.entrances {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use patchlight_files::Value;
 
 use self::mipmap::Mipmap;
+use crate::node_types::loaded;
 use crate::{
     CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Result, Setup,
     Signal, SliceNode, Spec,
@@ -59,7 +60,13 @@ impl Wavetable {
         let lists = if is_nested { value.items() } else { std::slice::from_ref(value) };
         let numbers = |list: &Value| list.items().iter().map(|item| Ok(item.number()? as f32)).collect();
         let cycles = lists.iter().map(numbers).collect::<patchlight_files::Result<Vec<Vec<f32>>>>()?;
-        Self::new(&cycles).map_err(|error| value.error(error.to_string()))
+        let bits: Vec<&[u32]> = cycles.iter().map(|cycle| bytemuck::cast_slice(cycle)).collect();
+        let make = || {
+            let table = Self::new(&cycles)?;
+            let bytes = table.mipmap.memory();
+            Ok((table, bytes))
+        };
+        loaded::shared(bits, make).map_err(|error| value.error(error.to_string()))
     }
 }
 

@@ -72,6 +72,12 @@ impl Stage {
         }
     }
 
+    /// About the bytes of a stage for this many frames of a response.
+    pub fn memory(frames: usize, size: usize) -> usize {
+        // Beside the history, the other buffers come to four or five spectra.
+        (frames.div_ceil(size) + 5) * (size + 1) * size_of::<Complex32>()
+    }
+
     pub fn clear(&mut self) {
         self.input.fill(0.0);
         self.output.fill(0.0);

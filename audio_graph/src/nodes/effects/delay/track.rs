@@ -20,13 +20,17 @@ pub struct Track {
 impl Track {
     /// One for each channel.
     pub fn all(bounds: Bounds, setup: &Setup) -> Vec<Self> {
-        let limit = if setup.in_voice { VOICE_LIMIT } else { f32::MAX };
-        let (bounds, rate) = (Bounds::new(bounds.min.min(limit), bounds.max.min(limit)), setup.rate);
+        let (bounds, rate) = (allowed(bounds, setup), setup.rate);
         let line = Line::new(bounds.max, rate);
         vec![
             Self { line, head: Memo::default(), bounds, rate, overran: false, reported: false };
             setup.channels
         ]
+    }
+
+    /// The bytes of [all](Self::all) of them.
+    pub fn memory(bounds: Bounds, setup: &Setup) -> usize {
+        setup.channels * (size_of::<Self>() + Line::memory(allowed(bounds, setup).max, setup.rate))
     }
 
     pub fn clear(&mut self) {
@@ -56,4 +60,9 @@ impl Track {
             outputs.report("`time` is held at `max_time`, which in a voice is at most 2 seconds");
         }
     }
+}
+
+fn allowed(bounds: Bounds, setup: &Setup) -> Bounds {
+    let limit = if setup.in_voice { VOICE_LIMIT } else { f32::MAX };
+    Bounds::new(bounds.min.min(limit), bounds.max.min(limit))
 }

@@ -28,6 +28,9 @@ pub struct Oversampler {
 }
 
 impl Oversampler {
+    /// The bytes that clones share.
+    pub const SHARED_MEMORY: usize = size_of::<Filters>();
+
     pub fn new() -> Self {
         // One filter is a tap shorter, which makes the latency whole.
         let up = from_fn(|phase| from_fn(|age| FACTOR as f32 * lowpass(age * FACTOR + phase, TAPS - 1)));

@@ -63,6 +63,12 @@ impl Room {
         Self { rate, diffusers, rounds, steps, ..Self::default() }
     }
 
+    /// About the bytes of such a room, from the mean length of a path.
+    pub fn memory(size: f32, rate: f32) -> usize {
+        let seconds = 0.5 * DIFFUSION.iter().chain(&ROUNDS).sum::<f64>();
+        (seconds * f64::from(size * rate)) as usize * size_of::<Frame>()
+    }
+
     pub fn clear(&mut self) {
         self.diffusers.iter_mut().chain([&mut self.rounds]).for_each(Bank::clear);
         self.damped = [0.0; PATHS];

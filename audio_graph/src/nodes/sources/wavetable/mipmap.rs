@@ -72,6 +72,11 @@ impl Mipmap {
         self.cycles
     }
 
+    /// In bytes.
+    pub fn memory(&self) -> usize {
+        self.levels.iter().map(|level| size_of_val(&level.splines[..])).sum()
+    }
+
     /// `speed` is in cycles a sample, from 0 to ½.
     pub fn detail(&self, speed: f32) -> Detail {
         let level = self.levels.partition_point(|level| level.harmonics * speed >= 0.5);

@@ -1,0 +1,98 @@
+//! Works out how much memory a patch will take once it plays, so that too much is refused before any is allocated.
+
+use patchlight_graph::Step;
+
+use super::blueprint::misplaced;
+use super::wait::Wait;
+use super::{Blueprint, buffer_size};
+use crate::dsp::Prototype;
+use crate::lanes::GROUP;
+use crate::machine::{lane_count, memory_of_lanes, memory_of_object};
+use crate::unit::{Code, Unit};
+use crate::{Patch, Result, Setup};
+
+const NUMBER: usize = size_of::<f32>();
+
+/// Where a blueprint runs: once, or in each lane of an instrument.
+#[derive(Clone, Copy)]
+struct Scope {
+    rate: u32,
+    in_voice: bool,
+    lanes: usize,
+}
+
+impl Blueprint {
+    /// Refuses the patch if this many `playings` of it at once would take too much. The error is at its largest node.
+    pub fn check_memory(&self, rate: u32, playings: usize) -> Result<()> {
+        let scope = Scope { rate, in_voice: false, lanes: 1 };
+        let total = self.memory(scope).saturating_mul(playings);
+        if total <= Patch::MEMORY_LIMIT {
+            return Ok(());
+        }
+        let Some((step, bytes)) = self.largest(scope) else { return Ok(()) };
+        let mut complaint = format!("takes {} of memory", in_units(bytes));
+        if let Unit::Poly(instrument) = &self.units[step.index()] {
+            let scope = Scope { rate, in_voice: true, lanes: lane_count(instrument.voicing) };
+            if let Some((inner, bytes)) = self.voices[&step.index()].largest(scope) {
+                let (voices, each) = (instrument.voicing.voices(), in_units(bytes / scope.lanes));
+                complaint += &format!(" for {voices} voices, with {each} in each for {}", inner.node());
+            }
+        }
+        let whole =
+            if playings == 1 { "the patch".into() } else { format!("{playings} playings of the patch") };
+        let (total, limit) = (in_units(total), in_units(Patch::MEMORY_LIMIT));
+        Err(misplaced(step, &format!("{complaint}; {whole} would need {total}, and the limit is {limit}")))
+    }
+
+    fn largest(&self, scope: Scope) -> Option<(Step<'_>, usize)> {
+        self.plan.steps().rev().map(|step| (step, self.memory_of(step, scope))).max_by_key(|entry| entry.1)
+    }
+
+    /// The buffers, which all lanes share, and all that the steps own.
+    fn memory(&self, scope: Scope) -> usize {
+        let slots: u64 = self.plan.slots().iter().map(|class| class.0).sum();
+        let histories = self.plan.histories().map(|value| value.class().0).sum::<u64>() as usize;
+        let numbers = (slots as usize + histories) * buffer_size(scope.in_voice) + histories * scope.lanes;
+        self.plan
+            .steps()
+            .map(|step| self.memory_of(step, scope))
+            .fold(numbers * NUMBER, usize::saturating_add)
+    }
+
+    fn memory_of(&self, step: Step<'_>, scope: Scope) -> usize {
+        let channels = step.outputs().next().map_or(1, |value| value.class().0 as usize);
+        let objects = |prototype: &dyn Prototype, channels: usize| {
+            let setup = Setup::new(scope.rate, channels, scope.in_voice);
+            memory_of_object(prototype, &setup).saturating_mul(scope.lanes)
+        };
+        let own = match &self.units[step.index()] {
+            Unit::Dsp(dsp) => match &dsp.code {
+                Code::Lanes { words, .. } => {
+                    let lanes = if scope.in_voice { scope.lanes.next_multiple_of(GROUP) } else { 1 };
+                    words * channels * lanes * NUMBER
+                }
+                Code::Slices(prototype) => objects(&**prototype, channels),
+            },
+            Unit::Poly(instrument) => {
+                let lanes = lane_count(instrument.voicing);
+                let voice = self.voices[&step.index()].memory(Scope { in_voice: true, lanes, ..scope });
+                voice.saturating_add(memory_of_lanes(lanes, channels))
+            }
+            _ => 0,
+        };
+        // An early input is held back in a line, which writes to buffers of its own.
+        let lines = step.reads().filter(|&read| self.wait(read) > 0).map(|read| {
+            let channels = read.value().class().0 as usize;
+            objects(&Wait::new(read.wait()), channels)
+                .saturating_add(channels * buffer_size(scope.in_voice) * NUMBER)
+        });
+        lines.fold(own, usize::saturating_add)
+    }
+}
+
+/// A size for a message.
+pub(crate) fn in_units(bytes: usize) -> String {
+    let (unit, shift) =
+        [("GiB", 30), ("MiB", 20)].into_iter().find(|unit| bytes >> unit.1 > 0).unwrap_or(("KiB", 10));
+    format!("{} {unit}", (bytes as f64 / f64::from(1 << shift) * 100.0).ceil() / 100.0)
+}
