@@ -39,7 +39,7 @@ fn a_sample_that_starts_with_silence_is_heard() {
     let sound = drum(0.5, 0.0);
     assert_plays(0.55, 0.5, 0.7, |voice| voice.sample(&sound));
     assert_plays(0.55, 0.25, 0.7, |voice| (voice.sample(&sound) * 0.5).lowpass(5000.0, 0.7));
-    assert_plays(1.55, 0.5, 1.9, |voice| voice.sample(&sound).delay(1.0));
+    assert_plays(1.55, 0.5, 2.9, |voice| voice.sample(&sound).delay(1.0));
 }
 
 #[test]
