@@ -154,6 +154,16 @@ impl SliceNode for Sample {
             outputs.report(trouble);
         }
     }
+
+    fn has_sound_to_come(&self) -> Option<bool> {
+        /// 60 dB under full scale, which is above the noise in a recorded rest.
+        const QUIET: f32 = 1e-3;
+        let Motion { started, level, last, .. } = self.motion;
+        let is_running =
+            started && level != Some(0) && self.deck.as_ref().is_some_and(|deck| !deck.is_over());
+        // A loop always has more. If it is loud and yet not heard, something after it has ended the sound.
+        Some(is_running && (!self.looping || last.iter().all(|sample| sample.abs() < QUIET)))
+    }
 }
 
 impl std::fmt::Debug for Sample {

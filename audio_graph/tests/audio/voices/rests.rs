@@ -111,3 +111,23 @@ fn a_render_to_the_end_waits_for_a_voice_in_a_rest() {
     let sound = drum(3.0, 0.0);
     assert_eq!(strike(1, |voice| voice.sample(&sound)).1.run_to_end(), Some(3 * 48_000 + 4800));
 }
+
+#[test]
+fn a_rest_lasts_as_long_as_the_sample_really_takes() {
+    let sound = drum(0.5, 0.0);
+    assert_plays(2.2, 0.5, 2.6, |voice| voice.sample(&sound).with("speed", 0.25));
+    assert_plays(0.14, 0.5, 0.25, |voice| voice.sample(&sound).with("speed", 4.0));
+    // It starts as the key comes up.
+    assert_plays(0.55, 0.5, 0.7, |voice| {
+        voice.add(nodes::Sample::new(&sound).waiting()).with("trigger", 1.0 - voice.gate())
+    });
+    assert_plays(0.005, 0.0, 0.1, |voice| voice.sample(&sound).with("pause", 1.0 - voice.gate()));
+}
+
+#[test]
+fn a_loop_goes_on_through_its_rests_until_it_is_faded_out() {
+    let sound = drum(0.5, 0.0);
+    let (_audio, mut engine) = strike(1, |voice| voice.looped(&sound));
+    assert_eq!(engine.render(2 * SECOND)[SECOND * 7 / 4], 0.5);
+    assert_plays(0.55, 0.5, 1.2, |voice| voice.looped(&sound) * voice.generate(|time| f64::from(time < 0.7)));
+}
