@@ -9,6 +9,7 @@ mod inflow;
 mod instrument;
 mod mixdown;
 mod objects;
+mod rests;
 mod runner;
 mod sleep;
 
@@ -17,11 +18,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use self::agenda::Agenda;
-pub(crate) use self::allocator::{NoteEvent, NoteId};
+pub(crate) use self::allocator::{NoteEvent, NoteId, lane_count};
 pub(crate) use self::dial::Dial;
 pub(crate) use self::inflow::Inflow;
 use self::instrument::Instrument;
+pub(crate) use self::instrument::memory_of_lanes;
 use self::objects::Objects;
+pub(crate) use self::objects::memory_of_object;
+use self::rests::Prospect;
 use self::runner::Turn;
 use self::sleep::Nap;
 use crate::dsp::{Moment, Operand};
@@ -53,6 +57,10 @@ pub(crate) struct Machine {
     naps: Vec<Nap>,
     health: Vec<Health>,
     agenda: Agenda,
+    /// Room for the prospect of each step.
+    prospects: Vec<Prospect>,
+    /// The last frame at which the patch was found to be in a rest.
+    last_rest: u64,
     seed: u32,
 }
 
@@ -118,7 +126,7 @@ impl Machine {
             arena,
             steady,
             state: rows(lanes.div_ceil(GROUP) * program.words * program.stride()),
-            dials: program.dials.iter().map(|dial| Dial::at(dial.value)).collect(),
+            dials: program.dials.iter().map(Dial::planned).collect(),
             objects: Objects::new(program, carry, lanes),
             instruments: instruments.collect(),
             inflows: program
@@ -128,6 +136,8 @@ impl Machine {
                 .collect(),
             naps: vec![Nap::default(); program.sleepers.len()],
             health: vec![Health::Sound; program.steps.len() + 1],
+            prospects: vec![Prospect::Over; program.steps.len()],
+            last_rest: 0,
             seed: 0,
             agenda: Agenda::new(program),
         }
@@ -135,6 +145,12 @@ impl Machine {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.program
+    }
+
+    /// About how many bytes it holds. Before a handover, that leaves out the objects that it will inherit.
+    pub fn memory(&self) -> usize {
+        let voices: usize = self.instruments.iter().map(Instrument::memory).sum();
+        (self.arena.len() + self.state.len()) * size_of::<Row>() + self.objects.memory(&self.program) + voices
     }
 
     /// Runs `frames` frames from the surroundings' moment. They must lie within one block.

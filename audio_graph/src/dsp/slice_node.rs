@@ -1,4 +1,7 @@
+use std::any::Any;
+
 use super::{Inputs, Outputs, Spec};
+use crate::program::BLOCK;
 
 /// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
 ///
@@ -40,6 +43,12 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     /// Makes a fresh clone ready to run. This is the place to allocate.
     fn setup(&mut self, _setup: &Setup) {}
 
+    /// About how many bytes a clone allocates, its setup included. A patch that would take more than
+    /// [its limit](crate::Patch::MEMORY_LIMIT) is then refused, in place of running out of memory.
+    fn memory(&self, _setup: &Setup) -> usize {
+        0
+    }
+
     /// Forgets all that it has heard: before the first sample, when a voice starts a note, and after a fault.
     ///
     /// The seed differs for each note, and is the same in every run.
@@ -52,6 +61,17 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
     ///
     /// Only a node that declares a [least delay](Spec::least_delay) needs this.
     fn absorb(&mut self, _inputs: &Inputs<'_>) {}
+
+    /// Whether it has more to play, for a node that knows this better than a fixed [length](Spec::length) can say.
+    ///
+    /// A voice or a played patch that is silent asks, and does not end during a rest of up to a minute.
+    fn has_sound_to_come(&self) -> Option<bool> {
+        None
+    }
+
+    /// Goes on from where `old` is, after an edit that changed the revision in its spec. Only built-in nodes have one.
+    #[doc(hidden)]
+    fn take_over(&mut self, _old: &Self) {}
 }
 
 /// Where a [`SliceNode`] is about to run.
@@ -68,22 +88,36 @@ pub struct Setup {
     pub in_voice: bool,
 }
 
+impl Setup {
+    pub(crate) fn new(rate: u32, channels: usize, in_voice: bool) -> Self {
+        Self { rate: rate as f32, channels, max_frames: BLOCK, in_voice }
+    }
+}
+
 /// A slice node as a patch holds it.
 pub(crate) trait Prototype: Send + Sync {
     fn describe(&self, rate: f32) -> Spec;
+    /// The bytes of one object.
+    fn footprint(&self, setup: &Setup) -> usize;
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object>;
 }
 
 /// A slice node at work.
-pub(crate) trait Object: Send {
+pub(crate) trait Object: Any + Send {
     fn reset(&mut self, seed: u32);
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>);
     fn absorb(&mut self, inputs: &Inputs<'_>);
+    fn has_sound_to_come(&self) -> Option<bool>;
+    fn take_over(&mut self, old: &dyn Object);
 }
 
 impl<T: SliceNode> Prototype for T {
     fn describe(&self, rate: f32) -> Spec {
         self.spec(rate)
+    }
+
+    fn footprint(&self, setup: &Setup) -> usize {
+        self.memory(setup).saturating_add(size_of::<T>())
     }
 
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object> {
@@ -107,5 +141,15 @@ impl<T: SliceNode> Object for Running<T> {
 
     fn absorb(&mut self, inputs: &Inputs<'_>) {
         self.0.absorb(inputs);
+    }
+
+    fn has_sound_to_come(&self) -> Option<bool> {
+        self.0.has_sound_to_come()
+    }
+
+    fn take_over(&mut self, old: &dyn Object) {
+        if let Some(old) = (old as &dyn Any).downcast_ref::<Self>() {
+            self.0.take_over(&old.0);
+        }
     }
 }

@@ -14,6 +14,10 @@ const TAP_TIME: f32 = 0.04;
 /// The most keys that a mono instrument remembers as held.
 const HELD_LIMIT: usize = 128;
 
+/// MIDI's sixteen, the game's and the gate signal's.
+const CHANNELS: usize = 18;
+const KEYS: usize = 128;
+
 /// Tells notes apart, so that the right one is released.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NoteId {
@@ -36,7 +40,11 @@ pub(crate) enum NoteEvent {
         pitch: f32,
         velocity: f32,
     },
-    Off(NoteId),
+    /// Ends this many of the notes on a key, the oldest first.
+    Off {
+        id: NoteId,
+        notes: u32,
+    },
     Bend {
         channel: u8,
         ratio: f32,
@@ -66,11 +74,13 @@ pub(super) struct Lane {
     pitch: f32,
     /// Counts the notes, and so orders them by age.
     serial: u64,
-    started: u64,
+    pub started: u64,
     /// For a note of no length: when its gate falls.
     release_at: u64,
     /// For how many frames it has been silent with its gate low.
     pub quiet: u64,
+    /// How many of those frames were a rest, with sound still to come.
+    pub rested: u64,
 }
 
 /// The numbers that a group's voices read, by lane.
@@ -101,7 +111,9 @@ pub(super) struct Allocator {
     pub groups: Vec<Group>,
     /// For a mono instrument: the keys that are down, oldest first.
     held: Vec<(NoteId, f32, f32)>,
-    bends: [f32; 18],
+    /// By channel and key: how many notes wait for their note-off, those whose voice was stolen included.
+    notes_down: Vec<[u32; KEYS]>,
+    bends: [f32; CHANNELS],
     /// A bit for each channel.
     pedals: u32,
     notes_started: u64,
@@ -113,24 +125,41 @@ pub(super) struct Allocator {
     pub gate_was_high: bool,
 }
 
+/// An instrument's voices, and the spare lanes in which notes start while stolen ones fade.
+pub(crate) fn lane_count(voicing: Voicing) -> usize {
+    voicing.voices() + voicing.voices().clamp(3, SPARE_LANE_LIMIT)
+}
+
 impl Allocator {
-    pub fn lanes_for(voicing: Voicing) -> usize {
-        voicing.voices() + voicing.voices().clamp(3, SPARE_LANE_LIMIT)
+    /// In bytes.
+    pub fn memory(lanes: usize) -> usize {
+        lanes * size_of::<Lane>()
+            + lanes.div_ceil(GROUP) * size_of::<Group>()
+            + CHANNELS * size_of::<[u32; KEYS]>()
     }
 
     pub fn new(voicing: Voicing, rate: u32) -> Self {
         let id = NoteId { channel: 0, number: 0 };
-        let free =
-            Lane { status: Status::Free, id, pitch: 440.0, serial: 0, started: 0, release_at: 0, quiet: 0 };
+        let free = Lane {
+            status: Status::Free,
+            id,
+            pitch: 440.0,
+            serial: 0,
+            started: 0,
+            release_at: 0,
+            quiet: 0,
+            rested: 0,
+        };
         // Free lanes are computed along with the others, so they get a harmless pitch.
         let group = Group { note: [440.0, 0.0, 0.0, 0.0].map(|value| [value; GROUP]), ..Group::default() };
-        let count = Self::lanes_for(voicing);
+        let count = lane_count(voicing);
         Self {
             voicing,
             lanes: vec![free; count],
             groups: vec![group; count.div_ceil(GROUP)],
             held: Vec::with_capacity(HELD_LIMIT),
-            bends: [1.0; 18],
+            notes_down: vec![[0; KEYS]; CHANNELS],
+            bends: [1.0; CHANNELS],
             pedals: 0,
             notes_started: 0,
             fall: 1.0 / (STEAL_TIME * rate as f32),
@@ -145,14 +174,28 @@ impl Allocator {
         let is_mono = !matches!(self.voicing, Voicing::Poly(_));
         match event {
             NoteEvent::On { id, pitch, velocity } => {
+                let down = self.notes_down(id);
+                *down = down.saturating_add(1);
                 if is_mono {
                     self.held.retain(|key| key.0 != id);
                     self.held.drain(..usize::from(self.held.len() == HELD_LIMIT));
                     self.held.push((id, pitch, velocity));
+                } else if self.pedals & 1 << id.channel != 0 {
+                    // As on a piano, a key has one string: the new note takes over from the one that the pedal holds.
+                    self.let_go(Status::Released, now, |lane| {
+                        lane.status == Status::Sustained && lane.id == id
+                    });
                 }
                 return self.start(id, pitch, velocity, now);
             }
-            NoteEvent::Off(id) => {
+            NoteEvent::Off { id, notes } => {
+                let down = self.notes_down(id);
+                *down = down.saturating_sub(notes);
+                let left = *down as usize;
+                self.keep_newest(id, left.max(1), now);
+                if left > 0 {
+                    return None;
+                }
                 let was_sounding = self.held.last().is_some_and(|key| key.0 == id);
                 self.held.retain(|key| key.0 != id);
                 if let Some(&(id, pitch, velocity)) = self.held.last().filter(|_| was_sounding) {
@@ -176,6 +219,10 @@ impl Allocator {
             NoteEvent::ReleaseAll(channel) => {
                 let is_meant = |id: NoteId| channel.is_none_or(|channel| channel == id.channel);
                 self.held.retain(|key| !is_meant(key.0));
+                match channel {
+                    Some(channel) => self.notes_down[usize::from(channel)].fill(0),
+                    None => self.notes_down.fill([0; KEYS]),
+                }
                 self.pedals &= channel.map_or(0, |channel| !(1 << channel));
                 self.let_go(Status::Released, now, |lane| {
                     lane.status > Status::Released && is_meant(lane.id)
@@ -195,6 +242,19 @@ impl Allocator {
         self.lanes[lane].status = Status::Free;
         let group = &mut self.groups[lane / GROUP];
         (group.level[lane % GROUP], group.live) = (0.0, group.live & !(1 << (lane % GROUP)));
+    }
+
+    fn notes_down(&mut self, id: NoteId) -> &mut u32 {
+        &mut self.notes_down[usize::from(id.channel)][usize::from(id.number)]
+    }
+
+    /// Releases all but the newest of the voices that a key holds. The pedal keeps none, as the key still sounds.
+    fn keep_newest(&mut self, id: NoteId, kept: usize, now: u64) {
+        let is_held = |lane: &&Lane| lane.status == Status::Held && lane.id == id;
+        for _ in kept..self.lanes.iter().filter(is_held).count() {
+            let oldest = self.lanes.iter().filter(is_held).map(|lane| lane.serial).min();
+            self.let_go(Status::Released, now, |lane| Some(lane.serial) == oldest);
+        }
     }
 
     fn let_go(&mut self, next: Status, now: u64, which: impl Fn(&Lane) -> bool) {
@@ -239,6 +299,7 @@ impl Allocator {
             started: now,
             release_at: 0,
             quiet: 0,
+            rested: 0,
         };
         let seed = (self.notes_started.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let (group, at) = (&mut self.groups[lane / GROUP], lane % GROUP);

@@ -1,7 +1,9 @@
 //! Slice nodes: one object for each voice, each given its own lane as plain slices.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::runner::Runner;
-use crate::dsp::{Object, Operand, Span};
+use crate::dsp::{Object, Operand, Prototype, Span};
 use crate::lanes::GROUP;
 use crate::program::{BLOCK, Carry, OpKind, Ports, Program};
 use crate::{Cause, Inputs, Outputs, Setup};
@@ -20,13 +22,37 @@ pub(super) struct Instance {
     pub restart: Option<u32>,
 }
 
+impl Instance {
+    /// This is asked outside the node's turn, so its panic has to be caught here.
+    pub fn has_sound_to_come(&self) -> Option<bool> {
+        catch_unwind(AssertUnwindSafe(|| self.node.has_sound_to_come())).unwrap_or(Some(false))
+    }
+
+    pub fn take_over(&mut self, old: &Self) {
+        self.node.take_over(&*old.node);
+        self.restart = old.restart;
+    }
+}
+
+/// The bytes that a slice node takes in each lane.
+pub(crate) fn memory_of_object(prototype: &dyn Prototype, setup: &Setup) -> usize {
+    prototype.footprint(setup).saturating_add(size_of::<Instance>())
+}
+
 impl Objects {
+    /// The bytes of the objects that it has now.
+    pub fn memory(&self, program: &Program) -> usize {
+        let each = program.objects.iter().map(|plan| {
+            memory_of_object(&*plan.prototype, &Setup::new(program.rate, plan.channels, program.in_voice()))
+        });
+        each.zip(&self.all).map(|(bytes, lanes)| bytes * lanes.len()).sum()
+    }
+
     pub fn new(program: &Program, carry: &Carry, lanes: usize) -> Self {
         let mut inherited = vec![false; program.objects.len()];
         carry.objects.iter().for_each(|&(_, object)| inherited[object as usize] = true);
         let all = program.objects.iter().zip(inherited).map(|(plan, inherited)| {
-            let (rate, max_frames, in_voice) = (program.rate as f32, BLOCK, program.in_voice());
-            let setup = Setup { rate, channels: plan.channels, max_frames, in_voice };
+            let setup = Setup::new(program.rate, plan.channels, program.in_voice());
             (0..if inherited { 0 } else { lanes })
                 .map(|_| Instance { node: plan.prototype.instantiate(&setup), restart: None })
                 .collect()

@@ -1,3 +1,6 @@
+mod overlaps;
+mod rests;
+
 use std::f64::consts::TAU;
 
 use patchlight_audio::*;
