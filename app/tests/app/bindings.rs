@@ -241,7 +241,10 @@ fn rebinding_a_key_in_a_menu_leaves_the_bindings_that_the_menu_does_not_know_now
     use patchlight::input::{Event, PadAxis, PadId};
     let folder = tempfile::tempdir()?;
     let game = || app().layer("fighter", fighter()).config_file(folder.path().join("config.toml"));
-    let opener = on_tick(2, |cx| Ok(_ = cx.layers.push("menu", keyboard_menu())));
+    let opener = on_tick(2, |cx| {
+        cx.layers.push("menu", keyboard_menu());
+        Ok(())
+    });
     for mut test in [game().layer("opener", opener), game()].into_iter().map(App::headless) {
         let test = test.as_mut().expect("the game starts");
         test.step(4)?;

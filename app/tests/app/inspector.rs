@@ -342,7 +342,10 @@ fn a_panel_that_panics_or_is_declared_wrongly_closes_the_inspector_and_not_the_g
     let panels: [fn(&mut Ui); 3] =
         [|_| panic!("a bug"), |ui| nest(ui, 100), |ui| _ = ui.target("nowhere", 8.0, 8.0)];
     for panel in panels {
-        let game = move |cx: &mut Context<[u32; 2]>| Ok(cx.inspector.panel("Mine", panel));
+        let game = move |cx: &mut Context<[u32; 2]>| {
+            cx.inspector.panel("Mine", panel);
+            Ok(())
+        };
         let mut test = show(App::new("Test", [0; 2]).layer("game", game))?;
         let log = crate::logs::capture(|| {
             test.click(Role::Tab, "Mine").and_then(|()| test.step(3)).expect("it runs")

@@ -55,7 +55,10 @@ fn what_the_last_tick_drew_shows_in_every_frame_at_any_rate() -> Result<()> {
             cx.canvas.rect([cx.time.ticks() as f32, 0.0], [1.0, 16.0], Color::WHITE);
             Ok(())
         });
-        let counter = on_tick(.., |cx| Ok(cx.game.push(String::new())));
+        let counter = on_tick(.., |cx| {
+            cx.game.push(String::new());
+            Ok(())
+        });
         let mut test = app().layer("painter", painter).layer("counter", counter).headless()?;
         test.set_frame_rate(frame_rate)?;
         while test.game().len() < 12 {
