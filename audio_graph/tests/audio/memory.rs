@@ -73,7 +73,8 @@ fn long_delays_outside_voices_and_the_lines_that_wait_for_latency_count() {
 
 #[test]
 fn what_each_node_is_thought_to_take_is_near_what_it_allocates() {
-    let effects: [(&str, fn(Signal<'_>) -> Signal<'_>); 9] = [
+    type Effect = fn(Signal<'_>) -> Signal<'_>;
+    let effects: [(&str, Effect); 9] = [
         ("delay", |sound| sound.delay(0.5)),
         ("echo", |sound| sound.echo(0.01, 0.5, 0.5)),
         ("chorus", |sound| sound.chorus(0.5)),

@@ -118,7 +118,7 @@ fn a_pitch_a_velocity_and_a_gate_that_are_set_together_make_one_note() {
             audio.set("pitch", pitch).unwrap();
             audio.set("velocity", 0.5).unwrap();
         });
-        assert_follows(&engine.render(2000), 0.0, |_| pitch.into());
+        assert_follows(&engine.render(2000), 0.0, |_| pitch);
         audio.set("gate", 0.0).unwrap();
         assert_eq!(engine.render(10), [0.0; 10]);
     }
