@@ -6,27 +6,30 @@ use fastrand::Rng;
 use patchlight::input::Event;
 use patchlight::prelude::*;
 
-const STEPS_IN_A_TAB: usize = 24;
+const MOST_STEPS_IN_A_TAB: usize = 36;
 
-/// What is typed into fields: values, names, node types and nonsense.
-const WORDS: [&str; 16] = [
-    "0",
-    "-1",
-    "0.5",
-    "1e38",
-    "nan",
-    "100000",
-    "[1, 2]",
-    "true",
-    "\"canvas\"",
-    "{ a = 1 }",
-    "",
-    "é\"",
-    "extra",
-    "blur",
-    "sine",
-    "input = \"extra\"",
-];
+/// What to type into a field: things that fit it, so that edits go through, and nonsense.
+fn words_for(field: &str) -> &'static [&'static str] {
+    match field {
+        "New node" => &["extra", "more", "é\""],
+        "Of type" => &["blur", "bloom", "sine", "lowpass", "nothing"],
+        "With keys" => &["", "", "input = \"canvas\"", "input = \"extra\"", "]"],
+        _ => &[
+            "0",
+            "-1",
+            "0.5",
+            "1e38",
+            "nan",
+            "100000",
+            "[1, 2]",
+            "true",
+            "\"canvas\"",
+            "{ a = 1 }",
+            "",
+            "é\"",
+        ],
+    }
+}
 
 /// One thing on the inspector's sheet that can be worked.
 struct Target {
@@ -47,18 +50,18 @@ pub fn work_the_inspector<Game: 'static>(app: impl Fn() -> Result<App<Game>>) ->
         let tabs = Vec::from_iter(targets(&mut test)?.into_iter().filter(|target| target.role == Role::Tab));
         assert!(tabs.len() >= 4, "the inspector shows its tabs");
         for tab in tabs {
-            // A dropdown that was left open would take the first click.
-            for _ in 0..2 {
+            // A dropdown that was left open takes a click or two.
+            for attempt in 0.. {
+                if test.ui("inspector")?.find(Role::Group, &tab.label).is_ok() {
+                    break;
+                }
+                assert!(attempt < 5, "the tab {} shows", tab.label);
                 test.point_at(tab.area[0].midpoint(tab.area[1]));
                 test.tap(Button::MOUSE_LEFT);
-                test.step(1)?;
+                test.step(2)?;
             }
-            assert!(
-                test.ui("inspector")?.find(Role::Group, &tab.label).is_ok(),
-                "the tab {} shows",
-                tab.label
-            );
-            for _ in 0..STEPS_IN_A_TAB {
+            let widgets = targets(&mut test)?.iter().filter(|target| target.role != Role::Tab).count();
+            for _ in 0..MOST_STEPS_IN_A_TAB.min(5 * widgets) {
                 act(&mut test, &mut random)?;
             }
         }
@@ -116,7 +119,7 @@ fn act<Game: 'static>(test: &mut Headless<Game>, random: &mut Rng) -> Result<()>
         test.tap(Button::A);
         test.release(Button::LEFT_CTRL);
         test.tap(Button::BACKSPACE);
-        let word = WORDS[random.usize(..WORDS.len())];
+        let word = random.choice(words_for(&target.label)).expect("there are words");
         println!("  typed `{word}`");
         test.type_text(word);
         test.tap(Button::ENTER);
