@@ -53,6 +53,8 @@ impl Sound {
     }
 
     /// To be played until it is stopped: a file again and again with no gap, a patch through any silence.
+    ///
+    /// A file with loop points plays from its start, and then repeats the part between them.
     pub fn looped(&self) -> Play {
         Play { looping: true, ..self.once() }
     }
@@ -107,7 +109,7 @@ impl Play {
         self
     }
 
-    /// Plays a file this many times as fast and as high, up to [`Sound::SPEED_LIMIT`].
+    /// Plays a file this many times as fast and as high, up to [`Sound::SPEED_LIMIT`]. At 0 it is silent, and keeps its place.
     pub fn speed(self, speed: impl Into<Amount>) -> Self {
         Self { speed: speed.into().0, ..self }
     }

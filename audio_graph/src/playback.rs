@@ -122,7 +122,7 @@ impl Playback {
         self.order(Order::Stop { frames: self.sender.frames(time) })
     }
 
-    /// Says whether what is playing now starts again at its end.
+    /// Says whether what is playing now loops. A file that stops looping plays on through what follows its loop points.
     pub fn set_looping(&self, looping: bool) -> Result<Ticket> {
         self.order(Order::Loop(looping))
     }

@@ -1,12 +1,13 @@
 //! Sounds: files that are loaded or streamed, and patches that are played as files are.
 
 mod clip;
-mod container;
 mod deck;
 mod decoder;
 mod design;
+mod format;
 mod kernels;
 mod reel;
+mod speed_gate;
 mod stream;
 mod varispeed;
 
@@ -21,13 +22,19 @@ pub(crate) use self::clip::Clip;
 pub(crate) use self::deck::{Deck, Pass};
 pub(crate) use self::design::Design;
 pub(crate) use self::reel::Reel;
+pub(crate) use self::speed_gate::SpeedGate;
 pub(crate) use self::varispeed::Varispeed;
 use crate::machine::Samples;
 use crate::patch::NOMINAL_RATE;
+use crate::program::BLOCK;
 use crate::{Error, Patch, RATES, Result};
 
 /// How long a pause, a stop or a jump takes, in seconds, so that it does not pop.
 pub(crate) const DECLICK: f32 = 0.005;
+
+/// No sample of a played sound, and no gain on it, is greater: 200 dB over full scale. So their products are finite,
+/// and so is the sum of all sounds.
+pub(crate) const LOUDEST: f32 = 1e10;
 
 /// Something to play: a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file, plain samples, or a patch. Clones share their memory.
 ///
@@ -57,7 +64,8 @@ impl Sound {
     /// The most times faster than recorded that a sound plays.
     pub const SPEED_LIMIT: f32 = 16.0;
 
-    /// Decodes a whole file into memory. A damaged file gives what it has, with a [warning](Sound::warnings).
+    /// Decodes a whole file into memory. A damaged file gives what it has, with a [warning](Sound::warnings). One
+    /// with more than [`Sound::SAMPLE_LIMIT`] is refused before any of it is decoded.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         Ok(Clip::load(files, path.as_ref())?.into())
     }
@@ -111,14 +119,26 @@ impl Sound {
         if frames > (Self::SAMPLE_LIMIT / clip.channels()) as u64 {
             return Err(Error::Invalid(format!("`{}` takes more than 1 GiB at {rate} Hz", clip.name)));
         }
-        let (mut deck, stride) = (Deck::new(Reel::new(clip, false, 0), rate), frames as usize);
-        let mut out = vec![0.0; stride * clip.channels()];
-        let speed = Samples::Steady(1.0);
-        deck.play(Pass { out: &mut out, stride, frames: 0..stride, speed, heard: true, real_time: false });
-        match deck.take_trouble() {
-            Some(trouble) => Err(Error::Invalid(format!("`{}`: {trouble}", clip.name))),
-            None => Ok(out.chunks(stride).map(<[f32]>::to_vec).collect()),
+        let invalid = |why: &str| Error::Invalid(format!("`{}`: {why}", clip.name));
+        let mut samples = clip::reserve(clip.channels(), frames as usize).map_err(|why| invalid(&why))?;
+        let mut deck = Deck::new(Reel::new(clip, false, 0), rate);
+        let mut block = vec![0.0; BLOCK * clip.channels()];
+        while samples[0].len() < frames as usize {
+            let count = BLOCK.min(frames as usize - samples[0].len());
+            let speed = Samples::Steady(1.0);
+            deck.play(Pass {
+                out: &mut block,
+                stride: BLOCK,
+                frames: 0..count,
+                speed,
+                heard: true,
+                real_time: false,
+            });
+            for (channel, block) in samples.iter_mut().zip(block.chunks(BLOCK)) {
+                channel.extend_from_slice(&block[..count]);
+            }
         }
+        deck.take_trouble().map_or(Ok(samples), |trouble| Err(invalid(trouble)))
     }
 
     pub(crate) fn clip(&self) -> Result<&Arc<Clip>> {

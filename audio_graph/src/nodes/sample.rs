@@ -12,8 +12,9 @@ const INLETS: [Inlet; 3] =
 
 /// `sample`: a [`Sound`] from the start of the patch or of the voice's note, with its own channels.
 ///
-/// `speed` is from 0 to 16, and changes the pitch too. While `pause` is above zero it keeps its place, and it starts
-/// again when `trigger` rises above zero; neither pops. At speed 1 and the engine's rate, the samples are unchanged.
+/// `speed` is up to 16, and changes the pitch too. While `speed` is 0 or less, or `pause` is above zero, it is silent
+/// and keeps its place. It starts again when `trigger` rises above zero. None of these pops. At speed 1 and the
+/// engine's rate, the samples are unchanged.
 ///
 /// Inside a voice, a streamed sound is loaded whole, and the voices share it.
 pub struct Sample {
@@ -46,7 +47,7 @@ impl Sample {
         Self { sound, looping: false, waits: false, deck: None, trouble: None, fade: 1, motion }
     }
 
-    /// Plays it again and again, with no gap.
+    /// Plays it again and again, with no gap. If its file has loop points, only the part between them repeats.
     #[must_use]
     pub fn looping(self) -> Self {
         Self { looping: true, ..self }
@@ -172,7 +173,7 @@ impl Patch {
         self.add(Sample::new(sound))
     }
 
-    /// A sound file, played again and again with no gap.
+    /// A sound file, played again and again with no gap. If it has loop points, only the part between them repeats.
     pub fn looped(&self, sound: &Sound) -> Signal<'_> {
         self.attempt(|_| sound.clip().map(drop));
         self.add(Sample::new(sound).looping())
@@ -182,7 +183,7 @@ impl Patch {
 pub(super) fn register_sample(types: &mut NodeTypes) {
     let listing = Listing::new(Spec::new("sample").inlets(INLETS), "a sound file, with its own channels")
         .key("path", "a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file; required")
-        .key("loop", "whether it plays again and again; default false")
+        .key("loop", "whether it repeats, between its loop points if it has any; default false")
         .key("stream", "whether it is decoded as it plays, and not all at first; default false")
         .key("wait", "whether it is silent until the first trigger; default false");
     types.add(listing, |settings| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 
+use super::source::bounded;
 use super::{Knob, Listener, Order, Pause, Placement, Room, Source};
 use crate::CHANNEL_LIMIT;
 use crate::handles::Key;
@@ -115,7 +116,7 @@ impl Instance {
             is_point: false,
             fade_in,
             pauses: [false; 3],
-            gain: Dial::at(terms.gain),
+            gain: Dial::at(bounded(terms.gain)),
             presence: Dial::at(1.0),
             life: Dial::at(0.0),
             sides: [Dial::at(1.0); 3],
@@ -138,7 +139,7 @@ impl Instance {
         let (glide, declick) = if is_fresh { (0, 0) } else { (room.glide, room.declick) };
         match order {
             Order::Turn { knob, value, frames } => match (knob, frames.unwrap_or(glide)) {
-                (Knob::Gain, frames) => self.gain.glide(self.clock, value, frames),
+                (Knob::Gain, frames) => self.gain.glide(self.clock, bounded(value), frames),
                 (Knob::Speed, frames) => self.source.set_speed(value, frames),
                 (Knob::Param(param), frames) => self.source.set(param, value, frames),
             },

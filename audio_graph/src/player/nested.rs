@@ -1,10 +1,11 @@
 //! A whole engine, played as one sound of another.
 
+use super::source::bounded;
 use crate::Engine;
 use crate::dsp::Moment;
-use crate::machine::Dial;
+use crate::machine::{Dial, Samples};
 use crate::program::BLOCK;
-use crate::sound::Varispeed;
+use crate::sound::{SpeedGate, Varispeed};
 
 pub(super) struct Nested {
     pub engine: Box<Engine>,
@@ -12,12 +13,14 @@ pub(super) struct Nested {
     /// The frames that it has played, which is the time that `speed` goes by.
     pub frame: u64,
     varispeed: Varispeed,
+    gate: SpeedGate,
 }
 
 impl Nested {
     pub fn new(mut engine: Engine) -> Self {
         engine.set_channels(2);
-        Self { engine: Box::new(engine), speed: Dial::at(1.0), frame: 0, varispeed: Varispeed::new() }
+        let gate = SpeedGate::new(engine.rate());
+        Self { engine: Box::new(engine), speed: Dial::at(1.0), frame: 0, varispeed: Varispeed::new(), gate }
     }
 
     /// Writes two channels, a block apart. `speeds` is room to work in.
@@ -25,7 +28,11 @@ impl Nested {
         self.speed.fill(self.frame, speeds);
         self.engine.set_real_time(moment.real_time);
         self.keep_step(moment.frame, self.speed.value(self.frame));
-        self.varispeed.play(speeds, out.split_at_mut(BLOCK).into(), |samples| self.engine.fill(samples));
+        self.varispeed.play(speeds, out.split_at_mut(BLOCK).into(), |samples| {
+            self.engine.fill(samples);
+            samples.iter_mut().for_each(|sample| *sample = bounded(*sample));
+        });
+        self.gate.apply(out, BLOCK, 0..speeds.len(), Samples::Moving(speeds));
         self.frame += speeds.len() as u64;
     }
 

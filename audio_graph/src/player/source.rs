@@ -9,7 +9,7 @@ use crate::dsp::Moment;
 use crate::handles::Key;
 use crate::machine::{Dial, Machine, Samples, Surroundings};
 use crate::program::{BLOCK, Carry, Program};
-use crate::sound::{Deck, Pass};
+use crate::sound::{Deck, LOUDEST, Pass};
 use crate::{CHANNEL_LIMIT, Engine, Transport};
 
 /// A patch below this counts as silent: 100 dB under full scale.
@@ -205,6 +205,11 @@ impl Source {
     }
 }
 
+/// A gain or a patch's sample can be any number, and must not overflow the sum that it shares with other sounds.
+pub(super) fn bounded(sample: f32) -> f32 {
+    if sample.is_nan() { 0.0 } else { sample.clamp(-LOUDEST, LOUDEST) }
+}
+
 impl Recorded {
     fn play(&mut self, out: &mut [f32], speeds: &mut [f32], heard: bool, cx: &mut Surroundings<'_>) {
         let (now, real_time, frames) = (self.frame, cx.moment.real_time, speeds.len());
@@ -241,6 +246,7 @@ impl Synthesised {
             for (samples, out) in self.machine.output(self.frame, count).zip(out.chunks_exact_mut(BLOCK)) {
                 let out = &mut out[done..][..count];
                 samples.copy_to(out);
+                out.iter_mut().for_each(|sample| *sample = bounded(*sample));
                 if let Some(last) = out.iter().rposition(|sample| sample.abs() > SILENCE) {
                     self.quiet_since = self.quiet_since.max(self.frame + last as u64 + 1);
                 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::Reel;
 use super::kernels::{KERNELS, Kernel, STEP_LIMIT};
+use super::{Reel, SpeedGate};
 use crate::lanes::{GROUP, Isa, OnLanes};
 use crate::machine::Samples;
 use crate::{Lanes, Sound};
@@ -33,8 +33,11 @@ pub(crate) struct Deck {
     ratio: f64,
     kernels: &'static [Kernel],
     isa: Isa,
-    /// How often the reel has gone back to its start.
+    /// How often the reel has gone back to the start of its loop.
     rounds: u64,
+    /// The frame from which it went back first. That is the end of the loop, unless it was already past that.
+    first_turn: u64,
+    gate: SpeedGate,
     stalled: bool,
     trouble: Option<&'static str>,
 }
@@ -70,6 +73,8 @@ impl Deck {
             kernels: &KERNELS,
             isa: Isa::detect(),
             rounds: 0,
+            first_turn: 0,
+            gate: SpeedGate::new(rate),
             stalled: false,
             trouble: None,
         }
@@ -79,19 +84,24 @@ impl Deck {
         self.window.chunks_exact_mut(self.capacity).for_each(|channel| channel[..self.history].fill(0.0));
         (self.filled, self.place, self.reel.cursor) = (self.history, self.history as u64 * FRAME, 0);
         self.rounds = 0;
+        self.gate.reset();
     }
 
-    /// Forgets what was read ahead beyond an end of the reel that has not been heard yet, since what follows it may
-    /// now be something else. An order for the very sample of the end is in time, and may be a few frames late by rounding.
+    /// Forgets what was read ahead beyond an end of the reel or its loop that has not been heard yet, since what follows
+    /// may now be something else. An order for the very sample of the end is in time, and may be a few frames late by rounding.
     pub fn reconsider(&mut self) {
         const SLACK: i64 = 4;
-        let frames = self.reel.clip.frames;
-        if self.reel.cursor > frames && self.frame() <= frames as i64 + SLACK {
-            (self.filled, self.reel.cursor) = (self.filled - (self.reel.cursor - frames) as usize, frames);
+        let Range { start, end: loop_end } = self.reel.clip.looped;
+        for end in [self.reel.clip.frames, loop_end] {
+            if self.reel.cursor > end && self.frame() <= end as i64 + SLACK {
+                self.filled -= (self.reel.cursor - end) as usize;
+                self.reel.cursor = end;
+            }
         }
-        while self.rounds > 0 && self.frame() <= SLACK {
-            (self.filled, self.reel.cursor, self.rounds) =
-                (self.filled - self.reel.cursor as usize, frames, self.rounds - 1);
+        while self.rounds > 0 && self.frame() <= start as i64 + SLACK {
+            self.filled -= (self.reel.cursor - start) as usize;
+            self.rounds -= 1;
+            self.reel.cursor = if self.rounds == 0 { self.first_turn } else { loop_end };
         }
     }
 
@@ -102,7 +112,8 @@ impl Deck {
                 .chunks_mut(pass.stride)
                 .for_each(|channel| channel[pass.frames.clone()].fill(0.0));
         }
-        self.isa.run(Work(self, pass));
+        self.isa.run(Work(self, Pass { out: &mut *pass.out, frames: pass.frames.clone(), ..pass }));
+        self.gate.apply(pass.out, pass.stride, pass.frames, pass.speed);
     }
 
     /// What has newly gone wrong with a stream.
@@ -117,12 +128,19 @@ impl Deck {
 
     /// The place in the clip that is playing.
     pub fn seconds(&self) -> f64 {
-        let (frame, frames) = (self.frame(), self.reel.clip.frames as i64);
-        let frame = if self.reel.looping { frame.rem_euclid(frames) } else { frame.clamp(0, frames) };
-        frame as f64 / f64::from(self.reel.clip.rate)
+        let (clip, mut frame) = (&self.reel.clip, self.frame());
+        let (start, length) = (clip.looped.start as i64, (clip.looped.end - clip.looped.start) as i64);
+        if self.rounds > 0 && frame < start {
+            let since_first_turn = frame - start + (self.rounds - 1) as i64 * length;
+            frame = match since_first_turn {
+                0.. => start + since_first_turn % length,
+                _ => self.first_turn as i64 + since_first_turn,
+            };
+        }
+        frame.clamp(0, clip.frames as i64) as f64 / f64::from(clip.rate)
     }
 
-    /// Below zero while the window still has the end of the reel or the round before.
+    /// It lies before the start of the reel, or of its loop, while the window still has the reel or the round before.
     fn frame(&self) -> i64 {
         self.reel.cursor as i64 - self.filled as i64 + (self.place / FRAME) as i64
     }
@@ -149,7 +167,7 @@ impl Deck {
                 }
                 (self.filled, self.place) = (self.filled - stale, self.place - stale as u64 * FRAME);
             }
-            if self.reel.cursor >= self.reel.clip.frames {
+            if self.reel.cursor >= self.reel.end() {
                 self.change_reel();
             }
             let frames = self.reel.run_length().min(GULP);
@@ -172,7 +190,12 @@ impl Deck {
             (self.spent, self.rounds) = (Some(over), 0);
             self.trouble = self.trouble.or(self.reel.clip.flaw);
         } else if self.reel.looping {
-            (self.reel.cursor, self.rounds) = (0, self.rounds + 1);
+            if self.rounds == 0 || self.reel.cursor != self.reel.clip.looped.end {
+                self.first_turn = self.reel.cursor;
+                self.rounds = 0;
+            }
+            self.reel.cursor = self.reel.clip.looped.start;
+            self.rounds += 1;
         }
     }
 }

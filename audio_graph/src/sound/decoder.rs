@@ -1,190 +1,203 @@
 //! A sound file as frames that can be read from any place, to the sample.
+//!
+//! A frame's place is the count of the frames before it. Timestamps only shorten the way there, and only in files
+//! whose survey found that they agree with that count.
 
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use patchlight_files::{Error, Files, Result};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
-use symphonia::core::errors::Error as Failure;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::well_known::{FORMAT_ID_MP3, FORMAT_ID_WAVE};
-use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
-use symphonia::core::io::MediaSourceStream;
-use symphonia::core::units::Timestamp;
+use symphonia::core::packet::Packet;
 
-use super::clip::check_format;
-use super::container::Container;
+use super::LOUDEST;
+use super::clip::{check_format, reserve};
+use super::format::{self, Demuxer, Opened, Survey};
 
-const CUT_SHORT: &str = "the sound file is cut short, and plays as far as it goes";
 const DAMAGED: &str = "the sound file is damaged, and parts of it are silent";
-const CHAINED: &str = "the sound file holds several recordings, and only the first plays";
+const UNREADABLE: &str = "it is too damaged to be read";
 
-/// A packet of MP3 or Vorbis depends on those before it, so a seek lands this many frames early.
-const RUN_UP: u64 = 16_384;
+/// A place that is no further ahead than this many frames is reached sooner by counting packets than by a seek.
+const NEAR: u64 = 1 << 15;
 
-/// A program that writes a WAV file to a pipe cannot know its size, and claims at least this many bytes.
-const PIPED_SIZE: u64 = 0x7fff_0000;
+/// A file that has been measured, and not yet decoded.
+#[derive(Clone)]
+pub(crate) struct SoundFile {
+    pub(super) files: Files,
+    pub(super) path: PathBuf,
+    pub(super) channels: usize,
+    pub(super) rate: u32,
+    pub(super) survey: Survey,
+    pub(super) loop_points: Option<Range<u64>>,
+}
 
-pub(super) struct Decoder {
-    files: Files,
-    path: PathBuf,
-    format: Box<dyn FormatReader>,
+impl SoundFile {
+    pub(super) fn open(files: &Files, path: &Path) -> Result<Self> {
+        let Opened { mut demuxer, loop_points } = open(files, path)?;
+        let (channels, rate) = channels_and_rate(&*demuxer);
+        check_format(channels, rate).map_err(|why| Error::in_file(path, why))?;
+        let survey = contained(|| demuxer.survey()).ok_or_else(|| Error::in_file(path, UNREADABLE))?;
+        Ok(Self { files: files.clone(), path: path.into(), channels, rate, survey, loop_points })
+    }
+
+    fn demuxer(&self) -> Result<Box<dyn Demuxer>> {
+        let demuxer = open(&self.files, &self.path)?.demuxer;
+        if channels_and_rate(&*demuxer) != (self.channels, self.rate) {
+            return Err(Error::in_file(&self.path, "it changed while it was being read"));
+        }
+        Ok(demuxer)
+    }
+}
+
+fn open(files: &Files, path: &Path) -> Result<Opened> {
+    let file = files.open(path)?;
+    contained(|| format::open(file))
+        .unwrap_or_else(|| Err(UNREADABLE.into()))
+        .map_err(|why| Error::in_file(path, why))
+}
+
+/// Some damaged files make symphonia panic, most of all in builds that check for overflow. That gives `None`.
+fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+fn channels_and_rate(demuxer: &dyn Demuxer) -> (usize, u32) {
+    let codec = demuxer.codec();
+    (codec.channels.as_ref().map_or(0, |channels| channels.count()), codec.sample_rate.unwrap_or(0))
+}
+
+/// The demuxers say what to trim, so the decoder must not.
+fn codec_for(demuxer: &dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String> {
+    let options = AudioDecoderOptions::default().gapless(false);
+    let codec = contained(|| symphonia::default::get_codecs().make_audio_decoder(demuxer.codec(), &options));
+    codec.ok_or(UNREADABLE)?.map_err(|error| format!("cannot decode it: {error}"))
+}
+
+pub(super) struct Decoder<'a> {
+    file: &'a SoundFile,
+    demuxer: Box<dyn Demuxer>,
     codec: Box<dyn AudioDecoder>,
-    track: u32,
-    pub channels: usize,
-    pub rate: u32,
+    /// The demuxer's count of them when `codec` was made.
+    codec_changes: usize,
+    /// What only decoding has shown to be wrong.
     pub flaw: Option<&'static str>,
-    /// How many frames the file claims to have.
-    claimed: Option<u64>,
-    /// The timestamp of frame 0.
-    origin: i64,
     /// The latest packet by channel, its first frame, and how many of its frames have been read.
     packet: Vec<Vec<f32>>,
     start: u64,
     taken: usize,
-    /// After a seek, the next packet tells where it is.
-    lost: bool,
-    ended: bool,
 }
 
-impl Decoder {
-    pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        let refuse = |message: String| Error::in_file(path, message);
-        let container = Container::open(files.open(path)?).map_err(refuse)?;
-        let (size, flaw) = (container.size, container.was_cut_short.then_some(CUT_SHORT));
-        let source = MediaSourceStream::new(Box::new(container), Default::default());
-        let format = symphonia::default::get_probe()
-            .probe(&Hint::new(), source, Default::default(), Default::default())
-            .map_err(|error| match error {
-                Failure::Unsupported(why) if why.contains("probe") => {
-                    refuse("it is not WAV, AIFF, FLAC, Ogg Vorbis or MP3".into())
-                }
-                _ => refuse(format!("cannot read it as WAV, AIFF, FLAC, Ogg Vorbis or MP3: {error}")),
-            })?;
-        let (track, codec) = (format.default_track(TrackType::Audio))
-            .and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
-            .ok_or_else(|| refuse("it has no sound in it".into()))?;
-        let channels = codec.channels.as_ref().map_or(0, |channels| channels.count());
-        let rate = codec.sample_rate.unwrap_or(0);
-        check_format(channels, rate).map_err(refuse)?;
-
-        // The length of an MP3 file with no encoder's tag is a guess, and nothing must be trimmed to fit it.
-        let kind = format.format_info().format;
-        let is_guess = kind == FORMAT_ID_MP3 && track.delay.is_none();
-        let frame_size = channels as u64 * u64::from(codec.bits_per_sample.unwrap_or(0) / 8);
-        let is_piped =
-            |frames: u64| kind == FORMAT_ID_WAVE && frames.saturating_mul(frame_size) >= PIPED_SIZE.max(size);
-        Ok(Self {
-            codec: symphonia::default::get_codecs()
-                .make_audio_decoder(codec, &AudioDecoderOptions::default().gapless(!is_guess))
-                .map_err(|error| refuse(format!("cannot decode it: {error}")))?,
-            claimed: track.num_frames.filter(|&frames| !is_guess && !is_piped(frames)),
-            origin: track.start_ts.get().max(0),
-            track: track.id,
-            files: files.clone(),
-            path: path.into(),
-            format,
-            channels,
-            rate,
-            flaw,
-            packet: vec![Vec::new(); channels],
-            start: 0,
-            taken: 0,
-            lost: false,
-            ended: false,
-        })
-    }
-
-    /// The frame that is read next.
-    pub fn position(&self) -> u64 {
-        self.start + self.taken as u64
+impl<'a> Decoder<'a> {
+    pub fn new(file: &'a SoundFile) -> Result<Self> {
+        let demuxer = file.demuxer()?;
+        let codec = codec_for(&*demuxer).map_err(|why| Error::in_file(&file.path, why))?;
+        let packet = vec![Vec::new(); file.channels];
+        Ok(Self { file, demuxer, codec, codec_changes: 0, flaw: None, packet, start: 0, taken: 0 })
     }
 
     /// The next frames by channel. They are fewer only at the end.
-    pub fn read(&mut self, frames: usize) -> Vec<Vec<f32>> {
-        let mut samples = vec![Vec::new(); self.channels];
-        while samples[0].len() < frames && (self.taken < self.packet[0].len() || self.advance()) {
+    pub fn read(&mut self, frames: usize) -> Result<Vec<Vec<f32>>> {
+        let mut samples =
+            reserve(self.file.channels, frames).map_err(|why| Error::in_file(&self.file.path, why))?;
+        while samples[0].len() < frames && (self.taken < self.packet[0].len() || self.advance(0)) {
             let count = (frames - samples[0].len()).min(self.packet[0].len() - self.taken);
             for (channel, packet) in samples.iter_mut().zip(&self.packet) {
                 channel.extend_from_slice(&packet[self.taken..][..count]);
             }
             self.taken += count;
         }
-        samples
+        Ok(samples)
     }
 
     /// Goes to a frame, or to the end if there is no such frame.
     pub fn go_to(&mut self, frame: u64) -> Result<()> {
-        if !(self.position()..self.position() + 2 * RUN_UP).contains(&frame) && !self.leap(frame) {
-            *self = Self { flaw: self.flaw, ..Self::open(&self.files, &self.path)? };
+        let (early, flaw) = (frame.saturating_sub(self.file.survey.run_up), self.flaw);
+        let landing = early.min(self.file.survey.seekable_frames);
+        if frame < self.start || landing > self.end() + NEAR {
+            self.rewind()?;
+            if landing > 0 && !self.seek(landing) {
+                self.rewind()?;
+            }
         }
-        while self.start + (self.packet[0].len() as u64) < frame && self.advance() {}
+        while self.end() < frame && self.advance(early) {}
         self.taken = frame.saturating_sub(self.start).min(self.packet[0].len() as u64) as usize;
+        // The first packets of a run-up may fail for want of those before them.
+        self.flaw = flaw;
         Ok(())
     }
 
-    /// Finds where the file truly ends, whatever it claims.
-    pub fn go_to_end(&mut self) -> Result<()> {
-        self.go_to(self.claimed.unwrap_or(0).max(self.position()))?;
-        while self.advance() {}
+    /// The frame after the latest packet.
+    fn end(&self) -> u64 {
+        self.start + self.packet[0].len() as u64
+    }
+
+    fn rewind(&mut self) -> Result<()> {
+        self.demuxer = self.file.demuxer()?;
+        self.codec.reset();
+        self.packet.iter_mut().for_each(Vec::clear);
+        self.start = 0;
         Ok(())
     }
 
-    /// Returns whether it has landed well before `frame`. If not, only opening the file again finds the place.
-    fn leap(&mut self, frame: u64) -> bool {
-        let Some(early) = frame.checked_sub(RUN_UP).filter(|&early| early > RUN_UP) else { return false };
-        let ts = Timestamp::new(self.origin.saturating_add_unsigned(early));
-        if self.format.seek(SeekMode::Accurate, SeekTo::Timestamp { ts, track_id: self.track }).is_err() {
+    /// Returns whether it has landed on a packet that starts at or before `frame`, and has decoded it.
+    fn seek(&mut self, frame: u64) -> bool {
+        let origin = self.file.survey.origin;
+        if contained(|| self.demuxer.seek(origin.saturating_add_unsigned(frame))) != Some(true) {
             return false;
         }
-        self.codec.reset();
-        (self.lost, self.ended) = (true, false);
-        self.advance() && self.start + RUN_UP / 2 <= frame
+        let Ok(Some(packet)) = self.demuxer.next_packet() else { return false };
+        let start = packet.pts.saturating_add(packet.trim_start).get().saturating_sub(origin);
+        let Some(start) = u64::try_from(start).ok().filter(|&start| start <= frame) else { return false };
+        self.start = start;
+        self.decode(&packet);
+        true
     }
 
-    /// Decodes the next packet that has any frames. Returns whether there was one.
-    fn advance(&mut self) -> bool {
-        (self.start, self.taken) = (self.start + self.packet[0].len() as u64, 0);
+    /// Moves on to the next packet that has any frames, and returns whether there was one. Those that end before
+    /// `early` are counted and not decoded.
+    fn advance(&mut self, early: u64) -> bool {
+        self.start = self.end();
+        self.taken = 0;
         self.packet.iter_mut().for_each(Vec::clear);
-        while !self.ended && self.packet[0].is_empty() {
-            let packet = match self.format.next_packet() {
-                Ok(Some(packet)) if packet.track_id == self.track => packet,
-                Ok(Some(_)) => continue,
-                outcome => {
-                    self.end(outcome.err());
-                    break;
-                }
-            };
-            match self.codec.decode(&packet) {
-                Ok(decoded) if decoded.num_planes() > 0 => decoded.copy_to_vecs_planar(&mut self.packet),
-                _ if self.lost => {}
-                // Silence of the same length keeps the rest in time.
-                _ => {
-                    self.packet[0].resize(packet.dur.get().min(1 << 16) as usize, 0.0);
-                    self.flaw = Some(DAMAGED);
-                }
-            }
-            self.packet.resize(self.channels, self.packet[0].clone());
-            if self.lost && !self.packet[0].is_empty() {
-                (self.start, self.lost) = (packet.pts.get().saturating_sub(self.origin).max(0) as u64, false);
+        while self.packet[0].is_empty() && self.start < self.file.survey.frames {
+            let Ok(Some(packet)) = self.demuxer.next_packet() else { break };
+            if self.start + packet.dur.get() < early {
+                self.start += packet.dur.get();
+            } else {
+                self.decode(&packet);
             }
         }
-        for sample in self.packet.iter_mut().flatten().filter(|sample| !sample.is_normal()) {
-            self.flaw = self.flaw.or((!sample.is_finite()).then_some(DAMAGED));
-            *sample = 0.0;
-        }
-        !self.ended
+        !self.packet[0].is_empty()
     }
 
-    fn end(&mut self, failure: Option<Failure>) {
-        // A WAV file from a pipe ends with the same failure as one that is cut short.
-        let is_open_ended = self.claimed.is_none() && self.format.format_info().format == FORMAT_ID_WAVE;
-        self.ended = true;
-        match (failure, self.claimed) {
-            _ if self.lost => {}
-            (Some(Failure::ResetRequired), _) => self.flaw = Some(CHAINED),
-            (_, Some(claimed)) if self.start < claimed => self.flaw = Some(CUT_SHORT),
-            (Some(_), None) if !is_open_ended => self.flaw = Some(CUT_SHORT),
-            _ => {}
+    /// Gives as many frames as the survey counted for this packet, so that a damaged one keeps the rest in time.
+    fn decode(&mut self, packet: &Packet) {
+        if self.codec_changes != self.demuxer.codec_changes()
+            && let Ok(codec) = codec_for(&*self.demuxer)
+        {
+            self.codec = codec;
+            self.codec_changes = self.demuxer.codec_changes();
+        }
+        let has_its_codec = self.codec_changes == self.demuxer.codec_changes();
+        let decoded = contained(|| {
+            let decoded = self.codec.decode(packet).ok()?;
+            let fits = has_its_codec && decoded.num_planes() == self.file.channels;
+            fits.then(|| decoded.copy_to_vecs_planar(&mut self.packet))
+        });
+        if decoded.flatten().is_none() {
+            self.flaw = Some(DAMAGED);
+        }
+        let frames = packet.dur.get().min(self.file.survey.frames.saturating_sub(self.start));
+        for channel in &mut self.packet {
+            channel.drain(..channel.len().min(packet.trim_start.get() as usize));
+            channel.resize(frames as usize, 0.0);
+            for sample in
+                channel.iter_mut().filter(|sample| !(f32::MIN_POSITIVE..=LOUDEST).contains(&sample.abs()))
+            {
+                self.flaw = self.flaw.or((!sample.is_finite()).then_some(DAMAGED));
+                *sample = if sample.is_normal() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 };
+            }
         }
     }
 }

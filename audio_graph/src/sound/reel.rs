@@ -20,18 +20,25 @@ impl Reel {
     pub fn new(clip: &Arc<Clip>, looping: bool, cursor: u64) -> Box<Self> {
         let stream = clip.origin.is_some().then(|| Stream::start(clip, cursor));
         if let Some(stream) = &stream {
-            let streamed = clip.samples[0].len() as u64..clip.frames;
-            let first_pages = [cursor, cursor + PAGE as u64].into_iter();
-            first_pages.filter(|frame| streamed.contains(frame)).for_each(|frame| stream.wait_for(frame));
+            for frame in [cursor, cursor + PAGE as u64] {
+                if frame < clip.frames && clip.held(frame).is_none() {
+                    stream.wait_for(frame);
+                }
+            }
         }
         Box::new(Self { clip: clip.clone(), looping, cursor, next: None, stream })
+    }
+
+    /// The frame at which it loops, gives way to the next reel, or ends. One that is past its loop plays to the end.
+    pub(super) fn end(&self) -> u64 {
+        let loop_end = self.clip.looped.end;
+        if self.looping && self.cursor <= loop_end { loop_end } else { self.clip.frames }
     }
 
     /// How many frames the next read can take.
     pub(super) fn run_length(&self) -> usize {
         let to_page_end = PAGE as u64 - self.cursor % PAGE as u64;
-        self.clip.frames.checked_sub(self.cursor + 1).map_or(PAGE as u64, |left| to_page_end.min(left + 1))
-            as usize
+        self.end().checked_sub(self.cursor + 1).map_or(PAGE as u64, |left| to_page_end.min(left + 1)) as usize
     }
 
     /// Fills the start of each channel. Frames that are past the end, or not decoded in time, are silent.
@@ -44,10 +51,15 @@ impl Reel {
         let (start, mut outcome) = (self.cursor, Ok(()));
         self.cursor += frames as u64;
         self.stream.iter().for_each(|stream| stream.want(start));
-        for (channel, (out, held)) in channels.zip(&self.clip.samples).enumerate() {
+        if let Some(held) = self.clip.held(start) {
+            for (out, held) in channels.zip(held) {
+                out[..frames].copy_from_slice(&held[..frames]);
+            }
+            return Ok(());
+        }
+        for (channel, out) in channels.enumerate() {
             let out = &mut out[..frames];
             match &self.stream {
-                _ if start < held.len() as u64 => out.copy_from_slice(&held[start as usize..][..frames]),
                 Some(stream) if start < self.clip.frames => {
                     if !real_time {
                         stream.wait_for(start);

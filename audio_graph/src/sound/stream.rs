@@ -19,7 +19,7 @@ pub(super) const PAGE: usize = 4096;
 /// The ring holds 2.7 seconds at 48 kHz.
 const PAGES: u64 = 32;
 
-/// The frames at the start of a file that are always in memory. The thread has that long to catch up with a loop.
+/// The frames at the start of a file, and at each loop point, that are always in memory. The thread has that long to catch up.
 pub(super) const HEAD: usize = 8 * PAGE;
 
 /// How often the thread looks at the reader's place. Waking it would be a system call on the audio thread.
@@ -117,10 +117,10 @@ struct Worker(Arc<Ring>);
 
 impl Worker {
     fn run(&self, clip: &Clip) -> Option<()> {
-        let (ring, (files, path)) = (&self.0, clip.origin.as_ref()?);
-        let mut decoder = Decoder::open(files, path).ok()?;
+        let (ring, mut decoder) = (&self.0, Decoder::new(clip.origin.as_ref()?).ok()?);
         while !ring.closed.load(Acquire) {
-            let first = ring.wanted.load(Acquire).max((HEAD / PAGE) as u64);
+            let first =
+                (ring.wanted.load(Acquire)..).find(|number| clip.held(number * PAGE as u64).is_none())?;
             let mut ahead = first..(first + PAGES).min(clip.frames.div_ceil(PAGE as u64));
             let Some(number) = ahead.find(|&number| ring.page(number).number.load(Relaxed) != number) else {
                 thread::park_timeout(POLL);
@@ -128,9 +128,8 @@ impl Worker {
             };
             let start = number * PAGE as u64;
             decoder.go_to(start).ok()?;
-            let (samples, page) = (decoder.read(PAGE), ring.page(number));
-            let is_whole = samples[0].len() as u64 >= (clip.frames - start).min(PAGE as u64);
-            if !is_whole || (samples.len(), decoder.rate) != (clip.channels(), clip.rate) {
+            let (samples, page) = (decoder.read(PAGE).ok()?, ring.page(number));
+            if (samples[0].len() as u64) < (clip.frames - start).min(PAGE as u64) {
                 return None;
             }
             page.number.store(NO_PAGE, Relaxed);

@@ -1,6 +1,7 @@
 //! Sounds that the game plays, and their handles.
 
 mod crowds;
+mod extremes;
 mod music;
 mod nests;
 

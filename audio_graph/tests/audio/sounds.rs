@@ -1,5 +1,9 @@
 //! Sound files, and the `sample` node.
 
+mod formats;
+mod loops;
+mod writers;
+
 use std::f64::consts::TAU;
 use std::time::Duration;
 
@@ -138,7 +142,7 @@ fn what_is_wrong_with_a_file_is_named() {
     let refusal = |file| load(file).expect_err("the file is wrong").to_string();
     assert_mentions(&refusal(wav(&[0.5], 1, 0)), &["a.wav", "rate"]);
     assert_mentions(&refusal(wav(&[0.5], 1, 1)), &["a.wav", "rate", "not 1"]);
-    assert_mentions(&refusal(wav_claiming(0, &[0.5; 99], 1, RATE)), &["a.wav", "empty"]);
+    assert_mentions(&refusal(wav(&[], 1, RATE)), &["a.wav", "empty"]);
     assert_mentions(&refusal(wav(&[0.5; 9], 9, RATE)), &["a.wav", "channels"]);
     assert_mentions(&refusal(b"not a sound".to_vec()), &["a.wav", "FLAC"]);
     assert!(Sound::from_samples(&[f32::NAN], 1, RATE).is_err() && Sound::from_samples(&[], 1, RATE).is_err());
@@ -284,7 +288,8 @@ fn a_wav_file_with_a_careless_header_is_read() -> Result<()> {
     for file in [unsized_file, listed] {
         assert_eq!(load(file)?.samples_at(RATE)?[0], samples);
     }
-    for (file, words) in [(&b""[..], "empty"), (b"version https://git-lfs", "LFS"), (b"RF64....WAVE", "RF64")]
+    for (file, words) in
+        [(&b""[..], "empty"), (b"version https://git-lfs", "LFS"), (b"RF64....WAVE", "`fmt` chunk")]
     {
         assert_mentions(&load(file.into()).unwrap_err().to_string(), &["a.wav", words]);
     }
