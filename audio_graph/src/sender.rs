@@ -123,12 +123,12 @@ impl Sender {
 
     /// Multiplies all that the engine makes, played sounds too, with a short [glide](GLIDE). Taps come before it.
     pub fn set_volume(&self, gain: impl Into<Amount>) -> Result<Ticket> {
-        self.cue(Cue::Volume(0, finite("a volume", gain.into().0)?))
+        self.cue(Cue::Volume(0, volume(gain.into())?))
     }
 
     /// A second such factor, for the player's setting, so that the game's fades leave that alone.
     pub fn set_master_volume(&self, gain: impl Into<Amount>) -> Result<Ticket> {
-        self.cue(Cue::Volume(1, finite("a volume", gain.into().0)?))
+        self.cue(Cue::Volume(1, volume(gain.into())?))
     }
 
     /// Sets the tempo, from 1 to 1,000 beats a minute. Commands that wait for a beat follow it.
@@ -226,6 +226,11 @@ fn game_note(note: Note) -> NoteId {
 
 pub(crate) fn finite(what: &str, number: f32) -> Result<f32> {
     if number.is_finite() { Ok(number) } else { Err(Error::Invalid(format!("{what} cannot be {number}"))) }
+}
+
+/// It counts as at most 120 dB, so that both volumes on the loudest mix of played sounds still give finite samples.
+fn volume(Amount(gain): Amount) -> Result<f32> {
+    Ok(finite("a volume", gain)?.clamp(-1e6, 1e6))
 }
 
 impl fmt::Debug for Sender {

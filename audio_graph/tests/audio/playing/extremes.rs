@@ -115,6 +115,8 @@ fn any_numbers_are_refused_or_give_finite_samples() -> Result<()> {
                 wild_order(&audio, playback, random).ok();
             }
             inner.set("level", wild_number(random)).ok();
+            audio.set_volume(wild_number(random)).ok();
+            audio.set_master_volume(wild_number(random)).ok();
             nest.set_gain(wild_number(random)).ok();
             nest.set_speed(wild_number(random)).ok();
             let heard = engine.render(random.usize(1..200));
