@@ -151,7 +151,10 @@ impl Play {
             }
             Content::Patch(_) if self.speed != 1.0 || !self.from.is_zero() => Err(not_recorded()),
             Content::Patch(design) => {
-                let mut source = Source::synthesised(&design.program(rate)?, self.looping);
+                let program = design.program(rate)?;
+                // The design holds the program, and so does each playing, this one included.
+                program.blueprint.check_memory(rate, std::sync::Arc::strong_count(&program) - 1)?;
+                let mut source = Source::synthesised(&program, self.looping);
                 for (param, value) in &self.params {
                     source.set(design.param(param)?, finite("a parameter", *value)?, 0);
                 }
@@ -178,6 +181,8 @@ impl Sender {
         let bus = play.bus.as_ref().map(|bus| self.outbox().directory.bus(bus)).transpose()?;
         let usual_fade = Duration::from_secs_f32(if play.from.is_zero() { 0.0 } else { DECLICK });
         let fade_in = self.frames(play.fade_in.unwrap_or(usual_fade));
+        // Playings that have ended must not count against the memory of this one.
+        self.outbox().collect();
         let instance = Instance::new(play.source(self.rate())?, Terms { bus, ..play.terms }, fade_in);
         let progress = instance.progress.clone();
         Ok(Playback::new(self, self.send(Action::Play(instance))?, play.sound, progress))

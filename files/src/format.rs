@@ -62,9 +62,14 @@ impl Medium {
     /// ```
     pub fn refusal(self, path: impl AsRef<Path>, bytes: &[u8]) -> Option<Error> {
         let path = path.as_ref();
-        // Text may start with any letters, also with those of a short signature.
-        let by_signature = if self == Self::Toml { None } else { Format::by_signature(bytes) };
-        let Format { name, holds, is_supported } = by_signature.or_else(|| Format::by_extension(path))?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Some(Error::in_file(
+                path,
+                "it is a Git LFS pointer, and not the file; run `git lfs pull`",
+            ));
+        }
+        let Format { name, holds, is_supported } =
+            Format::by_signature(bytes).or_else(|| Format::by_extension(path))?;
         let advice = match (holds, is_supported) {
             (Some(medium), true) if medium == self => return None,
             (Some(medium), true) => format!("so it is {}, where {} is wanted", medium.noun(), self.noun()),

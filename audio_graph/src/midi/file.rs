@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use midly::{Format, Timing};
-use patchlight_files::{Error, Files};
+use patchlight_files::{Error, Files, Medium};
 
 use super::message::Message;
 use super::pairing::add_missing_note_offs;
@@ -43,8 +43,10 @@ impl MidiFile {
                 problem(format!("it has {size} bytes, and a MIDI file's limit is {limit} MiB")).into()
             );
         }
-        let (header, tracks) = midly::parse(&bytes)
-            .map_err(|error| problem(format!("cannot read it as MIDI: {}", error.kind().message())))?;
+        let (header, tracks) = midly::parse(&bytes).map_err(|error| {
+            let unreadable = || problem(format!("cannot read it as MIDI: {}", error.kind().message()));
+            Medium::Midi.refusal(&path, &bytes).unwrap_or_else(unreadable)
+        })?;
         if matches!(header.timing, Timing::Timecode(_, 0)) || header.timing == Timing::Metrical(0.into()) {
             return Err(problem("its header gives time in steps of zero ticks".into()).into());
         }

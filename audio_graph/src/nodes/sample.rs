@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use crate::machine::Samples;
+use crate::node_types::loaded;
 use crate::sound::{DECLICK, Deck, Pass, Reel};
 use crate::{
     CHANNEL_LIMIT, Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Patch, Setup, Signal, SliceNode, Sound,
@@ -129,6 +130,11 @@ impl SliceNode for Sample {
         self.fade = (DECLICK * setup.rate).ceil() as usize;
     }
 
+    fn memory(&self, setup: &Setup) -> usize {
+        let Ok(clip) = self.sound.clip() else { return 0 };
+        Deck::memory(clip, setup.rate as u32, clip.origin.is_some() && !setup.in_voice)
+    }
+
     fn reset(&mut self, _seed: u32) {
         self.deck.iter_mut().for_each(Deck::rewind);
         self.motion = Motion { started: !self.waits, ..Motion::default() };
@@ -201,7 +207,15 @@ pub(super) fn register_sample(types: &mut NodeTypes) {
         let (looping, streams, waits) = (flag("loop")?, flag("stream")?, flag("wait")?);
         let (value, files) = (settings.require("path")?, settings.files());
         let path = value.path()?;
-        let sound = if streams { Sound::stream(files, path) } else { Sound::load(files, path) };
+        let stream = || {
+            let sound = Sound::stream(files, &path)?;
+            let head = sound.clip()?.samples.iter().map(|channel| size_of_val(&channel[..])).sum();
+            Ok((sound, head))
+        };
+        let sound = match streams {
+            true => loaded::shared((files.identify(&path), "streamed"), stream),
+            false => loaded::sound(files, &path),
+        };
         let sound = sound.map_err(|error: Error| value.error(error.to_string()))?;
         Ok(Sample { looping, waits, ..Sample::new(&sound) })
     });

@@ -253,11 +253,12 @@ impl Synthesised {
             }
             (self.frame, done) = (self.frame + count as u64, done + count);
 
-            let program = self.machine.program();
-            self.over = !self.looping
-                && self.frame.is_multiple_of(BLOCK as u64)
-                && self.frame as f64 >= program.length
-                && self.frame - self.quiet_since > program.tail.saturating_add(program.frames(PATIENCE));
+            if !self.looping && self.frame.is_multiple_of(BLOCK as u64) {
+                let silence = self.frame - self.machine.silent_since(self.quiet_since, self.frame);
+                let program = self.machine.program();
+                self.over = self.frame as f64 >= program.length
+                    && silence > program.tail.saturating_add(program.frames(PATIENCE));
+            }
         }
         out.chunks_exact_mut(BLOCK).for_each(|channel| channel[done..frames].fill(0.0));
     }

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::kernels::{KERNELS, Kernel, STEP_LIMIT};
-use super::{Reel, SpeedGate};
+use super::stream::Stream;
+use super::{Clip, Reel, SpeedGate};
 use crate::lanes::{GROUP, Isa, OnLanes};
 use crate::machine::Samples;
 use crate::{Lanes, Sound};
@@ -58,9 +59,7 @@ pub(crate) struct Pass<'a> {
 impl Deck {
     /// All the reels of a deck have the same rate and channels.
     pub fn new(reel: Box<Reel>, rate: u32) -> Self {
-        let ratio = f64::from(reel.clip.rate) / f64::from(rate);
-        let history = Kernel::for_step(&KERNELS, ratio * f64::from(Sound::SPEED_LIMIT)).reach;
-        let capacity = 3 * history + 4 * GULP;
+        let (ratio, history, capacity) = Self::dimensions(&reel.clip, rate);
         Self {
             window: vec![0.0; capacity * reel.clip.channels()],
             reel,
@@ -78,6 +77,20 @@ impl Deck {
             stalled: false,
             trouble: None,
         }
+    }
+
+    /// The bytes of a deck for a clip, which it either streams or has in memory.
+    pub fn memory(clip: &Clip, rate: u32, streams: bool) -> usize {
+        let (_, _, capacity) = Self::dimensions(clip, rate);
+        let channel = capacity * size_of::<f32>() + if streams { Stream::MEMORY } else { 0 };
+        clip.channels() * channel + size_of::<Reel>()
+    }
+
+    /// The step at speed 1, the history, and the window's capacity.
+    fn dimensions(clip: &Clip, rate: u32) -> (f64, usize, usize) {
+        let ratio = f64::from(clip.rate) / f64::from(rate);
+        let history = Kernel::for_step(&KERNELS, ratio * f64::from(Sound::SPEED_LIMIT)).reach;
+        (ratio, history, 3 * history + 4 * GULP)
     }
 
     pub fn rewind(&mut self) {

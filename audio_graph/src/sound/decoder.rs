@@ -52,7 +52,7 @@ impl SoundFile {
 
 fn open(files: &Files, path: &Path) -> Result<Opened> {
     let file = files.open(path)?;
-    contained(|| format::open(file))
+    contained(|| format::open(path, file))
         .unwrap_or_else(|| Err(UNREADABLE.into()))
         .map_err(|why| Error::in_file(path, why))
 }

@@ -13,8 +13,9 @@ mod wav;
 mod window;
 
 use std::ops::Range;
+use std::path::Path;
 
-use patchlight_files::OpenFile;
+use patchlight_files::{Medium, OpenFile};
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::formats::Track;
 use symphonia::core::packet::Packet;
@@ -52,7 +53,7 @@ pub(super) struct Opened {
 }
 
 /// Tells the format by the file's content, whatever its name. The error says why it cannot be played.
-pub(super) fn open(file: Box<dyn OpenFile>) -> Result<Opened, String> {
+pub(super) fn open(path: &Path, file: Box<dyn OpenFile>) -> Result<Opened, String> {
     let mut window = Window::new(file)?;
     window.skip_leading_tags();
     let head = window.bytes(0, 4096);
@@ -61,7 +62,7 @@ pub(super) fn open(file: Box<dyn OpenFile>) -> Result<Opened, String> {
         (Some(b"FORM"), Some(b"AIFF" | b"AIFC")) => aiff::open(window),
         (Some(b"OggS"), _) => ogg::open(window),
         (Some(b"fLaC"), _) => flac::open(window),
-        _ => mp3::open(window).unwrap_or_else(|| Err(not_a_sound(&head))),
+        _ => mp3::open(window).unwrap_or_else(|| Err(not_a_sound(path, &head))),
     }
 }
 
@@ -70,14 +71,11 @@ fn audio_codec(track: &Track) -> Option<AudioCodecParameters> {
 }
 
 /// Why a file that starts with these bytes is refused, given that it is in none of our formats.
-fn not_a_sound(head: &[u8]) -> String {
-    match head {
-        [] => "it is empty".into(),
-        [0xff, 0xf4 | 0xf5 | 0xfc | 0xfd, ..] => not_read("MP2"),
-        _ if head.starts_with(b"version https://git-lfs") => {
-            "it is a Git LFS pointer, not the sound; run `git lfs pull`".into()
-        }
-        _ => "it is not WAV, AIFF, FLAC, Ogg Vorbis or MP3".into(),
+fn not_a_sound(path: &Path, head: &[u8]) -> String {
+    match Medium::Sound.refusal(path, head) {
+        _ if head.is_empty() => "it is empty".into(),
+        Some(refusal) => refusal.message().into(),
+        None => "it is not WAV, AIFF, FLAC, Ogg Vorbis or MP3".into(),
     }
 }
 

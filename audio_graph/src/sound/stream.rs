@@ -50,6 +50,9 @@ struct Page {
 }
 
 impl Stream {
+    /// The bytes of its ring, for each channel.
+    pub const MEMORY: usize = PAGES as usize * PAGE * size_of::<f32>();
+
     pub fn start(clip: &Arc<Clip>, frame: u64) -> Self {
         let page = |_| Page {
             number: NO_PAGE.into(),

@@ -74,7 +74,11 @@ fn long_delays_outside_voices_and_the_lines_that_wait_for_latency_count() {
 #[test]
 fn what_each_node_is_thought_to_take_is_near_what_it_allocates() {
     type Effect = fn(Signal<'_>) -> Signal<'_>;
-    let effects: [(&str, Effect); 9] = [
+    let effects: [(&str, Effect); 10] = [
+        ("sample", |sound| {
+            let clip = Sound::from_samples(&[0.1; 64], 2, RATE).unwrap();
+            sound.patch().sample(&clip).with("speed", sound)
+        }),
         ("delay", |sound| sound.delay(0.5)),
         ("echo", |sound| sound.echo(0.01, 0.5, 0.5)),
         ("chorus", |sound| sound.chorus(0.5)),
@@ -128,4 +132,13 @@ fn a_wavetable_in_a_file_that_is_included_many_times_is_made_once() {
     // One takes 280 KiB.
     let counted = measure(|| drop(load(&[("main.toml", &main), ("table.toml", &table)]).unwrap()));
     assert!(counted.bytes_max < 8 * MIB, "{} bytes", counted.bytes_max);
+}
+
+#[test]
+fn the_playings_of_a_patch_share_one_limit() {
+    // Each takes 352 MiB.
+    let long = patch(|patch| (0..4).fold(patch.wide_noise(8), |sound, _| sound.delay(60.0)));
+    let (long, (audio, _engine)) = (Sound::from_patch(long).unwrap(), start(|patch| patch.signal(0.0)));
+    assert!(audio.play(&long).is_ok() && audio.play(&long).is_ok());
+    assert_mentions(&quick_refusal(|| audio.play(&long)), &["3 playings", "limit is 1 GiB"]);
 }

@@ -107,9 +107,11 @@ fn a_file_that_cannot_be_played_is_named() {
     let (mut timeless, mut huge) = (smf(0, &[NOTE]), smf(0, &[NOTE]));
     timeless[13] = 0;
     huge.resize(MidiFile::SIZE_LIMIT + 1, 0);
-    for (bytes, words) in
-        [(b"RIFF....WAVE".into(), "read it as MIDI"), (timeless, "zero ticks"), (huge, "8 MiB")]
-    {
+    for (bytes, words) in [
+        (b"RIFF....WAVE".into(), "WAV), so it is a sound, where a score is wanted"),
+        (timeless, "zero ticks"),
+        (huge, "8 MiB"),
+    ] {
         assert_mentions(&load(bytes).unwrap_err().to_string(), &["song.mid", words]);
     }
 }

@@ -108,6 +108,7 @@ fn explain(error: &toml_spanner::Error, text: &Text) -> Error {
     let message = error.message(text.as_str()).replace("eof encountered", "end of the file");
     let (span, message) = (error.span(), message.replace("found eof", "found the end of the file"));
     let span = span.start as usize..text.as_str().ceil_char_boundary(span.end as usize);
+    // With no bytes to go by, since text may start with any letters, also with those of a short signature.
     Medium::Toml.refusal(text.path(), &[]).unwrap_or_else(|| {
         match lookalikes::explain(text.as_str(), span.clone()) {
             Some((offset, hint)) => text.locate(offset).error(format!("{message}\n  {hint}")),

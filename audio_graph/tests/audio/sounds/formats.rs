@@ -206,7 +206,7 @@ fn a_codec_that_is_not_read_is_named_with_what_to_do() {
         (mace, "MAC3"),
         ([&[0xff, 0xfd, 0x90, 0x04][..], &[0; 518]].concat().repeat(9), "MP2"),
     ] {
-        assert_mentions(&load(file).unwrap_err().to_string(), &["a.wav", name, "export it as Ogg Vorbis"]);
+        assert_mentions(&load(file).unwrap_err().to_string(), &["a.wav", name, "export it as", "Ogg Vorbis"]);
     }
 }
 

@@ -131,3 +131,16 @@ fn a_loop_goes_on_through_its_rests_until_it_is_faded_out() {
     assert_eq!(engine.render(2 * SECOND)[SECOND * 7 / 4], 0.5);
     assert_plays(0.55, 0.5, 1.2, |voice| voice.looped(&sound) * voice.generate(|time| f64::from(time < 0.7)));
 }
+
+#[test]
+fn a_played_patch_lasts_through_its_rests_and_then_ends() {
+    let sound = drum(0.5, 0.0);
+    let slow = patch(|patch| patch.sample(&sound).with("speed", 0.25));
+    let beeps = patch(|patch| patch.lfo(LfoShape::Square, 1.0).range(0.0, 1.0) * patch.hit(0.0, 2.5));
+    for one_shot in [slow, beeps] {
+        let (audio, mut engine) = start(|patch| patch.signal(0.0));
+        let playing = audio.play(&Sound::from_patch(one_shot).unwrap()).unwrap();
+        assert!(engine.render(3 * SECOND)[SECOND * 11 / 5] > 1e-4);
+        assert_eq!(playing.state(), PlayState::Ended);
+    }
+}
