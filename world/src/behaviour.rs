@@ -96,6 +96,8 @@ pub(crate) enum Call<'a> {
 struct Hooks {
     type_id: TypeId,
     is_on: fn(&World, Entity) -> bool,
+    #[cfg_attr(not(feature = "lua"), expect(dead_code))]
+    count: fn(&World) -> usize,
     attach_new: fn(&mut World) -> bool,
     follow_state: fn(&mut World, Entity),
     call: fn(&mut World, Option<Entity>, Call<'_>),
@@ -117,6 +119,7 @@ impl World {
             self.behaviours.types.push(Hooks {
                 type_id,
                 is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
+                count: |world| world.ecs.query::<&Attached<T>>().iter().len(),
                 attach_new,
                 follow_state,
                 call: call::<T>,
@@ -136,6 +139,13 @@ impl World {
 
     pub(crate) fn has_behaviour(&self, entity: Entity) -> bool {
         self.behaviours.types.iter().any(|hooks| (hooks.is_on)(self, entity))
+    }
+
+    /// How many hear an event that is for all.
+    #[cfg(feature = "lua")]
+    pub(crate) fn listening_behaviours(&self) -> usize {
+        let listening = self.behaviours.types.iter().filter(|it| !self.behaviours.deaf.contains(&it.type_id));
+        listening.map(|hooks| (hooks.count)(self)).sum()
     }
 
     /// Says whether there was anything to do.

@@ -78,7 +78,7 @@ impl World {
                 .target
                 .get()
                 .and_then(|link| template.parts.get(template.links.get(link.id() as usize)?));
-            let outcome = self.check_track(&track, target.map_or(components, |part| &part.components));
+            let outcome = self.check_track(&track, target.map_or(components, |part| &*part.components));
             outcome.map_err(|error| Error::new(format!("the track `{name}`: {error}")))?;
         }
         Ok(())

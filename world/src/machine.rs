@@ -195,6 +195,7 @@ impl World {
         entity: Entity,
         work: impl FnOnce(&mut Machine, &mut Changes) -> Result<T>,
     ) -> Result<T> {
+        self.count_steps(self.get::<Machine>(entity).map_or(0, |machine| 10 * machine.states.len()));
         let Some(machine) = self.get_mut::<Machine>(entity) else {
             return Err(Error::new(format!("{} has no `machine`", self.describe(entity))));
         };

@@ -1,5 +1,6 @@
 //! Maps from Tiled, which the crate `tiled` parses.
 
+mod budget;
 mod collision;
 mod grid;
 mod layers;
@@ -86,6 +87,8 @@ pub struct TileMap {
     #[cfg_attr(not(feature = "draw"), expect(dead_code))]
     pub(crate) parallax_origin: Vec2,
     pub(crate) location: Location,
+    /// About how many corners its ground has, or no fewer.
+    pub(crate) ground_size: usize,
     cells: [IVec2; 2],
     properties: Properties,
     warnings: Vec<Error>,
@@ -110,9 +113,11 @@ impl TileMap {
             cells: [IVec2::ZERO, IVec2::new(parsed.width as i32, parsed.height as i32)],
             properties: properties::read(&parsed.properties, &location, false),
             location,
+            ground_size: 0,
             warnings: Vec::new(),
         };
         map.read_layers(&parsed, &survey, &path)?;
+        map.ground_size = map.measure_ground()?;
         if parsed.infinite() {
             let blocks =
                 map.layers.iter().filter_map(Layer::extent).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);

@@ -25,6 +25,8 @@ pub(crate) struct Templates {
     ready: BTreeMap<FilePath, Arc<Template>>,
     /// The files that are being read inside each other, each with its identity.
     open: Vec<(FilePath, PathBuf)>,
+    /// The bytes that have been made for those, whether or not they were kept.
+    made: usize,
     /// While files are being checked, what they are warned of.
     pub checking: Option<Checking>,
 }
@@ -71,12 +73,8 @@ impl Spawn<'_> {
 
     /// Overrides a field, such as `health.max`, or `wing/sprite.tint` of its child `wing`. No edit of the prefab changes that.
     pub fn set(self, path: &str, value: impl Serialize) -> Self {
-        self.set_value(path, Value::new(value))
-    }
-
-    pub(crate) fn set_value(self, path: &str, value: Result<Value>) -> Self {
         let overrides = self.overrides.and_then(|mut overrides| {
-            overrides.push((path.into(), value?));
+            overrides.push((path.into(), Value::new(value)?));
             Ok(overrides)
         });
         Self { overrides, ..self }

@@ -11,10 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::physics::Simulation;
 use crate::prefab::Instance;
-use crate::value::{Entries, Kind, Origin, Reading, write_key};
+use crate::value::{Entries, Kind, Origin, Reading, size_of_entries, write_key};
 use crate::{EntityState, Error, Event, Link, Meta, Result, Scope, Singletons, Value, World};
 
 const FORMAT: u32 = 1;
+/// For the text of a world, which a table that many entities share can make far larger than the world itself, and for
+/// the defaults of the fields that a save leaves out.
+const MEBIBYTES: usize = 256;
 
 /// What a save has beside its singletons and entities.
 #[derive(Default, Serialize, Deserialize)]
@@ -86,6 +89,10 @@ impl World {
                 });
                 write_key(&mut text, key).and_then(|()| writeln!(text, " = {value}")).ok();
             }
+            match text.len() > MEBIBYTES << 20 {
+                true => Err(Error::new(format!("the world takes more than {MEBIBYTES} MiB as text"))),
+                false => Ok(()),
+            }
         };
         let for_the_living =
             self.events.waiting.iter().filter(|event| event.target.is_none_or(|it| self.contains(it)));
@@ -108,12 +115,12 @@ impl World {
             game,
             scene,
         };
-        section("", Value::new(head)?, Vec::new());
+        section("", Value::new(head)?, Vec::new())?;
         section(
             "\n[singletons]\n",
             Value::default(),
             self.registry.read_all(&self.singletons.0, self.singletons.1)?,
-        );
+        )?;
         for entity in entities {
             let blame =
                 |error: Error| Error::new(format!("{} cannot be saved: {error}", self.describe(entity)));
@@ -129,7 +136,7 @@ impl World {
                 "\n[[entities]]\n",
                 Value::new(own)?,
                 self.registry.read_all(&self.ecs, entity).map_err(blame)?,
-            );
+            )?;
         }
         Ok(text)
     }
@@ -165,7 +172,9 @@ impl World {
         head.kept_singletons.iter().try_for_each(|name| self.set_singleton_kept(name, true))?;
         self.restore_scope(Scope::Game, &head.game)?;
         self.restore_scope(Scope::Scene, &head.scene)?;
-        for (&entity, (record, _)) in entities.iter().zip(&saved.entities) {
+        let mut prefabs = std::collections::BTreeSet::new();
+        for &index in &saved.parents_first {
+            let (entity, record) = (entities[index], &saved.entities[index].0);
             let Own { name, parent, state, kept, instance, variables } = own(record).to()?;
             self.set_name(entity, &name)?;
             self.set_parent(entity, parent.get().filter(|&parent| self.contains(parent)))?;
@@ -175,7 +184,9 @@ impl World {
             self.restore_scope(entity.into(), &variables)?;
             if let Some(instance) = instance {
                 // It is read to be compared with its next version. One that is gone takes nothing from the save.
-                self.template(&instance.path).ok();
+                if prefabs.insert(instance.path.clone()) {
+                    self.template(&instance.path).ok();
+                }
                 self.ecs.insert_one(entity, instance).ok();
             }
         }
@@ -199,6 +210,10 @@ impl World {
     pub(crate) fn read_save(&self, document: &files::Table) -> Result<Saved> {
         document.expect_kind("save", FORMAT)?;
         let count = document.get("entities").map_or(0, |entities| entities.items().len());
+        if count > Self::MOST_ENTITIES {
+            let message = format!("a world has {} entities at most", Self::MOST_ENTITIES);
+            return Err(document.require("entities")?.error(message));
+        }
         let link =
             &mut |text: &str, location: &Location| match text.parse::<usize>() {
                 _ if text == "gone" => Ok(Entity::DANGLING),
@@ -217,10 +232,11 @@ impl World {
             .iter()
             .filter_map(|key| head.get(key))
             .try_for_each(|scope| self.check_scope(&scope))?;
-        let mut saved = Saved { head, singletons: Entries::new(), entities: Vec::new() };
+        let mut saved =
+            Saved { head, singletons: Entries::new(), entities: Vec::new(), parents_first: Vec::new() };
         saved.singletons =
             singletons.map_or(Ok(Entries::new()), |singletons| self.read_components(&singletons))?;
-        let mut parents = Vec::new();
+        let (mut parents, mut filled_in) = (Vec::new(), 0);
         for mut entity in entities.map_or(Ok(Vec::new()), items)? {
             let keys = ["name", "parent", "state", "kept", "instance", "variables"];
             let own = Value::from(Kind::Table(
@@ -234,13 +250,20 @@ impl World {
                     .map(|parent| parent.id() as usize)
                     .filter(|&parent| parent < count),
             );
-            saved.entities.push((own, self.read_components(&entity)?));
+            let components = self.read_components(&entity)?;
+            filled_in += size_of_entries(&components).saturating_sub(entity.size());
+            if filled_in > MEBIBYTES << 20 {
+                let message =
+                    format!("the fields that a save leaves out take {MEBIBYTES} MiB of memory at most");
+                return Err(entity.error(message));
+            }
+            saved.entities.push((own, components));
         }
         match first_in_a_ring(&parents) {
             Some(index) => {
                 Err(saved.entities[index].0.require("parent")?.error("this entity is under itself"))
             }
-            None => Ok(saved),
+            None => Ok(Saved { parents_first: parents_first(&parents), ..saved }),
         }
     }
 
@@ -263,6 +286,7 @@ pub(crate) struct Saved {
     head: Value,
     singletons: Entries,
     entities: Vec<(Value, Entries)>,
+    parents_first: Vec<usize>,
 }
 
 fn take(table: &mut Value, key: &str) -> Option<Value> {
@@ -271,6 +295,20 @@ fn take(table: &mut Value, key: &str) -> Option<Value> {
 
 fn items(list: Value) -> Result<Vec<Value>> {
     if let Kind::List(items) = list.kind { Ok(items) } else { Err(list.error("expected `[[entities]]`")) }
+}
+
+/// Giving an entity a parent visits all that is under it already, which in this order is nothing.
+fn parents_first(parents: &[Option<usize>]) -> Vec<usize> {
+    let (mut order, mut children) = (Vec::new(), vec![Vec::new(); parents.len()]);
+    for (index, parent) in parents.iter().enumerate() {
+        parent.map_or(&mut order, |parent| &mut children[parent]).push(index);
+    }
+    let mut next = 0;
+    while let Some(&parent) = order.get(next) {
+        order.append(&mut children[parent]);
+        next += 1;
+    }
+    order
 }
 
 fn first_in_a_ring(parents: &[Option<usize>]) -> Option<usize> {

@@ -2,11 +2,19 @@
 
 mod calls;
 mod convert;
+mod costs;
+mod errors;
 mod globals;
+mod heap;
+mod holdings;
 mod host;
+mod library;
 mod lifetime;
+mod limits;
+mod meter;
 mod methods;
 mod module;
+mod pattern;
 mod tasks;
 mod variables;
 mod vm;
@@ -15,7 +23,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use foldhash::HashMap;
 use hecs::Entity;
@@ -24,6 +31,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::calls::Arguments;
 use self::lifetime::Running;
+pub use self::limits::ScriptLimits;
 use self::module::{Loading, Module};
 use self::vm::Vm;
 use crate::{FilePath, Result, Value};
@@ -73,29 +81,18 @@ impl Script {
     }
 }
 
-/// What scripts may use. One that goes beyond is stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ScriptLimits {
-    /// Lua instructions from a callback's start or its waking to its end or its next wait. The default is 5 million.
-    pub instructions: u64,
-    /// The time for the same, which ends a loop of few but slow instructions. The default is 5 seconds.
-    pub time: Duration,
-    /// Bytes for all scripts of the world together. The default is 128 MiB.
-    pub memory: usize,
-}
-
-impl Default for ScriptLimits {
-    fn default() -> Self {
-        Self { instructions: 5_000_000, time: Duration::from_secs(5), memory: 128 << 20 }
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Scripts {
     /// Made when it is first needed.
     vm: Option<Arc<Vm>>,
     limits: ScriptLimits,
+    /// Each script's number is that of its account.
+    accounts: indexmap::IndexSet<FilePath>,
+    holdings: holdings::Holdings,
+    /// Only while a script calls a built-in function.
+    tally: Option<costs::Tally>,
+    /// The scene that a script has asked for last in this tick.
+    next_scene: Option<FilePath>,
     modules: BTreeMap<FilePath, (Files, Result<Arc<Module>>)>,
     /// The text of each file, for errors to point into.
     sources: BTreeMap<FilePath, Text>,
@@ -114,6 +111,8 @@ pub(crate) struct Scripts {
     listening: BTreeMap<u64, Entity>,
     /// The bits of a time, which sort as the times do, and the number of a wait. Entries can be out of date.
     timers: BinaryHeap<Reverse<(u64, u64, Entity)>>,
+    /// How many were left when those were last taken out.
+    live_timers: usize,
     /// For an event's name, the numbers of the waits for it.
     awaited: HashMap<String, BTreeMap<u64, Entity>>,
     waits: u64,

@@ -66,6 +66,7 @@ impl Default for Tables {
 
 fn read(files: &Files, path: &FilePath) -> Result<Layers> {
     const LONGEST_LINE: usize = 32;
+    const INHERITED_MEBIBYTES: usize = 256;
     let document = files.read_toml(path)?;
     document.expect_kind("table", 1)?;
     document.allow_only(&["kind", "format", "rows"])?;
@@ -76,12 +77,14 @@ fn read(files: &Files, path: &FilePath) -> Result<Layers> {
     for row in document.section("rows")? {
         let mut value = reading.value(&row.value)?;
         let like = if let Kind::Table(entries) = &mut value.kind { entries.remove("like") } else { None };
-        own.insert(row.key.as_str(), (value, like));
+        let size = value.size();
+        own.insert(row.key.as_str(), (value, like, size));
     }
-    let line = |name: &str| {
+    let mut inherited = 0;
+    let mut line = |name: &str| {
         let (mut names, mut layers, mut row) = (vec![name], Vec::new(), &own[name]);
         while let Some(like) = &row.1 {
-            layers.insert(0, row.0.clone());
+            layers.insert(0, &row.0);
             let written: String = like.to()?;
             let unknown =
                 || like.error(format!("no row is named `{written}`{}", suggestion(&written, own.keys())));
@@ -93,14 +96,23 @@ fn read(files: &Files, path: &FilePath) -> Result<Layers> {
             } else if names.len() == LONGEST_LINE {
                 return Err(like.error(format!("at most {LONGEST_LINE} rows can each be like the next")));
             }
+            inherited += next.2;
+            if inherited > INHERITED_MEBIBYTES << 20 {
+                return Err(like.error(format!(
+                    "a table's rows copy {INHERITED_MEBIBYTES} MiB at most from those that they are like"
+                )));
+            }
             names.push(other);
             row = next;
         }
-        layers.insert(0, row.0.clone());
+        layers.insert(0, &row.0);
         Ok(layers)
     };
-    let rows = document.section("rows")?.iter().map(|row| Ok((row.key.clone(), line(&row.key)?)));
-    Ok(Table { path: path.clone(), rows: rows.collect::<Result<_>>()? })
+    // Nothing is copied until all rows are known to fit.
+    let lines = document.section("rows")?.iter().map(|row| Ok((row.key.clone(), line(&row.key)?)));
+    let lines = lines.collect::<Result<Vec<_>>>()?;
+    let rows = lines.into_iter().map(|(name, layers)| (name, layers.into_iter().cloned().collect()));
+    Ok(Table { path: path.clone(), rows: rows.collect() })
 }
 
 impl Layers {

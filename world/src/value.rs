@@ -6,6 +6,7 @@ mod handles;
 mod mistake;
 mod paths;
 mod serial;
+mod size;
 mod toml;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::handles::{FilePath, Link};
 pub(crate) use self::mistake::Mistake;
+pub(crate) use self::size::size_of_entries;
 pub(crate) use self::toml::{Reading, write_key};
 use crate::{Error, Result};
 
@@ -172,6 +174,16 @@ impl Value {
             _ => {}
         }
         visit(&mut self.kind);
+    }
+
+    /// Whether it, or anything that it holds, passes a test.
+    pub(crate) fn any(&self, test: &impl Fn(&Kind) -> bool) -> bool {
+        test(&self.kind)
+            || match &self.kind {
+                Kind::List(items) => items.iter().any(|item| item.any(test)),
+                Kind::Table(entries) | Kind::Choice(entries) => entries.values().any(|part| part.any(test)),
+                _ => false,
+            }
     }
 
     /// With all of it marked as a script's, so that its paths may not leave the root.

@@ -15,6 +15,14 @@ impl World {
         false
     }
 
+    pub(crate) fn renew_script_limits(&mut self) {}
+
+    pub(crate) fn count_steps(&self, _: usize) {}
+
+    pub(crate) fn count_read(&self, _: impl FnOnce() -> usize) {}
+
+    pub(crate) fn count_written(&self, _: impl FnOnce() -> usize) {}
+
     pub(crate) fn touch_script(&mut self, _: Entity) {}
 
     pub(crate) fn end_script(&mut self, _: Entity) {}

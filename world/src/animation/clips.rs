@@ -139,8 +139,10 @@ impl Animation {
                 Error::new(format!("no clip is named `{name}`{}", suggestion(name, known)))
             }
         })?;
+        // Those of a tag were checked when the sheet was read.
+        let mut own_frames = own.into_iter().flat_map(|clip| &clip.frames);
         if let Some(lost) =
-            frames.iter().find(|&&frame| sheet.is_some_and(|it| frame as usize >= it.frames.len()))
+            own_frames.find(|&&frame| sheet.is_some_and(|it| frame as usize >= it.frames.len()))
         {
             return Err(Error::new(format!("the clip `{name}` has frame {lost}, which the sheet lacks")));
         }
@@ -167,6 +169,8 @@ impl Animation {
     fn advance(&mut self, delta: f32, sheet: Option<&Sheet>, events: &mut Vec<String>) -> Result<u32> {
         /// However short its frames are, a tick ends.
         const MOST_STEPS: usize = 1000;
+        /// Each step can send all of the clip's events again.
+        const MOST_EVENT_BYTES: usize = 1 << 16;
         let (frames, repeat) = Self::frames(&self.clips, &self.clip, sheet)?;
         let (own, progress) = (self.clips.get(&self.clip), &mut self.progress);
         let cycle = if repeat == Repeat::PingPong { (2 * frames.len() - 2).max(1) } else { frames.len() };
@@ -184,12 +188,13 @@ impl Animation {
             show(0, events);
         }
         progress.time += if progress.is_done { 0.0 } else { delta * self.speed.max(0.0) };
+        let mut sent = 0;
         for _ in 0..MOST_STEPS {
             let of_sheet =
                 sheet.map(|sheet| sheet.frames[frames[place(progress.step)] as usize].duration / 1000.0);
             let length = own.and_then(|clip| clip.fps).map(f32::recip).or(of_sheet).unwrap_or(0.1).max(1e-3);
             // Ticks that add up to a frame's length fall short of it by a rounding error.
-            if progress.is_done || progress.time < length - 1e-5 {
+            if progress.is_done || progress.time < length - 1e-5 || sent > MOST_EVENT_BYTES {
                 break;
             }
             progress.time -= length;
@@ -198,7 +203,9 @@ impl Animation {
                 events.push(format!("end:{}", self.clip));
             } else {
                 progress.step = (progress.step % cycle + 1) % cycle;
+                let before = events.len();
                 show(progress.step, events);
+                sent += events[before..].iter().map(|name| size_of::<String>() + name.len()).sum::<usize>();
             }
         }
         Ok(frames[place(progress.step)])

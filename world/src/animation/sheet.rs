@@ -10,6 +10,9 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use super::Repeat;
 use crate::{FilePath, Result};
 
+/// Each tag becomes a list of its frames.
+const MOST_SHOWN: usize = 1 << 22;
+
 pub(crate) struct Sheet {
     pub image: FilePath,
     pub(super) frames: Vec<Frame>,
@@ -86,19 +89,24 @@ impl Sheet {
             return Err(near("\"rotated\": true")
                 .error("a rotated frame cannot be shown; export the sheet without rotation"));
         }
+        let mut shown = 0_usize;
         let tag = |tag: Tag| {
             if tag.from > tag.to || tag.to as usize >= export.frames.len() {
                 return Err(near(&format!("\"{}\"", tag.name))
                     .error(format!("the tag `{}` has frames that the sheet lacks", tag.name)));
+            }
+            let count = tag.repeat.and_then(|count| count.parse::<u8>().ok()).filter(|&count| count > 0);
+            shown += (tag.to - tag.from + 1) as usize * usize::from(count.unwrap_or(1));
+            if shown > MOST_SHOWN {
+                return Err(near(&format!("\"{}\"", tag.name))
+                    .error(format!("a sheet's tags have {MOST_SHOWN} frames at most, with their repeats")));
             }
             let mut pass = Vec::from_iter(tag.from..=tag.to);
             if tag.direction.ends_with("reverse") {
                 pass.reverse();
             }
             let turns = tag.direction.starts_with("pingpong");
-            let Some(count) =
-                tag.repeat.and_then(|count| count.parse::<u8>().ok()).filter(|&count| count > 0)
-            else {
+            let Some(count) = count else {
                 return Ok((tag.name, (pass, if turns { Repeat::PingPong } else { Repeat::Loop })));
             };
             let mut frames = pass.clone();

@@ -35,7 +35,7 @@ pub(super) fn pieces(map: &TileMap, layer: &Layer, area: [Vec2; 2], mut visit: i
     match &layer.content {
         Content::Tiles(cells) => {
             let area = [from - map.tiles.overhang, to + map.tiles.overhang];
-            map.grid.visit(area, cells.extent.unwrap_or_default(), |at| {
+            cells.visit(&map.grid, area, |at| {
                 cells
                     .get(at)
                     .into_iter()
@@ -121,7 +121,7 @@ impl Showing<'_> {
                 };
                 match only {
                     Some(at) => show(IVec2::from(at)),
-                    None => map.grid.visit(area, cells.extent.unwrap_or_default(), show),
+                    None => cells.visit(&map.grid, area, show),
                 }
             }
             Content::Objects(objects) => {

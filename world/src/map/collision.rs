@@ -9,7 +9,7 @@ use super::objects::Figure;
 use super::{Content, Layer, Map, Properties, TileMap, properties};
 use crate::shape::solid::{is_sane, winding};
 use crate::value::Kind;
-use crate::{Collider, Result, Shape, Transform, Value};
+use crate::{Collider, Error, Result, Shape, Transform, Value};
 
 /// A name, and a collider whose shape means nothing.
 type Material = (String, Collider);
@@ -85,6 +85,24 @@ pub(super) fn parts_of_tile(
 struct Gathered {
     all: Vec<Outlines>,
     scale: Vec2,
+    /// The corners that it has kept.
+    corners: usize,
+}
+
+/// For one map, once the boxes in a row are joined. That is enough for the largest map, filled with solid tiles.
+const MOST_CORNERS: usize = 1 << 22;
+/// Before they are joined.
+const MOST_CORNERS_OF_TILES: usize = 1 << 27;
+
+impl Figure {
+    fn corners(&self) -> usize {
+        match self {
+            Self::Closed(Shape::Point) => 1,
+            Self::Closed(Shape::Box(_)) => 4,
+            Self::Closed(Shape::Polygon(points)) | Self::Open(points) => points.len().max(1),
+            Self::Closed(shape) => shape.outline().len(),
+        }
+    }
 }
 
 impl Gathered {
@@ -101,7 +119,9 @@ impl Gathered {
         };
         // A quarter turn leaves errors, which would keep equal edges from cancelling.
         let put = |point: Vec2| (place.apply(point) * 256.0).round() / 256.0 * self.scale;
-        match figure.mapped(put) {
+        let (placed, before) = (figure.mapped(put), outlines.closed.len() + outlines.open.len());
+        let corners = placed.corners();
+        match placed {
             Figure::Open(points) => {
                 outlines.open.extend(Some(points).filter(|points| points.iter().copied().all(is_sane)))
             }
@@ -110,6 +130,7 @@ impl Gathered {
             }
             Figure::Closed(_) => {}
         }
+        self.corners += corners * (outlines.closed.len() + outlines.open.len() - before);
     }
 }
 
@@ -189,9 +210,75 @@ impl TileMap {
         }
     }
 
+    /// The bytes that [`solids_of`](Self::solids_of) will go through.
+    pub(super) fn size_of_solids(&self, layer: &Layer) -> usize {
+        const SOLID: usize = 256;
+        let size = |tile: Option<usize>, class: &str, own: &Properties| {
+            let parts = tile.map_or(0, |tile| self.tiles.all[tile].parts.len());
+            let each = SOLID + class.len() + own.len() + layer.properties.len();
+            parts
+                .saturating_mul(each)
+                .saturating_add(size_of::<Solids<'_>>() + class.len() + layer.name.len())
+        };
+        match &layer.content {
+            Content::Tiles(_) if layer.collides => {
+                let tiles = self.tiles.all.iter().enumerate();
+                tiles
+                    .map(|(index, it)| size(Some(index), it.class(), it.properties()))
+                    .fold(0, usize::saturating_add)
+            }
+            Content::Objects(objects) if layer.collides => objects
+                .iter()
+                .map(|it| size(it.tile, &it.class, &it.properties))
+                .fold(0, usize::saturating_add),
+            _ => 0,
+        }
+    }
+
+    /// For [`ground_size`](Self::ground_size). Ground that is too large is refused here, so that a check finds it.
+    pub(super) fn measure_ground(&self) -> Result<usize> {
+        let (mut corners, mut cells_seen, of_cell) = (0_usize, 0, self.grid.outline().len());
+        for layer in self.layers.iter().filter(|layer| layer.collides) {
+            let solids = self.solids_of(layer)?;
+            let count = |solids: &Solids<'_>, whole: usize| -> usize {
+                solids.iter().map(|(figure, _)| figure.map_or(whole, Figure::corners)).sum()
+            };
+            corners = match &layer.content {
+                Content::Tiles(cells) => {
+                    cells_seen += cells.capacity();
+                    let each = Vec::from_iter(solids.iter().map(|solids| count(solids, of_cell)));
+                    cells.iter().map(|(_, cell)| each[cell.tile()]).fold(corners, usize::saturating_add)
+                }
+                Content::Objects(objects) => {
+                    let each =
+                        objects.iter().zip(&solids).map(|(it, solids)| count(solids, it.figure.corners()));
+                    each.fold(corners, usize::saturating_add)
+                }
+                Content::Image { .. } => corners,
+            };
+        }
+        if corners > MOST_CORNERS_OF_TILES {
+            return Err(self.too_much_ground());
+        } else if corners > MOST_CORNERS / 4 {
+            corners = self.gather(&Map::default(), Vec2::ONE)?.corners;
+        }
+        // Empty cells have to be gone through too.
+        Ok(corners + cells_seen / 256)
+    }
+
+    fn too_much_ground(&self) -> Error {
+        self.location.error(format!("a map's collision shapes have {MOST_CORNERS} corners at most"))
+    }
+
     pub(crate) fn outlines(&self, map: &Map, scale: Vec2) -> Result<Vec<Outlines>> {
-        let (mut gathered, cell) =
-            (Gathered { all: Vec::new(), scale }, Figure::Closed(Shape::Polygon(self.grid.outline())));
+        self.gather(map, scale).map(|gathered| gathered.all)
+    }
+
+    fn gather(&self, map: &Map, scale: Vec2) -> Result<Gathered> {
+        let (mut gathered, cell) = (
+            Gathered { all: Vec::new(), scale, corners: 0 },
+            Figure::Closed(Shape::Polygon(self.grid.outline())),
+        );
         let stays = |class: &str| !map.spawned.iter().any(|spawned| spawned == class);
         for layer in self.layers.iter().filter(|layer| layer.collides) {
             let (shift, solids) = (Transform::at(layer.look.offset), self.solids_of(layer)?);
@@ -200,22 +287,23 @@ impl TileMap {
                     let (figure, place) = figure.map_or(whole, |figure| (figure, place));
                     gathered.add(figure, material, &shift.then(&place));
                 }
+                if gathered.corners > MOST_CORNERS { Err(self.too_much_ground()) } else { Ok(()) }
             };
             match &layer.content {
                 Content::Tiles(cells) => {
                     for (at, it) in cells.iter().filter(|(_, it)| stays(self.tiles.all[it.tile()].class())) {
                         let place = self.tiles.place(it.tile(), it, at, &self.grid);
-                        add(it.tile(), place, (&cell, Transform::at(self.grid.center(at))));
+                        add(it.tile(), place, (&cell, Transform::at(self.grid.center(at))))?;
                     }
                 }
                 Content::Objects(objects) => {
                     for (index, object) in objects.iter().enumerate().filter(|(_, it)| stays(&it.class)) {
-                        add(index, object.transform, (&object.figure, object.transform));
+                        add(index, object.transform, (&object.figure, object.transform))?;
                     }
                 }
                 Content::Image { .. } => {}
             }
         }
-        Ok(gathered.all)
+        Ok(gathered)
     }
 }

@@ -205,4 +205,18 @@ impl Grid {
             }
         }
     }
+
+    /// Sorts cells as [`visit`](Self::visit) comes to them.
+    #[cfg(feature = "draw")]
+    pub fn order(&self, cell: IVec2) -> [i32; 3] {
+        match self.layout {
+            Layout::Square { leftwards, upwards } => {
+                [if upwards { -cell.y } else { cell.y }, 0, if leftwards { -cell.x } else { cell.x }]
+            }
+            Layout::Diamond(_) => [cell.element_sum(), 0, cell.x],
+            Layout::Shifted { by_columns, parity, .. } => {
+                [cell.y, i32::from(by_columns && cell.x & 1 == parity), cell.x]
+            }
+        }
+    }
 }

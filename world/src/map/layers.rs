@@ -7,6 +7,7 @@ use super::objects::Object;
 use super::survey::Survey;
 use super::tiles::Cell;
 use super::{Properties, TileMap, properties};
+use crate::value::size_of_entries;
 use crate::{FilePath, Result, Tint};
 
 /// The side of a chunk, in cells.
@@ -76,6 +77,26 @@ impl Cells {
         self.extent = Some(self.extent.map_or(own, |[first, end]| [first.min(own[0]), end.max(own[1])]));
     }
 
+    /// How many cells its chunks have room for.
+    pub fn capacity(&self) -> usize {
+        self.chunks.len() * (BLOCK * BLOCK) as usize
+    }
+
+    /// Visits at least the filled cells that may show in an area, in the order of drawing.
+    #[cfg(feature = "draw")]
+    pub fn visit(&self, grid: &super::Grid, area: [Vec2; 2], visit: impl FnMut(IVec2)) {
+        let extent = self.extent.unwrap_or_default();
+        let in_sight = ((area[1] - area[0]) / grid.size).min((extent[1] - extent[0]).as_vec2());
+        // Between chunks that lie far apart, a wide view has billions of empty cells.
+        if in_sight.element_product() > (16 * self.capacity()).max(1 << 16) as f32 {
+            let mut filled = Vec::from_iter(self.iter().map(|(at, _)| at));
+            filled.sort_by_key(|&at| grid.order(at));
+            filled.into_iter().for_each(visit);
+        } else {
+            grid.visit(area, extent, visit);
+        }
+    }
+
     /// Chunk by chunk, and in each row by row.
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Cell)> {
         let mut chunks = Vec::from_iter(&self.chunks);
@@ -139,6 +160,8 @@ impl TileMap {
             let look = above.then(&layer, &properties)?;
             let content = match layer.layer_type() {
                 LayerType::Group(group) => {
+                    let each = size_of_entries(&properties);
+                    survey.budget.spend(group.layers().len(), each).map_err(|why| location.error(why))?;
                     waiting.extend(
                         Vec::from_iter(group.layers())
                             .into_iter()
@@ -166,6 +189,7 @@ impl TileMap {
             };
             let collides = properties::get(&properties, "solid")?.unwrap_or(look.parallax == Vec2::ONE);
             let layer = Layer { name: layer.name.clone(), content, look, properties, collides };
+            survey.budget.spend(1, self.size_of_solids(&layer)).map_err(|why| location.error(why))?;
             self.solids_of(&layer)?;
             self.layers.push(layer);
         }

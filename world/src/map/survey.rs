@@ -5,9 +5,11 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use base64::Engine;
-use patchlight_files::{Files, Location, Text};
+use patchlight_files::{Files, Location, Text, resolve};
 use quick_xml::events::{BytesStart, Event};
 
+use super::budget::Budget;
+use super::layers::BLOCK;
 use crate::{Error, FilePath, Result};
 
 const MOST_CELLS: u64 = 1 << 24;
@@ -24,6 +26,10 @@ pub(super) struct Survey<'a> {
     cells: u64,
     reads: HashMap<FilePath, usize>,
     is_infinite: bool,
+    tilesets: usize,
+    /// How many objects will copy each template that has not been read yet.
+    uses: HashMap<FilePath, usize>,
+    pub budget: Budget,
 }
 
 struct Surveyed {
@@ -32,6 +38,8 @@ struct Surveyed {
     places: HashMap<(Vec<u8>, u32), usize>,
     root: usize,
     first_gids: Vec<u32>,
+    /// The bytes of one copy of what it holds.
+    size: usize,
 }
 
 /// The `<data>` or `<chunk>` that is open.
@@ -44,7 +52,17 @@ struct Data {
 
 impl<'a> Survey<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, read: HashMap::new(), last: None, cells: 0, reads: HashMap::new(), is_infinite: false }
+        Self {
+            files,
+            read: HashMap::new(),
+            last: None,
+            cells: 0,
+            reads: HashMap::new(),
+            is_infinite: false,
+            tilesets: 0,
+            uses: HashMap::new(),
+            budget: Budget::default(),
+        }
     }
 
     pub fn place_of_root(&self, file: &FilePath) -> Result<Location> {
@@ -74,8 +92,13 @@ impl<'a> Survey<'a> {
     }
 
     fn scan(&mut self, text: Text) -> Result<Surveyed> {
-        let mut file =
-            Surveyed { text: text.clone(), places: HashMap::new(), root: 0, first_gids: Vec::new() };
+        let mut file = Surveyed {
+            text: text.clone(),
+            places: HashMap::new(),
+            root: 0,
+            first_gids: Vec::new(),
+            size: 4 * text.as_str().len(),
+        };
         let (mut reader, mut open, mut data) =
             (quick_xml::Reader::from_str(text.as_str()), Vec::new(), Data::default());
         reader.expand_empty_elements(true);
@@ -89,16 +112,19 @@ impl<'a> Survey<'a> {
             let offset = offset - usize::from(offset > 0 && text.as_str().as_bytes()[offset - 1] == b'<');
             let event = reader.read_event();
             let here = text.locate(offset);
-            let has_cells =
-                data.count > 0 && matches!(open.last().map(Vec::as_slice), Some(b"data" | b"chunk"));
+            let has_cells = matches!(open.last().map(Vec::as_slice), Some(b"data" | b"chunk"));
             match event.map_err(|error| here.error(format!("this is not sound XML: {error}")))? {
                 Event::Start(_) if open.len() == DEEPEST => {
                     return Err(here.error(format!("elements nest {DEEPEST} deep at most")));
                 }
                 Event::Start(element) => {
                     let attributes = attributes(&element).map_err(|why| here.error(why))?;
-                    let name = element.name().0.to_vec();
-                    self.element(&name, &attributes, &mut data).map_err(|why| here.error(why))?;
+                    let name = element.local_name().as_ref().to_vec();
+                    self.element(&name, &attributes, &open, &mut data).map_err(|why| here.error(why))?;
+                    if let Some(template) = attributes.get("template") {
+                        let template = FilePath::of(resolve(text.path(), template));
+                        self.use_template(template, &open).map_err(|why| here.error(why))?;
+                    }
                     let number = |key| attributes.get(key).and_then(|text| text.parse::<u32>().ok());
                     file.first_gids.extend(number("firstgid"));
                     if open.is_empty() {
@@ -129,10 +155,26 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// The parser copies a template's shape and properties into each object that uses it.
+    fn use_template(&mut self, path: FilePath, open: &[Vec<u8>]) -> Result<(), String> {
+        if open == [b"template"] {
+            return Err("a template cannot use a template".into());
+        }
+        match self.read.get(&path) {
+            Some(template) => self.budget.spend(1, template.size),
+            None => {
+                *self.uses.entry(path).or_default() += 1;
+                Ok(())
+            }
+        }
+    }
+
+    /// `open` names the elements that it is inside.
     fn element(
         &mut self,
         name: &[u8],
         attributes: &HashMap<String, String>,
+        open: &[Vec<u8>],
         data: &mut Data,
     ) -> Result<(), String> {
         let text = |key: &str| attributes.get(key).cloned().unwrap_or_default();
@@ -155,8 +197,16 @@ impl<'a> Survey<'a> {
         {
             return Err(format!("`{key}` is {}, and the limit is {LARGEST}", text(key)));
         }
+        self.budget.spend(1, Budget::ELEMENT)?;
+        if name == b"tileset" {
+            self.tilesets += 1;
+            self.budget.spend(number("tilecount") as usize, Budget::TILE)?;
+        }
         match name {
-            b"map" => self.is_infinite = text("infinite") == "1",
+            b"map" if open.is_empty() && self.read.is_empty() => self.is_infinite = text("infinite") == "1",
+            b"data" if open.iter().any(|outer| outer == b"data") => {
+                return Err("`data` cannot be inside `data`".into());
+            }
             b"tileset" if !attributes.contains_key("source") && !attributes.contains_key("tilecount") => {
                 return Err(format!("this tileset is from an old version of Tiled; {ADVICE}"));
             }
@@ -168,20 +218,38 @@ impl<'a> Survey<'a> {
         }
         if name == if self.is_infinite { &b"chunk"[..] } else { b"layer" } {
             data.count = (number("width") * number("height")) as u64;
-            self.cells += data.count.max(256);
+            // Cells are kept in square blocks, of which a thin strip fills only a little.
+            let side = |start: &str, length: &str| {
+                let block = f64::from(BLOCK);
+                ((number(start).rem_euclid(block) + number(length).abs()) / block).ceil().max(1.0) * block
+            };
+            self.cells += (side("x", "width") * side("y", "height")) as u64;
             if self.cells > MOST_CELLS {
                 return Err(format!("a map's layers have {MOST_CELLS} cells at most"));
             }
+            // Each cell's tile is looked for in all tilesets, which takes time and no memory.
+            self.budget.spend(data.count as usize, self.tilesets / 32)?;
         }
         Ok(())
     }
 }
 
+/// As the parser will see them: with no prefixes and no escapes.
 fn attributes(element: &BytesStart<'_>) -> Result<HashMap<String, String>, String> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let pairs =
-        element.attributes().take(256).map(|pair| pair.map(|pair| (text(pair.key.0), text(&pair.value))));
-    pairs.collect::<Result<_, _>>().map_err(|error| format!("this is not sound XML: {error}"))
+    // Each is compared with all before it.
+    const MOST: usize = 256;
+    let mut all = HashMap::new();
+    for pair in element.attributes() {
+        let unsound = |error: quick_xml::Error| format!("this is not sound XML: {error}");
+        let pair = pair.map_err(|error| unsound(error.into()))?;
+        let key = String::from_utf8_lossy(pair.key.local_name().as_ref()).into_owned();
+        if all.len() == MOST {
+            return Err(format!("an element has {MOST} attributes at most"));
+        } else if all.insert(key.clone(), pair.unescape_value().map_err(unsound)?.into_owned()).is_some() {
+            return Err(format!("this element has `{key}` twice"));
+        }
+    }
+    Ok(all)
 }
 
 impl Data {
@@ -245,6 +313,10 @@ impl tiled::ResourceReader for &mut Survey<'_> {
         }
         let text = self.files.read_text(&path)?;
         let file = self.scan(text.clone())?;
+        let uses = self.uses.remove(&path).unwrap_or(0);
+        self.budget.spend(uses, file.size).map_err(|why| {
+            text.locate(file.root).error(format!("{uses} objects use this template, and {why}"))
+        })?;
         self.last = Some(path.clone());
         self.read.insert(path, file);
         Ok(Cursor::new(text.as_str().into()))

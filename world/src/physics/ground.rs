@@ -12,6 +12,11 @@ use crate::map::Outlines;
 use crate::shape::solid::{self, is_sane, theirs};
 use crate::{Error, Map, Meta, Result, TileMap, Transform, World};
 
+/// For all maps of a world together, as a prefab can hold one map many times.
+const MOST_CORNERS: usize = 1 << 23;
+/// What the engine keeps for each.
+const CORNER_SIZE: usize = 128;
+
 /// A map's body, and what it was built from.
 struct Ground {
     handle: RigidBodyHandle,
@@ -55,13 +60,25 @@ impl World {
         }
         if let Ok(old) = self.ecs.remove_one::<Ground>(entity) {
             self.simulation.engine.remove_body(old.handle);
+            self.simulation.ground_size -= old.source.0.ground_size;
         }
         let Some((source, global)) = wanted else { return tiles.map(drop) };
+        let size = source.0.ground_size;
+        if self.simulation.ground_size + size > MOST_CORNERS {
+            let message =
+                format!("the collision shapes of a world's maps have {MOST_CORNERS} corners at most");
+            return Err(source.0.location.error(message));
+        }
+        self.count_steps(100 * size);
         let body = RigidBodyBuilder::fixed().pose(solid::pose(global.position, global.rotation));
         let (all, handle) =
             (source.0.outlines(&source.1, global.scale)?, self.simulation.engine.insert_body(body));
         self.ecs.insert_one(entity, Ground { handle, source, global }).ok();
+        self.simulation.ground_size += size;
         for outlines in all {
+            self.count_written(|| {
+                CORNER_SIZE * outlines.closed.iter().chain(&outlines.open).map(Vec::len).sum::<usize>()
+            });
             for shape in shapes(&outlines)? {
                 let builder = self.simulation.builder(&outlines.material, shape)?.density(0.0);
                 self.simulation.attach(builder, handle, (entity, &outlines.name, &outlines.material));

@@ -75,6 +75,7 @@ impl World {
         let simulation = &self.simulation;
         let groups = if filter.groups.is_empty() { u32::MAX } else { simulation.known_bits(&filter.groups) };
         let is_seen = |handle: ColliderHandle, collider: &Collider| {
+            self.count_steps(100);
             (filter.sees_triggers || !collider.is_sensor())
                 && !(filter.skips_one_way && is_one_way(collider))
                 && collider.collision_groups().memberships.bits() & groups != 0

@@ -20,6 +20,8 @@ const DEFAULT_GROUP: &str = "default";
 pub(crate) struct Simulation {
     pub(super) engine: Box<PhysicsWorld>,
     pub(super) contacts: Contacts,
+    /// The sum for the maps whose ground is in the engine.
+    pub(super) ground_size: usize,
     /// By the index of a collider's handle.
     tags: Vec<Option<Arc<Tag>>>,
     /// By their bits.

@@ -31,10 +31,10 @@ impl Instance {
 }
 
 impl World {
-    /// No prefab makes a world larger than this.
-    const MOST_ENTITIES: usize = 1_000_000;
+    /// No prefab or save makes a world larger than this.
+    pub(crate) const MOST_ENTITIES: usize = 1_000_000;
 
-    pub(super) fn instantiate(
+    pub(crate) fn instantiate(
         &mut self,
         path: &FilePath,
         template: &Template,
@@ -113,7 +113,7 @@ impl World {
         new: &[(&str, Entity)],
     ) -> Result<()> {
         for &(path, entity) in new {
-            for (name, value) in &template.parts[path].components {
+            for (name, value) in template.parts[path].components.iter() {
                 self.write(entity.into(), name, &instance.own(template, value))?;
             }
         }

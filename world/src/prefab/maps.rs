@@ -7,7 +7,7 @@ use patchlight_files::{resolve, suggestion};
 
 use super::template::Template;
 use crate::map::{Content, Figure, Look, Object, Properties};
-use crate::value::{Kind, Origin};
+use crate::value::{Kind, Origin, size_of_entries};
 use crate::{EntityState, FilePath, Map, MapObject, Result, Shape, Sprite, TileMap, Transform, Value, World};
 
 /// The prefab of each class, by its name without case, spaces and dashes.
@@ -39,6 +39,9 @@ impl World {
         };
         let keys = keys(objects().map(|(object, _)| object));
         let is_linked = linked(objects().map(|(object, _)| object));
+        let spawns = Vec::from_iter(map.tiles.all.iter().map(|tile| classes.prefab(tile.class()).is_some()));
+        self.refuse_too_many_tiles(&map, &classes, &spawns, &template)
+            .map_err(|error| error.or_at(&map.location))?;
         let mut add = |world: &mut Self, key: &str, object: &Object, look: &Look| {
             let prefab = classes.prefab(&object.class);
             if prefab.is_some() && !root.spawned.contains(&object.class) {
@@ -47,10 +50,12 @@ impl World {
             let name = if object.name.is_empty() { &object.class } else { &object.name };
             template.add(key, &name.replace('/', "_"))?;
             if let Some(prefab) = prefab {
-                template.include(key, &*world.template(prefab)?)?;
+                let copied = template.include(key, &*world.template(prefab)?)?;
+                world.count_made(copied)?;
             }
             world.describe_object(&mut template, key, (&map, object, look), prefab.is_some())?;
-            world.override_by(&mut template, key, object, &keys)
+            world.override_by(&mut template, key, object, &keys)?;
+            world.count_made(template.weigh(key)?)
         };
         for (object, look) in objects() {
             if !object.class.is_empty() && classes.prefab(&object.class).is_none() && object.tile.is_none() {
@@ -63,7 +68,6 @@ impl World {
                 add(self, &keys[&object.id], object, look).map_err(|error| error.or_at(&object.location))?;
             }
         }
-        let spawns = Vec::from_iter(map.tiles.all.iter().map(|tile| classes.prefab(tile.class()).is_some()));
         for layer in &map.layers {
             let Content::Tiles(cells) = &layer.content else { continue };
             for (at, cell) in cells.iter().filter(|(_, cell)| spawns[cell.tile()]) {
@@ -89,8 +93,37 @@ impl World {
         if self.templates.checking.is_some() {
             self.check_path("map", path)?;
         }
-        template.parts[""].components.insert("map".into(), Value::new(root)?);
+        template.parts[""].components_mut().insert("map".into(), Value::new(root)?);
         Ok(template)
+    }
+
+    /// A compressed layer of a few bytes can ask for millions of entities, so they are counted before any is made.
+    fn refuse_too_many_tiles(
+        &mut self,
+        map: &TileMap,
+        classes: &Classes,
+        spawns: &[bool],
+        template: &Template,
+    ) -> Result<()> {
+        if !spawns.contains(&true) {
+            return Ok(());
+        }
+        let mut counts = vec![0_usize; spawns.len()];
+        for layer in &map.layers {
+            let Content::Tiles(cells) = &layer.content else { continue };
+            for (_, cell) in cells.iter() {
+                counts[cell.tile()] += 1;
+            }
+        }
+        let (mut parts, mut bytes) = (0_usize, 0_usize);
+        for (tile, count) in map.tiles.all.iter().zip(counts).filter(|(_, count)| *count > 0) {
+            let Some(prefab) = classes.prefab(tile.class()) else { continue };
+            let nested = self.template(prefab)?;
+            let each = nested.size() + size_of_entries(tile.properties());
+            parts = parts.saturating_add(count.saturating_mul(nested.parts.len()));
+            bytes = bytes.saturating_add(count.saturating_mul(each));
+        }
+        template.make_room(parts, 0, bytes)
     }
 
     /// From the folder in the map's property `prefabs`, or else from `prefabs` beside the map or beside its folder.
@@ -125,7 +158,7 @@ impl World {
     ) -> Result<()> {
         let part = &mut template.parts[key];
         let own: Transform = part.components.get("transform").map(Value::to).transpose()?.unwrap_or_default();
-        part.components.insert(
+        part.components_mut().insert(
             "transform".into(),
             Value::new(Transform::at(look.offset).then(&object.transform).then(&own))?,
         );
@@ -140,7 +173,7 @@ impl World {
             Figure::Open(points) => (None, points.clone()),
         };
         if let Some(body) =
-            part.components.get_mut("body").filter(|body| body.get("colliders.area").is_some())
+            part.components_mut().get_mut("body").filter(|body| body.get("colliders.area").is_some())
         {
             match &shape {
                 Some(Shape::Point) => {}
@@ -157,11 +190,11 @@ impl World {
                 (Some([tile.corner.x, tile.corner.y, tile.size.x, tile.size.y]), object.opacity);
             (sprite.tint, sprite.visible) = (look.tint, look.is_visible);
             (sprite.depth, sprite.sort_by_y) = (look.depth.unwrap_or(0.0), look.sorts_by_y);
-            part.components.insert("sprite".into(), Value::new(sprite)?);
+            part.components_mut().insert("sprite".into(), Value::new(sprite)?);
         }
         let described =
             MapObject { class: object.class.clone(), shape, points, properties: Properties::new() };
-        self.overlay(&mut part.components, "object", &Value::new(described)?)
+        self.overlay(part.components_mut(), "object", &Value::new(described)?)
     }
 
     /// A property names a field, a component, or a field that the script exports. Any other is kept as it is.
@@ -173,13 +206,17 @@ impl World {
         keys: &HashMap<u32, String>,
     ) -> Result<()> {
         for (name, value) in &object.properties {
+            // Each one has a component made anew, with all that those before it have added.
+            self.count_made(
+                size_of_entries(&template.parts[key].components).saturating_sub(Template::PART_SIZE),
+            )?;
             let mut value = value.clone();
             value.walk(&mut |kind| {
                 if let Kind::Link(link) = kind {
                     *kind = keys.get(&link.id()).map_or(Kind::Nothing, |key| Kind::Link(template.link(key)));
                 }
             });
-            let components = &mut template.parts[key].components;
+            let components = template.parts[key].components_mut();
             if let Some((first, _)) = name.split_once('.')
                 && let Err(error) = self.registry.require(first)
             {

@@ -41,6 +41,9 @@ impl World {
         } else if open.len() == DEEPEST {
             return Err(Error::new(format!("prefabs nest {DEEPEST} deep at most")));
         }
+        if open.is_empty() {
+            self.templates.made = 0;
+        }
         open.push((path.clone(), identity));
         let name = Path::new(path.as_str()).file_stem().unwrap_or_default().to_string_lossy();
         let made = if path.has_extension("tmx") {
@@ -52,6 +55,20 @@ impl World {
         let made = Arc::new(made?);
         self.templates.ready.insert(path.clone(), Arc::clone(&made));
         Ok(made)
+    }
+
+    /// Counts what is made on the way to a template, in all its files. That bounds the time, also where a file takes
+    /// away again what it has included.
+    pub(super) fn count_made(&mut self, bytes: usize) -> Result<()> {
+        const MEBIBYTES: usize = 1536;
+        self.count_steps(bytes / 4);
+        self.templates.made = self.templates.made.saturating_add(bytes);
+        if self.templates.made > MEBIBYTES << 20 {
+            return Err(Error::new(format!(
+                "reading a prefab, with those that it nests, copies {MEBIBYTES} MiB at most"
+            )));
+        }
+        Ok(())
     }
 
     fn read_template(&mut self, path: &FilePath, name: &str) -> Result<Template> {
@@ -87,8 +104,10 @@ impl World {
         if let Some(key) = table.get("prefab") {
             let nested =
                 self.template(&FilePath::of(key.path()?)).map_err(|error| error.or_at(key.location()))?;
-            draft.template.include(path, &nested).map_err(|error| error.or_at(key.location()))?;
+            let copied = draft.template.include(path, &nested);
+            copied.and_then(|bytes| self.count_made(bytes)).map_err(|error| error.or_at(key.location()))?;
         }
+        let mut is_changed = table.get("prefab").is_none();
         for Entry { key, location, value, .. } in table.entries() {
             match key.as_str() {
                 "kind" | "format" | "singletons" if path.is_empty() => {}
@@ -96,10 +115,15 @@ impl World {
                 "state" => draft.template.parts[path].state = draft.value(value)?.to()?,
                 _ => {
                     let value = draft.value(value)?;
-                    self.overlay(&mut draft.template.parts[path].components, key, &value)
+                    self.overlay(draft.template.parts[path].components_mut(), key, &value)
                         .map_err(|error| error.or_at(location))?;
+                    is_changed = true;
                 }
             }
+        }
+        if is_changed {
+            let size = draft.template.weigh(path);
+            size.and_then(|bytes| self.count_made(bytes)).map_err(|error| error.or_at(table.location()))?;
         }
         for Entry { key, location, value, .. } in table.section("entities")? {
             let (inner, template) = (join(path, key), &mut draft.template);
@@ -107,13 +131,16 @@ impl World {
                 return Err(location.error("an entity's name is not empty, and holds no `/` or `.`"));
             }
             let is_removed = value.flag().is_ok_and(|stays| !stays);
-            if template.parts.contains_key(&inner) && (is_removed || value.table()?.get("prefab").is_some()) {
-                template.remove_under(&inner);
+            let is_there = template.parts.contains_key(&inner);
+            if is_there && (is_removed || value.table()?.get("prefab").is_some()) {
+                // This looks at every part.
+                self.count_made(template.parts.len()).map_err(|error| error.or_at(location))?;
+                template.remove(&inner, is_removed);
             }
             if !is_removed {
                 template.add(&inner, key).map_err(|error| error.or_at(location))?;
                 self.read_part(draft, &inner, value.table()?)?;
-            } else if template.parts.shift_remove(&inner).is_none() {
+            } else if !is_there {
                 return Err(location.error(format!(
                     "there is no `{inner}` to remove{}",
                     suggestion(&inner, template.parts.keys().skip(1))

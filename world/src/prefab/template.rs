@@ -1,8 +1,10 @@
 //! A prefab with its nested prefabs and its overrides worked in.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
-use crate::value::Entries;
+use crate::value::{Entries, Kind, size_of_entries};
 use crate::{EntityState, Error, Link, Result};
 
 #[derive(Default)]
@@ -12,13 +14,25 @@ pub(crate) struct Template {
     pub singletons: Entries,
     /// The paths that the links in its values stand for.
     pub links: Vec<String>,
+    /// The bytes of its parts and links, with those that it shares.
+    size: usize,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Part {
     pub name: String,
     pub state: EntityState,
-    pub components: Entries,
+    /// Shared with the nested prefab that it is from, until it is overridden.
+    pub components: Arc<Entries>,
+    /// With its path and its name.
+    size: usize,
+}
+
+impl Part {
+    /// Tell the template to [weigh](Template::weigh) it afterwards.
+    pub fn components_mut(&mut self) -> &mut Entries {
+        Arc::make_mut(&mut self.components)
+    }
 }
 
 pub(super) fn join(above: &str, below: &str) -> String {
@@ -31,6 +45,8 @@ pub(super) fn parent_of(path: &str) -> Option<&str> {
 
 impl Template {
     const LARGEST: usize = 100_000;
+    /// The bytes that are enough for an entity with several of the built-in components.
+    pub(super) const PART_SIZE: usize = 16 << 10;
 
     pub fn named(name: &str) -> Self {
         Self {
@@ -39,46 +55,88 @@ impl Template {
         }
     }
 
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     pub fn add(&mut self, path: &str, name: &str) -> Result<()> {
-        self.make_room(1, 0)?;
+        self.make_room(1, 0, 0)?;
         self.parts.entry(path.into()).or_insert_with(|| Part { name: name.into(), ..Part::default() });
         Ok(())
     }
 
-    fn make_room(&self, parts: usize, links: usize) -> Result<()> {
-        match (self.parts.len() + parts).max((self.links.len() + links) / 10) > Self::LARGEST {
-            true => Err(Error::new(format!("a prefab has {} entities at most", Self::LARGEST))),
-            false => Ok(()),
+    /// Refuses to grow by so much, if that would take it beyond a limit.
+    pub fn make_room(&self, parts: usize, links: usize, bytes: usize) -> Result<()> {
+        const MEBIBYTES: usize = 64;
+        let parts = self.parts.len().saturating_add(parts);
+        if parts.max((self.links.len() + links) / 10) > Self::LARGEST {
+            Err(Error::new(format!("a prefab has {} entities at most", Self::LARGEST)))
+        } else if self.size.saturating_add(bytes) > (MEBIBYTES << 20) + parts * Self::PART_SIZE {
+            Err(Error::new(format!(
+                "a prefab takes {MEBIBYTES} MiB of memory at most, and {} KiB more for each entity",
+                Self::PART_SIZE >> 10
+            )))
+        } else {
+            Ok(())
         }
     }
 
+    /// Counts a part that has been added or changed, and gives its size.
+    pub fn weigh(&mut self, path: &str) -> Result<usize> {
+        let part = &mut self.parts[path];
+        let size = path.len() + part.name.len() + size_of_entries(&part.components);
+        self.size = self.size + size - std::mem::replace(&mut part.size, size);
+        self.make_room(0, 0, 0).map(|()| size)
+    }
+
     pub fn link(&mut self, path: &str) -> hecs::Entity {
+        self.size += path.len();
         self.links.push(path.into());
         Link::stand_in(self.links.len() - 1)
     }
 
-    pub fn remove_under(&mut self, path: &str) {
+    /// Takes away what is under a part, and perhaps the part too.
+    pub fn remove(&mut self, path: &str, with_itself: bool) {
         let prefix = format!("{path}/");
-        self.parts.retain(|other, _| !other.starts_with(&prefix));
+        self.parts.retain(|other, part| {
+            let goes = other.starts_with(&prefix) || with_itself && other == path;
+            self.size -= if goes { part.size } else { 0 };
+            !goes
+        });
     }
 
-    /// Makes the part at `path` an instance of another, which keeps its name.
-    pub fn include(&mut self, path: &str, nested: &Self) -> Result<()> {
-        self.make_room(nested.parts.len() - 1, nested.links.len())?;
+    /// Makes the part at `path` an instance of another, which keeps its name. It gives the bytes that it has copied.
+    pub fn include(&mut self, path: &str, nested: &Self) -> Result<usize> {
+        let names = (nested.parts.len() + nested.links.len()).saturating_mul(path.len() + 1);
+        self.make_room(nested.parts.len() - 1, nested.links.len(), nested.size.saturating_add(names))?;
         let offset = self.links.len();
-        self.links.extend(nested.links.iter().map(|link| join(path, link)));
+        let mut copied = size_of_entries(&nested.singletons);
+        for link in &nested.links {
+            self.link(&join(path, link));
+            copied += size_of::<String>() + path.len() + link.len();
+        }
         let moved = |entries: &Entries| -> Entries {
             let shift = |link: hecs::Entity| Some(Link::stand_in(link.id() as usize + offset));
             entries.iter().map(|(name, value)| (name.clone(), value.relinked(shift))).collect()
         };
+        let may_move = offset > 0 && !nested.links.is_empty();
         for (inner, part) in &nested.parts {
+            let joined = join(path, inner);
+            copied += size_of::<(String, Part)>() + joined.len() + part.name.len();
             let own = self
                 .parts
-                .entry(join(path, inner))
+                .entry(joined)
                 .or_insert_with(|| Part { name: part.name.clone(), ..Part::default() });
-            (own.state, own.components) = (part.state, moved(&part.components));
+            own.state = part.state;
+            own.components = Arc::clone(&part.components);
+            if may_move && part.components.values().any(|it| it.any(&|kind| matches!(kind, Kind::Link(_)))) {
+                own.components = Arc::new(moved(&part.components));
+                copied += part.size;
+            }
+            let size = part.size + path.len();
+            self.size = self.size + size - std::mem::replace(&mut own.size, size);
         }
         self.singletons.extend(moved(&nested.singletons));
-        Ok(())
+        Ok(copied)
     }
 }

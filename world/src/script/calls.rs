@@ -6,8 +6,8 @@ use patchlight_files::suggestion;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::errors::plain;
 use super::tasks::Role;
-use super::vm::plain;
 use crate::value::Kind;
 use crate::{Error, Result, Value, World};
 
@@ -47,7 +47,12 @@ impl World {
         function: impl Fn(&mut World, A) -> Result<R> + Send + 'static,
     ) -> Result<()> {
         let vm = self.vm()?;
-        vm.add((&vm.kit.globals, name), move |world, _, arguments| function(world, arguments)).map_err(plain)
+        vm.add((&vm.kit.globals, name), move |world, _, arguments| {
+            // How much the game's own function does is the game's affair.
+            world.scripts.tally = None;
+            function(world, arguments)
+        })
+        .map_err(plain)
     }
 
     /// Calls a function of an entity's script, with `self` before the arguments, and reads what it returns.
@@ -76,7 +81,7 @@ impl World {
         if let Kind::List(arguments) = Value::new(arguments)?.kind {
             all.extend(arguments);
         }
-        let returned = self.try_task(entity, Role::Other, &function, self.arguments(&vm, &all)?);
+        let returned = self.try_task(entity, Role::Other, &function, self.arguments(&vm, entity, &all)?);
         let returned =
             returned.and_then(|returned| vm.kit.value(&returned.unwrap_or_default()).map_err(Error::new));
         self.settle();

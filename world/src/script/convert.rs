@@ -3,6 +3,7 @@
 use hecs::Entity;
 use mlua::{Lua, Table, Value as LuaValue};
 
+use super::limits::steps;
 use super::vm::Kit;
 use crate::value::{Entries, Kind, Origin};
 use crate::{Value, World};
@@ -116,21 +117,46 @@ impl Kit {
         Taking::new(self, Purpose::Passing).value(value)
     }
 
-    pub fn entries(&self, table: &Table, purpose: Purpose) -> Result<Entries, String> {
-        Taking::new(self, purpose).entries(table)
+    pub fn saved_entries(&self, table: &Table) -> Result<Entries, String> {
+        Taking::new(self, Purpose::Saving).entries(table)
     }
 }
 
-struct Taking<'a> {
+/// Values on their way out of Lua. A table that is there twice is copied twice, so a few can stand for any amount of data.
+pub(super) struct Taking<'a> {
     kit: &'a Kit,
+    /// While a script runs, whose limits then hold here too.
+    lua: Option<&'a Lua>,
     purpose: Purpose,
     keys: Vec<String>,
     count: usize,
+    bytes: usize,
 }
 
 impl<'a> Taking<'a> {
     fn new(kit: &'a Kit, purpose: Purpose) -> Self {
-        Self { kit, purpose, keys: Vec::new(), count: 0 }
+        Self { kit, lua: None, purpose, keys: Vec::new(), count: 0, bytes: 0 }
+    }
+
+    pub fn during_call(kit: &'a Kit, lua: &'a Lua) -> Self {
+        Self { lua: Some(lua), ..Self::new(kit, Purpose::Passing) }
+    }
+
+    /// What it has cost so far.
+    pub fn steps(&self) -> u64 {
+        steps::VALUE * self.count as u64 + steps::of_data(self.bytes)
+    }
+
+    /// Counts what is about to be copied.
+    fn make_room(&mut self, values: usize, bytes: usize) -> Result<(), String> {
+        const MOST_VALUES: usize = 1_000_000;
+        let most_bytes = if self.purpose == Purpose::Saving { 256 << 20 } else { 128 << 20 };
+        self.count += values;
+        self.bytes += bytes;
+        if self.count > MOST_VALUES || self.bytes > most_bytes {
+            return self.refuse("this is too much data to leave Lua");
+        }
+        Ok(())
     }
 
     fn refuse<T>(&self, why: &str) -> Result<T, String> {
@@ -141,11 +167,9 @@ impl<'a> Taking<'a> {
         })
     }
 
-    fn value(&mut self, value: &LuaValue) -> Result<Value, String> {
-        const MOST: usize = 1_000_000;
-        self.count += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / 64);
+    pub fn value(&mut self, value: &LuaValue) -> Result<Value, String> {
+        self.make_room(1, Value::OWN_SIZE + value.as_string().map_or(0, |text| text.as_bytes().len()))?;
         let kind = match value {
-            _ if self.count > MOST => return self.refuse("this is too much data to leave Lua"),
             LuaValue::Nil => Kind::Nothing,
             LuaValue::Boolean(flag) => Kind::Flag(*flag),
             LuaValue::Integer(whole) => Kind::Whole(*whole),
@@ -181,6 +205,7 @@ impl<'a> Taking<'a> {
         let (length, mut entries) = (table.raw_len(), self.entries(table)?);
         let keys = (1..=length).map(|index| self.whole_key(index as i64));
         if length == 0 || entries.len() != length || !keys.clone().all(|key| entries.contains_key(&key)) {
+            self.make_room(0, if entries.is_empty() { 0 } else { Value::TABLE_SIZE })?;
             return Ok(Kind::Table(entries));
         }
         Ok(Kind::List(keys.filter_map(|key| entries.remove(&key)).collect()))
@@ -190,12 +215,17 @@ impl<'a> Taking<'a> {
         if self.purpose == Purpose::Saving { format!("[{whole}]") } else { whole.to_string() }
     }
 
-    fn entries(&mut self, table: &Table) -> Result<Entries, String> {
+    pub fn entries(&mut self, table: &Table) -> Result<Entries, String> {
+        // A table that has been emptied is as slow to go through as when it was full, which only the clock can tell.
+        self.lua.map_or(Ok(()), |lua| self.kit.meter.charge(lua, 0, 0)).map_err(|error| error.to_string())?;
         let (mut entries, mut by_entity) = (Entries::new(), std::collections::BTreeMap::new());
         for pair in table.pairs::<LuaValue, LuaValue>() {
             let (key, value) = pair.map_err(|error| error.to_string())?;
             let key = match key {
-                LuaValue::String(text) => text.to_string_lossy(),
+                LuaValue::String(text) => {
+                    self.make_room(0, Value::KEY_SIZE + text.as_bytes().len())?;
+                    text.to_string_lossy()
+                }
                 LuaValue::Integer(whole) => self.whole_key(whole),
                 LuaValue::Table(key)
                     if self.purpose == Purpose::Saving

@@ -1,14 +1,18 @@
 //! The functions that every script has.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use glam::Vec2;
 use hecs::Entity;
 use mlua::{Function, Lua, MultiValue, Table};
 use serde::{Deserialize, Serialize};
+use tracing::subscriber::NoSubscriber;
 
+use super::errors::{caller, raise};
+use super::limits::steps;
 use super::tasks::Role;
-use super::vm::{Kit, Vm, caller, raise};
+use super::vm::{Kit, Vm};
 use crate::value::Entries;
 use crate::{
     ActionState, ColliderFilter, Cue, Error, Event, Found, Hit, Link, Player, Result, Shape, Singletons,
@@ -84,7 +88,6 @@ fn start_task(
     function: &Function,
     arguments: MultiValue,
 ) -> mlua::Result<()> {
-    kit.charge(lua, 100)?;
     kit.with_world(|world| {
         let current = world.scripts.current.last().copied().filter(|_| world.scripts.loading.is_none());
         let (caller, role) = current.ok_or_else(|| raise(lua, "`start` works only inside a callback"))?;
@@ -94,7 +97,7 @@ fn start_task(
         }
         let role = if (owner, role) == (caller, Role::Run) { Role::Run } else { Role::Other };
         world.begin_task(owner, role, function, arguments);
-        Ok(())
+        kit.meter.charge(lua, 100, steps::HOST_CALL)
     })?
 }
 
@@ -103,20 +106,23 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     vm.add(
         global("spawn"),
         |world, caller, (path, at, overrides): (String, Option<Vec2>, Option<Value>)| {
-            let spawn =
-                at.into_iter().fold(world.prefab(caller.path(&path)?.as_str()), |spawn, at| spawn.at(at));
+            let path = world.script_path(caller, &path)?;
+            let at = at.map(Value::new).transpose()?.map(|at| ("transform.position".into(), at));
             let overrides = overrides.as_ref().map(Value::table).transpose()?.into_iter().flatten();
-            let root = overrides
-                .fold(spawn, |spawn, (field, value)| spawn.set_value(field, Ok(value.clone().confined())))
-                .spawn()?;
-            world.family(root).into_iter().for_each(|entity| world.prepare_script(entity, true));
-            Ok(Link::from(root))
+            let overrides = overrides.map(|(field, value)| (field.clone(), value.clone().confined()));
+            world.spawn_for_script(caller, &path, at.into_iter().chain(overrides).collect()).map(Link::from)
         },
     )?;
     vm.add(global("load_scene"), |world, caller, (path,): (String,)| {
-        let path = caller.path(&path)?;
+        let path = world.script_path(caller, &path)?;
         world.template(&path)?;
-        world.defer(move |world| world.load_scene(path.as_str()).map(drop));
+        // Each scene would end the one before at once, so only the last is loaded.
+        if world.scripts.next_scene.replace(path).is_none() {
+            world.defer(|world| match world.scripts.next_scene.take() {
+                Some(path) => world.load_scene(path.as_str()).map(drop),
+                None => Ok(()),
+            });
+        }
         Ok(())
     })?;
     vm.add(global("find"), |world, _, (path,): (String,)| Ok(Link::from(world.find(&path))))?;
@@ -131,19 +137,20 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
         })
     })?;
     vm.add(global("singleton"), |world, _, (path,): (String,)| world.value(Singletons.into(), &path))?;
-    vm.add(global("set_singleton"), |world, _, (path, value): (String, Value)| {
-        world.set_value(Singletons.into(), &path, value.confined())
+    vm.add(global("set_singleton"), |world, caller, (path, value): (String, Value)| {
+        world.set_for_script(caller, None, &path, value)
     })?;
     vm.add(global("time"), |world, _, ()| Ok(world.time()))?;
     vm.add_pure(global("rows"), |world, caller, (path,): (String,)| {
-        let path = caller.path(&path)?;
+        let path = world.script_path(caller, &path)?;
         // A script that keeps the rows has to run again when they change.
         world.scripts.loading.as_ref().map(|loading| loading.files.open(&path));
         let table = world.table::<Value>(path.as_str())?;
         Ok(Entries::from_iter(table.iter().map(|(name, row)| (name.into(), row.clone()))))
     })?;
     vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {
-        let (options, cue) = (options.unwrap_or_default(), world.play(caller.path(&path)?.as_str()));
+        let path = world.script_path(caller, &path)?;
+        let (options, cue) = (options.unwrap_or_default(), world.play(path.as_str()));
         (cue.gain, cue.speed, cue.at) = (options.gain, options.speed, options.at);
         cue.params = options.params;
         Ok(())
@@ -186,16 +193,31 @@ fn input(vm: &Vm) -> mlua::Result<()> {
     add(vm, "direction", |action| action.vector)
 }
 
+/// With no logger, as in a bare `World`, lines go to standard error.
 fn logging(vm: &Vm) -> mlua::Result<()> {
+    /// By default, a game shows only the warnings of a target that is not its own or Patchlight's.
+    const TARGET: &str = "patchlight::lua";
     for (name, is_warning) in [("print", false), ("warn", true)] {
         let kit = Arc::clone(&vm.kit);
         let log = vm.lua.create_function(move |lua, parts: MultiValue| {
-            let line = parts.iter().map(mlua::Value::to_string).collect::<mlua::Result<Vec<_>>>()?.join(" ");
-            kit.charge(lua, 1000 + line.len() as u64)?;
+            kit.meter.charge(lua, 1000, steps::LOG_LINE)?;
+            let mut words = Vec::new();
+            for part in &parts {
+                let word = match part {
+                    mlua::Value::String(text) => text.to_string_lossy(),
+                    other => other.to_string()?,
+                };
+                kit.meter.charge(lua, 1 + word.len() as u64, 16 * word.len() as u64)?;
+                words.push(word);
+            }
             let (file, number) = caller(lua).unwrap_or_default();
-            match is_warning {
-                true => tracing::warn!(target: "lua", "{file}:{number}: {line}"),
-                false => tracing::info!(target: "lua", "{file}:{number}: {line}"),
+            let line = format!("{file}:{number}: {}", words.join(" "));
+            if tracing::dispatcher::get_default(|logger| logger.is::<NoSubscriber>()) {
+                writeln!(std::io::stderr(), "{line}").ok();
+            } else if is_warning {
+                tracing::warn!(target: TARGET, "{line}");
+            } else {
+                tracing::info!(target: TARGET, "{line}");
             }
             Ok(())
         })?;

@@ -7,16 +7,29 @@ use patchlight_files::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::convert::Purpose;
-use super::vm::{Vm, caller, raise};
+use super::convert::{Purpose, Taking};
+use super::costs::Tally;
+use super::errors::{caller, raise};
+use super::limits::{Limit, steps};
+use super::meter::{AccountId, Meter};
+use super::vm::Vm;
 use crate::value::{Kind, Origin};
 use crate::{Error, FilePath, Result, Value, World};
 
 /// The script that made a call.
 #[derive(Clone, Copy)]
-pub(super) struct Caller<'a>(pub &'a Lua);
+pub(super) struct Caller<'a>(pub &'a Lua, pub &'a Meter);
 
 impl Caller<'_> {
+    pub fn account(self) -> AccountId {
+        self.1.account().unwrap_or_default()
+    }
+
+    /// Stops the script, whatever becomes of the error.
+    pub fn exceed(self, limit: Limit) -> Error {
+        Error::new(self.1.exceed(self.0, limit).to_string())
+    }
+
     pub fn file(self) -> String {
         caller(self.0).unwrap_or_default().0
     }
@@ -55,28 +68,39 @@ impl Vm {
         (table, name): (&Table, &str),
         function: impl Fn(&mut World, Caller<'_>, A) -> Result<R> + Send + 'static,
     ) -> mlua::Result<()> {
-        /// What a call, and each entity that it makes, counts for.
+        /// The instructions that a call, and each entity that it makes, count for.
         const CALL: u64 = 50;
         const ENTITY: u64 = 200;
         let (kit, own_name, is_method) = (Arc::clone(&self.kit), name.to_owned(), *table == self.kit.methods);
         let wrapper = self.lua.create_function(move |lua, arguments: MultiValue| {
             let refuse = |why: &str| raise(lua, format!("`{own_name}`: {why}"));
+            let mut taking = Taking::during_call(&kit, lua);
+            let arguments: Result<Vec<_>, _> = arguments.iter().map(|it| taking.value(it)).collect();
+            let taken = taking.steps();
             let arguments = arguments
-                .iter()
-                .map(|argument| kit.value(argument))
-                .collect::<Result<Vec<_>, _>>()
-                .map_err(|why| refuse(&why))?;
+                .map_err(|why| kit.meter.charge(lua, 0, taken).err().unwrap_or_else(|| refuse(&why)))?;
             if is_method && !arguments.first().is_some_and(|first| matches!(first.kind, Kind::Link(_))) {
                 return Err(refuse(&format!("call it with a colon, as `self:{own_name}(..)`")));
             }
             let arguments = Value { kind: Kind::List(arguments), origin: Origin::Script };
-            let arguments = arguments
-                .decode()
-                .map_err(|mistake| refuse(&mistake.of_argument(usize::from(!is_method))))?;
+            let arguments = arguments.decode().map_err(|mistake| {
+                let why = mistake.of_argument(usize::from(!is_method));
+                kit.meter.charge(lua, 0, taken).err().unwrap_or_else(|| refuse(&why))
+            })?;
             kit.with_world(|world| {
-                let before = world.ecs.len();
-                let outcome = function(world, Caller(lua), arguments).and_then(Value::new);
-                kit.charge(lua, CALL + ENTITY * u64::from(world.ecs.len().saturating_sub(before)))?;
+                let (caller, before, posted) = (Caller(lua, &kit.meter), world.ecs.len(), world.posted());
+                let outer = world.scripts.tally.replace(Tally::default());
+                let outcome = function(world, caller, arguments).and_then(Value::new);
+                let tally = std::mem::replace(&mut world.scripts.tally, outer).unwrap_or_default();
+                // If this fails, the meter has the verdict.
+                let delivery = world.pay_for_posts(caller, posted).unwrap_or(0);
+                let entities = u64::from(world.ecs.len().saturating_sub(before));
+                // One call that is large by nature, such as spawning a big map, must not use up all of the steps.
+                let work =
+                    (tally.steps() + steps::ENTITY * entities).min(world.scripts.limits.most_steps() / 8);
+                let given = steps::of_data(outcome.as_ref().map_or(0, Value::size));
+                let all = (steps::HOST_CALL + taken + work + given).saturating_add(delivery);
+                kit.meter.charge(lua, CALL + ENTITY * entities, all)?;
                 kit.to_lua(
                     lua,
                     world,

@@ -6,9 +6,11 @@ use hecs::Entity;
 use mlua::Value as LuaValue;
 
 use super::convert::Purpose;
+use super::costs::SMALL;
+use super::errors::plain;
+use super::holdings::Slot;
 use super::module::Module;
 use super::tasks::{Role, Task};
-use super::vm::plain;
 use crate::value::{Entries, Kind};
 use crate::{Error, Meta, Result, Script, Value, World};
 
@@ -105,6 +107,7 @@ impl World {
             return Ok(());
         };
         let (vm, module) = (self.vm()?, self.module(&script.path)?);
+        self.hold_exports(entity, &module).map_err(|why| Error::in_file(script.path.as_str(), why))?;
         let (fields, scope) =
             (module.fields(&script.fields)?, vm.kit.scope(&vm.lua, self, entity).map_err(plain)?);
         let Some(running) = self.scripts.running.get_mut(&entity) else { return Ok(()) };
@@ -134,7 +137,21 @@ impl World {
             .iter()
             .filter(|(name, value)| is_taken(name, *value))
             .map(|(name, value)| (name.clone(), value.clone()));
-        vm.kit.fill(&vm.lua, self, &scope, &taken.collect(), Purpose::Passing).map_err(plain)
+        let fill = || vm.kit.fill(&vm.lua, self, &scope, &taken.collect(), Purpose::Passing);
+        vm.kit.meter.on_behalf_of(module.account, fill).map_err(plain)
+    }
+
+    /// Each entity has its own copy of what its script exports.
+    fn hold_exports(&mut self, entity: Entity, module: &Module) -> Result<(), String> {
+        if module.exports_size > SMALL {
+            self.count_steps(module.exports_size);
+            let (holdings, limits) = (&mut self.scripts.holdings, &self.scripts.limits);
+            let slot = Slot::new(Some(entity), "exports");
+            let growth = module.exports_size.saturating_sub(holdings.bytes_in(slot));
+            holdings.admit(module.account, growth, limits).map_err(|limit| limit.describe(limits))?;
+            holdings.keep(module.account, slot, module.exports_size);
+        }
+        Ok(())
     }
 
     fn begin_script(&mut self, entity: Entity) {
@@ -200,6 +217,7 @@ impl World {
 
     /// Its table lasts for as long as a script holds it.
     pub(crate) fn release_scope(&mut self, entity: Entity) {
+        self.scripts.holdings.release(entity);
         self.scripts.vm.as_ref().map(|vm| vm.kit.kept.raw_set(entity.to_bits().get() as i64, LuaValue::Nil));
     }
 

@@ -3,9 +3,10 @@
 use glam::Vec2;
 use hecs::Entity;
 
+use super::holdings::Slot;
 use super::vm::Vm;
 use crate::world::gone;
-use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Result, Track, Value, World};
+use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Value, World};
 
 fn entity(link: Link) -> Entity {
     link.get().unwrap_or(Entity::DANGLING)
@@ -18,17 +19,34 @@ fn velocity(world: &mut World, of: Link) -> Result<&mut Vec2> {
     }
 }
 
+/// Placing an entity takes a step for each one above it, in every tick from then on.
+fn refuse_deep_nesting(world: &World, child: Entity, parent: Option<Entity>) -> Result<()> {
+    const DEEPEST: usize = 1000;
+    let Some(parent) = parent else { return Ok(()) };
+    let (mut depth, mut level) = (1 + world.ancestors(parent).count(), vec![child]);
+    while !level.is_empty() {
+        depth += 1;
+        if depth > DEEPEST {
+            return Err(Error::new(format!("a script nests entities {DEEPEST} deep at most")));
+        }
+        let metas = level.iter().filter_map(|&entity| world.get::<Meta>(entity));
+        level = metas.flat_map(|meta| meta.children().to_vec()).collect();
+        world.count_steps(20 * level.len());
+    }
+    Ok(())
+}
+
 pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     let method = |name| (&vm.kit.methods, name);
     vm.add(method("get"), |world, _, (me, path): (Link, String)| world.value(entity(me).into(), &path))?;
-    vm.add(method("set"), |world, _, (me, path, value): (Link, String, Value)| {
-        world.set_value(entity(me).into(), &path, value.confined())
+    vm.add(method("set"), |world, caller, (me, path, value): (Link, String, Value)| {
+        world.set_for_script(caller, Some(entity(me)), &path, value)
     })?;
     vm.add(method("has"), |world, _, (me, name): (Link, String)| {
         Ok((world.registry.require(&name)?.1.has)(&world.ecs, entity(me)))
     })?;
-    vm.add(method("remove"), |world, _, (me, name): (Link, String)| {
-        world.remove_component(entity(me), &name)
+    vm.add(method("remove"), |world, caller, (me, name): (Link, String)| {
+        world.remove_for_script(caller, entity(me), &name)
     })?;
 
     vm.add(method("exists"), |world, _, (me,): (Link,)| Ok(world.contains(entity(me))))?;
@@ -36,6 +54,7 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     vm.add(method("name"), |world, _, (me,): (Link,)| Ok(world.name(entity(me))))?;
     vm.add(method("parent"), |world, _, (me,): (Link,)| Ok(Link::from(world.parent(entity(me)))))?;
     vm.add(method("set_parent"), |world, _, (me, parent): (Link, Link)| {
+        refuse_deep_nesting(world, entity(me), parent.get())?;
         world.set_parent(entity(me), parent.get())
     })?;
     vm.add(method("child"), |world, _, (me, path): (Link, String)| {
@@ -70,7 +89,11 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
 
     vm.add(
         method("animate"),
-        |world, _, (me, field, value, time, ease): (Link, String, Value, f32, Option<Ease>)| {
+        |world, caller, (me, field, value, time, ease): (Link, String, Value, f32, Option<Ease>)| {
+            // A track keeps its key and the field's first value, each as written and in the field's own form.
+            let values = value.size() + world.value(entity(me).into(), &field)?.size();
+            let slot = Slot::new(Some(entity(me)), ("track", &field));
+            world.hold(caller, slot, size_of::<Track>() + 2 * (field.len() + values))?;
             let mut track = Track::new(&field);
             track.keys.push(Keyframe { time, value, ease: ease.unwrap_or_default() });
             world.animate(entity(me), track)

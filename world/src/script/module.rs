@@ -7,19 +7,24 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value as LuaValue};
 use patchlight_files::{Files, nearest, suggestion};
 
-use super::convert::Purpose;
+use super::convert::Taking;
+use super::errors::raise;
 use super::host::Caller;
-use super::vm::{Vm, raise};
-use crate::value::{Entries, Kind};
+use super::limits::Limit;
+use super::meter::AccountId;
+use super::vm::{Failure, Vm};
+use crate::value::{Entries, Kind, size_of_entries};
 use crate::{Error, FilePath, Result, Script, Value, World, cache};
 
 const CALLBACKS: [&str; 6] = ["init", "run", "tick", "on_contact", "on_event", "on_exit"];
 
 pub(super) struct Module {
+    pub account: AccountId,
     pub globals: Table,
     /// The metatable of its entities.
     pub class: Table,
     pub exports: Entries,
+    pub exports_size: usize,
     pub init: Option<Function>,
     pub run: Option<Function>,
     pub tick: Option<Function>,
@@ -33,6 +38,8 @@ pub(super) struct Loading {
     pub files: Files,
     globals: Table,
     exports: Entries,
+    /// The size of all that `export` has been given.
+    exported: usize,
     /// What each file has returned. One that still runs has not.
     included: BTreeMap<FilePath, Option<LuaValue>>,
 }
@@ -41,6 +48,13 @@ impl Module {
     /// Its exports, with the values that a component gives them.
     pub fn fields(&self, given: &Entries) -> Result<Entries> {
         let mut fields = self.exports.clone();
+        fields.extend(self.overrides(given)?);
+        Ok(fields)
+    }
+
+    /// The values that a component gives, each checked against its default.
+    fn overrides(&self, given: &Entries) -> Result<Entries> {
+        let mut fields = Entries::new();
         for (name, value) in given {
             let unknown = || {
                 value
@@ -73,7 +87,10 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     let too_late = |lua: &Lua, name: &str| raise(lua, format!("`{name}` works only at a script's top level"));
     let kit = Arc::clone(&vm.kit);
     let export = vm.lua.create_function(move |lua, fields: Table| {
-        let fields = kit.entries(&fields, Purpose::Passing).map_err(|why| raise(lua, why))?;
+        let mut taking = Taking::during_call(&kit, lua);
+        let fields = taking.entries(&fields);
+        kit.meter.charge(lua, 0, taking.steps())?;
+        let fields = fields.map_err(|why| raise(lua, why))?;
         if let Some(name) =
             fields.keys().find(|name| kit.methods.contains_key(name.as_str()).unwrap_or(false))
         {
@@ -82,15 +99,23 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
                 format!("every entity has a method `{name}`; export the field under another name"),
             ));
         }
-        let taken =
-            kit.with_world(|world| world.scripts.loading.as_mut().map(|it| it.exports.extend(fields)))?;
-        taken.ok_or_else(|| too_late(lua, "export"))
+        kit.with_world(|world| {
+            let loading = world.scripts.loading.as_mut().ok_or_else(|| too_late(lua, "export"))?;
+            loading.exported += size_of_entries(&fields);
+            if loading.exported > world.scripts.limits.memory {
+                return Err(kit.meter.exceed(lua, Limit::Holdings));
+            }
+            loading.exports.extend(fields);
+            Ok(())
+        })?
     })?;
     vm.kit.globals.raw_set("export", export)?;
 
     let kit = Arc::clone(&vm.kit);
     let include = vm.lua.create_function(move |lua, written: String| {
-        let path = Caller(lua).path(&written).map_err(|error| raise(lua, error))?;
+        let path = kit.with_world(|world| world.script_path(Caller(lua, &kit.meter), &written))?;
+        kit.meter.charge(lua, 0, written.len() as u64)?;
+        let path = path.map_err(|error| raise(lua, error))?;
         let known =
             kit.with_world(|world| Some(world.scripts.loading.as_ref()?.included.get(&path).cloned()))?;
         match known.ok_or_else(|| too_late(lua, "include"))? {
@@ -119,10 +144,12 @@ impl World {
     pub(super) fn load_module(&mut self, path: &FilePath) -> (Files, Result<Arc<Module>>) {
         cache::read(&self.files.clone(), |files| {
             let vm = self.vm()?;
-            let made = self.run_top_level(&vm, files, path).map_err(|error| self.locate(&vm, &error, None));
-            if vm.is_out_of_memory() {
-                vm.recover_memory();
-            }
+            let made = self.run_top_level(&vm, files, path).map_err(|Failure { error, limit }| {
+                if limit == Some(Limit::Variables) {
+                    vm.kit.meter.recover_memory(&vm.lua);
+                }
+                self.locate(&error, None)
+            });
             made.map(Arc::new).map_err(|error| match error.path() {
                 None if !error.message().starts_with(path.as_str()) => {
                     Error::in_file(path.as_str(), error.message())
@@ -132,24 +159,41 @@ impl World {
         })
     }
 
-    fn run_top_level(&mut self, vm: &Vm, files: &Files, path: &FilePath) -> mlua::Result<Module> {
-        let globals = vm.lua.create_table()?;
+    /// It has the limits to itself, also when another script's `spawn` is the first to need it.
+    fn run_top_level(&mut self, vm: &Vm, files: &Files, path: &FilePath) -> Result<Module, Failure> {
+        let (account, globals) = (self.scripts.accounts.insert_full(path.clone()).0, vm.lua.create_table()?);
+        vm.kit.meter.open(account);
         globals.set_metatable(Some(vm.kit.module.clone()))?;
         let loading = Loading {
             files: files.clone(),
             globals: globals.clone(),
             exports: Entries::new(),
+            exported: 0,
             included: BTreeMap::new(),
         };
         self.scripts.loading = Some(loading);
-        let class = self
-            .compile(&vm.lua, path)
-            .and_then(|top| vm.run(self, || top.call::<()>(()).and_then(|()| vm.kit.class.call(&globals))));
+        let class = vm.run(self, Some(account), || {
+            vm.kit.with_world(|world| world.compile(&vm.lua, path))??.call::<()>(())?;
+            vm.kit.class.call(&globals)
+        });
         globals.set_metatable(Some(vm.kit.loaded.clone()))?;
         let exports = self.scripts.loading.take().map(|loading| loading.exports).unwrap_or_default();
         let [init, run, tick, on_contact, on_event, on_exit] =
             CALLBACKS.map(|name| globals.raw_get::<Function>(name).ok());
-        Ok(Module { class: class?, globals, exports, init, run, tick, on_contact, on_event, on_exit })
+        let exports_size = size_of_entries(&exports);
+        Ok(Module {
+            account,
+            class: class?,
+            globals,
+            exports,
+            exports_size,
+            init,
+            run,
+            tick,
+            on_contact,
+            on_event,
+            on_exit,
+        })
     }
 
     fn compile(&mut self, lua: &Lua, path: &FilePath) -> mlua::Result<Function> {
@@ -177,7 +221,7 @@ impl World {
     pub(crate) fn check_script(&mut self, script: &Value, written: &Value) -> Result<()> {
         match self.module_of(script) {
             Ok(module) => {
-                written.get("fields").map_or(Ok(()), |fields| module.fields(fields.table()?).map(drop))
+                written.get("fields").map_or(Ok(()), |fields| module.overrides(fields.table()?).map(drop))
             }
             Err(error) if self.templates.checking.is_some() => Err(written.blame(error)),
             Err(_) => Ok(()),

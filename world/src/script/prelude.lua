@@ -1,15 +1,16 @@
 -- The part of a script's surroundings that is written in Lua. It runs once, with all of the base library.
 
----@type { is_spent: (fun(): boolean), random: (fun(): number), metatables: table<table, true> }
+---@type { caught: (fun(error: any): any), place: (fun(): string), table: table<string, function>, random: (fun(): number), metatables: table<table, true> }
 local host = ...
-local yield, sort, rep, move = coroutine.yield, table.sort, string.rep, table.move
+local yield, sort, move = coroutine.yield, host.table.sort, host.table.move
 local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, string.format
 
 -- Vectors
 
-local vector = {}
-vector.__index = vector
-setmetatable(host.metatables, { __mode = "k" })[vector] = true
+-- Scripts see only the methods. With the metatable in hand, one could give every new vector a `__gc`.
+local vector_methods = {}
+local vector = { __index = vector_methods, __metatable = vector_methods }
+setmetatable(host.metatables, { __mode = "k" })
 
 ---@param x number?
 ---@param y number?
@@ -50,13 +51,13 @@ function vector.__tostring(self) return format("(%g, %g)", self.x, self.y) end
 
 ---@param self Vector
 ---@param other Vector
-function vector.dot(self, other) return self.x * other.x + self.y * other.y end
+function vector_methods.dot(self, other) return self.x * other.x + self.y * other.y end
 
 ---@param self Vector
-function vector.length(self) return sqrt(self.x * self.x + self.y * self.y) end
+function vector_methods.length(self) return sqrt(self.x * self.x + self.y * self.y) end
 
 ---@param self Vector
-function vector.normalized(self)
+function vector_methods.normalized(self)
     local length = self:length()
     return length > 0 and vec(self.x / length, self.y / length) or vec()
 end
@@ -117,6 +118,7 @@ end
 ---@return Event
 function globals.wait_event(name)
     if type(name) ~= "string" then error("`wait_event` takes the name of an event", 2) end
+    if #name > 1024 then error("`wait_event` takes a name of 1024 bytes at most", 2) end
     return yield(name)
 end
 
@@ -124,8 +126,8 @@ end
 ---@param is_ok boolean
 ---@param ... any
 local function unless_spent(is_ok, ...)
-    if not is_ok and host.is_spent() then error((...), 0) end
-    return is_ok, ...
+    if is_ok then return true, ... end
+    return false, host.caught((...))
 end
 
 ---@param call function
@@ -156,31 +158,6 @@ function globals.setmetatable(object, metatable)
     end
     if metatable then host.metatables[metatable] = true end
     return setmetatable(object, metatable)
-end
-
---- These two loop in C, even when they have nothing to do.
----@param text string
----@param count integer
----@param separator string?
-rawset(string, "rep", function(text, count, separator)
-    return text == "" and (separator or "") == "" and "" or rep(text, count, separator)
-end)
-
----@param from table
----@param first integer
----@param last integer
----@param ... any
-rawset(table, "move", function(from, first, last, ...)
-    if last + 0.0 - first > 1e7 then error("`table.move` moves 10 million entries at most", 2) end
-    return move(from, first, last, ...)
-end)
-
-for _, name in ipairs({ "insert", "remove", "sort" }) do
-    local original = table[name]
-    rawset(table, name, function(list, ...)
-        if getmetatable(list) and #list > 1e7 then error("a list has 10 million entries at most", 2) end
-        return original(list, ...)
-    end)
 end
 
 --- Lua's own order differs from run to run, and so would a replay.
@@ -230,6 +207,8 @@ return {
     globals = globals,
     methods = methods,
     class = class,
+    xpcall = xpcall,
+    place_error = function(error) return { error, host.place() } end,
     plain = class({}),
     vector = vector,
     ids = ids,

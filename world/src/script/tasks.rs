@@ -7,7 +7,11 @@ use mlua::{Function, MultiValue, Thread, Value as LuaValue};
 use serde::Serialize;
 
 use super::convert::Purpose;
-use super::vm::{Vm, plain};
+use super::errors::plain;
+use super::heap::Heap;
+use super::limits::Limit;
+use super::meter::AccountId;
+use super::vm::{Failure, Kit, Progress, Vm};
 use crate::{Contact, ContactPhase, Error, Event, Link, Result, Value, World};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,21 +68,26 @@ impl World {
     ) {
         let Some((function, vm)) = function.zip(self.scripts.vm.clone()) else { return };
         let values = [Value::from(crate::value::Kind::Link(entity))];
-        match self.arguments(&vm, values.iter().chain(argument)) {
+        match self.arguments(&vm, entity, values.iter().chain(argument)) {
             Ok(arguments) => self.begin_task(entity, role, function, arguments),
             Err(error) => self.stop_script(entity, error),
         }
     }
 
+    fn account_of(&self, entity: Entity) -> Option<AccountId> {
+        Some(self.scripts.running.get(&entity)?.module.as_ref()?.account)
+    }
+
+    /// For a callback of `entity`, whose script may keep them.
     pub(super) fn arguments<'v>(
         &self,
         vm: &Vm,
+        entity: Entity,
         values: impl IntoIterator<Item = &'v Value>,
     ) -> Result<MultiValue> {
-        values
-            .into_iter()
-            .map(|value| vm.kit.to_lua(&vm.lua, self, value, Purpose::Passing).map_err(plain))
-            .collect()
+        let convert = |value| vm.kit.to_lua(&vm.lua, self, value, Purpose::Passing).map_err(plain);
+        let owner = self.account_of(entity).unwrap_or(Heap::NOBODY);
+        vm.kit.meter.on_behalf_of(owner, || values.into_iter().map(convert).collect())
     }
 
     pub(super) fn begin_task(
@@ -101,12 +110,13 @@ impl World {
         entity: Entity,
         role: Role,
         function: &Function,
-        arguments: MultiValue,
+        mut arguments: MultiValue,
     ) -> Result<Option<LuaValue>> {
-        let lua = &self.vm()?.lua;
+        let vm = self.vm()?;
+        let protected = vm.kit.protect(function, &mut arguments);
         let thread = match self.scripts.spare.take() {
-            Some(spare) => spare.reset(function.clone()).map(|()| spare),
-            None => lua.create_thread(function.clone()),
+            Some(spare) => spare.reset(protected).map(|()| spare),
+            None => vm.lua.create_thread(protected),
         };
         let task = Task {
             role,
@@ -121,19 +131,27 @@ impl World {
     fn resume(&mut self, entity: Entity, mut task: Task, arguments: MultiValue) -> Result<Option<LuaValue>> {
         const MOST_TASKS: usize = 1000;
         let vm = self.vm()?;
+        let account = self.account_of(entity).filter(|_| self.scripts.current.is_empty());
         self.scripts.current.push((entity, task.role));
-        let outcome = vm.run(self, || task.thread.resume::<LuaValue>(arguments));
+        let outcome = vm.run(self, account, || Kit::resume(&task.thread, arguments));
         self.scripts.current.pop();
         let yielded = match outcome {
-            Ok(returned) if task.thread.is_finished() => {
+            Ok(Progress::Returned(returned)) => {
                 self.scripts.spare = Some(task.thread);
                 return Ok(Some(returned));
             }
             Ok(_) if task.role == Role::Exit => {
-                return Err(self.fail(&vm, entity, task, &mlua::Error::runtime("`on_exit` cannot wait")));
+                return Err(self.fail(
+                    &vm,
+                    entity,
+                    task,
+                    mlua::Error::runtime("`on_exit` cannot wait").into(),
+                ));
             }
-            Ok(yielded) => yielded,
-            Err(error) => return Err(self.fail(&vm, entity, task, &error)),
+            Ok(Progress::Waits(yielded)) => yielded,
+            // The callback that this one runs in has reached a limit, and is the one to stop.
+            Err(_) if account.is_none() && vm.kit.meter.verdict().is_some() => return Ok(None),
+            Err(failure) => return Err(self.fail(&vm, entity, task, failure)),
         };
         let Some(running) = self.scripts.running.get_mut(&entity).filter(|running| running.module.is_some())
         else {
@@ -141,7 +159,7 @@ impl World {
         };
         if running.tasks.len() == MOST_TASKS {
             let error = mlua::Error::runtime(format!("an entity has {MOST_TASKS} waiting callbacks at most"));
-            return Err(self.fail(&vm, entity, task, &error));
+            return Err(self.fail(&vm, entity, task, error.into()));
         }
         self.scripts.waits += 1;
         task.number = self.scripts.waits;
@@ -160,17 +178,18 @@ impl World {
         Ok(None)
     }
 
-    fn fail(&mut self, vm: &Vm, entity: Entity, task: Task, error: &mlua::Error) -> Error {
-        let error = self.locate(vm, error, Some(&task.function));
+    fn fail(&mut self, vm: &Vm, entity: Entity, task: Task, Failure { error, limit }: Failure) -> Error {
+        let (error, is_out_of_memory) =
+            (self.locate(&error, Some(&task.function)), limit == Some(Limit::Variables));
         if let Some(running) = self.scripts.running.get_mut(&entity) {
-            running.has_begun &= task.role != Role::Init && !vm.is_out_of_memory();
+            running.has_begun &= task.role != Role::Init && !is_out_of_memory;
         }
-        if vm.is_out_of_memory() {
+        if is_out_of_memory {
             drop(task);
             self.drop_tasks(entity, |_| true);
             vm.kit.known_scope(entity).map(|scope| scope.clear());
             self.scripts.running.get_mut(&entity).into_iter().for_each(|running| running.fields.clear());
-            vm.recover_memory();
+            vm.kit.meter.recover_memory(&vm.lua);
         }
         error
     }
@@ -178,8 +197,13 @@ impl World {
     pub(super) fn drop_tasks(&mut self, entity: Entity, is_dropped: impl Fn(Role) -> bool) {
         let Some(running) = self.scripts.running.get_mut(&entity) else { return };
         for task in running.tasks.extract_if(.., |task| is_dropped(task.role)) {
-            if let Wait::Event(name) = &task.wait {
-                self.scripts.awaited.get_mut(name).map(|waits| waits.remove(&task.number));
+            if let Wait::Event(name) = &task.wait
+                && let Some(waits) = self.scripts.awaited.get_mut(name)
+            {
+                waits.remove(&task.number);
+                if waits.is_empty() {
+                    self.scripts.awaited.remove(name);
+                }
             }
         }
     }
@@ -212,7 +236,7 @@ impl World {
             let task = tasks.remove(index);
             let is_init = task.role == Role::Init;
             let outcome =
-                self.arguments(&vm, with).and_then(|arguments| self.resume(entity, task, arguments));
+                self.arguments(&vm, entity, with).and_then(|arguments| self.resume(entity, task, arguments));
             outcome.map(drop).unwrap_or_else(|error| self.stop_script(entity, error));
             if is_init {
                 self.begin_run(entity);
@@ -223,7 +247,24 @@ impl World {
         is_active
     }
 
+    /// A long wait that was cut or put off would otherwise stay among the timers until its time.
+    fn drop_old_timers(&mut self) {
+        let scripts = &mut self.scripts;
+        if scripts.timers.len() > 2 * scripts.live_timers + 1024 {
+            scripts.timers.clear();
+            for (&entity, running) in &scripts.running {
+                for task in &running.tasks {
+                    if let Wait::Until(due) = task.wait {
+                        scripts.timers.push(Reverse((due.to_bits(), task.number, entity)));
+                    }
+                }
+            }
+            scripts.live_timers = scripts.timers.len().max(scripts.running.len());
+        }
+    }
+
     pub(crate) fn tick_scripts(&mut self, delta: f32) {
+        self.drop_old_timers();
         // Ticks that add up to a wait may fall short of it by a rounding error.
         let (now, mut due) = (self.time + 1e-3 * f64::from(delta), Vec::new());
         while self.scripts.timers.peek().is_some_and(|Reverse((time, ..))| f64::from_bits(*time) <= now) {

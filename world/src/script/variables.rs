@@ -5,7 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::convert::Purpose;
-use super::vm::{Vm, plain};
+use super::errors::plain;
+use super::vm::Vm;
 use crate::value::Kind;
 use crate::world::gone;
 use crate::{Error, Result, Scope, Value, World};
@@ -77,10 +78,8 @@ impl World {
         let Some((vm, table)) = self.scripts.vm.as_ref().and_then(|vm| Some((vm, vm.known(scope)?))) else {
             return Ok(Value::default());
         };
-        let mut entries = vm
-            .kit
-            .entries(&table, Purpose::Saving)
-            .map_err(|why| Error::new(format!("the variable {why}")))?;
+        let mut entries =
+            vm.kit.saved_entries(&table).map_err(|why| Error::new(format!("the variable {why}")))?;
         if let Scope::Entity(entity) = scope {
             let running = self.scripts.running.get(&entity).filter(|it| it.has_begun);
             let exported = running.map(|it| it.fields.keys().cloned().collect()).or(self

@@ -1,20 +1,46 @@
-//! The Lua state, its limits, and the way from it back to the world.
+//! The Lua state, and the way from it back to the world.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
 
 use mlua::chunk::ChunkMode;
-use mlua::{AnyUserData, Function, HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
+use mlua::{
+    AnyUserData, Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, Table, Thread,
+    Value as LuaValue, VmState,
+};
 
-use super::{ScriptLimits, globals, methods};
-use crate::{Error, Result, World};
+use super::errors::{NO_MEMORY, caller, caught, is_lack_of_memory, plain, raise};
+use super::heap::Watcher;
+use super::limits::Limit;
+use super::meter::{AccountId, Meter, lock};
+use super::{ScriptLimits, globals, library, methods};
+use crate::{Result, World};
 
 /// How often the limits are looked at, in instructions.
-const STRIDE: u32 = 1000;
+const STRIDE: u32 = 250;
 
 pub(super) struct Vm {
     pub lua: Lua,
     pub kit: Arc<Kit>,
+    _watcher: Watcher,
+}
+
+pub(super) enum Progress {
+    Returned(LuaValue),
+    /// For these seconds, or for the event of this name.
+    Waits(LuaValue),
+}
+
+/// Why Lua code has not come to its end.
+pub(super) struct Failure {
+    pub error: mlua::Error,
+    /// The limit that it has reached, if it had the limits to itself.
+    pub limit: Option<Limit>,
+}
+
+impl From<mlua::Error> for Failure {
+    fn from(error: mlua::Error) -> Self {
+        Self { error, limit: None }
+    }
 }
 
 /// What functions inside Lua need. It does not keep Lua alive.
@@ -25,6 +51,9 @@ pub(super) struct Kit {
     pub scene: Table,
     /// Makes the metatable for the entities of one script.
     pub class: Function,
+    /// Lua's own `xpcall`, and a handler that gives an error with its place: see [`Kit::protect`].
+    xpcall: Function,
+    place_error: Function,
     /// The metatables of an entity with no script, of a vector, and of a script's globals.
     pub plain: Table,
     pub vector: Table,
@@ -36,92 +65,29 @@ pub(super) struct Kit {
     pub scopes: Table,
     /// The tables of living entities.
     pub kept: Table,
-    meter: Arc<Meter>,
+    pub meter: Arc<Meter>,
     world: Mutex<Option<AnyUserData>>,
-}
-
-#[derive(Default)]
-struct Meter(Mutex<Allowance>);
-
-#[derive(Default)]
-struct Allowance {
-    limits: ScriptLimits,
-    used: u64,
-    start: Option<Instant>,
-    /// Above the limit, while what a stopped script has left is still there.
-    tolerated: usize,
-    /// The limit that has been reached.
-    spent: Option<Spent>,
-    /// The error for that, which no later one replaces.
-    verdict: Option<mlua::Error>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Spent {
-    Instructions,
-    Time,
-    Memory,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Meter {
-    fn charge(&self, lua: &Lua, instructions: u64) -> mlua::Result<()> {
-        let mut allowance = lock(&self.0);
-        let (limits, most) = (allowance.limits, allowance.limits.memory.max(allowance.tolerated));
-        allowance.used += instructions;
-        if allowance.used > limits.instructions {
-            allowance.spent = Some(Spent::Instructions);
-        } else if allowance.start.is_some_and(|start| start.elapsed() > limits.time) {
-            allowance.spent = Some(Spent::Time);
-        } else if lua.used_memory() > most && lua.gc_collect().is_ok() && lua.used_memory() > most {
-            allowance.spent = Some(Spent::Memory);
-        }
-        let Some(spent) = allowance.spent else { return Ok(()) };
-        Err(allowance.verdict.get_or_insert_with(|| raise(lua, spent.describe(limits))).clone())
-    }
-}
-
-impl Spent {
-    fn describe(self, limits: ScriptLimits) -> String {
-        match self {
-            Self::Instructions => format!(
-                "the script ran {} instructions without waiting; is this loop endless?",
-                limits.instructions
-            ),
-            Self::Time => {
-                format!("the script ran for {:?} without waiting; is this loop endless?", limits.time)
-            }
-            Self::Memory => format!("the scripts have used up their {} KiB of memory", limits.memory >> 10),
-        }
-    }
-}
-
-/// The file and line of the innermost call that is in a script.
-pub(super) fn caller(lua: &Lua) -> Option<(String, usize)> {
-    let frame = |level| {
-        lua.inspect_stack(level, |frame| {
-            Some((frame.source().source?.strip_prefix('@')?.to_owned(), frame.current_line()?))
-        })
-    };
-    (0..).map_while(frame).flatten().next()
-}
-
-/// An error at that line.
-pub(super) fn raise(lua: &Lua, message: impl std::fmt::Display) -> mlua::Error {
-    mlua::Error::runtime(
-        caller(lua).map_or_else(|| message.to_string(), |(file, line)| format!("{file}:{line}: {message}")),
-    )
 }
 
 impl Vm {
     fn new() -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
-        let (lua, meter) = (Lua::new_with(libraries, LuaOptions::new())?, Arc::new(Meter::default()));
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let watcher = Watcher::new(&lua)?;
+        let meter = Arc::new(Meter::new(Arc::clone(&watcher.heap)));
         let (host, own) = (lua.create_table()?, Arc::clone(&meter));
-        host.set("is_spent", lua.create_function(move |_, ()| Ok(lock(&own.0).spent.is_some()))?)?;
+        host.set("caught", lua.create_function(move |lua, error| caught(lua, &own, error))?)?;
+        let place =
+            |lua: &Lua, ()| Ok(caller(lua).map(|(file, line)| format!("{file}:{line}:")).unwrap_or_default());
+        host.set("place", lua.create_function(place)?)?;
+        // The prelude pays for its own lists as it fills them, so it gets these functions before they are wrapped.
+        host.set(
+            "table",
+            lua.create_table_from(
+                lua.globals().get::<Table>("table")?.pairs::<String, Function>().flatten(),
+            )?,
+        )?;
+        library::install(&lua, &meter)?;
         let metatables = lua.create_table()?;
         host.set("metatables", &metatables)?;
         let prelude = lua.load(include_str!("prelude.lua")).set_name("=prelude").set_mode(ChunkMode::Text);
@@ -133,6 +99,8 @@ impl Vm {
             globals,
             methods: made.get("methods")?,
             class: made.get("class")?,
+            xpcall: made.get("xpcall")?,
+            place_error: made.get("place_error")?,
             plain: made.get("plain")?,
             vector: made.get("vector")?,
             module: made.get("module")?,
@@ -144,77 +112,85 @@ impl Vm {
             world: Mutex::default(),
         });
         lua.set_global_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |lua, _| {
-            meter.charge(lua, STRIDE.into()).map(|()| VmState::Continue).inspect_err(|_| {
+            meter.charge(lua, STRIDE.into(), 0).map(|()| VmState::Continue).inspect_err(|_| {
                 // An error from here would run a `__close` that was slipped in, with no hook to stop it.
                 metatables.for_each(|metatable: Table, _: bool| metatable.raw_set("__close", mlua::Nil)).ok();
             })
         })?;
-        let vm = Self { lua, kit };
+        let vm = Self { lua, kit, _watcher: watcher };
         globals::install(&vm, &host)?;
         methods::install(&vm)?;
         Ok(vm)
     }
 
-    /// Runs Lua code, which can reach `world` meanwhile. The outermost such call has the limits to itself.
-    pub fn run<T>(&self, world: &mut World, code: impl FnOnce() -> mlua::Result<T>) -> mlua::Result<T> {
+    /// Runs Lua code, which can reach `world` meanwhile.
+    ///
+    /// With an account, it has the limits to itself. With none, it is a part of the code that is running already.
+    pub fn run<T>(
+        &self,
+        world: &mut World,
+        account: Option<AccountId>,
+        code: impl FnOnce() -> mlua::Result<T>,
+    ) -> Result<T, Failure> {
         const DEEPEST: u32 = 24;
         if world.depth > DEEPEST {
-            return Err(raise(&self.lua, format!("callbacks run inside each other {DEEPEST} deep at most")));
+            let message = format!("callbacks run inside each other {DEEPEST} deep at most");
+            return Err(raise(&self.lua, message).into());
         }
-        let is_outermost = lock(&self.kit.world).is_none();
-        if is_outermost {
-            let mut allowance = lock(&self.kit.meter.0);
-            (allowance.limits, allowance.used, allowance.spent) = (world.scripts.limits, 0, None);
-            (allowance.start, allowance.verdict) = (Some(Instant::now()), None);
-            // This one stops a single huge allocation. The rest is found where the line is known.
-            self.lua.set_memory_limit(allowance.limits.memory.max(allowance.tolerated).saturating_mul(2))?;
-        }
-        let outcome = world.calling(|world| {
-            self.lua.scope(|scope| {
-                let outer = lock(&self.kit.world).replace(scope.create_any_userdata_ref_mut(world)?);
-                let outcome = code();
-                *lock(&self.kit.world) = outer;
-                outcome
+        let (lua, meter, posted) = (&self.lua, &self.kit.meter, world.posted());
+        let interrupted = account.map(|account| meter.begin(lua, account, world.scripts.limits));
+        let outcome = meter.verdict().map_or(Ok(()), Err).and_then(|()| {
+            world.calling(|world| {
+                lua.scope(|scope| {
+                    let outer = lock(&self.kit.world).replace(scope.create_any_userdata_ref_mut(world)?);
+                    let outcome = code();
+                    *lock(&self.kit.world) = outer;
+                    outcome
+                })
             })
         });
-        let outcome = outcome.map_err(|error| lock(&self.kit.meter.0).verdict.clone().unwrap_or(error));
-        outcome.and_then(|outcome| self.kit.charge(&self.lua, 0).map(|()| outcome))
-    }
-
-    pub fn is_out_of_memory(&self) -> bool {
-        lock(&self.kit.meter.0).spent == Some(Spent::Memory)
-    }
-
-    /// Keeps the next script from being blamed for what the last has left behind.
-    pub fn recover_memory(&self) {
-        self.lua.gc_collect().ok();
-        let (used, mut allowance) = (self.lua.used_memory(), lock(&self.kit.meter.0));
-        let limit = allowance.limits.memory;
-        allowance.tolerated = (used + limit / 8).min(limit.saturating_mul(4));
-    }
-
-    /// What an error says, without Lua's wrappings, and Lua's list of calls.
-    pub fn unwrap_error(&self, error: &mlua::Error) -> (String, String) {
-        match error {
-            mlua::Error::CallbackError { cause, traceback } => {
-                (self.unwrap_error(cause).0, traceback.clone())
-            }
-            mlua::Error::RuntimeError(text) | mlua::Error::SyntaxError { message: text, .. } => {
-                let (message, calls) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
-                (message.replace("C stack overflow", "code and calls nest 200 deep at most"), calls.into())
-            }
-            mlua::Error::MemoryError(_) => {
-                let mut allowance = lock(&self.kit.meter.0);
-                (allowance.spent.insert(Spent::Memory).describe(allowance.limits), String::new())
-            }
-            other => (other.to_string(), String::new()),
+        let outcome = match (meter.charge(lua, 0, 0), outcome) {
+            (Err(verdict), _) => Err(verdict),
+            (_, Err(error)) if is_lack_of_memory(&error) => Err(meter.exceed(lua, Limit::Variables)),
+            (_, outcome) => outcome,
+        };
+        let limit = interrupted.and_then(|interrupted| meter.end(interrupted));
+        if limit.is_some() {
+            // Delivering a flood would only pass the trouble on to those who listen.
+            world.withdraw_since(posted);
         }
+        outcome.map_err(|error| Failure { error, limit })
     }
 }
 
 impl Kit {
-    pub fn charge(&self, lua: &Lua, instructions: u64) -> mlua::Result<()> {
-        self.meter.charge(lua, instructions)
+    /// Gives the function for a coroutine to run in place of `function`, and changes the arguments to suit.
+    ///
+    /// mlua clears the stack of a coroutine that has failed. That would run the `__close` of its variables where no
+    /// error can be caught, and abort the process. So no coroutine fails: its function runs inside `xpcall`.
+    pub fn protect(&self, function: &Function, arguments: &mut MultiValue) -> Function {
+        arguments.push_front(LuaValue::Function(self.place_error.clone()));
+        arguments.push_front(LuaValue::Function(function.clone()));
+        self.xpcall.clone()
+    }
+
+    /// Runs such a coroutine until it waits or ends.
+    pub fn resume(thread: &Thread, arguments: MultiValue) -> mlua::Result<Progress> {
+        let (error, place) = match thread.resume(arguments)? {
+            (yielded, _) if !thread.is_finished() => return Ok(Progress::Waits(yielded)),
+            (LuaValue::Boolean(true), returned) => return Ok(Progress::Returned(returned)),
+            (_, LuaValue::Table(placed)) => (placed.raw_get(1)?, placed.raw_get(2)?),
+            (_, unplaced) => (unplaced, String::new()),
+        };
+        let message = match error {
+            LuaValue::Error(error) => return Err(*error),
+            LuaValue::String(text) if text == NO_MEMORY => {
+                return Err(mlua::Error::MemoryError(NO_MEMORY.into()));
+            }
+            LuaValue::String(text) => text.to_string_lossy(),
+            other => other.to_string()?,
+        };
+        Err(mlua::Error::runtime(format!("{message}\nstack traceback:\n{place}")))
     }
 
     /// For a function that Lua has called.
@@ -237,41 +213,11 @@ impl World {
         self.scripts.limits = limits;
     }
 
-    /// An error of Lua's at its file and line, or else at the start of the function that was called.
-    pub(super) fn locate(&self, vm: &Vm, error: &mlua::Error, called: Option<&Function>) -> Error {
-        let (message, calls) = vm.unwrap_error(error);
-        let place = |file: &str, line: usize| {
-            // Lua cuts the start off a long name.
-            let is_it = |path: &str| file.strip_prefix("...").map_or(path == file, |end| path.ends_with(end));
-            let text = self.scripts.sources.iter().find(|(path, _)| is_it(path.as_str()))?.1;
-            let start: usize =
-                text.as_str().split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-            let rest = &text.as_str()[start..];
-            Some(text.locate(start + rest.len() - rest.trim_start_matches([' ', '\t']).len()))
-        };
-        let split = |text: &str| {
-            text.match_indices(':').find_map(|(colon, _)| {
-                let (line, rest) = text[colon + 1..].split_once(':')?;
-                Some((place(text[..colon].trim(), line.parse().ok()?)?, rest.trim().to_owned()))
-            })
-        };
-        if let Some((location, message)) = split(&message) {
-            return location.error(message);
+    /// Gives each script its steps for a tick.
+    pub(crate) fn renew_script_limits(&mut self) {
+        self.scripts.holdings.follow_tick(self.ticks);
+        if let Some(vm) = &self.scripts.vm {
+            vm.kit.meter.renew();
         }
-        let message = message
-            .strip_prefix("prelude:")
-            .and_then(|rest| rest.split_once(": "))
-            .map_or(&*message, |rest| rest.1);
-        let start =
-            called.map(Function::info).and_then(|it| place(it.source?.strip_prefix('@')?, it.line_defined?));
-        let location = calls.lines().find_map(split).map(|found| found.0).or(start);
-        location.map_or_else(|| Error::new(message), |location| location.error(message))
-    }
-}
-
-pub(super) fn plain(error: mlua::Error) -> Error {
-    match error {
-        mlua::Error::RuntimeError(message) => Error::new(message),
-        other => Error::new(other.to_string()),
     }
 }

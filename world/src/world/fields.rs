@@ -75,7 +75,9 @@ impl World {
                 "a behaviour is out of the world while its callback runs; use its `self`",
             ));
         }
-        (registered.read)(ecs, entity).transpose()
+        let value = (registered.read)(ecs, entity).transpose()?;
+        self.count_read(|| value.as_ref().map_or(0, Value::size));
+        Ok(value)
     }
 
     pub(crate) fn value(&self, holder: Holder, path: &str) -> Result<Value> {
@@ -110,6 +112,7 @@ impl World {
     /// The caller says when the entity has [changed](Self::changed).
     pub(crate) fn write(&mut self, holder: Holder, name: &str, whole: &Value) -> Result<()> {
         let (_, registered) = self.registry.require(name)?;
+        self.count_written(|| whole.size());
         match holder.0 {
             Some(entity) => registered.write(name, &mut self.ecs, entity, whole),
             None => registered.write(name, &mut self.singletons.0, self.singletons.1, whole),

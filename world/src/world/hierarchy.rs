@@ -9,6 +9,9 @@ use super::World;
 use super::entities::gone;
 use crate::{Error, Result, Transform};
 
+/// What a look at one entity costs a script that has asked for it.
+const STEPS: usize = 20;
+
 /// How much an entity does. Those under it do no more than it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -139,10 +142,13 @@ impl World {
     /// The entity at a path of names under another.
     pub fn child(&self, entity: Entity, path: &str) -> Option<Entity> {
         let found = path.split('/').filter(|name| !name.is_empty()).try_fold(entity, |above, name| {
-            let is_it =
-                |child: &Entity| self.get::<Meta>(*child).is_some_and(|it| it.name == name && !it.is_doomed);
+            let is_it = |child: &Entity| {
+                self.count_steps(STEPS);
+                self.get::<Meta>(*child).is_some_and(|it| it.name == name && !it.is_doomed)
+            };
             self.get::<Meta>(above)?.children.iter().copied().find(is_it)
         });
+        self.count_steps(STEPS);
         found.filter(|&found| self.contains(found))
     }
 
@@ -214,11 +220,13 @@ impl World {
             family.extend(&meta.children);
             next += 1;
         }
+        self.count_steps(5 * STEPS * family.len());
         family
     }
 
     pub(crate) fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(self.parent(entity), |&above| self.parent(above))
+            .inspect(|_| self.count_steps(STEPS))
     }
 
     /// Where it is in the world, given the entities above it.

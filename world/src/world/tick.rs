@@ -62,6 +62,8 @@ impl World {
         const ROUNDS: usize = 8;
         if self.depth > 0 {
             return;
+        } else if !self.is_ticking {
+            self.renew_script_limits();
         }
         for _ in 0..ROUNDS {
             self.run_deferred();

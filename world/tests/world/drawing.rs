@@ -139,6 +139,43 @@ fn an_infinite_map_covers_the_blocks_that_hold_its_tiles() {
 }
 
 #[test]
+fn chunks_that_lie_far_apart_are_drawn_in_the_same_order_and_with_no_look_at_the_cells_between() {
+    let view = View::new([0.0, 0.0], [200.0, 200.0]);
+    for layout in [
+        r#"orientation="orthogonal" renderorder="left-up""#,
+        r#"orientation="isometric""#,
+        r#"orientation="staggered" staggeraxis="x" staggerindex="odd""#,
+    ] {
+        let [alone, among] = [&[0][..], &[0, 1_000_000, -1_000_000]].map(|places| {
+            // The last tile of each chunk reaches so far that every cell might be in sight.
+            let far = r#"<tileset firstgid="9" tilewidth="16" tileheight="16" tilecount="1" columns="1">
+                <tileoffset x="1000000" y="0"/><image source="back.png" width="20" height="12"/></tileset>"#;
+            let gids = tmx::csv(&[cells(255, false), vec![if places.len() > 1 { 9 } else { 0 }]].concat());
+            let chunks = places
+                .iter()
+                .map(|at| format!(r#"<chunk x="{at}" y="{at}" width="16" height="16">{gids}</chunk>"#));
+            let body = format!(
+                r#"{SETS}{far}<layer width="1" height="1"><data encoding="csv">{}</data></layer>"#,
+                String::from_iter(chunks)
+            );
+            let folder = art();
+            folder.write(
+                "m.tmx",
+                tmx::map(&format!(r#"{layout} tilewidth="4" tileheight="4" infinite="1""#), [1, 1], &body),
+            );
+            let mut world = world_in(&folder.files());
+            world.spawn((Map::new("m.tmx"),));
+            let picture = shot(&mut world, &view, false);
+            Vec::from_iter((0..200 * 200).map(|index| picture.pixel(index % 200, index / 200)))
+        });
+        assert!(
+            alone == among && alone.iter().filter(|&pixel| *pixel != alone[0]).count() > 1000,
+            "{layout}"
+        );
+    }
+}
+
+#[test]
 fn tiles_animate_by_the_frames_time_and_layers_have_their_groups_opacity() {
     let folder = art();
     let map = |gid| {

@@ -75,7 +75,7 @@ fn what_cannot_be_read_is_refused_with_its_place() {
     ];
     starts(
         TileMap::load(&Files::embedded(ring), "m.tmx").unwrap_err(),
-        "a.tx:1:1: this file includes itself",
+        "a.tx:1:11: a template cannot use a template",
     );
     starts(
         &load(&with_data("<data encoding=\"csv\">1,1,1,99</data>")).unwrap().warnings()[0],

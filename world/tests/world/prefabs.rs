@@ -1,3 +1,5 @@
+mod budgets;
+
 use patchlight_world::glam::vec2;
 use patchlight_world::*;
 

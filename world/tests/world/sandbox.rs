@@ -1,3 +1,8 @@
+mod memory;
+mod patterns;
+mod printing;
+mod steps;
+
 use std::time::Duration;
 
 use patchlight_world::*;
@@ -12,7 +17,7 @@ fn fault_of(line: &str) -> String {
     let mut world =
         world(&[("bad.lua", &bad), ("good.lua", good), ("secret.txt", "key"), ("e.toml", "kind = 'prefab'")]);
     let mut limits = ScriptLimits::default();
-    (limits.instructions, limits.memory) = (300_000, 4 << 20);
+    (limits.instructions, limits.steps, limits.memory) = (300_000, 20_000_000, 4 << 20);
     world.set_script_limits(limits);
     let [_, good] = ["bad.lua", "good.lua"].map(|path| world.spawn((Script::new(path),)));
     (0..40).for_each(|_| world.tick(TICK));
@@ -62,7 +67,33 @@ fn no_endless_loop_outlasts_the_limit() {
         fault_of("setmetatable({}, { __gc = function() while true do end end })"),
         "bad.lua:2:5: a script cannot use `__gc`",
     );
-    starts(fault_of("table.move({}, 1, 1 << 60, 2)"), "bad.lua:2:5: `table.move` moves 10 million");
+}
+
+#[test]
+fn no_finaliser_or_message_runs_where_it_cannot_be_stopped() {
+    const SLIP: &str =
+        "local m = {} local o = setmetatable({}, m) m.__close = function() while true do end end";
+    for line in [
+        format!("{SLIP} local a <close> = o local b <close> = o local c <close> = o while true do end"),
+        format!("{SLIP} local a <close> = o local b <close> = o return nil + 1"),
+        format!("{SLIP} for _ in next, {{ 1 }}, nil, o do local _ = nil + 1 end"),
+        format!("{SLIP} local a <close> = o local text = 'x' while true do text = text .. text end"),
+        "error(setmetatable({}, { __tostring = function() while true do end end }))".into(),
+        "getmetatable(vec()).__gc = function() while true do end end while true do vec() end".into(),
+        "vec().__index.__gc = function() while true do end end while true do vec() end".into(),
+    ] {
+        starts(fault_of(&line), "bad.lua:");
+    }
+}
+
+#[test]
+fn an_error_is_short_text_however_much_a_script_puts_into_it() {
+    for line in
+        ["error(('x'):rep(1e6))", "self:get(('x'):rep(1e6))", "error(select(2, pcall(find, {})) .. '!', 0)"]
+    {
+        let fault = fault_of(line);
+        assert!(fault.starts_with("bad.lua:2:5: ") && fault.len() < 2100, "{line}: {}", fault.len());
+    }
 }
 
 #[test]
