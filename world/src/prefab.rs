@@ -101,7 +101,7 @@ impl World {
         match &mut self.templates.checking {
             Some(checking) if checking.warnings.contains(&warning) => {}
             Some(checking) => checking.warnings.push(warning),
-            None => tracing::warn!("{warning}"),
+            None => patchlight_files::report!(warn, "{warning}"),
         }
     }
 }

@@ -92,7 +92,7 @@ impl Stage {
     fn watch(&mut self) {
         self.watched = (self.world.files().list().len(), 0);
         if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.watch(self.world.files())) {
-            tracing::warn!("{error}");
+            patchlight_files::report!(warn, "{error}");
         }
     }
 }
@@ -102,7 +102,7 @@ impl<Game: 'static> Layer<Game> for Stage {
         if let Some(path) = &self.bindings {
             cx.input.bind_all(&Bindings::load(self.world.files(), path)?);
         }
-        self.watcher = Watcher::new().inspect_err(|error| tracing::warn!("{error}")).ok();
+        self.watcher = Watcher::new().inspect_err(|error| patchlight_files::report!(warn, "{error}")).ok();
         self.world.set_input(cx.input);
         self.world.settle();
         self.watch();

@@ -172,7 +172,7 @@ impl World {
     pub(crate) fn fault(&mut self, error: Error) {
         const KEPT: usize = 100;
         if !self.faults.contains(&error) {
-            tracing::error!("{error}");
+            patchlight_files::report!(error, "{error}");
             self.faults.drain(..(self.faults.len() + 1).saturating_sub(KEPT));
             self.faults.push_back(error);
         }

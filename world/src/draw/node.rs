@@ -22,7 +22,7 @@ fn tilemap(keys: &mut NodeKeys<'_>) -> Result<Canvas> {
         .iter()
         .map(|picture| art.picture(files, picture).map_err(|error| error.or_at(&map.location)));
     let textures = textures.collect::<Result<Vec<_>>>()?;
-    map.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    map.warnings().iter().for_each(|warning| patchlight_files::report!(warn, "{warning}"));
     let (area, is_still) = (map.bounds(), map.tiles.all.iter().all(|tile| tile.frames.is_empty()));
     let size = (area[1] - area[0]).floor().max(glam::Vec2::ONE);
     let canvas = Canvas::new(keys.name()).size(size.x as u32, size.y as u32).view(size);

@@ -184,7 +184,7 @@ impl World {
             if let Some(name) = &sender.event {
                 let event =
                     Event { source: Some(sender.entity), other: Some(other.entity), ..Event::new(name) };
-                self.events.post(event).unwrap_or_else(|error| tracing::error!("{error}"));
+                self.events.post(event).unwrap_or_else(|error| patchlight_files::report!(error, "{error}"));
             }
         }
         let tags = [one, other];

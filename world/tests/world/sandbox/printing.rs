@@ -15,14 +15,19 @@ fn print_and_warn() {
 }
 
 #[test]
-fn with_no_logger_print_goes_to_standard_error() {
-    const NAME: &str = "sandbox::printing::with_no_logger_print_goes_to_standard_error";
+fn with_no_logger_print_and_faults_go_to_standard_error() {
+    const NAME: &str = "sandbox::printing::with_no_logger_print_and_faults_go_to_standard_error";
     if std::env::var_os(NAME).is_some() {
-        return print_and_warn();
+        print_and_warn();
+        return world(&[]).tick(0.0);
     }
     let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.args(["--exact", NAME]).env(NAME, "1").output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "a.lua:2: gold 3 (1, 2) \u{fffd}\na.lua:3: low\n");
+    let output = child.args(["--exact", NAME, "--nocapture"]).env(NAME, "1").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        said.starts_with("a.lua:2: gold 3 (1, 2) \u{fffd}\na.lua:3: low\nERROR a tick must be"),
+        "{said}"
+    );
 }
 
 /// Keeps the target and the level of each line.
