@@ -19,8 +19,12 @@ pub const NODE_LIMIT: usize = 1_000_000;
 /// The most numbers, references and other values that a file may hold, counted likewise. It bounds the edges.
 const VALUE_LIMIT: usize = 5_000_000;
 
-/// The most bytes in the names of all nodes, which grow with each level of subgraphs.
+/// The most bytes in all texts and keys, and in the names of nodes, which grow with each level of subgraphs.
 const NAMES_LIMIT: usize = 256 << 20;
+
+/// Of each of those three limits, the part that may come from using files many times is one in this many. What is
+/// written out has paid for its memory with the size of its file.
+const REPEATED_SHARE: usize = 5;
 
 /// How deep files may include files.
 pub const NESTING_LIMIT: usize = 32;

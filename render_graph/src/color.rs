@@ -72,6 +72,15 @@ impl Color {
         Self(Vec4::from_array(parts))
     }
 
+    /// With no part that a half float cannot hold, by the rule of `finite.wgsl`.
+    pub(crate) fn finite(self) -> Self {
+        let brightest = half::f16::MAX.to_f32();
+        Self(self.0.map(|part| match part.is_finite() {
+            true => part.clamp(-brightest, brightest),
+            false => f32::from(part > 0.0),
+        }))
+    }
+
     pub(crate) fn over_black(self) -> Self {
         Self(self.0.with_w(1.0))
     }

@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod handle;
 mod layer;
+mod memory;
 mod node_types;
 mod params;
 mod payload;

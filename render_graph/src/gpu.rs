@@ -22,6 +22,7 @@ pub use self::stats::Stats;
 pub(crate) use self::target::{Target, is_filterable};
 pub(crate) use self::uniforms::{Block, Uniforms};
 pub(crate) use self::uploads::{Atlas, Spot, Tile, Uploads};
+use crate::wgsl::guard_fragment;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
@@ -236,6 +237,21 @@ impl Gpu {
     pub fn module(&self, label: &str, wgsl: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// A module whose fragment stage, `entry`, puts no NaN or infinity on a target that can be blended or filtered.
+    ///
+    /// The other formats are for data, and take any bits.
+    pub fn drawing_module(
+        &self,
+        label: &str,
+        wgsl: &str,
+        entry: &str,
+        onto: &Attachments,
+    ) -> wgpu::ShaderModule {
+        let is_color =
+            |location: u32| onto.colors.get(location as usize).is_some_and(|&own| is_filterable(own));
+        self.module(label, &guard_fragment(wgsl, entry, is_color))
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

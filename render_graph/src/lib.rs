@@ -65,6 +65,7 @@
 //!
 //! Targets hold linear, premultiplied colour, which is encoded as sRGB once, on the way out.
 
+mod budget;
 mod color;
 mod error;
 mod frame;
@@ -77,6 +78,7 @@ mod renderer;
 mod target;
 mod text;
 mod texture;
+mod wgsl;
 
 pub use color::{Blend, Color};
 pub use error::{Error, ErrorKind, Result};

@@ -140,6 +140,7 @@ impl Renderer {
 
     /// Sets what shows where the output is transparent. At first that is black in a window, and else nothing.
     pub fn set_background(&mut self, color: Color) {
+        let color = color.finite();
         self.background = if self.window.is_some() { color.over_black() } else { color };
     }
 

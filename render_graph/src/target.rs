@@ -115,6 +115,9 @@ pub(crate) enum Holding {
 }
 
 impl Layout {
+    /// In each pixel of a multisampled target.
+    pub const SAMPLES: u32 = 4;
+
     pub const FRAME: Self = Self {
         size: Size::Scaled(1.0),
         format: TargetFormat::Rgba16Float,
@@ -163,6 +166,18 @@ impl Holding {
             multisampled: class & Layout::MULTISAMPLED_BIT != 0,
             storage: class & Layout::STORAGE_BIT != 0,
         })
+    }
+
+    /// The memory that it takes in a frame of this size.
+    pub fn bytes(self, frame: UVec2) -> u64 {
+        match self {
+            Self::Picture(Layout { size, format, multisampled, .. }) => {
+                let samples = if multisampled { Layout::SAMPLES } else { 1 };
+                let pixel = format.to_wgpu().block_copy_size(None).unwrap_or(4) * samples;
+                size.in_pixels(frame).as_u64vec2().element_product().saturating_mul(pixel.into())
+            }
+            Self::Buffer(bytes) => bytes,
+        }
     }
 
     pub fn layout(self) -> Option<Layout> {

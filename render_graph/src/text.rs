@@ -8,6 +8,7 @@ mod emoji;
 mod faces;
 mod fonts;
 mod layout;
+mod limits;
 mod memo;
 mod raster;
 mod rich;

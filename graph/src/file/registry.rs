@@ -6,7 +6,7 @@ use patchlight_files::{Files, Result, Value, suggestion};
 
 use super::loader::Loader;
 use super::survey::Survey;
-use super::{Loading, SUBGRAPH};
+use super::{Loading, NODE_LIMIT, SUBGRAPH};
 use crate::{Edit, Node, NodeId, Subgraph};
 
 type Build<N> = dyn Fn(&mut Loading<'_, N>) -> Result<Made<N>> + Send + Sync;
@@ -23,6 +23,7 @@ pub(super) enum Made<N> {
 pub struct Recipe<N> {
     name: String,
     pub(super) includes: Option<&'static str>,
+    pub(super) nodes: usize,
     pub(super) build: Arc<Build<N>>,
 }
 
@@ -33,7 +34,12 @@ impl<N> Recipe<N> {
         name: &str,
         build: impl Fn(&mut Loading<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), includes: None, build: Arc::new(move |keys| build(keys).map(Made::Node)) }
+        Self {
+            name: name.into(),
+            includes: None,
+            nodes: 1,
+            build: Arc::new(move |keys| build(keys).map(Made::Node)),
+        }
     }
 
     /// The same as [`Recipe::new`], for a type that is made of several nodes. A key replaces an input's default.
@@ -42,13 +48,19 @@ impl<N> Recipe<N> {
         build: impl Fn(&mut Loading<'_, N>) -> Result<Subgraph<N>> + Send + Sync + 'static,
     ) -> Self {
         let build = move |keys: &mut Loading<'_, N>| Ok(Made::Subgraph(Box::new(build(keys)?)));
-        Self { name: name.into(), includes: None, build: Arc::new(build) }
+        Self { name: name.into(), includes: None, nodes: 1, build: Arc::new(build) }
     }
 
     /// Says that `key` holds the path of another graph file, which [`Loading::included`] loads.
     #[must_use]
     pub fn includes(self, key: &'static str) -> Self {
         Self { includes: Some(key), ..self }
+    }
+
+    /// Says how many nodes one of this type counts as against a file's limits, if it is made of several.
+    #[must_use]
+    pub fn counts_as(self, nodes: usize) -> Self {
+        Self { nodes: nodes.clamp(1, NODE_LIMIT), ..self }
     }
 }
 

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use patchlight_files::{Entry, Error, Files, Result, Table, Value};
 
-use super::{FORMAT, NAMES_LIMIT, NESTING_LIMIT, NODE_LIMIT, Registry, VALUE_LIMIT};
+use super::{FORMAT, NAMES_LIMIT, NESTING_LIMIT, NODE_LIMIT, REPEATED_SHARE, Registry, VALUE_LIMIT};
 
 #[derive(Default)]
 pub(super) struct Survey {
     /// By [`Files::identify`].
     documents: HashMap<PathBuf, (Table, Extent)>,
+    /// Of all files so far, with each counted once.
+    written: Extent,
 }
 
 /// How large a file is once everything in it is expanded.
@@ -23,36 +25,47 @@ struct Extent {
 }
 
 impl Extent {
-    /// Counts one node, input or parameter, and the file that it includes.
-    fn add(&mut self, entry: &Entry, included: Option<Extent>) -> Result<()> {
-        let inner = included.unwrap_or_default();
-        let prefixes = (entry.key.len() + 1).saturating_mul(1 + inner.nodes);
-        self.nodes += 1 + inner.nodes;
-        self.values += count_values(&entry.value) + inner.values;
-        self.name_bytes = prefixes.saturating_add(self.name_bytes + inner.name_bytes);
-        self.depth = self.depth.max(included.map_or(0, |inner| inner.depth + 1));
-        let limit = if self.nodes > NODE_LIMIT {
-            format!("{NODE_LIMIT} nodes")
-        } else if self.values > VALUE_LIMIT {
-            format!("{VALUE_LIMIT} values")
-        } else if self.name_bytes > NAMES_LIMIT {
-            format!("{} MiB of names", NAMES_LIMIT >> 20)
-        } else {
-            return Ok(());
-        };
-        Err(entry.location.error(format!("here the graph grows past the limit of {limit}")))
+    /// That of one node, input or parameter as it is written.
+    fn of(entry: &Entry) -> Self {
+        let mut extent = Self { nodes: 1, name_bytes: entry.key.len() + 1, ..Self::default() };
+        extent.count(&entry.value);
+        extent
     }
-}
 
-/// Recurses only as deep as the parser allows values to nest.
-fn count_values(value: &Value) -> usize {
-    if value.is_list() {
-        value.items().iter().map(count_values).sum::<usize>().max(1)
-    } else if value.is_table() {
-        let entries = value.table().map_or(&[][..], Table::entries);
-        entries.iter().map(|entry| count_values(&entry.value)).sum::<usize>().max(1)
-    } else {
-        1
+    /// Recurses only as deep as the parser allows values to nest.
+    fn count(&mut self, value: &Value) {
+        let before = self.values;
+        if value.is_list() {
+            value.items().iter().for_each(|item| self.count(item));
+        } else if value.is_table() {
+            for entry in value.table().map_or(&[][..], Table::entries) {
+                self.name_bytes += entry.key.len();
+                self.count(&entry.value);
+            }
+        } else if value.is_text() {
+            self.name_bytes += value.text().map_or(0, str::len);
+        }
+        self.values = self.values.max(before + 1);
+    }
+
+    fn add(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.values += other.values;
+        self.name_bytes = self.name_bytes.saturating_add(other.name_bytes);
+        self.depth = self.depth.max(other.depth);
+    }
+
+    /// Names the limit that it is over, if the limits are divided by `share`.
+    fn excess(self, share: usize) -> Option<String> {
+        if self.nodes > NODE_LIMIT / share {
+            Some(format!("{} nodes", NODE_LIMIT / share))
+        } else if self.values > VALUE_LIMIT / share {
+            Some(format!("{} values", VALUE_LIMIT / share))
+        } else if self.name_bytes > NAMES_LIMIT / share {
+            Some(format!("{} MiB of names", (NAMES_LIMIT / share) >> 20))
+        } else {
+            None
+        }
     }
 }
 
@@ -98,23 +111,46 @@ impl Survey {
         document.allow_only(&["format", "kind", "output", "outputs", "inputs", "params", "nodes"])?;
         let mut extent = Extent { values: document.section("outputs")?.len(), ..Extent::default() };
         for entry in document.section("inputs")?.iter().chain(document.section("params")?) {
-            extent.add(entry, None)?;
+            self.count(&mut extent, entry, Extent::default())?;
         }
         including.push(path.to_owned());
         for node in document.section("nodes")? {
-            let included = included_by(registry, node.value.table()?)?.map(|key| {
-                self.visit(registry, files, &key.path()?, including)
-                    .map_err(|error| error.or_at(key.location()))
-            });
-            extent.add(node, included.transpose()?)?;
+            let table = node.value.table()?;
+            let recipe = registry.recipe(table.require("type")?)?;
+            let mut inner = Extent::default();
+            if let Some(key) = recipe.map_or(Some("path"), |recipe| recipe.includes) {
+                let key = table.require(key)?;
+                inner = self
+                    .visit(registry, files, &key.path()?, including)
+                    .map_err(|e| e.or_at(key.location()))?;
+                inner.depth += 1;
+            }
+            inner.nodes += recipe.map_or(0, |recipe| recipe.nodes - 1);
+            self.count(&mut extent, node, inner)?;
         }
         including.pop();
         self.documents.insert(identity, (document, extent));
         Ok(extent)
     }
-}
 
-fn included_by<'a, N>(registry: &Registry<N>, node: &'a Table) -> Result<Option<&'a Value>> {
-    let key = registry.recipe(node.require("type")?)?.map_or(Some("path"), |recipe| recipe.includes);
-    key.map(|key| node.require(key)).transpose()
+    /// Adds to a file's `extent` one node, input or parameter, and the nodes that are `inner` to it.
+    fn count(&mut self, extent: &mut Extent, entry: &Entry, inner: Extent) -> Result<()> {
+        let own = Extent::of(entry);
+        self.written.add(own);
+        extent.add(own);
+        let prefixes = (entry.key.len() + 1).saturating_mul(inner.nodes);
+        extent.add(Extent { name_bytes: prefixes.saturating_add(inner.name_bytes), ..inner });
+        let repeated = Extent {
+            nodes: extent.nodes.saturating_sub(self.written.nodes),
+            values: extent.values.saturating_sub(self.written.values),
+            name_bytes: extent.name_bytes.saturating_sub(self.written.name_bytes),
+            depth: 0,
+        };
+        let message = match (repeated.excess(REPEATED_SHARE), extent.excess(1)) {
+            (Some(limit), _) => format!("here repeated parts grow the graph past their limit of {limit}"),
+            (None, Some(limit)) => format!("here the graph grows past the limit of {limit}"),
+            (None, None) => return Ok(()),
+        };
+        Err(entry.location.error(message))
+    }
 }

@@ -192,7 +192,7 @@ fn files_nest_as_deep_as_the_limit_and_no_deeper() {
 
 #[test]
 fn a_billion_nodes_from_ten_small_files_are_refused_at_once() {
-    assert!(quick_refusal(&tower(9, 10, "n", "nodes.a.type = 'sum'")).ends_with("limit of 1000000 nodes"));
+    assert!(quick_refusal(&tower(9, 10, "n", "nodes.a.type = 'sum'")).ends_with("limit of 200000 nodes"));
 }
 
 #[test]
@@ -204,6 +204,18 @@ fn a_billion_edges_on_few_nodes_are_refused_at_once() {
 #[test]
 fn gigabytes_of_names_on_few_nodes_are_refused_at_once() {
     assert!(quick_refusal(&tower(5, 10, &"n".repeat(10_000), "nodes.a.type = 'sum'")).ends_with("of names"));
+}
+
+#[test]
+fn a_long_text_counts_at_every_use_of_its_file() {
+    let leaf = format!("nodes.a = {{ type = 'sum', terms = '{}' }}", "x".repeat(100_000));
+    assert!(quick_refusal(&tower(4, 10, "n", &leaf)).ends_with("of names"));
+}
+
+#[test]
+fn repeating_files_is_limited_long_before_writing_nodes_out_is() {
+    // 2 + 4 + .. + 2^17 subgraphs, and 2^17 sums.
+    assert!(quick_refusal(&tower(17, 2, "n", "nodes.a.type = 'sum'")).ends_with("limit of 200000 nodes"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::payload::Payload;
 use super::wiring::Outlet;
 use super::{BELOW, Frame, Member, NodeTypes, Origin, recipes};
 use crate::renderable::fresh_stamp;
-use crate::{Error, Result};
+use crate::{Error, Image, Result};
 
 /// The graph of a file, which the renderables from code are added to.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +98,9 @@ impl Frame {
 
     /// Puts a file's nodes in the place of those that were read before.
     fn read_file(&mut self, path: &Path, types: &NodeTypes) -> Result<()> {
-        let subgraph = recipes::registry(types).load(&self.files, path)?;
+        let assets = recipes::SharedAssets::new();
+        let subgraph = recipes::registry(types, &assets).load(&self.files, path)?;
+        let textures = assets.lock().decode_pictures(&self.files)?;
         let inputs = subgraph.inputs().to_vec();
         let outputs = subgraph.outputs().map(|(name, outlet)| (name.to_owned(), outlet)).collect();
 
@@ -116,6 +118,9 @@ impl Frame {
             *payload = match mem::replace(payload, Payload::Blank) {
                 Payload::Unplaced(mut entry) => {
                     entry.declaration_mut().name.clone_from(&name);
+                    if let Some(image) = entry.get_mut::<Image>() {
+                        image.take_decoded(&textures);
+                    }
                     let index = match places.remove(&(name, entry.as_any().type_id())) {
                         Some((index, stamp)) => {
                             self.members[index] = Some(Member { stamp, entry, origin: Origin::File });

@@ -11,10 +11,13 @@ use crate::renderable::param::{Number, ParamType};
 use crate::renderable::shader::{Code, Interface, Program, Setting, input_port, param_port};
 use crate::renderable::{Entry, Param};
 use crate::target::NUMBERS;
+use crate::wgsl::check_source;
 use crate::{Composite, Error, Result};
 
 /// The most combinations of types that are tried for the parameters that unfed inputs leave open.
 const GUESS_LIMIT: usize = 512;
+/// The most tokens and copied numbers that are compiled for those.
+const GUESS_WORK_LIMIT: u64 = 1 << 23;
 const GUESSES: [ParamType; 8] = [
     ParamType::F32,
     ParamType::Vector(Number::Float, 2),
@@ -28,7 +31,7 @@ const GUESSES: [ParamType; 8] = [
 
 pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Result<()> {
     // One file often serves many nodes.
-    let mut known: HashMap<(String, Interface), Arc<Program>> = HashMap::new();
+    let mut known: HashMap<(String, Interface, Vec<usize>), Option<Arc<Program>>> = HashMap::new();
     for node in graph.nodes() {
         let Some(payload) = graph.payload(node.id()) else { continue };
         let Some(entry) = stack.entry(payload) else { continue };
@@ -45,14 +48,16 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
         if code.program.as_ref().is_some_and(|program| program.interface == interface) {
             continue;
         }
-        let key = (text.as_str().to_owned(), interface);
+        let key = (text.as_str().to_owned(), interface, open.clone());
         let program = match known.get(&key) {
-            Some(program) => Some(program.clone()),
-            None if open.is_empty() => {
-                let program = Arc::new(Program::new(text, key.1.clone())?);
-                Some(known.entry(key).or_insert(program).clone())
+            Some(program) => program.clone(),
+            None => {
+                let program = match open.is_empty() {
+                    true => Some(Arc::new(Program::new(text, key.1.clone())?)),
+                    false => guess(text, key.1.clone(), &open).map(|()| None)?,
+                };
+                known.entry(key).or_insert(program).clone()
             }
-            None => guess(text, key.1, &open).map(|()| None)?,
         };
         if let Some(code) = stack.entry_mut(payload).and_then(|entry| entry.0.wgsl_mut()) {
             code.program = program;
@@ -147,7 +152,8 @@ fn check_elements(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'
 /// Passes a shader if some choice of types for its `open` parameters does.
 fn guess(text: &Text, mut interface: Interface, open: &[usize]) -> Result<()> {
     let choices = GUESSES.len().checked_pow(open.len() as u32);
-    let Some(choices) = choices.filter(|&count| count <= GUESS_LIMIT) else { return Ok(()) };
+    let most = GUESS_LIMIT.min((GUESS_WORK_LIMIT / check_source(text)?.max(1)) as usize);
+    let Some(choices) = choices.filter(|&count| count <= most) else { return Ok(()) };
     let mut errors = Vec::new();
     for mut choice in 0..choices {
         for &param in open {

@@ -1,33 +1,33 @@
 //! The node types of a frame file. Each makes the renderable that code would.
 
+mod assets;
 mod code;
 mod composite;
 mod effects;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use patchlight_files::{Result, Value};
 use patchlight_graph::{Node, Recipe, Registry};
 
+use self::assets::Assets;
 use super::NodeTypes;
 use super::payload::{self, Payload};
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::{Declaration, Entry, ONTO, Param};
 use crate::target::Size;
-use crate::{Blend, Image, ParamValue, TargetFormat, Texture};
+use crate::{Blend, Image, ParamValue, TargetFormat};
 
 type Keys<'k, 'a> = &'k mut patchlight_graph::Loading<'a, Payload>;
 
-/// Good for one load, since it remembers the files that it has read.
-pub(super) fn registry(types: &NodeTypes) -> Registry<Payload> {
-    let textures = Shared::default();
+/// Good for one load. The pictures of its images are left in `assets`, to be decoded once all are known.
+pub(super) fn registry(types: &NodeTypes, assets: &SharedAssets) -> Registry<Payload> {
+    let pictures = assets.clone();
     let mut registry = Registry::new("render");
-    registry.add(Recipe::new("image", move |keys| image(keys, &textures)));
+    registry.add(Recipe::new("image", move |keys| image(keys, &pictures)));
     registry.add(Recipe::new("composite", composite::read));
-    code::register(&mut registry);
-    effects::register(&mut registry);
+    code::register(&mut registry, assets);
+    effects::register(&mut registry, assets);
     for (name, make) in types.0.iter().cloned() {
         registry.add(Recipe::new(&name, move |keys| {
             let entry = make(keys)?;
@@ -40,23 +40,17 @@ pub(super) fn registry(types: &NodeTypes) -> Registry<Payload> {
     registry
 }
 
-/// What was made of each file, so that many nodes can name one.
-struct Shared<T>(Mutex<HashMap<PathBuf, T>>);
+/// Shared by the recipes of one load.
+#[derive(Clone)]
+pub(super) struct SharedAssets(Arc<Mutex<Assets>>);
 
-impl<T> Default for Shared<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
+impl SharedAssets {
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(Assets::new())))
     }
-}
 
-impl<T: Clone> Shared<T> {
-    fn read(&self, key: &Value, make: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let (path, mut known) = (key.path()?, self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(made) = known.get(&path) {
-            return Ok(made.clone());
-        }
-        let made = make(&path).map_err(|error| error.or_at(key.location()))?;
-        Ok(known.entry(path).or_insert(made).clone())
+    pub fn lock(&self) -> MutexGuard<'_, Assets> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -65,10 +59,10 @@ fn param(numbers: &[f64]) -> Result<Node<Payload>, String> {
     Ok(Node::new(&Param::ports(), Payload::Unplaced(entry)))
 }
 
-fn image(keys: Keys<'_, '_>, textures: &Shared<Texture>) -> Result<Node<Payload>> {
+fn image(keys: Keys<'_, '_>, assets: &SharedAssets) -> Result<Node<Payload>> {
     let (files, path) = (keys.files(), keys.require("path")?);
-    let texture = textures.read(path, |path| Ok(Texture::load(files, path)?))?;
-    let image = Image::from_texture(keys.name(), &texture).blend(blend(keys)?);
+    let undecoded = assets.lock().picture(files, path)?;
+    let image = Image::undecoded(keys.name(), undecoded).blend(blend(keys)?);
     Ok(node(keys, Entry::new(image))?.detail(path.text()?))
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use patchlight_graph::{Edit, NodeId, PortType, Subgraph};
 
+use super::memory::SMALL_WINDOW;
 use super::payload::{self, LAYERS, Payload};
 use super::wiring::{Outlet, within};
 use super::{BELOW, Compiled, FrameLayer, programs};
@@ -111,6 +112,9 @@ impl Stack<'_, '_> {
         for step in compiled.plan.steps() {
             let checked = compiled.entry(self, step).map_or(Ok(()), |entry| entry.0.check_step(step));
             checked.map_err(|error| error.or_at(step.node().location()))?;
+        }
+        if purpose == Purpose::Check {
+            compiled.check_memory(self, SMALL_WINDOW)?;
         }
         Ok(compiled)
     }

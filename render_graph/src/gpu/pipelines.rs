@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Gpu, Target, is_filterable};
+use crate::wgsl::FINITE;
 use crate::{Blend, Result};
 
 /// What a pass draws on, as far as a pipeline has to know.
@@ -14,7 +15,7 @@ pub(crate) struct Attachments {
 }
 
 impl Attachments {
-    pub const SAMPLES: u32 = 4;
+    pub const SAMPLES: u32 = crate::target::Layout::SAMPLES;
 
     pub fn only(texture: &wgpu::Texture) -> Self {
         let mut attachments = Self::default();
@@ -88,7 +89,10 @@ impl Builtins {
             pictures: [coarse, [sampled(true), SAMPLER]]
                 .map(|both| layout(device, wgpu::ShaderStages::FRAGMENT, both)),
             settings: layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [UNIFORM]),
-            screen: device.create_shader_module(wgpu::include_wgsl!("screen.wgsl")),
+            screen: device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some("screen.wgsl"),
+                source: wgpu::ShaderSource::Wgsl([include_str!("screen.wgsl"), FINITE].concat().into()),
+            }),
         }
     }
 
@@ -156,6 +160,10 @@ impl Gpu {
                 (Builtin::Finish, Some(format)) if format.has_srgb_suffix() => ("finish", &groups[..], None),
                 (Builtin::Finish, _) => ("finish_and_encode", &groups[..], None),
                 (_, None) => ("stretch_depth", &groups[..1], None),
+                (Builtin::Stretch(blend), Some(&format)) if is_filterable(format) => {
+                    ("stretch_color", &groups[..1], blend)
+                }
+                (Builtin::Copy, Some(&format)) if is_filterable(format) => ("copy_color", &groups[..1], None),
                 (Builtin::Stretch(blend), _) => ("stretch", &groups[..1], blend),
                 (Builtin::Bits, _) => ("bits", &groups[..1], None),
                 (Builtin::Copy, _) => ("copy", &groups[..1], None),

@@ -21,9 +21,15 @@ fn stretch(pixel: Pixel) -> @location(0) vec4f {
     return textureSample(picture, picture_sampler, pixel.uv);
 }
 
+// An import or a target of whole floats may hold what no colour should.
+@fragment
+fn stretch_color(pixel: Pixel) -> @location(0) vec4f {
+    return patchlight_finite(textureSample(picture, picture_sampler, pixel.uv));
+}
+
 @fragment
 fn stretch_depth(pixel: Pixel) -> @builtin(frag_depth) f32 {
-    return textureSample(picture, picture_sampler, pixel.uv).r;
+    return patchlight_finite_depth(textureSample(picture, picture_sampler, pixel.uv).r);
 }
 
 // The picture has the target's size, or is one blank pixel.
@@ -37,13 +43,18 @@ fn copy(pixel: Pixel) -> @location(0) vec4f {
 }
 
 @fragment
+fn copy_color(pixel: Pixel) -> @location(0) vec4f {
+    return patchlight_finite(same(pixel));
+}
+
+@fragment
 fn bits(pixel: Pixel) -> @location(0) vec4u {
     return bitcast<vec4u>(same(pixel));
 }
 
 // The picture over the background: still linear, but with straight alpha and between 0 and 1.
 fn straight(uv: vec2f) -> vec4f {
-    let front = textureSample(picture, picture_sampler, uv);
+    let front = patchlight_finite(textureSample(picture, picture_sampler, uv));
     let cover = saturate(front.a);
     let color = vec4f(front.rgb, cover) + background * (1.0 - cover);
     return select(vec4f(0.0), saturate(vec4f(color.rgb / max(color.a, 1e-9), color.a)), color.a > 0.0);

@@ -73,6 +73,7 @@ impl<'a> Setup<'a> {
     /// A pipeline that fits the attachments, from WGSL with the entry points `vertex` and `fragment`. It is cached.
     ///
     /// It draws a list of triangles with no vertex buffers, blends premultiplied colour, and keeps what is nearer.
+    /// NaN and infinity in the colours that it returns are replaced, as in a [`Shader`](crate::Shader).
     pub fn pipeline(&self, wgsl: &str) -> Result<wgpu::RenderPipeline> {
         let (label, attachments) = (&self.step.node().to_string(), self.attachments);
         let pipeline: Rc<wgpu::RenderPipeline> =
@@ -82,7 +83,11 @@ impl<'a> Setup<'a> {
                     primitive: Default::default(),
                     depth_compare: wgpu::CompareFunction::LessEqual,
                     depth_write: true,
-                    ..Recipe::new(label, attachments, &self.gpu.module(label, wgsl))
+                    ..Recipe::new(
+                        label,
+                        attachments,
+                        &self.gpu.drawing_module(label, wgsl, "fragment", attachments),
+                    )
                 }))
             })?;
         Ok(wgpu::RenderPipeline::clone(&pipeline))

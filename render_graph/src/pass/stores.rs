@@ -126,7 +126,14 @@ pub(crate) struct Stores {
 }
 
 impl Stores {
-    /// Takes over from `old` whatever still fits, without changing it.
+    /// Refuses any one target or buffer that this GPU cannot make.
+    pub fn check(gpu: &Gpu, plan: &Plan, frame: UVec2) -> Result<()> {
+        plan.values()
+            .filter(|value| value.place() != Place::External)
+            .try_for_each(|value| check(gpu, value, frame))
+    }
+
+    /// For a plan that was [checked](Self::check). Takes over from `old` whatever still fits, without changing it.
     pub fn new(
         gpu: &Gpu,
         plan: &Plan,
@@ -134,9 +141,6 @@ impl Stores {
         blank: &Target,
         old: Option<(&Stores, &Plan, &Diff<'_>)>,
     ) -> Result<Self> {
-        plan.values()
-            .filter(|value| value.place() != Place::External)
-            .try_for_each(|value| check(gpu, value, frame))?;
         let mut spare = old.map(|(stores, ..)| stores.slots.clone()).unwrap_or_default();
         let slot = |&class: &Class| match spare.iter().position(|store| store.serves(class, frame)) {
             Some(index) => spare.swap_remove(index),

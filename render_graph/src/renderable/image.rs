@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use glam::UVec2;
 use patchlight_files::Files;
 use patchlight_graph::{NodeType, Output, Place};
 
@@ -18,6 +19,8 @@ pub struct Image {
     path: PathBuf,
     /// Empty until the file is read.
     pub(crate) texture: Option<Texture>,
+    /// While a frame file loads: the index of its picture among the file's, and the size in its header.
+    undecoded: Option<(usize, UVec2)>,
     pub(crate) blend: Blend,
     /// Its texture changes, so its readers get a copy, which stays in one place.
     is_live: bool,
@@ -32,6 +35,7 @@ impl Image {
             declaration: Declaration::new(name),
             path: path.into(),
             texture: None,
+            undecoded: None,
             blend: Blend::Normal,
             is_live: false,
         }
@@ -40,6 +44,17 @@ impl Image {
     /// A picture that is already in memory.
     pub fn from_texture(name: &str, texture: &Texture) -> Self {
         Self { texture: Some(texture.clone()), ..Self::new(name, "") }
+    }
+
+    pub(crate) fn undecoded(name: &str, index_and_size: (usize, UVec2)) -> Self {
+        Self { undecoded: Some(index_and_size), ..Self::new(name, "") }
+    }
+
+    /// `textures` are the pictures of its frame file.
+    pub(crate) fn take_decoded(&mut self, textures: &[Texture]) {
+        if let Some((index, _)) = self.undecoded.take() {
+            self.texture = textures.get(index).cloned();
+        }
     }
 
     /// Shows another texture, or new [pixels](Texture::set_pixels). Only the first time, or a new size, costs a plan.
@@ -65,9 +80,10 @@ impl Kind for Image {
     type Pass = Shown;
 
     fn node_type(&mut self, files: &Files) -> Result<NodeType> {
-        let own = match &self.texture {
-            Some(texture) => texture.texels.size,
-            None => self.texture.insert(Texture::load(files, &self.path)?).texels.size,
+        let own = match (&self.texture, self.undecoded) {
+            (Some(texture), _) => texture.texels.size,
+            (None, Some((_, size))) => size,
+            (None, None) => self.texture.insert(Texture::load(files, &self.path)?).texels.size,
         };
         let declared = &self.declaration;
         let size = declared.size.map(Size::check).transpose().map_err(|why| declared.error(why))?;

@@ -1,7 +1,6 @@
 mod arrays;
 mod code;
 mod compute;
-pub(crate) mod depth;
 mod elements;
 mod entries;
 mod names;

@@ -142,7 +142,10 @@ impl Renderer {
             Some(Current { repin: Some(pins), stage, stillness, .. }) => {
                 // The frame may be a clone of the one that was compiled, whose files have not been read.
                 stack.compile_to_draw()?;
-                (stage.compiled.pinning(pins)?, stillness.clone())
+                let pinned = stage.compiled.pinning(pins)?;
+                // Keeping still targets only saves time, so it must not fail a frame that fits without.
+                let fits = pinned.check_memory(stack, self.size).is_ok();
+                (if fits { pinned } else { stage.compiled.clone() }, stillness.clone())
             }
             None => {
                 let compiled = stack.compile_to_draw()?;

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use patchlight_graph::{Place, Read, Step, Value};
 
-use crate::Result;
-use crate::gpu::{Attachments, Builtin, Gpu};
+use crate::gpu::{Attachments, Builtin, Gpu, is_filterable};
 use crate::pass::{Pass, Recording, Store, Stores, Work};
 use crate::renderable::declaration::{SAMPLES_OF, is_multisampled, under};
 use crate::target::{PICTURE, SAMPLES, TESTED};
+use crate::{Color, Result};
 
 pub(super) struct Job {
     /// What a graphics debugger calls the pass.
@@ -158,12 +158,10 @@ impl Job {
                 depth =
                     Some(wgpu::RenderPassDepthStencilAttachment { view: own, depth_ops, stencil_ops: None });
             } else if count < MOST {
-                let color = if count == 0 && self.underlay.is_none() {
-                    self.pass.clear().to_array()
-                } else {
-                    [0.0; 4]
-                };
-                let [r, g, b, a] = color.map(|part| if part.is_finite() { part.into() } else { 0.0 });
+                let is_own = count == 0 && self.underlay.is_none();
+                let color = if is_own { self.pass.clear() } else { Color::TRANSPARENT };
+                let is_data = !is_filterable(own.texture().format());
+                let [r, g, b, a] = if is_data { color } else { color.finite() }.to_array().map(f64::from);
                 let load =
                     if loads { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
                 let (ops, resolve_target) = (wgpu::Operations { load, store }, resolved.and_then(view));

@@ -50,6 +50,8 @@ impl Stage {
     ) -> Result<Self> {
         gpu.count_plan();
         let plan = &compiled.plan;
+        Stores::check(gpu, plan, size)?;
+        compiled.check_memory(stack, size)?;
         let old = old.map(|old| (old, plan.diff(&old.compiled.plan)));
         let before = old.as_ref().map(|(old, diff)| (&old.stores, &old.compiled.plan, diff));
         let mut stores =

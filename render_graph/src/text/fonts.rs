@@ -12,6 +12,7 @@ use swash::scale::ScaleContext;
 use super::TextStyle;
 use super::faces::{Choice, Face, selector};
 use super::layout::{Layout, Setting};
+use super::limits::check_file;
 use super::memo::Memo;
 use super::word::{Manner, Word};
 use crate::renderable::fresh_stamp;
@@ -97,8 +98,10 @@ impl Fonts {
 
     /// Adds a font, which from now on supplies the characters that others lack. Of a collection, the first is returned.
     pub fn add(&self, bytes: impl Into<Vec<u8>>) -> Result<Font> {
+        let bytes = Arc::new(bytes.into());
+        check_file(&bytes).map_err(Error::invalid)?;
         let (library, font) = (&mut *self.lock(), Font(fresh_stamp()));
-        let ids = library.system.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(bytes.into())));
+        let ids = library.system.db_mut().load_font_source(fontdb::Source::Binary(bytes.clone()));
         let weight = |id| library.system.db().face(id).map(|face| (id, face.weight));
         let first = ids.first().copied().and_then(weight);
         let Some((first, _)) = first.filter(|&(id, weight)| library.system.get_font(id, weight).is_some())

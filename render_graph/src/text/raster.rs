@@ -7,6 +7,7 @@ use swash::zeno::{Angle, Transform, Vector};
 
 use super::Fonts;
 use super::faces::WEIGHT_AXIS;
+use super::limits::fits_atlas;
 use crate::gpu::{Atlas, Tile};
 use crate::texture::premultiply;
 
@@ -75,6 +76,10 @@ impl Fonts {
         let (font, weight) = (font.as_swash(), (WEIGHT_AXIS, f32::from(glyph.weight.0)));
         let scaler = library.scaler.builder(font).size(key.pixels()).hint(true);
         let mut scaler = scaler.normalized_coords(font.variations().normalized_coords([weight])).build();
+        let face = library.system.db().face(glyph.face).map_or(0, |face| face.index);
+        if !fits_atlas(font, face, &mut scaler, glyph.index, key.pixels()) {
+            return Tile::default();
+        }
         let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
         let slant = Transform::skew(Angle::from_degrees(SLANT_DEGREES), Angle::ZERO);
         let mut render = Render::new(&sources);

@@ -4,11 +4,18 @@ use std::io::Cursor;
 
 use glam::UVec2;
 use half::f16;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::{Texels, Texture};
 use crate::color::{decode, encode};
 use crate::{Error, Result, TargetFormat};
+
+/// The bytes of decoded pictures that a frame file or a model may have, however small their files are.
+pub(crate) const PICTURE_ALLOWANCE: u64 = 512 << 20;
+
+/// A PNG has at least one bit for a pixel, and deflates by 1032 at most. A JPEG needs more.
+const MOST_PIXELS_IN_A_BYTE: u64 = 8 * 1032;
 
 pub(crate) fn check_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<UVec2> {
     let size = UVec2::new(width, height);
@@ -36,33 +43,73 @@ pub(crate) fn limits() -> Limits {
     limits
 }
 
-/// A JPEG is turned as its camera says only if `upright`: glTF has maps read as they are stored.
-pub(crate) fn picture(bytes: &[u8], upright: bool) -> Result<DynamicImage, String> {
-    let damaged = |error: ImageError| format!("cannot decode this picture: {error}");
+/// What a picture's file says of it.
+pub(crate) struct Header {
+    /// Once it is turned upright.
+    pub size: UVec2,
+    is_deep: bool,
+    orientation: Orientation,
+}
+
+impl Header {
+    /// Decodes no pixels.
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        open(bytes).map(|(header, _)| header)
+    }
+
+    /// The memory that it takes as a [`Texture`].
+    pub fn texture_bytes(&self) -> u64 {
+        self.size.as_u64vec2().element_product() * if self.is_deep { 8 } else { 4 }
+    }
+}
+
+fn damaged(error: ImageError) -> String {
+    format!("cannot decode this picture: {error}")
+}
+
+fn open(bytes: &[u8]) -> Result<(Header, impl ImageDecoder), String> {
     let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
         return Err("this is not a PNG or JPEG picture".into());
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits());
     let mut decoder = reader.into_decoder().map_err(damaged)?;
-    check_size(decoder.dimensions().into())?;
+    let size @ UVec2 { x, y } = decoder.dimensions().into();
+    check_size(size)?;
+    if size.as_u64vec2().element_product() > MOST_PIXELS_IN_A_BYTE * bytes.len() as u64 {
+        return Err(format!(
+            "this picture is cut short or damaged: {} bytes cannot hold {x}x{y} pixels",
+            bytes.len()
+        ));
+    }
 
     // Cameras store a photograph on its side, and say so.
-    let orientation = decoder.orientation().ok().filter(|_| upright && format == ImageFormat::Jpeg);
+    use Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let orientation =
+        decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg).unwrap_or(NoTransforms);
+    let is_on_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
+    Ok((Header { size: if is_on_side { UVec2::new(y, x) } else { size }, is_deep, orientation }, decoder))
+}
+
+/// A JPEG is turned as its camera says only if `upright`: glTF has maps read as they are stored.
+pub(crate) fn picture(bytes: &[u8], upright: bool) -> Result<DynamicImage, String> {
+    let (header, decoder) = open(bytes)?;
+    pixels(decoder, if upright { header.orientation } else { Orientation::NoTransforms })
+}
+
+fn pixels(decoder: impl ImageDecoder, orientation: Orientation) -> Result<DynamicImage, String> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    if let Some(orientation) = orientation {
-        picture.apply_orientation(orientation);
-    }
+    picture.apply_orientation(orientation);
     Ok(picture)
 }
 
 pub(super) fn file(label: String, bytes: &[u8]) -> Result<Texels, String> {
-    let picture = picture(bytes, true)?;
-    let size = UVec2::new(picture.width(), picture.height());
-    Ok(match picture.color().bytes_per_pixel() / picture.color().channel_count() {
-        1 => eight_bits(label, size, picture.into_rgba8().into_raw()),
-        _ => sixteen_bits(label, size, &picture.into_rgba16()),
-    })
+    let (header, decoder) = open(bytes)?;
+    if header.is_deep {
+        return sixteen_bits(label, &header, decoder);
+    }
+    Ok(eight_bits(label, header.size, pixels(decoder, header.orientation)?.into_rgba8().into_raw()))
 }
 
 pub(super) fn eight_bits(label: String, size: UVec2, mut bytes: Vec<u8>) -> Texels {
@@ -79,12 +126,22 @@ pub(crate) fn premultiply(bytes: &mut [u8]) {
     }
 }
 
-fn sixteen_bits(label: String, size: UVec2, parts: &[u16]) -> Texels {
-    let mut bytes = Vec::with_capacity(2 * parts.len());
-    for pixel in parts.as_chunks::<4>().0 {
-        let [red, green, blue, alpha] = pixel.map(|part| f32::from(part) / 65535.0);
-        let light = [red, green, blue].map(|part| decode(part) * alpha);
-        bytes.extend(light.into_iter().chain([alpha]).flat_map(|part| f16::from_f32(part).to_le_bytes()));
+/// Works in one buffer, since the largest picture would take a gibibyte if it were held twice.
+fn sixteen_bits(label: String, header: &Header, decoder: impl ImageDecoder) -> Result<Texels, String> {
+    let (channels, stored) =
+        (usize::from(decoder.color_type().channel_count()), decoder.total_bytes() as usize);
+    let mut bytes = vec![0; header.texture_bytes() as usize];
+    decoder.read_image(&mut bytes[..stored]).map_err(damaged)?;
+    let parts = bytes.as_chunks_mut::<2>().0;
+    // Backwards, because a pixel may grow over those after it.
+    for pixel in (0..parts.len() / 4).rev() {
+        let part =
+            |channel: usize| f32::from(u16::from_ne_bytes(parts[channels * pixel + channel])) / 65535.0;
+        let alpha = if channels.is_multiple_of(2) { part(channels - 1) } else { 1.0 };
+        let color = if channels < 3 { [0; 3] } else { [0, 1, 2] };
+        let [red, green, blue] = color.map(|channel| decode(part(channel)) * alpha);
+        let halves = [red, green, blue, alpha].map(|part| f16::from_f32(part).to_le_bytes());
+        parts[4 * pixel..][..4].copy_from_slice(&halves);
     }
-    Texels { label, size, format: TargetFormat::Rgba16Float, bytes }
+    Ok(Texels { label, size: header.size, format: TargetFormat::Rgba16Float, bytes })
 }

@@ -4,6 +4,7 @@ mod depth;
 mod lighting;
 mod materials;
 mod model_files;
+mod model_limits;
 mod models;
 mod picking;
 mod screens;

@@ -6,7 +6,16 @@ use patchlight_render::*;
 
 use crate::scene::*;
 
-fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+/// A JPEG whose header claims a square of this side. It is long enough for that, but its pixels are missing.
+pub fn claiming(side: u16) -> Vec<u8> {
+    let mut jpeg = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Jpeg);
+    let header = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).expect("it has a frame header");
+    jpeg[header + 5..header + 9].copy_from_slice(&[side.to_be_bytes(); 2].concat());
+    jpeg.resize(10_000, 0);
+    jpeg
+}
+
+pub fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, format).expect("memory takes any picture");
     bytes.into_inner()
@@ -29,6 +38,19 @@ fn pngs_of_both_depths_pass_unchanged_at_every_opacity() {
             let off = (0..3).map(|part| u32::from(got[part].abs_diff(want[part])) * u32::from(want[3]));
             assert!(got[3] == want[3] && off.max().unwrap() <= 255, "got {got:?}, and wanted {want:?}");
         }
+    }
+}
+
+#[test]
+fn sixteen_bit_pngs_of_every_kind_give_their_colours() {
+    let color =
+        |x: u32, y: u32| Rgba([x * 9000, y * 9000, 30_000, 65_535 - x * 5000].map(|part| part as u16));
+    let full = DynamicImage::from(ImageBuffer::from_fn(5, 5, color));
+    for kind in [DynamicImage::from(full.to_rgb16()), full.to_luma16().into(), full.to_luma_alpha16().into()]
+    {
+        let shown = show(encoded(kind.clone(), ImageFormat::Png), 5);
+        let mut both = shown.rgba().iter().zip(kind.to_rgba8().into_raw());
+        assert!(both.all(|(got, want)| got.abs_diff(want) <= 1), "{:?}", kind.color());
     }
 }
 
@@ -59,7 +81,9 @@ fn damaged_foreign_and_huge_pictures_are_refused() {
     let mut jpeg = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Jpeg);
     let header = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
     jpeg[header + 5..header + 9].copy_from_slice(&[10_000_u16.to_be_bytes(); 2].concat());
-    assert_says(load(jpeg), &["10000x10000", "limit"]);
+    assert_says(load(jpeg.clone()), &["10000x10000", "limit"]);
+    jpeg[header + 5..header + 9].copy_from_slice(&[8000_u16.to_be_bytes(); 2].concat());
+    assert_says(load(jpeg), &["in.png", "cannot hold 8000x8000"]);
 
     assert_says(Texture::from_pixels(2, 2, &[0; 15]), &["16 bytes"]);
     assert_says(Texture::from_pixels(0, 2, &[]), &["no pixels"]);

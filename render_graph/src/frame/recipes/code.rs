@@ -1,11 +1,9 @@
 //! The types that run the user's WGSL.
 
-use std::sync::Arc;
-
-use patchlight_files::{Result, Table, Text, Value};
+use patchlight_files::{Result, Table, Value};
 use patchlight_graph::{Node, Recipe, Registry};
 
-use super::{Keys, Payload, Shared, blend, node, param_value};
+use super::{Keys, Payload, SharedAssets, blend, node, param_value};
 use crate::renderable::Entry;
 use crate::renderable::shader::{
     Setting, check_element, check_input_name, check_name, input_port, param_port,
@@ -14,13 +12,12 @@ use crate::{Compute, Quads, Shader, TargetFormat};
 
 type Read = fn(Keys<'_, '_>) -> Result<Entry>;
 
-pub(super) fn register(registry: &mut Registry<Payload>) {
-    let texts = Arc::new(Shared::default());
+pub(super) fn register(registry: &mut Registry<Payload>, assets: &SharedAssets) {
     for (name, read) in [("shader", shader as Read), ("compute", compute), ("quads", quads)] {
-        let texts = texts.clone();
+        let assets = assets.clone();
         registry.add(Recipe::new(name, move |keys| {
             let entry = read(keys)?;
-            with_code(keys, entry, &texts)
+            with_code(keys, entry, &assets)
         }));
     }
 }
@@ -87,10 +84,10 @@ fn buffer(table: &Table) -> Result<(&str, u32)> {
 }
 
 /// Reads the keys that all three have.
-fn with_code(keys: Keys<'_, '_>, mut entry: Entry, texts: &Shared<Text>) -> Result<Node<Payload>> {
+fn with_code(keys: Keys<'_, '_>, mut entry: Entry, assets: &SharedAssets) -> Result<Node<Payload>> {
     let (files, path) = (keys.files(), keys.require("path")?);
     let Some(code) = entry.0.wgsl_mut() else { return node(keys, entry) };
-    code.text = Some(texts.read(path, |path| files.read_text(path))?);
+    code.text = Some(assets.lock().wgsl(files, path)?);
     for input in keys.section("inputs")? {
         check_input_name(&input.key, code.role).map_err(|why| input.location.error(why))?;
         keys.wire(&input_port(&input.key), &input.value);

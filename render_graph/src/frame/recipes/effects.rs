@@ -3,18 +3,19 @@
 use patchlight_files::Result;
 use patchlight_graph::{Node, Recipe, Registry, Subgraph};
 
-use super::{Keys, Payload, Shared, declare, node, param_value};
+use super::{Keys, Payload, SharedAssets, declare, node, param_value};
 use crate::renderable::effect::{Effect, INPUT, Parts};
 use crate::renderable::shader::Setting;
 use crate::renderable::{Entry, Kind};
-use crate::{Bloom, Blur, Fxaa, Grade, Lut, ToneCurve, ToneMap, Vignette};
+use crate::{Bloom, Blur, Fxaa, Grade, ToneCurve, ToneMap, Vignette};
 
-pub(super) fn register(registry: &mut Registry<Payload>) {
-    let luts = Shared::default();
-    registry.add(Recipe::subgraph("blur", |keys| several_passes(Blur::new(keys.name()), keys)));
-    registry.add(Recipe::subgraph("bloom", bloom));
+pub(super) fn register(registry: &mut Registry<Payload>, assets: &SharedAssets) {
+    let assets = assets.clone();
+    // Each has WGSL of its own in every pass, which weighs as much as a few plain nodes.
+    registry.add(Recipe::subgraph("blur", |keys| several_passes(Blur::new(keys.name()), keys)).counts_as(16));
+    registry.add(Recipe::subgraph("bloom", bloom).counts_as(100));
     registry.add(Recipe::new("tonemap", tone_map));
-    registry.add(Recipe::new("grade", move |keys| grade(keys, &luts)));
+    registry.add(Recipe::new("grade", move |keys| grade(keys, &assets)));
     registry.add(Recipe::new("fxaa", |keys| one_pass(Fxaa::new(keys.name()), keys)));
     registry.add(Recipe::new("vignette", |keys| one_pass(Vignette::new(keys.name()), keys)));
 }
@@ -33,9 +34,9 @@ fn tone_map(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
     one_pass(ToneMap::new(keys.name()).curve(curve.unwrap_or_default()), keys)
 }
 
-fn grade(keys: Keys<'_, '_>, luts: &Shared<Lut>) -> Result<Node<Payload>> {
+fn grade(keys: Keys<'_, '_>, assets: &SharedAssets) -> Result<Node<Payload>> {
     let (files, path) = (keys.files(), keys.require("path")?);
-    let lut = luts.read(path, |path| Ok(Lut::load(files, path)?))?;
+    let lut = assets.lock().table(files, path)?;
     Ok(one_pass(Grade::from_lut(keys.name(), &lut), keys)?.detail(path.text()?))
 }
 

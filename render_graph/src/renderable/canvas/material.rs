@@ -8,7 +8,7 @@ use patchlight_files::{Files, Text, suggestion};
 use super::pipeline::{CANVAS_WGSL, entry_point};
 use crate::renderable::fresh_stamp;
 use crate::renderable::param::ParamType;
-use crate::renderable::shader::depth;
+use crate::wgsl::{check_inlined, check_source, own_offset};
 use crate::{Error, ParamValue, Result, Texture};
 
 const MOST_TEXTURES: usize = 8;
@@ -123,10 +123,10 @@ impl CanvasMaterial {
 
     fn compile(&self) -> Result<Program> {
         let (text, own) = (&self.text, self.text.as_str());
-        depth::check(text)?;
+        check_source(text)?;
         // WGSL takes declarations in any order. With ours last, every offset is one in the user's file.
         let wgsl = format!("{own}\n{}", self.declarations().map_err(|why| error(text, why))?);
-        let own_offset = |span: naga::Span| span.to_range().map(|it| it.start).filter(|&at| at < own.len());
+        let own_offset = |span| own_offset(text, span);
         let parse = |ending: &str| {
             naga::front::wgsl::parse_str(&format!("{wgsl}{CANVAS_WGSL}{ending}")).map_err(|error| {
                 let Some(offset) = error.labels().find_map(|(span, _)| own_offset(span)) else {
@@ -148,15 +148,16 @@ impl CanvasMaterial {
             let message = "textures, samplers and parameters are declared for you; remove this binding";
             return Err(text.locate(offset).error(message).into());
         }
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(
-            |error| {
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default())
+            .validate(&module)
+            .map_err(|error| {
                 let offset = error.spans().filter_map(|(span, _)| own_offset(*span)).last();
                 let causes =
                     std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |it| it.source());
                 text.locate(offset.unwrap_or(0))
                     .error(causes.last().map(ToString::to_string).unwrap_or_default())
-            },
-        )?;
+            })?;
+        check_inlined(text, &module, &info)?;
         let targets = shaded_targets(text, &module)?;
         Ok(Program { wgsl, textures: self.textures.len(), targets })
     }

@@ -64,8 +64,8 @@ impl Pipeline {
         gpu.cached(key, format_args!("a pipeline of the canvas `{name}`"), |key| {
             let program = key.program.as_deref();
             let own = program.map_or("", |program| &program.wgsl);
-            let module =
-                gpu.module("canvas", &format!("{own}{CANVAS_WGSL}{}", entry_point(program, &key.targets)));
+            let wgsl = format!("{own}{CANVAS_WGSL}{}", entry_point(program, &key.targets));
+            let module = gpu.drawing_module("canvas", &wgsl, "canvas_fragment", &key.attachments);
             let layout = program.map(|program| {
                 let bindings =
                     [SAMPLER; 2].into_iter().chain(std::iter::repeat_n(sampled(true), program.textures));

@@ -126,11 +126,12 @@ impl Placed {
 
 fn pipeline(gpu: &Gpu, key: &Key) -> wgpu::RenderPipeline {
     const LABEL: &str = "a composite's layer";
+    let module = gpu.drawing_module(LABEL, include_str!("layer.wgsl"), "fragment", &key.attachments);
     gpu.pipeline(&Recipe {
         groups: Some(&[Some(gpu.builtins.picture(key.is_filterable)), Some(&gpu.builtins.settings)]),
         blend: Some(key.blend),
         written: 1,
-        ..Recipe::new(LABEL, &key.attachments, &gpu.module(LABEL, include_str!("layer.wgsl")))
+        ..Recipe::new(LABEL, &key.attachments, &module)
     })
 }
 

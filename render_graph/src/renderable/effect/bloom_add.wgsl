@@ -9,5 +9,5 @@ fn smoothly(picture: texture_2d<f32>, uv: vec2f) -> vec4f {
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let glow = mix(smoothly(near, pixel.uv), smoothly(wide, pixel.uv), saturate(params.spread));
-    return finite(own(pixel) + vec4f(params.strength * glow.rgb, 0.0));
+    return own(pixel) + finite(vec4f(params.strength * glow.rgb, 0.0));
 }

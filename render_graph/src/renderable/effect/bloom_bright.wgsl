@@ -26,5 +26,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
             sum += tent.x * tent.y * vec4f(glow(max(color.rgb, vec3f(0.0))), 1.0);
         }
     }
-    return finite(vec4f(sum.rgb / sum.a, 0.0));
+    return vec4f(sum.rgb / sum.a, 0.0);
 }

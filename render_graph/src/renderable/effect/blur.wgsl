@@ -38,7 +38,12 @@ fn gaussian(uv: vec2f, axis: vec2f) -> vec4f {
         let away = (vec2f(at, at + 1.0) - center) / sigma;
         let weights = exp(-0.5 * away * away);
         let weight = max(weights.x + weights.y, 1e-20);
-        sum += weight * read(uv + axis * (at + weights.y / weight - center) / size);
+        var pair = read(uv + axis * (at + weights.y / weight - center) / size);
+        // Only the first pass can meet an import, whose NaN would leave a hole as wide as the blur.
+        if axis.x > 0.0 {
+            pair = finite(pair);
+        }
+        sum += weight * pair;
         total += weight;
     }
     return sum / total;
@@ -55,7 +60,7 @@ fn across(pixel: Pixel) -> vec4f {
     for (var row = 0.5; row < rows; row += 1.0) {
         sum += gaussian(vec2f(at.x * spacing().x + 0.5, at.y + row / rows) / frame.size, vec2f(1.0, 0.0));
     }
-    return finite(sum / rows);
+    return sum / rows;
 }
 
 fn down(pixel: Pixel) -> vec4f {

@@ -57,5 +57,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
 
     let around = (dot(above + 2.0 * level + under, TENT) - 4.0 * here) / 12.0;
     let alone = smoothstep(0.0, 1.0, abs(around - here) / range);
-    return finite(read(uv + across * max(by_edge, alone * alone * saturate(params.softness))));
+    return read(uv + across * max(by_edge, alone * alone * saturate(params.softness)));
 }

@@ -48,5 +48,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     // A table that lifts black must not light up what is empty.
     let shown = select(coverage(color), saturate(brightest(color.rgb)), color.a <= 1e-4);
     let graded = mix(before, after, saturate(params.strength) * shown / coverage(color));
-    return finite(vec4f(decode(graded) * coverage(color), color.a));
+    return vec4f(decode(graded) * coverage(color), color.a);
 }

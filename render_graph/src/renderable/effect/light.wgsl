@@ -1,13 +1,8 @@
 
 // What every effect can call.
 
-// The largest half float.
-const BRIGHTEST = 65504.0;
-
-// Zero for NaN, and the brightest for infinity. It tests the bits, since a compiler may assume that `x == x`.
 fn finite(color: vec4f) -> vec4f {
-    let is_nan = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
-    return clamp(select(color, vec4f(0.0), is_nan), vec4f(-BRIGHTEST), vec4f(BRIGHTEST));
+    return patchlight_finite(color);
 }
 
 fn brightest(color: vec3f) -> f32 {

@@ -64,6 +64,10 @@ impl Lut {
         Self { curves: Axes::NONE, cube: Axes { size: side, ..Axes::NONE }, table }
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        size_of_val(self.table.words.as_slice()) as u64
+    }
+
     pub(super) fn params(&self) -> [(&'static str, ParamValue); 6] {
         [
             ("curves_low", self.curves.low.into()),

@@ -5,6 +5,7 @@ use patchlight_files::Text;
 use crate::ParamValue;
 use crate::renderable::Declared;
 use crate::renderable::shader::{Code, Role, Setting};
+use crate::wgsl::FINITE;
 
 /// The name of an effect's input: as a port, as a key, and in WGSL.
 pub(crate) const INPUT: &str = "input";
@@ -48,7 +49,7 @@ pub(crate) trait Effect: Declared {
 /// One pass of an effect, which reads [`INPUT`] and can call what is in `light.wgsl`.
 pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Code {
     let mut code = Code::new(Role::Pixels, Default::default());
-    code.text = Some(Text::new(format!("<{name}>"), &format!("{wgsl}{}", include_str!("light.wgsl"))));
+    code.text = Some(Text::new(format!("<{name}>"), &[wgsl, include_str!("light.wgsl"), FINITE].concat()));
     code.inputs.push((INPUT.into(), None));
     code.params.extend(params.iter().map(|&(name, value)| (name.into(), Setting::Own(value))));
     code

@@ -33,6 +33,8 @@ fn curve(light: vec3f) -> vec3f {
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let color = own(pixel);
-    let light = max(finite(color * exp2(params.exposure) / coverage(color)).rgb, vec3f(0.0));
+    // Within these stops, the product cannot overflow.
+    let gain = exp2(clamp(finite(vec4f(params.exposure)).x, -64.0, 64.0));
+    let light = max(finite(color * gain / coverage(color)).rgb, vec3f(0.0));
     return vec4f(saturate(curve(light)) * coverage(color), color.a);
 }

@@ -133,13 +133,6 @@ impl MaterialMap {
         }
     }
 
-    pub(super) fn pixel_count(&self) -> u32 {
-        match &self.texels {
-            MapTexels::Own(raster) => raster.size.element_product(),
-            MapTexels::Target(..) => 0,
-        }
-    }
-
     pub(super) fn target_name(&self) -> Option<&Arc<str>> {
         match &self.texels {
             MapTexels::Own(_) => None,

@@ -5,8 +5,8 @@ mod container;
 mod materials;
 mod placement;
 mod primitives;
+mod survey;
 
-use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -70,25 +70,10 @@ impl Model {
     }
 }
 
-/// A small file can ask for any amount of memory, by counting zeros or by using its data many times over.
-struct Budget {
-    what: &'static str,
-    limit: u64,
-    spent: Cell<u64>,
-}
-
-impl Budget {
-    fn new(what: &'static str, limit: u64) -> Self {
-        Self { what, limit, spent: Cell::new(0) }
-    }
-
-    fn spend(&self, amount: u64) -> Fallible<()> {
-        self.spent.update(|spent| spent.saturating_add(amount));
-        if self.spent.get() <= self.limit {
-            return Ok(());
-        }
-        Err(format!("{amount} more {} would take the model over its limit of {}", self.what, self.limit))
-    }
+/// A node of the scene, with the transforms of its parents applied.
+struct Placed<'a> {
+    node: &'a json::Node,
+    transform: Mat4,
 }
 
 fn look_up<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Fallible<&'a T> {
@@ -97,11 +82,31 @@ fn look_up<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Fallible<&'a T>
 }
 
 fn flatten(container: &Container<'_>) -> Fallible<Model> {
-    let (root, budget) = (&container.root, Budget::new("objects", 1 << 20));
+    let placed = place_nodes(&container.root)?;
+    survey::check(container, &placed)?;
     let (mut materials, mut meshes) = (Materials::new(container), HashMap::default());
     let (mut objects, mut names) = (Vec::new(), Vec::new());
+    for Placed { node, transform } in placed {
+        let Some(mesh) = node.mesh else { continue };
+        let parts: &Vec<Object> = match meshes.get(&mesh.value()) {
+            Some(parts) => parts,
+            None => meshes.entry(mesh.value()).or_insert(primitives::read(container, &mut materials, mesh)?),
+        };
+        // glTF places a skinned mesh by its joints alone, so at rest it is where its vertices say.
+        let transform = if node.skin.is_some() { Mat4::IDENTITY } else { transform };
+        objects.extend(parts.iter().map(|part| part.clone().transformed(transform)));
+        names.resize(objects.len(), node.name.as_deref().map(Arc::from));
+    }
+    if objects.is_empty() {
+        return Err("its scene has no triangles".into());
+    }
+    Ok(Model { objects: objects.into(), names: names.into() })
+}
+
+/// The nodes of the default scene, parents first.
+fn place_nodes(root: &json::Root) -> Fallible<Vec<Placed<'_>>> {
     let mut pending: Vec<_> = roots(root)?.into_iter().rev().map(|index| (index, Mat4::IDENTITY)).collect();
-    let mut is_placed = vec![false; root.nodes.len()];
+    let (mut placed, mut is_placed) = (Vec::new(), vec![false; root.nodes.len()]);
     while let Some((index, parent)) = pending.pop() {
         let node = look_up(&root.nodes, index, "node")?;
         if std::mem::replace(&mut is_placed[index.value()], true) {
@@ -114,21 +119,9 @@ fn flatten(container: &Container<'_>) -> Fallible<Model> {
             return Err(format!("the transform of node {index} is not finite"));
         }
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
-        let Some(mesh) = node.mesh else { continue };
-        let parts: &Vec<Object> = match meshes.get(&mesh.value()) {
-            Some(parts) => parts,
-            None => meshes.entry(mesh.value()).or_insert(primitives::read(container, &mut materials, mesh)?),
-        };
-        budget.spend(parts.len() as u64)?;
-        // glTF places a skinned mesh by its joints alone, so at rest it is where its vertices say.
-        let transform = if node.skin.is_some() { Mat4::IDENTITY } else { transform };
-        objects.extend(parts.iter().map(|part| part.clone().transformed(transform)));
-        names.resize(objects.len(), node.name.as_deref().map(Arc::from));
+        placed.push(Placed { node, transform });
     }
-    if objects.is_empty() {
-        return Err("its scene has no triangles".into());
-    }
-    Ok(Model { objects: objects.into(), names: names.into() })
+    Ok(placed)
 }
 
 /// With no scene, every node that has no parent.

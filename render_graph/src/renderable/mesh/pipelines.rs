@@ -138,7 +138,7 @@ impl Layouts {
         let is_shadow = purpose == Purpose::Shadow;
         let style = if is_shadow { style.as_shadow() } else { style };
         gpu.cached((style, purpose, attachments.clone()), LABEL, |_| {
-            let module = &gpu.module(LABEL, &style.wgsl(purpose));
+            let module = &gpu.drawing_module(LABEL, &style.wgsl(purpose), "fragment", attachments);
             let vertex = wgpu::VertexBufferLayout {
                 array_stride: size_of::<PackedVertex>() as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,

@@ -3,9 +3,9 @@
 use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 use patchlight_files::{Result, Text};
 
-use super::depth::{self, next_token};
 use super::prelude::TYPES;
 use crate::renderable::param::{Array, Contents, Number, ParamType};
+use crate::wgsl::{check_source, next_token};
 
 /// No tuple has more, so a larger struct need not be listed to its end.
 const FIELD_LIMIT: usize = 1024;
@@ -116,7 +116,7 @@ impl ElementLayout {
 /// A buffer's size is needed before the edges say what types the parameters have, and so before functions can be
 /// compiled. Only the declarations of types and constants are read.
 pub(super) fn stride(text: &Text, element: &str) -> Result<usize> {
-    depth::check(text)?;
+    check_source(text)?;
     let kept = types_only(text.as_str());
     let wgsl = format!("{kept}{TYPES}@group(0) @binding(0) var<storage> patchlight_probe: array<{element}>;");
     let module = naga::front::wgsl::parse_str(&wgsl).map_err(|error| {

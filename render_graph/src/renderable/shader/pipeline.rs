@@ -6,7 +6,8 @@ use std::sync::Arc;
 use wgpu::{BindingType, ShaderStages};
 
 use super::{Program, Role};
-use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, UNIFORM, layout};
+use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, UNIFORM, is_filterable, layout};
+use crate::wgsl::guard_stores;
 use crate::{Blend, Result};
 
 const COARSE: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering);
@@ -72,7 +73,21 @@ impl Pipeline {
             BindingType::StorageTexture { format, .. } => Some(*format),
             _ => None,
         });
-        let module = &gpu.module(label, &interface.complete(text, &formats.collect::<Vec<_>>()));
+        let formats = formats.collect::<Vec<_>>();
+        let wgsl = interface.complete(text, &formats);
+        let module = &match interface.role {
+            Role::Pixels => gpu.drawing_module(label, &wgsl, "main", &key.attachments),
+            Role::Quads => gpu.drawing_module(label, &wgsl, "fragment", &key.attachments),
+            Role::Compute => {
+                let pictures = || interface.targets.iter().filter(|target| target.1.is_none()).zip(&formats);
+                // A function's argument can be any of the targets.
+                let is_color = |name: &str| match pictures().find(|(target, _)| target.0 == name) {
+                    Some((_, &format)) => is_filterable(format),
+                    None => formats.iter().all(|&format| is_filterable(format)),
+                };
+                gpu.module(label, &guard_stores(&wgsl, is_color))
+            }
+        };
         let stages = match interface.role {
             Role::Pixels => ShaderStages::FRAGMENT,
             Role::Compute => ShaderStages::COMPUTE,

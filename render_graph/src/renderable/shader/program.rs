@@ -2,14 +2,15 @@
 
 use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Expression, Function, Handle, Module, Span};
+use naga::{Expression, Function, Handle, Module};
 use patchlight_files::{Error, Result, Text};
 
 use super::code::count_name;
 use super::elements::{self, ElementLayout};
 use super::entries::{self, Entries};
 use super::prelude::FRAME_FIELDS;
-use super::{Interface, depth, wording};
+use super::{Interface, wording};
+use crate::wgsl::{check_inlined, check_source, own_offset};
 
 /// How naga starts its complaint about a name that nothing declares.
 const UNKNOWN: &str = "no definition in scope";
@@ -32,7 +33,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(text: &Text, interface: Interface) -> Result<Self> {
-        depth::check(text)?;
+        check_source(text)?;
         let wgsl = interface.complete(text.as_str(), &[]);
         let module = parse_str(&wgsl).map_err(|error| explain(text, &interface, &error))?;
         check_globals(text, &module, &interface)?;
@@ -43,6 +44,7 @@ impl Program {
             let offset = error.spans().filter_map(|(span, _)| own_offset(text, *span)).last();
             text.locate(offset.unwrap_or(0)).error(wording::causes(error.as_inner()))
         })?;
+        check_inlined(text, &module, &info)?;
         let layout = |name: &String| Some((name.clone(), ElementLayout::of(&module, name)?));
         Ok(Self {
             text: text.as_str().into(),
@@ -98,11 +100,6 @@ fn smoothed(module: &Module, info: &ModuleInfo) -> Vec<String> {
     let mut names: Vec<String> = linear.map(|pair| name(pair.image)).collect();
     names.sort();
     names
-}
-
-/// Where a span starts, unless it lies in the prelude.
-fn own_offset(text: &Text, span: Span) -> Option<usize> {
-    span.to_range().map(|range| range.start).filter(|&start| start < text.as_str().len())
 }
 
 fn explain(text: &Text, interface: &Interface, error: &ParseError) -> Error {

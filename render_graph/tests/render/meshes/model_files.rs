@@ -121,7 +121,7 @@ fn each_kind_of_damage_is_named() {
         (r#""POSITION": 0,"#, "", "no POSITION"),
         (r#""count": 4"#, r#""count": 3"#, "index 5 is 3, and there are 3 vertices"),
         (r#""count": 4"#, r#""count": 5"#, "accessor 0 takes 60 bytes"),
-        (r#""bufferView": 0, "count": 4"#, r#""count": 18446744073709551615"#, "over its limit"),
+        (r#""bufferView": 0, "count": 4"#, r#""count": 18446744073709551615"#, "over the limit"),
         (r#""bufferView": 2, "count": 4"#, r#""count": 99999999999"#, "TEXCOORD_0 has 99999999999 elements"),
         (r#""count": 6"#, r#""count": 5"#, "whole triangles"),
         ("5123", "5122", "unsigned"),

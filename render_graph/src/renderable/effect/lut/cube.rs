@@ -7,6 +7,8 @@ use super::{Axes, Lut};
 use crate::renderable::param::Contents;
 
 const CURVE_LIMIT: u32 = 65536;
+/// No line needs more than four, but for a title, which is not kept.
+const WORD_LIMIT: usize = 64;
 const KEYWORDS: [&str; 7] = [
     "TITLE",
     "LUT_1D_SIZE",
@@ -27,7 +29,8 @@ pub(super) fn read(text: &Text) -> Result<Lut> {
     let mut reader = Reader { curves: Axes::NONE, cube: Axes::NONE, entries: Vec::new() };
     let mut offset = 0;
     for line in text.as_str().split_inclusive('\n') {
-        let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
+        let words = line.split('#').next().unwrap_or_default().split_whitespace();
+        let words: Vec<&str> = words.take(WORD_LIMIT).collect();
         let start = offset + line.len() - line.trim_start().len();
         reader.take(&words).map_err(|why| text.locate(start).error(why))?;
         offset += line.len();
@@ -95,7 +98,8 @@ fn numbers<const COUNT: usize>(words: &[&str]) -> Result<[f32; COUNT], String> {
         _ => Err(format!("`{word}` is not a number; write them as `0.25`, with spaces between")),
     };
     let found = words.iter().map(number).collect::<Result<Vec<_>, _>>()?;
-    found.try_into().map_err(|_| format!("expected {COUNT} numbers, and found {}", words.len()))
+    let or_more = if words.len() + 1 >= WORD_LIMIT { " or more" } else { "" };
+    found.try_into().map_err(|_| format!("expected {COUNT} numbers, and found {}{or_more}", words.len()))
 }
 
 fn size(words: &[&str], limit: u32) -> Result<u32, String> {

@@ -37,7 +37,7 @@ impl<'a> Accessor<'a> {
         Ok(Self { container, index, json, component: component.0, width })
     }
 
-    /// Check this before reading.
+    /// Reading allocates this many elements, so it has to be one that was budgeted.
     pub fn count(&self) -> u64 {
         self.json.count.0
     }

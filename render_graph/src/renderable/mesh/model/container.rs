@@ -1,18 +1,25 @@
 //! Where a model's JSON and bytes are: in a `.glb`, in the text, or in files beside it.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::path::Path;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use foldhash::HashMap;
 use gltf::json::{self, Index};
 use patchlight_files::{Error, Files, Text};
 
-use super::{Budget, Fallible, look_up, placement};
+use super::{Fallible, look_up, placement};
+use crate::budget::{Budget, Bytes};
 
 const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", placement::EXTENSION];
+
+/// No further file of a model is read once it has this many bytes.
+const STORED_LIMIT: u64 = 2 * Files::SIZE_LIMIT;
+/// The most memory that its JSON may take once it is parsed.
+const JSON_LIMIT: u64 = 2 << 30;
 
 pub(super) struct Container<'a> {
     pub root: json::Root,
@@ -21,37 +28,52 @@ pub(super) struct Container<'a> {
     pub path: &'a Path,
     files: &'a Files,
     binary_chunk: Option<Vec<u8>>,
-    /// Each is read when it is first needed.
-    buffers: Vec<OnceCell<Vec<u8>>>,
-    bytes: Budget,
-    pub vertices: Budget,
-    pub indices: Budget,
+    /// Each is read when it is first needed. A failure is kept too, since many primitives may ask.
+    buffers: Vec<OnceCell<Fallible<Rc<Vec<u8>>>>>,
+    /// By [`Files::identify`], so that a file which is named many times is held and counted once.
+    beside: RefCell<HashMap<PathBuf, Rc<Vec<u8>>>>,
+    stored: Cell<u64>,
 }
 
 impl<'a> Container<'a> {
     pub fn open(files: &'a Files, path: &'a Path) -> Result<Self, Error> {
         let (bytes, blame) = (files.read(path)?, |message: String| Error::in_file(path, message));
-        let ((root, loose_materials), binary_chunk) = if bytes.starts_with(b"glTF") {
-            let (text, binary) = split(&bytes).map_err(blame)?;
-            let text = Text::new(path, String::from_utf8_lossy(text).trim_end_matches('\0'));
-            (parse(&text)?, binary.map(<[u8]>::to_vec))
+        let (text, binary_chunk) = if bytes.starts_with(b"glTF") {
+            let (json, binary) = split(&bytes).map_err(blame)?;
+            (json_text(path, json), binary.map(<[u8]>::to_vec))
+        } else if bytes.iter().find(|byte| byte.is_ascii_graphic()) != Some(&b'{') {
+            return Err(blame("this is not a glTF model; export it as .glb or .gltf".into()));
         } else if bytes.len() as u64 <= Files::TEXT_SIZE_LIMIT {
-            (parse(&files.read_text(path)?)?, None)
+            (files.read_text(path)?, None)
         } else {
             // Buffers inside the text make it longer than any that is typed.
-            (parse(&Text::new(path, &String::from_utf8_lossy(&bytes)))?, None)
+            (json_text(path, &bytes), None)
         };
+        let (root, loose_materials) = parse(&text)?;
         Ok(Self {
             buffers: vec![OnceCell::new(); root.buffers.len()],
-            bytes: Budget::new("bytes", 2 * Files::SIZE_LIMIT),
-            vertices: Budget::new("vertices", 1 << 24),
-            indices: Budget::new("indices", 1 << 26),
+            beside: RefCell::default(),
+            stored: Cell::new(bytes.len() as u64),
             root,
             loose_materials,
             path,
             files,
             binary_chunk,
         })
+    }
+
+    /// The bytes of its own file, and of those beside it that have been read.
+    pub fn stored(&self) -> u64 {
+        self.stored.get()
+    }
+
+    /// Gives `read` the file of a picture, as it is stored.
+    pub fn image<T>(&self, image: &json::Image, read: impl FnOnce(&[u8]) -> Fallible<T>) -> Fallible<T> {
+        match (image.buffer_view, &image.uri) {
+            (Some(view), _) => read(self.view(view)?.0),
+            (None, Some(uri)) => read(&self.fetch(uri)?),
+            (None, None) => Err("it has neither a `uri` nor a `bufferView`".into()),
+        }
     }
 
     /// The bytes of a buffer view, and its stride.
@@ -73,16 +95,14 @@ impl<'a> Container<'a> {
             let chunk = self.binary_chunk.as_deref().filter(|_| index.value() == 0);
             return chunk.ok_or_else(|| format!("buffer {index} has no `uri`, and no binary chunk holds it"));
         };
-        let cell = &self.buffers[index.value()];
-        if let Some(bytes) = cell.get() {
-            return Ok(bytes);
+        match self.buffers[index.value()].get_or_init(|| self.fetch(uri)) {
+            Ok(bytes) => Ok(bytes),
+            Err(why) => Err(format!("buffer {index}: {why}")),
         }
-        let bytes = self.fetch(uri).map_err(|why| format!("buffer {index}: {why}"))?;
-        Ok(cell.get_or_init(|| bytes.into_owned()))
     }
 
-    pub fn fetch(&self, uri: &str) -> Fallible<Cow<'a, [u8]>> {
-        let bytes = if let Some(data) = uri.strip_prefix("data:") {
+    fn fetch(&self, uri: &str) -> Fallible<Rc<Vec<u8>>> {
+        if let Some(data) = uri.strip_prefix("data:") {
             let (kind, content) = data.split_once(',').ok_or("its data URI has no comma")?;
             let mut content = unescape(content);
             if kind.ends_with(";base64") {
@@ -90,20 +110,30 @@ impl<'a> Container<'a> {
                 content =
                     STANDARD_NO_PAD.decode(content).map_err(|why| format!("its base64 is damaged: {why}"))?;
             }
-            Cow::Owned(content)
-        } else {
-            // Exporters on Windows write backslashes.
-            let relative = String::from_utf8_lossy(&unescape(uri)).replace('\\', "/");
-            if relative.starts_with('/')
-                || relative.split('/').next().is_some_and(|first| first.contains(':'))
-            {
-                return Err(format!("`{uri}` is neither a data URI nor a path relative to the model"));
-            }
-            let path = self.path.parent().unwrap_or(Path::new("")).join(relative);
-            self.files.read(path).map_err(|error| error.to_string())?
-        };
-        self.bytes.spend(bytes.len() as u64).map(|()| bytes)
+            return Ok(Rc::new(content));
+        }
+        // Exporters on Windows write backslashes.
+        let relative = String::from_utf8_lossy(&unescape(uri)).replace('\\', "/");
+        if relative.starts_with('/') || relative.split('/').next().is_some_and(|first| first.contains(':')) {
+            return Err(format!("`{uri}` is neither a data URI nor a path relative to the model"));
+        }
+        let path = self.path.parent().unwrap_or(Path::new("")).join(relative);
+        let (identity, mut beside) = (self.files.identify(&path), self.beside.borrow_mut());
+        if let Some(bytes) = beside.get(&identity) {
+            return Ok(bytes.clone());
+        }
+        if self.stored() > STORED_LIMIT {
+            return Err(format!("the model's files are over the limit of {}", Bytes(STORED_LIMIT)));
+        }
+        let bytes = self.files.read(path).map_err(|error| error.to_string())?;
+        self.stored.update(|stored| stored + bytes.len() as u64);
+        Ok(beside.entry(identity).or_insert(Rc::new(bytes.into_owned())).clone())
     }
+}
+
+/// JSON that is not a text file of its own, or is too long for one. glTF has it in UTF-8, and a chunk may be padded.
+fn json_text(path: &Path, bytes: &[u8]) -> Text {
+    Text::new(path, String::from_utf8_lossy(bytes).trim_end_matches('\0'))
 }
 
 pub(super) fn part(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
@@ -133,6 +163,15 @@ fn split(file: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
 
 /// The document, and the plain JSON of its materials.
 fn parse(text: &Text) -> Result<(json::Root, json::Value), Error> {
+    // Parsed, an object takes a node of a B-tree, and any value its place in a list that grows by doubling.
+    let weights = text.as_str().bytes().map(|byte| match byte {
+        b'{' => 640,
+        b'[' => 128,
+        b',' => 64,
+        _ => 0,
+    });
+    let mut budget = Budget::new("the model's JSON", JSON_LIMIT);
+    budget.spend(weights.sum()).map_err(|why| Error::in_file(text.path(), why))?;
     let mut loose: json::Value =
         json::deserialize::from_str(text.as_str()).map_err(|error| locate(text, &error))?;
     // First, because another version or an extension may also give the document another shape.

@@ -1,7 +1,5 @@
 //! From glTF's materials, textures and samplers to ours. A picture is decoded once, and only if it is used.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 use glam::Vec4;
 use gltf::json::material::AlphaMode;
@@ -14,18 +12,17 @@ use super::super::material::{Coverage, share};
 use super::super::{Material, MaterialMap, Wrap};
 use super::container::Container;
 use super::placement::{Placement, Placements};
-use super::{Budget, Fallible, look_up};
+use super::{Fallible, look_up};
 use crate::Color;
 
 pub(super) struct Materials<'a> {
     container: &'a Container<'a>,
     images: HashMap<usize, MaterialMap>,
-    pixels: Budget,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(container: &'a Container<'a>) -> Self {
-        Self { container, images: HashMap::default(), pixels: Budget::new("pixels", 1 << 29) }
+        Self { container, images: HashMap::default() }
     }
 
     pub fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<(Material, Placements)> {
@@ -92,14 +89,8 @@ impl<'a> Materials<'a> {
     }
 
     fn decode(&self, image: &json::Image, number: usize) -> Fallible<MaterialMap> {
-        let bytes = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => Cow::Borrowed(self.container.view(view)?.0),
-            (None, Some(uri)) => self.container.fetch(uri)?,
-            (None, None) => return Err("it has neither a `uri` nor a `bufferView`".into()),
-        };
-        let map =
-            MaterialMap::decode(format!("image {number} of `{}`", self.container.path.display()), &bytes)?;
-        self.pixels.spend(map.pixel_count().into()).map(|()| map)
+        let label = format!("image {number} of `{}`", self.container.path.display());
+        self.container.image(image, |bytes| MaterialMap::decode(label, bytes))
     }
 }
 

@@ -42,7 +42,6 @@ fn object(
     let vertices = vertices(container, primitive, &placements)?;
     let listed = primitive.indices.map(|index| Accessor::new(container, index, &[1])).transpose()?;
     let count = listed.as_ref().map_or(vertices.len() as u64, Accessor::count);
-    container.indices.spend(count.saturating_mul(if mode == Mode::Triangles { 1 } else { 3 }))?;
     let indices =
         triangles(mode, listed.map_or_else(|| Ok((0..count as u32).collect()), |listed| listed.integers())?);
     check(&vertices, &indices)?;
@@ -51,7 +50,6 @@ fn object(
     let (vertices, indices) = if primitive.attributes.contains_key(&Checked::Valid(Semantic::Normals)) {
         (vertices, indices)
     } else {
-        container.vertices.spend(indices.len().saturating_sub(vertices.len()) as u64)?;
         unshare(&vertices, &indices)
     };
 
@@ -69,7 +67,6 @@ fn vertices(
         index.map(|&index| Accessor::new(container, index, widths)).transpose()
     };
     let positions = find(Semantic::Positions, &[3])?.ok_or("it has no POSITION")?;
-    container.vertices.spend(positions.count())?;
     let mut vertices: Vec<_> =
         positions.floats()?.iter().map(|point| Vertex::new(Vec3::from_slice(point))).collect();
     // Exporters write NaN for the normals and tangents of triangles with no area. Zero has them worked out.

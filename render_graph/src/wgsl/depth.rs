@@ -3,6 +3,8 @@
 
 use patchlight_files::{Result, Text};
 
+use super::next_token;
+
 /// The most operators on any path down a statement. About twice as many fit in a stack of 2 MiB.
 const LIMIT: usize = 1024;
 /// An `else` takes this many times the stack of an operator.
@@ -20,7 +22,7 @@ struct Level {
     deepest: usize,
 }
 
-pub(crate) fn check(text: &Text) -> Result<()> {
+pub(super) fn check(text: &Text) -> Result<()> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut rest, mut previous) = (text.as_str(), "");
     while let Some(token) = next_token(&mut rest) {
@@ -53,21 +55,4 @@ pub(crate) fn check(text: &Text) -> Result<()> {
         previous = token;
     }
     Ok(())
-}
-
-/// Takes the next word or single sign, passing over comments.
-pub(super) fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    loop {
-        *rest = rest.trim_start();
-        if rest.starts_with("//") {
-            *rest = rest.split_once('\n')?.1;
-        } else if rest.starts_with("/*") {
-            *rest = rest.split_once("*/")?.1;
-        } else {
-            let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-            let token;
-            (token, *rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
-            return Some(token);
-        }
-    }
 }
