@@ -14,12 +14,16 @@ use patchlight_files::{Error, Result, Text};
 use super::extent::Extent;
 use super::tokens::{is_word, offset, tokens};
 
+/// The most tokens in one text. naga's time grows with the square of a function's length.
+const TOKEN_LIMIT: usize = 1 << 19;
 /// The most tokens and copied numbers in one text. The compiler holds about 100 bytes for each.
 const LIMIT: u64 = 1 << 21;
 /// The most declarations in a row that each use the next. naga recurses along them.
 const CHAIN_LIMIT: usize = 512;
 /// The most levels of arrays and structs in a type or a constant, and of brackets of all kinds around a token.
 const NESTING_LIMIT: usize = 255;
+/// The most members in a struct, with those of inner structs. naga visits them all, again and again.
+const MEMBER_LIMIT: u64 = 4096;
 /// What it costs to start the compiler, in tokens.
 const PARSE_COST: u64 = 64;
 
@@ -52,6 +56,8 @@ enum Context {
 struct List {
     /// The sum of the parts' sizes.
     total: u64,
+    /// The sum of their members.
+    members: u64,
     largest: Extent,
     /// The tokens of the second part, which in `array<..>` is the length.
     second: Range<usize>,
@@ -75,7 +81,7 @@ struct Survey<'a> {
 
 /// Returns the sum of the tokens and the copied numbers.
 pub(super) fn check(text: &Text) -> Result<u64> {
-    let tokens: Vec<&str> = tokens(text.as_str()).take(LIMIT as usize + 1).collect();
+    let tokens: Vec<&str> = tokens(text.as_str()).take(TOKEN_LIMIT + 1).collect();
     let mut survey = Survey {
         text,
         meanings: vec![None; tokens.len()],
@@ -87,8 +93,8 @@ pub(super) fn check(text: &Text) -> Result<u64> {
         rest: 0..0,
         nesting: 0,
     };
-    if survey.spent > LIMIT {
-        return Err(survey.error(LIMIT as usize, format!("a shader may have {LIMIT} words and signs")));
+    if survey.tokens.len() > TOKEN_LIMIT {
+        return Err(survey.error(TOKEN_LIMIT, format!("a shader may have {TOKEN_LIMIT} words and signs")));
     }
     survey.find_items();
     for item in 0..survey.declarations.len() {
@@ -199,11 +205,12 @@ impl<'a> Survey<'a> {
     /// Reads up to a closing bracket, and takes that too.
     fn list(&mut self, context: Context) -> Result<List> {
         self.enter()?;
-        let mut list = List { total: 0, largest: Extent::SCALAR, second: 0..0 };
+        let mut list = List { total: 0, members: 0, largest: Extent::SCALAR, second: 0..0 };
         for index in 0.. {
             let start = self.rest.start;
             let part = self.part(context)?;
             list.total = list.total.saturating_add(part.size());
+            list.members += part.members;
             list.largest.widen(&part);
             if index == 1 {
                 list.second = start..self.rest.start;
@@ -247,8 +254,14 @@ impl<'a> Survey<'a> {
         let mut extent = match self.tokens[index] {
             "(" | "[" => self.list(Context::Value)?.largest,
             "{" if context == Context::Type => {
-                let members = self.list(context)?;
-                Extent::around(members.total, members.largest)
+                let List { total, members, mut largest, .. } = self.list(context)?;
+                if members > MEMBER_LIMIT {
+                    let message =
+                        format!("a struct may have {MEMBER_LIMIT} members, with those of inner structs");
+                    return Err(self.error(index, message));
+                }
+                largest.members = members;
+                Extent::around(total, largest)
             }
             "{" | "for" => return self.scope(index),
             "const" => return self.local(index),

@@ -5,11 +5,13 @@
 pub(super) struct Extent {
     whole: u64,
     parts: Vec<u64>,
+    /// Of a type: its members and theirs, with an array counted as one element.
+    pub members: u64,
 }
 
 impl Extent {
-    pub const SCALAR: Self = Self { whole: 1, parts: Vec::new() };
-    pub const UNKNOWN: Self = Self { whole: u64::MAX, parts: Vec::new() };
+    pub const SCALAR: Self = Self { whole: 1, parts: Vec::new(), members: 1 };
+    pub const UNKNOWN: Self = Self { whole: u64::MAX, parts: Vec::new(), members: 1 };
 
     /// That of a name which the text does not declare. Vectors and matrices count as the largest of their kind.
     pub fn of_built_in(name: &str) -> Self {
@@ -18,12 +20,16 @@ impl Extent {
             [b'm', b'a', b't', b'2'..=b'4', ..] => 16,
             _ => 1,
         };
-        Self { whole, parts: Vec::new() }
+        Self { whole, parts: Vec::new(), members: 1 }
     }
 
     /// An array or a struct, whose parts have a size of `total`.
     pub fn around(total: u64, largest: Self) -> Self {
-        Self { whole: total.saturating_add(1), parts: [&[largest.whole][..], &largest.parts].concat() }
+        Self {
+            whole: total.saturating_add(1),
+            parts: [&[largest.whole][..], &largest.parts].concat(),
+            ..largest
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -37,6 +43,7 @@ impl Extent {
     /// Makes it a bound on `other` as well.
     pub fn widen(&mut self, other: &Self) {
         self.whole = self.whole.max(other.whole);
+        self.members = self.members.max(other.members);
         self.parts.resize(self.parts.len().max(other.parts.len()), 1);
         for (own, other) in self.parts.iter_mut().zip(&other.parts) {
             *own = (*own).max(*other);

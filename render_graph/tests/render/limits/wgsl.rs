@@ -59,13 +59,20 @@ fn a_huge_zero_value_is_refused_however_its_length_is_written() {
 fn structs_and_constants_that_double_are_refused() {
     let structs =
         lines(28, |n| format!("struct S{n} {{ a: S{0}, b: S{0} }}", n - 1)) + "struct S0 { a: f32 }";
-    assert_refused(&structs, "_ = S28();", &["<s>:31:5", EXPANDS]);
-    assert_refused(&structs, "var big: S28;", &["<s>:31:", "1 GiB of memory"]);
+    assert_refused(&structs, "", &["<s>:13:12", "4096 members"]);
+    let nested = "struct Row { cells: array<f32, 16384> } struct Grid { rows: array<Row, 16384> }";
+    assert_refused(nested, "_ = Grid();", &["<s>:3:5", EXPANDS]);
+    assert_refused(nested, "var big: Grid;", &["<s>:3:", "1 GiB of memory"]);
 
     let constants =
         format!("const a0 = 1.0;\n{}", lines(28, |n| format!("const a{n} = array(a{0}, a{0});", n - 1)));
     assert_refused(&constants, "", &["<s>:", EXPANDS]);
     assert_refused("", &constants, &["<s>:", EXPANDS]);
+}
+
+#[test]
+fn a_text_of_too_many_words_is_refused() {
+    assert_refused("", &"_ = 1;".repeat(140_000), &["<s>:3:", "524288 words"]);
 }
 
 #[test]
