@@ -74,7 +74,7 @@ fn show_error(cx: &mut Context<Trouble>) -> Result<()> {
     let (Some(message), width) = (&cx.game, cx.window.size().x) else { return Ok(()) };
     let (canvas, style) = (&mut *cx.canvas, TextStyle::new(18.0).wrap(width - 2.0 * MARGIN));
     let height = canvas.measure(message, style).y + 2.0 * MARGIN;
-    canvas.rect([0.0, 0.0], [width, height], Color::hex(0x400810).opacity(0.95));
+    canvas.rect([0.0, 0.0], [width, height], Color::hex(0x400810));
     canvas.text(message, [MARGIN; 2], style, Color::WHITE);
     Ok(())
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use patchlight_files::Files;
 
-pub(crate) use self::decode::{Header, PICTURE_ALLOWANCE, check_pixels, limits, picture, premultiply};
+pub(crate) use self::decode::{
+    Header, PICTURE_ALLOWANCE, check_pixels, limits, picture, premultiply, read_picture,
+};
 use crate::renderable::fresh_stamp;
 use crate::{Result, TargetFormat};
 
@@ -48,7 +50,7 @@ impl Texture {
     /// Reads a PNG or JPEG file, as sRGB whatever its gamma chunk or colour profile says.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let texels = decode::file(format!("`{}`", path.display()), &files.read(path)?);
+        let texels = decode::file(format!("`{}`", path.display()), &read_picture(files, path)?);
         Ok(Self::new(texels.map_err(|message| patchlight_files::Error::in_file(path, message))?))
     }
 

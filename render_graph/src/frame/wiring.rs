@@ -49,7 +49,8 @@ impl Frame {
             .map_err(|error| Error::invalid(format!("an overlay: {error}")))?;
         if let (Some(overlay), true) = (self.overlays.first(), offered.is_empty() && self.exports.is_empty())
         {
-            tracing::warn!(
+            patchlight_files::report!(
+                warn,
                 "a pass reads `{overlay}`, but the frame has no output and shows nothing; call `output`"
             );
         }

@@ -6,7 +6,7 @@ use cosmic_text::fontdb::{self, Database, FaceInfo};
 use cosmic_text::{AttrsOwned, FontSystem};
 use foldhash::HashMap;
 use glam::Vec2;
-use patchlight_files::Files;
+use patchlight_files::{Files, Medium};
 use swash::scale::ScaleContext;
 
 use super::TextStyle;
@@ -52,6 +52,8 @@ pub(super) struct Library {
     pub choices: HashMap<Face, Choice>,
     /// The built-in font, and then each that was added.
     pub added: Vec<(Font, fontdb::ID)>,
+    /// What each was added from.
+    files: Vec<(Font, Arc<Vec<u8>>)>,
     /// Tells its glyphs from those of other fonts.
     pub stamp: u64,
     edition: u64,
@@ -82,6 +84,7 @@ impl Fonts {
             words: Memo::default(),
             choices: HashMap::default(),
             added: Vec::from_iter(regular.map(|id| (Font::default(), id))),
+            files: Vec::new(),
             stamp: fresh_stamp(),
             edition: fresh_stamp(),
             emoji: None,
@@ -92,15 +95,23 @@ impl Fonts {
 
     /// Reads a TrueType or OpenType file, and [adds](Self::add) it.
     pub fn load(&self, files: &Files, path: impl AsRef<Path>) -> Result<Font> {
-        let font = self.add(files.read(&path)?);
-        Ok(font.map_err(|error| patchlight_files::Error::in_file(path.as_ref(), error.message()))?)
+        let (path, bytes) = (path.as_ref(), files.read(&path)?);
+        Ok(self.add(&*bytes).map_err(|error| {
+            let unreadable = || patchlight_files::Error::in_file(path, error.message());
+            Medium::Font.refusal(path, &bytes).unwrap_or_else(unreadable)
+        })?)
     }
 
     /// Adds a font, which from now on supplies the characters that others lack. Of a collection, the first is returned.
+    ///
+    /// Adding the same bytes again gives the same font, and takes no more memory.
     pub fn add(&self, bytes: impl Into<Vec<u8>>) -> Result<Font> {
         let bytes = Arc::new(bytes.into());
         check_file(&bytes).map_err(Error::invalid)?;
         let (library, font) = (&mut *self.lock(), Font(fresh_stamp()));
+        if let Some((known, _)) = library.files.iter().find(|known| known.1 == bytes) {
+            return Ok(*known);
+        }
         let ids = library.system.db_mut().load_font_source(fontdb::Source::Binary(bytes.clone()));
         let weight = |id| library.system.db().face(id).map(|face| (id, face.weight));
         let first = ids.first().copied().and_then(weight);
@@ -115,6 +126,7 @@ impl Fonts {
                 .insert(0, (format!("{DEFAULT} {}", font.0), fontdb::Language::English_UnitedStates));
         });
         library.added.extend(renamed.map(|id| (font, id)));
+        library.files.push((font, bytes));
         library.revise();
         Ok(font)
     }

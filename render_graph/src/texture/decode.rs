@@ -1,11 +1,14 @@
 //! From files and straight alpha to premultiplied texels, so that filtering leaves no fringes.
 
+use std::borrow::Cow;
 use std::io::Cursor;
+use std::path::Path;
 
 use glam::UVec2;
 use half::f16;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use patchlight_files::{Files, Medium};
 
 use super::{Texels, Texture};
 use crate::color::{decode, encode};
@@ -63,13 +66,25 @@ impl Header {
     }
 }
 
+/// The bytes of a picture's file, unless they or its name show that it has another format.
+pub(crate) fn read_picture<'a>(
+    files: &'a Files,
+    path: &Path,
+) -> Result<Cow<'a, [u8]>, patchlight_files::Error> {
+    let bytes = files.read(path)?;
+    let is_known = matches!(image::guess_format(&bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg));
+    let refusal = if is_known { None } else { Medium::Picture.refusal(path, &bytes) };
+    refusal.map_or(Ok(bytes), Err)
+}
+
 fn damaged(error: ImageError) -> String {
     format!("cannot decode this picture: {error}")
 }
 
 fn open(bytes: &[u8]) -> Result<(Header, impl ImageDecoder), String> {
     let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
-        return Err("this is not a PNG or JPEG picture".into());
+        let refusal = Medium::Picture.refusal("", bytes);
+        return Err(refusal.map_or("this is not a PNG or JPEG picture".into(), |it| it.message().into()));
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits());

@@ -75,7 +75,7 @@ fn damaged_foreign_and_huge_pictures_are_refused() {
     let load = |bytes: Vec<u8>| Texture::load(&Files::embedded([("in.png", bytes)]), "in.png");
     let png = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Png);
     assert_says(load(png[..png.len() / 2].to_vec()), &["in.png", "cannot decode"]);
-    assert_says(load(b"GIF89a".to_vec()), &["in.png", "not a PNG or JPEG"]);
+    assert_says(load(b"GIF89a".to_vec()), &["in.png", "(GIF)", "export it as PNG or JPEG"]);
     assert_says(load(Vec::new()), &["not a PNG or JPEG"]);
 
     let mut jpeg = encoded(ImageBuffer::from_pixel(9, 9, Rgb([1_u8; 3])), ImageFormat::Jpeg);
@@ -88,4 +88,20 @@ fn damaged_foreign_and_huge_pictures_are_refused() {
     assert_says(Texture::from_pixels(2, 2, &[0; 15]), &["16 bytes"]);
     assert_says(Texture::from_pixels(0, 2, &[]), &["no pixels"]);
     assert_says(Texture::from_pixels(u32::MAX, u32::MAX, &[]), &["limit"]);
+}
+
+#[test]
+fn a_picture_a_model_or_a_font_in_another_format_is_refused_by_that_formats_name() {
+    let files = Files::embedded([
+        ("a.tga", &b"\0\0\x0a\0"[..]),
+        ("a.aseprite", b"\x90\x01\0\0\xe0\xa5"),
+        ("a.fbx", b"Kaydara FBX Binary  \0"),
+        ("a.obj", b"v 0 0 1"),
+        ("a.woff2", b"wOF2\0\x01\0\0"),
+    ]);
+    assert_says(Texture::load(&files, "a.tga"), &["a.tga", "Targa", "PNG or JPEG"]);
+    assert_says(MaterialMap::load(&files, "a.aseprite"), &["Aseprite", "export it as a PNG"]);
+    assert_says(Model::load(&files, "a.fbx"), &["FBX", "export it as glTF"]);
+    assert_says(Model::load(&files, "a.obj"), &["Wavefront", "export it as glTF"]);
+    assert_says(Fonts::new().load(&files, "a.woff2"), &["WOFF2", "TTF or OTF"]);
 }

@@ -9,7 +9,7 @@ use patchlight_files::{Error, Files, Location, Result, Text, Value};
 
 use super::super::memory::MEMORY_LIMIT;
 use crate::budget::Budget;
-use crate::texture::{Header, PICTURE_ALLOWANCE};
+use crate::texture::{Header, PICTURE_ALLOWANCE, read_picture};
 use crate::{Lut, Texture, wgsl};
 
 /// The most bytes in a frame's colour tables: 20 of the largest, or 160 of 65 a side.
@@ -52,7 +52,7 @@ impl Assets {
     /// Reads only a picture's header. Returns its index among the [textures](Self::decode_pictures), and its size.
     pub fn picture(&mut self, files: &Files, key: &Value) -> Result<(usize, UVec2)> {
         let index = *read_once(&mut self.picture_indices, files, key, |path| {
-            let bytes = files.read(path)?;
+            let bytes = read_picture(files, path)?;
             let header = Header::read(&bytes).map_err(|why| Error::in_file(path, why))?;
             let (location, file_bytes) = (key.location().clone(), bytes.len() as u64);
             self.pictures.push(Picture { path: path.into(), location, header, file_bytes });

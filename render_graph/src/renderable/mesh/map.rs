@@ -10,7 +10,7 @@ use patchlight_files::Files;
 
 use crate::color::encode;
 use crate::renderable::fresh_stamp;
-use crate::texture::{check_pixels, picture};
+use crate::texture::{check_pixels, picture, read_picture};
 use crate::{Result, Texture};
 
 /// A picture for a [`Material`](super::Material): colours, normals or other data. Clones share the pixels.
@@ -64,7 +64,7 @@ impl MaterialMap {
     /// Reads a PNG or JPEG file, at 8 bits for each part.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let map = Self::decode(format!("`{}`", path.display()), &files.read(path)?);
+        let map = Self::decode(format!("`{}`", path.display()), &read_picture(files, path)?);
         Ok(map.map_err(|message| patchlight_files::Error::in_file(path, message))?)
     }
 

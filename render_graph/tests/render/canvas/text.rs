@@ -200,3 +200,13 @@ fn a_font_with_damaged_bytes_is_refused_or_harmless() {
     }
     assert!(drawn > 100, "only {drawn} were accepted");
 }
+
+#[test]
+fn a_font_that_is_loaded_again_is_the_same_font() -> Result<()> {
+    let fonts = Fonts::new();
+    let add = |name: &str| fonts.load(&Files::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/fonts")), name);
+    let [regular, bold] = ["NotoSans-Subset.ttf", "NotoSans-Bold-Subset.ttf"];
+    assert_eq!(add(regular)?, add(regular)?);
+    assert_ne!(add(regular)?, add(bold)?);
+    Ok(())
+}

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use foldhash::HashMap;
 use gltf::json::{self, Index};
-use patchlight_files::{Error, Files, Text};
+use patchlight_files::{Error, Files, Medium, Text};
 
 use super::{Fallible, look_up, placement};
 use crate::budget::{Budget, Bytes};
@@ -42,7 +42,8 @@ impl<'a> Container<'a> {
             let (json, binary) = split(&bytes).map_err(blame)?;
             (json_text(path, json), binary.map(<[u8]>::to_vec))
         } else if bytes.iter().find(|byte| byte.is_ascii_graphic()) != Some(&b'{') {
-            return Err(blame("this is not a glTF model; export it as .glb or .gltf".into()));
+            let unknown = || blame("this is not a glTF model; export it as .glb or .gltf".into());
+            return Err(Medium::Model.refusal(path, &bytes).unwrap_or_else(unknown));
         } else if bytes.len() as u64 <= Files::TEXT_SIZE_LIMIT {
             (files.read_text(path)?, None)
         } else {
