@@ -1,6 +1,13 @@
 -- The part of a script's surroundings that is written in Lua. It runs once, with all of the base library.
 
----@type { caught: (fun(error: any): any), place: (fun(): string), table: table<string, function>, random: (fun(): number), metatables: table<table, true> }
+---@class PreludeHost
+---@field caught fun(error: any): any
+---@field place fun(): string
+---@field table table<string, function>
+---@field random fun(): number
+---@field metatables table<table, true>
+
+---@type PreludeHost
 local host = ...
 local yield, sort, move = coroutine.yield, host.table.sort, host.table.move
 local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, string.format
