@@ -16,6 +16,7 @@ local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, st
 
 -- Scripts see only the methods. With the metatable in hand, one could give every new vector a `__gc`.
 local vector_methods = {}
+---@type table<string, any>
 local vector = { __index = vector_methods, __metatable = vector_methods }
 setmetatable(host.metatables, { __mode = "k" })
 
