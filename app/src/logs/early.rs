@@ -13,7 +13,7 @@ pub(super) fn is_unheard() -> bool {
 #[doc(hidden)]
 pub fn __console_if_unheard() -> Option<DefaultGuard> {
     // This writer is standard error too, in the way that a test's harness can capture.
-    let console = || tracing_subscriber::fmt().without_time().with_writer(TestWriter::with_stderr()).finish();
+    let console = || tracing_subscriber::fmt().without_time().with_writer(TestWriter::with_stderr).finish();
     is_unheard().then(|| tracing::subscriber::set_default(console()))
 }
 
