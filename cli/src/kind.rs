@@ -30,8 +30,20 @@ impl Kind {
             Some("tmj" | "tsx" | "tsj" | "tx") => {
                 Err(Error::in_file(path, "of Tiled's files, give a map that is saved as .tmx"))
             }
-            _ => Files::new().read_toml(path)?.require("kind")?.choice(&kinds),
+            _ => Files::new().read_toml(path).map_err(with_advice)?.require("kind")?.choice(&kinds),
         }
+    }
+}
+
+/// An error about a whole file that is there is most likely about its format.
+fn with_advice(error: Error) -> Error {
+    match error.path().filter(|path| error.location().is_none() && path.is_file()) {
+        Some(path) => {
+            let advice =
+                "this command takes Patchlight's own TOML files, which name the others, and .tmx and .lua";
+            Error::in_file(path, format!("{}\n  {advice}", error.message()))
+        }
+        None => error,
     }
 }
 

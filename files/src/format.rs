@@ -24,6 +24,10 @@ pub enum Medium {
     Model,
     /// TrueType or OpenType.
     Font,
+    /// Tiled's `.tmx`.
+    Map,
+    /// WGSL.
+    Shader,
 }
 
 struct Format {
@@ -35,11 +39,14 @@ struct Format {
 }
 
 /// Formats with no signature, most of them text. They go by their extensions.
-const UNSIGNED_FORMATS: [(&str, &str, Option<Medium>); 11] = [
+const UNSIGNED_FORMATS: [(&str, &str, Option<Medium>); 14] = [
     ("dae", "COLLADA", Some(Medium::Model)),
+    ("frag", "GLSL", Some(Medium::Shader)),
+    ("glsl", "GLSL", Some(Medium::Shader)),
     ("gltf", "glTF", Some(Medium::Model)),
+    ("hlsl", "HLSL", Some(Medium::Shader)),
     ("json", "JSON", None),
-    ("ldtk", "LDtk", None),
+    ("ldtk", "LDtk", Some(Medium::Map)),
     ("obj", "Wavefront OBJ", Some(Medium::Model)),
     ("ron", "RON", None),
     ("svg", "SVG", Some(Medium::Picture)),
@@ -94,6 +101,8 @@ impl Medium {
             Self::Midi => "a score",
             Self::Model => "a model",
             Self::Font => "a font",
+            Self::Map => "a map",
+            Self::Shader => "a shader",
         }
     }
 
@@ -104,8 +113,10 @@ impl Medium {
             Self::Picture => "PNG or JPEG",
             Self::Sound => "WAV, AIFF, FLAC, Ogg Vorbis or MP3",
             Self::Midi => "a standard MIDI file",
-            Self::Model => "glTF (.glb or .gltf)",
+            Self::Model => ".glb or .gltf",
             Self::Font => "TTF or OTF",
+            Self::Map => "a Tiled map (.tmx)",
+            Self::Shader => "WGSL",
         }
     }
 }

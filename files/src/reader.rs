@@ -195,6 +195,9 @@ impl Files {
 
 fn from_disk<T>(path: &Path, limit: u64, take: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, String> {
     let explain = |error: io::Error| match (error.kind(), path.file_name()) {
+        (io::ErrorKind::NotFound, _) if path.is_symlink() => {
+            "it is a link to a file that is not there".into()
+        }
         (io::ErrorKind::NotFound, Some(name)) => {
             let beside = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
             not_found(name.as_ref(), beside.filter_map(|entry| entry.file_name().into_string().ok()))

@@ -37,7 +37,7 @@ impl Text {
         let text = Self::with_mark(path.into(), &text, encoding_rs::Encoding::for_bom(bytes).is_some());
         let (offset, message) = if let Some(offset) = text.as_str().find('\0') {
             Medium::Text.refusal(path, bytes).map_or(Ok(()), Err)?;
-            (offset, "text holds no zero byte; if this is text, save it as UTF-8".into())
+            (offset, "there is a zero byte here; if this is text, save it as UTF-8".into())
         } else if is_malformed {
             let offset = text.as_str().find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
             (offset, format!("the bytes here are not {} text; save the file as UTF-8", encoding.name()))

@@ -53,6 +53,11 @@ struct Own {
     variables: Value,
 }
 
+/// A component may be a long list of tiny lists, and a player cannot split a save. This ratio admits all that is written.
+fn parse(text: &files::Text) -> Result<files::Table> {
+    files::Table::parse_with(text, 96)
+}
+
 impl World {
     /// Writes the world to a file, whole or not at all.
     ///
@@ -67,7 +72,7 @@ impl World {
             ));
         }
         // A component may nest deeper than TOML is read.
-        files::Table::parse(&files::Text::new(path, &text))?;
+        parse(&files::Text::new(path, &text))?;
         files::save(path, |file| file.write_all(text.as_bytes()))
     }
 
@@ -145,12 +150,12 @@ impl World {
     ///
     /// A field that a component has gained since takes its default.
     pub fn restore(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.restore_from(&Files::new().read_toml(path)?)
+        self.restore_from(&parse(&Files::new().read_text(path)?)?)
     }
 
     /// The same, from what [`to_toml`](Self::to_toml) gave.
     pub fn restore_toml(&mut self, text: &str) -> Result<()> {
-        self.restore_from(&files::Table::parse(&files::Text::new("save", text))?)
+        self.restore_from(&parse(&files::Text::new("save", text))?)
     }
 
     fn restore_from(&mut self, document: &files::Table) -> Result<()> {

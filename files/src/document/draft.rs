@@ -2,10 +2,10 @@
 
 use toml_edit::{Decor, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::budget::Costs;
+use super::budget::{Costs, USUAL_RATIO};
 use crate::{Error, Result, Table, Text};
 
-/// A TOML text under edit, whose comments, order and line ends stay as they are. It needs the feature `edit`.
+/// A TOML text under edit, whose comments, layout and line ends stay. It needs the feature `edit`.
 ///
 /// A value is found by its keys from the top down. In a list, the key is an index from 0.
 ///
@@ -25,7 +25,7 @@ pub struct Draft {
 impl Draft {
     /// Starts from a text, which must be TOML.
     pub fn new(text: &Text) -> Result<Self> {
-        Costs::TOML_CRATES.check(text)?;
+        Costs::TOML_CRATES.check(text, USUAL_RATIO)?;
         let document = text.as_str().parse().map_err(|error: toml_edit::TomlError| {
             Table::parse(text).err().unwrap_or_else(|| Error::in_file(text.path(), error.message()))
         })?;
@@ -72,7 +72,7 @@ impl Draft {
         for (depth, key) in above.iter().map(AsRef::as_ref).enumerate() {
             if child(holder, key).is_none() {
                 let table = new_table(holder, depth == 0);
-                holder.as_table_like_mut().ok_or_else(|| no_table(key))?.insert(key, table);
+                open_table(holder).ok_or_else(|| no_table(key))?.insert(key, table);
             }
             holder = child_mut(holder, key).ok_or_else(|| no_table(key))?;
         }
@@ -81,7 +81,7 @@ impl Draft {
             *old = value;
             return Ok(());
         }
-        let holder = holder.as_table_like_mut().ok_or_else(|| no_table(last))?;
+        let holder = open_table(holder).ok_or_else(|| no_table(last))?;
         // A header's key would bring its own spacing along.
         holder.remove(last);
         let item = match value {
@@ -117,6 +117,17 @@ fn child_mut<'a>(holder: &'a mut Item, key: &str) -> Option<&'a mut Item> {
     } else {
         holder.get_mut(key.parse::<usize>().ok()?)
     }
+}
+
+/// A table to add a key to. In an inline one, the space before the `}` would otherwise end up before a comma.
+fn open_table(item: &mut Item) -> Option<&mut dyn TableLike> {
+    let last = item.as_inline_table_mut().and_then(|table| table.iter_mut().last());
+    if let Some((_, value)) = last
+        && value.decor().suffix().and_then(|raw| raw.as_str()) == Some(" ")
+    {
+        value.decor_mut().set_suffix("");
+    }
+    item.as_table_like_mut()
 }
 
 fn has_headers(table: &dyn TableLike) -> bool {

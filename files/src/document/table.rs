@@ -1,6 +1,6 @@
 use toml_spanner::Arena;
 
-use super::budget::Costs;
+use super::budget::{Costs, USUAL_RATIO};
 use super::lookalikes;
 use crate::{Error, Location, Medium, Result, Text, Value, suggestion};
 
@@ -24,9 +24,14 @@ pub struct Entry {
 }
 
 impl Table {
-    /// Parses a whole TOML document.
+    /// Parses a whole TOML document, unless that would take over 256 MiB and over 32 times its size.
     pub fn parse(text: &Text) -> Result<Self> {
-        Costs::TABLE.check(text)?;
+        Self::parse_with(text, USUAL_RATIO)
+    }
+
+    /// The same with another multiple of its size, for a kind of file that is dense by nature.
+    pub fn parse_with(text: &Text, ratio: usize) -> Result<Self> {
+        Costs::TABLE.check(text, ratio)?;
         let arena = Arena::new();
         let parsed = toml_spanner::parse(text.as_str(), &arena).map_err(|error| explain(&error, text))?;
         Self::convert(parsed.table(), text.locate(0), text)

@@ -61,3 +61,19 @@ fn a_large_file_as_a_program_writes_it_is_read_in_a_small_multiple_of_its_size()
     assert!(bytes < 20 * text.as_str().len() as u64, "{bytes}");
     outcome
 }
+
+#[test]
+fn ways_of_nesting_that_are_each_within_their_limit_are_limited_together() {
+    let key = "a.".repeat(40) + "a";
+    let nested = |count: usize| {
+        format!("[{key}]\n{}1{}", format!("{key} = [{{ ").repeat(count) + "a = ", " }]".repeat(count))
+    };
+    assert!(
+        Table::parse(&Text::new("a", &format!("{}\n{}", nested(2), nested(2).replace('a', "b")))).is_ok()
+    );
+    for count in [3, 39] {
+        assert!(
+            Table::parse(&Text::new("a", &nested(count))).unwrap_err().message().contains("128 deep in all")
+        );
+    }
+}

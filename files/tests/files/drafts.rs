@@ -14,6 +14,7 @@ fn a_changed_value_keeps_the_comments_the_line_ends_and_the_byte_order_mark() ->
     assert_eq!(set(text, "a.b", "7")?, text.replace("[ 1, 2 ]", "7"));
     assert_eq!(set(text, "a.b.1", "7")?, text.replace("2 ]", "7 ]"));
     assert_eq!(set(text, "a.c", "7")?, format!("{text}c = 7\r\n"));
+    assert_eq!(set("a = { x = 1 }\n", "a.y", "2")?, "a = { x = 1, y = 2 }\n");
     Ok(())
 }
 

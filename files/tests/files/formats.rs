@@ -17,7 +17,11 @@ fn a_file_that_is_not_toml_is_named_with_what_to_do_and_is_not_told_to_be_utf8()
             "Photoshop Document (PSD), which Patchlight does not read; export it as PNG",
         ),
         ("game.zip", b"PK\x03\x04\0\0", "ZIP, which is not text"),
-        ("ship.OBJ", b"v 0 0 1\n", "Wavefront OBJ, which Patchlight does not read; export it as glTF"),
+        (
+            "ship.OBJ",
+            b"v 0 0 1\n",
+            "Wavefront OBJ, which Patchlight does not read; export it as .glb or .gltf",
+        ),
         ("patch.json", b"{\"kind\": 1}", "JSON, where a Patchlight file is wanted; export it as TOML"),
     ] {
         let error = Files::embedded([(name, bytes)]).read_toml(name).unwrap_err().to_string();

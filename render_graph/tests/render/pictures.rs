@@ -101,7 +101,7 @@ fn a_picture_a_model_or_a_font_in_another_format_is_refused_by_that_formats_name
     ]);
     assert_says(Texture::load(&files, "a.tga"), &["a.tga", "Targa", "PNG or JPEG"]);
     assert_says(MaterialMap::load(&files, "a.aseprite"), &["Aseprite", "export it as a PNG"]);
-    assert_says(Model::load(&files, "a.fbx"), &["FBX", "export it as glTF"]);
-    assert_says(Model::load(&files, "a.obj"), &["Wavefront", "export it as glTF"]);
+    assert_says(Model::load(&files, "a.fbx"), &["FBX", "export it as .glb or .gltf"]);
+    assert_says(Model::load(&files, "a.obj"), &["Wavefront", "export it as .glb or .gltf"]);
     assert_says(Fonts::new().load(&files, "a.woff2"), &["WOFF2", "TTF or OTF"]);
 }

@@ -106,3 +106,18 @@ fn a_wrong_save_is_refused_whole_and_an_older_one_gains_defaults() -> Result<()>
     assert_eq!(*world.get::<Health>(new).unwrap(), Health { now: 4, ..Health::default() });
     Ok(())
 }
+
+#[test]
+fn a_save_that_is_denser_than_other_files_may_be_is_restored() {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Grid {
+        cells: Vec<[u8; 1]>,
+    }
+    let text =
+        format!("kind = 'save'\n[singletons]\ngrid = {{ cells = [{}[7]] }}", "[0], ".repeat(1_100_000));
+    assert!(patchlight::files::Table::parse(&patchlight::files::Text::new("a", &text)).is_err());
+    let mut world = world(&[]);
+    world.register::<Grid>("grid").unwrap();
+    world.restore_toml(&text).unwrap();
+    assert_eq!(world.singleton_mut::<Grid>().cells[1_100_000], [7]);
+}
