@@ -55,18 +55,34 @@ impl<T: Binding> Choice<T> {
         self.merged().unwrap_or(chosen)
     }
 
-    /// A shared choice, and then the defaults that it leaves in force.
+    /// A shared choice, with the defaults that it leaves in force. Menus go by slots, so each default's slot stays with
+    /// its device.
     pub(super) fn merged(&self) -> Option<Vec<T>> {
         let (chosen, defaults, replaced) =
             (self.shared.as_ref()?, self.defaults.as_ref()?, &self.replaced_elsewhere);
-        let stays = |default: &&T| {
+        let stays = |default: &T| {
             let is_alike = |other: &T| other.is_for_pad() == default.is_for_pad();
             // If this context has other defaults for a device than the chooser had, the choice stands for them all.
             let has_same_defaults = defaults.iter().any(|own| is_alike(own) && replaced.contains(own));
             let is_other_device = !chosen.iter().chain(replaced).any(is_alike);
             !replaced.contains(default) && !chosen.contains(default) && (has_same_defaults || is_other_device)
         };
-        Some(chosen.iter().chain(defaults.iter().filter(stays)).cloned().collect())
+        if defaults == replaced {
+            return Some(chosen.clone());
+        }
+        let (mut merged, mut unplaced) = (Vec::new(), chosen.clone());
+        for default in defaults {
+            let can_stand_in =
+                |item: &T| item.is_for_pad() == default.is_for_pad() && !defaults.contains(item);
+            let itself = unplaced.iter().position(|item| item == default);
+            if stays(default) {
+                merged.push(default.clone());
+            } else if let Some(index) = itself.or_else(|| unplaced.iter().position(can_stand_in)) {
+                merged.push(unplaced.remove(index));
+            }
+        }
+        merged.append(&mut unplaced);
+        Some(merged)
     }
 
     /// Forgets the choice, and gives the defaults to bring into force if there was one.

@@ -164,3 +164,25 @@ fn stored_changes_reach_another_context_and_leave_its_own_choices_alone() {
         menu.reset("jump");
     }
 }
+
+#[test]
+fn a_menu_for_the_keys_and_one_for_the_pad_each_keep_their_slots_in_either_order() {
+    for menus in [[("Space", "J"), ("PadWest", "PadNorth")], [("PadWest", "PadNorth"), ("Space", "J")]] {
+        let (_folder, path) = file("kind = 'input'");
+        let context = |defaults: &[&str]| {
+            let mut input = Input::new();
+            input.load_overrides(&path).unwrap();
+            defaults.iter().for_each(|&chord| input.bind("attack", chord).unwrap());
+            input
+        };
+        let chords = |input: &Input| Vec::from_iter(input.chords("attack").iter().map(ToString::to_string));
+        for (default, choice) in menus {
+            let mut menu = context(&[default]);
+            assert_eq!(chords(&menu)[0], default);
+            menu.set_chord("attack", 0, choice).unwrap();
+            menu.save_overrides(&path).unwrap();
+        }
+        assert_eq!(chords(&context(&["Space", "PadWest"])), ["J", "PadNorth"]);
+        assert_eq!(chords(&context(&["PadWest", "Space"])), ["PadNorth", "J"]);
+    }
+}
