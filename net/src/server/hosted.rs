@@ -47,10 +47,10 @@ impl<R: Room> Hosted<R> {
         // It may quote a player, who must not get to write lines of the log.
         let error = single_line(&error.to_string());
         if let Some(player) = player {
-            tracing::error!(account = player.account().0, "in the room: {error}");
+            patchlight_files::report!(error, "in the room, for account {}: {error}", player.account().0);
             core.dismiss(player, Reason::RoomFailed.into());
         } else if error != self.last_error {
-            tracing::error!("in the room: {error}");
+            patchlight_files::report!(error, "in the room: {error}");
             self.last_error = error;
         }
     }

@@ -155,6 +155,6 @@ async fn stop_on_signal(stop: Rc<Notify>) {
     tokio::select! {
         Some(()) = async { terminate.ok()?.recv().await } => stop.notify_one(),
         Ok(()) = tokio::signal::ctrl_c() => stop.notify_one(),
-        else => tracing::warn!("signals cannot be caught, so they will end the server with no last saves"),
+        else => patchlight_files::report!(warn, "signals cannot be caught, so they will end the server with no last saves"),
     }
 }

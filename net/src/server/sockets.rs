@@ -77,7 +77,7 @@ impl Sockets {
                     });
                 }
                 Err(error) => {
-                    tracing::warn!("a connection cannot be accepted: {error}");
+                    patchlight_files::report!(warn, "a connection cannot be accepted: {error}");
                     tokio::time::sleep(Duration::from_millis(100)).await;
                 }
             }

@@ -43,7 +43,7 @@ pub(super) async fn stop(hub: &Shared, unsaved_folder: Option<&Path>) -> Result<
     let outcome = if problems.is_empty() { Ok(()) } else { Err(Error::Storage(problems.join("; "))) };
     // A server that is just dropped has nobody to return this to.
     if let Err(error) = &outcome {
-        tracing::error!("{error}");
+        patchlight_files::report!(error, "{error}");
     }
     if hub.borrow().has_panicked() { Err(Error::RoomPanicked) } else { outcome }
 }

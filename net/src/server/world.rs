@@ -75,7 +75,8 @@ impl<S: State> World<S> {
             let bytes = entity.state.encode();
             entity.may_have_changed = false;
             if bytes.len() > usize::from(u16::MAX) {
-                tracing::error!(
+                patchlight_files::report!(
+                    error,
                     "the state of {id:?} has {} bytes, and is not sent; the limit is 65,535",
                     bytes.len()
                 );

@@ -74,7 +74,7 @@ impl Postman {
 
     pub fn post(&self, mail: Mail) {
         if self.queue.try_send((mail, self.unsent.clone())).is_err() {
-            tracing::warn!("a mail is dropped, since {QUEUE} are waiting for the mailer");
+            patchlight_files::report!(warn, "a mail is dropped, since {QUEUE} are waiting for the mailer");
         }
     }
 }

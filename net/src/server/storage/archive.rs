@@ -130,7 +130,7 @@ impl Archive {
         self.0.ended.update(|count| count + 1);
         match event {
             Stored::Conflict { ours, .. } => {
-                tracing::warn!("{ours:?} was not written, since another write came first");
+                patchlight_files::report!(warn, "{ours:?} was not written, since another write came first");
                 let is_closing = self.0.lost_since_closing.get().is_some();
                 self.0.conflicts.borrow_mut().extend(is_closing.then(|| (ours.account, ours.key.clone())));
             }
@@ -138,7 +138,7 @@ impl Archive {
                 self.0.conflicts.borrow_mut().remove(&(record.account, record.key.clone()));
             }
             Stored::Failed { account, error, record } => {
-                tracing::warn!(account = account.0, "{error}");
+                patchlight_files::report!(warn, "for account {}: {error}", account.0);
                 record.iter().for_each(|_| self.count_loss());
             }
             Stored::Loaded { .. } => {}

@@ -60,7 +60,8 @@ impl Store {
         };
         store.write(|tx| migrate(tx, MIGRATIONS).and_then(|()| accounts::add_missing_skeletons(tx)))?;
         if let Err(error) = store.sql.erase_old_deletions() {
-            tracing::warn!(
+            patchlight_files::report!(
+                warn,
                 "what an earlier version has deleted stays in the file until the next start: {error}"
             );
         }
@@ -124,7 +125,7 @@ impl Store {
     fn report(&self, failure: Option<&Error>) {
         let is_up = failure.is_none() && self.failed_write.is_none_or(|time| time.elapsed() > WRITE_MEMORY);
         match (self.is_up.swap(is_up, Ordering::Relaxed), failure) {
-            (true, Some(error)) => tracing::error!("{error}"),
+            (true, Some(error)) => patchlight_files::report!(error, "{error}"),
             (false, None) if is_up => tracing::info!("the database answers again"),
             _ => {}
         }

@@ -55,7 +55,11 @@ pub(in crate::server) async fn restore(folder: &Path, storage: &Storage) -> Resu
 fn apply(tx: &mut Transaction<'_>, changes: &[Change]) -> Result<()> {
     for change in changes {
         if records::apply(tx, change)?.is_err() {
-            tracing::warn!("{:?} was not written, since another write came first", change.record);
+            patchlight_files::report!(
+                warn,
+                "{:?} was not written, since another write came first",
+                change.record
+            );
         }
     }
     Ok(())

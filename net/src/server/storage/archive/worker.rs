@@ -24,7 +24,10 @@ impl Shared {
         while let Some((job, new_stamp)) = self.with_queue(account, Queue::start) {
             let outcome = match (self.run(account, &job, new_stamp).await, job.record()) {
                 (Err(error @ Error::Storage(_)), Some(record)) => {
-                    tracing::warn!("{record:?} cannot be written, and is kept to be tried again: {error}");
+                    patchlight_files::report!(
+                        warn,
+                        "{record:?} cannot be written, and is kept to be tried again: {error}"
+                    );
                     let outcome = self.retry(account, &job, new_stamp).await;
                     if let Ok(Some(Stored::Saved(_) | Stored::Deleted(_))) = outcome {
                         tracing::info!("{record:?} is written now");
