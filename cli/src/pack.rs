@@ -62,12 +62,17 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     let (folder, archive) = (output.join(&name), output.join(format!("{name}.tar.gz")));
     let assets = root.join("assets");
     let file_name = executable.file_name().unwrap_or_default();
-    if patchlight_files::resolve("", std::path::absolute(&output)?).starts_with(&assets) {
+    let existing = std::path::absolute(&output)?.ancestors().find_map(|above| fs::canonicalize(above).ok());
+    if existing.zip(fs::canonicalize(&assets).ok()).is_some_and(|(output, assets)| output.starts_with(assets))
+    {
         return Err(Failure::Usage("the output cannot be among the assets".into()));
     }
-    // The new pack is complete before the old one is touched.
+    // The new pack is complete before the old one is touched. The name is fixed, so that a killed pack's is found.
+    let staging = format!(".{name}.packing");
+    fs::remove_dir_all(output.join(&staging)).ok();
     fs::create_dir_all(&output).map_err(at(&output))?;
-    let staging = tempfile::Builder::new().prefix(".packing-").tempdir_in(&output).map_err(at(&output))?;
+    let staging =
+        tempfile::Builder::new().prefix(&staging).rand_bytes(0).tempdir_in(&output).map_err(at(&output))?;
     let new = staging.path().join(&name);
     fs::create_dir(&new)
         .and_then(|()| fs::write(new.join(NOTICES), notices::gather(used)))

@@ -9,6 +9,9 @@ use flate2::CrcReader;
 
 use crate::failure::{Failure, Outcome, at};
 
+/// These appear in any folder that is looked at.
+const FILE_MANAGERS_OWN: [&str; 2] = [".DS_Store", "Thumbs.db"];
+
 /// The size and the checksum of each file under a folder, by its path from there. A link has none.
 type Contents = BTreeMap<String, Option<(u64, u32)>>;
 
@@ -46,7 +49,7 @@ fn contents(top: &Path) -> Outcome<Contents> {
             let (path, kind) = (entry.path(), entry.file_type().map_err(at(&folder))?);
             if kind.is_dir() {
                 waiting.push(path);
-            } else {
+            } else if !FILE_MANAGERS_OWN.iter().any(|&name| entry.file_name() == name) {
                 let file = kind.is_file().then(|| measure(&path)).transpose().map_err(at(&path))?;
                 contents.insert(path.strip_prefix(top).unwrap_or(&path).display().to_string(), file);
             }

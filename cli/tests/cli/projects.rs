@@ -78,6 +78,8 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     {
         let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
         link("deep", "assets/alias");
+        link("assets", "door");
+        assert!(folder.run("pack -o door/out", 2).errors.contains("among the assets"));
         folder.run("pack", 0);
         assert!(fs::exists(format!("{packed}/assets/alias/new.txt")).unwrap());
         for (target, refusal) in
