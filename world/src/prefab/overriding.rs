@@ -15,16 +15,17 @@ pub(crate) struct Override {
 impl World {
     /// Only the file that was loaded as the scene is written. Any other is a prefab, which other instances share.
     pub(crate) fn override_of(&self, entity: Entity, field: &str) -> Result<Override> {
-        let in_scene = |root| {
-            let instance = self.get::<Instance>(root).filter(|instance| instance.is_scene)?;
+        let in_scene = |instance: &Instance| {
             let (name, _) = instance.members.iter().find(|(_, link)| link.get() == Some(entity))?;
             let members = name.split('/').filter(|name| !name.is_empty()).flat_map(|name| ["entities", name]);
             let keys = members.chain(field.split('.')).map(String::from).collect();
             Some(Override { path: instance.path.clone(), keys })
         };
-        [entity].into_iter().chain(self.ancestors(entity)).find_map(in_scene).ok_or_else(|| {
+        // The game may have moved it out from under the scene's root.
+        let mut instances = self.ecs.query::<&Instance>();
+        instances.iter().filter(|instance| instance.is_scene).find_map(in_scene).ok_or_else(|| {
             Error::new(format!(
-                "{} is in no scene's file, since the game has spawned it",
+                "{} does not come from the file that `load_scene` loaded",
                 self.describe(entity)
             ))
         })

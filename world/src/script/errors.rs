@@ -69,6 +69,21 @@ pub(super) fn caught(lua: &Lua, meter: &Meter, error: LuaValue) -> mlua::Result<
     }
 }
 
+/// The handler for `pcall`. An error from a wrapper of Lua's library gets the script's line in place of the wrapper's.
+pub(super) fn placed(lua: &Lua, error: LuaValue) -> mlua::Result<LuaValue> {
+    let text = error.as_string().filter(|text| text.as_bytes().starts_with(b"prelude:"));
+    match text.map(|text| text.to_string_lossy()).zip(caller(lua)) {
+        Some((text, (file, line))) => {
+            lua.create_string(format!("{file}:{line}: {}", without_our_place(&text))).map(LuaValue::String)
+        }
+        None => Ok(error),
+    }
+}
+
+fn without_our_place(message: &str) -> &str {
+    message.strip_prefix("prelude:").and_then(|rest| rest.split_once(": ")).map_or(message, |rest| rest.1)
+}
+
 impl World {
     /// An error of Lua's at its file and line, or else at the start of the function that was called.
     pub(super) fn locate(&self, error: &mlua::Error, called: Option<&Function>) -> Error {
@@ -91,10 +106,7 @@ impl World {
         if let Some((location, message)) = split(&message) {
             return location.error(message);
         }
-        let message = message
-            .strip_prefix("prelude:")
-            .and_then(|rest| rest.split_once(": "))
-            .map_or(&*message, |rest| rest.1);
+        let message = without_our_place(&message);
         let start =
             called.map(Function::info).and_then(|it| place(it.source?.strip_prefix('@')?, it.line_defined?));
         let location = calls.lines().find_map(split).map(|found| found.0).or(start);

@@ -16,6 +16,9 @@ use super::limits::{Limit, steps};
 /// The number of a script's account.
 pub(super) type AccountId = usize;
 
+/// A script that has looped endlessly for so many entities in one tick loses the rest of its steps at once.
+const MOST_ENDLESS_LOOPS: u32 = 3;
+
 pub(super) struct Meter {
     heap: Arc<Heap>,
     state: Mutex<State>,
@@ -39,8 +42,10 @@ struct State {
 struct Account {
     period: u64,
     steps: u64,
-    /// The time that its steps do not explain.
+    /// The time that its steps do not explain. It is forgiven only little by little, so no stall can repeat in every tick.
     overtime: Duration,
+    /// How many of its callbacks have run out of instructions in this period.
+    endless_loops: u32,
     /// Whether the last survey blamed it.
     holds_too_much: bool,
 }
@@ -96,7 +101,10 @@ impl Meter {
         }
         let account = &mut state.accounts[id];
         if account.period != period {
-            *account = Account { period, holds_too_much: account.holds_too_much, ..Account::default() };
+            let periods = u32::try_from(period - account.period).unwrap_or(u32::MAX);
+            let overtime = account.overtime.saturating_sub((limits.time / 20).saturating_mul(periods));
+            *account =
+                Account { period, overtime, holds_too_much: account.holds_too_much, ..Account::default() };
         }
         let refusal = if account.holds_too_much {
             Some(Limit::Variables)
@@ -128,8 +136,12 @@ impl Meter {
         let (limit, time) = (call.verdict.map(|(limit, _)| limit), state.limits.time);
         // Some steps are charged ahead, and those far beyond the limit were never taken.
         let taken = call.steps.min(state.limits.most_steps());
-        let account = &mut state.accounts[call.account];
+        let (budget, account) = (state.limits.most_steps(), &mut state.accounts[call.account]);
         account.steps = account.steps.saturating_add(taken);
+        account.endless_loops += u32::from(limit == Some(Limit::Instructions));
+        if account.endless_loops >= MOST_ENDLESS_LOOPS {
+            account.steps = account.steps.max(budget);
+        }
         // Even a slow machine does a step in a microsecond. One pause of the process counts as one slow callback.
         let explained = Duration::from_micros(taken);
         account.overtime = account.overtime.saturating_add(match limit {

@@ -2,6 +2,7 @@
 
 ---@class PreludeHost
 ---@field caught fun(error: any): any
+---@field placed fun(error: any): any
 ---@field place fun(): string
 ---@field table table<string, function>
 ---@field random fun(): number
@@ -141,7 +142,7 @@ end
 ---@param call function
 ---@param ... any
 function globals.pcall(call, ...)
-    return unless_spent(pcall(call, ...))
+    return unless_spent(xpcall(call, host.placed, ...))
 end
 
 --- Lua would run the handler where instructions are not counted.
@@ -152,7 +153,7 @@ function globals.xpcall(call, handler, ...)
     return (function(is_ok, ...)
         if is_ok then return true, ... end
         return false, handler((...))
-    end)(unless_spent(pcall(call, ...)))
+    end)(unless_spent(xpcall(call, host.placed, ...)))
 end
 
 local FINALISERS = { "__gc", "__close" }

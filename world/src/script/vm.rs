@@ -8,15 +8,15 @@ use mlua::{
     Value as LuaValue, VmState,
 };
 
-use super::errors::{NO_MEMORY, caller, caught, is_lack_of_memory, plain, raise};
+use super::errors::{NO_MEMORY, caller, caught, is_lack_of_memory, placed, plain, raise};
 use super::heap::Watcher;
 use super::limits::Limit;
 use super::meter::{AccountId, Meter, lock};
 use super::{ScriptLimits, globals, library, methods};
 use crate::{Result, World};
 
-/// How often the limits are looked at, in instructions.
-const STRIDE: u32 = 250;
+/// How often the limits are looked at, in instructions. It is prime, so that it falls in step with few loops.
+const STRIDE: u32 = 251;
 
 pub(super) struct Vm {
     pub lua: Lua,
@@ -80,6 +80,7 @@ impl Vm {
         let place =
             |lua: &Lua, ()| Ok(caller(lua).map(|(file, line)| format!("{file}:{line}:")).unwrap_or_default());
         host.set("place", lua.create_function(place)?)?;
+        host.set("placed", lua.create_function(placed)?)?;
         // The prelude pays for its own lists as it fills them, so it gets these functions before they are wrapped.
         host.set(
             "table",
@@ -111,8 +112,11 @@ impl Vm {
             meter: Arc::clone(&meter),
             world: Mutex::default(),
         });
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |lua, _| {
-            meter.charge(lua, STRIDE.into(), 0).map(|()| VmState::Continue).inspect_err(|_| {
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |lua, running| {
+            // Those of our own Lua are no part of a script's instructions, and count only as its steps.
+            let is_ours = running.source().source.as_deref() == Some("=prelude");
+            let (instructions, steps) = if is_ours { (0, STRIDE.into()) } else { (STRIDE.into(), 0) };
+            meter.charge(lua, instructions, steps).map(|()| VmState::Continue).inspect_err(|_| {
                 // An error from here would run a `__close` that was slipped in, with no hook to stop it.
                 metatables.for_each(|metatable: Table, _: bool| metatable.raw_set("__close", mlua::Nil)).ok();
             })

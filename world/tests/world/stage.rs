@@ -131,7 +131,7 @@ fn an_edit_of_an_entity_that_code_has_spawned_is_not_written_into_its_prefab() -
     let bat = world.prefab("bat.toml").spawn()?;
     world.set_parent(bat, Some(cave))?;
     let shown = save_to_the_scene(&mut raise_health(world, "bat")?)?;
-    assert!(shown.contains("the game has spawned it") && shown.contains("To save: bat"), "{shown}");
+    assert!(shown.contains("does not come from the file") && shown.contains("To save: bat"), "{shown}");
     for (name, text) in files {
         assert_eq!(std::fs::read_to_string(folder.0.path().join(name))?, text);
     }

@@ -8,7 +8,6 @@ use super::fault_of;
 use crate::rig::*;
 
 const OUT_OF_STEPS: &str = "the script has used up its 20000000 steps for this tick";
-const ENDLESS: &str = "the script ran 300000 instructions without waiting";
 
 /// With no clock, so that only counting can stop a script.
 fn counted(files: &[(&str, &str)], instructions: u64, steps: u64) -> World {
@@ -60,7 +59,7 @@ fn one_call_of_a_library_cannot_outlast_the_limits() {
         &format!("{LIAR} table.unpack(list, 1, 1e5)"),
     ] {
         let fault = fault_of(line);
-        assert!(fault.starts_with("bad.lua:2:5: ") && fault.contains(ENDLESS), "{line}: {fault}");
+        assert!(fault.starts_with("bad.lua:2:5: ") && fault.contains(" used up "), "{line}: {fault}");
     }
 }
 
@@ -240,4 +239,32 @@ fn a_script_cannot_nest_entities_without_end() {
     crowd(&mut world, "a.lua", 1);
     world.settle();
     starts(only_fault(&mut world), "a.lua:1:1: `set_parent`: a script nests entities 1000 deep at most");
+}
+
+#[test]
+fn what_counting_the_library_takes_is_no_part_of_a_scripts_instructions() {
+    let script = "function init(self)
+        local list = {} for i = 1, 400000 do table.insert(list, i) end
+        for i = 1, 100000 do local _ = ('%d,%d'):format(i, i) end
+        self.count = #list
+        self.why = select(2, pcall(function() local _ = ('x'):rep() end)) end";
+    let mut world = world(&[("a.lua", script)]);
+    let entity = crowd(&mut world, "a.lua", 1)[0];
+    run(&mut world, 1);
+    assert_eq!(world.variable(entity, "count"), Ok(400_000));
+    starts(world.variable::<String>(entity, "why").unwrap(), "a.lua:5: bad argument");
+}
+
+#[test]
+fn endless_loops_in_many_files_do_not_each_get_a_whole_budget() {
+    let names = Vec::from_iter((0..10).map(|number| format!("{number}.lua")));
+    let script = "function tick() while true do game.rounds = game.rounds + 1 end end";
+    let mut world = counted(&Vec::from_iter(names.iter().map(|name| (&**name, script))), 100_000, 2_000_000);
+    world.set_variable(Scope::Game, "rounds", 0).unwrap();
+    for name in &names {
+        crowd(&mut world, name, 30);
+    }
+    world.tick(TICK);
+    // A round takes at least 5 instructions. Three loops of each file have 100,000, and the others about 1,000.
+    assert!(world.variable::<u32>(Scope::Game, "rounds").unwrap() < 10 * 350_000 / 5);
 }
