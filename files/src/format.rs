@@ -39,7 +39,7 @@ struct Format {
 }
 
 /// Formats with no signature, most of them text. They go by their extensions.
-const UNSIGNED_FORMATS: [(&str, &str, Option<Medium>); 14] = [
+const UNSIGNED_FORMATS: [(&str, &str, Option<Medium>); 16] = [
     ("dae", "COLLADA", Some(Medium::Model)),
     ("frag", "GLSL", Some(Medium::Shader)),
     ("glsl", "GLSL", Some(Medium::Shader)),
@@ -49,8 +49,10 @@ const UNSIGNED_FORMATS: [(&str, &str, Option<Medium>); 14] = [
     ("ldtk", "LDtk", Some(Medium::Map)),
     ("obj", "Wavefront OBJ", Some(Medium::Model)),
     ("ron", "RON", None),
+    ("spv", "SPIR-V", Some(Medium::Shader)),
     ("svg", "SVG", Some(Medium::Picture)),
     ("tga", "Targa", Some(Medium::Picture)),
+    ("wgsl", "WGSL", Some(Medium::Shader)),
     ("xml", "XML", None),
     ("yaml", "YAML", None),
     ("yml", "YAML", None),
@@ -79,8 +81,10 @@ impl Medium {
             Format::by_signature(bytes).or_else(|| Format::by_extension(path))?;
         let advice = match (holds, is_supported) {
             (Some(medium), true) if medium == self => return None,
+            (Some(Self::Shader), true) if self == Self::Text => return None,
             (Some(medium), true) => format!("so it is {}, where {} is wanted", medium.noun(), self.noun()),
             (None, _) if self == Self::Text => "which is not text".into(),
+            (None, _) if self == Self::Toml => "and Patchlight's own files are TOML".into(),
             _ if name == "Aseprite" => {
                 "which Patchlight does not read; export it as a PNG, with JSON data for a sprite sheet".into()
             }
@@ -128,14 +132,14 @@ impl Format {
             return Some(Self { name: "Aseprite".into(), holds: Some(Medium::Picture), is_supported: false });
         }
         let format = FileFormat::from_bytes(bytes);
+        // An ID3 tag can stand before any sound, but nearly always does before this one.
+        let format = if format == FileFormat::Id3v2 { FileFormat::Mpeg12AudioLayer3 } else { format };
         let (holds, is_supported) = match (format.kind(), format.extension()) {
             (_, "bin" | "empty") => return None,
             (_, "mid") => (Some(Medium::Midi), true),
             (Kind::Image, ending) => (Some(Medium::Picture), ["apng", "jpg", "png"].contains(&ending)),
-            // An ID3 tag can stand before any sound, and an Ogg can hold any.
-            (_, "aiff" | "flac" | "id3" | "mp3" | "oga" | "ogg" | "ogx" | "wav") => {
-                (Some(Medium::Sound), true)
-            }
+            // An Ogg can hold any sound.
+            (_, "aiff" | "flac" | "mp3" | "oga" | "ogg" | "ogx" | "wav") => (Some(Medium::Sound), true),
             (Kind::Audio, _) => (Some(Medium::Sound), false),
             (Kind::Model, ending) => (Some(Medium::Model), ending == "glb"),
             (Kind::Font, ending) => (Some(Medium::Font), ["otf", "ttc", "ttf"].contains(&ending)),
@@ -150,6 +154,6 @@ impl Format {
     fn by_extension(path: &Path) -> Option<Self> {
         let ending = path.extension()?;
         let &(known, name, holds) = UNSIGNED_FORMATS.iter().find(|row| ending.eq_ignore_ascii_case(row.0))?;
-        Some(Self { name: name.into(), holds, is_supported: known == "gltf" })
+        Some(Self { name: name.into(), holds, is_supported: ["gltf", "wgsl"].contains(&known) })
     }
 }

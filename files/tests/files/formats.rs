@@ -22,7 +22,9 @@ fn a_file_that_is_not_toml_is_named_with_what_to_do_and_is_not_told_to_be_utf8()
             b"v 0 0 1\n",
             "Wavefront OBJ, which Patchlight does not read; export it as .glb or .gltf",
         ),
-        ("patch.json", b"{\"kind\": 1}", "JSON, where a Patchlight file is wanted; export it as TOML"),
+        ("patch.json", b"{\"kind\": 1}", "JSON, and Patchlight's own files are TOML"),
+        ("sky.spv", b"\x03\x02\x23\x07\0\0", "SPIR-V, which Patchlight does not read; export it as WGSL"),
+        ("cave.ldtk", b"{", "LDtk, which Patchlight does not read; export it as a Tiled map"),
     ] {
         let error = Files::embedded([(name, bytes)]).read_toml(name).unwrap_err().to_string();
         assert!(error.starts_with(&format!("{name}: its format is ")) && error.contains(words), "{error}");
