@@ -65,6 +65,8 @@ pub(super) struct Kit {
     pub scopes: Table,
     /// The tables of living entities.
     pub kept: Table,
+    /// Those that scripts have set, as keys.
+    metatables: Table,
     pub meter: Arc<Meter>,
     world: Mutex<Option<AnyUserData>>,
 }
@@ -109,6 +111,7 @@ impl Vm {
             ids: made.get("ids")?,
             scopes: made.get("scopes")?,
             kept: lua.create_table()?,
+            metatables: metatables.clone(),
             meter: Arc::clone(&meter),
             world: Mutex::default(),
         });
@@ -163,11 +166,24 @@ impl Vm {
             // Delivering a flood would only pass the trouble on to those who listen.
             world.withdraw_since(posted);
         }
+        if limit == Some(Limit::Time) {
+            self.kit.strengthen_weak_keys().ok();
+        }
         outcome.map_err(|error| Failure { error, limit })
     }
 }
 
 impl Kit {
+    /// Lua's collector takes quadratic time over a chain of entries in a table with weak keys, and cannot be interrupted.
+    /// That may be what has used up a callback's time, and it would stall every later collection too.
+    fn strengthen_weak_keys(&self) -> mlua::Result<()> {
+        self.metatables.for_each(|metatable: Table, _: bool| {
+            let mode = metatable.raw_get::<LuaValue>("__mode")?;
+            let has_weak_values = mode.as_string().is_some_and(|mode| mode.as_bytes().contains(&b'v'));
+            if has_weak_values { Ok(()) } else { metatable.raw_set("__mode", mlua::Nil) }
+        })
+    }
+
     /// Gives the function for a coroutine to run in place of `function`, and changes the arguments to suit.
     ///
     /// mlua clears the stack of a coroutine that has failed. That would run the `__close` of its variables where no

@@ -55,8 +55,8 @@ fn one_call_of_a_library_cannot_outlast_the_limits() {
         &format!("{LIAR} table.remove(list, 1)"),
         &format!("{LIAR} table.sort(list)"),
         &format!("{LIAR} table.sort(list, math.ult)"),
-        &format!("{LIAR} table.move(list, 1, 1e6, 2)"),
-        &format!("{LIAR} table.unpack(list, 1, 1e5)"),
+        &format!("{LIAR} table.move(list, 1, 4e6, 2)"),
+        &format!("{LIAR} for _ = 1, 999 do table.unpack(list, 1, 1e4) end"),
     ] {
         let fault = fault_of(line);
         assert!(fault.starts_with("bad.lua:2:5: ") && fault.contains(" used up "), "{line}: {fault}");
