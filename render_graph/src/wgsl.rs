@@ -1,11 +1,13 @@
 //! What is done to any WGSL around its compiler, naga: limits on what it may expand to, and a guard on what it writes.
 
+mod arithmetic;
 mod constants;
 mod depth;
 mod extent;
 mod finite;
 mod inlining;
 mod tokens;
+mod weights;
 
 use patchlight_files::{Result, Text};
 

@@ -4,7 +4,7 @@ use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{AddressSpace, Block, Function, Module, Span, Statement, TypeInner};
 use patchlight_files::{Result, Text};
 
-use super::own_offset;
+use super::{arithmetic, own_offset};
 use crate::budget::Bytes;
 
 /// The most bytes in one value, such as a constant table.
@@ -12,7 +12,8 @@ const VALUE_LIMIT: u64 = 256 << 10;
 /// The most bytes in the private variables, in the workgroup's, and in those of one function. Every thread in flight
 /// has its own. WebGPU promises 8 KiB, and 16 KiB for a workgroup.
 const VARIABLE_LIMIT: u64 = 64 << 10;
-/// The most operations in a function and all that it calls. Mesa's software driver takes about 5 KB for each.
+/// The most operations in a function and all that it calls. This bounds a driver's memory: Mesa's software one takes
+/// up to 10 KB for each. What they cost in time is weighed in [`arithmetic`].
 const OPERATION_LIMIT: u64 = 1 << 18;
 /// One operation handles a `vec4f`.
 const OPERATION_BYTES: u64 = 16;
@@ -37,10 +38,12 @@ pub(crate) fn check_inlined(text: &Text, module: &Module, info: &ModuleInfo) -> 
     }
     let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
     let entries = module.entry_points.iter().enumerate();
+    let mut weighed = Vec::new();
     for (function, info) in
         functions.chain(entries.map(|(at, entry)| (&entry.function, info.get_entry_point(at))))
     {
         tally.function(function, info)?;
+        weighed.push(arithmetic::measure(text, module, function, info, &weighed)?);
     }
     Ok(())
 }

@@ -117,6 +117,114 @@ fn calls_that_double_when_inlined_are_refused() {
     assert_accepted(&calls(10), "_ = g10(1.0);");
 }
 
+/// Functions `f0` to `f{levels}` on `ty`. `f0` has the `body`, and each of the others returns `twice`, in which `F` is
+/// the function before it.
+fn doubled(ty: &str, body: &str, twice: &str, levels: usize) -> String {
+    let level =
+        |n| format!("fn f{n}(x: {ty}) -> {ty} {{ return {}; }}", twice.replace('F', &format!("f{}", n - 1)));
+    format!("fn f0(x: {ty}) -> {ty} {{ {body} }}\n{}", lines(levels, level))
+}
+
+#[test]
+fn arithmetic_is_weighed_by_its_width_and_its_cost() {
+    let side_by_side = |ty, body, levels| doubled(ty, body, "F(x) + F(x + x)", levels);
+    assert_accepted(&side_by_side("f32", "return x * x;", 12), "");
+    assert_accepted(&side_by_side("f32", "return sin(x);", 10), "");
+    assert_accepted(&side_by_side("i32", "return x / 9;", 12), "");
+    for (ty, body, levels) in [
+        ("f32", "return sin(x);", 12),
+        ("vec4f", "return sin(x);", 10),
+        ("vec4f", "return atan(asin(x));", 9),
+        ("mat4x4f", "return x * x;", 10),
+        ("i32", "return 9 / x;", 12),
+        ("f32", "var y = x; for (var i = 0; i < 16; i++) { y = sin(y); } return y;", 8),
+        ("u32", "var a: array<u32, 4>; a[x] = x; return a[x + 1];", 11),
+    ] {
+        assert_refused(&side_by_side(ty, body, levels), "", &["<s>:", "limit of 100000 additions"]);
+    }
+}
+
+#[test]
+fn a_chain_of_results_is_bounded_through_calls_variables_and_pointers() {
+    // Each is 16 steps, and is done 1,024 times.
+    let steps = |start: &str| format!("{}{start}{}", "(".repeat(8), " * 0.9 + 0.3)".repeat(8));
+    let helpers =
+        format!("var<private> state: f32; fn advance(p: ptr<function, f32>) {{ *p = {}; }}\n", steps("*p"));
+    for (body, twice) in [
+        (format!("return {};", steps("x")), "F(F(x))"),
+        (format!("var y = vec2(x); y.x = {}; return y.x;", steps("y.y")), "F(F(x))"),
+        ("var y = x; advance(&y); return y;".into(), "F(F(x))"),
+        (format!("state = {}; return x;", steps("state")), "F(x) + F(x)"),
+    ] {
+        let items = helpers.clone() + &doubled("f32", &body, twice, 10);
+        assert_refused(&items, "", &["<s>:", "limit of 8192 steps"]);
+    }
+    assert_accepted(&doubled("f32", &format!("return {};", steps("x")), "F(x) + F(x + x)", 10), "");
+}
+
+#[test]
+fn the_longest_chain_that_passes_is_drawn_on_a_small_stack() {
+    for body in ["return (x * x + 0.1) * x + 0.1;", "return atan(x);"] {
+        let frame = |levels| {
+            let main = wgsl(&format!("return vec4f(0.0, 0.0, f{levels}(pixel.uv.x), 1.0);"));
+            let mut frame = Frame::new();
+            frame.add(Shader::from_source("s", &(doubled("f32", body, "F(F(x))", levels) + &main)));
+            frame
+        };
+        let levels = (1..).take_while(|&levels| frame(levels).check().is_ok()).last().unwrap();
+        assert!(levels >= 8, "{levels}");
+        renderer(2, 2).draw(&mut frame(levels), 0.0).unwrap();
+    }
+}
+
+/// A terrain of warped Perlin noise, with `hash` for its permutation. `normal` takes 96 noises, and `height` 16.
+fn terrain(hash: &str) -> String {
+    let corner = |n: usize| {
+        let (x, y, z) = (n & 1, n >> 1 & 1, n >> 2);
+        format!("let c{n} = slope(HASH(a{x}{y} + {z}), f - vec3f({x}, {y}, {z}));")
+    };
+    let column = |n: usize| format!("let a{0}{1} = HASH(a{0} + {1}) + i.z;", n & 1, n >> 1 & 1);
+    let text = format!(
+        "fn slope(h: u32, p: vec3f) -> f32 {{
+            return dot(p, vec3f(f32(h & 1), f32((h >> 1) & 1), f32((h >> 2) & 1)) * 2.0 - 1.0);
+        }}
+        fn noise(p: vec3f) -> f32 {{
+            let i = vec3u(vec3i(floor(p)) & vec3i(255)); let f = fract(p); let u = f * f * (3.0 - 2.0 * f);
+            let a0 = HASH(i.x) + i.y; let a1 = HASH(i.x + 1) + i.y;
+            {}{}
+            let near = mix(mix(c0, c1, u.x), mix(c2, c3, u.x), u.y);
+            return mix(near, mix(mix(c4, c5, u.x), mix(c6, c7, u.x), u.y), u.z);
+        }}
+        fn fbm(p: vec3f) -> f32 {{ return noise(p) + noise(p * 2) / 2 + noise(p * 4) / 4 + noise(p * 8) / 8; }}
+        fn height(p: vec3f) -> f32 {{ return p.y + fbm(p + vec3f(fbm(p), fbm(p + 5.2), fbm(p + 1.7))); }}
+        fn along(p: vec3f, step: vec3f) -> f32 {{ return height(p + step) - height(p - step); }}
+        fn normal(p: vec3f) -> vec3f {{
+            let e = vec2f(0.01, 0.0);
+            return normalize(vec3f(along(p, e.xyy), along(p, e.yxy), along(p, e.yyx)));
+        }}",
+        lines(4, |n| column(n - 1)),
+        lines(8, |n| corner(n - 1)),
+    );
+    text.replace("HASH", "permute") + &format!("fn permute(i: u32) -> u32 {{ return {hash}; }}")
+}
+
+#[test]
+fn a_raymarcher_over_warped_noise_is_accepted() {
+    let march = "var t = 0.0; for (var i = 0; i < 8; i++) { t += height(vec3f(t)); } _ = normal(vec3f(t));";
+    let table = format!("const P = array<u32, 512>({});", lines(512, |n| format!("{},", n * 37 % 256)));
+    assert_accepted(&(terrain("P[i]") + &table), march);
+    assert_accepted(&terrain("(i * 37) & 255"), &format!("{{ {march} }} {{ {march} }}"));
+}
+
+#[test]
+fn a_table_of_more_than_2047_numbers_is_written_in_rows() {
+    let numbers = |count| format!("array({})", "0.5, ".repeat(count));
+    assert_accepted(&format!("const table = {};", numbers(2047)), "var at = 1; _ = table[at];");
+    assert_refused(&format!("const table = {};", numbers(2048)), "", &["<s>:1:", "2047 elements"]);
+    let rows = format!("const table = array({});", lines(64, |_| numbers(64) + ","));
+    assert_accepted(&rows, "var at = 1; _ = table[at / 64][at % 64];");
+}
+
 #[test]
 fn declarations_that_would_overflow_the_compilers_stack_are_refused() {
     let ahead = lines(20_000, |n| format!("const c{n} = c{};", n + 1)) + "const c20001 = 1;";
