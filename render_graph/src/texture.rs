@@ -8,9 +8,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use patchlight_files::Files;
 
-pub(crate) use self::decode::{
-    Header, PICTURE_ALLOWANCE, check_pixels, limits, picture, premultiply, read_picture,
-};
+pub(crate) use self::decode::{Header, check_pixels, limits, picture, premultiply, read_picture};
 use crate::renderable::fresh_stamp;
 use crate::{Result, TargetFormat};
 

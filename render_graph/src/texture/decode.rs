@@ -14,9 +14,6 @@ use super::{Texels, Texture};
 use crate::color::{decode, encode};
 use crate::{Error, Result, TargetFormat};
 
-/// The bytes of decoded pictures that a frame file or a model may have, however small their files are.
-pub(crate) const PICTURE_ALLOWANCE: u64 = 512 << 20;
-
 /// A PNG has at least one bit for a pixel, and deflates by 1032 at most. A JPEG needs more.
 const MOST_PIXELS_IN_A_BYTE: u64 = 8 * 1032;
 

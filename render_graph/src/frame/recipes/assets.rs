@@ -9,8 +9,12 @@ use patchlight_files::{Error, Files, Location, Result, Text, Value};
 
 use super::super::memory::MEMORY_LIMIT;
 use crate::budget::Budget;
-use crate::texture::{Header, PICTURE_ALLOWANCE, read_picture};
+use crate::texture::{Header, read_picture};
 use crate::{Lut, Texture, wgsl};
+
+/// The bytes of decoded pictures that a frame file may have, however small their files are. Flat or mostly
+/// transparent layers shrink a thousand times and more, so this has room for 32 of 4096 by 4096.
+const PICTURE_ALLOWANCE: u64 = 2 << 30;
 
 /// The most bytes in a frame's colour tables: 20 of the largest, or 160 of 65 a side.
 const TABLE_LIMIT: u64 = 512 << 20;

@@ -1,4 +1,4 @@
-use image::{ImageBuffer, ImageFormat, Rgb};
+use image::{ImageBuffer, ImageFormat, Luma, Rgb};
 
 use super::*;
 use crate::pictures::{claiming, encoded};
@@ -71,7 +71,15 @@ fn a_frame_that_fits_only_a_small_window_is_refused_in_a_large_one_before_anythi
 fn many_huge_pictures_from_small_files_are_refused_before_any_is_decoded() {
     let pictures = (1..=20).map(|n| (format!("{n}.jpg"), claiming(8192)));
     let outcome = load(&stacked(20, |n| format!("type = 'image', path = '{n}.jpg'"), now), pictures);
-    assert_says(outcome, &["frame.toml:6:", "3.jpg", "pictures would take at least 768 MiB"]);
+    assert_says(outcome, &["frame.toml:12:", "9.jpg", "pictures would take at least 2.3 GiB"]);
+}
+
+#[test]
+fn a_dozen_large_flat_layers_are_accepted() {
+    let flat = encoded(ImageBuffer::from_pixel(4096, 4096, Luma([0_u8])), ImageFormat::Png);
+    assert!(flat.len() < 4096 * 4096 * 4 / 256, "its size alone would pay for its pixels");
+    let pictures = (1..=12).map(|n| (format!("{n}.png"), flat.clone()));
+    load(&stacked(12, |n| format!("type = 'image', path = '{n}.png'"), now), pictures).unwrap();
 }
 
 #[test]

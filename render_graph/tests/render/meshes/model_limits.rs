@@ -68,7 +68,7 @@ fn one_picture_used_as_many_images_is_refused_before_any_is_decoded() {
         );
         let model = writer.glb(&primitives(500, |n| format!(r#"{INDEXED}, "material": {n}"#)), &rest);
         let files = Files::embedded([("model", model), ("a.jpg", claiming(8192))]);
-        assert_says(Model::load(&files, "model"), &["model: image 2", "at least 768 MiB"]);
+        assert_says(Model::load(&files, "model"), &["model: image 8", "at least 2.3 GiB"]);
     }
 }
 

@@ -11,7 +11,7 @@ use super::super::{Object, Vertex};
 use super::container::Container;
 use super::{Fallible, Placed};
 use crate::budget::Budget;
-use crate::texture::{Header, PICTURE_ALLOWANCE};
+use crate::texture::Header;
 
 /// The bytes of vertices, indices and objects that even the smallest file may have.
 const MESH_ALLOWANCE: u64 = 128 << 20;
@@ -50,7 +50,7 @@ pub(super) fn check(container: &Container<'_>, placed: &[Placed<'_>]) -> Fallibl
     for (mesh, number, bytes) in costs {
         budget.spend(bytes).map_err(|why| format!("mesh {mesh}, primitive {number}: {why}"))?;
     }
-    let mut budget = Budget::decoded("the model's pictures", container.stored(), PICTURE_ALLOWANCE, LIMIT);
+    let mut budget = Budget::new("the model's pictures", LIMIT);
     for (image, size) in pictures {
         budget
             .spend(4 * size.as_u64vec2().element_product())
