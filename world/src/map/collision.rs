@@ -89,8 +89,9 @@ struct Gathered {
     corners: usize,
 }
 
-/// For one map, once the boxes in a row are joined. That is enough for the largest map, filled with solid tiles.
-const MOST_CORNERS: usize = 1 << 22;
+/// For one map, once the boxes in a row are joined. That is enough for the largest map, filled with solid tiles,
+/// or for a round tree on every third cell of 1024 by 1024.
+const MOST_CORNERS: usize = 1 << 23;
 /// Before they are joined.
 const MOST_CORNERS_OF_TILES: usize = 1 << 27;
 
@@ -262,8 +263,8 @@ impl TileMap {
         } else if corners > MOST_CORNERS / 4 {
             corners = self.gather(&Map::default(), Vec2::ONE)?.corners;
         }
-        // Empty cells have to be gone through too.
-        Ok(corners + cells_seen / 256)
+        // Empty cells have to be gone through too. They never keep a map that passed here out of an empty world.
+        Ok((corners + cells_seen / 256).min(MOST_CORNERS))
     }
 
     fn too_much_ground(&self) -> Error {

@@ -83,7 +83,22 @@ fn a_maps_cells_cannot_multiply_its_entities_or_its_shapes() {
     let points = String::from_iter((0..1000).map(|corner| format!("{corner},{} ", corner % 2)));
     let jagged = TILESET.replace("0,0 16,-16 16,0", points.trim());
     let map = tmx::map(SQUARE, [400, 400], &(jagged + &packed_layer([400, 400], |_| 3)));
-    refusal(&[("m.tmx", &map)], "a map's collision shapes have 4194304 corners at most");
+    refusal(&[("m.tmx", &map)], "a map's collision shapes have 8388608 corners at most");
+}
+
+#[test]
+fn a_large_forest_of_round_trees_is_accepted_until_it_is_too_dense() {
+    let tileset = r#"<tileset firstgid="1" tilewidth="16" tileheight="16" columns="1" tilecount="1">
+        <image source="t.png" width="16" height="16"/>
+        <tile id="0"><objectgroup><object width="16" height="16"><ellipse/></object></objectgroup></tile>
+        </tileset>"#;
+    let forest = |every: usize| {
+        let layer = packed_layer([1024, 1024], |cell| u32::from(cell.is_multiple_of(every)));
+        tmx::map(SQUARE, [1024, 1024], &(tileset.to_owned() + &layer))
+    };
+    // A tree has 24 corners, so these have 5.0 and 12.6 million.
+    world(&[("m.tmx", &forest(5))]).tile_map("m.tmx").unwrap();
+    refusal(&[("m.tmx", &forest(2))], "a map's collision shapes have 8388608 corners at most");
 }
 
 #[test]
