@@ -40,6 +40,8 @@ struct Walk<'a> {
     chains: Vec<u64>,
     /// The same for all global variables together.
     globals_chain: u64,
+    /// The chain of the returns so far. A driver nests all that follows a return inside its branch.
+    returns_chain: u64,
 }
 
 /// `callees` has the results for the functions before this one.
@@ -51,7 +53,8 @@ pub(super) fn measure(
     callees: &[Arithmetic],
 ) -> Result<Arithmetic> {
     let (total, chains) = (Arithmetic::default(), vec![0; function.expressions.len()]);
-    let mut walk = Walk { text, module, function, info, callees, total, chains, globals_chain: 0 };
+    let mut walk =
+        Walk { text, module, function, info, callees, total, chains, globals_chain: 0, returns_chain: 0 };
     walk.block(&function.body, 0)?;
     Ok(walk.total)
 }
@@ -99,7 +102,7 @@ impl Walk<'_> {
                     let start = arguments.iter().map(|&it| self.chain(it)).fold(self.globals_chain, u64::max);
                     self.total.instructions += callee.instructions;
                     let weight = Weight { work: callee.work + 1, steps: callee.longest_chain };
-                    let chain = self.add(weight, start.max(condition), span)?;
+                    let chain = self.add(weight, start.max(condition).max(self.returns_chain), span)?;
                     for &argument in arguments {
                         if self.ty(argument).pointer_space().is_some() {
                             self.store(argument, chain);
@@ -111,6 +114,9 @@ impl Walk<'_> {
                     if callee.writes_globals {
                         self.store_global(chain);
                     }
+                }
+                Statement::Return { .. } if condition > 0 => {
+                    self.returns_chain = self.add(Weight::EARLY_RETURN, self.returns_chain, span)?;
                 }
                 Statement::Return { .. } | Statement::Break | Statement::Continue => {}
                 // What is left reaches beyond the thread, as an atomic or a store to a texture does.

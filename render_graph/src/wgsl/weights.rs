@@ -14,6 +14,7 @@ impl Weight {
     const FREE: Self = Self { work: 0, steps: 0 };
     pub const PLAIN: Self = Self { work: 1, steps: 1 };
     pub const BRANCH: Self = Self { work: 6, steps: 1 };
+    pub const EARLY_RETURN: Self = Self { work: 6, steps: 4 };
     pub const LOOP: Self = Self { work: 64, steps: 1 };
     /// A texel, or an element of a variable at an index that is computed.
     pub const MEMORY: Self = Self { work: 48, steps: 4 };

@@ -163,6 +163,16 @@ fn a_chain_of_results_is_bounded_through_calls_variables_and_pointers() {
 }
 
 #[test]
+fn early_returns_are_a_chain() {
+    let ladder = |count| {
+        let steps = lines(count, |n| format!("if x < {n} {{ return {n}; }}"));
+        format!("fn step_of(x: f32) -> u32 {{ {steps} return 0; }}")
+    };
+    assert_accepted(&ladder(2000), "");
+    assert_refused(&ladder(4000), "", &["<s>:2049:", "limit of 8192 steps"]);
+}
+
+#[test]
 fn the_longest_chain_that_passes_is_drawn_on_a_small_stack() {
     for body in ["return (x * x + 0.1) * x + 0.1;", "return atan(x);"] {
         let frame = |levels| {
