@@ -181,10 +181,12 @@ impl Allocator {
                     self.held.drain(..usize::from(self.held.len() == HELD_LIMIT));
                     self.held.push((id, pitch, velocity));
                 } else if self.pedals & 1 << id.channel != 0 {
-                    // As on a piano, a key has one string: the new note takes over from the one that the pedal holds.
-                    self.let_go(Status::Released, now, |lane| {
-                        lane.status == Status::Sustained && lane.id == id
-                    });
+                    // As on a piano, a key has one string: the new note takes over from any that still sounds.
+                    for lane in 0..self.lanes.len() {
+                        if self.lanes[lane].status > Status::Stolen && self.lanes[lane].id == id {
+                            self.steal(lane);
+                        }
+                    }
                 }
                 return self.start(id, pitch, velocity, now);
             }
@@ -280,8 +282,7 @@ impl Allocator {
                 self.tune(oldest);
                 return None;
             }
-            self.lanes[oldest].status = Status::Stolen;
-            self.groups[oldest / GROUP].fall[oldest % GROUP] = self.fall;
+            self.steal(oldest);
         }
 
         // The lowest free lane keeps the voices in few groups.
@@ -308,6 +309,11 @@ impl Allocator {
         group.live |= 1 << at;
         self.tune(lane);
         Some((lane, seed))
+    }
+
+    fn steal(&mut self, lane: usize) {
+        self.lanes[lane].status = Status::Stolen;
+        self.groups[lane / GROUP].fall[lane % GROUP] = self.fall;
     }
 
     /// Of the lanes with at least this status, the oldest with the lowest.

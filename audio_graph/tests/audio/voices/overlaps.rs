@@ -89,3 +89,28 @@ fn notes_that_are_never_let_go_do_not_fill_the_queue() {
     }
     assert_eq!(settled(&mut engine), 2.0);
 }
+
+#[test]
+fn a_key_struck_again_under_the_pedal_fades_its_last_voice_however_long_that_would_ring() {
+    let ring = Sound::from_samples(&vec![1.0; 4 * SECOND], 1, RATE).unwrap();
+    for (has_envelope, overlaps) in [(true, false), (false, false), (true, true)] {
+        let (audio, mut engine) = start(|patch| {
+            patch.signal(patch.poly("keys", 16, |voice| match has_envelope {
+                true => voice.adsr(0.005, 0.0, 1.0, 3.0),
+                false => voice.sample(&ring),
+            }))
+        });
+        audio.sustain("keys", true).unwrap();
+        let mut sound = Vec::new();
+        for strike in 0..20 {
+            audio.note_on("keys", Note::A4, 1.0).unwrap();
+            sound.extend(engine.render(2400));
+            if !overlaps || strike > 0 {
+                audio.note_off("keys", Note::A4).unwrap();
+            }
+            sound.extend(engine.render(2400));
+            assert_eq!((audio.voices(), sound[sound.len() - 1]), (1, 1.0), "strike {strike}");
+        }
+        assert!(!has_envelope || steepest(&sound) < 0.02, "{}", steepest(&sound));
+    }
+}
