@@ -11,6 +11,7 @@ mod latches;
 mod lineage;
 mod memory;
 mod sleepers;
+mod targets;
 mod wait;
 
 use std::ops::Range;
@@ -123,6 +124,11 @@ pub(crate) enum OpKind {
     /// The output already has its input's buffer, and only has to be as steady.
     Alias,
     Dial(u32),
+    /// The same dial for those that latch it: a glide of up to so many frames is over at once.
+    DialTarget {
+        dial: u32,
+        jumps_within: u32,
+    },
     Process {
         object: u32,
         ports: Box<Ports>,

@@ -109,8 +109,8 @@ impl Sender {
 
     /// Changes a parameter, with a short [glide](GLIDE) that keeps it from clicking.
     ///
-    /// One that feeds an instrument's `pitch` jumps, so that a note that starts now gets the new value. So does one
-    /// that feeds nothing but an instrument's `gate` or `velocity`, or a `hold`.
+    /// An instrument's `gate`, `pitch` and `velocity`, and a `hold`, see the new value at once, so that a note that
+    /// starts now gets it.
     pub fn set(&self, param: impl ToHandle<Param>, value: impl Into<Amount>) -> Result<Ticket> {
         self.ramp(param, value, GLIDE)
     }

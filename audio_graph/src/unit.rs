@@ -20,9 +20,6 @@ pub(crate) const POLY_INLETS: [Inlet; 3] = [
     Inlet::signal("velocity", 1.0).latched(),
 ];
 
-/// The place of `pitch` among them.
-pub(crate) const POLY_PITCH: usize = 1;
-
 /// The place of `gate` among the outlets of a note.
 pub(crate) const NOTE_GATE: usize = 1;
 

@@ -11,6 +11,8 @@ pub(crate) struct Dial {
     slope: f32,
     /// The first frame at the target.
     arrival: u64,
+    /// The frames of the whole glide.
+    length: u32,
     /// The newest edit that had been sent when the game last set it. Older edits must not override that.
     pub edition: u64,
     /// A glide of up to this many frames is taken as a jump.
@@ -19,7 +21,7 @@ pub(crate) struct Dial {
 
 impl Dial {
     pub fn at(value: f32) -> Self {
-        Self { target: value, slope: 0.0, arrival: 0, edition: 0, jumps_within: 0 }
+        Self { target: value, slope: 0.0, arrival: 0, length: 0, edition: 0, jumps_within: 0 }
     }
 
     pub fn planned(plan: &DialPlan) -> Self {
@@ -44,7 +46,12 @@ impl Dial {
     pub fn glide(&mut self, now: u64, target: f32, frames: u64) {
         let frames = if frames <= self.jumps_within.into() { 0 } else { frames.min(i32::MAX as u64) };
         let slope = (f64::from(self.value(now)) - f64::from(target)) / frames.max(1) as f64;
-        *self = Self { target, slope: slope as f32, arrival: now + frames, ..*self };
+        *self = Self { target, slope: slope as f32, arrival: now + frames, length: frames as u32, ..*self };
+    }
+
+    /// The dial as it would be if it took a glide of up to `frames` as a jump.
+    pub fn jumping_within(&self, frames: u32) -> Self {
+        if self.length <= frames { Self::at(self.target) } else { *self }
     }
 
     /// Writes the values from `start` on.

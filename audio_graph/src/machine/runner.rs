@@ -216,6 +216,14 @@ impl Runner<'_, '_> {
                 let start = self.moment().frame;
                 self.dials[*dial as usize].run(&mut self.memory, operands[0], start);
             }
+            OpKind::DialTarget { dial, jumps_within } => {
+                let start = self.moment().frame;
+                self.dials[*dial as usize].jumping_within(*jumps_within).run(
+                    &mut self.memory,
+                    operands[0],
+                    start,
+                );
+            }
             OpKind::Process { object, ports, late } => self.process(*object, ports, operands, *late),
             OpKind::Absorb { object, ports } => self.absorb(*object, ports, operands),
             OpKind::Poly { poly, ports } => {

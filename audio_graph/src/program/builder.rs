@@ -8,7 +8,7 @@ use patchlight_graph::{Group, Place, Plan, Step, Value};
 
 use super::blueprint::misplaced;
 use super::gather::{Bundle, Glue, Wanted};
-use super::latches::Latches;
+use super::latches::{Latches, Response};
 use super::{
     Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
     buffer_size,
@@ -17,7 +17,7 @@ use crate::dsp::{Kernel, Operand, Rest, Role};
 use crate::handles::Key;
 use crate::lanes::GROUP;
 use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
-use crate::{Error, GLIDE, Inlet, Result};
+use crate::{Error, Inlet, Result};
 
 /// The most memory that the buffers of one patch or voice may take, in numbers.
 const ARENA_LIMIT: usize = 1 << 29;
@@ -31,6 +31,8 @@ pub(super) struct Builder<'a> {
     /// For a voice: the instrument's step in the plan outside.
     host: Option<Step<'a>>,
     pub latches: Latches,
+    /// By step: where its target is, if that differs from its output.
+    pub targets: HashMap<usize, Bundle>,
     pub glue: Glue,
     /// The operands of each value.
     pub values: Vec<Range<u32>>,
@@ -42,14 +44,12 @@ pub(super) struct Builder<'a> {
 impl Program {
     /// With `fading`, the program is one stage of an edit.
     pub fn build(blueprint: &Arc<Blueprint>, rate: u32, fading: Option<&Fading>) -> Result<Arc<Self>> {
-        Builder::new(blueprint, rate, fading, None).build()
+        Builder::new(blueprint, rate, fading, None, None).build()
     }
 
     /// The program is the whole of an edit: it fades by itself, and then stays.
     pub fn with_detours(blueprint: &Arc<Blueprint>, rate: u32, detours: &Detours) -> Result<Arc<Self>> {
-        let mut builder = Builder::new(blueprint, rate, None, None);
-        (builder.detours, builder.program.overlay) = (Some(detours), Some(detours.overlay.clone()));
-        builder.build()
+        Builder::new(blueprint, rate, None, Some(detours), None).build()
     }
 }
 
@@ -58,6 +58,7 @@ impl<'a> Builder<'a> {
         blueprint: &'a Arc<Blueprint>,
         rate: u32,
         fading: Option<&'a Fading>,
+        detours: Option<&'a Detours>,
         host: Option<Step<'a>>,
     ) -> Self {
         let steps = blueprint.plan.len();
@@ -66,7 +67,7 @@ impl<'a> Builder<'a> {
             rate,
             scope: host.map(|poly| format!("{}/", poly.node().name().unwrap_or_default())),
             tasks: Vec::with_capacity(steps + 8),
-            overlay: None,
+            overlay: detours.map(|detours| detours.overlay.clone()),
             detours: Vec::new(),
             ops: Vec::with_capacity(steps + 8),
             kernels: Vec::new(),
@@ -90,9 +91,9 @@ impl<'a> Builder<'a> {
             tail: 0,
             length: 0.0,
         };
-        let (values, constants, glue) = Default::default();
-        let latches = Latches::find(blueprint);
-        Self { program, blueprint, fading, detours: None, host, latches, glue, values, constants, step: 0 }
+        let (values, constants, glue, targets) = Default::default();
+        let latches = Latches::find(blueprint, program.overlay.as_ref().unwrap_or(&blueprint.plan));
+        Self { program, blueprint, fading, detours, host, latches, targets, glue, values, constants, step: 0 }
     }
 
     fn build(mut self) -> Result<Arc<Program>> {
@@ -284,20 +285,23 @@ impl<'a> Builder<'a> {
         let (first_object, out) =
             (self.program.objects.len() as u32, self.program.operands[layout.outputs.start as usize]);
         let unit = &self.blueprint.units[step.index()];
-        let jumps = self.latches.jumps(step.index());
+        self.place_target(step);
         match unit {
             Unit::Dsp(dsp) => self.add_dsp(step, dsp, &mut layout),
             Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
-            Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_dial(*value, out, jumps)),
-            Unit::BeatLength => layout.part = Some(self.add_dial(0.5, out, jumps)),
+            Unit::Number(value) | Unit::Param(value) => {
+                layout.part = Some(self.add_number(step, *value, out))
+            }
+            Unit::BeatLength => layout.part = Some(self.add_number(step, 0.5, out)),
             Unit::Bus => self.add_bus(step),
             Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
             Unit::Note | Unit::Import => {
-                let input =
-                    self.host.and_then(|poly| poly.node().node_type().input_index(step.node().name()?));
-                let input = input
+                let (poly, input) = self
+                    .host
+                    .and_then(|poly| Some((poly, poly.node().node_type().input_index(step.node().name()?)?)))
                     .ok_or_else(|| misplaced(step, "works only in a voice: name this file in a `poly`"))?;
                 self.push_op(OpKind::Import(input as u32), self.bundle_of(first));
+                self.push_import_target(step, poly, input);
             }
         }
         let has_object = matches!(unit, Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)));
@@ -313,10 +317,15 @@ impl<'a> Builder<'a> {
         Ok(calm)
     }
 
+    fn add_number(&mut self, step: Step<'_>, value: f32, out: Operand) -> u32 {
+        let dial = self.add_dial(value, out, self.latches.of_step(step.index()) == Response::Jumps);
+        self.push_dial_target(step, dial);
+        dial
+    }
+
     fn add_dial(&mut self, value: f32, out: Operand, jumps: bool) -> u32 {
         let dial = self.program.dials.len() as u32;
-        let jumps_within =
-            if jumps { (GLIDE.as_secs_f64() * f64::from(self.program.rate)).ceil() as u32 } else { 0 };
+        let jumps_within = if jumps { self.usual_glide() } else { 0 };
         self.program.dials.push(DialPlan {
             value,
             operand: self.program.operands.len() as u32,
@@ -364,6 +373,7 @@ impl<'a> Builder<'a> {
     /// Writes the operations of a node. It gets an object unless `layout` has one.
     pub fn push_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
         let (spec, channels) = (&dsp.spec, layout.channels);
+        self.push_dsp_target(step, dsp);
         match &dsp.code {
             _ if spec.is_identity => self.pass_through(step),
             Code::Lanes { kernel, words } => {
@@ -372,19 +382,8 @@ impl<'a> Builder<'a> {
                     let kind = OpKind::Lanes { kernel, state: layout.state.0, channel: 0 };
                     return self.program.ops.push(Op { step: self.step, operands, kind });
                 }
-                let mut inputs = std::mem::take(&mut self.glue.bundles);
-                for (input, inlet) in spec.inlets.iter().enumerate() {
-                    let wanted =
-                        Wanted { default: inlet.default, channels: Some(channels), remembers: false };
-                    inputs.push(self.gather(step, input, wanted));
-                }
-                for (channel, out) in self.bundle_of(step.output(0)).into_iter().enumerate() {
-                    let state = layout.state.0 + (channel * words) as u32;
-                    let kind = OpKind::Lanes { kernel, state, channel: channel as u8 };
-                    self.push_op(kind, inputs.iter().map(|input| input.channel(channel)).chain([out]));
-                }
-                inputs.clear();
-                self.glue.bundles = inputs;
+                let state = (layout.state.0, *words as u32);
+                self.push_lanes(step, &spec.inlets, kernel, state, self.bundle_of(step.output(0)));
             }
             Code::Slices(prototype) => {
                 let late = is_late(step);
@@ -403,16 +402,40 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Gathers the inlets of a lane node, and runs it for each channel. `state` is as in [`StepLayout::state`].
+    pub fn push_lanes(
+        &mut self,
+        step: Step<'_>,
+        inlets: &[Inlet],
+        kernel: u32,
+        state: (u32, u32),
+        outs: Bundle,
+    ) {
+        let mut inputs = std::mem::take(&mut self.glue.bundles);
+        for (input, inlet) in inlets.iter().enumerate() {
+            let wanted = Wanted { default: inlet.default, channels: Some(outs.channels()), remembers: false };
+            inputs.push(self.gather(step, input, wanted));
+        }
+        for (channel, out) in outs.into_iter().enumerate() {
+            let kind =
+                OpKind::Lanes { kernel, state: state.0 + channel as u32 * state.1, channel: channel as u8 };
+            self.push_op(kind, inputs.iter().map(|input| input.channel(channel)).chain([out]));
+        }
+        inputs.clear();
+        self.glue.bundles = inputs;
+    }
+
     fn add_poly(&mut self, step: Step<'a>, instrument: &Instrument, layout: &mut StepLayout) -> Result<()> {
         let fading = self.fading.and_then(|fading| fading.voices.get(&step.index()));
         let voice =
-            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, Some(step))
+            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, None, Some(step))
                 .build()?;
         self.program.tail = self.program.tail.saturating_add(voice.tail);
 
         let imports = step.node().node_type().inputs().len() - POLY_INLETS.len();
         let inlets = POLY_INLETS.into_iter().chain(std::iter::repeat_n(Inlet::sound("").apart(), imports));
         let (mut ports, mut operands) = self.gather_all(step, &inlets.collect::<Vec<_>>(), 1, false);
+        self.gather_import_targets(step, &mut ports, &mut operands);
         ports.channels = layout.channels;
         operands.extend(self.program.operands(&layout.outputs));
         let poly = self.program.polys.len() as u32;

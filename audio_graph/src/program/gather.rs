@@ -25,6 +25,10 @@ pub(super) struct Bundle {
 }
 
 impl Bundle {
+    pub fn channels(&self) -> usize {
+        self.len
+    }
+
     /// Mono serves for every channel.
     pub fn channel(&self, channel: usize) -> Operand {
         self.operands[channel.min(self.len - 1)]
@@ -62,6 +66,8 @@ pub(super) struct Glue {
     pub reads_fade: bool,
     /// Whether the input that is being gathered takes its new edges at once.
     switches: bool,
+    /// Whether the operations that are being written compute a target, so that every input jumps.
+    pub writes_target: bool,
     /// Copies of what a late input reads from outside its loop, by step and value.
     pub kept: HashMap<(u32, usize), Bundle>,
     /// Kept for its capacity.
@@ -96,10 +102,10 @@ impl Builder<'_> {
         if let (1, Some(read)) = (reads.len(), reads.clone().next())
             && (width, self.fade_of(step, read), read.wait(), wanted.remembers) == (widest, None, 0, false)
         {
-            return self.source(read);
+            return self.source(step, read);
         }
 
-        self.glue.switches = self.fading.is_some() && self.latches.switches(self.blueprint, step, input);
+        self.glue.switches = self.fading.is_some() && self.jumps(step, input);
         // An inlet that gains its first edge, or loses its last, fades from or to its default.
         let only = [Fade::In, Fade::Out]
             .into_iter()
@@ -130,6 +136,7 @@ impl Builder<'_> {
         let is_plain = |(input, read): (usize, Read<'_>)| {
             (read.input(), read.value().class().0, read.wait()) == (input, 1, 0)
                 && self.fade_of(step, read).is_none()
+                && self.target_for(step, read).is_none()
         };
         if step.reads().len() != inlets
             || step.output(0).class().0 != 1
@@ -159,7 +166,10 @@ impl Builder<'_> {
 
     /// Sums a step's first input straight into its output.
     pub fn pass_through(&mut self, step: Step<'_>) {
-        let outs = self.bundle_of(step.output(0));
+        self.sum_into(step, self.bundle_of(step.output(0)));
+    }
+
+    pub fn sum_into(&mut self, step: Step<'_>, outs: Bundle) {
         let wanted = Wanted { default: Some(0.0), channels: Some(outs.len), remembers: false };
         let sum = self.gather_into(step, 0, wanted, Some(outs).filter(|outs| !outs.channel(0).remembered));
         for channel in 0..outs.len {
@@ -186,7 +196,10 @@ impl Builder<'_> {
         }
     }
 
-    pub fn source(&self, read: Read<'_>) -> Bundle {
+    pub fn source(&self, step: Step<'_>, read: Read<'_>) -> Bundle {
+        if let Some(target) = self.target_for(step, read) {
+            return target;
+        }
         if !self.glue.kept.is_empty()
             && !read.is_delayed()
             && let Some(copy) = self.glue.kept.get(&(self.step, read.value().index()))
@@ -201,13 +214,13 @@ impl Builder<'_> {
 
     pub fn fade_of(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
         // Fading out and in would take a latched input through its default.
-        let is_smooth = |_: &Fade| !self.latches.switches(self.blueprint, step, read.input());
+        let is_smooth = |_: &Fade| !self.jumps(step, read.input());
         self.fading.and_then(|fading| read.fade().or(fading.of_edge(step, read).filter(is_smooth)))
     }
 
     /// What goes into an empty line comes out after the edit's fade is over, so it has to be faded on the way in.
     fn prepared_source(&mut self, step: Step<'_>, read: Read<'_>, remembers: bool) -> Bundle {
-        let (mut source, wait) = (self.source(read), self.blueprint.wait(read));
+        let (mut source, wait) = (self.source(step, read), self.blueprint.wait(read));
         let fade = self.fading.and_then(|fading| match fading.is_fresh(step) {
             true if remembers || wait > 0 => Some(Fade::In),
             _ => fading.of_edge(step, read).filter(|_| wait > 0 && !self.glue.switches),

@@ -19,8 +19,8 @@ impl<'a> Builder<'a> {
         let mut outlives_task = Vec::new();
         for index in 0..self.program.tasks.len() {
             let task = self.program.tasks[index].clone();
-            // What is calm costs nothing on a silent input anyway.
-            if task.calm {
+            // What is calm costs nothing on a silent input anyway. A target may move while the input is silent.
+            if task.calm || self.targets.contains_key(&(task.steps.start as usize)) {
                 continue;
             }
             let Some(tail) = self.tail_of(&task.steps) else { continue };
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
                 inputs.extend(
                     from_outside
                         .filter(|read| inlets[read.input()].role == Role::Sound)
-                        .flat_map(|read| self.source(read)),
+                        .flat_map(|read| self.source(step, read)),
                 );
                 let lasting = step.outputs().filter(|value| outlives_task[value.index()]);
                 outputs.extend(lasting.flat_map(|value| self.bundle_of(value)));

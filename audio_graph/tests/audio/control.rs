@@ -1,6 +1,7 @@
 mod clock;
 mod latches;
 mod sequencer;
+mod targets;
 
 use std::f64::consts::{PI, TAU};
 use std::time::Duration;
