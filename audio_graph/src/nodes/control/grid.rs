@@ -61,6 +61,8 @@ impl Grid {
 pub(super) struct Pulse {
     /// The pair of steps that is under way, and its swing. A swing that moved within it could play a step twice.
     pair: Option<(u64, f64)>,
+    /// The step whose gate has run its length, and where it did. A length that grows must not open it again.
+    closed: Option<(u64, f64)>,
 }
 
 /// Where one sample is on the grid.
@@ -68,6 +70,8 @@ pub(super) struct Tick {
     pub step: u64,
     pub is_first_sample: bool,
     pub is_high: bool,
+    /// Whether a gate that lasts the whole step would be high.
+    pub can_be_high: bool,
 }
 
 impl Pulse {
@@ -81,11 +85,14 @@ impl Pulse {
         let (start, end) = if now < second { (first, second) } else { (second, first + 2.0) };
         // The slack is in `now`, so a step that starts right on a sample is a hair more than one old at the next.
         let is_first_sample = now - start < next - now;
+        let step = 2 * pair + u64::from(now >= second);
+        self.closed.take_if(|&mut (closed, at)| closed != step || now < at);
         let is_open = is_first_sample || now - start < f64::from(length) * (end - start);
-        Tick {
-            step: 2 * pair + u64::from(now >= second),
-            is_first_sample,
-            is_high: is_open && next < end && next > now,
+        // A pause lowers the gate, but does not use it up.
+        if !is_open && next > now {
+            self.closed.get_or_insert((step, now));
         }
+        let can_be_high = next < end && next > now;
+        Tick { step, is_first_sample, is_high: can_be_high && self.closed.is_none(), can_be_high }
     }
 }

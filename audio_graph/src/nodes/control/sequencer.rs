@@ -1,5 +1,5 @@
 use super::add_checked;
-use super::grid::{Grid, LENGTH, Pulse, SWING};
+use super::grid::{Grid, LENGTH, Pulse, SWING, Tick};
 use super::steps::{Step, Steps, Tune};
 use crate::dsp::fingerprint;
 use crate::{
@@ -53,8 +53,21 @@ struct Place {
     sounding: bool,
     /// The next step is a tie, so the gate stays high.
     tied: bool,
+    /// An edit has taken away the tie, so the note lasts to the end of its step.
+    fills_step: bool,
+    /// After an edit of the grid, until the first step on the new one: where the sounding note began.
+    old_step: Option<OldStep>,
     /// The gate at the last sample.
     gate: bool,
+    /// A note is due while the gate is still high. The gate is low for this sample, so that it can rise again.
+    gap: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct OldStep {
+    grid: Grid,
+    pulse: Pulse,
+    step: u64,
 }
 
 impl Sequencer {
@@ -81,12 +94,15 @@ impl Sequencer {
         let place = &mut self.place;
         match self.tune.step(place.next) {
             Step::Note { pitch, velocity } => {
-                (place.pitch, place.velocity, place.sounding) = (pitch, velocity, true)
+                (place.pitch, place.velocity, place.sounding) = (pitch, velocity, true);
+                place.gap = place.gate;
             }
             Step::Rest => place.sounding = false,
             Step::Tie => {}
         }
         place.next += 1;
+        place.fills_step = false;
+        place.old_step = None;
         place.tied = self.tune.step(place.next) == Step::Tie;
     }
 
@@ -106,19 +122,25 @@ impl Sequencer {
             }
             self.take_step();
         }
-        tick.is_high
+        let place = &mut self.place;
+        let is_high = |tick: &Tick| if place.fills_step { tick.can_be_high } else { tick.is_high };
+        let Some(old) = &mut place.old_step else { return is_high(&tick) };
+        // The note lasts as it would have on the old grid, unless a step of the new one comes first.
+        let old_tick = old.pulse.tick(old.grid, inputs, frame, length, swing);
+        place.sounding &= old_tick.step == old.step && is_high(&old_tick) && tick.can_be_high;
+        place.sounding
     }
 
     fn follow_clock(&mut self, clock_and_reset: [f32; 2]) -> bool {
         let [clock, reset] = clock_and_reset.map(|signal| signal > 0.0);
         let [clock_was, reset_was] = std::mem::replace(&mut self.place.were_high, [clock, reset]);
         if reset && !reset_was {
-            (self.place.next, self.place.tied) = (0, false);
+            (self.place.next, self.place.tied, self.place.fills_step) = (0, false, false);
         }
         if clock && !clock_was {
             self.take_step();
         }
-        clock
+        clock || self.place.fills_step
     }
 }
 
@@ -152,12 +174,14 @@ impl SliceNode for Sequencer {
         let ([pitch, gate, velocity], inlets) = (outputs.split(), [inputs.get(0, 0), inputs.get(1, 0)]);
         for frame in 0..inputs.frames() {
             let values = inlets.map(|inlet| inlet[frame]);
+            let follows_gap = std::mem::take(&mut self.place.gap);
             let is_high = match self.grid {
                 Some(grid) => self.follow_transport(grid, inputs, frame, values),
                 None => self.follow_clock(values),
             };
             (pitch[frame], velocity[frame]) = (self.place.pitch, self.place.velocity);
-            self.place.gate = self.place.sounding && (is_high || self.place.tied);
+            self.place.gate =
+                self.place.sounding && !self.place.gap && (is_high || self.place.tied || follows_gap);
             gate[frame] = self.place.gate.into();
         }
     }
@@ -168,15 +192,19 @@ impl SliceNode for Sequencer {
 
     fn take_over(&mut self, old: &Self) {
         // A note that has ended must not start again because the next step has become a tie.
-        let mut place = Place { sounding: old.place.gate, ..old.place };
+        let mut place = Place { sounding: old.place.gate || old.place.gap, ..old.place };
+        place.fills_step |= old.place.tied;
         if self.grid.map(Grid::beats) != old.grid.map(Grid::beats) {
             // The old count of steps means nothing on the new grid, so it waits for the start of a step there.
-            (place.pulse, place.on_grid) = (Pulse::default(), None);
+            if let (Some(grid), Some(step)) = (old.grid, place.on_grid.take()) {
+                place.old_step = Some(OldStep { grid, pulse: place.pulse, step });
+            }
+            place.pulse = Pulse::default();
         }
         if !self.tune.loops {
             place.next = 0;
         }
-        place.tied = self.tune.step(place.next) == Step::Tie;
+        place.tied = place.old_step.is_none() && self.tune.step(place.next) == Step::Tie;
         self.place = place;
     }
 }

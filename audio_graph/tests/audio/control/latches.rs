@@ -72,8 +72,48 @@ fn an_edit_of_the_steps_in_a_voice_lets_its_note_go_on() {
 #[test]
 fn an_edit_of_the_length_of_a_step_starts_no_note_between_steps() {
     let song = |beats| patch(|patch| patch.sequencer("A2 A3 A4", Beats(beats)).plays(lead(patch)));
-    let wanted = [(0, 110.0), (250, 0.0), (500, 220.0), (625, 0.0), (750, 110.0), (875, 0.0), (1000, 220.0)];
+    let wanted = [(0, 110.0), (250, 0.0), (500, 220.0), (750, 0.0), (750, 110.0), (875, 0.0), (1000, 220.0)];
     assert_eq!(changes(song(1.0), song(0.5), 550)[..7], wanted);
+}
+
+#[test]
+fn after_an_edit_of_the_length_of_a_step_the_note_lasts_to_its_own_end_or_to_the_next_step() {
+    let song = |steps, beats| patch(|patch| patch.sequencer(steps, Beats(beats)).plays(lead(patch)));
+    let shorter = [(0, 110.0), (125, 0.0), (125, 220.0), (188, 0.0), (250, 110.0)];
+    assert_eq!(changes(song("A2 A3", 1.0), song("A2 A3", 0.25), 70)[..5], shorter);
+    assert_eq!(changes(song("A2 A3", 1.0), song("A2 A3", 0.25), 125)[..5], shorter);
+    let longer = [(0, 110.0), (63, 0.0), (125, 220.0), (188, 0.0), (1000, 220.0)];
+    assert_eq!(changes(song("A2 A3", 0.25), song("A2 A3", 2.0), 130), longer);
+    // The first step on the new grid is a tie, which must not strike the note again.
+    assert_eq!(changes(song("A2 _", 0.25), song("A2 _", 2.0), 30), [(0, 110.0), (125, 0.0)]);
+}
+
+#[test]
+fn a_note_whose_tie_is_edited_away_lasts_to_the_end_of_its_step() {
+    let ways: [fn(&str) -> Patch; 2] = [
+        |steps| patch(|patch| patch.sequencer(steps, Beats(1.0)).plays(lead(patch))),
+        |steps| patch(|patch| patch.clock(Beats(1.0)).sequencer(steps).plays(lead(patch))),
+    ];
+    for song in ways {
+        for edit_ms in [100, 300, 500] {
+            let wanted = [(0, 110.0), (500, 0.0), (500, 220.0), (750, 0.0), (1000, 220.0)];
+            assert_eq!(changes(song("A2 _ _ _"), song("A2 A3 A3 A3"), edit_ms), wanted, "at {edit_ms} ms");
+        }
+    }
+}
+
+#[test]
+fn a_gate_that_is_made_longer_after_it_has_fallen_strikes_no_extra_note() {
+    let ways: [fn(f32) -> Patch; 2] = [
+        |length| patch(|patch| patch.sequencer("A2 A3", Beats(1.0)).gate_length(length).plays(lead(patch))),
+        |length| {
+            patch(|patch| patch.clock(Beats(1.0)).gate_length(length).sequencer("A2 A3").plays(lead(patch)))
+        },
+    ];
+    for song in ways {
+        let wanted = [(0, 110.0), (125, 0.0), (500, 220.0), (950, 0.0), (1000, 110.0)];
+        assert_eq!(changes(song(0.25), song(0.9), 250), wanted);
+    }
 }
 
 #[test]
