@@ -1,12 +1,12 @@
 //! Tells a rest from the end of a sound, so that a silent voice is kept while it has more to play.
 //!
 //! Some nodes know that they have sound to come: a sample that has not run out, an envelope that is still falling.
-//! That knowledge is followed along the edges to the output, unless a gain that has closed for good is in the way.
+//! That knowledge is followed along the edges to the output, unless a gain that has closed is in the way.
 
 use patchlight_graph::{Read, Step};
 
 use super::{Health, Machine};
-use crate::dsp::{EnvelopeWords, Role};
+use crate::dsp::{EnvelopeWords, Rest, Role};
 use crate::lanes::GROUP;
 use crate::program::BLOCK;
 use crate::unit::{NOTE_GATE, Unit};
@@ -19,6 +19,8 @@ const REST_LIMIT: f32 = 60.0;
 /// is heard.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Prospect {
+    /// It rests at exactly zero, as a parameter that turns a layer off does.
+    Zero,
     Over,
     Unknown,
     Coming,
@@ -88,21 +90,38 @@ impl Machine {
             let is_gate = matches!(units[source], Unit::Note) && output == NOTE_GATE;
             if is_gate && subject.is_released { Prospect::Over } else { self.prospects[source] }
         };
-        let of_inlet = |inlet: usize| step.reads_at(inlet).map(of_read).max();
         let unit = &units[step.index()];
+        if matches!(unit, Unit::Number(_) | Unit::Param(_) | Unit::Import) && self.rests_at_zero(step) {
+            return Prospect::Zero;
+        }
+        // Most nodes can turn a zero into something else, as `range` does.
+        let keeps_zero = matches!(unit, Unit::Dsp(dsp) if matches!(dsp.spec.rest, Rest::AfterTail(_)));
+        let of_inlet = |inlet: usize| match step.reads_at(inlet).map(of_read).max() {
+            Some(Prospect::Zero) if !keeps_zero => Some(Prospect::Unknown),
+            prospect => prospect,
+        };
         if let Unit::Dsp(dsp) = unit {
             if let Some(words) = dsp.spec.envelope {
                 return self.prospect_of_envelope(step, words, of_inlet(0), subject.lane);
             }
             if dsp.spec.is_product {
                 let [a, b] = [0, 1].map(|inlet| of_inlet(inlet).unwrap_or(Prospect::Unknown));
-                return if a.min(b) == Prospect::Over { Prospect::Over } else { a.max(b) };
+                return if a.min(b) <= Prospect::Over { a.min(b) } else { a.max(b) };
             }
         }
         // A node that works on sound follows that sound. A source may sound by itself, or be struck by an input.
         let sound_inlets = unit.inlets().iter().enumerate().filter(|(_, inlet)| inlet.role == Role::Sound);
         let of_sound = sound_inlets.filter_map(|(inlet, _)| of_inlet(inlet)).max();
         of_sound.unwrap_or_else(|| step.reads().map(of_read).fold(Prospect::Unknown, Prospect::max))
+    }
+
+    fn rests_at_zero(&self, step: Step<'_>) -> bool {
+        let mut wires = self
+            .program
+            .operands(&self.program.steps[step.index()].outputs)
+            .iter()
+            .map(|out| out.wire as usize);
+        wires.all(|wire| self.steady[wire] && self.arena[wire].0[0] == 0.0)
     }
 
     /// An envelope with no `gate` runs once. One that a clock opens again and again promises nothing.

@@ -141,18 +141,27 @@ pub struct Generate<F> {
     clones: Clones<F>,
     rate: f64,
     frame: u64,
+    /// In seconds.
+    length: f64,
 }
 
 impl<F: FnMut(f64) -> f64 + Clone + Send + Sync + 'static> Generate<F> {
     /// The node for a closure.
     pub fn new(closure: F) -> Self {
-        Self { clones: Clones::new(closure), rate: 1.0, frame: 0 }
+        Self { clones: Clones::new(closure), rate: 1.0, frame: 0, length: 0.0 }
+    }
+
+    /// Says for how many seconds the closure has something to play. Nothing else can tell a rest in it from its end,
+    /// so without this a voice or a played patch may end in the first long silence.
+    #[must_use]
+    pub fn lasting(self, seconds: f64) -> Self {
+        Self { length: seconds, ..self }
     }
 }
 
 impl<F: FnMut(f64) -> f64 + Clone + Send + Sync + 'static> SliceNode for Generate<F> {
     fn spec(&self, _rate: f32) -> Spec {
-        Clones::<F>::spec("generate").channels(1)
+        Clones::<F>::spec("generate").channels(1).length(self.length)
     }
 
     fn setup(&mut self, setup: &Setup) {
@@ -200,7 +209,7 @@ impl Signal<'_> {
 
 impl Patch {
     /// A mono signal from a closure of the seconds since the patch or the note started:
-    /// `patch.generate(|seconds| (-3.0 * seconds).exp())`.
+    /// `patch.generate(|seconds| (-3.0 * seconds).exp())`. For one with rests, see [`Generate::lasting`].
     pub fn generate(&self, closure: impl FnMut(f64) -> f64 + Clone + Send + Sync + 'static) -> Signal<'_> {
         self.add(Generate::new(closure))
     }

@@ -144,3 +144,50 @@ fn a_played_patch_lasts_through_its_rests_and_then_ends() {
         assert_eq!(playing.state(), PlayState::Ended);
     }
 }
+
+#[test]
+fn a_layer_behind_a_gain_that_rests_at_zero_keeps_nothing_waiting() {
+    fn layers<'p>(patch: &'p Patch, level: Signal<'p>) -> Signal<'p> {
+        patch.hit(0.0, 0.1) + (patch.noise() * level).lowpass(500.0, 0.7) * patch.hit(0.0, 20.0)
+    }
+    let levels: [fn(&Patch) -> Signal<'_>; 3] = [
+        |patch| patch.signal(0.0),
+        |patch| patch.signal(patch.param("debris", 0.0)),
+        |patch| patch.signal(patch.param("debris", 0.0)) * 0.5,
+    ];
+    for level in levels {
+        let (audio, mut engine) = start(|patch| patch.signal(0.0));
+        let one_shot = Sound::from_patch(patch(|patch| layers(patch, level(patch)))).unwrap();
+        let playing = audio.play(&one_shot).unwrap();
+        engine.render(SECOND / 2);
+        assert_eq!(playing.state(), PlayState::Ended);
+
+        let (audio, mut engine) = start(|patch| {
+            let outside = level(patch);
+            patch.signal(patch.poly("drum", 4, |voice| voice.noise() * voice.hit(0.0, 20.0) * outside))
+        });
+        audio.note_on("drum", Note::A4, 1.0).unwrap();
+        audio.note_off("drum", Note::A4).unwrap();
+        engine.render(SECOND / 2);
+        assert_eq!(audio.voices(), 0);
+    }
+}
+
+#[test]
+fn a_zero_that_is_turned_into_a_gain_does_not_end_a_rest() {
+    let sound = drum(0.5, 0.0);
+    assert_plays(0.55, 0.25, 0.7, |voice| voice.sample(&sound) * voice.signal(0.0).range(0.0, 1.0));
+    assert_plays(0.55, 0.5, 0.7, |voice| voice.sample(&sound) * (1.0 - voice.signal(0.0)));
+    assert_plays(0.55, 0.5, 0.7, |voice| voice.sample(&sound) * voice.signal(0.0).map(f32::exp));
+}
+
+#[test]
+fn a_closure_that_states_its_length_lasts_through_its_rests() {
+    let beeps =
+        || nodes::Generate::new(|time| f64::from(time < 0.1 || (0.4..0.5).contains(&time))).lasting(0.5);
+    assert_plays(0.45, 1.0, 0.6, |voice| voice.add(beeps()));
+    let (audio, mut engine) = start(|patch| patch.signal(0.0));
+    let playing = audio.play(&Sound::from_patch(patch(|patch| patch.add(beeps()))).unwrap()).unwrap();
+    assert_eq!(engine.render(SECOND)[SECOND * 45 / 100], 1.0);
+    assert_eq!(playing.state(), PlayState::Ended);
+}
