@@ -15,7 +15,7 @@ pub use self::lane_node::{LaneContext, LaneNode};
 pub(crate) use self::memory::{Memory, Operand, Width};
 pub(crate) use self::slice_node::{Object, Prototype};
 pub use self::slice_node::{Setup, SliceNode};
-pub(crate) use self::spec::{Channels, EnvelopeWords, Rest, Role, fingerprint};
+pub(crate) use self::spec::{Channels, EnvelopeWords, Rest, Role, StreamedSound, fingerprint};
 pub use self::spec::{Inlet, Spec};
 
 /// The most channels that a signal can have.

@@ -117,6 +117,16 @@ pub struct Spec {
     pub(crate) is_prompt: bool,
     /// It is an envelope whose gate is the first inlet.
     pub(crate) envelope: Option<EnvelopeWords>,
+    /// It streams a sound, and loads that whole if it is in a voice.
+    pub(crate) stream: Option<StreamedSound>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct StreamedSound {
+    /// Nodes for which this is equal share the loaded sound.
+    pub address: usize,
+    /// What the sound takes once it is loaded.
+    pub bytes: usize,
 }
 
 /// Which words of an envelope's state say how far it has come.
@@ -162,6 +172,7 @@ impl Spec {
             is_product: false,
             is_prompt: false,
             envelope: None,
+            stream: None,
         }
     }
 

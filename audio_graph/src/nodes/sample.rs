@@ -1,5 +1,7 @@
 use std::ops::Range;
+use std::sync::Arc;
 
+use crate::dsp::StreamedSound;
 use crate::machine::Samples;
 use crate::node_types::loaded;
 use crate::sound::{DECLICK, Deck, Pass, Reel};
@@ -14,10 +16,11 @@ const INLETS: [Inlet; 3] =
 /// `sample`: a [`Sound`] from the start of the patch or of the voice's note, with its own channels.
 ///
 /// `speed` is up to 16, and changes the pitch too. While `speed` is 0 or less, or `pause` is above zero, it is silent
-/// and keeps its place. It starts again when `trigger` rises above zero. None of these pops. At speed 1 and the
-/// engine's rate, the samples are unchanged.
+/// and keeps its place. It is also silent at a speed under 0.001. It starts again when `trigger` rises above zero.
+/// None of these pops. At speed 1 and the engine's rate, the samples are unchanged.
 ///
-/// Inside a voice, a streamed sound is loaded whole, and the voices share it.
+/// Inside a voice, a streamed sound is loaded whole, and the voices share it. It counts towards the patch's
+/// [memory limit](Patch::MEMORY_LIMIT).
 pub struct Sample {
     sound: Sound,
     looping: bool,
@@ -109,7 +112,11 @@ impl Clone for Sample {
 impl SliceNode for Sample {
     fn spec(&self, _rate: f32) -> Spec {
         let (name, seconds) = self.sound.clip().map_or(("", 0.0), |clip| (&clip.name, clip.seconds()));
-        Spec::new("sample")
+        let stream = self.sound.clip().ok().filter(|clip| clip.origin.is_some()).map(|clip| StreamedSound {
+            address: Arc::as_ptr(clip).addr(),
+            bytes: (clip.frames as usize).saturating_mul(clip.channels() * size_of::<f32>()),
+        });
+        Spec { stream, ..Spec::new("sample") }
             .inlets(INLETS.map(Inlet::apart))
             .channels(self.sound.channels())
             .settings((&self.sound, self.looping, self.waits))

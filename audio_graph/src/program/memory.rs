@@ -1,5 +1,6 @@
 //! Works out how much memory a patch will take once it plays, so that too much is refused before any is allocated.
 
+use foldhash::HashSet;
 use patchlight_graph::Step;
 
 use super::blueprint::misplaced;
@@ -25,13 +26,18 @@ impl Blueprint {
     /// Refuses the patch if this many `playings` of it at once would take too much. The error is at its largest node.
     pub fn check_memory(&self, rate: u32, playings: usize) -> Result<()> {
         let scope = Scope { rate, in_voice: false, lanes: 1 };
-        let total = self.memory(scope).saturating_mul(playings);
+        let (playing, streams) = (self.memory(scope).saturating_mul(playings), self.streams_in_voices());
+        let loaded = streams.iter().map(|stream| stream.1).fold(0, usize::saturating_add);
+        let total = playing.saturating_add(loaded);
         if total <= Patch::MEMORY_LIMIT {
             return Ok(());
         }
-        let Some((step, bytes)) = self.largest(scope) else { return Ok(()) };
+        let stream = streams.into_iter().max_by_key(|stream| stream.1).filter(|_| loaded > playing);
+        let Some((step, bytes)) = stream.or_else(|| self.largest(scope)) else { return Ok(()) };
         let mut complaint = format!("takes {} of memory", in_units(bytes));
-        if let Unit::Poly(instrument) = &self.units[step.index()] {
+        if stream.is_some() {
+            complaint += ", since a voice cannot stream a sound and loads it whole";
+        } else if let Unit::Poly(instrument) = &self.units[step.index()] {
             let scope = Scope { rate, in_voice: true, lanes: lane_count(instrument.voicing) };
             if let Some((inner, bytes)) = self.voices[&step.index()].largest(scope) {
                 let (voices, each) = (instrument.voicing.voices(), in_units(bytes / scope.lanes));
@@ -42,6 +48,24 @@ impl Blueprint {
             if playings == 1 { "the patch".into() } else { format!("{playings} playings of the patch") };
         let (total, limit) = (in_units(total), in_units(Patch::MEMORY_LIMIT));
         Err(misplaced(step, &format!("{complaint}; {whole} would need {total}, and the limit is {limit}")))
+    }
+
+    /// Each streamed sound that a voice has to load: a node that plays it, and its bytes. All playings share these.
+    fn streams_in_voices(&self) -> Vec<(Step<'_>, usize)> {
+        let (mut streams, mut seen) = (Vec::new(), HashSet::default());
+        let mut voices = Vec::from_iter(&self.voices);
+        voices.sort_by_key(|(step, _)| **step);
+        for (_, voice) in voices {
+            for (step, unit) in voice.plan.steps().zip(&voice.units) {
+                if let Unit::Dsp(dsp) = unit
+                    && let Some(stream) = dsp.spec.stream
+                    && seen.insert(stream.address)
+                {
+                    streams.push((step, stream.bytes));
+                }
+            }
+        }
+        streams
     }
 
     fn largest(&self, scope: Scope) -> Option<(Step<'_>, usize)> {

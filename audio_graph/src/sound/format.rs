@@ -75,6 +75,9 @@ fn not_a_sound(path: &Path, head: &[u8]) -> String {
     match Medium::Sound.refusal(path, head) {
         _ if head.is_empty() => "it is empty".into(),
         Some(refusal) => refusal.message().into(),
+        None if head.starts_with(b"caff") => not_read("CAF"),
+        None if head.starts_with(b"riff\x2e\x91\xcf\x11") => not_read("Wave64 (W64)"),
+        None if mp3::is_free_format(head) => not_read("free-format MP3"),
         None => "it is not WAV, AIFF, FLAC, Ogg Vorbis or MP3".into(),
     }
 }

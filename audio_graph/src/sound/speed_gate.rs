@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::DECLICK;
 use crate::machine::Samples;
 
-/// Below this speed, less than a frame passes in a second.
-const STANDSTILL: f32 = 1e-5;
+/// Below this speed, even 20 kHz comes out under 20 Hz, so all that is left is a slowly moving offset.
+const STANDSTILL: f32 = 1e-3;
 
 pub(crate) struct SpeedGate {
     /// The length of a fade, in frames.

@@ -52,6 +52,11 @@ pub(super) fn open(mut window: Window) -> Option<Result<Opened, String>> {
     Some(Ok(Opened { demuxer: Box::new(mp3), loop_points: None }))
 }
 
+/// Whether these bytes start with a header that states no bit rate, but is otherwise right.
+pub(super) fn is_free_format(bytes: &[u8]) -> bool {
+    matches!(bytes, &[sync, kind, rates @ ..0x10, mode, ..] if Header::read(&[sync, kind, rates | 0x10, mode]).is_some())
+}
+
 fn first_packet(bytes: &[u8]) -> Option<(u64, Header)> {
     (0..bytes.len()).find_map(|start| {
         let (first, mut at) = (Header::read(&bytes[start..])?, start);

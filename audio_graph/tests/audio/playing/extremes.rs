@@ -7,7 +7,7 @@ use crate::sounds::{streamed, wav};
 fn a_sample_node_with_no_speed_fades_to_silence_and_keeps_its_place() -> Result<()> {
     let (samples, mut random) = (vec![0.5; 40_000], fastrand::Rng::with_seed(1));
     let ramp: Vec<f32> = (0..40_000).map(|frame| 0.5 + frame as f32 / 131_072.0).collect();
-    for speed in [0.0, -0.0, -1.0, 1e-30, f32::MIN, -random.f32(), -1e6 * random.f32()] {
+    for speed in [0.0, -0.0, -1.0, 1e-30, 2e-5, 1e-4, 9e-4, f32::MIN, -random.f32(), -1e6 * random.f32()] {
         for sound in [clip(&samples), streamed(wav(&samples, 1, 44_100))] {
             assert_eq!(
                 peak(&render(1000, |patch| patch.sample(&sound).with("speed", speed))),
@@ -15,6 +15,8 @@ fn a_sample_node_with_no_speed_fades_to_silence_and_keeps_its_place() -> Result<
                 "{speed}"
             );
         }
+    }
+    for speed in [0.0, -0.0, -1.0, 1e-30, f32::MIN, -random.f32(), -1e6 * random.f32()] {
         let (audio, mut engine) =
             start(|patch| patch.sample(&clip(&ramp)).with("speed", patch.param("speed", 1.0)));
         let stop = random.usize(1..2000);

@@ -205,6 +205,9 @@ fn a_codec_that_is_not_read_is_named_with_what_to_do() {
         (in_wav(0x1234), "0x1234"),
         (mace, "MAC3"),
         ([&[0xff, 0xfd, 0x90, 0x04][..], &[0; 518]].concat().repeat(9), "MP2"),
+        ([&[0xff, 0xfb, 0x00, 0x44][..], &[0; 1302]].concat().repeat(9), "free-format MP3"),
+        (b"caff\0\x01\0\0desc\0\0\0\0\0\0\0\x20".to_vec(), "CAF"),
+        (b"riff\x2e\x91\xcf\x11\xa5\xd6\x28\xdb\x04\xc1\0\0".to_vec(), "W64"),
     ] {
         assert_mentions(&load(file).unwrap_err().to_string(), &["a.wav", name, "export it as", "Ogg Vorbis"]);
     }
@@ -218,6 +221,25 @@ fn a_small_file_of_hours_is_refused_before_it_is_decoded_and_can_be_streamed() {
         assert_eq!(streamed(file.clone()).duration(), Some(Duration::from_secs(12_000)));
     });
     assert!(counted.bytes_max < 4 << 20, "{counted:?}");
+}
+
+#[test]
+fn the_streams_that_voices_have_to_load_count_towards_the_limit_once_each() {
+    // It takes 659 MiB once it is loaded.
+    let file = Flac { claimed_frames: 0, ..Flac::new([0; 3000], 57_600) }.bytes();
+    let (first, second) = (streamed(file.clone()), streamed(file));
+    let keys = |sounds: [&Sound; 2]| {
+        patch(|patch| {
+            patch.signal(patch.poly("keys", 8, |voice| voice.sum(sounds.map(|sound| voice.sample(sound)))))
+        })
+    };
+    let counted = allocation_counter::measure(|| {
+        assert!(keys([&first, &first]).plan().is_ok());
+        assert!(patch(|patch| patch.sample(&first) + patch.sample(&second)).plan().is_ok());
+        let message = Audio::detached(keys([&first, &second]), RATE).unwrap_err().to_string();
+        assert_mentions(&message, &["sample", "659.18 MiB", "loads it whole", "1.29 GiB", "limit is 1 GiB"]);
+    });
+    assert!(counted.bytes_max < 8 << 20, "{counted:?}");
 }
 
 #[test]
