@@ -41,7 +41,7 @@ const LATCHES: [Latch; 6] = [
         let patch = value.patch();
         let poly = patch.poly("lead", 4, |voice| {
             let pitch = voice.pitch() * value;
-            (pitch.hold(0.0) + (pitch - pitch)) * voice.gate()
+            (pitch.hold(0.0) + (pitch + pitch * -1.0)) * voice.gate()
         });
         patch.signal(poly).with("gate", gate).with("pitch", 110.0)
     },
