@@ -110,7 +110,10 @@ fn mistakes_in_a_file_are_at_their_line() {
     assert_says(with("size = [4, 4]\nscale = 2"), &["not both"]);
     assert_says(with("scael = 2"), &["frame.toml:7:1", "did you mean `scale`"]);
     assert_says(with("blend = 'add'"), &["frame.toml:7:9", "onto"]);
-    assert_says(with("[nodes.b]\ntype = 'image'\npath = 'fill.wgsl'"), &["frame.toml:9:8", "not a PNG"]);
+    assert_says(
+        with("[nodes.b]\ntype = 'image'\npath = 'fill.wgsl'"),
+        &["frame.toml:9:8", "a shader, where a picture is wanted"],
+    );
     assert_says(with("[nodes.b]\ntype = 'shader'\npath = 'fil.wgsl'"), &["frame.toml:9:8", "`fill.wgsl`"]);
     assert_says(with("[nodes.b]\ntype = 'composite'\nlayers = [1]"), &["frame.toml:9:11", "numbers"]);
     assert_says(with(&fill("culled", "[1, 1, 1, 1, 1]", "")), &["frame.toml:10:20", "2 to 4"]);

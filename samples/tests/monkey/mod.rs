@@ -39,10 +39,28 @@ struct Target {
     area: [Vec2; 2],
 }
 
-pub fn work_the_inspector<Game: 'static>(app: impl Fn() -> Result<App<Game>>) -> Result<()> {
+/// What a sample's function `app` returns: an app, or the result of making one.
+trait Made<Game: 'static> {
+    fn into_app(self) -> Result<App<Game>>;
+}
+
+impl<Game> Made<Game> for App<Game> {
+    fn into_app(self) -> Result<Self> {
+        Ok(self)
+    }
+}
+
+impl<Game> Made<Game> for Result<App<Game>> {
+    fn into_app(self) -> Self {
+        self
+    }
+}
+
+#[test]
+fn the_inspector_can_be_worked_at_random() -> Result<()> {
     for seed in 0..std::env::var("MONKEY_SEEDS").map_or(1, |seeds| seeds.parse().expect("a number")) {
         println!("seed {seed}");
-        let (mut test, mut random) = (app()?.headless()?, Rng::with_seed(seed));
+        let (mut test, mut random) = (super::app().into_app()?.headless()?, Rng::with_seed(seed));
         test.set_scale_factor(0.125)?;
         test.set_frame_rate(30)?;
         test.tap(Button::F12);

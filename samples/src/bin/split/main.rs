@@ -130,9 +130,3 @@ fn main() -> Result<()> {
 #[cfg(all(test, feature = "inspector"))]
 #[path = "../../../tests/monkey/mod.rs"]
 mod monkey;
-
-#[cfg(feature = "inspector")]
-#[test]
-fn the_inspector_can_be_worked_at_random() -> Result<()> {
-    monkey::work_the_inspector(app)
-}

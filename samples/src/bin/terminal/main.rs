@@ -76,9 +76,3 @@ impl Layer<Reactor> for Room {
 #[cfg(all(test, feature = "inspector"))]
 #[path = "../../../tests/monkey/mod.rs"]
 mod monkey;
-
-#[cfg(feature = "inspector")]
-#[test]
-fn the_inspector_can_be_worked_at_random() -> Result<()> {
-    monkey::work_the_inspector(|| Ok(app()))
-}
