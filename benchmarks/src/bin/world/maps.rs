@@ -1,20 +1,17 @@
 //! A tick and a frame of a map that scrolls, up to the submit on wgpu's `noop` backend.
 
 use patchlight_benchmarks::race;
-use patchlight_render::{Canvas, Frame, Handle, Renderer, raw};
-use patchlight_world::glam::{Vec2, vec2};
+use patchlight_world::glam::Vec2;
 use patchlight_world::{Files, View, World};
 
+use crate::drawing::{SCREEN, Screen};
 use crate::{Result, TICK};
 
-const SCREEN: Vec2 = vec2(1280.0, 720.0);
 const ROUNDS: usize = 400;
 
 struct Scroller {
     world: World,
-    frame: Frame,
-    canvas: Handle<Canvas>,
-    renderer: Renderer,
+    screen: Screen,
     side: f32,
 }
 
@@ -46,12 +43,7 @@ impl Scroller {
         let mut world =
             World::new(&Files::embedded([("map.tmx", map.into_bytes()), ("tiles.png", tiles.to_vec())]));
         world.load_scene("map.tmx")?;
-        let mut frame = Frame::new();
-        let canvas = frame.add(Canvas::new("world"));
-        frame.output("world");
-        let (device, queue) = wgpu::Device::noop(&Default::default());
-        let renderer = raw::renderer(&device, &queue, SCREEN.x as u32, SCREEN.y as u32)?;
-        Ok(Self { world, frame, canvas, renderer, side: 16.0 * side as f32 })
+        Ok(Self { world, screen: Screen::new()?, side: 16.0 * side as f32 })
     }
 
     /// The view goes once round as much as the map allows, and never leaves it.
@@ -59,9 +51,7 @@ impl Scroller {
         self.world.tick(TICK);
         let turn = Vec2::from_angle(std::f32::consts::TAU * self.world.ticks() as f32 / ROUNDS as f32);
         let view = View::new(self.side / 2.0 + turn * (self.side - SCREEN) / 2.0, SCREEN);
-        self.frame[self.canvas].set_camera(view.camera());
-        self.world.draw(&mut self.frame[self.canvas], &view, 1.0);
-        assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(patchlight_render::DrawStatus::Drawn));
+        self.screen.show(&view, |canvas| self.world.draw(canvas, &view, 1.0));
     }
 }
 
@@ -69,7 +59,10 @@ pub fn growth() -> Result<f64> {
     let (mut large, mut small) = (Scroller::new(1000)?, Scroller::new(100)?);
     let [large_time, small_time] = race(ROUNDS, [&mut || large.scroll(), &mut || small.scroll()]);
     for mut scroller in [large, small] {
-        assert!(scroller.renderer.stats().passes > ROUNDS as u64 && scroller.world.take_faults().is_empty());
+        assert!(
+            scroller.screen.renderer.stats().passes > ROUNDS as u64
+                && scroller.world.take_faults().is_empty()
+        );
     }
     eprintln!("{:.3} ms against {:.3}", 1e3 * large_time, 1e3 * small_time);
     Ok(large_time / small_time)
