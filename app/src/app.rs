@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use self::start::TICK_RATES;
-use crate::files::Files;
+use crate::files::{Files, SaveSlots};
 use crate::game_loop::Cast;
 use crate::sound::MixerPatch;
 use crate::{Config, Context, Headless, Launch, Layer, Logs, Result, Scene, Services, Tasks};
@@ -30,6 +30,7 @@ pub struct App<Game: 'static = ()> {
     patch: MixerPatch,
     services: Services,
     files: Option<Files>,
+    saves: Option<SaveSlots>,
     tasks: Option<Tasks>,
 }
 
@@ -53,6 +54,7 @@ impl<Game> App<Game> {
             patch: MixerPatch::default(),
             services: Services::default(),
             files: None,
+            saves: None,
             tasks: None,
         }
     }
@@ -118,6 +120,11 @@ impl<Game> App<Game> {
         Self { files: Some(files), ..self }
     }
 
+    /// Gives it other [save slots](Context::saves) than those in the [platform's folder](Config::saves_for), also when it is headless.
+    pub fn saves(self, slots: SaveSlots) -> Self {
+        Self { saves: Some(slots), ..self }
+    }
+
     /// Sets the thread pool. Otherwise a window has a [usual](Tasks::new) one, and a headless run or a replay has
     /// [none](Tasks::inline), so that it goes the same way each time.
     pub fn tasks(self, tasks: Tasks) -> Self {
@@ -171,6 +178,8 @@ impl<Game> App<Game> {
             ConfigFile::Usual if !is_headless => defaults.load_for(&self.title),
             _ => defaults.in_memory(),
         };
+        let saves = self.saves.take().or_else(|| (!is_headless).then(|| Config::saves_for(&self.title)));
+        self.saves = saves.map(|saves| if launch.replay.is_some() { saves.read_only() } else { saves });
         self.config.timing.tick_rate = self.tick_rate.unwrap_or(self.config.timing.tick_rate);
     }
 }

@@ -53,7 +53,8 @@ pub use self::load::{Load, Placeholder};
 pub use self::progress::Progress;
 #[cfg(feature = "audio")]
 pub use self::sounds::streamed;
-use self::store::Store;
+use self::store::{Source, Store};
+pub use self::watching::FileWatch;
 use crate::files::Files;
 use crate::render::Fonts;
 use crate::tasks::lock;
@@ -63,6 +64,7 @@ use crate::{Result, Tasks};
 #[derive(Clone)]
 pub struct Assets {
     store: Arc<Store>,
+    source: Arc<Source>,
 }
 
 impl Assets {
@@ -70,14 +72,15 @@ impl Assets {
     ///
     /// With [`Tasks::inline`], a load is complete when [`load`](Self::load) returns, and nothing is watched.
     pub fn new(files: Files, tasks: &Tasks) -> Self {
-        let assets = Self { store: Arc::new(Store::new(files, tasks.clone())) };
+        let store = Arc::new(Store::new(tasks.clone()));
+        let assets = Self { source: store.source(&files), store };
         assets.set_watching(tasks.threads() > 0);
         assets
     }
 
     /// The asset of this type at this path. It returns at once, and only the first call reads anything.
     pub fn load<T: Load>(&self, path: impl AsRef<Path>) -> Asset<T> {
-        Asset::new(self.store.find(TypeId::of::<T>(), path.as_ref(), || load::erase(T::load)))
+        Asset::new(self.store.find(&self.source, TypeId::of::<T>(), path.as_ref(), || load::erase(T::load)))
     }
 
     /// As [`load`](Self::load), with another loader: `assets.load_with("hero.png", pixelated)`.
@@ -89,7 +92,7 @@ impl Assets {
         T: Send + Sync + 'static,
         F: Fn(&AssetFile) -> Result<T> + Send + Sync + 'static,
     {
-        Asset::new(self.store.find(load::key_of::<F>(), path.as_ref(), || load::erase(loader)))
+        Asset::new(self.store.find(&self.source, load::key_of::<F>(), path.as_ref(), || load::erase(loader)))
     }
 
     /// The value at this path, with no handle to keep. It waits the first time, and is cheap from then on.
@@ -113,7 +116,18 @@ impl Assets {
 
     /// The same files, for what reads them by itself, as a [`Frame`](crate::render::Frame::with_files) does.
     pub fn files(&self) -> Files {
-        self.store.files.fork()
+        self.source.files.fork()
+    }
+
+    /// The same store, threads and watcher, for paths among other files, such as those of a mod.
+    #[must_use]
+    pub fn reading(&self, files: &Files) -> Self {
+        Self { store: Arc::clone(&self.store), source: self.store.source(files) }
+    }
+
+    /// Has the assets' watcher follow all that `files` is asked for, by something that reads and reloads by itself.
+    pub fn watch(&self, files: &Files) -> FileWatch {
+        lock(&self.store.watching).follow(files)
     }
 
     /// The fonts that each loaded [`Font`](crate::render::Font) joins.
@@ -125,6 +139,6 @@ impl Assets {
 
 impl fmt::Debug for Assets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Assets").field(&self.store.files).finish()
+        f.debug_tuple("Assets").field(&self.source.files).finish()
     }
 }

@@ -2,6 +2,7 @@ use std::fmt;
 
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
+use crate::files::SaveSlots;
 use crate::input::{Devices, Input};
 use crate::player_bindings::PlayerBindings;
 use crate::render::glam::Vec2;
@@ -52,6 +53,8 @@ pub struct Context<'a, Game: 'static = ()> {
     pub tasks: &'a Tasks,
     /// The player's settings. Changes to the window's, and to the volume, take effect at the end of the frame.
     pub config: &'a mut Config,
+    /// The player's saved games, by name. In a headless run and in a replay, what is written is kept only in memory.
+    pub saves: &'a SaveSlots,
     /// The window, or what stands for it in a headless run.
     pub window: &'a mut Window,
     /// The inspector, to add panels to.

@@ -1,8 +1,9 @@
+use std::any::{Any, type_name};
 use std::collections::VecDeque;
 use std::fmt;
 
 use crate::events::Owner;
-use crate::{Scene, Tasks, Transition};
+use crate::{Error, Layer, Result, Scene, Tasks, Transition};
 
 /// The stack of scenes. The top one runs, and those under it are paused.
 ///
@@ -27,6 +28,8 @@ pub struct Scenes<Game: 'static = ()> {
     pub(crate) is_held_up: bool,
     /// The layer that is being called.
     pub(crate) caller: Owner,
+    /// The layers of all scenes and the overlays, in the order in which they entered. The one that is being called is out.
+    pub(crate) layers: Vec<(Owner, Option<Box<dyn Layer<Game>>>)>,
     tasks: Tasks,
 }
 
@@ -49,8 +52,21 @@ impl<Game> Scenes<Game> {
             is_quitting: false,
             is_held_up: false,
             caller: Owner(0),
+            layers: Vec::new(),
             tasks: tasks.clone(),
         }
+    }
+
+    /// Another layer by its type, in any open scene, paused or not. Of several, it is the one that entered last.
+    pub fn layer<T: Layer<Game>>(&self) -> Result<&T> {
+        let mut layers = self.layers.iter().rev().filter_map(|(_, layer)| layer.as_deref());
+        layers.find_map(|layer| (layer as &dyn Any).downcast_ref()).ok_or_else(no_layer::<T>)
+    }
+
+    /// The same, to change it. This is how a menu reaches the game under it.
+    pub fn layer_mut<T: Layer<Game>>(&mut self) -> Result<&mut T> {
+        let mut layers = self.layers.iter_mut().rev().filter_map(|(_, layer)| layer.as_deref_mut());
+        layers.find_map(|layer| (layer as &mut dyn Any).downcast_mut()).ok_or_else(no_layer::<T>)
     }
 
     /// Opens a scene over the others, which are paused, and hidden unless it is [see-through](Scene::see_through).
@@ -137,4 +153,8 @@ impl<Game> fmt::Debug for SceneChange<Game> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SceneChange").field("scene", &self.scene).finish_non_exhaustive()
     }
+}
+
+fn no_layer<T>() -> Error {
+    Error::Invalid(format!("no other layer that is open is a `{}`", type_name::<T>()))
 }

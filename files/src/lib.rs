@@ -18,6 +18,7 @@ mod nearest;
 mod paths;
 mod reader;
 mod save;
+mod slots;
 mod text;
 
 #[cfg(feature = "edit")]
@@ -29,4 +30,5 @@ pub use nearest::{nearest, suggestion};
 pub use paths::resolve;
 pub use reader::{Files, OpenFile};
 pub use save::{Saving, save};
+pub use slots::{SaveSlot, SaveSlots};
 pub use text::{Location, Text};

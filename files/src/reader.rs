@@ -103,6 +103,21 @@ impl Files {
         }
     }
 
+    /// Whether a path means the same file to both.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        let is_same_store = match (&*self.store, &*other.store) {
+            (Store::Disk, Store::Disk) => true,
+            (Store::Folder(one), Store::Folder(other)) => one == other,
+            _ => Arc::ptr_eq(&self.store, &other.store),
+        };
+        is_same_store && self.draft.is_none() && other.draft.is_none()
+    }
+
+    /// Whether the two have one [list](Self::list), as clones do and [forks](Self::fork) do not.
+    pub fn shares_list_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.asked, &other.asked)
+    }
+
     /// Reads a whole file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>> {
         self.read_within(path.as_ref(), Self::SIZE_LIMIT)
@@ -152,6 +167,11 @@ impl Files {
     /// Every file that was asked for so far, found or not, as [`Files::identify`] spells it.
     pub fn list(&self) -> Vec<PathBuf> {
         self.asked().keys().cloned().collect()
+    }
+
+    /// How long that list is. It only grows.
+    pub fn listed(&self) -> usize {
+        self.asked().len()
     }
 
     /// Those of the [list](Files::list) that have appeared, gone, or got another size or time since they were read.

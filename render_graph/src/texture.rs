@@ -76,6 +76,12 @@ impl Texture {
         Self { pixelated: true, ..self }
     }
 
+    /// Blends its pixels when it is stretched, as it does unless it is [pixelated](Self::pixelated).
+    #[must_use]
+    pub fn smooth(self) -> Self {
+        Self { pixelated: false, ..self }
+    }
+
     /// Adds ever smaller copies, averaged as light, so that it does not shimmer when it is drawn small.
     #[must_use]
     pub fn mipmapped(self) -> Self {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::App;
 use crate::clock::Clock;
-use crate::files::Files;
+use crate::files::{Files, SaveSlots};
 use crate::game_loop::{Feed, GameLoop, Mark, Shared};
 use crate::input::{Devices, Span, Trace};
 use crate::player_bindings::PlayerBindings;
@@ -90,6 +90,7 @@ impl<Game> App<Game> {
             assets: Assets::new(self.files.unwrap_or_else(|| Assets::find_folder("assets")), &tasks),
             tasks,
             config: self.config,
+            saves: self.saves.unwrap_or_else(SaveSlots::in_memory),
             mixer,
             window,
             clock: Clock::new(rate),

@@ -7,11 +7,14 @@ use super::AnyAsset;
 use super::slot::Slot;
 use crate::files;
 
+/// The address of a source, which its slots keep alive, and a loader.
+type Key = (usize, TypeId);
+
 /// Every asset that is in memory.
 #[derive(Default)]
 pub(super) struct Cache {
-    /// By loader and then by path, so that a look-up allocates nothing.
-    entries: HashMap<TypeId, HashMap<PathBuf, Entry>>,
+    /// By source and loader, and then by path, so that a look-up allocates nothing.
+    entries: HashMap<Key, HashMap<PathBuf, Entry>>,
     /// How many polls there have been.
     frame: u64,
     /// The slots that were added since a poll last found all of them loaded.
@@ -29,7 +32,7 @@ impl Cache {
     /// The slot, and whether it is new.
     pub fn find_or_add(
         &mut self,
-        key: TypeId,
+        key: Key,
         path: &Path,
         make: impl FnOnce(PathBuf) -> Slot,
     ) -> (Arc<Slot>, bool) {
@@ -52,7 +55,7 @@ impl Cache {
         (slot, true)
     }
 
-    fn find(&mut self, key: TypeId, path: &Path) -> Option<Arc<Slot>> {
+    fn find(&mut self, key: Key, path: &Path) -> Option<Arc<Slot>> {
         let entry = self.entries.get_mut(&key)?.get_mut(path)?;
         entry.asked = self.frame;
         Some(Arc::clone(&entry.slot))

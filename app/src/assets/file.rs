@@ -27,7 +27,7 @@ pub struct AssetFile {
 impl AssetFile {
     /// Runs a loader, and waits for the assets that it asked for.
     pub(super) fn run(store: &Arc<Store>, slot: &Arc<Slot>, loader: &Loader) -> (Outcome, Vec<Files>) {
-        let (files, inherited) = (store.files.fork(), Mutex::default());
+        let (files, inherited) = (slot.source.files.fork(), Mutex::default());
         let file = Self { store: Arc::clone(store), slot: Arc::clone(slot), files, inherited };
         let outcome = match catch_panic(|| loader(&file)) {
             Ok(outcome) => outcome.map_err(|error| locate(error, &slot.path)),
@@ -96,7 +96,7 @@ impl AssetFile {
     }
 
     pub(super) fn part<T: Load>(&self, path: &Path) -> Asset<T> {
-        self.adopt(self.store.find(TypeId::of::<T>(), path, || load::erase(T::load)))
+        self.adopt(self.store.find(&self.slot.source, TypeId::of::<T>(), path, || load::erase(T::load)))
     }
 
     pub(super) fn part_with<T, F>(&self, path: &Path, loader: F) -> Asset<T>
@@ -104,7 +104,7 @@ impl AssetFile {
         T: Send + Sync + 'static,
         F: Fn(&AssetFile) -> Result<T> + Send + Sync + 'static,
     {
-        self.adopt(self.store.find(load::key_of::<F>(), path, || load::erase(loader)))
+        self.adopt(self.store.find(&self.slot.source, load::key_of::<F>(), path, || load::erase(loader)))
     }
 
     fn adopt<T: Send + Sync + 'static>(&self, part: AnyAsset) -> Asset<T> {

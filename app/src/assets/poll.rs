@@ -64,12 +64,12 @@ impl Assets {
     pub fn set_watching(&self, is_on: bool) {
         let slots = self.slots();
         let mut watching = lock(&self.store.watching);
-        watching.switch(is_on && self.store.files.root().is_some());
+        watching.switch(is_on);
         watching.add(&slots);
     }
 
     pub(crate) fn is_watching(&self) -> bool {
-        lock(&self.store.watching).is_on
+        lock(&self.store.watching).is_on && self.source.files.root().is_some()
     }
 
     fn slots(&self) -> Vec<Arc<Slot>> {

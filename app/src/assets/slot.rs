@@ -6,13 +6,14 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread::{self, ThreadId};
 
 use super::load::{Loader, Value};
-use super::store::Store;
+use super::store::{Source, Store};
 use crate::files::{self, Files};
 use crate::tasks::lock;
 
 pub(super) type Outcome = files::Result<Value>;
 
 pub(super) struct Slot {
+    pub source: Arc<Source>,
     pub key: TypeId,
     pub path: PathBuf,
     pub loader: Loader,
@@ -50,9 +51,9 @@ pub(super) struct Shown {
 }
 
 impl Slot {
-    pub fn new(key: TypeId, path: PathBuf, loader: Loader, store: Weak<Store>) -> Self {
+    pub fn new(source: Arc<Source>, key: TypeId, path: PathBuf, loader: Loader, store: Weak<Store>) -> Self {
         let work = Mutex::new(Work { is_due: true, ..Work::default() });
-        Self { key, path, loader, store, work, shown: Mutex::default(), has_run: Condvar::new() }
+        Self { source, key, path, loader, store, work, shown: Mutex::default(), has_run: Condvar::new() }
     }
 
     pub fn is_loading(&self) -> bool {
@@ -109,8 +110,7 @@ impl Slot {
                 let old_error = shown.error.replace(error.clone());
                 drop(shown);
                 if old_error.is_none_or(|old| old.to_string() != error.to_string()) {
-                    let store = self.store.upgrade();
-                    let root = store.as_ref().and_then(|store| store.files.root());
+                    let root = self.source.files.root();
                     crate::logs::error!(
                         root = root.map(|root| tracing::field::display(root.display())),
                         "{error}"

@@ -16,8 +16,13 @@ use crate::files::{self, Files};
 use crate::render::Fonts;
 use crate::tasks::lock;
 
-pub(super) struct Store {
+/// The files that a path counts from.
+pub(super) struct Source {
     pub files: Files,
+}
+
+pub(super) struct Store {
+    sources: Mutex<Vec<Weak<Source>>>,
     pub cache: Mutex<Cache>,
     /// Those that replace a type's own.
     pub loaders: Mutex<HashMap<TypeId, Loader>>,
@@ -32,9 +37,21 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new(files: Files, tasks: Tasks) -> Self {
-        let (cache, loaders, finished, changed, watching, waits, fonts) = Default::default();
-        Self { files, cache, loaders, finished, changed, watching, waits, fonts, tasks }
+    pub fn new(tasks: Tasks) -> Self {
+        let (sources, cache, loaders, finished, changed, watching, waits, fonts) = Default::default();
+        Self { sources, cache, loaders, finished, changed, watching, waits, fonts, tasks }
+    }
+
+    pub fn source(&self, files: &Files) -> Arc<Source> {
+        let mut sources = lock(&self.sources);
+        sources.retain(|source| source.strong_count() > 0);
+        sources.iter().filter_map(Weak::upgrade).find(|source| source.files.reads_as(files)).unwrap_or_else(
+            || {
+                let new = Arc::new(Source { files: files.fork() });
+                sources.push(Arc::downgrade(&new));
+                new
+            },
+        )
     }
 
     pub fn fonts(&self) -> &Fonts {
@@ -42,9 +59,15 @@ impl Store {
     }
 
     /// The slot for this key and path. A new one starts to load.
-    pub fn find(self: &Arc<Self>, key: TypeId, path: &Path, loader: impl FnOnce() -> Loader) -> AnyAsset {
-        let make = |path| Slot::new(key, path, loader(), Arc::downgrade(self));
-        let (slot, is_new) = lock(&self.cache).find_or_add(key, path, make);
+    pub fn find(
+        self: &Arc<Self>,
+        source: &Arc<Source>,
+        key: TypeId,
+        path: &Path,
+        loader: impl FnOnce() -> Loader,
+    ) -> AnyAsset {
+        let make = |path| Slot::new(Arc::clone(source), key, path, loader(), Arc::downgrade(self));
+        let (slot, is_new) = lock(&self.cache).find_or_add((Arc::as_ptr(source).addr(), key), path, make);
         if is_new {
             self.start(&slot);
         }

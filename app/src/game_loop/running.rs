@@ -7,7 +7,7 @@ use crate::input::{Input, Span};
 use crate::interface::LayerUi;
 use crate::render::{Canvas, CanvasSnapshot, Frame, FrameLayer, Handle, Shader};
 use crate::sound::LayerSound;
-use crate::{Layer, LayerCamera, Result};
+use crate::{LayerCamera, Result};
 
 /// The name by which a layer's passes read its canvas.
 const CANVAS: &str = "canvas";
@@ -16,11 +16,10 @@ const CANVAS: &str = "canvas";
 const RETRY: u32 = 20;
 
 /// A layer that has entered, with the parts of a context that are its own.
-pub(super) struct Running<Game: 'static> {
+pub(super) struct Running {
     pub id: Owner,
     /// Its name in the plan, which no other layer has.
     pub label: String,
-    pub layer: Box<dyn Layer<Game>>,
     pub clock: LayerClock,
     pub input: Input,
     pub frame: Frame,
@@ -44,8 +43,8 @@ pub(super) struct Running<Game: 'static> {
     pub has_updated: bool,
 }
 
-impl<Game> Running<Game> {
-    pub fn new(id: Owner, label: String, layer: Box<dyn Layer<Game>>, shared: &Shared<Game>) -> Result<Self> {
+impl Running {
+    pub fn new<Game>(id: Owner, label: String, shared: &Shared<Game>) -> Result<Self> {
         let mut frame = Frame::with_files(&shared.assets.files());
         frame.add(Canvas::new(CANVAS));
         let mut input = Input::new();
@@ -53,7 +52,6 @@ impl<Game> Running<Game> {
         Ok(Self {
             id,
             label,
-            layer,
             clock: LayerClock::new(&shared.clock),
             input,
             ui: LayerUi::new(&mut frame, shared.assets.fonts(), &shared.window),

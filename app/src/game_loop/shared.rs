@@ -1,5 +1,6 @@
 use super::stage::OpenScene;
 use crate::clock::Clock;
+use crate::files::SaveSlots;
 use crate::input::{Devices, Span};
 use crate::inspector::Inspector;
 use crate::player_bindings::PlayerBindings;
@@ -17,6 +18,7 @@ pub(crate) struct Shared<Game: 'static> {
     pub assets: Assets,
     pub tasks: Tasks,
     pub config: Config,
+    pub saves: SaveSlots,
     pub mixer: Mixer,
     pub window: Window,
     pub inspector: Inspector,
@@ -52,6 +54,10 @@ impl<Game> Shared<Game> {
         if self.is_drawing_up {
             running.ui.open(&self.window, running.clock.frame_time(&self.clock).real_delta());
         }
+        let place = self.scenes.layers.iter().position(|(id, _)| *id == running.id);
+        let taken = place.and_then(|place| Some((place, self.scenes.layers[place].1.take()?)));
+        let (place, mut layer) =
+            taken.ok_or_else(|| Error::Invalid("a layer was called after its panic".into()))?;
         let mut cx = Context {
             game: &mut self.game,
             time: match self.span {
@@ -76,11 +82,14 @@ impl<Game> Shared<Game> {
             assets: &self.assets,
             tasks: &self.tasks,
             config: &mut self.config,
+            saves: &self.saves,
             window: &mut self.window,
             inspector: &mut self.inspector,
             bindings: &mut self.bindings,
         };
-        let outcome = callback(running.layer.as_mut(), &mut cx)?;
+        let outcome = callback(layer.as_mut(), &mut cx);
+        self.scenes.layers[place].1 = Some(layer);
+        let outcome = outcome?;
         running.camera.screen = running.canvas.screen_size(self.window.size());
         self.bindings.review(&mut running.input);
         match running.input.take_unknown() {

@@ -24,7 +24,7 @@ pub(super) struct Stage<Game: 'static> {
 pub(crate) struct OpenScene<Game: 'static> {
     pub layers: Layers<Game>,
     /// In step with the settings in `layers`.
-    pub(super) running: Vec<Running<Game>>,
+    pub(super) running: Vec<Running>,
     is_see_through: bool,
     _assets: Vec<AnyAsset>,
 }
@@ -41,11 +41,11 @@ impl<Game> Stage<Game> {
     }
 
     /// From the bottom up.
-    pub fn layers(&self) -> impl Iterator<Item = &Running<Game>> {
+    pub fn layers(&self) -> impl Iterator<Item = &Running> {
         self.scenes.iter().flat_map(|scene| &scene.running)
     }
 
-    pub fn layers_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Running<Game>> {
+    pub fn layers_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Running> {
         self.scenes.iter_mut().flat_map(|scene| &mut scene.running)
     }
 
@@ -141,7 +141,8 @@ impl<Game> Stage<Game> {
         let label =
             if is_taken || name.contains('#') { format!("{name}#{}", self.entered) } else { name.clone() };
         let scene = &mut self.scenes[at];
-        scene.running.insert(index, Running::new(Owner(self.entered), label, layer, shared)?);
+        scene.running.insert(index, Running::new(Owner(self.entered), label, shared)?);
+        shared.scenes.layers.push((Owner(self.entered), Some(layer)));
         scene.layers.settings.insert(index, LayerSettings::new(name));
         shared
             .call(scene, index, |layer, cx| layer.enter(cx))
@@ -177,10 +178,11 @@ impl<Game> Stage<Game> {
         exits.fold(Ok(()), Result::and)
     }
 
-    fn take(&mut self, (at, index): (usize, usize), shared: &mut Shared<Game>) -> Running<Game> {
+    fn take(&mut self, (at, index): (usize, usize), shared: &mut Shared<Game>) -> Running {
         self.scenes[at].layers.settings.remove(index);
         let running = self.scenes[at].running.remove(index);
         shared.events.forget(running.id);
+        shared.scenes.layers.retain(|(id, _)| *id != running.id);
         self.spent_labels.push(running.label.clone());
         running
     }
