@@ -1,28 +1,28 @@
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use patchlight_files::Files;
 
 use crate::{Error, FilePath, Result};
 
 /// What was made of each file, good or bad, so that nothing is read twice until it changes.
 pub(crate) struct Cache<T> {
-    entries: BTreeMap<FilePath, (Files, Result<T>)>,
+    entries: IndexMap<FilePath, (Files, Result<T>), foldhash::fast::RandomState>,
     load: fn(&Files, &FilePath) -> Result<T>,
 }
 
 impl<T> Cache<T> {
     pub fn new(load: fn(&Files, &FilePath) -> Result<T>) -> Self {
-        Self { entries: BTreeMap::new(), load }
+        Self { entries: IndexMap::default(), load }
     }
 
     pub fn get(&mut self, files: &Files, path: &FilePath) -> Result<&T> {
-        if !self.entries.contains_key(path) {
-            self.entries.insert(path.clone(), read(files, |own| (self.load)(own, path)));
-        }
-        self.entries[path].1.as_ref().map_err(Error::clone)
+        let index = self.entries.get_index_of(path).unwrap_or_else(|| {
+            self.entries.insert_full(path.clone(), read(files, |own| (self.load)(own, path))).0
+        });
+        self.entries[index].1.as_ref().map_err(Error::clone)
     }
 
     /// Only if it is loaded already.
+    #[cfg(feature = "maps")]
     pub fn peek(&self, path: &FilePath) -> Option<&T> {
         self.entries.get(path)?.1.as_ref().ok()
     }

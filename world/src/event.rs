@@ -3,7 +3,6 @@
 use hecs::Entity;
 use serde::Serialize;
 
-use crate::behaviour::Call;
 use crate::{Error, Result, Value, World};
 
 /// Something that happened. Behaviours, scripts and state machines hear it near the end of the tick.
@@ -81,9 +80,7 @@ impl World {
     pub(crate) fn deliver_events(&mut self) {
         let events = std::mem::take(&mut self.events.waiting);
         for event in &events {
-            self.machines_hear(event);
-            self.call_behaviours(event.target, Call::Event(event));
-            self.scripts_hear(event);
+            self.each_system(|world, hooks| (hooks.event)(world, event));
         }
         self.events.delivered = events;
     }

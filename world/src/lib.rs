@@ -30,73 +30,69 @@
 //! | test shapes, with no world | [`Shape`], [`Placed`] |
 //! | make entities from files | [`World::prefab`], [`World::load_scene`], [`World::reload`] |
 //! | act in Rust | [`Behavior`], [`World::query_mut`], [`Event`] |
+//! | add a system of your own | [`System`] |
 //! | act in Lua, with the feature `lua` | `Script`, `World::call`, `World::expose` |
 //! | collide, fall and walk | [`Body`], [`Character`], [`Contact`], [`World::ray`] |
 //! | use Tiled | [`Map`], [`TileMap`] |
 //! | animate | [`Animation`], [`Track`], [`Machine`], [`Camera`] |
 //! | reach any field by name | [`World::field`], [`World::set_field`], [`Value`] |
-//! | keep a game | [`World::save`], [`World::restore`] |
+//! | keep a game | [`World::save`], [`World::restore`], [`SaveSlots`] |
 //! | load items and monsters | [`Table`] |
 //! | draw and pick, with the feature `draw` | `World::draw`, `World::pick`, `node_types` |
 //! | run in a window, with the feature `app` | `Stage` |
 
-mod actions;
-mod animation;
-mod behaviour;
+// The core, which knows none of the systems.
 mod cache;
-mod camera;
 mod check;
-mod cue;
-#[cfg(feature = "draw")]
-mod draw;
 mod event;
-mod look;
-mod machine;
-mod map;
-mod physics;
 mod prefab;
 mod registry;
 mod save;
-mod scope;
-#[cfg_attr(not(feature = "lua"), path = "absent/script.rs")]
-mod script;
-mod shape;
-#[cfg(feature = "app")]
-mod stage;
+mod system;
 mod table;
-mod transform;
 mod value;
 mod world;
 
-pub use actions::ActionState;
-pub use animation::{Animation, Clip, Ease, Keyframe, Repeat, Track, Tracks};
-pub use behaviour::Behavior;
-pub use camera::{Camera, View};
-pub use check::check;
-pub use cue::Cue;
-#[cfg(feature = "draw")]
-pub use draw::node_types;
+mod scope;
+#[cfg(feature = "physics")]
+mod shape;
+#[cfg(feature = "app")]
+mod stage;
+mod systems;
+
 pub use event::Event;
 pub use hecs::Entity;
-pub use look::{Sprite, Text, Tint, Watch};
-pub use machine::{Machine, MachineState};
-pub use map::{Map, MapObject, Properties, Tile, TileMap};
 pub use patchlight_files as files;
-pub use patchlight_files::{Error, Files, Result};
+pub use patchlight_files::{Error, Files, Result, SaveSlots};
 pub use patchlight_input::Player;
-pub use physics::{
-    Body, BodyKind, Character, Collider, ColliderFilter, Contact, ContactPhase, Found, Physics,
-};
 pub use prefab::Spawn;
 pub use registry::Component;
 pub use scope::Scope;
-#[cfg(feature = "lua")]
-pub use script::{Arguments, Script, ScriptLimits};
+#[cfg(feature = "physics")]
 pub use shape::{Hit, Overlap, Placed, Shape};
 #[cfg(feature = "app")]
 pub use stage::Stage;
+pub use system::{Phase, System};
+pub use systems::actions::ActionState;
+pub use systems::animation::{Animation, Clip, Ease, Keyframe, Repeat, Track, Tracks};
+pub use systems::behaviour::Behavior;
+pub use systems::camera::{Camera, View};
+pub use systems::cue::Cue;
+#[cfg(all(feature = "draw", feature = "maps"))]
+pub use systems::draw::node_types;
+pub use systems::look::{Sprite, Text, Tint, Watch};
+pub use systems::machine::{Machine, MachineState};
+#[cfg(feature = "maps")]
+pub use systems::map::{Map, MapObject, Properties, Tile, TileMap};
+#[cfg(feature = "physics")]
+pub use systems::physics::{
+    Body, BodyKind, Character, Collider, ColliderFilter, Contact, ContactPhase, Found, Physics,
+};
+#[cfg(feature = "lua")]
+pub use systems::script::{Arguments, Script, ScriptLimits};
+pub use systems::transform::Transform;
+pub use systems::{check, check_with};
 pub use table::Table;
-pub use transform::Transform;
 pub use value::{FilePath, Link, Value};
 pub use world::{EntityState, Holder, Meta, Singletons, World};
 pub use {glam, hecs};

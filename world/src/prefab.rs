@@ -2,106 +2,117 @@
 
 mod instance;
 mod live;
-mod maps;
 #[cfg(feature = "inspector")]
 mod overriding;
+mod plan;
 mod reading;
+mod spawning;
 mod template;
 
-use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec2;
+use foldhash::HashMap;
 use hecs::Entity;
 use serde::Serialize;
 
-pub(crate) use self::instance::Instance;
+pub(crate) use self::instance::{Instance, Instances, Membership};
 #[cfg(feature = "inspector")]
 pub(crate) use self::overriding::Override;
+pub(crate) use self::plan::Prefab;
 pub(crate) use self::template::Template;
-use crate::{Error, FilePath, Result, Value, World};
+use crate::check::Checking;
+use crate::{FilePath, Result, Value, World};
+
+/// Makes a template of a file that is not TOML, given its path and the name for its root.
+pub(crate) type Reader = fn(&mut World, &FilePath, &str) -> Result<Template>;
 
 #[derive(Default)]
 pub(crate) struct Templates {
-    ready: BTreeMap<FilePath, Arc<Template>>,
+    ready: HashMap<FilePath, Arc<Prefab>>,
+    /// Those that have been spawned, by their paths as the game has spelled them.
+    spelled: HashMap<OsString, Arc<Prefab>>,
+    /// By a file's extension.
+    pub readers: Vec<(&'static str, Reader)>,
     /// The files that are being read inside each other, each with its identity.
     open: Vec<(FilePath, PathBuf)>,
     /// The bytes that have been made for those, whether or not they were kept.
     made: usize,
-    /// While files are being checked, what they are warned of.
+    /// Only while files are being checked.
     pub checking: Option<Checking>,
 }
 
-#[derive(Default)]
-pub(crate) struct Checking {
-    pub warnings: Vec<Error>,
-    /// Whether a component that is not registered may be one of the game's.
-    pub is_lenient: bool,
-}
-
 impl Templates {
-    pub fn checking(is_lenient: bool) -> Self {
-        Self { checking: Some(Checking { warnings: Vec::new(), is_lenient }), ..Self::default() }
+    /// With the same readers, and nothing read yet.
+    pub fn for_checking(&self, checking: Checking) -> Self {
+        Self { checking: Some(checking), readers: self.readers.clone(), ..Self::default() }
     }
 }
 
+/// Fields by their paths, which may start with that of a child.
+pub(crate) type Overrides = smallvec::SmallVec<[(smol_str::SmolStr, Value); 1]>;
+
 /// An instance of a prefab in the making: see [`World::prefab`].
-#[derive(Debug)]
 #[must_use = "nothing is made until `spawn` is called"]
 pub struct Spawn<'a> {
     world: &'a mut World,
-    path: FilePath,
+    /// Or else the first thing that went wrong.
+    prefab: Result<Arc<Prefab>>,
     parent: Option<Entity>,
-    name: Option<String>,
-    overrides: Result<Vec<(String, Value)>>,
+    name: Option<smol_str::SmolStr>,
+    overrides: Overrides,
 }
 
 impl Spawn<'_> {
-    /// Sets its position, within its parent if it has one.
-    pub fn at(self, position: impl Into<Vec2>) -> Self {
-        self.set("transform.position", position.into())
-    }
-
     /// Puts it under an entity.
-    pub fn under(self, parent: Entity) -> Self {
-        Self { parent: Some(parent), ..self }
+    pub fn under(mut self, parent: Entity) -> Self {
+        self.parent = Some(parent);
+        self
     }
 
     /// Names it, in place of the name of its file.
-    pub fn named(self, name: &str) -> Self {
-        Self { name: Some(name.into()), ..self }
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = Some(name.into());
+        self
     }
 
     /// Overrides a field, such as `health.max`, or `wing/sprite.tint` of its child `wing`. No edit of the prefab changes that.
-    pub fn set(self, path: &str, value: impl Serialize) -> Self {
-        let overrides = self.overrides.and_then(|mut overrides| {
-            overrides.push((path.into(), Value::new(value)?));
-            Ok(overrides)
-        });
-        Self { overrides, ..self }
+    #[inline]
+    pub fn set(mut self, path: &str, value: impl Serialize) -> Self {
+        match Value::new(value) {
+            Ok(value) => self.overrides.push((path.into(), value)),
+            Err(error) => self.prefab = self.prefab.and(Err(error)),
+        }
+        self
     }
 
     /// Makes the entities, and gives the root. If anything is wrong, it makes none.
     pub fn spawn(self) -> Result<Entity> {
-        let template = self.world.template(&self.path)?;
-        let root = self.world.instantiate(&self.path, &template, self.parent, self.overrides?)?;
+        let root = self.world.instantiate(self.prefab?, self.parent, &self.overrides)?;
         self.name.map_or(Ok(()), |name| self.world.set_name(root, &name)).map(|()| root)
+    }
+}
+
+impl std::fmt::Debug for Spawn<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Spawn").field(&self.prefab.as_ref().map(|prefab| &prefab.path)).finish()
     }
 }
 
 impl World {
     /// Starts an instance of a prefab, a scene, or a Tiled map with its objects. The file is read once.
     pub fn prefab(&mut self, path: impl AsRef<Path>) -> Spawn<'_> {
-        Spawn { world: self, path: FilePath::of(path), parent: None, name: None, overrides: Ok(Vec::new()) }
+        let prefab = self.prefab_to_spawn(path.as_ref());
+        Spawn { world: self, prefab, parent: None, name: None, overrides: Overrides::new() }
     }
 
-    /// Something that is likely a mistake, and stops nothing.
-    pub(crate) fn warn(&mut self, warning: Error) {
-        match &mut self.templates.checking {
-            Some(checking) if checking.warnings.contains(&warning) => {}
-            Some(checking) => checking.warnings.push(warning),
-            None => patchlight_files::report!(warn, "{warning}"),
+    fn prefab_to_spawn(&mut self, path: &Path) -> Result<Arc<Prefab>> {
+        if let Some(prefab) = self.templates.spelled.get(path.as_os_str()) {
+            return Ok(Arc::clone(prefab));
         }
+        let prefab = self.template(&FilePath::of(path))?;
+        self.templates.spelled.insert(path.into(), Arc::clone(&prefab));
+        Ok(prefab)
     }
 }

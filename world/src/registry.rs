@@ -1,15 +1,23 @@
 //! Components by name.
 
-use std::any::TypeId;
-use std::collections::BTreeMap;
+mod field;
+mod fitting;
+mod registered;
 
-use hecs::Entity;
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use patchlight_files::suggestion;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::value::{Kind, Mistake};
-use crate::{Error, Result, Value};
+pub(crate) use self::field::Field;
+pub(crate) use self::registered::{Prototype, Registered};
+use crate::check::Checks;
+use crate::{Error, Result};
 
 /// What can be [registered](crate::World::register): any type with `Default` and serde's two traits.
 pub trait Component: Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -17,7 +25,7 @@ pub trait Component: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
 impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> Component for T {}
 
 /// The keys of an entity in a file that are not components.
-pub(crate) const RESERVED: [&str; 12] = [
+const RESERVED: [&str; 12] = [
     "kept",
     "kind",
     "format",
@@ -32,130 +40,102 @@ pub(crate) const RESERVED: [&str; 12] = [
     "self",
 ];
 
-/// All that the kit needs of one type.
-#[derive(Clone, Copy)]
-pub(crate) struct Registered {
-    pub type_id: TypeId,
-    default: fn() -> Result<Value>,
-    normal: fn(&Value) -> Result<Result<Value>, Mistake>,
-    pub has: fn(&hecs::World, Entity) -> bool,
-    pub read: fn(&hecs::World, Entity) -> Option<Result<Value>>,
-    write: fn(&mut hecs::World, Entity, &Value) -> Result<(), Mistake>,
-    pub remove: fn(&mut hecs::World, Entity) -> bool,
-}
-
-impl Registered {
-    fn of<T: Component>() -> Self {
-        Self {
-            type_id: TypeId::of::<T>(),
-            default: || Value::new(T::default()),
-            normal: |value| value.decode::<T>().map(Value::new),
-            has: |ecs, entity| ecs.satisfies::<&T>(entity),
-            read: |ecs, entity| ecs.get::<&T>(entity).ok().map(|component| Value::new(&*component)),
-            write: |ecs, entity, value| {
-                let component = value.decode::<T>()?;
-                match ecs.query_one_mut::<&mut T>(entity) {
-                    Ok(place) => *place = component,
-                    Err(_) => ecs.insert_one(entity, component).map_err(Mistake::new)?,
-                }
-                Ok(())
-            },
-            remove: |ecs, entity| ecs.remove_one::<T>(entity).is_ok(),
-        }
-    }
-
-    pub fn default(&self) -> Result<Value> {
-        (self.default)()
-    }
-
-    /// Lays `over` on `base`, or on the default, and checks the result. `true` stands for no change.
-    pub fn overlaid(&self, name: &str, base: Option<Value>, over: &Value) -> Result<Value> {
-        let mut value = base.map_or_else(self.default, Ok)?;
-        if over.kind != Kind::Flag(true) || self.is_flag() {
-            value.merge(over);
-        }
-        self.normal(name, &value)
-    }
-
-    /// A whole value, with the default's fields where it has none.
-    pub fn completed(&self, name: &str, value: &Value) -> Result<Value> {
-        if value.kind == Kind::Flag(true) && !self.is_flag() {
-            return self.default();
-        }
-        let mut whole = value.clone();
-        whole.complete(&self.default()?);
-        self.normal(name, &whole)
-    }
-
-    /// The value as the type itself would write it.
-    pub fn normal(&self, name: &str, value: &Value) -> Result<Value> {
-        (self.normal)(value).map_err(|mistake| mistake.within(name))?
-    }
-
-    pub fn write(&self, name: &str, ecs: &mut hecs::World, entity: Entity, value: &Value) -> Result<()> {
-        Ok((self.write)(ecs, entity, value).map_err(|mistake| mistake.within(name))?)
-    }
-
-    /// If so, `true` and `false` are its values, and neither add nor remove it.
-    pub fn is_flag(&self) -> bool {
-        (self.default)().is_ok_and(|default| matches!(default.kind, Kind::Flag(_)))
-    }
-}
-
 #[derive(Default)]
-pub(crate) struct Registry(BTreeMap<String, Registered>);
+pub(crate) struct Registry {
+    by_name: BTreeMap<String, Arc<Registered>>,
+    by_type: HashMap<TypeId, Arc<Registered>>,
+    /// The paths that have been resolved lately.
+    fields: RefCell<HashMap<Box<str>, Arc<Field>>>,
+    /// The components and file extensions of the cargo features that are off, each with its feature.
+    pub left_out: Vec<(&'static str, &'static str)>,
+    pub checks: Checks,
+}
 
 impl Registry {
-    pub fn add<T: Component>(&mut self, name: &str) -> Result<()> {
+    pub fn add<T: Component>(&mut self, name: &str, adjust: impl FnOnce(&mut Registered)) -> Result<()> {
         let refuse = |why: &str| Err(Error::new(format!("a component cannot be named `{name}`: {why}")));
         if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
             return refuse("a name has only letters, digits and `_`");
         }
-        let new = Registered::of::<T>();
-        match self
-            .iter()
-            .find(|(other, known)| other.eq_ignore_ascii_case(name) || known.type_id == new.type_id)
-        {
+        match (self.find(name), self.of_type(TypeId::of::<T>())) {
             _ if RESERVED.contains(&name) => return refuse("files use that key"),
-            Some((other, known)) if known.type_id != new.type_id => {
-                return refuse(&format!("`{other}` is taken"));
+            (Some(other), _) if other.type_id != TypeId::of::<T>() => {
+                return refuse(&format!("`{}` is taken", other.name));
             }
-            Some((other, _)) if other != name => {
-                return refuse(&format!("its type is registered as `{other}`"));
+            (_, Some(own)) if own.name != name => {
+                return refuse(&format!("its type is registered as `{}`", own.name));
             }
+            (_, Some(_)) => return Ok(()),
             _ => {}
         }
-        new.normal(name, &new.default()?)?;
-        self.0.insert(name.into(), new);
+        let mut new = Registered::of::<T>(name)?;
+        adjust(&mut new);
+        let new = Arc::new(new);
+        self.by_type.insert(new.type_id, Arc::clone(&new));
+        self.by_name.insert(name.into(), new);
         Ok(())
     }
 
-    /// With its name as it was registered.
-    pub fn find(&self, name: &str) -> Option<(&str, Registered)> {
-        let found = self
-            .0
-            .get_key_value(name)
-            .or_else(|| self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)));
-        found.map(|(name, registered)| (name.as_str(), *registered))
-    }
-
-    pub fn require(&self, name: &str) -> Result<(&str, Registered)> {
-        self.find(name).ok_or_else(|| {
-            let known = self.0.keys().map(String::as_str).chain(["prefab", "entities", "state"]);
-            Error::new(format!("no component is registered as `{name}`{}", suggestion(name, known)))
+    /// One of the kit's own: see [`Registered::copy`].
+    pub fn add_built_in<T: Component + Clone>(
+        &mut self,
+        name: &str,
+        check: Option<registered::Check>,
+    ) -> Result<()> {
+        self.add::<T>(name, |registered| {
+            registered.copy = Some(Prototype::of::<T>);
+            registered.check = check;
         })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Registered)> {
-        self.0.iter().map(|(name, registered)| (name.as_str(), registered))
+    /// In any letter case.
+    pub fn find(&self, name: &str) -> Option<&Arc<Registered>> {
+        self.by_name.get(name).or_else(|| self.iter().find(|known| known.name.eq_ignore_ascii_case(name)))
     }
 
-    /// Every component that the entity has.
-    pub fn read_all(&self, ecs: &hecs::World, entity: Entity) -> Result<Vec<(&str, Value)>> {
-        let present =
-            self.iter().filter_map(|(name, registered)| Some((name, (registered.read)(ecs, entity)?)));
-        present
-            .map(|(name, value)| Ok((name, value.map_err(|error| Error::new(format!("`{name}`: {error}")))?)))
-            .collect()
+    pub fn of_type(&self, id: TypeId) -> Option<&Registered> {
+        self.by_type.get(&id).map(|registered| &**registered)
+    }
+
+    pub fn require(&self, name: &str) -> Result<&Arc<Registered>> {
+        self.find(name).ok_or_else(|| {
+            self.lacks_feature(name).unwrap_or_else(|| {
+                Error::new(format!("no component is registered as `{name}`{}", suggestion(name, self.keys())))
+            })
+        })
+    }
+
+    /// What an entity in a prefab can have.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str).chain(["prefab", "entities", "state"])
+    }
+
+    pub fn lacks_feature(&self, what: &str) -> Option<Error> {
+        let (_, feature) = self.left_out.iter().find(|(name, _)| name.eq_ignore_ascii_case(what))?;
+        Some(Error::new(format!("`{what}` needs the feature `{feature}` of patchlight-world")))
+    }
+
+    /// In the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Registered>> {
+        self.by_name.values()
+    }
+
+    /// Resolves a path such as `transform.position.x`. Asking again is one look-up.
+    pub fn field(&self, path: &str) -> Result<Arc<Field>> {
+        /// A script can make up any number of paths, of any length.
+        const REMEMBERED: usize = 4096;
+        const LONGEST: usize = 256;
+        if let Some(known) = self.fields.borrow().get(path) {
+            return Ok(Arc::clone(known));
+        }
+        let name = path.split('.').next().unwrap_or_default();
+        let (field, mut fields) = (Arc::new(Field::new(self.require(name)?, path)), self.fields.borrow_mut());
+        if fields.len() == REMEMBERED {
+            fields.clear();
+        }
+        if path.len() <= LONGEST {
+            fields.insert(path.into(), Arc::clone(&field));
+        }
+        Ok(field)
     }
 }

@@ -5,13 +5,15 @@ mod tree;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
-use patchlight::audio::{Patch, Sound};
+use foldhash::HashMap;
+use patchlight::assets::{AssetState, FileWatch};
+use patchlight::audio::Sound;
 use patchlight::input::{Bindings, Button};
-use patchlight::{Context, Layer, Result, Watcher};
-use patchlight_files::Files;
+use patchlight::{Asset, Assets, Context, Layer, Result};
 
-use crate::cache::Cache;
+use crate::systems::draw::Art;
 use crate::{Cue, Error, FilePath, View, World};
 
 /// The layer that runs a [`World`]: it feeds it input, ticks it, draws it, plays its sounds, and reloads its files.
@@ -29,17 +31,18 @@ use crate::{Cue, Error, FilePath, View, World};
 /// Each [`Event`](crate::Event) that is for all also goes to the game's [bus](patchlight::Events).
 /// A left click sends the event `click` to the entity that it [picks](World::pick).
 ///
-/// To add systems or widgets, keep it in a layer of your own, and pass `enter`, `tick`, `update` and `draw` on to it.
+/// Any other layer, such as a menu, reaches it by [`cx.scenes.layer_mut::<Stage>()`](patchlight::Scenes::layer_mut).
 pub struct Stage {
     /// The world.
     pub world: World,
     /// Whether the [debug overlay](World::draw_debug) shows.
     pub debug: bool,
     bindings: Option<FilePath>,
-    sounds: Cache<Sound>,
-    watcher: Option<Watcher>,
-    /// How many files are watched, and the frames since that was compared.
-    watched: (usize, u32),
+    /// From when it has entered: the game's assets as they read the world's files, and the watch on those files.
+    store: Option<(Assets, FileWatch)>,
+    sounds: HashMap<FilePath, Asset<Sound>>,
+    /// Those whose sounds are still being read.
+    waiting: Vec<Cue>,
     #[cfg(feature = "inspector")]
     tree: tree::Tree,
 }
@@ -51,9 +54,9 @@ impl Stage {
             world,
             debug: false,
             bindings: None,
-            sounds: Cache::new(load_sound),
-            watcher: None,
-            watched: (0, 0),
+            store: None,
+            sounds: HashMap::default(),
+            waiting: Vec::new(),
             #[cfg(feature = "inspector")]
             tree: tree::Tree::default(),
         }
@@ -76,8 +79,21 @@ impl Stage {
         self.world.view(size, fraction).unwrap_or_else(own)
     }
 
-    fn play<Game>(&mut self, cue: &Cue, cx: &mut Context<Game>) -> crate::Result<()> {
-        let mut play = self.sounds.get(self.world.files(), &cue.path)?.once().gain(cue.gain).speed(cue.speed);
+    /// A sound that has to be read first starts when it is there, and the game does not wait for it.
+    fn play_cues<Game>(&mut self, cx: &mut Context<Game>) {
+        let store = self.store(cx).0.clone();
+        for cue in [std::mem::take(&mut self.waiting), self.world.take_cues()].into_iter().flatten() {
+            let sound = self.sounds.entry(cue.path.clone()).or_insert_with(|| store.load(&cue.path));
+            if sound.state() == AssetState::Loading {
+                self.waiting.push(cue);
+            } else if let Err(error) = loaded(sound).and_then(|sound| self.play(&sound, &cue, cx)) {
+                self.world.fault(error);
+            }
+        }
+    }
+
+    fn play<Game>(&self, sound: &Sound, cue: &Cue, cx: &mut Context<Game>) -> crate::Result<()> {
+        let mut play = sound.once().gain(cue.gain).speed(cue.speed);
         play = cue.params.iter().fold(play, |play, (name, value)| play.with(name.as_str(), *value));
         let refused = |error: patchlight::audio::Error| Error::in_file(cue.path.as_str(), error.to_string());
         if let Some(at) = cue.at {
@@ -89,11 +105,15 @@ impl Stage {
         cx.audio.play(play).map(drop).map_err(refused)
     }
 
-    fn watch(&mut self) {
-        self.watched = (self.world.files().list().len(), 0);
-        if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.watch(self.world.files())) {
-            patchlight_files::report!(warn, "{error}");
-        }
+    fn store<Game>(&mut self, cx: &Context<Game>) -> &(Assets, FileWatch) {
+        // The game may have put another world in its place.
+        self.store.take_if(|(_, watch)| !watch.is_of(self.world.files()));
+        self.store.get_or_insert_with(|| {
+            self.sounds.clear();
+            let store = cx.assets.reading(self.world.files());
+            self.world.systems.get_mut::<Art>().use_store(store.clone());
+            (store, cx.assets.watch(self.world.files()))
+        })
     }
 }
 
@@ -102,10 +122,9 @@ impl<Game: 'static> Layer<Game> for Stage {
         if let Some(path) = &self.bindings {
             cx.input.bind_all(&Bindings::load(self.world.files(), path)?);
         }
-        self.watcher = Watcher::new().inspect_err(|error| patchlight_files::report!(warn, "{error}")).ok();
+        self.store(cx);
         self.world.set_input(cx.input);
         self.world.settle();
-        self.watch();
         Ok(())
     }
 
@@ -124,25 +143,16 @@ impl<Game: 'static> Layer<Game> for Stage {
             self.world.send(picked, "click", pointer)?;
         }
         self.world.tick(cx.time.delta());
-        for cue in self.world.take_cues() {
-            self.play(&cue, cx).unwrap_or_else(|error| self.world.fault(error));
-        }
+        self.play_cues(cx);
         for event in self.world.events().iter().filter(|event| event.target.is_none()) {
             cx.events.send(event.clone());
         }
         Ok(())
     }
 
-    fn update(&mut self, _: &mut Context<Game>) -> Result<()> {
-        /// How often it looks for files that the world has newly read, in frames.
-        const PERIOD: u32 = 30;
-        self.watched.1 += 1;
-        if self.watcher.as_mut().is_some_and(Watcher::changed) {
+    fn update(&mut self, cx: &mut Context<Game>) -> Result<()> {
+        if self.store(cx).1.changed() {
             self.world.reload().err().into_iter().for_each(|error| self.world.fault(error));
-            self.sounds.refresh(self.world.files()).into_iter().for_each(|error| self.world.fault(error));
-            self.watch();
-        } else if self.watched.1.is_multiple_of(PERIOD) && self.world.files().list().len() != self.watched.0 {
-            self.watch();
         }
         Ok(())
     }
@@ -164,13 +174,9 @@ impl<Game: 'static> Layer<Game> for Stage {
     }
 }
 
-fn load_sound(files: &Files, path: &FilePath) -> crate::Result<Sound> {
-    let sound = if path.has_extension("toml") {
-        Patch::load(files, path).and_then(Sound::from_patch)
-    } else {
-        Sound::load(files, path)
-    };
-    sound.map_err(|error| Error::new(error.to_string()))
+/// Waits for an asset's first load.
+pub(crate) fn loaded<T: Send + Sync + 'static>(asset: &Asset<T>) -> crate::Result<Arc<T>> {
+    asset.wait().map_err(|error| asset.error().unwrap_or_else(|| Error::new(error.to_string())))
 }
 
 impl fmt::Debug for Stage {

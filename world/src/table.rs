@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use patchlight_files::{Files, suggestion};
 
 use crate::cache::Cache;
-use crate::value::{Kind, Origin, Reading};
+use crate::value::{Form, Kind, Reading};
 use crate::{Component, Error, FilePath, Result, Value, World};
 
 /// The rows of a `kind = "table"` file, in its order.
@@ -73,7 +73,7 @@ fn read(files: &Files, path: &FilePath) -> Result<Layers> {
     let link = &mut |_: &str, at: &patchlight_files::Location| {
         Err(at.error("a table cannot refer to an entity; write `@@` for an `@` at the start"))
     };
-    let (mut reading, mut own) = (Reading { origin: Origin::File, link }, BTreeMap::new());
+    let (mut reading, mut own) = (Reading::new(link), BTreeMap::new());
     for row in document.section("rows")? {
         let mut value = reading.value(&row.value)?;
         let like = if let Kind::Table(entries) = &mut value.kind { entries.remove("like") } else { None };
@@ -119,7 +119,7 @@ impl Layers {
     fn typed<T: Component>(&self) -> Result<Table<T>> {
         let row = |name: &str, layers: &[Value]| {
             layers.iter().try_fold(T::default(), |base, layer| {
-                let mut value = Value::new(base)?;
+                let mut value = Value::encode(&base, Form::Own)?;
                 value.merge(layer);
                 Ok::<_, Error>(value.decode().map_err(|mistake| mistake.within(name))?)
             })

@@ -1,10 +1,13 @@
-//! The one form in which files, scripts, animation and inspectors see any component.
+//! The one form in which files, saves and tools see any component, and the ways to reach one field without it.
 
 mod decode;
+mod difference;
 mod encode;
 mod handles;
+mod in_place;
 mod mistake;
 mod paths;
+mod pick;
 mod serial;
 mod size;
 mod toml;
@@ -17,10 +20,14 @@ use patchlight_files::Location;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::decode::Decoding;
+pub(crate) use self::encode::Form;
 pub use self::handles::{FilePath, Link};
-pub(crate) use self::mistake::Mistake;
+pub(crate) use self::in_place::{in_place_depth, write_in_place};
+pub(crate) use self::mistake::{Cause, Mistake};
+pub(crate) use self::pick::pick;
 pub(crate) use self::size::size_of_entries;
-pub(crate) use self::toml::{Reading, write_key};
+pub(crate) use self::toml::{Reading, Writing};
 use crate::{Error, Result};
 
 pub(crate) type Entries = BTreeMap<String, Value>;
@@ -57,6 +64,21 @@ pub(crate) enum Kind {
     Table(Entries),
     /// A variant of an enum, as a table with one key. Another key replaces it.
     Choice(Entries),
+    Rare(Box<Rare>),
+    /// In a save: a field that serde has skipped, or an entry that has been taken away.
+    Absent,
+}
+
+/// What serde can write, and neither TOML nor Lua has a form for.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Rare {
+    /// The digits of a whole number that is beyond an `i64`.
+    Wide(String),
+    Bytes(Vec<u8>),
+    /// `Some` around what would otherwise be read as `None`.
+    Some(Value),
+    /// A map whose keys are not text, or whose order counts.
+    Pairs(Vec<[Value; 2]>),
 }
 
 /// Who wrote a value. That gives an error its place, and a path its meaning.
@@ -64,8 +86,8 @@ pub(crate) enum Kind {
 pub(crate) enum Origin {
     #[default]
     Code,
-    /// From code, for a table whose keys are data, and not the fields of a struct.
-    Map,
+    /// The type that it is read as has written it, so a field that the type only writes is no mistake.
+    Own,
     /// Its paths may not leave the root.
     Script,
     /// Its paths start at the file.
@@ -76,7 +98,7 @@ pub(crate) enum Origin {
 impl Value {
     /// Takes a value apart.
     pub fn new(value: impl Serialize) -> Result<Self> {
-        Ok(value.serialize(encode::Encoder)?)
+        Ok(Self::encode(&value, Form::Given)?)
     }
 
     /// Puts it together as a type. A whole number serves for a decimal, and an option's name ignores letter case.
@@ -90,6 +112,7 @@ impl Value {
     }
 
     /// The number, whole or decimal.
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
         match self.kind {
             Kind::Whole(whole) => Some(whole as f64),
@@ -118,7 +141,57 @@ impl Value {
     }
 
     pub(crate) fn decode<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
-        T::deserialize(decode::Decoder(self)).map_err(|mistake| mistake.or_at(self))
+        Decoding::default().decode(self)
+    }
+
+    pub(crate) fn encode(value: &(impl Serialize + ?Sized), form: Form) -> Result<Self, Mistake> {
+        value.serialize(encode::Encoder::new(form))
+    }
+
+    /// The nearest thing to a [rare](Rare) value that a script or a path can take.
+    pub(crate) fn simplified(rare: &Rare) -> Self {
+        match rare {
+            Rare::Wide(digits) => Kind::Text(digits.clone()),
+            Rare::Bytes(bytes) => Kind::List(bytes.iter().map(|&it| Kind::Whole(it.into()).into()).collect()),
+            Rare::Some(_) => Kind::Nothing,
+            Rare::Pairs(pairs) => Kind::List(pairs.iter().map(|it| Kind::List(it.to_vec()).into()).collect()),
+        }
+        .into()
+    }
+
+    /// The values right inside it.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let items = match &self.kind {
+            Kind::List(items) => &items[..],
+            Kind::Rare(rare) => match &**rare {
+                Rare::Some(inner) => std::slice::from_ref(inner),
+                Rare::Pairs(pairs) => pairs.as_flattened(),
+                Rare::Wide(_) | Rare::Bytes(_) => &[],
+            },
+            _ => &[],
+        };
+        items.iter().chain(self.entries().into_iter().flat_map(Entries::values))
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (items, entries): (&mut [Self], _) = match &mut self.kind {
+            Kind::List(items) => (items, None),
+            Kind::Table(entries) | Kind::Choice(entries) => (&mut [], Some(entries)),
+            Kind::Rare(rare) => match &mut **rare {
+                Rare::Some(inner) => (std::slice::from_mut(inner), None),
+                Rare::Pairs(pairs) => (pairs.as_flattened_mut(), None),
+                Rare::Wide(_) | Rare::Bytes(_) => (&mut [], None),
+            },
+            _ => (&mut [], None),
+        };
+        items.iter_mut().chain(entries.into_iter().flat_map(Entries::values_mut))
+    }
+
+    pub(crate) fn entries_mut(&mut self) -> Option<&mut Entries> {
+        match &mut self.kind {
+            Kind::Table(entries) | Kind::Choice(entries) => Some(entries),
+            _ => None,
+        }
     }
 
     pub(crate) fn entries(&self) -> Option<&Entries> {
@@ -128,6 +201,7 @@ impl Value {
         }
     }
 
+    #[cfg(feature = "lua")]
     pub(crate) fn table(&self) -> Result<&Entries> {
         self.entries().ok_or_else(|| self.error(format!("expected a table, found {}", self.sort())))
     }
@@ -135,7 +209,7 @@ impl Value {
     pub(crate) fn location(&self) -> Option<&Location> {
         match &self.origin {
             Origin::File(location) | Origin::Save(location) => Some(location),
-            Origin::Code | Origin::Map | Origin::Script => None,
+            Origin::Code | Origin::Own | Origin::Script => None,
         }
     }
 
@@ -152,8 +226,14 @@ impl Value {
 
     /// What errors call it.
     pub(crate) fn sort(&self) -> &'static str {
-        match self.kind {
-            Kind::Nothing => "nothing",
+        match &self.kind {
+            Kind::Nothing | Kind::Absent => "nothing",
+            Kind::Rare(rare) => match **rare {
+                Rare::Wide(_) => "a number",
+                Rare::Bytes(_) => "bytes",
+                Rare::Some(_) => "nothing",
+                Rare::Pairs(_) => "a table",
+            },
             Kind::Flag(_) => "true or false",
             Kind::Whole(_) | Kind::Single(_) | Kind::Number(_) => "a number",
             Kind::Text(_) | Kind::Path(_) => "text",
@@ -166,52 +246,48 @@ impl Value {
 
     /// Visits it and all that it holds, the parts first.
     pub(crate) fn walk(&mut self, visit: &mut impl FnMut(&mut Kind)) {
-        match &mut self.kind {
-            Kind::List(items) => items.iter_mut().for_each(|item| item.walk(visit)),
-            Kind::Table(entries) | Kind::Choice(entries) => {
-                entries.values_mut().for_each(|part| part.walk(visit))
-            }
-            _ => {}
+        for part in self.parts_mut() {
+            part.walk(visit);
         }
         visit(&mut self.kind);
     }
 
     /// Whether it, or anything that it holds, passes a test.
     pub(crate) fn any(&self, test: &impl Fn(&Kind) -> bool) -> bool {
-        test(&self.kind)
-            || match &self.kind {
-                Kind::List(items) => items.iter().any(|item| item.any(test)),
-                Kind::Table(entries) | Kind::Choice(entries) => entries.values().any(|part| part.any(test)),
-                _ => false,
-            }
+        test(&self.kind) || self.parts().any(|part| part.any(test))
+    }
+
+    pub(crate) fn has_links(&self) -> bool {
+        self.any(&|kind| matches!(kind, Kind::Link(_)))
     }
 
     /// With all of it marked as a script's, so that its paths may not leave the root.
     pub(crate) fn confined(mut self) -> Self {
         self.origin = Origin::Script;
-        self.walk(&mut |kind| match kind {
-            Kind::List(items) => items.iter_mut().for_each(|item| item.origin = Origin::Script),
-            Kind::Table(entries) | Kind::Choice(entries) => {
-                entries.values_mut().for_each(|part| part.origin = Origin::Script)
-            }
-            _ => {}
-        });
+        for part in self.parts_mut() {
+            *part = std::mem::take(part).confined();
+        }
         self
     }
 
     /// A copy whose links lead to other entities, or to nothing.
-    pub(crate) fn relinked(&self, map: impl Fn(Entity) -> Option<Entity>) -> Self {
+    pub(crate) fn relinked(&self, map: impl FnMut(Entity) -> Option<Entity>) -> Self {
         let mut copy = self.clone();
-        copy.walk(&mut |kind| {
+        copy.relink(map);
+        copy
+    }
+
+    pub(crate) fn relink(&mut self, mut map: impl FnMut(Entity) -> Option<Entity>) {
+        self.walk(&mut |kind| {
             if let Kind::Link(entity) = *kind {
                 *kind = map(entity).map_or(Kind::Nothing, Kind::Link);
             }
         });
-        copy
     }
 }
 
 impl From<Kind> for Value {
+    #[inline]
     fn from(kind: Kind) -> Self {
         Self { kind, origin: Origin::Code }
     }
@@ -219,7 +295,14 @@ impl From<Kind> for Value {
 
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind || self.as_number().is_some_and(|number| Some(number) == other.as_number())
+        match (self.entries(), self.as_text(), self.as_number()) {
+            (Some(entries), ..) => Some(entries) == other.entries(),
+            (_, Some(text), _) => Some(text) == other.as_text(),
+            (.., Some(number)) if !matches!((&self.kind, &other.kind), (Kind::Whole(_), Kind::Whole(_))) => {
+                Some(number) == other.as_number()
+            }
+            _ => self.kind == other.kind,
+        }
     }
 }
 

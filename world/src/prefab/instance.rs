@@ -1,125 +1,108 @@
-//! From a template to entities.
+//! Which entities were made from which prefab, so that edits can reach them and saves can leave out what they share.
 
-use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use hecs::Entity;
-use patchlight_files::suggestion;
-use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::template::{Template, parent_of};
-use crate::{Error, FilePath, Link, Result, Singletons, Value, World};
+use super::Prefab;
+use crate::Value;
+use crate::registry::Field;
 
-/// On the root of an instance, so that edits of its prefab can reach it.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// It lasts as long as any of its members, so one that is kept outlives its scene as a part of it.
+#[derive(Clone)]
 pub(crate) struct Instance {
-    pub path: FilePath,
-    /// By their paths in the template. Those that are gone stay listed, or an edit would bring them back.
-    pub(super) members: BTreeMap<String, Link>,
-    /// The fields that it was spawned with.
-    pub(super) pinned: Vec<String>,
+    pub prefab: Arc<Prefab>,
+    /// For each part. Those that are gone stay listed, or an edit would bring them back.
+    pub members: SmallVec<[Option<Entity>; 1]>,
+    /// The fields that it was spawned with, each with its part.
+    pub pinned: SmallVec<[(u32, Arc<Field>); 1]>,
     /// Whether it was loaded as the scene, and not spawned into one.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_scene: bool,
+    living: u32,
 }
 
 impl Instance {
-    pub(super) fn member(&self, path: &str) -> Option<Entity> {
-        self.members.get(path)?.get()
+    pub fn member(&self, part: usize) -> Option<Entity> {
+        *self.members.get(part)?
     }
 
     /// A value of the template, with links to this instance.
-    pub(super) fn own(&self, template: &Template, value: &Value) -> Value {
-        value.relinked(|link| self.member(template.links.get(link.id() as usize)?))
+    pub fn own(&self, value: &Value) -> Value {
+        value.relinked(|link| self.member((*self.prefab.targets.get(link.id() as usize)?)? as usize))
+    }
+
+    /// Whether a field of a part was given at the spawn, is inside one that was, or with `or_holds` has one inside it.
+    pub fn is_pinned(&self, part: usize, path: &str, or_holds: bool) -> bool {
+        let is_within = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let mut pins = self.pinned.iter().filter(|pin| pin.0 as usize == part).map(|pin| &*pin.1.path);
+        pins.any(|pin| is_within(path, pin) || or_holds && is_within(pin, path))
     }
 }
 
-impl World {
-    /// No prefab or save makes a world larger than this.
-    pub(crate) const MOST_ENTITIES: usize = 1_000_000;
+/// An entity's place in an instance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Membership {
+    pub instance: u32,
+    pub part: u32,
+}
 
-    pub(crate) fn instantiate(
-        &mut self,
-        path: &FilePath,
-        template: &Template,
-        parent: Option<Entity>,
-        overrides: Vec<(String, Value)>,
-    ) -> Result<Entity> {
-        if self.len() + template.parts.len() > Self::MOST_ENTITIES {
-            return Err(Error::in_file(
-                path.as_str(),
-                format!("a world has {} entities at most", Self::MOST_ENTITIES),
-            ));
+#[derive(Default)]
+pub(crate) struct Instances {
+    slots: Vec<Option<Instance>>,
+    vacant: Vec<u32>,
+}
+
+impl Instances {
+    /// Gives the place of its root, which is held until it is [left](Self::leave) once more than it is joined.
+    pub fn add(&mut self, prefab: Arc<Prefab>) -> Membership {
+        let members = SmallVec::from_elem(None, prefab.len());
+        let new = Some(Instance { prefab, members, pinned: SmallVec::new(), is_scene: false, living: 1 });
+        let instance = self.vacant.pop().unwrap_or(self.slots.len() as u32);
+        match self.slots.get_mut(instance as usize) {
+            Some(slot) => *slot = new,
+            None => self.slots.push(new),
         }
-        let mut instance = Instance { path: path.clone(), ..Instance::default() };
-        let new = self.add_members(&mut instance, template, |_| true)?;
-        let root = new[0].1;
-        let filled = self
-            .set_parent(root, parent)
-            .and_then(|()| self.fill(&instance, template, &new))
-            .and_then(|()| {
-                for (field, value) in overrides {
-                    let (part, rest) = field.rsplit_once('/').unwrap_or(("", &field));
-                    let unknown = || {
-                        Error::new(format!(
-                            "no entity is named `{part}`{}",
-                            suggestion(part, template.parts.keys().skip(1))
-                        ))
-                    };
-                    self.set_value(instance.member(part).ok_or_else(unknown)?.into(), rest, value)?;
-                    instance.pinned.push(field);
-                }
-                template.singletons.iter().try_for_each(|(name, value)| {
-                    self.write(Singletons.into(), name, &instance.own(template, value))
-                })
-            });
-        if let Err(error) = filled {
-            self.despawn(root);
-            return Err(if error.path().is_some() {
-                error
-            } else {
-                Error::in_file(path.as_str(), error.message())
-            });
-        }
-        self.ecs.insert_one(root, instance).ok();
-        new.into_iter().for_each(|(_, entity)| self.changed(entity));
-        Ok(root)
+        Membership { instance, part: 0 }
     }
 
-    /// Makes an empty entity for each part that the instance has never had, unless the one above it is gone.
-    pub(super) fn add_members<'t>(
-        &mut self,
-        instance: &mut Instance,
-        template: &'t Template,
-        is_new: impl Fn(&str) -> bool,
-    ) -> Result<Vec<(&'t str, Entity)>> {
-        let mut new = Vec::new();
-        for (path, part) in &template.parts {
-            let parent =
-                parent_of(path).map(|above| instance.member(above).filter(|&above| self.contains(above)));
-            if !is_new(path) || instance.members.contains_key(path) || parent == Some(None) {
-                continue;
-            }
-            let entity = self.spawn(());
-            self.set_name(entity, &part.name)?;
-            self.set_parent(entity, parent.flatten())?;
-            self.set_state(entity, part.state)?;
-            instance.members.insert(path.clone(), entity.into());
-            new.push((path.as_str(), entity));
-        }
-        Ok(new)
+    pub fn join(&mut self, membership: Membership, entity: Entity) {
+        self[membership].members[membership.part as usize] = Some(entity);
+        self[membership].living += 1;
     }
 
-    pub(super) fn fill(
-        &mut self,
-        instance: &Instance,
-        template: &Template,
-        new: &[(&str, Entity)],
-    ) -> Result<()> {
-        for &(path, entity) in new {
-            for (name, value) in template.parts[path].components.iter() {
-                self.write(entity.into(), name, &instance.own(template, value))?;
-            }
+    /// Keeps an instance until it is left.
+    pub fn hold(&mut self, membership: Membership) {
+        self[membership].living += 1;
+    }
+
+    pub fn leave(&mut self, membership: Membership) {
+        self[membership].living -= 1;
+        if self[membership].living == 0 {
+            self.slots[membership.instance as usize] = None;
+            self.vacant.push(membership.instance);
         }
-        Ok(())
+    }
+
+    /// No instance has a higher number.
+    pub fn bound(&self) -> usize {
+        self.slots.len()
+    }
+}
+
+impl Index<Membership> for Instances {
+    type Output = Instance;
+
+    fn index(&self, membership: Membership) -> &Instance {
+        self.slots[membership.instance as usize].as_ref().expect("an instance outlasts its members")
+    }
+}
+
+impl IndexMut<Membership> for Instances {
+    fn index_mut(&mut self, membership: Membership) -> &mut Instance {
+        self.slots[membership.instance as usize].as_mut().expect("an instance outlasts its members")
     }
 }

@@ -1,9 +1,11 @@
 //! Bringing saved files into a running world.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use hecs::Entity;
 
-use super::Instance;
-use super::template::{Template, join};
+use super::{Instance, Membership, Prefab};
 use crate::value::Entries;
 use crate::{Holder, Meta, Result, Singletons, World, cache};
 
@@ -19,82 +21,111 @@ impl World {
             return Ok(false);
         }
         cache::note(&self.files, stale);
-        let errors = [
-            self.maps.refresh(&self.files),
-            self.sheets.refresh(&self.files),
-            self.tables.files.refresh(&self.files),
-        ];
-        errors.into_iter().flatten().for_each(|error| self.fault(error));
-        #[cfg(feature = "draw")]
-        self.art.refresh(&self.files).into_iter().for_each(|error| self.fault(error));
-        self.reload_scripts();
+        self.tables.files.refresh(&self.files).into_iter().for_each(|error| self.fault(error));
+        self.each_system(|world, hooks| (hooks.reload)(world));
 
         // Any template may hold any other, and one that has not changed changes nothing.
-        let old = std::mem::take(&mut self.templates.ready);
-        let errors = Vec::from_iter(old.keys().filter_map(|path| self.template(path).err()));
+        self.templates.spelled.clear();
+        let mut old = Vec::from_iter(std::mem::take(&mut self.templates.ready));
+        old.sort_by(|one, other| one.0.cmp(&other.0));
+        let errors = Vec::from_iter(old.iter().filter_map(|(path, _)| self.template(path).err()));
         errors.into_iter().for_each(|error| self.fault(error));
-        for (path, template) in &old {
-            self.templates.ready.entry(path.clone()).or_insert_with(|| template.clone());
+        for (path, prefab) in old {
+            self.templates.ready.entry(path).or_insert(prefab);
         }
-        for root in self.oldest_first::<&Instance>(|meta| !meta.is_doomed) {
-            let Some(mut instance) = self.get::<Instance>(root).map(|instance| Instance::clone(&instance))
-            else {
-                continue;
-            };
-            if let Some((old, new)) =
-                old.get(&instance.path).zip(self.templates.ready.get(&instance.path).cloned())
-            {
-                let outcome = self.update(&mut instance, old, &new);
-                self.fault_of(root, outcome);
-                self.ecs.insert_one(root, instance).ok();
+        let mut seen = HashSet::default();
+        for entity in self.entities() {
+            let membership = self.meta_mut(entity).and_then(|meta| meta.membership);
+            if let Some(membership) = membership.filter(|it| seen.insert(it.instance)) {
+                self.instances.hold(membership);
+                let outcome = self.follow_prefab(membership);
+                self.fault_of(entity, outcome);
+                self.instances.leave(membership);
             }
         }
-        self.settle_reloaded_scripts();
+        self.each_system(|world, hooks| {
+            (hooks.reloaded)(world);
+            Ok(())
+        });
         self.settle();
         Ok(true)
     }
 
-    fn update(&mut self, instance: &mut Instance, old: &Template, new: &Template) -> Result<()> {
-        let (before, added) =
-            (instance.clone(), self.add_members(instance, new, |path| !old.parts.contains_key(path))?);
-        self.fill(instance, new, &added)?;
-        added.iter().for_each(|&(_, entity)| self.changed(entity));
-        let own = |instance: &Instance, template, entries: &Entries| -> Entries {
-            entries.iter().map(|(name, value)| (name.clone(), instance.own(template, value))).collect()
+    fn follow_prefab(&mut self, instance: Membership) -> Result<()> {
+        let old = Arc::clone(&self.instances[instance].prefab);
+        let Some(new) = self.templates.ready.get(&old.path).filter(|new| !Arc::ptr_eq(new, &old)).cloned()
+        else {
+            return Ok(());
         };
-        let mut outcome = self.follow(
-            Singletons.into(),
-            &own(&before, old, &old.singletons),
-            &own(instance, new, &new.singletons),
-            &|_| false,
-        );
-        for (path, was) in &old.parts {
-            let entity: Option<Entity> = instance.member(path).filter(|&entity| self.contains(entity));
-            match (new.parts.get(path), entity) {
-                (Some(is), Some(entity)) => {
-                    // With a dot at its end, it asks of all that is inside.
-                    let is_pinned = |field: &str| {
-                        let field = join(path, field);
-                        instance
-                            .pinned
-                            .iter()
-                            .any(|pin| *pin == field || field.ends_with('.') && pin.starts_with(&field))
-                    };
-                    let (from, to) = (own(&before, old, &was.components), own(instance, new, &is.components));
-                    outcome = outcome.and(self.follow(entity.into(), &from, &to, &is_pinned));
-                    if self.get::<Meta>(entity).is_some_and(|meta| meta.own_state() == was.state) {
-                        self.set_state(entity, is.state)?;
-                    }
-                    self.changed(entity);
-                }
-                (Some(_), None) => {}
-                (None, _) => {
-                    instance.members.remove(path);
-                    entity.map(|entity| self.despawn(entity));
-                }
+        let own = |instance: &Instance, entries: &Entries| -> Entries {
+            entries.iter().map(|(name, value)| (name.clone(), instance.own(value))).collect()
+        };
+        let before = self.instances[instance].clone();
+        let lost = self.renumber(instance, &before, &new);
+        let mut outcome = self.add_new_parts(instance, &old, &new);
+        if before.member(0).is_some_and(|root| self.contains(root)) {
+            let to = own(&self.instances[instance], &new.template.singletons);
+            outcome = outcome.and(self.follow(
+                Singletons.into(),
+                &own(&before, &old.template.singletons),
+                &to,
+                &|_, _| false,
+            ));
+        }
+        let after = self.instances[instance].clone();
+        for (part, id) in new.ids.iter().enumerate() {
+            let entity = after.member(part).filter(|&entity| self.contains(entity));
+            let Some((entity, was)) = entity.zip(old.ids.get_index_of(id)) else { continue };
+            let (was, is) = (&old.template.parts[was], &new.template.parts[part]);
+            let (from, to) = (own(&before, &was.components), own(&after, &is.components));
+            let is_pinned = |path: &str, or_holds| after.is_pinned(part, path, or_holds);
+            outcome = outcome.and(self.follow(entity.into(), &from, &to, &is_pinned));
+            if self.get::<Meta>(entity).is_some_and(|meta| meta.name == was.name && is.name != was.name) {
+                self.set_name(entity, &is.name)?;
             }
+            if self.get::<Meta>(entity).is_some_and(|meta| meta.own_state() == was.state) {
+                self.set_state(entity, is.state)?;
+            }
+            self.changed(entity);
+        }
+        for entity in lost {
+            self.despawn(entity);
         }
         outcome
+    }
+
+    /// Makes it an instance of `new`, and gives the entities that have no part in that.
+    fn renumber(&mut self, instance: Membership, before: &Instance, new: &Arc<Prefab>) -> Vec<Entity> {
+        let part_of = |old: usize| new.ids.get_index_of(&before.prefab.ids[old]).map(|part| part as u32);
+        let own = &mut self.instances[instance];
+        own.prefab = Arc::clone(new);
+        own.members = new.ids.iter().map(|id| before.member(before.prefab.ids.get_index_of(id)?)).collect();
+        own.pinned.retain_mut(|pin| part_of(pin.0 as usize).map(|part| pin.0 = part).is_some());
+        let mut lost = Vec::new();
+        for (old, entity) in before.members.iter().enumerate() {
+            let Some((entity, meta)) = entity.and_then(|it| Some((it, self.meta_mut(it)?))) else { continue };
+            meta.membership = part_of(old).map(|part| Membership { part, ..instance });
+            if meta.membership.is_none() {
+                self.instances.leave(instance);
+                lost.push(entity);
+            }
+        }
+        lost
+    }
+
+    /// Spawns each part that the old prefab did not have, unless the one above it is gone.
+    fn add_new_parts(&mut self, instance: Membership, old: &Prefab, new: &Prefab) -> Result<()> {
+        let mut added = Vec::new();
+        for ((part, id), above) in (0..).zip(&new.ids).zip(&new.parents) {
+            let parent = above.and_then(|above| self.instances[instance].member(above as usize));
+            if !old.ids.contains(id) && parent.is_some_and(|parent| self.contains(parent)) {
+                let membership = Membership { part, ..instance };
+                added.push((membership, self.spawn_member(membership, new, parent)?));
+            }
+        }
+        added.iter().try_for_each(|&(membership, _)| self.link_member(membership, new))?;
+        added.into_iter().for_each(|(_, entity)| self.changed(entity));
+        Ok(())
     }
 
     fn follow(
@@ -102,23 +133,26 @@ impl World {
         holder: Holder,
         old: &Entries,
         new: &Entries,
-        is_pinned: &impl Fn(&str) -> bool,
+        is_pinned: &impl Fn(&str, bool) -> bool,
     ) -> Result<()> {
         for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
-            let (registered, was, is) = (self.registry.require(name)?.1, old.get(name), new.get(name));
+            let (was, is) = (old.get(name), new.get(name));
+            if was == is {
+                continue;
+            }
+            let registered = Arc::clone(self.registry.require(name)?);
             match (self.read(holder, &registered)?, was, is) {
-                _ if was == is => {}
-                (None, None, Some(is)) => self.write(holder, name, is)?,
+                (None, None, Some(is)) => self.write(holder, &registered, is)?,
                 (None, ..) => {}
-                (Some(_), _, None)
-                    if name != "transform" && !is_pinned(name) && !is_pinned(&format!("{name}.")) =>
-                {
+                (Some(_), _, None) if !self.is_universal(registered.type_id) && !is_pinned(name, true) => {
                     self.remove_component(holder, name)?;
                 }
                 (Some(mut live), ..) => {
-                    let default = registered.default()?;
-                    live.follow(was.unwrap_or(&default), is.unwrap_or(&default), name, is_pinned);
-                    self.write(holder, name, &live)?;
+                    let default = &registered.default;
+                    live.follow(was.unwrap_or(default), is.unwrap_or(default), name, &|path| {
+                        is_pinned(path, false)
+                    });
+                    self.update(holder, &registered, &registered.normal(&live)?)?;
                 }
             }
         }

@@ -3,8 +3,7 @@
 use hecs::Entity;
 use patchlight_files::{Draft, Files};
 
-use super::Instance;
-use crate::{Error, FilePath, Result, World};
+use crate::{Error, FilePath, Meta, Result, World};
 
 /// Where one field of one entity stands in a scene's file. It outlasts the entity.
 pub(crate) struct Override {
@@ -15,15 +14,17 @@ pub(crate) struct Override {
 impl World {
     /// Only the file that was loaded as the scene is written. Any other is a prefab, which other instances share.
     pub(crate) fn override_of(&self, entity: Entity, field: &str) -> Result<Override> {
-        let in_scene = |instance: &Instance| {
-            let (name, _) = instance.members.iter().find(|(_, link)| link.get() == Some(entity))?;
+        let in_scene = || {
+            let membership = self.get::<Meta>(entity)?.membership?;
+            let prefab = &Some(&self.instances[membership]).filter(|instance| instance.is_scene)?.prefab;
+            let (name, _) = prefab.template.parts.get_index(membership.part as usize)?;
             let members = name.split('/').filter(|name| !name.is_empty()).flat_map(|name| ["entities", name]);
-            let keys = members.chain(field.split('.')).map(String::from).collect();
-            Some(Override { path: instance.path.clone(), keys })
+            Some(Override {
+                path: prefab.path.clone(),
+                keys: members.chain(field.split('.')).map(String::from).collect(),
+            })
         };
-        // The game may have moved it out from under the scene's root.
-        let mut instances = self.ecs.query::<&Instance>();
-        instances.iter().filter(|instance| instance.is_scene).find_map(in_scene).ok_or_else(|| {
+        in_scene().ok_or_else(|| {
             Error::new(format!(
                 "{} does not come from the file that `load_scene` loaded",
                 self.describe(entity)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use patchlight_files::{self as files, Entry, Location, suggestion};
 
+use super::Prefab;
 use super::template::{Template, join};
-use crate::value::{Entries, Kind, Origin, Reading};
+use crate::value::{Entries, Kind, Reading};
 use crate::{Error, FilePath, Result, Value, World};
 
 /// One file on its way to a template.
@@ -23,12 +24,12 @@ impl Draft {
             self.written.push((path.into(), location.clone()));
             Ok(self.template.link(path))
         };
-        Reading { origin: Origin::File, link }.value(value)
+        Reading::new(link).value(value)
     }
 }
 
 impl World {
-    pub(crate) fn template(&mut self, path: &FilePath) -> Result<Arc<Template>> {
+    pub(crate) fn template(&mut self, path: &FilePath) -> Result<Arc<Prefab>> {
         const DEEPEST: usize = 32;
         if let Some(ready) = self.templates.ready.get(path) {
             return Ok(Arc::clone(ready));
@@ -46,20 +47,27 @@ impl World {
         }
         open.push((path.clone(), identity));
         let name = Path::new(path.as_str()).file_stem().unwrap_or_default().to_string_lossy();
-        let made = if path.has_extension("tmx") {
-            self.map_template(path, &name)
-        } else {
-            self.read_template(path, &name)
+        let made = match self.templates.readers.iter().find(|(extension, _)| path.has_extension(extension)) {
+            Some(&(_, read)) => read(self, path, &name),
+            None => self.refuse_left_out(path).and_then(|()| self.read_template(path, &name)),
         };
         self.templates.open.pop();
-        let made = Arc::new(made?);
+        let made = Arc::new(Prefab::new(path.clone(), made?));
         self.templates.ready.insert(path.clone(), Arc::clone(&made));
         Ok(made)
     }
 
+    /// Refuses a file that only a cargo feature that is off can read.
+    pub(crate) fn refuse_left_out(&self, path: &FilePath) -> Result<()> {
+        let extension = path.as_str().rfind('.').map_or("", |dot| &path.as_str()[dot..]);
+        self.registry
+            .lacks_feature(extension)
+            .map_or(Ok(()), |error| Err(Error::in_file(path.as_str(), error.message())))
+    }
+
     /// Counts what is made on the way to a template, in all its files. That bounds the time, also where a file takes
     /// away again what it has included.
-    pub(super) fn count_made(&mut self, bytes: usize) -> Result<()> {
+    pub(crate) fn count_made(&mut self, bytes: usize) -> Result<()> {
         const MEBIBYTES: usize = 1536;
         self.count_steps(bytes / 4);
         self.templates.made = self.templates.made.saturating_add(bytes);
@@ -104,7 +112,7 @@ impl World {
         if let Some(key) = table.get("prefab") {
             let nested =
                 self.template(&FilePath::of(key.path()?)).map_err(|error| error.or_at(key.location()))?;
-            let copied = draft.template.include(path, &nested);
+            let copied = draft.template.include(path, &nested.template);
             copied.and_then(|bytes| self.count_made(bytes)).map_err(|error| error.or_at(key.location()))?;
         }
         let mut is_changed = table.get("prefab").is_none();
@@ -151,27 +159,20 @@ impl World {
     }
 
     /// Lays one component of a file over what is there. `false` removes it.
-    pub(super) fn overlay(&mut self, components: &mut Entries, name: &str, over: &Value) -> Result<()> {
-        let (name, registered) = match self.registry.require(name) {
-            Ok((name, registered)) => (name.to_owned(), registered),
-            Err(error) if self.templates.checking.as_ref().is_some_and(|checking| checking.is_lenient) => {
-                self.warn(over.error(format!("unless the game registers it, {error}")));
-                return Ok(());
-            }
-            Err(error) => return Err(error),
-        };
-        let base = components.remove(&name);
+    pub(crate) fn overlay(&mut self, components: &mut Entries, name: &str, over: &Value) -> Result<()> {
+        let Some(registered) = self.component_in_file(name, over)? else { return Ok(()) };
+        let base = components.remove(&registered.name);
         if over.kind == Kind::Flag(false) && !registered.is_flag() {
             return Ok(());
         }
-        let value = registered.overlaid(&name, base, over)?;
-        if name == "script" {
-            self.check_script(&value, over)?;
+        let value = registered.overlaid(base.as_ref(), over)?;
+        if let Some(check) = registered.check {
+            check(self, &value, over)?;
         }
         if self.templates.checking.is_some() {
-            self.check_paths(&name, &value, over)?;
+            self.check_paths(&registered, &value, over)?;
         }
-        components.insert(name, value);
+        components.insert(registered.name.clone(), value);
         Ok(())
     }
 }

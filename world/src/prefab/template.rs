@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use smol_str::SmolStr;
 
-use crate::value::{Entries, Kind, size_of_entries};
+use crate::value::{Entries, size_of_entries};
 use crate::{EntityState, Error, Link, Result};
 
 #[derive(Default)]
@@ -20,7 +21,9 @@ pub(crate) struct Template {
 
 #[derive(Clone, Default)]
 pub(crate) struct Part {
-    pub name: String,
+    pub name: SmolStr,
+    /// What it goes by among its siblings, if there is something that lasts longer than its key.
+    pub id: Option<SmolStr>,
     pub state: EntityState,
     /// Shared with the nested prefab that it is from, until it is overridden.
     pub components: Arc<Entries>,
@@ -46,7 +49,7 @@ pub(super) fn parent_of(path: &str) -> Option<&str> {
 impl Template {
     const LARGEST: usize = 100_000;
     /// The bytes that are enough for an entity with several of the built-in components.
-    pub(super) const PART_SIZE: usize = 16 << 10;
+    pub const PART_SIZE: usize = 16 << 10;
 
     pub fn named(name: &str) -> Self {
         Self {
@@ -123,13 +126,14 @@ impl Template {
         for (inner, part) in &nested.parts {
             let joined = join(path, inner);
             copied += size_of::<(String, Part)>() + joined.len() + part.name.len();
-            let own = self
-                .parts
-                .entry(joined)
-                .or_insert_with(|| Part { name: part.name.clone(), ..Part::default() });
+            let own = self.parts.entry(joined).or_insert_with(|| Part {
+                name: part.name.clone(),
+                id: part.id.clone(),
+                ..Part::default()
+            });
             own.state = part.state;
             own.components = Arc::clone(&part.components);
-            if may_move && part.components.values().any(|it| it.any(&|kind| matches!(kind, Kind::Link(_)))) {
+            if may_move && part.components.values().any(|it| it.has_links()) {
                 own.components = Arc::new(moved(&part.components));
                 copied += part.size;
             }

@@ -7,7 +7,7 @@ use patchlight::ui::{Size, Ui};
 use patchlight_files::{Table, Text};
 
 use crate::prefab::Override;
-use crate::value::{Kind, Origin, Reading};
+use crate::value::{Kind, Reading};
 use crate::{Error, Meta, Result, Value, World};
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Tree {
             if ui.button("Undo").enabled(!self.unsaved.is_empty()).clicked()
                 && let Some(Edit { entity, field, before, .. }) = self.unsaved.pop()
             {
-                let undone = world.contains(entity).then(|| world.set_value(entity.into(), &field, before));
+                let undone = world.contains(entity).then(|| world.set_value(entity.into(), &field, &before));
                 let refusal = undone.and_then(Result::err);
                 (self.trouble, self.typing) =
                     (refusal.map(|error| error.to_string()).unwrap_or_default(), None);
@@ -142,5 +142,5 @@ impl Tree {
 fn parse(text: &str) -> Result<Value> {
     let table = Table::parse(&Text::new("the field", &format!("value = {text}")))?;
     let link = &mut |_: &str, _: &_| Err(Error::new("a link cannot be typed here"));
-    Reading { origin: Origin::File, link }.value(table.require("value")?)
+    Reading::new(link).value(table.require("value")?)
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use patchlight_files::suggestion;
 use patchlight_input::{Controls, EdgeKind, Input, Player};
 
-use crate::{Error, Result, World};
+use crate::{Error, Phase, Result, System, World};
 
 /// What one action does in this tick. Between ticks, it is what it did in the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +40,19 @@ pub(crate) struct Actions {
     /// Whether a tick has seen their presses and releases. They show until the next one's input is given, so that
     /// the code around a tick sees what the code inside it does.
     is_seen: bool,
+    pointer: Option<Vec2>,
+}
+
+impl System for Actions {
+    const NAME: &str = "actions";
+    const PHASES: &[Phase] = &[Phase::Start, Phase::End];
+
+    fn tick(world: &mut World, phase: Phase, _: f32) -> Result<()> {
+        let actions = world.systems.get_mut::<Self>();
+        actions.forget_seen();
+        actions.is_seen = phase == Phase::End;
+        Ok(())
+    }
 }
 
 impl Actions {
@@ -66,11 +79,7 @@ impl Actions {
         }
     }
 
-    pub fn end_tick(&mut self) {
-        self.is_seen = true;
-    }
-
-    pub fn forget_seen(&mut self) {
+    fn forget_seen(&mut self) {
         if std::mem::take(&mut self.is_seen) {
             for action in self.states.values_mut().flat_map(BTreeMap::values_mut) {
                 (action.pressed, action.released) = (false, false);
@@ -82,37 +91,37 @@ impl Actions {
 impl World {
     /// Copies every action of a context, for the next tick.
     pub fn set_input(&mut self, input: &Input) {
-        self.actions.copy(input, None);
+        let actions = self.systems.get_mut::<Actions>();
+        actions.copy(input, None);
         for player in (1..).map_while(Player::new) {
-            self.actions.copy(input.player(player), Some(player));
+            actions.copy(input.player(player), Some(player));
         }
     }
 
     /// Where the pointer is in the world, if it is over it.
     pub fn pointer(&self) -> Option<Vec2> {
-        self.pointer
+        self.systems.get::<Actions>().pointer
     }
 
     /// Says where the pointer is.
     pub fn set_pointer(&mut self, pointer: Option<Vec2>) {
-        self.pointer = pointer;
+        self.systems.get_mut::<Actions>().pointer = pointer;
     }
 
     /// An action of one player, or of anyone. In a world that has no actions at all, each is at rest.
     pub fn action(&self, name: &str, player: impl Into<Option<Player>>) -> Result<ActionState> {
-        let actions = self.actions.states.get(&player.into().map_or(0, Player::number));
-        let known = || self.actions.states.values().flat_map(BTreeMap::keys);
+        let states = &self.systems.get::<Actions>().states;
+        let actions = states.get(&player.into().map_or(0, Player::number));
+        let known = || states.values().flat_map(BTreeMap::keys);
         match actions.and_then(|actions| actions.get(name)) {
             Some(action) => Ok(*action),
-            None if self.actions.states.is_empty() || known().any(|known| known == name) => {
-                Ok(ActionState::default())
-            }
+            None if states.is_empty() || known().any(|known| known == name) => Ok(ActionState::default()),
             None => Err(Error::new(format!("no action is named `{name}`{}", suggestion(name, known())))),
         }
     }
 
     /// An action to set with no input context, as a server or a test does. It stays as it is set.
     pub fn action_mut(&mut self, name: &str, player: impl Into<Option<Player>>) -> &mut ActionState {
-        self.actions.entry(name, player.into())
+        self.systems.get_mut::<Actions>().entry(name, player.into())
     }
 }

@@ -2,14 +2,17 @@
 
 mod clips;
 mod ease;
+mod playing;
 mod sheet;
 mod tracks;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::clips::Clips;
 pub use self::clips::{Animation, Clip};
 pub use self::ease::Ease;
-pub(crate) use self::sheet::Sheet;
+pub(crate) use self::playing::Tracking;
+use self::sheet::Sheet;
 pub use self::tracks::{Keyframe, Track, Tracks};
 
 /// What a clip or a track does at its end.

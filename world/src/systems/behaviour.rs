@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 
 use hecs::Entity;
 
-use crate::{Component, Contact, Event, Meta, Result, World};
+#[cfg(feature = "physics")]
+use crate::Contact;
+use crate::{Component, Event, Meta, Phase, Result, System, World};
 
 /// A component with callbacks, once it is [registered](World::register_behavior).
 ///
@@ -49,14 +51,16 @@ pub trait Behavior: Component {
     }
 
     /// Called for each contact of the entity's body, which is [`Contact::entity`].
+    #[cfg(feature = "physics")]
     fn contact(&mut self, world: &mut World, me: Entity, contact: &Contact) -> Result<()> {
         Ok(())
     }
 
     /// Called for each event that is for all, or for this entity.
     fn event(&mut self, world: &mut World, me: Entity, event: &Event) -> Result<()> {
-        if !world.behaviours.deaf.contains(&TypeId::of::<Self>()) {
-            world.behaviours.deaf.push(TypeId::of::<Self>());
+        let deaf = &mut world.systems.get_mut::<Behaviours>().deaf;
+        if !deaf.contains(&TypeId::of::<Self>()) {
+            deaf.push(TypeId::of::<Self>());
         }
         Ok(())
     }
@@ -77,17 +81,16 @@ pub trait Behavior: Component {
 #[derive(Default)]
 pub(crate) struct Behaviours {
     types: Vec<Hooks>,
-    /// Those that are out of the world now.
-    pub running: Vec<(Entity, TypeId)>,
     /// The types that have been seen to leave `event` as it is, and are spared the rest.
     deaf: Vec<TypeId>,
-    /// Those whose state has changed.
-    pub shifted: Vec<Entity>,
+    /// Those whose state may have changed.
+    shifted: Vec<Entity>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Call<'a> {
+enum Call<'a> {
     Tick(f32),
+    #[cfg(feature = "physics")]
     Contact(&'a Contact),
     Event(&'a Event),
 }
@@ -95,6 +98,7 @@ pub(crate) enum Call<'a> {
 #[derive(Clone, Copy)]
 struct Hooks {
     type_id: TypeId,
+    #[cfg_attr(not(feature = "physics"), expect(dead_code))]
     is_on: fn(&World, Entity) -> bool,
     #[cfg_attr(not(feature = "lua"), expect(dead_code))]
     count: fn(&World) -> usize,
@@ -113,69 +117,97 @@ impl World {
     /// [Registers](Self::register) a component, and has its callbacks called.
     pub fn register_behavior<T: Behavior>(&mut self, name: &str) -> Result<()> {
         self.register::<T>(name)?;
-        let type_id = TypeId::of::<T>();
-        if self.behaviours.types.iter().all(|hooks| hooks.type_id != type_id) {
-            let (attach_new, follow_state) = (attach_new::<T>, follow_state::<T>);
-            self.behaviours.types.push(Hooks {
+        let (type_id, types) = (TypeId::of::<T>(), &mut self.systems.get_mut::<Behaviours>().types);
+        if types.iter().all(|hooks| hooks.type_id != type_id) {
+            types.push(Hooks {
                 type_id,
                 is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
                 count: |world| world.ecs.query::<&Attached<T>>().iter().len(),
-                attach_new,
-                follow_state,
+                attach_new: attach_new::<T>,
+                follow_state: follow_state::<T>,
                 call: call::<T>,
                 detach: detach::<T>,
             });
         }
+        self.own::<Behaviours, T>()
+    }
+}
+
+impl System for Behaviours {
+    const NAME: &str = "behaviours";
+
+    #[cfg(feature = "physics")]
+    fn install(world: &mut World) -> Result<()> {
+        super::physics::listen(
+            world,
+            super::physics::Listener {
+                is_there: |world| !world.systems.get::<Self>().types.is_empty(),
+                wants: |world, entity| {
+                    world.systems.get::<Self>().types.iter().any(|hooks| (hooks.is_on)(world, entity))
+                },
+                hear: |world, contact| call_all(world, Some(contact.entity), Call::Contact(contact)),
+            },
+        );
         Ok(())
     }
 
-    fn each_type(&mut self, mut act: impl FnMut(&mut Self, Hooks)) {
-        (0..self.behaviours.types.len()).for_each(|index| act(self, self.behaviours.types[index]));
+    fn tick(world: &mut World, _: Phase, delta: f32) -> Result<()> {
+        call_all(world, None, Call::Tick(delta));
+        Ok(())
     }
 
-    pub(crate) fn has_behaviours(&self) -> bool {
-        !self.behaviours.types.is_empty()
-    }
-
-    pub(crate) fn has_behaviour(&self, entity: Entity) -> bool {
-        self.behaviours.types.iter().any(|hooks| (hooks.is_on)(self, entity))
-    }
-
-    /// How many hear an event that is for all.
-    #[cfg(feature = "lua")]
-    pub(crate) fn listening_behaviours(&self) -> usize {
-        let listening = self.behaviours.types.iter().filter(|it| !self.behaviours.deaf.contains(&it.type_id));
-        listening.map(|hooks| (hooks.count)(self)).sum()
-    }
-
-    /// Says whether there was anything to do.
-    pub(crate) fn settle_behaviours(&mut self) -> bool {
-        let shifted = std::mem::take(&mut self.behaviours.shifted);
+    fn settle(world: &mut World) -> bool {
+        let shifted = std::mem::take(&mut world.systems.get_mut::<Self>().shifted);
         let mut was_busy = !shifted.is_empty();
-        self.each_type(|world, hooks| {
+        each_type(world, |world, hooks| {
             shifted.iter().for_each(|&entity| (hooks.follow_state)(world, entity));
             was_busy |= (hooks.attach_new)(world);
         });
         was_busy
     }
 
-    pub(crate) fn tick_behaviours(&mut self, delta: f32) {
-        self.call_behaviours(None, Call::Tick(delta));
+    fn changed(world: &mut World, entity: Entity) -> Result<()> {
+        let shifted = &mut world.systems.get_mut::<Self>().shifted;
+        if shifted.last() != Some(&entity) {
+            shifted.push(entity);
+        }
+        Ok(())
     }
 
-    /// Those of one entity, or of all.
-    pub(crate) fn call_behaviours(&mut self, only: Option<Entity>, call: Call<'_>) {
-        self.each_type(|world, hooks| (hooks.call)(world, only, call));
-    }
-
-    /// That of one type, or all.
-    pub(crate) fn detach_behaviours(&mut self, entity: Entity, only: Option<TypeId>) {
-        self.each_type(|world, hooks| {
-            if only.is_none_or(|only| only == hooks.type_id) {
+    fn removing(world: &mut World, entity: Entity, component: TypeId) {
+        each_type(world, |world, hooks| {
+            if hooks.type_id == component {
                 (hooks.detach)(world, entity);
             }
         });
     }
+
+    fn ending(world: &mut World, entity: Entity) {
+        each_type(world, |world, hooks| (hooks.detach)(world, entity));
+    }
+
+    fn event(world: &mut World, event: &Event) -> Result<()> {
+        call_all(world, event.target, Call::Event(event));
+        Ok(())
+    }
+}
+
+fn each_type(world: &mut World, mut act: impl FnMut(&mut World, Hooks)) {
+    for index in 0..world.systems.get::<Behaviours>().types.len() {
+        act(world, world.systems.get::<Behaviours>().types[index]);
+    }
+}
+
+/// Those of one entity, or of all.
+fn call_all(world: &mut World, only: Option<Entity>, call: Call<'_>) {
+    each_type(world, |world, hooks| (hooks.call)(world, only, call));
+}
+
+/// How many hear an event that is for all.
+#[cfg(feature = "lua")]
+pub(super) fn listening(world: &World) -> usize {
+    let Behaviours { types, deaf, .. } = world.systems.get();
+    types.iter().filter(|it| !deaf.contains(&it.type_id)).map(|hooks| (hooks.count)(world)).sum()
 }
 
 fn attach_new<T: Behavior>(world: &mut World) -> bool {
@@ -199,14 +231,16 @@ fn follow_state<T: Behavior>(world: &mut World, entity: Entity) {
 }
 
 fn call<T: Behavior>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
-    if matches!(call, Call::Event(_)) && world.behaviours.deaf.contains(&TypeId::of::<T>()) {
+    if matches!(call, Call::Event(_)) && world.systems.get::<Behaviours>().deaf.contains(&TypeId::of::<T>()) {
         return;
     }
     let all = only.is_none().then(|| world.oldest_first::<&Attached<T>>(Meta::is_active));
     for entity in all.into_iter().flatten().chain(only) {
-        if world.get::<Attached<T>>(entity).is_some_and(|it| it.is_enabled) && world.is_active(entity) {
+        let own = world.ecs.query_one_mut::<(&Attached<T>, &Meta)>(entity);
+        if own.is_ok_and(|(attached, meta)| attached.is_enabled && meta.is_active()) {
             run(world, entity, |it: &mut T, world, me| match call {
                 Call::Tick(delta) => it.tick(world, me, delta),
+                #[cfg(feature = "physics")]
                 Call::Contact(contact) => it.contact(world, me, contact),
                 Call::Event(event) => it.event(world, me, event),
             });
@@ -217,7 +251,7 @@ fn call<T: Behavior>(world: &mut World, only: Option<Entity>, call: Call<'_>) {
 fn detach<T: Behavior>(world: &mut World, entity: Entity) {
     let Ok(attached) = world.ecs.remove_one::<Attached<T>>(entity) else { return };
     // One that removes itself is ended by `run`, which has it.
-    if !world.behaviours.running.contains(&(entity, TypeId::of::<T>()))
+    if !world.entities.lent.contains(&(entity, TypeId::of::<T>()))
         && let Some(mut behaviour) = world.get_mut::<T>(entity).map(std::mem::take)
     {
         end(&mut behaviour, world, entity, attached.is_enabled);
@@ -237,9 +271,9 @@ fn run<T: Behavior>(
 ) {
     let Ok((place, attached)) = world.ecs.query_one_mut::<(&mut T, &Attached<T>)>(entity) else { return };
     let (mut behaviour, is_enabled) = (std::mem::take(place), attached.is_enabled);
-    world.behaviours.running.push((entity, TypeId::of::<T>()));
+    world.entities.lent.push((entity, TypeId::of::<T>()));
     let outcome = hook(&mut behaviour, world, entity);
-    world.behaviours.running.pop();
+    world.entities.lent.pop();
     world.fault_of(entity, outcome);
     match world.ecs.query_one_mut::<(&mut T, &Attached<T>)>(entity) {
         Ok((place, _)) => *place = behaviour,

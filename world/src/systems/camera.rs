@@ -3,7 +3,8 @@
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Link, Map, Meta, Tint, Transform, World};
+use super::transform::surroundings;
+use crate::{Link, Meta, Phase, Result, System, Tint, Transform, World};
 
 /// Says what part of the world is shown: the component `camera`. It looks at its entity, and moves that after a target.
 ///
@@ -26,7 +27,7 @@ pub struct Camera {
     pub view: Option<Vec2>,
     /// The top left and bottom right of what it may show.
     pub bounds: Option<[Vec2; 2]>,
-    /// An entity with a [`Map`], whose bounds it takes if it has none.
+    /// An entity with a map, whose bounds it takes if it has none.
     pub within: Link,
     /// How far it shakes, in pixels. Add to this at a blow, and it fades.
     pub shake: f32,
@@ -118,30 +119,43 @@ impl View {
     }
 }
 
-impl World {
-    pub(crate) fn tick_cameras(&mut self, delta: f32) {
-        for entity in self.oldest_first::<&Camera>(Meta::is_active) {
-            let Some((own, mut camera)) = self.global(entity).zip(self.get::<Camera>(entity).map(|it| *it))
+#[derive(Default)]
+pub(crate) struct Cameras;
+
+impl System for Cameras {
+    const NAME: &str = "cameras";
+    const PHASES: &[Phase] = &[Phase::Late];
+
+    fn install(world: &mut World) -> Result<()> {
+        world.registry.add_built_in::<Camera>("camera", None)
+    }
+
+    fn tick(world: &mut World, _: Phase, delta: f32) -> Result<()> {
+        for entity in world.oldest_first::<&Camera>(Meta::is_active) {
+            let Some((own, mut camera)) = world.global(entity).zip(world.get::<Camera>(entity).map(|it| *it))
             else {
                 continue;
             };
-            let target = camera.target.get().and_then(|target| self.global(target));
+            let target = camera.target.get().and_then(|target| world.global(target));
             let is_first = !camera.has_started;
             let position = camera.follow(
                 own.position,
                 target.map_or(own.position - camera.offset, |it| it.position),
                 delta,
             );
-            self.get_mut::<Camera>(entity).into_iter().for_each(|place| *place = camera);
-            let local = self.surroundings(entity).undo(position);
-            match self.get_mut::<Transform>(entity).filter(|_| target.is_some()) {
-                Some(_) if is_first => drop(self.teleport(entity, position)),
+            world.get_mut::<Camera>(entity).into_iter().for_each(|place| *place = camera);
+            let local = surroundings(world, entity).undo(position);
+            match world.get_mut::<Transform>(entity).filter(|_| target.is_some()) {
+                Some(_) if is_first => drop(world.teleport(entity, position)),
                 Some(transform) => transform.position = local,
                 None => {}
             }
         }
+        Ok(())
     }
+}
 
+impl World {
     /// What its camera shows on a screen of `size`, at a [fraction](Self::interpolated) of a tick.
     pub fn view(&self, size: impl Into<Vec2>, fraction: f32) -> Option<View> {
         let entity = self.oldest_first::<&Camera>(Meta::is_shown).pop()?;
@@ -153,15 +167,10 @@ impl World {
             own.position = target.position + camera.offset;
         }
         camera.zoom *= camera.view.map_or(1.0, |view| (size / view).min_element());
-        camera.bounds = camera.bounds.or_else(|| {
-            let map = camera.within.get()?;
-            let [one, other] = self
-                .maps
-                .peek(&self.get::<Map>(map)?.path)?
-                .bounds()
-                .map(|corner| self.global(map).unwrap_or_default().apply(corner));
-            Some([one.min(other), one.max(other)])
-        });
+        #[cfg(feature = "maps")]
+        {
+            camera.bounds = camera.bounds.or_else(|| super::map::bounds(self, camera.within.get()?));
+        }
         Some(View {
             position: camera.frame(own.position, size, self.time_at(fraction)),
             zoom: camera.zoom,

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec2;
 use serde::Deserialize;
 
-use crate::{FilePath, World};
+use crate::{FilePath, Phase, Result, System, World};
 
 /// A sound to play once.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -34,18 +34,29 @@ impl Default for Cue {
     }
 }
 
+/// Those that have not been taken yet.
+#[derive(Default)]
+pub(crate) struct Cues(pub Vec<Cue>);
+
+impl System for Cues {
+    const NAME: &str = "cues";
+    const PHASES: &[Phase] = &[Phase::Start];
+
+    fn tick(world: &mut World, _: Phase, _: f32) -> Result<()> {
+        world.systems.get_mut::<Self>().0.retain(|cue| cue.tick == world.clock.ticks);
+        Ok(())
+    }
+}
+
 impl World {
     /// Asks for a sound, whose options can then be set.
     pub fn play(&mut self, path: impl AsRef<Path>) -> &mut Cue {
-        self.cues.push_mut(Cue { path: FilePath::of(path), tick: self.ticks, ..Cue::default() })
+        let cue = Cue { path: FilePath::of(path), tick: self.ticks(), ..Cue::default() };
+        self.systems.get_mut::<Cues>().0.push_mut(cue)
     }
 
     /// The sounds that were asked for. Those that nobody takes are dropped after a tick.
     pub fn take_cues(&mut self) -> Vec<Cue> {
-        std::mem::take(&mut self.cues)
-    }
-
-    pub(crate) fn drop_old_cues(&mut self) {
-        self.cues.retain(|cue| cue.tick == self.ticks);
+        std::mem::take(&mut self.systems.get_mut::<Cues>().0)
     }
 }

@@ -7,7 +7,13 @@ use glam::Vec2;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
-use crate::FilePath;
+use crate::{FilePath, World};
+
+pub(super) fn register(world: &mut World) -> crate::Result<()> {
+    world.registry.add_built_in::<Sprite>("sprite", None)?;
+    world.registry.add_built_in::<Text>("text", None)?;
+    world.registry.add_built_in::<Watch>("watch", None)
+}
 
 /// A picture, or with none a plain rectangle: the component `sprite`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

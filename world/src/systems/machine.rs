@@ -6,7 +6,8 @@ use hecs::Entity;
 use patchlight_files::suggestion;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{Animation, Error, Event, Meta, Result, World};
+use crate::prefab::Prefab;
+use crate::{Animation, Error, Event, Meta, Phase, Result, System, World};
 
 /// Named states, of which several can be active: the component `machine`.
 ///
@@ -180,60 +181,99 @@ impl<'de> Deserialize<'de> for Machine {
 impl World {
     /// Enters a state of an entity's machine, and says whether it did: one that is active or blocked is not entered.
     pub fn enter(&mut self, entity: Entity, state: &str) -> Result<bool> {
-        self.work_machine(entity, |machine, changes| machine.go(None, state, changes))
+        work(self, entity, |machine, changes| machine.go(None, state, changes))
     }
 
     /// Exits a state, and says whether it was active.
     pub fn exit(&mut self, entity: Entity, state: &str) -> Result<bool> {
-        self.work_machine(entity, |machine, changes| {
+        work(self, entity, |machine, changes| {
             machine.state(state).map(drop).map(|()| machine.leave(state, changes))
         })
     }
+}
 
-    fn work_machine<T>(
-        &mut self,
-        entity: Entity,
-        work: impl FnOnce(&mut Machine, &mut Changes) -> Result<T>,
-    ) -> Result<T> {
-        self.count_steps(self.get::<Machine>(entity).map_or(0, |machine| 10 * machine.states.len()));
-        let Some(machine) = self.get_mut::<Machine>(entity) else {
-            return Err(Error::new(format!("{} has no `machine`", self.describe(entity))));
-        };
-        let mut changes = Changes::default();
-        let outcome = machine.begin(&mut changes).and_then(|()| work(machine, &mut changes));
-        changes.events.iter().for_each(|event| self.tell(entity, event));
-        if let Some((clip, animation)) = changes.clip.zip(self.get_mut::<Animation>(entity)) {
+fn work<T>(
+    world: &mut World,
+    entity: Entity,
+    work: impl FnOnce(&mut Machine, &mut Changes) -> Result<T>,
+) -> Result<T> {
+    let Some(machine) = world.get_mut::<Machine>(entity) else {
+        return Err(Error::new(format!("{} has no `machine`", world.describe(entity))));
+    };
+    let (mut changes, steps) = (Changes::default(), 10 * machine.states.len());
+    let outcome = machine.begin(&mut changes).and_then(|()| work(machine, &mut changes));
+    world.count_steps(steps);
+    changes.apply(world, entity);
+    outcome
+}
+
+impl Changes {
+    fn apply(self, world: &mut World, entity: Entity) {
+        self.events.iter().for_each(|event| world.tell(entity, event));
+        if let Some(clip) = self.clip
+            && let Some(animation) = world.get_mut::<Animation>(entity)
+        {
             animation.clip = clip;
             animation.restart();
         }
-        outcome
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Machines;
+
+impl System for Machines {
+    const NAME: &str = "machines";
+    const PHASES: &[Phase] = &[Phase::Animation];
+
+    fn install(world: &mut World) -> Result<()> {
+        world.registry.checks.parts.push(check_clips);
+        world.registry.add_built_in::<Machine>("machine", None)
     }
 
-    pub(crate) fn tick_machines(&mut self, delta: f32) {
-        for entity in self.oldest_first::<&Machine>(Meta::is_active) {
-            let outcome = self.work_machine(entity, |machine, changes| machine.tick(delta, changes));
-            self.fault_of(entity, outcome);
-        }
-    }
-
-    fn machines_awaiting(&mut self, event: &str) -> Vec<Entity> {
-        let awaits = |it: &Machine| {
-            it.on.contains_key(event) || it.states.values().any(|it| it.on.contains_key(event))
-        };
-        let all = self.ecs.query_mut::<(Entity, &Meta, &Machine)>().into_iter();
-        let found =
-            BTreeMap::from_iter(all.filter(|it| awaits(it.2)).map(|(entity, meta, _)| (meta.serial, entity)));
-        found.into_values().collect()
-    }
-
-    pub(crate) fn machines_hear(&mut self, event: &Event) {
-        for entity in event.target.map_or_else(|| self.machines_awaiting(&event.name), |target| vec![target])
-        {
-            if self.is_active(entity) && self.ecs.satisfies::<&Machine>(entity) {
-                let outcome =
-                    self.work_machine(entity, |machine, changes| machine.hear(&event.name, changes));
-                self.fault_of(entity, outcome);
+    fn tick(world: &mut World, _: Phase, delta: f32) -> Result<()> {
+        let mut moved = BTreeMap::new();
+        for (entity, meta, machine) in world.ecs.query_mut::<(Entity, &Meta, &mut Machine)>() {
+            if meta.is_active() {
+                let mut changes = Changes::default();
+                let outcome = machine.begin(&mut changes).and_then(|()| machine.tick(delta, &mut changes));
+                if !changes.events.is_empty() || outcome.is_err() {
+                    moved.insert(meta.serial, (entity, changes, outcome));
+                }
             }
         }
+        for (entity, changes, outcome) in moved.into_values() {
+            changes.apply(world, entity);
+            world.fault_of(entity, outcome);
+        }
+        Ok(())
     }
+
+    fn event(world: &mut World, event: &Event) -> Result<()> {
+        let all = event.target.is_none().then(|| awaiting(world, &event.name));
+        for entity in all.into_iter().flatten().chain(event.target) {
+            if world.ecs.satisfies::<&Machine>(entity) && world.is_active(entity) {
+                let outcome = work(world, entity, |machine, changes| machine.hear(&event.name, changes));
+                world.fault_of(entity, outcome);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Oldest first.
+fn awaiting(world: &mut World, event: &str) -> Vec<Entity> {
+    let awaits =
+        |it: &Machine| it.on.contains_key(event) || it.states.values().any(|it| it.on.contains_key(event));
+    let all = world.ecs.query_mut::<(Entity, &Meta, &Machine)>().into_iter();
+    let found =
+        BTreeMap::from_iter(all.filter(|it| awaits(it.2)).map(|(entity, meta, _)| (meta.serial, entity)));
+    found.into_values().collect()
+}
+
+fn check_clips(world: &mut World, prefab: &Prefab, part: usize) -> Result<()> {
+    let Some(machine) = prefab.component::<Machine>(part, "machine")? else { return Ok(()) };
+    let animation = prefab.component::<Animation>(part, "animation")?.unwrap_or_default();
+    let mut clips = machine.states.values().filter_map(|state| state.clip.as_ref());
+    clips.try_for_each(|clip| animation.clone().playing(clip).check(world))
 }

@@ -3,12 +3,15 @@
 mod budget;
 mod collision;
 mod grid;
+mod ground;
 mod layers;
 mod objects;
 mod properties;
 mod survey;
+mod template;
 mod tiles;
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,19 +19,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
+use hecs::Entity;
 use patchlight_files::{Files, Location};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::collision::Outlines;
+use self::collision::Outlines;
 use self::grid::Grid;
 pub(crate) use self::layers::{Content, Layer, Look};
-pub(crate) use self::objects::{Figure, Object};
+use self::objects::{Figure, Object};
 use self::survey::Survey;
 pub use self::tiles::Tile;
 pub(crate) use self::tiles::Tiles;
 #[cfg(feature = "draw")]
 pub(crate) use self::{layers::Mixing, tiles::Picture};
-use crate::{Error, FilePath, Result, Shape, Value, World};
+use super::physics::Simulation;
+use super::transform::Transforms;
+use crate::cache::Cache;
+use crate::{Error, FilePath, Phase, Result, Shape, Sprite, System, Transform, Value, World};
 
 /// The custom properties of something in Tiled.
 pub type Properties = BTreeMap<String, Value>;
@@ -204,6 +211,60 @@ impl fmt::Debug for TileMap {
 impl World {
     /// A map that the world shares with its entities, as of the last [reload](Self::reload).
     pub fn tile_map(&mut self, path: impl AsRef<Path>) -> Result<Arc<TileMap>> {
-        self.maps.get(&self.files, &FilePath::of(path)).cloned()
+        self.systems.get_mut::<Maps>().files.get(&self.files, &FilePath::of(path)).cloned()
     }
+}
+
+pub(crate) struct Maps {
+    pub files: Cache<Arc<TileMap>>,
+    /// The sum for the maps whose ground is in the physics.
+    ground_size: usize,
+}
+
+impl Default for Maps {
+    fn default() -> Self {
+        Self { files: Cache::new(|files, path| TileMap::load(files, path).map(Arc::new)), ground_size: 0 }
+    }
+}
+
+impl System for Maps {
+    const NAME: &str = "maps";
+    const PHASES: &[Phase] = &[];
+
+    fn install(world: &mut World) -> Result<()> {
+        world.registry.add_built_in::<Map>("map", None)?;
+        world.registry.add_built_in::<MapObject>("object", None)?;
+        world.registry.checks.paths.insert(TypeId::of::<Map>(), check_pictures);
+        world.templates.readers.push(("tmx", template::map_template));
+        world.systems.get_mut::<Simulation>().hooks.before_step.push(ground::sync_all_ground);
+        world.systems.get_mut::<Transforms>().on_jump.push(ground::sync_ground);
+        world.own::<Self, Map>()?;
+        world.observe::<Self, Transform>()
+    }
+
+    fn changed(world: &mut World, entity: Entity) -> Result<()> {
+        ground::sync_ground(world, entity);
+        Ok(())
+    }
+
+    fn reload(world: &mut World) -> Result<()> {
+        let errors = world.systems.get_mut::<Self>().files.refresh(&world.files);
+        errors.into_iter().for_each(|error| world.fault(error));
+        Ok(())
+    }
+}
+
+fn check_pictures(world: &mut World, path: &FilePath) -> Result<()> {
+    let map = world.tile_map(path)?;
+    map.tiles.pictures.iter().try_for_each(|picture| {
+        world.check_path(TypeId::of::<Sprite>(), &picture.path).map_err(|error| error.or_at(&map.location))
+    })
+}
+
+/// The top left and bottom right of an entity's map in the world, if that has been read.
+pub(super) fn bounds(world: &World, entity: Entity) -> Option<[Vec2; 2]> {
+    let (map, place) =
+        (world.systems.get::<Maps>().files.peek(&world.get::<Map>(entity)?.path)?, world.global(entity)?);
+    let [one, other] = map.bounds().map(|corner| place.apply(corner));
+    Some([one.min(other), one.max(other)])
 }

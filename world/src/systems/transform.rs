@@ -1,7 +1,17 @@
+//! Where entities are in two dimensions.
+
+#[cfg(feature = "draw")]
+mod frame;
+mod places;
+
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "draw")]
+pub(crate) use self::frame::{Ancestry, FramePlaces};
+pub(crate) use self::places::{Transforms, surroundings};
 
 /// Where an entity is within its parent. Every entity has one, as the component `transform`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +48,7 @@ impl Transform {
     }
 
     /// Where a point of its own space is in the space around it.
+    #[inline]
     pub fn apply(&self, point: impl Into<Vec2>) -> Vec2 {
         self.position + turn(self.rotation, point.into() * self.scale)
     }
@@ -48,22 +59,30 @@ impl Transform {
     }
 
     /// A child's transform in the space around this one.
+    #[inline]
     pub(crate) fn then(&self, child: &Self) -> Self {
         let rotation = self.rotation + self.handedness() * child.rotation;
         Self { position: self.apply(child.position), rotation, scale: self.scale * child.scale }
     }
 
     /// The child's transform that [`then`](Self::then) would turn into `outer`.
+    #[cfg(feature = "physics")]
     pub(crate) fn within(&self, outer: &Self) -> Self {
         let rotation = self.handedness() * (outer.rotation - self.rotation);
         Self { position: self.undo(outer.position), rotation, scale: outer.scale / self.scale }
     }
 
     /// It turns the shorter way round. Mirroring is not eased.
+    #[inline]
     pub(crate) fn towards(&self, next: &Self, share: f32) -> Self {
-        let turn = (next.rotation - self.rotation + PI).rem_euclid(TAU) - PI;
+        let position = self.position + (next.position - self.position) * share;
+        if self.rotation == next.rotation && self.scale == next.scale {
+            return Self { position, ..*next };
+        }
+        let turn = next.rotation - self.rotation;
+        let turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
         Self {
-            position: self.position + (next.position - self.position) * share,
+            position,
             rotation: next.rotation - turn * (1.0 - share),
             scale: self.scale.abs().lerp(next.scale.abs(), share).copysign(next.scale),
         }
@@ -74,6 +93,7 @@ impl Transform {
     }
 }
 
+#[inline]
 fn turn(radians: f32, vector: Vec2) -> Vec2 {
     if radians == 0.0 { vector } else { Vec2::from_angle(radians).rotate(vector) }
 }

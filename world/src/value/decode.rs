@@ -2,18 +2,35 @@
 
 mod access;
 
+use std::any::type_name;
+use std::cell::RefCell;
 use std::path::{Component, Path};
 
 use patchlight_files::resolve;
-use serde::de::{self, Error as _, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeOwned, Error as _, IntoDeserializer, Visitor};
 
-use self::access::{Items, Pairs, Variant};
+use self::access::Variant;
 use super::handles::{LINK, PATH};
-use super::{FilePath, Kind, Mistake, Origin, Value};
+use super::serial::VECTOR;
+use super::{FilePath, Kind, Mistake, Origin, Rare, Value};
 
 type Result<T> = std::result::Result<T, Mistake>;
 
+/// How values are read.
+#[derive(Default)]
+pub(crate) struct Decoding {
+    /// If this is there, a field that its struct does not have goes in here, and is no mistake.
+    pub unknown: Option<RefCell<Vec<(String, Value)>>>,
+}
+
+impl Decoding {
+    pub fn decode<T: DeserializeOwned>(&self, value: &Value) -> Result<T> {
+        T::deserialize(Decoder(value, self)).map_err(|mistake| mistake.or_at(value))
+    }
+}
+
 impl Value {
+    #[cold]
     fn expected(&self, wanted: &str) -> Mistake {
         Mistake::new(format!("expected {wanted}, found {}", self.sort()))
     }
@@ -25,6 +42,10 @@ impl Value {
     fn whole<T: TryFrom<i64> + std::str::FromStr>(&self, range: impl Fn() -> String) -> Result<T> {
         let whole = match (&self.kind, self.as_number()) {
             (Kind::Whole(whole), _) => Some(*whole),
+            (Kind::Rare(rare), _) if let Rare::Wide(digits) = &**rare => match digits.parse() {
+                Ok(wide) => return Ok(wide),
+                Err(_) => None,
+            },
             (Kind::Text(text), _) if !self.is_written() => {
                 return text.parse().map_err(|_| self.expected("a whole number"));
             }
@@ -62,7 +83,31 @@ macro_rules! wholes {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Decoder<'a>(pub &'a Value);
+pub(super) struct Decoder<'a>(pub &'a Value, pub &'a Decoding);
+
+impl<'a> Decoder<'a> {
+    #[inline]
+    fn of(self, value: &'a Value) -> Self {
+        Self(value, self.1)
+    }
+
+    fn rare(&self) -> Option<&'a Rare> {
+        if let Kind::Rare(rare) = &self.0.kind { Some(rare) } else { None }
+    }
+
+    /// Whether a key is none of a struct's fields, and can be passed over.
+    fn skips(self, key: &str, value: &Value, fields: &'static [&'static str]) -> Result<bool> {
+        if fields.contains(&key) {
+            return Ok(false);
+        }
+        match &self.1.unknown {
+            _ if matches!(value.origin, Origin::Own) || value.kind == Kind::Absent => {}
+            Some(unknown) => unknown.borrow_mut().push((key.into(), value.clone())),
+            None => return Err(Mistake::unknown_field(key, fields).or_at(value)),
+        }
+        Ok(true)
+    }
+}
 
 impl std::ops::Deref for Decoder<'_> {
     type Target = Value;
@@ -77,13 +122,28 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.kind {
-            Kind::Nothing => visitor.visit_unit(),
+            Kind::Nothing | Kind::Absent => visitor.visit_unit(),
             Kind::Flag(flag) => visitor.visit_bool(*flag),
             Kind::Whole(whole) => visitor.visit_i64(*whole),
             Kind::Single(number) => visitor.visit_f32(*number),
             Kind::Number(number) => visitor.visit_f64(*number),
             Kind::Text(text) | Kind::Path(text) => visitor.visit_str(text),
             Kind::Link(_) => self.deserialize_newtype_struct(LINK, visitor),
+            // Serde has no vectors, so one that is copied into another value says what it is.
+            Kind::Vector(pair) if type_name::<V::Value>() == type_name::<Kind>() => {
+                let parts = Kind::List(pair.map(|part| Kind::Number(part).into()).into()).into();
+                visitor.visit_map(self.fields([(VECTOR, &parts)].into_iter()))
+            }
+            Kind::Rare(rare) => match &**rare {
+                Rare::Wide(digits) => match (digits.parse(), digits.parse()) {
+                    (Ok(whole), _) => visitor.visit_u64(whole),
+                    (_, Ok(whole)) => visitor.visit_u128(whole),
+                    _ => self.deserialize_i128(visitor),
+                },
+                Rare::Bytes(bytes) => visitor.visit_bytes(bytes),
+                Rare::Some(inner) => visitor.visit_some(self.of(inner)),
+                Rare::Pairs(_) => self.deserialize_map(visitor),
+            },
             Kind::Vector(_) | Kind::List(_) => self.deserialize_seq(visitor),
             Kind::Table(_) | Kind::Choice(_) => self.deserialize_map(visitor),
         }
@@ -102,10 +162,12 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         deserialize_u128 visit_u128 u128,
     }
 
+    #[inline]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_f64(visitor)
+        visitor.visit_f32(self.as_number().ok_or_else(|| self.expected("a number"))? as f32)
     }
 
+    #[inline]
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_f64(self.as_number().ok_or_else(|| self.expected("a number"))?)
     }
@@ -131,7 +193,11 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.is_nothing() { visitor.visit_none() } else { visitor.visit_some(self) }
+        match self.rare() {
+            _ if self.is_nothing() => visitor.visit_none(),
+            Some(Rare::Some(inner)) => visitor.visit_some(self.of(inner)),
+            _ => visitor.visit_some(self),
+        }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -139,19 +205,19 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
-        match self.entries().and_then(|entries| entries.first_key_value()) {
-            Some((key, value)) => Err(Mistake::unknown_field(key, &[]).or_at(value)),
-            None => visitor.visit_unit(),
+        for (key, value) in self.entries().into_iter().flatten() {
+            self.skips(key, value, &[])?;
         }
+        visitor.visit_unit()
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
         match (name, &self.kind) {
             (LINK, Kind::Link(entity)) => {
-                visitor.visit_newtype_struct(Decoder(&Kind::Text(entity.to_bits().to_string()).into()))
+                visitor.visit_newtype_struct(self.of(&Value::new(entity.to_bits()).unwrap_or_default()))
             }
             (LINK, Kind::Nothing | Kind::Flag(false)) => {
-                visitor.visit_newtype_struct(Decoder(&Value::default()))
+                visitor.visit_newtype_struct(self.of(&Value::default()))
             }
             (LINK, Kind::Text(name)) if matches!(self.origin, Origin::File(_)) => {
                 Err(Mistake::new(format!("expected an entity, found text; write \"@{name}\"")))
@@ -164,11 +230,14 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.kind {
-            Kind::List(items) => visitor.visit_seq(Items::new(items)),
-            Kind::Vector(pair) => visitor.visit_seq(Items::new(&pair.map(|part| Kind::Number(part).into()))),
-            Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(Items::new(&[])),
+            Kind::List(items) => visitor.visit_seq(self.items(items)),
+            Kind::Vector(pair) => visitor.visit_seq(self.items(&pair.map(|part| Kind::Number(part).into()))),
+            Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(self.items(&[])),
+            Kind::Rare(rare) if matches!(**rare, Rare::Bytes(_)) => {
+                self.of(&Value::simplified(rare)).deserialize_seq(visitor)
+            }
             // One name serves for a list of names.
-            Kind::Text(_) => visitor.visit_seq(Items::new(std::slice::from_ref(self.0))),
+            Kind::Text(_) => visitor.visit_seq(self.items(std::slice::from_ref(self.0))),
             _ => Err(self.expected("a list")),
         }
     }
@@ -178,7 +247,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
             // A script may leave out its last arguments.
             Kind::List(items) if items.len() < length && matches!(self.origin, Origin::Script) => {
                 let padded = items.iter().cloned().chain(std::iter::repeat_with(Value::default));
-                visitor.visit_seq(Items::new(&Vec::from_iter(padded.take(length))))
+                visitor.visit_seq(self.items(&Vec::from_iter(padded.take(length))))
             }
             Kind::List(items) if items.len() != length => {
                 Err(Mistake::new(format!("expected {length} values, found {}", items.len())))
@@ -195,7 +264,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     ) -> Result<V::Value> {
         match (name, &self.kind) {
             ("Vec2", Kind::Table(entries)) => match (entries.get("x"), entries.get("y"), entries.len()) {
-                (Some(x), Some(y), 2) => visitor.visit_seq(Items::new(&[x.clone(), y.clone()])),
+                (Some(x), Some(y), 2) => visitor.visit_seq(self.items(&[x.clone(), y.clone()])),
                 _ => Err(Mistake::new("a vector has just the keys `x` and `y`")),
             },
             ("Vec2", Kind::Vector(_) | Kind::List(_)) => self.deserialize_tuple(length, visitor),
@@ -208,12 +277,14 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         // To Lua, a table with the keys 1, 2 and so on is a list.
         if let (Kind::List(items), Origin::Script) = (&self.kind, &self.origin) {
             let keys = Vec::from_iter((1..=items.len()).map(|key| key.to_string()));
-            return visitor.visit_map(Pairs::new(keys.iter().zip(items)));
+            return visitor.visit_map(self.fields(keys.iter().map(String::as_str).zip(items)));
+        } else if let Some(Rare::Pairs(pairs)) = self.rare() {
+            return visitor.visit_map(self.pairs(pairs));
         }
         let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
         // An override takes an entry away by making it nothing.
         let kept = entries.iter().filter(|(_, value)| !(value.is_nothing() && value.is_written()));
-        visitor.visit_map(Pairs::new(kept))
+        visitor.visit_map(self.fields(kept.map(|(key, value)| (key.as_str(), value))))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -223,10 +294,14 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
-        match entries.iter().find(|(key, _)| !fields.contains(&key.as_str())) {
-            Some((key, value)) => Err(Mistake::unknown_field(key, fields).or_at(value)),
-            None => visitor.visit_map(Pairs::new(entries.iter())),
+        let mut skipped = Vec::new();
+        for (key, value) in entries {
+            if self.skips(key, value, fields)? {
+                skipped.push(key);
+            }
         }
+        let known = entries.iter().filter(|(key, _)| skipped.binary_search(key).is_err());
+        visitor.visit_map(self.fields(known.map(|(key, value)| (key.as_str(), value))))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -245,7 +320,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         };
         let exact = variants.iter().find(|name| **name == written);
         let name = exact.or_else(|| variants.iter().find(|name| name.eq_ignore_ascii_case(written)));
-        visitor.visit_enum(Variant { name: name.map_or(written, |name| name), value })
+        visitor.visit_enum(Variant { name: name.map_or(written, |name| name), content: self.of(value) })
     }
 
     serde::forward_to_deserialize_any!(char bytes byte_buf identifier ignored_any);

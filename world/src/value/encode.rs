@@ -1,28 +1,90 @@
 //! From any serde type to a value.
 
-use hecs::Entity;
-use serde::ser::{self, Serialize};
+mod parts;
 
+use std::any::type_name;
+
+use hecs::Entity;
+use serde::ser::{self, Serialize, SerializeMap, SerializeSeq};
+
+use self::parts::{Fields, Items, Pairs};
 use super::handles::{LINK, PATH};
-use super::{Entries, Kind, Mistake, Origin, Value};
+use super::serial::{SINGLE, VECTOR};
+use super::{Entries, Kind, Mistake, Origin, Rare, Value};
 
 type Result<T = Value> = std::result::Result<T, Mistake>;
 
-pub(super) struct Encoder;
+/// What a value is made for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    /// To be read as any type that fits.
+    Given,
+    /// To be read as the type that it was made from, perhaps with changes.
+    Own,
+    /// The same for a save. It keeps the order of maps, the type of their keys, and which fields were skipped.
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Encoder {
+    form: Form,
+    depth: u16,
+}
+
+impl Encoder {
+    #[inline]
+    pub fn new(form: Form) -> Self {
+        Self { form, depth: 0 }
+    }
+
+    /// The encoder for the parts of a list or a table.
+    #[inline]
+    fn inner(self) -> Result<Self> {
+        const DEEPEST: u16 = 200;
+        match self.depth {
+            DEEPEST => Err(Mistake::new(format!("a value nests {DEEPEST} deep at most"))),
+            depth => Ok(Self { depth: depth + 1, ..self }),
+        }
+    }
+
+    #[inline]
+    fn make(self, kind: Kind) -> Value {
+        Value { kind, origin: if self.form == Form::Given { Origin::Code } else { Origin::Own } }
+    }
+
+    fn rare(self, rare: Rare) -> Value {
+        self.make(Kind::Rare(rare.into()))
+    }
+
+    #[inline]
+    fn choice(self, variant: Option<&str>, value: Value) -> Value {
+        match variant {
+            Some(variant) => self.make(Kind::Choice([(variant.into(), value)].into())),
+            None => value,
+        }
+    }
+}
+
+/// A hash table's order differs from run to run, so it is sorted. Any other collection's may be a part of its value.
+fn has_no_order<T>() -> bool {
+    let name = type_name::<T>().split('<').next().unwrap_or_default();
+    name.ends_with("::HashMap") || name.ends_with("::HashSet")
+}
 
 macro_rules! plain {
     ($($method:ident($type:ty) => $kind:ident,)*) => {$(
+        #[inline]
         fn $method(self, value: $type) -> Result {
-            Ok(Kind::$kind(value.into()).into())
+            Ok(self.make(Kind::$kind(value.into())))
         }
     )*};
 }
 
-/// Those that no file can hold as a number are text.
 macro_rules! wide {
     ($($method:ident($type:ty),)*) => {$(
         fn $method(self, value: $type) -> Result {
-            Ok(i64::try_from(value).map_or_else(|_| Kind::Text(value.to_string()), Kind::Whole).into())
+            let wide = |_| self.rare(Rare::Wide(value.to_string()));
+            Ok(i64::try_from(value).map_or_else(wide, |whole| self.make(Kind::Whole(whole))))
         }
     )*};
 }
@@ -30,13 +92,13 @@ macro_rules! wide {
 impl ser::Serializer for Encoder {
     type Ok = Value;
     type Error = Mistake;
-    type SerializeSeq = Parts;
-    type SerializeTuple = Parts;
-    type SerializeTupleStruct = Parts;
-    type SerializeTupleVariant = Parts;
-    type SerializeMap = Parts;
-    type SerializeStruct = Parts;
-    type SerializeStructVariant = Parts;
+    type SerializeSeq = Items;
+    type SerializeTuple = Items;
+    type SerializeTupleStruct = Items;
+    type SerializeTupleVariant = Items;
+    type SerializeMap = Pairs;
+    type SerializeStruct = Fields;
+    type SerializeStructVariant = Fields;
 
     plain! {
         serialize_bool(bool) => Flag,
@@ -60,23 +122,30 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
-        self.collect_seq(bytes)
+        Ok(self.rare(Rare::Bytes(bytes.into())))
     }
 
     fn serialize_none(self) -> Result {
-        Ok(Value::default())
+        Ok(self.make(Kind::Nothing))
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        value.serialize(self)
+        let value = value.serialize(self)?;
+        let is_ambiguous = match &value.kind {
+            Kind::Nothing => self.form != Form::Given,
+            Kind::Rare(rare) => matches!(**rare, Rare::Some(_)),
+            _ => false,
+        };
+        Ok(if is_ambiguous { self.rare(Rare::Some(value)) } else { value })
     }
 
     fn serialize_unit(self) -> Result {
-        Ok(Value::default())
+        Ok(self.make(Kind::Nothing))
     }
 
+    /// A marker has to count as true in a script, but an untagged enum takes it only as nothing.
     fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(Kind::Table(Entries::new()).into())
+        Ok(self.make(if self.form == Form::Exact { Kind::Nothing } else { Kind::Table(Entries::new()) }))
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
@@ -84,12 +153,16 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result {
-        let value = value.serialize(self)?;
-        Ok(match (name, value.as_text()) {
-            (LINK, _) => Entity::from_bits(value.decode()?).map_or(Kind::Nothing, Kind::Link).into(),
-            (PATH, Some(path)) => Kind::Path(path.into()).into(),
-            _ => value,
-        })
+        let (value, is_exact) = (value.serialize(self)?, self.form == Form::Exact);
+        Ok(self.make(match (name, &value.kind) {
+            (LINK, _) => Entity::from_bits(value.decode()?).map_or(Kind::Nothing, Kind::Link),
+            (PATH, Kind::Text(path)) => Kind::Path(path.clone()),
+            // No type will say what these were, when they are read.
+            (SINGLE, Kind::Single(number)) if is_exact => Kind::Number((*number).into()),
+            (VECTOR, _) if is_exact => Kind::Choice([(VECTOR.into(), value)].into()),
+            (VECTOR, _) => Kind::Vector(value.decode()?),
+            _ => value.kind,
+        }))
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -99,31 +172,33 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        Ok(choice(Some(variant), value.serialize(self)?))
+        Ok(self.choice(Some(variant), value.serialize(self.inner()?)?))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts> {
-        Ok(Parts::default())
+    fn serialize_seq(self, _: Option<usize>) -> Result<Items> {
+        Ok(Items::new(self.inner()?, None, false))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Parts> {
-        Ok(Parts::default())
+    fn serialize_tuple(self, _: usize) -> Result<Items> {
+        self.serialize_seq(None)
     }
 
-    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Parts> {
-        Ok(Parts { is_vector: name == "Vec2", ..Parts::default() })
+    #[inline]
+    fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<Items> {
+        Ok(Items::new(self.inner()?, None, name == "Vec2" && length == 2))
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<Parts> {
-        Ok(Parts { variant: Some(name), ..Parts::default() })
+    fn serialize_tuple_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<Items> {
+        Ok(Items::new(self.inner()?, Some(name), false))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts> {
-        Ok(Parts::default())
+    /// Those that do not come through `collect_map` are structs with a flattened field.
+    fn serialize_map(self, _: Option<usize>) -> Result<Pairs> {
+        Ok(Pairs::new(self.inner()?, false))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Parts> {
-        Ok(Parts::default())
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Fields> {
+        Ok(Fields::new(self.inner()?, None))
     }
 
     fn serialize_struct_variant(
@@ -132,113 +207,26 @@ impl ser::Serializer for Encoder {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Parts> {
-        Ok(Parts { variant: Some(name), ..Parts::default() })
-    }
-}
-
-fn choice(variant: Option<&str>, value: Value) -> Value {
-    match variant {
-        Some(variant) => Kind::Choice([(variant.into(), value)].into()).into(),
-        None => value,
-    }
-}
-
-/// A list or a table in the making.
-#[derive(Default)]
-pub(super) struct Parts {
-    items: Vec<Value>,
-    entries: Entries,
-    key: String,
-    variant: Option<&'static str>,
-    is_vector: bool,
-}
-
-macro_rules! list {
-    ($($trait:ident::$method:ident,)*) => {$(
-        impl ser::$trait for Parts {
-            type Ok = Value;
-            type Error = Mistake;
-
-            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-                value.serialize(Encoder).map(|item| self.items.push(item))
-            }
-
-            fn end(self) -> Result {
-                Ok(self.into_list())
-            }
-        }
-    )*};
-}
-
-list! {
-    SerializeSeq::serialize_element,
-    SerializeTuple::serialize_element,
-    SerializeTupleStruct::serialize_field,
-    SerializeTupleVariant::serialize_field,
-}
-
-macro_rules! table {
-    ($($trait:ident),*) => {$(
-        impl ser::$trait for Parts {
-            type Ok = Value;
-            type Error = Mistake;
-
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<()> {
-                self.add(key.into(), value)
-            }
-
-            fn end(self) -> Result {
-                Ok(choice(self.variant, Kind::Table(self.entries).into()))
-            }
-        }
-    )*};
-}
-
-table!(SerializeStruct, SerializeStructVariant);
-
-impl ser::SerializeMap for Parts {
-    type Ok = Value;
-    type Error = Mistake;
-
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        let key = key.serialize(Encoder)?;
-        self.key = match key.kind {
-            Kind::Text(text) | Kind::Path(text) => text,
-            Kind::Whole(whole) => whole.to_string(),
-            _ => {
-                return Err(Mistake::new(format!(
-                    "a key must be text or a whole number, not {}",
-                    key.sort()
-                )));
-            }
-        };
-        Ok(())
+    ) -> Result<Fields> {
+        Ok(Fields::new(self.inner()?, Some(name)))
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let key = std::mem::take(&mut self.key);
-        self.add(key, value)
-    }
-
-    fn end(self) -> Result {
-        Ok(Value { kind: Kind::Table(self.entries), origin: Origin::Map })
-    }
-}
-
-impl Parts {
-    fn add<T: Serialize + ?Sized>(&mut self, key: String, value: &T) -> Result<()> {
-        let value = value.serialize(Encoder).map_err(|mistake| mistake.within(&key))?;
-        self.entries.insert(key, value);
-        Ok(())
-    }
-
-    fn into_list(self) -> Value {
-        if let (true, [x, y]) = (self.is_vector, &self.items[..])
-            && let Some((x, y)) = x.as_number().zip(y.as_number())
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, all: I) -> Result {
+        let mut items = self.serialize_seq(None)?;
+        all.into_iter().try_for_each(|item| items.serialize_element(&item))?;
+        let mut list = SerializeSeq::end(items)?;
+        if let Kind::List(items) = &mut list.kind
+            && items.len() > 1
+            && has_no_order::<I>()
         {
-            return Kind::Vector([x, y]).into();
+            items.sort_by_cached_key(Value::to_string);
         }
-        choice(self.variant, Kind::List(self.items).into())
+        Ok(list)
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(self, all: I) -> Result {
+        let mut pairs = Pairs::new(self.inner()?, !has_no_order::<I>());
+        all.into_iter().try_for_each(|(key, value)| pairs.serialize_entry(&key, &value))?;
+        pairs.end()
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use hecs::Entity;
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
+use smol_str::SmolStr;
 
 pub(super) const LINK: &str = "$patchlight::Link";
 pub(super) const PATH: &str = "$patchlight::FilePath";
@@ -58,7 +59,7 @@ impl<'de> Deserialize<'de> for Link {
 
 /// A field that names a file, from the root of the world's files. A prefab writes it relative to itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FilePath(String);
+pub struct FilePath(SmolStr);
 
 impl FilePath {
     /// With forward slashes. It is empty if it names no file.
@@ -72,11 +73,11 @@ impl FilePath {
     }
 
     pub(crate) fn of(path: impl AsRef<Path>) -> Self {
-        Self(patchlight_files::resolve("", path).to_string_lossy().replace('\\', "/"))
+        Self(patchlight_files::resolve("", path).to_string_lossy().replace('\\', "/").into())
     }
 
     pub(crate) fn has_extension(&self, wanted: &str) -> bool {
-        Path::new(&self.0).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+        Path::new(self.as_str()).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 }
 
@@ -88,7 +89,7 @@ impl From<&str> for FilePath {
 
 impl AsRef<Path> for FilePath {
     fn as_ref(&self) -> &Path {
-        Path::new(&self.0)
+        Path::new(self.as_str())
     }
 }
 
@@ -100,13 +101,15 @@ impl fmt::Display for FilePath {
 
 impl Serialize for FilePath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(PATH, &self.0)
+        serializer.serialize_newtype_struct(PATH, self.as_str())
     }
 }
 
 impl<'de> Deserialize<'de> for FilePath {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(PATH, Inside::new("a path")).map(Self)
+        deserializer
+            .deserialize_newtype_struct(PATH, Inside::<String>::new("a path"))
+            .map(|it| Self(it.into()))
     }
 }
 

@@ -7,51 +7,96 @@ use super::Value;
 use crate::Error;
 
 /// Why a value does not fit a type, and where in it.
+///
+/// An error is also the only way to leave serde's code early. Such a [stop](Self::STOP) holds nothing, and costs nothing.
 #[derive(Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct Mistake(Option<Box<Details>>);
+
+#[derive(Debug)]
+struct Details {
     message: String,
+    cause: Cause,
     /// The innermost first.
     keys: Vec<String>,
     location: Option<Location>,
 }
 
+/// The mistakes that come of a type that has changed since the value was written.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cause {
+    MissingField(&'static str),
+    /// A field is there by its name and by an alias.
+    DuplicateField(&'static str),
+    UnknownField,
+    UnknownVariant(String),
+    Other,
+}
+
 impl Mistake {
+    pub const STOP: Self = Self(None);
+
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), keys: Vec::new(), location: None }
+        Self::caused_by(Cause::Other, message.to_string())
     }
 
-    pub fn or_at(self, value: &Value) -> Self {
-        Self { location: self.location.or_else(|| value.location().cloned()), ..self }
+    #[cold]
+    fn caused_by(cause: Cause, message: String) -> Self {
+        Self(Some(Box::new(Details { message, cause, keys: Vec::new(), location: None })))
+    }
+
+    #[inline]
+    pub fn is_stop(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn cause(&self) -> &Cause {
+        self.0.as_ref().map_or(&Cause::Other, |details| &details.cause)
+    }
+
+    /// The way to it, from the outside in.
+    pub fn keys(&self) -> Vec<&str> {
+        self.0.iter().flat_map(|details| details.keys.iter().rev()).map(String::as_str).collect()
+    }
+
+    pub fn or_at(mut self, value: &Value) -> Self {
+        if let Some(details) = self.0.as_mut().filter(|details| details.location.is_none()) {
+            details.location = value.location().cloned();
+        }
+        self
     }
 
     /// For a mistake in a list of arguments, which a script counts from `first`.
     #[cfg(feature = "lua")]
     pub fn of_argument(mut self, first: usize) -> String {
-        match self.keys.pop().and_then(|index| index.parse::<usize>().ok()) {
+        let outermost = self.0.as_mut().and_then(|details| details.keys.pop());
+        match outermost.and_then(|index| index.parse::<usize>().ok()) {
             Some(index) => format!("argument {}: {self}", index + first),
             None => format!("wrong arguments: {self}"),
         }
     }
 
     pub fn within(mut self, key: impl fmt::Display) -> Self {
-        self.keys.push(key.to_string());
+        if let Some(details) = &mut self.0 {
+            details.keys.push(key.to_string());
+        }
         self
     }
 }
 
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Vec::from_iter(self.keys.iter().rev().map(String::as_str)).join(".").as_str() {
-            "" => f.write_str(&self.message),
-            path => write!(f, "`{path}`: {}", self.message),
+        let message = self.0.as_ref().map_or("it was left unfinished", |details| &details.message);
+        match self.keys().join(".").as_str() {
+            "" => f.write_str(message),
+            path => write!(f, "`{path}`: {message}"),
         }
     }
 }
 
 impl From<Mistake> for Error {
     fn from(mistake: Mistake) -> Self {
-        let message = mistake.to_string();
-        mistake.location.map_or_else(|| Self::new(&message), |location| location.error(&message))
+        let error = Self::new(mistake.to_string());
+        mistake.0.and_then(|details| details.location).iter().fold(error, Self::or_at)
     }
 }
 
@@ -77,14 +122,20 @@ impl de::Error for Mistake {
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown option `{name}`{}", suggestion(name, known)))
+        let message = format!("unknown option `{name}`{}", suggestion(name, known));
+        Self::caused_by(Cause::UnknownVariant(name.into()), message)
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown key `{name}`{}", suggestion(name, known)))
+        Self::caused_by(Cause::UnknownField, format!("unknown key `{name}`{}", suggestion(name, known)))
     }
 
     fn missing_field(name: &'static str) -> Self {
-        Self::new(format!("`{name}` is missing, and its type has no `#[serde(default)]`"))
+        let message = format!("`{name}` is missing, and its type has no `#[serde(default)]`");
+        Self::caused_by(Cause::MissingField(name), message)
+    }
+
+    fn duplicate_field(name: &'static str) -> Self {
+        Self::caused_by(Cause::DuplicateField(name), format!("`{name}` is given twice, under two names"))
     }
 }

@@ -2,7 +2,7 @@
 
 use patchlight_files::suggestion;
 
-use super::{Entries, Kind, Origin, Value};
+use super::{Entries, Kind, Value};
 use crate::{Error, Result};
 
 impl Value {
@@ -21,9 +21,19 @@ impl Value {
             (Kind::List(items), _) => key.parse().ok().and_then(|index: usize| items.get(index)),
             (Kind::Vector([x, _]), "x") => Some(&Kind::Number(*x).into()),
             (Kind::Vector([_, y]), "y") => Some(&Kind::Number(*y).into()),
+            (Kind::Rare(rare), _) => return Self::simplified(rare).require(path),
             _ => None,
         };
         found.ok_or_else(|| self.lacks(key))?.require(rest)
+    }
+
+    /// The part under these keys of tables, with no copy.
+    pub(crate) fn at(&self, keys: &[impl AsRef<str>]) -> Option<&Self> {
+        keys.iter().try_fold(self, |value, key| value.entries()?.get(key.as_ref()))
+    }
+
+    pub(crate) fn at_mut(&mut self, keys: &[impl AsRef<str>]) -> Option<&mut Self> {
+        keys.iter().try_fold(self, |value, key| value.entries_mut()?.get_mut(key.as_ref()))
     }
 
     fn lacks(&self, key: &str) -> Error {
@@ -33,6 +43,10 @@ impl Value {
     /// Replaces the part at a path. Tables are made on the way.
     pub(crate) fn set(&mut self, path: &str, value: Self) -> Result<()> {
         const DEEPEST: usize = 32;
+        if let (Kind::Vector(pair), Some(part), "x" | "y") = (&mut self.kind, value.as_number(), path) {
+            pair[usize::from(path == "y")] = part;
+            return Ok(());
+        }
         if path.split('.').count() > DEEPEST {
             return Err(Error::new(format!("a field's path has {DEEPEST} parts at most")));
         }
@@ -78,17 +92,6 @@ impl Value {
                 self.origin = over.origin.clone();
             }
             _ => *self = over.clone(),
-        }
-    }
-
-    /// Gives it the fields of a struct that it lacks, at any depth. A map gains no entries.
-    pub(crate) fn complete(&mut self, default: &Self) {
-        if let (Kind::Table(own), Kind::Table(fields), Origin::Code) =
-            (&mut self.kind, &default.kind, &default.origin)
-        {
-            for (key, default) in fields {
-                own.entry(key.clone()).or_insert_with(|| default.clone()).complete(default);
-            }
         }
     }
 

@@ -2,28 +2,40 @@
 
 use std::fmt;
 
-use glam::Vec2;
 use hecs::Entity;
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::handles::PATH;
-use super::{Entries, Kind, Link, Value};
+use super::{Entries, Kind, Link, Rare, Value};
+
+pub(super) const SINGLE: &str = "$patchlight::Single";
+pub(super) const VECTOR: &str = "$patchlight::Vector";
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.kind {
-            Kind::Nothing => serializer.serialize_unit(),
+            Kind::Nothing | Kind::Absent => serializer.serialize_unit(),
             Kind::Flag(flag) => flag.serialize(serializer),
             Kind::Whole(whole) => whole.serialize(serializer),
-            Kind::Single(number) => number.serialize(serializer),
+            Kind::Single(number) => serializer.serialize_newtype_struct(SINGLE, number),
             Kind::Number(number) => number.serialize(serializer),
             Kind::Text(text) => text.serialize(serializer),
             Kind::Path(path) => serializer.serialize_newtype_struct(PATH, path),
-            Kind::Vector(pair) => Vec2::from(pair.map(|part| part as f32)).serialize(serializer),
+            Kind::Vector(pair) => serializer.serialize_newtype_struct(VECTOR, pair),
             Kind::Link(entity) => Link::from(*entity).serialize(serializer),
             Kind::List(items) => items.serialize(serializer),
             Kind::Table(entries) | Kind::Choice(entries) => entries.serialize(serializer),
+            Kind::Rare(rare) => match &**rare {
+                Rare::Wide(digits) => match (digits.parse(), digits.parse()) {
+                    (Ok(whole), _) => serializer.serialize_u64(whole),
+                    (_, Ok(whole)) => serializer.serialize_u128(whole),
+                    _ => serializer.serialize_i128(digits.parse().map_err(serde::ser::Error::custom)?),
+                },
+                Rare::Bytes(bytes) => serializer.serialize_bytes(bytes),
+                Rare::Some(inner) => serializer.serialize_some(inner),
+                Rare::Pairs(pairs) => serializer.collect_map(pairs.iter().map(|[key, value]| (key, value))),
+            },
         }
     }
 }
@@ -59,8 +71,28 @@ impl<'de> Visitor<'de> for Anything {
         visit_str(&str) => Text,
     }
 
+    fn visit_i128<E: Error>(self, whole: i128) -> Result<Kind, E> {
+        Value::new(whole).map(|value| value.kind).map_err(E::custom)
+    }
+
+    fn visit_u128<E: Error>(self, whole: u128) -> Result<Kind, E> {
+        Value::new(whole).map(|value| value.kind).map_err(E::custom)
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Kind, E> {
+        Ok(Kind::Rare(Rare::Bytes(bytes.into()).into()))
+    }
+
+    fn visit_none<E>(self) -> Result<Kind, E> {
+        Ok(Kind::Nothing)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, inner: D) -> Result<Kind, D::Error> {
+        inner.deserialize_any(self)
+    }
+
     fn visit_u64<E: Error>(self, whole: u64) -> Result<Kind, E> {
-        Ok(i64::try_from(whole).map_or_else(|_| Kind::Text(whole.to_string()), Kind::Whole))
+        self.visit_u128(whole.into())
     }
 
     fn visit_unit<E>(self) -> Result<Kind, E> {
@@ -76,6 +108,16 @@ impl<'de> Visitor<'de> for Anything {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Kind, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<Entries, _>>().map(Kind::Table)
+        let pairs = std::iter::from_fn(|| pairs.next_entry::<Value, Value>().transpose());
+        let pairs = pairs.map(|pair| pair.map(<[Value; 2]>::from)).collect::<Result<Vec<_>, _>>()?;
+        if let [[key, parts]] = &pairs[..]
+            && key.as_text() == Some(VECTOR)
+        {
+            return parts.decode().map(Kind::Vector).map_err(Error::custom);
+        } else if pairs.iter().any(|[key, _]| key.as_text().is_none()) {
+            return Ok(Kind::Rare(Rare::Pairs(pairs).into()));
+        }
+        let entries = pairs.into_iter().filter_map(|[key, value]| Some((key.as_text()?.into(), value)));
+        Ok(Kind::Table(Entries::from_iter(entries)))
     }
 }

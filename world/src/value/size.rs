@@ -1,6 +1,6 @@
 //! How much memory a value takes, for the budgets of files and scripts.
 
-use super::{Entries, Kind, Value};
+use super::{Entries, Kind, Rare, Value};
 
 impl Value {
     /// About how many bytes it takes, with all that it holds.
@@ -10,6 +10,10 @@ impl Value {
                 Kind::Text(text) | Kind::Path(text) => text.len(),
                 Kind::List(items) => items.iter().map(Self::size).sum(),
                 Kind::Table(entries) | Kind::Choice(entries) => size_of_entries(entries),
+                Kind::Rare(rare) => match &**rare {
+                    Rare::Bytes(bytes) => bytes.len(),
+                    _ => self.parts().map(Self::size).sum(),
+                },
                 _ => 0,
             }
     }

@@ -4,37 +4,83 @@ use std::any::TypeId;
 
 use hecs::{DynamicBundle, Entity, EntityBuilder, Query, QueryBorrow, QueryMut, Ref};
 
-use super::tick::Trail;
+use super::names::Names;
 use super::{Meta, World};
-use crate::{Error, Result, Transform};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub(crate) struct Entities {
+    /// Gathers the components of the next entity. It is kept for its memory.
+    pub builder: EntityBuilder,
+    /// The components that every entity has, each with a function that adds its default unless it is there.
+    pub universal: Vec<(TypeId, fn(&mut EntityBuilder))>,
+    /// Called for a kept entity whose parent ends with the scene, so that it can stay where it is.
+    pub before_orphaned: Vec<fn(&mut World, Entity)>,
+    pub(super) names: Names,
+    spawned: u64,
+    doomed: Vec<Entity>,
+    /// How many callbacks are running inside each other. While any is, entities are only doomed.
+    pub depth: u32,
+    /// The components that are out of the world, while a callback has them as `self`.
+    pub lent: Vec<(Entity, TypeId)>,
+    pub(super) is_clearing: bool,
+}
 
 impl World {
-    /// Makes an entity from a tuple of components of any type. It gets a [`Transform`] if it has none.
+    /// Makes an entity from a tuple of components of any type. It gets a transform if it has none.
     ///
     /// Its body is there at once. Its behaviours and its script start at the next [`settle`](Self::settle).
     pub fn spawn(&mut self, components: impl DynamicBundle) -> Entity {
-        self.spawned += 1;
-        let mut builder = EntityBuilder::new();
-        builder
-            .add(Transform::IDENTITY)
-            .add_bundle(components)
-            .add(Meta::new(self.spawned))
-            .add(Trail::default());
-        let entity = self.ecs.spawn(builder.build());
-        self.changed(entity);
+        let types = self.entities.builder.add_bundle(components).component_types();
+        let systems = types.fold(0, |systems, id| systems | self.systems.interest(id).owners);
+        let entity = self.spawn_built(Meta { systems, ..Meta::default() });
+        self.tell_changed(entity, systems);
         entity
+    }
+
+    /// Makes an entity of what the builder has. The caller says when it has [changed](Self::changed).
+    pub(crate) fn spawn_built(&mut self, mut meta: Meta) -> Entity {
+        let Entities { builder, universal, names, spawned, .. } = &mut self.entities;
+        for (_, add) in universal {
+            add(builder);
+        }
+        *spawned += 1;
+        meta.serial = *spawned;
+        meta.state = meta.own_state;
+        let (name, parent) = (meta.name.clone(), meta.parent.take());
+        let entity = self.ecs.spawn(builder.add(meta).build());
+        names.add(&name, *spawned, entity);
+        if parent.is_some() {
+            self.move_under(entity, parent);
+            self.inherit_state(entity);
+        }
+        entity
+    }
+
+    /// Gives every entity from now on this component, which cannot be removed.
+    pub(crate) fn give_to_all<T: hecs::Component + Default>(&mut self) {
+        self.entities.universal.push((TypeId::of::<T>(), |builder| {
+            if !builder.has::<T>() {
+                builder.add(T::default());
+            }
+        }));
+    }
+
+    pub(crate) fn is_universal(&self, component: TypeId) -> bool {
+        component == TypeId::of::<Meta>() || self.entities.universal.iter().any(|(id, _)| *id == component)
     }
 
     /// Adds a component, or replaces the one of its type. A behaviour that is replaced is detached.
     pub fn insert<T: hecs::Component>(&mut self, entity: Entity, component: T) -> Result<()> {
-        self.calling(|world| world.detach_behaviours(entity, Some(TypeId::of::<T>())));
+        self.announce_removal(entity, TypeId::of::<T>());
         self.ecs.insert_one(entity, component).map_err(|_| gone(entity))?;
-        self.changed(entity);
+        let systems = self.enrol(entity, TypeId::of::<T>());
+        self.tell_changed(entity, systems);
         self.reap();
         Ok(())
     }
 
-    /// Takes a component away, and says whether it was there. A [`Transform`] and a [`Meta`] stay.
+    /// Takes a component away, and says whether it was there. A transform and a [`Meta`] stay.
     pub fn remove<T: hecs::Component>(&mut self, entity: Entity) -> bool {
         self.remove_with(entity, TypeId::of::<T>(), |ecs, entity| ecs.remove_one::<T>(entity).is_ok())
     }
@@ -45,24 +91,22 @@ impl World {
         id: TypeId,
         remove: fn(&mut hecs::World, Entity) -> bool,
     ) -> bool {
-        if id == TypeId::of::<Transform>() || id == TypeId::of::<Meta>() {
+        if self.is_universal(id) {
             return false;
         }
-        let was_there = self.calling(|world| {
-            world.detach_behaviours(entity, Some(id));
-            remove(&mut world.ecs, entity)
-        });
-        self.changed(entity);
+        self.announce_removal(entity, id);
+        let was_there = remove(&mut self.ecs, entity);
+        let systems = self.systems_of(entity) & self.systems.interest(id).observers;
+        self.tell_changed(entity, systems);
         self.reap();
         was_there
     }
 
-    /// Tells the parts of the kit that keep something for an entity to look at it again.
-    pub(crate) fn changed(&mut self, entity: Entity) {
-        self.sync_body(entity);
-        self.sync_ground(entity);
-        self.animate_sprite(entity, 0.0);
-        self.touch_script(entity);
+    fn announce_removal(&mut self, entity: Entity, id: TypeId) {
+        let systems = self.systems_of(entity) & self.systems.interest(id).observers;
+        self.calling(|world| {
+            world.each_of(systems, |world, index| (world.systems.hooks[index].removing)(world, entity, id));
+        });
     }
 
     /// Ends an entity and all that is under it, and says whether it was there.
@@ -70,15 +114,15 @@ impl World {
     /// Inside a callback, it is no longer [contained](Self::contains) or called, and its components last until the
     /// next [`settle`](Self::settle).
     pub fn despawn(&mut self, entity: Entity) -> bool {
-        if !self.contains(entity) {
+        if self.meta_mut(entity).is_none_or(|meta| meta.is_doomed) {
             return false;
         }
         for member in self.family(entity) {
             if let Some(meta) = self.meta_mut(member).filter(|meta| !meta.is_doomed) {
                 meta.is_doomed = true;
-                self.doomed.push(member);
-                self.drop_body(member);
-                self.sync_ground(member);
+                let systems = meta.systems;
+                self.entities.doomed.push(member);
+                self.tell_changed(member, systems);
             }
         }
         self.reap();
@@ -86,28 +130,45 @@ impl World {
     }
 
     /// Frees the doomed, unless a callback may still be using them.
-    pub(super) fn reap(&mut self) {
-        while self.depth == 0 && !self.doomed.is_empty() {
-            let doomed = std::mem::take(&mut self.doomed);
-            self.calling(|world| {
-                for &entity in &doomed {
-                    world.detach_behaviours(entity, None);
-                    world.end_script(entity);
-                }
-            });
-            for entity in doomed.into_iter().rev() {
-                self.unlist(entity);
-                self.release_scope(entity);
-                self.ecs.despawn(entity).ok();
+    pub(crate) fn reap(&mut self) {
+        while self.entities.depth == 0 && !self.entities.doomed.is_empty() {
+            // Those that the hooks doom in turn wait for the next round.
+            let count = self.entities.doomed.len();
+            self.entities.depth += 1;
+            for index in 0..count {
+                let entity = self.entities.doomed[index];
+                let systems = self.systems_of(entity);
+                self.each_of(systems, |world, index| (world.systems.hooks[index].ending)(world, entity));
             }
+            for index in (0..count).rev() {
+                self.free(self.entities.doomed[index]);
+            }
+            self.entities.depth -= 1;
+            self.entities.doomed.drain(..count);
         }
     }
 
+    fn free(&mut self, entity: Entity) {
+        for index in 0..self.systems.hooks.len() {
+            (self.systems.hooks[index].freed)(self, entity);
+        }
+        let Ok(meta) = self.ecs.query_one_mut::<&Meta>(entity) else { return };
+        self.entities.names.remove(&meta.name, meta.serial);
+        if let Some(membership) = meta.membership {
+            self.instances.leave(membership);
+        }
+        if let (Some(parent), slot) = (meta.parent, meta.slot) {
+            self.take_child(parent, slot);
+        }
+        self.ecs.despawn(entity).ok();
+    }
+
     /// Runs code of the game's.
+    #[inline]
     pub(crate) fn calling<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
-        self.depth += 1;
+        self.entities.depth += 1;
         let outcome = call(self);
-        self.depth -= 1;
+        self.entities.depth -= 1;
         outcome
     }
 
@@ -118,7 +179,7 @@ impl World {
 
     /// How many entities there are.
     pub fn len(&self) -> usize {
-        self.ecs.len() as usize - self.doomed.len()
+        self.ecs.len() as usize - self.entities.doomed.len()
     }
 
     /// Whether there are none.
@@ -147,6 +208,7 @@ impl World {
     }
 
     /// An entity's component, to change. Physics sees such a change in the next tick.
+    #[inline]
     pub fn get_mut<T: hecs::Component>(&mut self, entity: Entity) -> Option<&mut T> {
         self.ecs.query_one_mut::<&mut T>(entity).ok()
     }

@@ -2,38 +2,13 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use hecs::Entity;
 
-use super::{Meta, World, gone};
-use crate::prefab::Instance;
-use crate::{Error, FilePath, Result, Transform};
-
-pub(super) type Deferred = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
+use super::{World, gone};
+use crate::{FilePath, Result};
 
 impl World {
-    /// Runs `work` when the tick is over, or at once outside a tick and a callback. An error is a [fault](Self::take_faults).
-    ///
-    /// This is how a callback saves, restores or changes the scene.
-    pub fn defer(&mut self, work: impl FnOnce(&mut World) -> Result<()> + Send + 'static) {
-        self.deferred.push(Box::new(work));
-        self.run_deferred();
-    }
-
-    pub(super) fn run_deferred(&mut self) {
-        if self.depth == 0 && !self.is_ticking {
-            for work in std::mem::take(&mut self.deferred) {
-                work(self).unwrap_or_else(|error| self.fault(error));
-            }
-        }
-    }
-
-    pub(crate) fn refuse_in_callback(&self, what: &str) -> Result<()> {
-        match self.depth {
-            0 => Ok(()),
-            _ => Err(Error::new(format!("a callback cannot {what}; give that to `World::defer`"))),
-        }
-    }
-
     /// Ends the scene and spawns another, or a prefab or a map. If the file is wrong, nothing changes.
     ///
     /// Entities and registered singletons end unless they are kept, and the scripts' `scene` scope is emptied.
@@ -42,8 +17,8 @@ impl World {
         self.template(&FilePath::of(&path))?;
         self.empty(true);
         let root = self.prefab(path).spawn()?;
-        if let Some(instance) = self.get_mut::<Instance>(root) {
-            instance.is_scene = true;
+        if let Some(membership) = self.meta_mut(root).and_then(|meta| meta.membership) {
+            self.instances[membership].is_scene = true;
         }
         Ok(root)
     }
@@ -58,7 +33,7 @@ impl World {
 
     /// Whether entities are being despawned because their scene ends, or a save takes their place.
     pub fn is_clearing(&self) -> bool {
-        self.is_clearing
+        self.entities.is_clearing
     }
 
     /// Lets an entity, with all that is under it, outlast a change of scene. It then leaves a parent that does not.
@@ -68,41 +43,49 @@ impl World {
 
     /// Lets a registered singleton outlast a change of scene. One that is not registered always does.
     pub fn set_singleton_kept(&mut self, name: &str, is_kept: bool) -> Result<()> {
-        let id = self.registry.require(name)?.1.type_id;
+        let id = self.registry.require(name)?.type_id;
         self.kept_singletons.retain(|&kept| kept != id);
         self.kept_singletons.extend(is_kept.then_some(id));
         Ok(())
     }
 
     pub(crate) fn empty(&mut self, spares_kept: bool) {
-        let is_spared = |world: &Self, entity: Entity| {
-            let mut line = [entity].into_iter().chain(world.ancestors(entity));
-            spares_kept && line.any(|entity| world.get::<Meta>(entity).is_some_and(|meta| meta.is_kept))
-        };
-        self.is_clearing = true;
+        self.entities.is_clearing = true;
         // What the last callbacks spawn has none of its own yet, so the rounds end.
         loop {
-            let (spared, ending): (Vec<_>, Vec<_>) =
-                self.entities().into_iter().partition(|&it| is_spared(self, it));
-            for entity in spared {
-                if self.parent(entity).is_some_and(|parent| !is_spared(self, parent)) {
-                    let global = self.global(entity).unwrap_or_default();
-                    self.get_mut::<Transform>(entity).into_iter().for_each(|local| *local = global);
+            let kept = self.oldest_first::<()>(|meta| spares_kept && meta.is_kept && !meta.is_doomed);
+            let mut spared = HashSet::default();
+            for &entity in &kept {
+                if !spared.contains(&entity) {
+                    spared.extend(self.family(entity));
+                }
+            }
+            for entity in kept {
+                if self.parent(entity).is_some_and(|parent| !spared.contains(&parent)) {
+                    for detach in self.entities.before_orphaned.clone() {
+                        detach(self, entity);
+                    }
                     self.set_parent(entity, None).ok();
                 }
             }
+            let ending = Vec::from_iter(self.entities().into_iter().filter(|it| !spared.contains(it)));
             if ending.is_empty() {
                 break;
             }
-            ending.into_iter().rev().for_each(|entity| _ = self.despawn(entity));
+            for entity in ending.into_iter().rev() {
+                self.despawn(entity);
+            }
         }
-        self.is_clearing = false;
-        for (_, registered) in self.registry.iter() {
+        self.entities.is_clearing = false;
+        for registered in self.registry.iter() {
             if !(spares_kept && self.kept_singletons.contains(&registered.type_id)) {
                 (registered.remove)(&mut self.singletons.0, self.singletons.1);
             }
         }
         self.events.clear();
-        self.clear_scene_scope();
+        self.each_system(|world, hooks| {
+            (hooks.clear)(world);
+            Ok(())
+        });
     }
 }

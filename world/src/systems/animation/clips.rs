@@ -1,14 +1,16 @@
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::{Vec2, uvec2};
 use hecs::Entity;
-use patchlight_files::suggestion;
+use patchlight_files::{Files, suggestion};
 use serde::{Deserialize, Serialize};
 
 use super::{Repeat, Sheet};
-use crate::{Error, FilePath, Meta, Result, Sprite, World};
+use crate::cache::Cache;
+use crate::prefab::Prefab;
+use crate::{Error, FilePath, Meta, Phase, Result, Sprite, System, World};
 
 /// Plays clips on an entity's [`Sprite`], which it adds if there is none: the component `animation`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,7 +151,8 @@ impl Animation {
         Ok((frames, own.and_then(|clip| clip.repeat).or(tag.map(|tag| tag.1)).unwrap_or(Repeat::Loop)))
     }
 
-    pub(crate) fn check(&self, sheet: Option<&Sheet>) -> Result<()> {
+    pub(crate) fn check(&self, world: &mut World) -> Result<()> {
+        let sheet = world.systems.get_mut::<Clips>().sheet_of(&world.files, self)?;
         let mut names = self.clips.keys().chain(Some(&self.clip).filter(|clip| !clip.is_empty()));
         names.try_for_each(|name| {
             let (count, mut events) = (
@@ -212,43 +215,108 @@ impl Animation {
     }
 }
 
-impl World {
-    pub(crate) fn sheet_of(&mut self, animation: &Animation) -> Result<Option<Arc<Sheet>>> {
-        (!animation.sheet.is_empty())
-            .then(|| self.sheets.get(&self.files, &animation.sheet).cloned())
-            .transpose()
+/// The sheets that have been read.
+pub(crate) struct Clips(Cache<Sheet>);
+
+impl Default for Clips {
+    fn default() -> Self {
+        Self(Cache::new(Sheet::load))
+    }
+}
+
+impl System for Clips {
+    const NAME: &str = "clips";
+    const PHASES: &[Phase] = &[Phase::Animation];
+
+    fn install(world: &mut World) -> Result<()> {
+        world.registry.checks.parts.push(check);
+        world.registry.checks.paths.insert(TypeId::of::<Animation>(), |world, path| {
+            match world.systems.get_mut::<Self>().0.get(&world.files, path)?.image.clone() {
+                image if image.is_empty() => Ok(()),
+                image => world.check_path(TypeId::of::<Sprite>(), &image),
+            }
+        });
+        world.registry.add_built_in::<Animation>("animation", None)?;
+        world.own::<Self, Animation>()?;
+        world.observe::<Self, Sprite>()
     }
 
-    pub(crate) fn tick_clips(&mut self, delta: f32) {
-        self.oldest_first::<&Animation>(Meta::is_active)
-            .into_iter()
-            .for_each(|entity| self.animate_sprite(entity, delta));
-    }
-
-    pub(crate) fn animate_sprite(&mut self, entity: Entity, delta: f32) {
-        if self.get::<Animation>(entity).is_some_and(|animation| !animation.clip.is_empty()) {
-            let mut events = Vec::new();
-            let outcome = self.show_frame(entity, delta, &mut events);
-            self.fault_of(entity, outcome);
-            events.iter().for_each(|event| self.tell(entity, event));
+    fn tick(world: &mut World, _: Phase, delta: f32) -> Result<()> {
+        for entity in world.oldest_first::<hecs::Without<&Animation, &Sprite>>(Meta::is_active) {
+            add_sprite(world, entity);
         }
+        let (clips, mut events, mut eventful) =
+            (world.systems.get_mut::<Self>(), Vec::new(), BTreeMap::new());
+        for (entity, meta, animation, sprite) in
+            world.ecs.query_mut::<(Entity, &Meta, &mut Animation, &mut Sprite)>()
+        {
+            if meta.is_active() && !animation.clip.is_empty() {
+                let outcome = clips.show(&world.files, (animation, sprite), delta, &mut events);
+                if !events.is_empty() || outcome.is_err() {
+                    eventful.insert(meta.serial, (entity, std::mem::take(&mut events), outcome));
+                }
+            }
+        }
+        for (entity, events, outcome) in eventful.into_values() {
+            world.fault_of(entity, outcome);
+            events.iter().for_each(|event| world.tell(entity, event));
+        }
+        Ok(())
     }
 
-    fn show_frame(&mut self, entity: Entity, delta: f32, events: &mut Vec<String>) -> Result<()> {
-        if !self.ecs.satisfies::<&Sprite>(entity) {
-            self.ecs.insert_one(entity, Sprite::default()).ok();
-        }
-        let Ok((animation, sprite)) = self.ecs.query_one_mut::<(&mut Animation, &mut Sprite)>(entity) else {
-            return Ok(());
+    /// The first frame of a clip shows at once.
+    fn changed(world: &mut World, entity: Entity) -> Result<()> {
+        add_sprite(world, entity);
+        let (clips, mut events) = (world.systems.get_mut::<Self>(), Vec::new());
+        let outcome = match world.ecs.query_one_mut::<(&Meta, &mut Animation, &mut Sprite)>(entity) {
+            Ok((meta, animation, sprite)) if !(meta.is_doomed || animation.clip.is_empty()) => {
+                clips.show(&world.files, (animation, sprite), 0.0, &mut events)
+            }
+            _ => Ok(()),
         };
-        let sheet = (!animation.sheet.is_empty())
-            .then(|| self.sheets.get(&self.files, &animation.sheet))
-            .transpose()?;
-        let index = animation.advance(delta, sheet.map(|sheet| &**sheet), events)?;
+        events.iter().for_each(|event| world.tell(entity, event));
+        outcome
+    }
+
+    fn reload(world: &mut World) -> Result<()> {
+        let errors = world.systems.get_mut::<Self>().0.refresh(&world.files);
+        errors.into_iter().for_each(|error| world.fault(error));
+        Ok(())
+    }
+}
+
+fn add_sprite(world: &mut World, entity: Entity) {
+    if let Ok((animation, None)) = world.ecs.query_one_mut::<(&Animation, Option<&Sprite>)>(entity)
+        && !animation.clip.is_empty()
+    {
+        world.ecs.insert_one(entity, Sprite::default()).ok();
+        world.enrol(entity, TypeId::of::<Sprite>());
+    }
+}
+
+fn check(world: &mut World, prefab: &Prefab, part: usize) -> Result<()> {
+    let Some(written) = prefab.template.parts[part].components.get("animation") else { return Ok(()) };
+    written.to::<Animation>()?.check(world).map_err(|error| written.blame(error))
+}
+
+impl Clips {
+    fn sheet_of(&mut self, files: &Files, animation: &Animation) -> Result<Option<&Sheet>> {
+        (!animation.sheet.is_empty()).then(|| self.0.get(files, &animation.sheet)).transpose()
+    }
+
+    fn show(
+        &mut self,
+        files: &Files,
+        (animation, sprite): (&mut Animation, &mut Sprite),
+        delta: f32,
+        events: &mut Vec<String>,
+    ) -> Result<()> {
+        let sheet = self.sheet_of(files, animation)?;
+        let index = animation.advance(delta, sheet, events)?;
         if let Some(sheet) = sheet {
             let frame = &sheet.frames[index as usize];
-            (sprite.region, sprite.trim) =
-                (Some([frame.frame.x, frame.frame.y, frame.frame.w, frame.frame.h]), frame.trim());
+            sprite.region = Some([frame.frame.x, frame.frame.y, frame.frame.w, frame.frame.h]);
+            sprite.trim = frame.trim();
             if sprite.image.is_empty() {
                 sprite.image = sheet.image.clone();
             }

@@ -32,6 +32,7 @@ pub enum Ease {
 
 impl Ease {
     /// The share of the way that is covered after a share of the time, which is held between 0 and 1.
+    #[inline]
     pub fn apply(self, share: f32) -> f32 {
         let out = |curve: fn(f32) -> f32, t: f32| 1.0 - curve(1.0 - t);
         let both = |curve: fn(f32) -> f32, t: f32| {

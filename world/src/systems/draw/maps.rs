@@ -1,15 +1,20 @@
 //! The layers of a map. Only the cells in sight are looked at.
 
+use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 use hecs::Entity;
+use patchlight_files::Files;
 use patchlight_render::{Blend, Canvas, Color, Texture};
 
-use super::things::{missing, stamp};
-use crate::map::{Content, Layer, Mixing};
-use crate::{Map, Result, TileMap, Transform, View, World};
+use super::Art;
+use super::order::{Kind, Order};
+use super::sprites::{self, missing};
+use crate::systems::map::{Content, Layer, Maps, Mixing, Picture};
+use crate::systems::transform::FramePlaces;
+use crate::{Error, Map, Meta, Result, TileMap, Transform, View, World};
 
 /// Sprites of depth 0 go over the first object layer, and under the layers after that.
-pub(super) fn depths(map: &TileMap) -> impl Iterator<Item = f32> {
+fn depths(map: &TileMap) -> impl Iterator<Item = f32> {
     const APART: f32 = 1000.0;
     let middle = map.layers.iter().position(|layer| matches!(layer.content, Content::Objects(_)));
     let default =
@@ -23,14 +28,14 @@ pub(super) fn depths(map: &TileMap) -> impl Iterator<Item = f32> {
 pub(super) type Piece = [i32; 2];
 
 /// The box around an area of the world, in the pixels of a map that stands at `place`.
-pub(super) fn local(place: &Transform, [from, to]: [Vec2; 2]) -> Option<[Vec2; 2]> {
+fn local(place: &Transform, [from, to]: [Vec2; 2]) -> Option<[Vec2; 2]> {
     let corners = [from, to, from.with_x(to.x), to.with_x(from.x)].map(|corner| place.undo(corner));
     let area = [Vec2::min, Vec2::max].map(|end| corners.into_iter().fold(corners[0], end));
     corners.iter().all(|corner| corner.is_finite()).then_some(area)
 }
 
 /// Visits the tiles of a layer that may show in an area, each with the point by which it is sorted.
-pub(super) fn pieces(map: &TileMap, layer: &Layer, area: [Vec2; 2], mut visit: impl FnMut(Piece, Vec2)) {
+fn pieces(map: &TileMap, layer: &Layer, area: [Vec2; 2], mut visit: impl FnMut(Piece, Vec2)) {
     let [from, to] = area.map(|corner| corner - layer.look.offset);
     match &layer.content {
         Content::Tiles(cells) => {
@@ -165,33 +170,97 @@ impl Showing<'_> {
     }
 }
 
-impl World {
-    pub(super) fn draw_layer(
-        &mut self,
-        canvas: &mut Canvas,
-        (entity, index, only): (Entity, usize, Option<Piece>),
-        place: &Transform,
-        view: &View,
-        time: f64,
-    ) -> Result<()> {
-        let Ok(own) = self.ecs.query_one_mut::<&Map>(entity) else { return Ok(()) };
-        let (map, mut outcome) = (self.maps.get(&self.files, &own.path)?, Ok(()));
-        let texture = &mut |picture: usize| {
-            let texture = self.art.picture(&self.files, &map.tiles.pictures[picture]);
-            texture.map_err(|error| outcome = Err(error.or_at(&map.location))).ok()
-        };
-        if let Some(area) = local(place, view.area()) {
-            let mut showing = Showing {
-                map,
-                texture,
-                left_out: &own.spawned,
-                place: *place,
-                area,
-                eye: place.undo(view.position),
-                time,
-            };
-            showing.draw(canvas, &map.layers[index], only);
+/// Draws a region of a texture, whose pixels count from its middle, at `place`.
+fn stamp<'a>(
+    canvas: &'a mut Canvas,
+    texture: &Texture,
+    region: [Vec2; 2],
+    place: &Transform,
+) -> patchlight_render::Sprite<'a> {
+    sprites::stamp(canvas, texture, Some(region), (place.position, region[1] * place.scale, place.rotation))
+}
+
+/// A layer that may be in sight, or one of its pieces.
+pub(super) struct SeenLayer {
+    pub entity: Entity,
+    place: Transform,
+    index: usize,
+    only: Option<Piece>,
+}
+
+/// Reads the maps that show, and asks for the pictures of those that are new.
+pub(super) fn load(world: &mut World, art: &mut Art) {
+    let maps = &mut world.systems.get_mut::<Maps>().files;
+    for (_, map) in world.ecs.query_mut::<(&Meta, &Map)>().into_iter().filter(|(meta, _)| meta.is_shown()) {
+        let pictures = maps.get(&world.files, &map.path).into_iter().flat_map(|map| &map.tiles.pictures);
+        // A collection of many pictures is read as its tiles come into sight.
+        for picture in pictures.take(16) {
+            art.request(&world.files, &picture.path);
         }
-        outcome
     }
+}
+
+pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, area: [Vec2; 2], order: &mut Order) {
+    for (entity, meta, own, map) in &mut world.ecs.query::<(Entity, &Meta, &Transform, &Map)>() {
+        let Some(tiles) = world.systems.get::<Maps>().files.peek(&map.path).filter(|_| meta.is_shown())
+        else {
+            continue;
+        };
+        let place = places.of(entity, meta, own);
+        for (index, (layer, depth)) in tiles.layers.iter().zip(depths(tiles)).enumerate() {
+            let mut add = |height, only| {
+                order.add(map.depth + depth, height, meta.serial, Kind::Layer, order.layers.len());
+                order.layers.push(SeenLayer { entity, place, index, only });
+            };
+            let sorts = layer.look.sorts_by_y && layer.look.parallax == Vec2::ONE;
+            match local(&place, area).filter(|_| sorts) {
+                Some(area) => {
+                    pieces(tiles, layer, area, |piece, at| add(Some(place.apply(at).y), Some(piece)))
+                }
+                None => add(None, None),
+            }
+        }
+    }
+}
+
+pub(super) fn draw(
+    world: &World,
+    art: &mut Art,
+    canvas: &mut Canvas,
+    seen: &SeenLayer,
+    view: &View,
+    fraction: f32,
+) -> Result<()> {
+    let (Some(own), mut outcome) = (world.get::<Map>(seen.entity), Ok(())) else { return Ok(()) };
+    let Some(map) = world.systems.get::<Maps>().files.peek(&own.path) else { return Ok(()) };
+    let texture = &mut |index: usize| {
+        let texture = texture_of(art, &world.files, &map.tiles.pictures[index]);
+        texture.map_err(|error| outcome = Err(error.or_at(&map.location))).ok()
+    };
+    if let Some(area) = local(&seen.place, view.area()) {
+        let (place, eye, time) = (seen.place, seen.place.undo(view.position), world.time_at(fraction));
+        let mut showing = Showing { map, texture, left_out: &own.spawned, place, area, eye, time };
+        showing.draw(canvas, &map.layers[seen.index], seen.only);
+    }
+    outcome
+}
+
+/// Pictures with a colour made clear, each with the texture that it was made from.
+pub(super) type Keyed = HashMap<Picture, (Texture, Result<Texture>)>;
+
+pub(super) fn texture_of(art: &mut Art, files: &Files, picture: &Picture) -> Result<Texture> {
+    let plain = art.texture(files, &picture.path)?;
+    let Some(key) = picture.key else { return Ok(plain) };
+    if art.keyed.get(picture).is_none_or(|(source, _)| *source != plain) {
+        art.keyed.insert(picture.clone(), (plain, keyed(files, picture, key)));
+    }
+    art.keyed[picture].1.clone()
+}
+
+/// The file has been loaded as a texture, so its size is within the limit.
+fn keyed(files: &Files, Picture { path, .. }: &Picture, key: [u8; 3]) -> Result<Texture> {
+    let decoded = image::load_from_memory(&files.read(path)?);
+    let mut pixels = decoded.map_err(|error| Error::in_file(path.as_str(), error.to_string()))?.into_rgba8();
+    pixels.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
+    Ok(Texture::from_pixels(pixels.width(), pixels.height(), &pixels)?.pixelated())
 }

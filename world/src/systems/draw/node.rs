@@ -3,7 +3,7 @@
 use patchlight_render::{Canvas, NodeKeys, NodeTypes};
 
 use super::Art;
-use super::maps::Showing;
+use super::maps::{Showing, texture_of};
 use crate::{Result, TileMap, Transform};
 
 /// The node type `tilemap`, for [`Frame::load_with`](patchlight_render::Frame::load_with).
@@ -20,7 +20,7 @@ fn tilemap(keys: &mut NodeKeys<'_>) -> Result<Canvas> {
         .tiles
         .pictures
         .iter()
-        .map(|picture| art.picture(files, picture).map_err(|error| error.or_at(&map.location)));
+        .map(|picture| texture_of(&mut art, files, picture).map_err(|error| error.or_at(&map.location)));
     let textures = textures.collect::<Result<Vec<_>>>()?;
     map.warnings().iter().for_each(|warning| patchlight_files::report!(warn, "{warning}"));
     let (area, is_still) = (map.bounds(), map.tiles.all.iter().all(|tile| tile.frames.is_empty()));

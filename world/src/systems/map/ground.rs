@@ -7,9 +7,9 @@ use hecs::Entity;
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle, SharedShape};
 
-use super::seams;
-use crate::map::Outlines;
+use super::{Maps, Outlines};
 use crate::shape::solid::{self, is_sane, theirs};
+use crate::systems::physics::{Simulation, seams};
 use crate::{Error, Map, Meta, Result, TileMap, Transform, World};
 
 /// For all maps of a world together, as a prefab can hold one map many times.
@@ -22,73 +22,6 @@ struct Ground {
     handle: RigidBodyHandle,
     source: (Arc<TileMap>, Map),
     global: Transform,
-}
-
-impl World {
-    pub(super) fn sync_all_ground(&mut self) {
-        for entity in self.oldest_first::<&Map>(Meta::is_shown) {
-            self.sync_ground(entity);
-        }
-    }
-
-    pub(crate) fn sync_ground(&mut self, entity: Entity) {
-        if self.ecs.satisfies::<hecs::Or<&Map, &Ground>>(entity) {
-            let outcome = self.try_sync_ground(entity);
-            self.fault_of(entity, outcome);
-        }
-    }
-
-    fn try_sync_ground(&mut self, entity: Entity) -> Result<()> {
-        let is_shown = self.get::<Meta>(entity).is_some_and(|meta| meta.is_shown());
-        let global = self
-            .global(entity)
-            .filter(|it| is_sane(it.position) && is_sane(it.scale) && it.rotation.is_finite());
-        let map = self.get::<Map>(entity).filter(|map| map.solid && is_shown).map(|map| Map::clone(&map));
-        let tiles = map.as_ref().map(|map| self.maps.get(&self.files, &map.path).cloned()).transpose();
-        let wanted = tiles.clone().ok().flatten().zip(map).zip(global);
-        if let (Ok(ground), Some(((tiles, map), global))) =
-            (self.ecs.query_one_mut::<&mut Ground>(entity), &wanted)
-            && Arc::ptr_eq(tiles, &ground.source.0)
-            && (map, global.scale) == (&ground.source.1, ground.global.scale)
-        {
-            if std::mem::replace(&mut ground.global, *global) != *global {
-                let pose = solid::pose(global.position, global.rotation);
-                self.simulation.engine.bodies[ground.handle].set_position(pose, true);
-                self.simulation.publish(ground.handle);
-            }
-            return Ok(());
-        }
-        if let Ok(old) = self.ecs.remove_one::<Ground>(entity) {
-            self.simulation.engine.remove_body(old.handle);
-            self.simulation.ground_size -= old.source.0.ground_size;
-        }
-        let Some((source, global)) = wanted else { return tiles.map(drop) };
-        let size = source.0.ground_size;
-        if self.simulation.ground_size + size > MOST_CORNERS {
-            let message =
-                format!("the collision shapes of a world's maps have {MOST_CORNERS} corners at most");
-            return Err(source.0.location.error(message));
-        }
-        self.count_steps(100 * size);
-        let body = RigidBodyBuilder::fixed().pose(solid::pose(global.position, global.rotation));
-        let (all, handle) =
-            (source.0.outlines(&source.1, global.scale)?, self.simulation.engine.insert_body(body));
-        self.ecs.insert_one(entity, Ground { handle, source, global }).ok();
-        self.simulation.ground_size += size;
-        for outlines in all {
-            self.count_written(|| {
-                CORNER_SIZE * outlines.closed.iter().chain(&outlines.open).map(Vec::len).sum::<usize>()
-            });
-            for shape in shapes(&outlines)? {
-                let builder = self.simulation.builder(&outlines.material, shape)?.density(0.0);
-                self.simulation.attach(builder, handle, (entity, &outlines.name, &outlines.material));
-            }
-        }
-        let engine = &mut *self.simulation.engine;
-        seams::mark(engine.bodies[handle].colliders(), &mut engine.colliders);
-        self.simulation.publish(handle);
-        Ok(())
-    }
 }
 
 /// Solid ground is its outline, which has no inner edges to catch on. A trigger is filled.
@@ -119,4 +52,74 @@ fn polyline(lines: &[Vec<Vec2>], flags: PolylineFlags) -> Option<SharedShape> {
     }
     edges.retain(|[from, to]| points[*from as usize] != points[*to as usize]);
     (!edges.is_empty()).then(|| SharedShape::new(Polyline::with_flags(points, Some(edges), flags)))
+}
+
+pub(super) fn sync_all_ground(world: &mut World) {
+    for entity in world.oldest_first::<&Map>(Meta::is_shown) {
+        sync_ground(world, entity);
+    }
+}
+
+pub(super) fn sync_ground(world: &mut World, entity: Entity) {
+    if world.ecs.satisfies::<hecs::Or<&Map, &Ground>>(entity) {
+        let outcome = try_sync_ground(world, entity);
+        world.fault_of(entity, outcome);
+    }
+}
+
+fn try_sync_ground(world: &mut World, entity: Entity) -> Result<()> {
+    let is_shown = world.get::<Meta>(entity).is_some_and(|meta| meta.is_shown());
+    let global = world
+        .global(entity)
+        .filter(|it| is_sane(it.position) && is_sane(it.scale) && it.rotation.is_finite());
+    let map = world.get::<Map>(entity).filter(|map| map.solid && is_shown).map(|map| Map::clone(&map));
+    let tiles = map
+        .as_ref()
+        .map(|map| world.systems.get_mut::<Maps>().files.get(&world.files, &map.path).cloned())
+        .transpose();
+    let wanted = tiles.clone().ok().flatten().zip(map).zip(global);
+    if let (Ok(ground), Some(((tiles, map), global))) =
+        (world.ecs.query_one_mut::<&mut Ground>(entity), &wanted)
+        && Arc::ptr_eq(tiles, &ground.source.0)
+        && (map, global.scale) == (&ground.source.1, ground.global.scale)
+    {
+        if std::mem::replace(&mut ground.global, *global) != *global {
+            let pose = solid::pose(global.position, global.rotation);
+            world.systems.get_mut::<Simulation>().engine.bodies[ground.handle].set_position(pose, true);
+            world.systems.get_mut::<Simulation>().publish(ground.handle);
+        }
+        return Ok(());
+    }
+    if let Ok(old) = world.ecs.remove_one::<Ground>(entity) {
+        world.systems.get_mut::<Simulation>().engine.remove_body(old.handle);
+        world.systems.get_mut::<Maps>().ground_size -= old.source.0.ground_size;
+    }
+    let Some((source, global)) = wanted else { return tiles.map(drop) };
+    let size = source.0.ground_size;
+    if world.systems.get_mut::<Maps>().ground_size + size > MOST_CORNERS {
+        let message = format!("the collision shapes of a world's maps have {MOST_CORNERS} corners at most");
+        return Err(source.0.location.error(message));
+    }
+    world.count_steps(100 * size);
+    let body = RigidBodyBuilder::fixed().pose(solid::pose(global.position, global.rotation));
+    let (all, handle) = (
+        source.0.outlines(&source.1, global.scale)?,
+        world.systems.get_mut::<Simulation>().engine.insert_body(body),
+    );
+    world.ecs.insert_one(entity, Ground { handle, source, global }).ok();
+    world.systems.get_mut::<Maps>().ground_size += size;
+    for outlines in all {
+        world.count_written(|| {
+            CORNER_SIZE * outlines.closed.iter().chain(&outlines.open).map(Vec::len).sum::<usize>()
+        });
+        for shape in shapes(&outlines)? {
+            let simulation = world.systems.get_mut::<Simulation>();
+            let builder = simulation.builder(&outlines.material, shape)?.density(0.0);
+            simulation.attach(builder, handle, (entity, &outlines.name, &outlines.material));
+        }
+    }
+    let engine = &mut *world.systems.get_mut::<Simulation>().engine;
+    seams::mark(engine.bodies[handle].colliders(), &mut engine.colliders);
+    world.systems.get_mut::<Simulation>().publish(handle);
+    Ok(())
 }

@@ -54,16 +54,22 @@ pub struct Body {
     pub bullet: bool,
     /// In place of the mass that follows from its colliders.
     pub mass: Option<f32>,
-    colliders: BTreeMap<String, Collider>,
-    forces: BTreeMap<String, Vec2>,
-    /// Whether the physics has seen the two maps as they are, which saves comparing them in each tick.
+    colliders: Watched<Collider>,
+    forces: Watched<Vec2>,
+}
+
+/// A map that knows whether the physics has seen it as it is, which saves comparing it in each tick.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Watched<T> {
+    entries: BTreeMap<String, T>,
     #[serde(skip)]
-    pub(super) seen_by: Seen,
+    seen_by: Seen,
 }
 
 /// A copy of a body is new to the physics.
 #[derive(Debug, Default)]
-pub(super) struct Seen(pub Option<hecs::Entity>);
+struct Seen(Option<hecs::Entity>);
 
 impl Clone for Seen {
     fn clone(&self) -> Self {
@@ -92,24 +98,33 @@ impl Body {
 
     /// Its colliders, by name.
     pub fn colliders(&self) -> &BTreeMap<String, Collider> {
-        &self.colliders
+        &self.colliders.entries
     }
 
     /// Its colliders, to change. The contacts of those that change end, and start anew.
     pub fn colliders_mut(&mut self) -> &mut BTreeMap<String, Collider> {
-        self.seen_by.0 = None;
-        &mut self.colliders
+        self.colliders.seen_by.0 = None;
+        &mut self.colliders.entries
     }
 
     /// The forces that act on its centre of mass, by name.
     pub fn forces(&self) -> &BTreeMap<String, Vec2> {
-        &self.forces
+        &self.forces.entries
     }
 
     /// Its forces, to change. Each acts until it is removed.
     pub fn forces_mut(&mut self) -> &mut BTreeMap<String, Vec2> {
-        self.seen_by.0 = None;
-        &mut self.forces
+        self.forces.seen_by.0 = None;
+        &mut self.forces.entries
+    }
+
+    pub(super) fn is_seen_by(&self, entity: hecs::Entity) -> bool {
+        [self.colliders.seen_by.0, self.forces.seen_by.0] == [Some(entity); 2]
+    }
+
+    pub(super) fn set_seen_by(&mut self, entity: hecs::Entity) {
+        self.colliders.seen_by.0 = Some(entity);
+        self.forces.seen_by.0 = Some(entity);
     }
 }
 
@@ -125,9 +140,8 @@ impl Default for Body {
             fixed_rotation: false,
             bullet: false,
             mass: None,
-            colliders: BTreeMap::new(),
-            forces: BTreeMap::new(),
-            seen_by: Seen::default(),
+            colliders: Watched::default(),
+            forces: Watched::default(),
         }
     }
 }

@@ -9,8 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use self::nearby::Nearby;
 use self::walk::Walk;
-use super::sync::Simulated;
+use super::history::{MOST_TICKS, Motion};
+use super::sync::{Simulated, sync_body};
+use super::{Simulation, laws};
 use crate::shape::solid::{is_sane, ours, theirs};
+use crate::systems::transform::surroundings;
 use crate::{Body, Error, Link, Meta, Result, Transform, World};
 
 /// Moves an entity by its velocity, sliding along what its [`Body`]'s colliders meet: the component `character`.
@@ -79,65 +82,74 @@ impl Default for Character {
 impl World {
     /// Moves one character by `delta` seconds, just as a tick would. Nothing else moves, and it pushes nothing.
     pub fn step_character(&mut self, entity: Entity, delta: f32) -> Result<()> {
-        self.walk(entity, delta, false)
+        self.replay_character(entity, delta, 0)
     }
 
-    pub(super) fn tick_characters(&mut self, delta: f32) {
-        for entity in self.oldest_first::<&Character>(Meta::is_active) {
-            if self.get::<Character>(entity).is_some_and(|character| !character.manual) {
-                let outcome = self.walk(entity, delta, true);
-                self.fault_of(entity, outcome);
-            }
+    /// The same among the platforms as they were so many ticks ago, up to 128. With 0, that is after the last tick.
+    pub fn replay_character(&mut self, entity: Entity, delta: f32, ticks_ago: usize) -> Result<()> {
+        if ticks_ago > MOST_TICKS {
+            return Err(Error::new(format!("a replay goes back {MOST_TICKS} ticks at most")));
+        }
+        walk(self, entity, delta, Some(ticks_ago))
+    }
+}
+
+pub(super) fn tick_characters(world: &mut World, delta: f32) {
+    for entity in world.oldest_first::<&Character>(Meta::is_active) {
+        if world.get::<Character>(entity).is_some_and(|character| !character.manual) {
+            let outcome = walk(world, entity, delta, None);
+            world.fault_of(entity, outcome);
         }
     }
+}
 
-    fn walk(&mut self, entity: Entity, delta: f32, pushes: bool) -> Result<()> {
-        self.sync_body(entity);
-        let Ok((&character, simulated)) = self.ecs.query_one_mut::<(&Character, &Simulated)>(entity) else {
-            return Err(Error::new("to walk, it needs a `character` and a `body`, and may not be hidden"));
-        };
-        let (handle, laws) = (simulated.handle, self.laws());
-        let (gravity, engine) = (laws.gravity * character.gravity_scale, &self.simulation.engine);
-        let reach = (character.velocity.length() + gravity.length() * delta) * delta + character.step;
-        if !(delta >= 0.0 && is_sane(Vec2::splat(reach))) {
-            return Err(Error::new(
-                "its character's velocity, gravity or step is not a number, or is too large",
-            ));
-        }
-        let start = engine.bodies[handle].translation();
-        let floor = character.floor.get().and_then(|floor| Some(self.get::<Simulated>(floor)?.handle));
-        let carried =
-            floor.map_or(Vec2::ZERO, |floor| ours(engine.bodies[floor].velocity_at_point(start)) * delta);
-        let bearer = character.floor.get().filter(|&floor| self.is_active(floor));
-        let bearer =
-            bearer.and_then(|floor| Some(self.get::<Character>(floor)?.velocity)).filter(|it| is_sane(*it));
-        let carried = bearer.map_or(carried, |velocity| velocity * delta);
-        // A slope can make the way longer, and more is seen below it.
-        let reach = 4.0 * reach.abs() + carried.length() + laws.unit / 4.0;
-        let is_own = |other| self.ancestors(other).any(|above| above == entity);
-        let nearby = Nearby::gather(&self.simulation, handle, reach, is_own);
-        let mut walk = Walk::new(&nearby, character, gravity, laws.unit, delta);
-        walk.step(carried);
-
-        let felt = walk.felt().map(|(pair, (normal, point))| (pair, (normal, point + ours(start)))).collect();
-        let (moved, mut character) = (walk.position, walk.character);
-        for (body, into, speed) in walk.pushed.into_iter().filter(|_| pushes) {
-            let Some(mass) = self.mass(body) else { continue };
-            let Some(velocity) = self.get_mut::<Body>(body).map(|body| &mut body.velocity) else { continue };
-            *velocity += into * (speed - velocity.dot(into)).min(character.push * delta / mass).max(0.0);
-            // It keeps the pace of what it pushes.
-            character.velocity +=
-                into * (velocity.dot(into).min(speed) - character.velocity.dot(into)).max(0.0);
-        }
-        let position = self.surroundings(entity).undo(ours(start + theirs(moved)));
-        if let Ok((local, own)) = self.ecs.query_one_mut::<(&mut Transform, &mut Character)>(entity) {
-            *own = character;
-            if moved != Vec2::ZERO {
-                local.position = position;
-            }
-        }
-        self.sync_body(entity);
-        self.simulation.contacts.felt.insert(handle, felt);
-        Ok(())
+/// Only a tick's own step, which has no `ticks_ago`, pushes other bodies.
+fn walk(world: &mut World, entity: Entity, delta: f32, ticks_ago: Option<usize>) -> Result<()> {
+    sync_body(world, entity);
+    let Ok((&character, simulated)) = world.ecs.query_one_mut::<(&Character, &Simulated)>(entity) else {
+        return Err(Error::new("to walk, it needs a `character` and a `body`, and may not be hidden"));
+    };
+    let (handle, laws) = (simulated.handle, laws(world));
+    let (gravity, engine) =
+        (laws.gravity * character.gravity_scale, &world.systems.get::<Simulation>().engine);
+    let reach = (character.velocity.length() + gravity.length() * delta) * delta + character.step;
+    if !(delta >= 0.0 && is_sane(Vec2::splat(reach))) {
+        return Err(Error::new("its character's velocity, gravity or step is not a number, or is too large"));
     }
+    let start = engine.bodies[handle].translation();
+    let floor = character.floor.get().and_then(|floor| Some(world.get::<Simulated>(floor)?.handle));
+    let past = world.systems.get::<Simulation>().history.past(ticks_ago.unwrap_or(0));
+    let motion =
+        floor.map(|floor| past.get(&floor).copied().unwrap_or_else(|| Motion::of(&engine.bodies[floor])));
+    let carried = motion.map_or(Vec2::ZERO, |motion| ours(motion.velocity_at(start)) * delta);
+    let bearer = character.floor.get().filter(|&floor| world.is_active(floor));
+    let bearer =
+        bearer.and_then(|floor| Some(world.get::<Character>(floor)?.velocity)).filter(|it| is_sane(*it));
+    let carried = bearer.map_or(carried, |velocity| velocity * delta);
+    // A slope can make the way longer, and more is seen below it.
+    let reach = 4.0 * reach.abs() + carried.length() + laws.unit / 4.0;
+    let is_own = |other| world.ancestors(other).any(|above| above == entity);
+    let nearby = Nearby::gather(world.systems.get::<Simulation>(), &past, handle, reach, is_own);
+    let mut walk = Walk::new(&nearby, character, gravity, laws.unit, delta);
+    walk.step(carried);
+
+    let felt = walk.felt().map(|(pair, (normal, point))| (pair, (normal, point + ours(start)))).collect();
+    let (moved, mut character) = (walk.position, walk.character);
+    for (body, into, speed) in walk.pushed.into_iter().filter(|_| ticks_ago.is_none()) {
+        let Some(mass) = world.mass(body) else { continue };
+        let Some(velocity) = world.get_mut::<Body>(body).map(|body| &mut body.velocity) else { continue };
+        *velocity += into * (speed - velocity.dot(into)).min(character.push * delta / mass).max(0.0);
+        // It keeps the pace of what it pushes.
+        character.velocity += into * (velocity.dot(into).min(speed) - character.velocity.dot(into)).max(0.0);
+    }
+    let position = surroundings(world, entity).undo(ours(start + theirs(moved)));
+    if let Ok((local, own)) = world.ecs.query_one_mut::<(&mut Transform, &mut Character)>(entity) {
+        *own = character;
+        if moved != Vec2::ZERO {
+            local.position = position;
+        }
+    }
+    sync_body(world, entity);
+    world.systems.get_mut::<Simulation>().contacts.felt.insert(handle, felt);
+    Ok(())
 }

@@ -10,8 +10,8 @@ use rapier2d::prelude::{
     SoftBodySet, SoftBodyTearEvent,
 };
 
-use super::simulation::Tag;
-use crate::behaviour::Call;
+use super::resumed::Resumed;
+use super::simulation::{Simulation, Tag};
 use crate::shape::solid::ours;
 use crate::{Event, World};
 
@@ -86,6 +86,16 @@ pub(super) struct Contacts {
     touching: Ordered<Pair, Touch>,
     /// The starts and ends of the last tick.
     edges: Vec<Contact>,
+    pub resumed: Resumed,
+}
+
+/// A system that hears the contacts of its entities.
+#[derive(Clone, Copy)]
+pub(crate) struct Listener {
+    /// Whether it has any entity at all.
+    pub is_there: fn(&World) -> bool,
+    pub wants: fn(&World, Entity) -> bool,
+    pub hear: fn(&mut World, &Contact),
 }
 
 struct Touch {
@@ -104,6 +114,11 @@ fn sorted([one, other]: Pair, (normal, point): Geometry) -> (Pair, Geometry) {
 }
 
 impl Contacts {
+    /// The colliders of each contact that lasts.
+    pub fn tags(&self) -> impl Iterator<Item = &[Arc<Tag>; 2]> {
+        self.touching.values().map(|touch| &touch.tags).chain(self.resumed.tags())
+    }
+
     fn end(&mut self, pair: Pair) {
         if !self.walked.contains_key(&pair) && self.touching.get(&pair).is_some_and(|touch| !touch.is_heard) {
             let ended = self.touching.swap_remove(&pair);
@@ -145,88 +160,100 @@ fn geometry(colliders: &ColliderSet, pair: &ContactPair, first: ColliderHandle) 
 }
 
 impl World {
-    pub(super) fn collect_contacts(&mut self) {
-        let (contacts, engine) = (&mut self.simulation.contacts, &self.simulation.engine);
-        let mut heard = std::mem::take(contacts.heard.0.get_mut().unwrap_or_else(PoisonError::into_inner));
-        contacts.edges.clear();
-        contacts.felt.retain(|body, _| engine.bodies.contains(*body));
-        let felt = contacts
-            .felt
-            .values()
-            .flatten()
-            .filter(|(pair, _)| pair.iter().all(|&it| engine.colliders.contains(it)));
-        let felt = Vec::from_iter(felt.map(|&(pair, geometry)| sorted(pair, geometry)));
-        let before = std::mem::replace(&mut contacts.walked, felt.iter().copied().collect());
-        for (event, geometry) in heard.drain(..) {
-            let (pair, geometry) = sorted([event.collider1(), event.collider2()], geometry);
-            if event.started() {
-                self.start_contact(pair, geometry);
-            }
-            if let Some(touch) = self.simulation.contacts.touching.get_mut(&pair) {
-                touch.is_heard = event.started();
-                self.simulation.contacts.end(pair);
-            }
-        }
-        before.into_keys().for_each(|pair| self.simulation.contacts.end(pair));
-        felt.into_iter().for_each(|(pair, geometry)| self.start_contact(pair, geometry));
-        self.simulation.contacts.heard.0 = Mutex::new(heard);
-    }
-
-    fn start_contact(&mut self, pair: Pair, geometry: Geometry) {
-        let [Some(one), Some(other)] = pair.map(|handle| self.simulation.tag(handle).cloned()) else {
-            return;
-        };
-        let contacts = &mut self.simulation.contacts;
-        if (one.is_trigger && other.is_trigger) || contacts.touching.contains_key(&pair) {
-            return;
-        }
-        for (sender, other) in [(&one, &other), (&other, &one)] {
-            if let Some(name) = &sender.event {
-                let event =
-                    Event { source: Some(sender.entity), other: Some(other.entity), ..Event::new(name) };
-                self.events.post(event).unwrap_or_else(|error| patchlight_files::report!(error, "{error}"));
-            }
-        }
-        let tags = [one, other];
-        contacts.touching.insert(pair, Touch { tags: tags.clone(), since: self.ticks, is_heard: false });
-        contacts.edges.push(Contact::new(ContactPhase::Start, tags, geometry));
-    }
-
     /// The contacts of the last tick, each pair once: those that started or ended, and then those that continue.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> {
-        self.contacts_where(|_| true)
+        contacts_where(self, |_| true)
     }
 
     /// Those of one entity, seen from it.
     pub fn contacts_of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
-        let own = self.contacts_where(move |one| one == entity);
+        let own = contacts_where(self, move |one| one == entity);
         own.map(move |contact| if contact.entity == entity { contact } else { contact.flipped() })
     }
+}
 
-    fn contacts_where(&self, wanted: impl Fn(Entity) -> bool + Copy) -> impl Iterator<Item = Contact> {
-        let (contacts, engine) = (&self.simulation.contacts, &self.simulation.engine);
-        let is_wanted = move |tags: &[Arc<Tag>; 2]| tags.iter().any(|tag| wanted(tag.entity));
-        let older =
-            contacts.touching.iter().filter(move |(_, it)| it.since < self.ticks && is_wanted(&it.tags));
-        let continuing = older.map(|(pair, touch)| {
-            let heard =
-                || geometry(&engine.colliders, engine.narrow_phase.contact_pair(pair[0], pair[1])?, pair[0]);
-            let geometry = contacts.walked.get(pair).copied().or_else(heard);
-            Contact::new(ContactPhase::Continue, touch.tags.clone(), geometry.unwrap_or_default())
-        });
-        contacts.edges.iter().filter(move |edge| is_wanted(&edge.tags)).cloned().chain(continuing)
-    }
-
-    pub(crate) fn deliver_contacts(&mut self) {
-        if !self.has_behaviours() && !self.has_scripts() {
-            return;
+pub(super) fn collect_contacts(world: &mut World) {
+    let Simulation { contacts, engine, .. } = world.systems.get_mut();
+    let mut heard = std::mem::take(contacts.heard.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+    contacts.edges.clear();
+    contacts.felt.retain(|body, _| engine.bodies.contains(*body));
+    let felt = contacts
+        .felt
+        .values()
+        .flatten()
+        .filter(|(pair, _)| pair.iter().all(|&it| engine.colliders.contains(it)));
+    let felt = Vec::from_iter(felt.map(|&(pair, geometry)| sorted(pair, geometry)));
+    let before = std::mem::replace(&mut contacts.walked, felt.iter().copied().collect());
+    for (event, geometry) in heard.drain(..) {
+        let (pair, geometry) = sorted([event.collider1(), event.collider2()], geometry);
+        if event.started() {
+            start_contact(world, pair, geometry);
         }
-        let listens = |entity| self.has_behaviour(entity) || self.script_wants_contacts(entity);
-        for contact in Vec::from_iter(self.contacts_where(listens)) {
-            for side in [contact.clone(), contact.flipped()] {
-                self.call_behaviours(Some(side.entity), Call::Contact(&side));
-                self.script_hears_contact(&side);
-            }
+        if let Some(touch) = world.systems.get_mut::<Simulation>().contacts.touching.get_mut(&pair) {
+            touch.is_heard = event.started();
+            world.systems.get_mut::<Simulation>().contacts.end(pair);
+        }
+    }
+    before.into_keys().for_each(|pair| world.systems.get_mut::<Simulation>().contacts.end(pair));
+    felt.into_iter().for_each(|(pair, geometry)| start_contact(world, pair, geometry));
+    let mut resumed = std::mem::take(&mut world.systems.get_mut::<Simulation>().contacts.resumed);
+    let parted = resumed.take_parted(world);
+    let contacts = &mut world.systems.get_mut::<Simulation>().contacts;
+    contacts
+        .edges
+        .extend(parted.into_iter().map(|tags| Contact::new(ContactPhase::End, tags, Geometry::default())));
+    contacts.resumed = resumed;
+    contacts.heard.0 = Mutex::new(heard);
+}
+
+fn start_contact(world: &mut World, pair: Pair, geometry: Geometry) {
+    let [Some(one), Some(other)] = pair.map(|handle| world.systems.get::<Simulation>().tag(handle).cloned())
+    else {
+        return;
+    };
+    let contacts = &mut world.systems.get_mut::<Simulation>().contacts;
+    if (one.is_trigger && other.is_trigger) || contacts.touching.contains_key(&pair) {
+        return;
+    } else if contacts.resumed.take([&one, &other]) {
+        contacts.touching.insert(pair, Touch { tags: [one, other], since: 0, is_heard: false });
+        return;
+    }
+    for (sender, other) in [(&one, &other), (&other, &one)] {
+        if let Some(name) = &sender.event {
+            let event = Event { source: Some(sender.entity), other: Some(other.entity), ..Event::new(name) };
+            world.events.post(event).unwrap_or_else(|error| patchlight_files::report!(error, "{error}"));
+        }
+    }
+    let tags = [one, other];
+    contacts.touching.insert(pair, Touch { tags: tags.clone(), since: world.clock.ticks, is_heard: false });
+    contacts.edges.push(Contact::new(ContactPhase::Start, tags, geometry));
+}
+
+fn contacts_where(world: &World, wanted: impl Fn(Entity) -> bool + Copy) -> impl Iterator<Item = Contact> {
+    let (contacts, engine) =
+        (&world.systems.get::<Simulation>().contacts, &world.systems.get::<Simulation>().engine);
+    let is_wanted = move |tags: &[Arc<Tag>; 2]| tags.iter().any(|tag| wanted(tag.entity));
+    let older =
+        contacts.touching.iter().filter(move |(_, it)| it.since < world.clock.ticks && is_wanted(&it.tags));
+    let continuing = older.map(|(pair, touch)| {
+        let heard =
+            || geometry(&engine.colliders, engine.narrow_phase.contact_pair(pair[0], pair[1])?, pair[0]);
+        let geometry = contacts.walked.get(pair).copied().or_else(heard);
+        Contact::new(ContactPhase::Continue, touch.tags.clone(), geometry.unwrap_or_default())
+    });
+    contacts.edges.iter().filter(move |edge| is_wanted(&edge.tags)).cloned().chain(continuing)
+}
+
+pub(super) fn deliver_contacts(world: &mut World) {
+    let mut listeners = world.systems.get::<Simulation>().hooks.listeners.clone();
+    listeners.retain(|listener| (listener.is_there)(world));
+    if listeners.is_empty() {
+        return;
+    }
+    let listens = |entity| listeners.iter().any(|listener| (listener.wants)(world, entity));
+    for contact in Vec::from_iter(contacts_where(world, listens)) {
+        for side in [contact.clone(), contact.flipped()] {
+            listeners.iter().for_each(|listener| (listener.hear)(world, &side));
         }
     }
 }

@@ -5,41 +5,9 @@ use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::shape::{Shape as Solid, TypedShape};
 use rapier2d::prelude::Pose;
 
+use super::Simulation;
 use crate::shape::solid::{ours, theirs};
 use crate::{Shape, World};
-
-impl World {
-    /// Gives each line with a colour for its kind.
-    pub(crate) fn outline_colliders(
-        &self,
-        [from, to]: [Vec2; 2],
-        fraction: f32,
-        mut draw: impl FnMut(Vec<Vec2>, u32),
-    ) {
-        let (engine, area) = (&self.simulation.engine, Aabb::new(theirs(from), theirs(to)));
-        for (handle, collider) in engine.query_pipeline().intersect_aabb_conservative(area) {
-            let Some((tag, body)) =
-                self.simulation.tag(handle).zip(collider.parent().map(|it| &engine.bodies[it]))
-            else {
-                continue;
-            };
-            let color = match () {
-                () if collider.is_sensor() => 0xffe040,
-                () if body.is_fixed() => 0x40e060,
-                () if body.is_kinematic() => 0x40b0ff,
-                () if body.is_sleeping() => 0xa0a0a0,
-                () => 0xff9030,
-            };
-            let lag = self.interpolated(tag.entity, fraction).zip(self.global(tag.entity));
-            let lag = Pose::from_translation(theirs(
-                lag.map_or(Vec2::ZERO, |(drawn, now)| drawn.position - now.position),
-            ));
-            outline(collider.shape(), &(lag * *collider.position()), &area, &mut |points| {
-                draw(points, color)
-            });
-        }
-    }
-}
 
 fn outline(solid: &dyn Solid, pose: &Pose, area: &Aabb, draw: &mut dyn FnMut(Vec<Vec2>)) {
     let local = area.transform_by(&pose.inverse());
@@ -66,4 +34,33 @@ fn outline(solid: &dyn Solid, pose: &Pose, area: &Aabb, draw: &mut dyn FnMut(Vec
     };
     let closing = corners.first().filter(|_| corners.len() > 2);
     draw(corners.iter().chain(closing).map(|&corner| ours(*pose * theirs(corner))).collect());
+}
+
+/// Gives each line with a colour for its kind.
+pub(crate) fn outline_colliders(
+    world: &World,
+    [from, to]: [Vec2; 2],
+    fraction: f32,
+    mut draw: impl FnMut(Vec<Vec2>, u32),
+) {
+    let (engine, area) = (&world.systems.get::<Simulation>().engine, Aabb::new(theirs(from), theirs(to)));
+    for (handle, collider) in engine.query_pipeline().intersect_aabb_conservative(area) {
+        let Some((tag, body)) =
+            world.systems.get::<Simulation>().tag(handle).zip(collider.parent().map(|it| &engine.bodies[it]))
+        else {
+            continue;
+        };
+        let color = match () {
+            () if collider.is_sensor() => 0xffe040,
+            () if body.is_fixed() => 0x40e060,
+            () if body.is_kinematic() => 0x40b0ff,
+            () if body.is_sleeping() => 0xa0a0a0,
+            () => 0xff9030,
+        };
+        let lag = world.interpolated(tag.entity, fraction).zip(world.global(tag.entity));
+        let lag = Pose::from_translation(theirs(
+            lag.map_or(Vec2::ZERO, |(drawn, now)| drawn.position - now.position),
+        ));
+        outline(collider.shape(), &(lag * *collider.position()), &area, &mut |points| draw(points, color));
+    }
 }

@@ -27,7 +27,7 @@ fn neighbours<'a>(
 }
 
 /// Has [`smooth`] called for those of a map's colliders that need it.
-pub(super) fn mark(all: &[ColliderHandle], colliders: &mut ColliderSet) {
+pub(crate) fn mark(all: &[ColliderHandle], colliders: &mut ColliderSet) {
     for &handle in all {
         let own = &colliders[handle];
         if solid_outline(own).is_some() && neighbours(own, all, colliders).next().is_some() {

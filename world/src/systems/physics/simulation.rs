@@ -9,8 +9,9 @@ use rapier2d::prelude::{
 };
 
 use super::contacts::Contacts;
+use super::history::History;
 use super::one_way::OneWay;
-use super::{Collider, Physics};
+use super::{Collider, Hooks, Physics};
 use crate::shape::solid::theirs;
 use crate::{Error, Result};
 
@@ -18,10 +19,10 @@ const DEFAULT_GROUP: &str = "default";
 
 #[derive(Default)]
 pub(crate) struct Simulation {
-    pub(super) engine: Box<PhysicsWorld>,
+    pub engine: Box<PhysicsWorld>,
     pub(super) contacts: Contacts,
-    /// The sum for the maps whose ground is in the engine.
-    pub(super) ground_size: usize,
+    pub(super) history: History,
+    pub hooks: Hooks,
     /// By the index of a collider's handle.
     tags: Vec<Option<Arc<Tag>>>,
     /// By their bits.
@@ -38,6 +39,10 @@ pub(super) struct Tag {
 }
 
 impl Simulation {
+    pub(super) fn reset(&mut self) {
+        *self = Self { hooks: std::mem::take(&mut self.hooks), ..Self::default() };
+    }
+
     pub(super) fn step(&mut self, laws: Physics, delta: f32) {
         let engine = &mut self.engine;
         if engine.gravity != theirs(laws.gravity) {
@@ -53,7 +58,7 @@ impl Simulation {
     }
 
     /// All of a collider but its pose and its mass.
-    pub(super) fn builder(&mut self, collider: &Collider, solid: SharedShape) -> Result<ColliderBuilder> {
+    pub fn builder(&mut self, collider: &Collider, solid: SharedShape) -> Result<ColliderBuilder> {
         let member = if collider.groups.is_empty() {
             self.bits(&[DEFAULT_GROUP.into()])
         } else {
@@ -74,7 +79,7 @@ impl Simulation {
             .active_hooks(if collider.one_way { one_way } else { ActiveHooks::empty() }))
     }
 
-    pub(super) fn attach(
+    pub fn attach(
         &mut self,
         builder: ColliderBuilder,
         body: RigidBodyHandle,
@@ -100,7 +105,7 @@ impl Simulation {
     }
 
     /// Lets queries see a body where it is now, ahead of the next step.
-    pub(super) fn publish(&mut self, handle: RigidBodyHandle) {
+    pub fn publish(&mut self, handle: RigidBodyHandle) {
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut *self.engine;
         let body = &bodies[handle];
         for &handle in body.colliders() {

@@ -2,64 +2,123 @@
 
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-use super::{Decoder, Result};
+use super::{Decoder, Decoding, Result};
 use crate::value::{Kind, Mistake, Value};
 
-pub(super) struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>);
-
-impl<'a> Items<'a> {
-    pub fn new(items: &'a [Value]) -> Self {
-        Self(items.iter().enumerate())
+impl<'a> Decoder<'a> {
+    #[inline]
+    pub(super) fn items(self, items: &'a [Value]) -> Items<'a> {
+        Items { rest: items.iter().enumerate(), decoding: self.1 }
     }
+
+    pub(super) fn fields<I>(self, rest: I) -> Fields<'a, I> {
+        Fields { rest, current: None, decoding: self.1 }
+    }
+
+    pub(super) fn pairs(self, pairs: &'a [[Value; 2]]) -> Pairs<'a> {
+        Pairs(self.items(pairs.as_flattened()))
+    }
+}
+
+pub(super) struct Items<'a> {
+    rest: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+    decoding: &'a Decoding,
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Mistake;
 
+    #[inline]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        let Some((index, item)) = self.0.next() else { return Ok(None) };
-        seed.deserialize(Decoder(item)).map(Some).map_err(|mistake| mistake.or_at(item).within(index))
+        let Some((index, item)) = self.rest.next() else { return Ok(None) };
+        let outcome = seed.deserialize(Decoder(item, self.decoding));
+        outcome.map(Some).map_err(|mistake| mistake.or_at(item).within(index))
     }
 }
 
-pub(super) struct Pairs<'a, I> {
-    rest: I,
-    current: Option<(&'a String, &'a Value)>,
-}
+/// Keys and values in turns.
+pub(super) struct Pairs<'a>(Items<'a>);
 
-impl<I> Pairs<'_, I> {
-    pub fn new(rest: I) -> Self {
-        Self { rest, current: None }
-    }
-}
-
-impl<'de, 'a, I: Iterator<Item = (&'a String, &'a Value)>> de::MapAccess<'de> for Pairs<'a, I> {
+impl<'de> de::MapAccess<'de> for Pairs<'_> {
     type Error = Mistake;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        self.current = self.rest.next();
-        let Some((key, value)) = self.current else { return Ok(None) };
-        seed.deserialize(Decoder(&Value::from(Kind::Text(key.clone()))))
-            .map(Some)
-            .map_err(|mistake| mistake.or_at(value))
+        de::SeqAccess::next_element_seed(&mut self.0, seed)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        let (key, value) =
-            self.current.ok_or_else(|| Mistake::new("a value was asked for before its key"))?;
-        seed.deserialize(Decoder(value)).map_err(|mistake| mistake.or_at(value).within(key))
+        self.next_key_seed(seed)?.ok_or_else(too_early)
+    }
+}
+
+fn too_early() -> Mistake {
+    Mistake::new("a value was asked for before its key")
+}
+
+pub(super) struct Fields<'a, I> {
+    rest: I,
+    current: Option<(&'a str, &'a Value)>,
+    decoding: &'a Decoding,
+}
+
+impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Value)>> de::MapAccess<'de> for Fields<'a, I> {
+    type Error = Mistake;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        self.current = self.rest.find(|(_, value)| !matches!(value.kind, Kind::Absent));
+        let Some((key, value)) = self.current else { return Ok(None) };
+        seed.deserialize(Key(key, self.decoding)).map(Some).map_err(|mistake| match mistake.cause() {
+            crate::value::Cause::UnknownVariant(_) => mistake.or_at(value).within(key),
+            _ => mistake.or_at(value),
+        })
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
+        let (key, value) = self.current.ok_or_else(too_early)?;
+        seed.deserialize(Decoder(value, self.decoding)).map_err(|mistake| mistake.or_at(value).within(key))
+    }
+}
+
+/// A struct's key is lent as it is. A map's is read as any other text is, and so can be a number or an option.
+struct Key<'a>(&'a str, &'a Decoding);
+
+macro_rules! as_text {
+    ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
+            Decoder(&Kind::Text(self.0.into()).into(), self.1).$method($($argument,)* visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Key<'_> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(self.0)
+    }
+
+    as_text! {
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_option()
+        deserialize_newtype_struct(name: &'static str)
+        deserialize_enum(name: &'static str, variants: &'static [&'static str])
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Variant<'a> {
     pub name: &'a str,
-    pub value: &'a Value,
+    pub content: Decoder<'a>,
 }
 
 impl Variant<'_> {
     fn place<T>(self, outcome: Result<T>) -> Result<T> {
-        outcome.map_err(|mistake| mistake.or_at(self.value).within(self.name))
+        outcome.map_err(|mistake| mistake.or_at(&self.content).within(self.name))
     }
 }
 
@@ -80,11 +139,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
-        self.place(seed.deserialize(Decoder(self.value)))
+        self.place(seed.deserialize(self.content))
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.place(Decoder(self.value).deserialize_tuple(length, visitor))
+        self.place(self.content.deserialize_tuple(length, visitor))
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -92,6 +151,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.place(Decoder(self.value).deserialize_struct("", fields, visitor))
+        self.place(self.content.deserialize_struct("", fields, visitor))
     }
 }

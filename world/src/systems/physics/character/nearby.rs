@@ -8,10 +8,11 @@ use rapier2d::prelude::{
     Collider, ColliderHandle, InteractionGroups, Pose, RigidBodyHandle, SharedShape, Vector,
 };
 
-use crate::physics::one_way::is_one_way;
-use crate::physics::simulation::Simulation;
 use crate::shape::meeting;
 use crate::shape::solid::{ours, theirs};
+use crate::systems::physics::history::{Motion, Past};
+use crate::systems::physics::one_way::is_one_way;
+use crate::systems::physics::simulation::Simulation;
 use crate::{Hit, Overlap};
 
 pub(super) struct Nearby {
@@ -37,6 +38,7 @@ pub(super) struct Piece {
 impl Nearby {
     pub fn gather(
         simulation: &Simulation,
+        past: &Past,
         handle: RigidBodyHandle,
         reach: f32,
         is_own: impl Fn(Entity) -> bool,
@@ -56,7 +58,12 @@ impl Nearby {
             return nearby;
         }
         let all = engine.query_pipeline();
-        let mut others = Vec::from_iter(all.intersect_aabb_conservative(area));
+        let moved = Vec::from_iter(
+            colliders_in(past, simulation).filter(|(_, it)| it.compute_aabb().intersects(&area)),
+        );
+        let has_stayed = |(_, it): &(_, &Collider)| it.parent().is_none_or(|body| !past.contains_key(&body));
+        let mut others = Vec::from_iter(all.intersect_aabb_conservative(area).filter(has_stayed));
+        others.extend(moved.iter().map(|(handle, collider)| (*handle, collider)));
         // The tree's order has a history, which a prediction lacks.
         others.sort_by_key(|(handle, _)| handle.into_raw_parts());
         for (other, collider) in
@@ -70,8 +77,10 @@ impl Nearby {
                 continue;
             };
             let one_way = is_one_way(collider).then(|| ours(collider.rotation() * -Vector::Y));
+            let motion =
+                collider.parent().and_then(|it| past.get(&it).copied()).unwrap_or_else(|| Motion::of(rigid));
             let (groups, velocity) =
-                (collider.collision_groups(), ours(rigid.velocity_at_point(body.translation())));
+                (collider.collision_groups(), ours(motion.velocity_at(body.translation())));
             let (entity, is_dynamic) = (tag.entity, rigid.is_dynamic());
             split(collider, &area, &shift, |shape, pose, outward| {
                 nearby.pieces.push(Piece {
@@ -190,4 +199,16 @@ fn split(
     } else {
         add(collider.shared_shape().clone(), pose, None);
     }
+}
+
+/// Copies of the colliders of bodies, where those were.
+fn colliders_in(past: &Past, simulation: &Simulation) -> impl Iterator<Item = (ColliderHandle, Collider)> {
+    let engine = &simulation.engine;
+    past.iter().flat_map(move |(&body, motion)| {
+        engine.bodies.get(body).into_iter().flat_map(|body| body.colliders()).map(move |&handle| {
+            let mut collider = engine.colliders[handle].clone();
+            collider.set_position(motion.pose * collider.position_wrt_parent().copied().unwrap_or_default());
+            (handle, collider)
+        })
+    })
 }

@@ -6,7 +6,7 @@ use rapier2d::prelude::ColliderHandle;
 
 use super::Character;
 use super::nearby::{Nearby, Piece};
-use crate::physics::contacts::Geometry;
+use crate::systems::physics::contacts::Geometry;
 use crate::{Hit, Link};
 
 /// How many things one motion slides along.

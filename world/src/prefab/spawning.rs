@@ -1,0 +1,130 @@
+//! From a prefab to entities.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use patchlight_files::suggestion;
+use smol_str::SmolStr;
+
+use super::plan::Source;
+use super::{Membership, Prefab};
+use crate::world::gone;
+use crate::{Error, Meta, Result, Singletons, Value, World};
+
+impl World {
+    /// No prefab or save makes a world larger than this.
+    pub(crate) const MOST_ENTITIES: usize = 1_000_000;
+
+    pub(crate) fn instantiate(
+        &mut self,
+        prefab: Arc<Prefab>,
+        parent: Option<Entity>,
+        overrides: &[(SmolStr, Value)],
+    ) -> Result<Entity> {
+        let instance = self.instances.add(Arc::clone(&prefab));
+        let filled = self.fill_instance(instance, &prefab, parent, overrides);
+        let root = self.instances[instance].member(0);
+        match (&filled, root) {
+            (Ok(()), _) => self.announce_members(instance),
+            (Err(_), Some(root)) => _ = self.despawn(root),
+            (Err(_), None) => {}
+        }
+        self.instances.leave(instance);
+        match filled {
+            Ok(()) => Ok(root.unwrap_or(Entity::DANGLING)),
+            Err(error) if error.path().is_some() => Err(error),
+            Err(error) => Err(Error::in_file(prefab.path.as_str(), error.message())),
+        }
+    }
+
+    fn fill_instance(
+        &mut self,
+        instance: Membership,
+        prefab: &Prefab,
+        parent: Option<Entity>,
+        overrides: &[(SmolStr, Value)],
+    ) -> Result<()> {
+        if self.len() + prefab.len() > Self::MOST_ENTITIES {
+            return Err(Error::new(format!("a world has {} entities at most", Self::MOST_ENTITIES)));
+        } else if let Some(lost) = parent.filter(|&parent| !self.contains(parent)) {
+            return Err(gone(lost));
+        }
+        for (part, above) in (0..).zip(&prefab.parents) {
+            let parent = above.map_or(parent, |above| self.instances[instance].member(above as usize));
+            self.spawn_member(Membership { part, ..instance }, prefab, parent)?;
+        }
+        if !prefab.targets.is_empty() {
+            (0..prefab.len() as u32)
+                .try_for_each(|part| self.link_member(Membership { part, ..instance }, prefab))?;
+        }
+        for (path, value) in overrides {
+            let (part, field) = path.rsplit_once('/').unwrap_or(("", path));
+            let parts = &prefab.template.parts;
+            let unknown = || {
+                Error::new(format!("no entity is named `{part}`{}", suggestion(part, parts.keys().skip(1))))
+            };
+            let part = if part.is_empty() { 0 } else { parts.get_index_of(part).ok_or_else(unknown)? };
+            let (entity, field) = (
+                self.instances[instance].member(part).unwrap_or(Entity::DANGLING),
+                self.registry.field(field)?,
+            );
+            self.write_field_quietly(entity.into(), &field, value)?;
+            self.instances[instance].pinned.push((part as u32, field));
+        }
+        for (name, value) in &prefab.template.singletons {
+            let (registered, value) =
+                (Arc::clone(self.registry.require(name)?), self.instances[instance].own(value));
+            self.write(Singletons.into(), &registered, &value)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the entity of one part, but for the components that have [links](Self::link_member).
+    pub(crate) fn spawn_member(
+        &mut self,
+        membership: Membership,
+        prefab: &Prefab,
+        parent: Option<Entity>,
+    ) -> Result<Entity> {
+        let (part, mut systems) = (&prefab.template.parts[membership.part as usize], 0);
+        for (ingredient, value) in prefab.recipe(membership.part as usize, &self.registry)? {
+            self.count_written(|| value.size());
+            systems |= self.systems.interest(ingredient.component.type_id).owners;
+            let builder = &mut self.entities.builder;
+            match &ingredient.source {
+                Source::Copied(prototype) => prototype.copy_to(builder),
+                Source::Read => {
+                    (ingredient.component.build)(builder, value).inspect_err(|_| builder.clear())?
+                }
+                Source::Linked => {}
+            }
+        }
+        let mut meta = Meta::default();
+        meta.name = part.name.clone();
+        meta.parent = parent;
+        meta.own_state = part.state;
+        meta.systems = systems;
+        meta.membership = Some(membership);
+        let entity = self.spawn_built(meta);
+        self.instances.join(membership, entity);
+        Ok(entity)
+    }
+
+    pub(crate) fn link_member(&mut self, membership: Membership, prefab: &Prefab) -> Result<()> {
+        let Some(entity) = self.instances[membership].member(membership.part as usize) else { return Ok(()) };
+        for (ingredient, value) in prefab.recipe(membership.part as usize, &self.registry)? {
+            if let Source::Linked = ingredient.source {
+                self.write(entity.into(), &ingredient.component, &self.instances[membership].own(value))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn announce_members(&mut self, instance: Membership) {
+        for part in 0..self.instances[instance].members.len() {
+            if let Some(entity) = self.instances[instance].member(part) {
+                self.changed(entity);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A path to a field, resolved once.
+
+use std::sync::Arc;
+
+use super::{Component, Registered};
+use crate::value::{Kind, pick, write_in_place};
+use crate::{Error, Result, Value};
+
+pub(crate) struct Field {
+    pub component: Arc<Registered>,
+    /// As it was written, with the component's name.
+    pub path: Box<str>,
+    /// The first keys, as far as they lead through structs that can be written in place.
+    outer: Box<[Box<str>]>,
+    /// Where the other keys start in the path.
+    inner: usize,
+}
+
+impl Field {
+    pub(super) fn new(component: &Arc<Registered>, path: &str) -> Self {
+        /// No struct nests deeper, and a path may have any length.
+        const DEEPEST: usize = 32;
+        let mut outer = Vec::from_iter(path.split('.').skip(1).take(DEEPEST).map(Box::from));
+        outer.truncate((component.in_place_depth)(&outer));
+        let inner =
+            path.split('.').take(1 + outer.len()).map(|key| key.len() + 1).sum::<usize>().min(path.len());
+        Self { component: Arc::clone(component), path: path.into(), outer: outer.into(), inner }
+    }
+
+    /// The path within the component.
+    pub fn rest(&self) -> &str {
+        self.path.split_once('.').map_or("", |(_, rest)| rest)
+    }
+
+    /// The keys to the innermost part that can be read and written by itself, and the path within that part.
+    #[inline]
+    pub fn split(&self) -> (&[Box<str>], &str) {
+        (&self.outer, if self.inner == self.path.len() { "" } else { &self.path[self.inner..] })
+    }
+
+    /// Whether the field itself is that part.
+    #[inline]
+    pub fn is_direct(&self) -> bool {
+        !self.outer.is_empty() && self.inner == self.path.len()
+    }
+
+    pub fn blame(&self, error: &Error) -> Error {
+        Error::new(format!("`{}`: {error}", self.path))
+    }
+
+    /// Writes it, and gives the sizes of what was replaced and of what is there now. If it cannot be reached by itself,
+    /// this does nothing.
+    #[inline]
+    pub(super) fn set<T: Component>(&self, whole: &mut T, value: &Value) -> Option<Result<[usize; 2]>> {
+        if self.is_direct()
+            && matches!(value.kind, Kind::Flag(_) | Kind::Whole(_) | Kind::Single(_) | Kind::Number(_))
+        {
+            return Some(self.write(whole, value).map(|()| [0; 2]));
+        } else if self.outer.is_empty() {
+            return None;
+        }
+        let (old, inner) = (pick(whole, &self.outer)?.ok()?, self.split().1);
+        let mut changed;
+        let new = if inner.is_empty() {
+            value
+        } else {
+            changed = old.clone();
+            changed.set(inner, value.clone()).ok()?;
+            &changed
+        };
+        // A list that is read in place reuses its items, whose skipped fields belong to the old ones.
+        if inner.is_empty()
+            && matches!(&new.kind, Kind::List(items) if items.iter().any(|it| it.entries().is_some()))
+        {
+            write_in_place(whole, &self.outer, &Kind::List(Vec::new()).into()).ok();
+        }
+        match self.write(whole, new) {
+            Ok(()) => Some(Ok([old.size(), new.size()])),
+            // The caller finds out why, or that the path has an alias in it.
+            Err(_) => write_in_place(whole, &self.outer, &old).err().map(|mistake| Err(mistake.into())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn write<T: Component>(&self, whole: &mut T, value: &Value) -> Result<()> {
+        Ok(write_in_place(whole, &self.outer, value)
+            .map_err(|mistake| mistake.within(&self.component.name))?)
+    }
+}

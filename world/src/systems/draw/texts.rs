@@ -1,0 +1,62 @@
+//! Texts.
+
+use glam::Vec2;
+use hecs::Entity;
+use patchlight_render::{Align, Canvas, Color, TextStyle};
+
+use super::Art;
+use super::order::{Kind, Order};
+use crate::systems::transform::FramePlaces;
+use crate::{Meta, Result, Sprite, Text, Transform, World};
+
+pub(super) struct SeenText {
+    pub entity: Entity,
+    pub place: Transform,
+}
+
+pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, order: &mut Order) {
+    for (entity, meta, local, text, sprite) in
+        &mut world.ecs.query::<(Entity, &Meta, &Transform, &Text, Option<&Sprite>)>()
+    {
+        if meta.is_shown() && text.visible {
+            let place = places.of(entity, meta, local);
+            let height = sprite.filter(|sprite| sprite.sort_by_y).map(|_| place.position.y);
+            order.add(text.depth, height, meta.serial, Kind::Text, order.texts.len());
+            order.texts.push(SeenText { entity, place });
+        }
+    }
+}
+
+/// With a font that cannot be read, it has the built-in one.
+fn style(world: &World, art: &mut Art, text: &Text, scale: f32) -> (TextStyle, Result<()>) {
+    let align =
+        [Align::Left, Align::Center, Align::Right][(2.0 * text.origin.x).round().clamp(0.0, 2.0) as usize];
+    let style = TextStyle::new(text.size * scale).align(align);
+    let style = text.wrap.map_or(style, |width| style.wrap(width * scale));
+    match (!text.font.is_empty()).then(|| art.font(&world.files, &text.font)) {
+        Some(Ok(font)) => (style.font(font), Ok(())),
+        other => (style, other.transpose().map(drop)),
+    }
+}
+
+pub(super) fn draw(
+    world: &World,
+    art: &mut Art,
+    canvas: &mut Canvas,
+    SeenText { entity, place }: &SeenText,
+) -> Result<()> {
+    let Some(text) = world.get::<Text>(*entity) else { return Ok(()) };
+    art.adopt(canvas.fonts());
+    let (style, outcome) = style(world, art, &text, place.scale.y.abs());
+    let color = Color::from(text.tint).opacity(text.opacity);
+    canvas.text(&text.text, place.position, style, color).origin(text.origin).rotation(place.rotation);
+    outcome
+}
+
+/// Its corners in its entity's space.
+pub(super) fn area(world: &World, art: &mut Art, seen: &SeenText) -> Option<[Vec2; 2]> {
+    let text = world.get::<Text>(seen.entity)?;
+    let style = style(world, art, &text, 1.0).0;
+    let size = art.fonts().measure(&text.text, style);
+    Some([-text.origin * size, (1.0 - text.origin) * size])
+}
