@@ -174,6 +174,8 @@ pub(crate) struct StepLayout {
     pub mute: Option<(usize, u32)>,
     /// It must run on true inputs even while it cannot be heard.
     pub insists: bool,
+    /// The second instance of a step that is both heard and latched, which runs in the same task.
+    pub twin: Option<Box<StepLayout>>,
 }
 
 pub(crate) struct DialPlan {
@@ -207,6 +209,13 @@ pub(crate) struct Sleeper {
 impl Program {
     pub fn operands(&self, range: &Range<u32>) -> &[Operand] {
         &self.operands[range.start as usize..range.end as usize]
+    }
+
+    /// All that a step writes, its twin included.
+    pub fn outputs_of(&self, step: usize) -> impl Iterator<Item = &Operand> {
+        let layout = &self.steps[step];
+        let targets = layout.twin.as_ref().map_or(&[][..], |twin| self.operands(&twin.outputs));
+        self.operands(&layout.outputs).iter().chain(targets)
     }
 
     pub fn in_voice(&self) -> bool {

@@ -15,10 +15,13 @@ pub(crate) const SIGNAL: PortType = PortType::new("a signal");
 
 /// The inlets that every instrument has, before those for the signals that its voices take from outside.
 pub(crate) const POLY_INLETS: [Inlet; 3] = [
-    Inlet::signal("gate", 0.0).latched(),
+    Inlet::signal("gate", 0.0).latched().timing(),
     Inlet::signal("pitch", 440.0).in_units("Hz").latched(),
     Inlet::signal("velocity", 1.0).latched(),
 ];
+
+/// The place of `gate` among those.
+pub(crate) const POLY_GATE: usize = 0;
 
 /// The place of `gate` among the outlets of a note.
 pub(crate) const NOTE_GATE: usize = 1;

@@ -69,9 +69,14 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
         None
     }
 
-    /// Goes on from where `old` is, after an edit that changed the revision in its spec. Only built-in nodes have one.
+    /// Goes on from where `old` is, after an edit that changed the revision in its spec or made a second instance of
+    /// it. This is on the audio thread, so a node that owns memory cannot be cloned, and by default starts afresh.
     #[doc(hidden)]
-    fn take_over(&mut self, _old: &Self) {}
+    fn take_over(&mut self, old: &Self) {
+        if !std::mem::needs_drop::<Self>() {
+            self.clone_from(old);
+        }
+    }
 }
 
 /// Where a [`SliceNode`] is about to run.

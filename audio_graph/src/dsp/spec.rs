@@ -13,6 +13,7 @@ pub struct Inlet {
     pub(crate) mutes: bool,
     pub(crate) apart: bool,
     pub(crate) is_latched: bool,
+    pub(crate) is_timing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +34,7 @@ impl Inlet {
             mutes: false,
             apart: false,
             is_latched: false,
+            is_timing: false,
         }
     }
 
@@ -70,6 +72,15 @@ impl Inlet {
     #[must_use]
     pub const fn apart(self) -> Self {
         Self { apart: true, ..self }
+    }
+
+    /// Says that this inlet sets the node's pace, as a frequency or a clock does, and that a jump in it makes no click.
+    ///
+    /// A node that is heard and also feeds a note's pitch or a `hold` runs twice: once on gliding inputs, and once on
+    /// their new values. Both get the new value of this inlet at once, so that they stay in time with each other.
+    #[must_use]
+    pub const fn timing(self) -> Self {
+        Self { is_timing: true, ..self }
     }
 
     /// Says that the node reads this inlet only at the moment of a trigger, and keeps what it finds.

@@ -68,9 +68,8 @@ impl Machine {
 
         let is_still = |task: &Task, step: usize| {
             let asleep = task.sleeper.is_some_and(|sleeper| self.naps[sleeper as usize].asleep);
-            let outputs = program.operands(&program.steps[step].outputs);
             (task.calm || (task.stride == u32::MAX && (asleep || (task.pauses_when_unheard && !heard[step]))))
-                && outputs.iter().all(|output| self.steady[output.wire as usize])
+                && program.outputs_of(step).all(|output| self.steady[output.wire as usize])
         };
         // Before the first run nothing is steady, so every task stays.
         if was_fading.is_some() {

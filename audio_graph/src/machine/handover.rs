@@ -23,13 +23,14 @@ impl Machine {
         for &(from, to) in &carry.dials {
             self.dials[to as usize].take_over(&old.dials[from as usize]);
         }
-        for &(from, to) in &carry.objects {
-            swap(&mut self.objects.all[to as usize], &mut old.objects.all[from as usize]);
-        }
+        // A new twin copies an object that is about to be moved.
         for &(from, to) in &carry.revised {
             for (new, old) in self.objects.all[to as usize].iter_mut().zip(&old.objects.all[from as usize]) {
                 new.take_over(old);
             }
+        }
+        for &(from, to) in &carry.objects {
+            swap(&mut self.objects.all[to as usize], &mut old.objects.all[from as usize]);
         }
         for (from, to, inner) in &carry.polys {
             let (new, old) = (&mut self.instruments[*to as usize], &mut old.instruments[*from as usize]);

@@ -177,8 +177,8 @@ impl Runner<'_, '_> {
 
     pub fn silence(&mut self, task: &Task, frames: Range<usize>) {
         self.memory.frames = frames;
-        for step in &self.program.steps[task.steps.start as usize..task.steps.end as usize] {
-            self.program.operands(&step.outputs).iter().for_each(|&out| self.memory.hold(out, &[0.0; GROUP]));
+        for step in task.steps.clone() {
+            self.program.outputs_of(step as usize).for_each(|&out| self.memory.hold(out, &[0.0; GROUP]));
         }
     }
 
@@ -193,10 +193,7 @@ impl Runner<'_, '_> {
         let operands = self.program.operands(&op.operands);
         self.step = op.step;
         if self.health[op.step as usize] == Health::Panicked {
-            for &out in self.program.operands(&self.program.steps[op.step as usize].outputs) {
-                self.memory.overwrite(out).fill(0.0);
-            }
-            return;
+            return self.skip_panicked();
         }
         match &op.kind {
             OpKind::Lanes { kernel, state, channel } => {
@@ -239,6 +236,13 @@ impl Runner<'_, '_> {
                 self.inflows[*bus as usize].pour(&mut self.memory, operands, offset);
             }
             OpKind::Import(input) => self.import(*input as usize, operands),
+        }
+    }
+
+    #[cold]
+    fn skip_panicked(&mut self) {
+        for &out in self.program.outputs_of(self.step as usize) {
+            self.memory.overwrite(out).fill(0.0);
         }
     }
 

@@ -33,6 +33,13 @@ impl<F: Clone + 'static> Clones<F> {
             self.running.fill(self.original.clone());
         }
     }
+
+    /// The same holds here as for a reset.
+    fn take_over(&mut self, old: &Self) {
+        if !std::mem::needs_drop::<F>() {
+            self.running.clone_from_slice(&old.running);
+        }
+    }
 }
 
 impl<F> fmt::Debug for Clones<F> {
@@ -47,6 +54,9 @@ impl<F> fmt::Debug for Clones<F> {
 /// Each channel of each voice has a clone, with its own copy of what the closure captured by `move`. If that is
 /// plain data, such as numbers and arrays, each note starts from the values that it was given. If any of it needs
 /// dropping, such as a `Vec` or an `Arc`, the closure is never reset: a note goes on from its voice's last one.
+///
+/// A closure that is heard and also feeds a note's pitch or a `hold` has a second clone, which sees no glides, unless
+/// nothing ahead of it can glide. Two clones that draw random numbers agree only if each owns its generator.
 ///
 /// In a [rebuilt patch](crate::Audio::replace), a closure that captures anything is crossfaded to a fresh one.
 ///
@@ -89,6 +99,10 @@ impl<F: FnMut(f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Map<F> 
         self.0.reset();
     }
 
+    fn take_over(&mut self, old: &Self) {
+        self.0.take_over(&old.0);
+    }
+
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         for (channel, (closure, out)) in self.0.running.iter_mut().zip(outputs.iter_mut()).enumerate() {
             out.iter_mut().zip(inputs.get(0, channel)).for_each(|(out, &input)| *out = closure(input));
@@ -122,6 +136,10 @@ impl<F: FnMut(f32, f32) -> f32 + Clone + Send + Sync + 'static> SliceNode for Ma
 
     fn reset(&mut self, _seed: u32) {
         self.0.reset();
+    }
+
+    fn take_over(&mut self, old: &Self) {
+        self.0.take_over(&old.0);
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {

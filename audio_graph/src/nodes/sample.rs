@@ -10,8 +10,11 @@ use crate::{
     Spec,
 };
 
-const INLETS: [Inlet; 3] =
-    [Inlet::signal("speed", 1.0), Inlet::signal("pause", 0.0), Inlet::signal("trigger", 0.0)];
+const INLETS: [Inlet; 3] = [
+    Inlet::signal("speed", 1.0).timing(),
+    Inlet::signal("pause", 0.0).timing(),
+    Inlet::signal("trigger", 0.0).timing(),
+];
 
 /// `sample`: a [`Sound`] from the start of the patch or of the voice's note, with its own channels.
 ///

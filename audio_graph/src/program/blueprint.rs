@@ -1,11 +1,12 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use patchlight_graph::{Edit, Node, Plan, Read, Request, Step};
 
+use super::latches::Latches;
 use crate::patch::Draft;
 use crate::unit::{Instrument, POLY_INLETS, Sheet, Unit, retime, retype, types};
-use crate::{Error, Outlet, Result};
+use crate::{Error, Inlet, Outlet, Result};
 
 /// An instrument's channels can depend on its inputs, and those on other instruments. This many rounds settle
 /// any patch in which instruments do not feed each other in a ring.
@@ -18,9 +19,14 @@ pub(crate) struct Blueprint {
     pub units: Vec<Unit>,
     /// By step.
     pub voices: HashMap<usize, Arc<Blueprint>>,
+    latches: OnceLock<Latches>,
 }
 
 impl Blueprint {
+    pub fn new(plan: Plan, units: Vec<Unit>, voices: HashMap<usize, Arc<Self>>) -> Self {
+        Self { plan: Arc::new(plan), units, voices, latches: OnceLock::new() }
+    }
+
     /// The output is the first root. The node of each of `taps` runs even if it is not heard.
     pub fn compile(draft: &mut Draft, rate: u32, taps: &[Outlet]) -> Result<Self> {
         Self::compile_with(draft, rate, taps, true)
@@ -66,9 +72,23 @@ impl Blueprint {
         matches!(self.units[step.index()], Unit::Number(_) | Unit::Param(_) | Unit::BeatLength)
     }
 
-    /// For how many frames a read is held back. A number has no time to be lined up with.
-    pub fn wait(&self, read: Read<'_>) -> u64 {
-        Some(read.wait()).filter(|&wait| wait > 0 && !self.is_dial(read.value().step())).unwrap_or(0)
+    /// An instrument has none for the signals that its voices take from outside.
+    pub fn inlet(&self, step: Step<'_>, input: usize) -> Option<&Inlet> {
+        self.units[step.index()].inlets().get(input)
+    }
+
+    /// They depend on the voices, so all of those must be in place before the first call.
+    pub(super) fn latches(&self) -> &Latches {
+        self.latches.get_or_init(|| Latches::find(self, &self.plan, None))
+    }
+
+    /// For how many frames a step's read is held back. A number has no time to be lined up with, except at a latch:
+    /// there a gate must not arrive before the pitch that was set with it.
+    pub fn wait(&self, step: Step<'_>, read: Read<'_>) -> u64 {
+        let is_latched = || self.inlet(step, read.input()).is_some_and(|inlet| inlet.is_latched);
+        Some(read.wait())
+            .filter(|&wait| wait > 0 && (!self.is_dial(read.value().step()) || is_latched()))
+            .unwrap_or(0)
     }
 
     /// A parameter that nothing reads must still hold what the game sets, for when an edit plugs it in. Only those
@@ -83,7 +103,7 @@ impl Blueprint {
             plan = graph.compile(&request)?;
         }
         let units = plan.steps().map(|step| graph[step.node().id()].clone()).collect();
-        Ok(Self { plan: Arc::new(plan), units, voices: HashMap::default() })
+        Ok(Self::new(plan, units, HashMap::default()))
     }
 
     fn of_voice(instrument: &Instrument, poly: Step<'_>, rate: u32) -> Result<Self> {

@@ -1,23 +1,22 @@
-//! Walks a plan's groups and steps, and writes down the operations of each.
+//! Turns a plan into a program. This file hands out buffers and operands, and its modules write the operations.
 
+mod nodes;
+mod steps;
+mod tasks;
+
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use patchlight_graph::{Group, Place, Plan, Step, Value};
+use patchlight_graph::{Place, Plan, Step, Value};
 
-use super::blueprint::misplaced;
-use super::gather::{Bundle, Glue, Wanted};
-use super::latches::{Latches, Response};
-use super::{
-    Blueprint, Detours, DialPlan, Fading, ObjectPlan, Op, OpKind, PolyPlan, Ports, Program, StepLayout, Task,
-    buffer_size,
-};
-use crate::dsp::{Kernel, Operand, Rest, Role};
-use crate::handles::Key;
+use super::gather::{Bundle, Glue};
+use super::latches::Latches;
+use super::{Blueprint, Detours, Fading, Op, OpKind, Program, buffer_size};
+use crate::dsp::{Kernel, Operand};
 use crate::lanes::GROUP;
-use crate::unit::{Code, Dsp, Instrument, POLY_INLETS, Unit};
-use crate::{Error, Inlet, Result};
+use crate::{Error, Result};
 
 /// The most memory that the buffers of one patch or voice may take, in numbers.
 const ARENA_LIMIT: usize = 1 << 29;
@@ -30,9 +29,9 @@ pub(super) struct Builder<'a> {
     detours: Option<&'a Detours>,
     /// For a voice: the instrument's step in the plan outside.
     host: Option<Step<'a>>,
-    pub latches: Latches,
-    /// By step: where its target is, if that differs from its output.
-    pub targets: HashMap<usize, Bundle>,
+    pub latches: Cow<'a, Latches>,
+    /// By value: the operands of its target, if its step has a twin.
+    pub targets: HashMap<usize, Range<u32>>,
     pub glue: Glue,
     /// The operands of each value.
     pub values: Vec<Range<u32>>,
@@ -92,13 +91,18 @@ impl<'a> Builder<'a> {
             length: 0.0,
         };
         let (values, constants, glue, targets) = Default::default();
-        let latches = Latches::find(blueprint, program.overlay.as_ref().unwrap_or(&blueprint.plan));
+        let latches = match (detours, fading) {
+            (Some(detours), _) => Cow::Owned(Latches::find(blueprint, &detours.overlay, None)),
+            (_, Some(_)) => Cow::Owned(Latches::find(blueprint, &blueprint.plan, fading)),
+            _ => Cow::Borrowed(blueprint.latches()),
+        };
         Self { program, blueprint, fading, detours, host, latches, targets, glue, values, constants, step: 0 }
     }
 
     fn build(mut self) -> Result<Arc<Program>> {
         let plan = &*self.blueprint.plan;
         self.place_values();
+        self.place_targets();
         self.add_fades();
         for group in plan.groups() {
             match group.stride() {
@@ -188,293 +192,23 @@ impl<'a> Builder<'a> {
             self.values.push(start..self.program.operands.len() as u32);
         }
         for value in plan.histories() {
-            for operand in self.values[value.index()].clone() {
-                self.program.histories.push((operand, self.program.words as u32));
-                self.program.words += 1;
-            }
+            self.add_history(self.values[value.index()].clone());
+        }
+    }
+
+    /// Gives each of these operands a word of state, which keeps its last sample between runs.
+    pub fn add_history(&mut self, operands: Range<u32>) {
+        for operand in operands {
+            self.program.histories.push((operand, self.program.words as u32));
+            self.program.words += 1;
         }
     }
 
     pub fn bundle_of(&self, value: Value<'_>) -> Bundle {
-        self.program.operands(&self.values[value.index()]).iter().copied().collect()
+        self.bundle_at(&self.values[value.index()])
     }
 
-    fn add_fades(&mut self) {
-        if self.fading.is_some() || self.detours.is_some() {
-            self.glue.fades = Some([1.0, 0.0].map(|value| {
-                let buffer = self.buffer();
-                let operand = self.wire(buffer);
-                self.add_dial(value, operand, false);
-                operand
-            }));
-            self.push_task(0, 0..0, u32::MAX, false);
-        }
+    pub fn bundle_at(&self, operands: &Range<u32>) -> Bundle {
+        self.program.operands(operands).iter().copied().collect()
     }
-
-    fn add_single(&mut self, step: Step<'a>) -> Result<()> {
-        let first_op = self.program.ops.len();
-        self.glue.reads_fade = false;
-        let calm = self.add_step(step)? && !self.glue.reads_fade;
-        self.push_task(first_op, self.step..self.step + 1, u32::MAX, calm);
-        let Unit::Dsp(dsp) = &self.blueprint.units[step.index()] else { return Ok(()) };
-        let scales_in_place = calm && dsp.spec.is_product && self.works_in_place(step, first_op);
-        if let Some(task) = self.program.tasks.last_mut() {
-            task.pauses_when_unheard =
-                dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
-            task.scales_in_place = scales_in_place;
-        }
-        Ok(())
-    }
-
-    /// Whether the step, outside any voice, is one operation for each channel, which overwrites its first input.
-    fn works_in_place(&self, step: Step<'_>, first_op: usize) -> bool {
-        let (program, ops) = (&self.program, &self.program.ops[first_op..]);
-        let overwrites = |op: &Op| {
-            matches!(program.operands(&op.operands), [from, .., to]
-                if from.buffer == to.buffer && !from.delayed && !to.remembered)
-        };
-        !program.in_voice() && ops.len() == program.steps[step.index()].channels && ops.iter().all(overwrites)
-    }
-
-    fn add_loop(&mut self, group: Group<'a>, stride: usize) -> Result<()> {
-        let (first_op, first_step) = (self.program.ops.len(), self.program.steps.len() as u32);
-        for step in group.steps() {
-            self.add_step(step)?;
-        }
-        for step in group.steps().filter(|&step| is_late(step)) {
-            let layout = self.program.steps[step.index()].clone();
-            if let (Unit::Dsp(dsp), Some(object)) = (&self.blueprint.units[step.index()], layout.part) {
-                self.begin(step);
-                let (ports, operands) = self.gather_all(step, &dsp.spec.inlets[..1], layout.channels, false);
-                self.push_op(OpKind::Absorb { object, ports }, operands);
-            }
-        }
-        self.push_task(first_op, first_step..self.program.steps.len() as u32, stride as u32, false);
-        Ok(())
-    }
-
-    fn push_task(&mut self, first_op: usize, steps: Range<u32>, stride: u32, calm: bool) {
-        let ops = first_op as u32..self.program.ops.len() as u32;
-        self.program.tasks.push(Task {
-            ops,
-            steps,
-            stride,
-            sleeper: None,
-            calm,
-            pauses_when_unheard: false,
-            scales_in_place: false,
-        });
-    }
-
-    pub fn begin(&mut self, step: Step<'_>) {
-        self.step = step.index() as u32;
-        self.glue.scratch_in_use = 0;
-    }
-
-    /// Returns whether the step is calm: see [`Task::calm`].
-    fn add_step(&mut self, step: Step<'a>) -> Result<bool> {
-        self.begin(step);
-        let (first, count) = (step.outputs().next(), step.outputs().len());
-        let first = first.ok_or_else(|| misplaced(step, "has no outlet"))?;
-        let mut layout = StepLayout {
-            task: self.program.tasks.len() as u32,
-            channels: first.class().0 as usize,
-            outputs: self.values[first.index()].start..self.values[first.index() + count - 1].end,
-            ..StepLayout::default()
-        };
-        let (first_object, out) =
-            (self.program.objects.len() as u32, self.program.operands[layout.outputs.start as usize]);
-        let unit = &self.blueprint.units[step.index()];
-        self.place_target(step);
-        match unit {
-            Unit::Dsp(dsp) => self.add_dsp(step, dsp, &mut layout),
-            Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
-            Unit::Number(value) | Unit::Param(value) => {
-                layout.part = Some(self.add_number(step, *value, out))
-            }
-            Unit::BeatLength => layout.part = Some(self.add_number(step, 0.5, out)),
-            Unit::Bus => self.add_bus(step),
-            Unit::Note if self.program.in_voice() => self.program.notes.push(layout.outputs.clone()),
-            Unit::Note | Unit::Import => {
-                let (poly, input) = self
-                    .host
-                    .and_then(|poly| Some((poly, poly.node().node_type().input_index(step.node().name()?)?)))
-                    .ok_or_else(|| misplaced(step, "works only in a voice: name this file in a `poly`"))?;
-                self.push_op(OpKind::Import(input as u32), self.bundle_of(first));
-                self.push_import_target(step, poly, input);
-            }
-        }
-        let has_object = matches!(unit, Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)));
-        layout.waits = first_object..self.program.objects.len() as u32 - u32::from(has_object);
-        self.program
-            .taps
-            .extend(step.taps().map(|(number, value)| (number, self.values[value.index()].clone())));
-        let calm = !has_object
-            && !matches!(unit, Unit::Note | Unit::Import | Unit::Bus)
-            && layout.state.1 == 0
-            && layout.waits.is_empty();
-        self.program.steps.push(layout);
-        Ok(calm)
-    }
-
-    fn add_number(&mut self, step: Step<'_>, value: f32, out: Operand) -> u32 {
-        let dial = self.add_dial(value, out, self.latches.of_step(step.index()) == Response::Jumps);
-        self.push_dial_target(step, dial);
-        dial
-    }
-
-    fn add_dial(&mut self, value: f32, out: Operand, jumps: bool) -> u32 {
-        let dial = self.program.dials.len() as u32;
-        let jumps_within = if jumps { self.usual_glide() } else { 0 };
-        self.program.dials.push(DialPlan {
-            value,
-            operand: self.program.operands.len() as u32,
-            jumps_within,
-        });
-        self.push_op(OpKind::Dial(dial), [out]);
-        dial
-    }
-
-    fn add_bus(&mut self, step: Step<'a>) {
-        self.pass_through(step);
-        if let Some(name) = step.node().name().filter(|_| !self.program.in_voice()) {
-            self.push_op(OpKind::Pour(self.program.buses.len() as u32), self.bundle_of(step.output(0)));
-            self.program.buses.push((Key::of(name), self.step));
-        }
-    }
-
-    fn add_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
-        let (spec, channels) = (&dsp.spec, layout.channels);
-        self.program.length = self.program.length.max(spec.length * f64::from(self.program.rate));
-        if let Rest::AfterTail(seconds) = spec.rest {
-            self.program.tail = self.program.tail.saturating_add(self.program.frames(seconds));
-        }
-        self.program.tail = self.program.tail.saturating_add(spec.latency.into());
-        layout.mute = spec.inlets.iter().position(|inlet| inlet.mutes).and_then(|input| {
-            let mut reads = step.reads_at(input);
-            let read = reads.next().filter(|read| {
-                reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none()
-            })?;
-            let source = read.value().step();
-            Some((
-                input,
-                self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
-            ))
-        });
-        self.program.mutes.extend(layout.mute.map(|(_, dial)| dial));
-        if let Code::Lanes { words, .. } = dsp.code {
-            layout.state = (self.program.words as u32, words as u32);
-            layout.insists = words > 0 && spec.rest == Rest::Never;
-            self.program.words += channels * words;
-        }
-        self.push_dsp(step, dsp, layout);
-    }
-
-    /// Writes the operations of a node. It gets an object unless `layout` has one.
-    pub fn push_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
-        let (spec, channels) = (&dsp.spec, layout.channels);
-        self.push_dsp_target(step, dsp);
-        match &dsp.code {
-            _ if spec.is_identity => self.pass_through(step),
-            Code::Lanes { kernel, words } => {
-                let kernel = self.kernel(kernel);
-                if let Some(operands) = self.plain_operands(step, spec.inlets.len()) {
-                    let kind = OpKind::Lanes { kernel, state: layout.state.0, channel: 0 };
-                    return self.program.ops.push(Op { step: self.step, operands, kind });
-                }
-                let state = (layout.state.0, *words as u32);
-                self.push_lanes(step, &spec.inlets, kernel, state, self.bundle_of(step.output(0)));
-            }
-            Code::Slices(prototype) => {
-                let late = is_late(step);
-                if late {
-                    self.keep_for_later(step);
-                }
-                let (ports, mut operands) = self.gather_all(step, &spec.inlets, channels, late);
-                operands.extend(self.program.operands(&layout.outputs));
-                let object = layout.part.unwrap_or_else(|| {
-                    self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
-                    self.program.objects.len() as u32 - 1
-                });
-                self.push_op(OpKind::Process { object, ports, late }, operands);
-                (layout.part, layout.insists) = (Some(object), true);
-            }
-        }
-    }
-
-    /// Gathers the inlets of a lane node, and runs it for each channel. `state` is as in [`StepLayout::state`].
-    pub fn push_lanes(
-        &mut self,
-        step: Step<'_>,
-        inlets: &[Inlet],
-        kernel: u32,
-        state: (u32, u32),
-        outs: Bundle,
-    ) {
-        let mut inputs = std::mem::take(&mut self.glue.bundles);
-        for (input, inlet) in inlets.iter().enumerate() {
-            let wanted = Wanted { default: inlet.default, channels: Some(outs.channels()), remembers: false };
-            inputs.push(self.gather(step, input, wanted));
-        }
-        for (channel, out) in outs.into_iter().enumerate() {
-            let kind =
-                OpKind::Lanes { kernel, state: state.0 + channel as u32 * state.1, channel: channel as u8 };
-            self.push_op(kind, inputs.iter().map(|input| input.channel(channel)).chain([out]));
-        }
-        inputs.clear();
-        self.glue.bundles = inputs;
-    }
-
-    fn add_poly(&mut self, step: Step<'a>, instrument: &Instrument, layout: &mut StepLayout) -> Result<()> {
-        let fading = self.fading.and_then(|fading| fading.voices.get(&step.index()));
-        let voice =
-            Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, None, Some(step))
-                .build()?;
-        self.program.tail = self.program.tail.saturating_add(voice.tail);
-
-        let imports = step.node().node_type().inputs().len() - POLY_INLETS.len();
-        let inlets = POLY_INLETS.into_iter().chain(std::iter::repeat_n(Inlet::sound("").apart(), imports));
-        let (mut ports, mut operands) = self.gather_all(step, &inlets.collect::<Vec<_>>(), 1, false);
-        self.gather_import_targets(step, &mut ports, &mut operands);
-        ports.channels = layout.channels;
-        operands.extend(self.program.operands(&layout.outputs));
-        let poly = self.program.polys.len() as u32;
-        let key = Key::of(step.node().name().unwrap_or_default());
-        self.program.polys.push(PolyPlan { key, step: self.step, voicing: instrument.voicing, voice });
-        self.push_op(OpKind::Poly { poly, ports }, operands);
-        (layout.part, layout.insists) = (Some(poly), true);
-        Ok(())
-    }
-
-    /// Gathers the inlets of an operation that takes whole signals. A late first inlet is left silent.
-    fn gather_all(
-        &mut self,
-        step: Step<'a>,
-        inlets: &[Inlet],
-        channels: usize,
-        late: bool,
-    ) -> (Box<Ports>, Vec<Operand>) {
-        let (mut operands, mut ranges) = (Vec::new(), Vec::new());
-        let holds_back = matches!(&self.blueprint.units[step.index()], Unit::Dsp(dsp) if !dsp.spec.is_prompt);
-        for (input, inlet) in inlets.iter().enumerate() {
-            let start = operands.len();
-            if late && input == 0 {
-                operands.push(self.constant(0.0));
-            } else {
-                let remembers = holds_back && inlet.role == Role::Sound;
-                let channels = (!inlet.apart).then_some(channels);
-                operands.extend(self.gather(
-                    step,
-                    input,
-                    Wanted { default: inlet.default, channels, remembers },
-                ));
-            }
-            ranges.push(start..operands.len());
-        }
-        (Box::new(Ports { inlets: ranges, first_output: operands.len(), channels }), operands)
-    }
-}
-
-fn is_late(step: Step<'_>) -> bool {
-    step.reads_at(0).any(|read| read.is_late())
 }

@@ -10,7 +10,7 @@ pub(crate) struct Carry {
     pub state: Vec<(u32, u32, u32)>,
     pub dials: Vec<(u32, u32)>,
     pub objects: Vec<(u32, u32)>,
-    /// Objects that are made anew, and then go on from where the old ones are.
+    /// Objects that are made anew, and then go on from where the old ones are: revised nodes, and new twins.
     pub revised: Vec<(u32, u32)>,
     pub polys: Vec<(u32, u32, Carry)>,
     /// Some node that is kept has to start afresh, which would click in a blend.
@@ -31,11 +31,9 @@ impl Carry {
         let mut carry = Self { dials: Vec::with_capacity(new.dials.len()), ..Self::default() };
         for (step, before) in lineage.kept() {
             let (to, from) = (&new.steps[step], &old.steps[before]);
-            let parts = from.part.zip(to.part);
-            match (&new.blueprint.units[step], parts) {
-                (Unit::Dsp(_), None) => carry.add_state(from, to),
-                (unit, Some(pair)) if unit.revises(&old.blueprint.units[before]) => carry.revised.push(pair),
-                (Unit::Dsp(_), Some(pair)) => carry.add_object(new, old, pair),
+            let is_revised = new.blueprint.units[step].revises(&old.blueprint.units[before]);
+            match (&new.blueprint.units[step], from.part.zip(to.part)) {
+                (Unit::Dsp(_), _) => carry.add_node(new, old, from, to, is_revised),
                 (Unit::Poly(_), Some((from, to))) => {
                     let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);
                     let inner = Self::between(new, old, &lineage.voices[&step]);
@@ -44,11 +42,49 @@ impl Carry {
                 }
                 (_, dials) => carry.dials.extend(dials),
             }
-            carry.rough |= from.waits.len() != to.waits.len();
-            from.waits.clone().zip(to.waits.clone()).for_each(|pair| carry.add_object(new, old, pair));
+            carry.add_waits(new, old, from, to);
+            carry.add_histories(new, old, from, to);
+            let Some(twin) = &to.twin else { continue };
+            match &from.twin {
+                Some(old_twin) => {
+                    carry.add_node(new, old, old_twin, twin, is_revised);
+                    carry.add_waits(new, old, old_twin, twin);
+                    carry.add_histories(new, old, old_twin, twin);
+                }
+                None => carry.add_copy(new, old, from, twin),
+            }
         }
-        carry.add_histories(new, old, lineage);
         carry
+    }
+
+    fn add_node(
+        &mut self,
+        new: &Program,
+        old: &Program,
+        from: &StepLayout,
+        to: &StepLayout,
+        is_revised: bool,
+    ) {
+        match from.part.zip(to.part) {
+            None => self.add_state(from, to),
+            Some(pair) if is_revised => self.revised.push(pair),
+            Some(pair) => self.add_object(new, old, pair),
+        }
+    }
+
+    fn add_waits(&mut self, new: &Program, old: &Program, from: &StepLayout, to: &StepLayout) {
+        self.rough |= from.waits.len() != to.waits.len();
+        for pair in from.waits.clone().zip(to.waits.clone()) {
+            self.add_object(new, old, pair);
+        }
+    }
+
+    /// A new twin starts as a copy of the step that has been running alone.
+    fn add_copy(&mut self, new: &Program, old: &Program, from: &StepLayout, twin: &StepLayout) {
+        self.add_state(from, twin);
+        self.add_histories(new, old, from, twin);
+        let objects = from.waits.clone().zip(twin.waits.clone()).chain(from.part.zip(twin.part));
+        self.revised.extend(objects.filter(|&pair| fits(new, old, pair)));
     }
 
     /// A channel that is new takes after the last old one, as the up-mix of its input does.
@@ -60,29 +96,33 @@ impl Carry {
         }
     }
 
-    fn add_object(&mut self, new: &Program, old: &Program, (from, to): (u32, u32)) {
-        let (before, after) = (&old.objects[from as usize], &new.objects[to as usize]);
-        if (before.channels, before.wait) == (after.channels, after.wait) {
-            self.objects.push((from, to));
+    fn add_object(&mut self, new: &Program, old: &Program, pair: (u32, u32)) {
+        if fits(new, old, pair) {
+            self.objects.push(pair);
         } else {
             self.rough = true;
         }
     }
 
-    fn add_histories(&mut self, new: &Program, old: &Program, lineage: &Lineage) {
-        let mut histories = new.histories.iter();
-        for value in new.blueprint.plan.histories() {
-            let before = lineage.old_step[value.step().index()].map(|step| &old.steps[step]);
-            for (channel, &(_, word)) in histories.by_ref().take(value.class().0 as usize).enumerate() {
-                let Some(from) = before else { continue };
-                let operand = from.outputs.start
-                    + (value.output() * from.channels + channel.min(from.channels - 1)) as u32;
-                if let Ok(found) = old.histories.binary_search_by_key(&operand, |history| history.0) {
-                    self.state.push((old.histories[found].1, word, 1));
-                }
-            }
+    fn add_histories(&mut self, new: &Program, old: &Program, from: &StepLayout, to: &StepLayout) {
+        let word = |program: &Program, operand: u32| {
+            let found = program.histories.binary_search_by_key(&operand, |history| history.0).ok()?;
+            Some(program.histories[found].1)
+        };
+        for (index, operand) in to.outputs.clone().enumerate() {
+            let Some(new_word) = word(new, operand) else { continue };
+            let (output, channel) = (index / to.channels, index % to.channels);
+            let before =
+                from.outputs.start + (output * from.channels + channel.min(from.channels - 1)) as u32;
+            self.state.extend(word(old, before).map(|old_word| (old_word, new_word, 1)));
         }
     }
+}
+
+/// Whether a new object has the shape of an old one.
+fn fits(new: &Program, old: &Program, (from, to): (u32, u32)) -> bool {
+    let (before, after) = (&old.objects[from as usize], &new.objects[to as usize]);
+    (before.channels, before.wait) == (after.channels, after.wait)
 }
 
 impl Lineage {

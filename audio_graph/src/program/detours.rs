@@ -28,7 +28,7 @@ impl Detours {
             return None;
         }
         let fading = Fading::of_blend(lineage);
-        let waits = |step: Step<'_>| step.reads().any(|read| new.wait(read) > 0);
+        let waits = |step: Step<'_>| step.reads().any(|read| new.wait(step, read) > 0);
         let mut steps = Vec::new();
         for group in overlay.groups() {
             for step in group.steps() {
@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
             let Unit::Dsp(dsp) = &self.blueprint.units[step.index()] else { continue };
             let (mut layout, first_op) = (self.program.steps[step.index()].clone(), self.program.ops.len());
             self.begin(step);
-            self.push_dsp(step, dsp, &mut layout);
+            self.for_each_instance(&mut layout, |builder, instance| builder.push_dsp(step, dsp, instance));
 
             let ops = first_op as u32..self.program.ops.len() as u32;
             let tasks = &mut self.program.tasks;

@@ -45,18 +45,23 @@ impl Fading {
         for step in new.plan.steps() {
             let Some(before) = diff.old_step(step) else { continue };
             let waits_stay = waits(step, new).eq(waits(before, old));
-            let is_smooth = |read: Read<'_>, blueprint: &Blueprint| waits_stay || blueprint.wait(read) == 0;
+            let is_smooth = |step: Step<'_>, read: Read<'_>, blueprint: &Blueprint| {
+                waits_stay || blueprint.wait(step, read) == 0
+            };
             out.cut.extend(before.reads().map(|read| edge(before, read)));
-            let smooth: HashSet<Edge> =
-                before.reads().filter(|&read| is_smooth(read, old)).map(|read| edge(before, read)).collect();
+            let smooth: HashSet<Edge> = before
+                .reads()
+                .filter(|&read| is_smooth(before, read, old))
+                .map(|read| edge(before, read))
+                .collect();
             for read in step.reads() {
                 let port = step.node().node_type().inputs()[read.input()].name();
                 let old_ends = before.node().node_type().input_index(port).zip(diff.old_value(read.value()));
-                let twin =
+                let old_edge =
                     old_ends.map(|(input, value)| (before.index(), input, value.index(), read.is_delayed()));
-                match twin.filter(|twin| smooth.contains(twin)) {
-                    Some(twin) if is_smooth(read, new) && !back.is_fresh(read.value().step()) => {
-                        out.cut.remove(&twin)
+                match old_edge.filter(|old_edge| smooth.contains(old_edge)) {
+                    Some(old_edge) if is_smooth(step, read, new) && !back.is_fresh(read.value().step()) => {
+                        out.cut.remove(&old_edge)
                     }
                     _ => back.cut.insert(edge(step, read)),
                 };
@@ -86,6 +91,6 @@ impl Fading {
 
 /// The input, length and channels of each line that holds back one of a step's reads.
 fn waits<'a>(step: Step<'a>, blueprint: &'a Blueprint) -> impl Iterator<Item = (usize, u64, u64)> {
-    let line = |read: Read<'_>| (read.input(), blueprint.wait(read), read.value().class().0);
+    let line = move |read: Read<'_>| (read.input(), blueprint.wait(step, read), read.value().class().0);
     step.reads().map(line).filter(|line| line.1 > 0)
 }

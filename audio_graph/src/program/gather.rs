@@ -66,7 +66,7 @@ pub(super) struct Glue {
     pub reads_fade: bool,
     /// Whether the input that is being gathered takes its new edges at once.
     switches: bool,
-    /// Whether the operations that are being written compute a target, so that every input jumps.
+    /// Whether the operations that are being written are those of a twin, whose every input jumps.
     pub writes_target: bool,
     /// Copies of what a late input reads from outside its loop, by step and value.
     pub kept: HashMap<(u32, usize), Bundle>,
@@ -132,7 +132,7 @@ impl Builder<'_> {
     }
 
     /// The operands of a mono step whose every inlet has one mono edge that needs nothing done to it. Most do.
-    pub fn plain_operands(&mut self, step: Step<'_>, inlets: usize) -> Option<Range<u32>> {
+    pub fn plain_operands(&mut self, step: Step<'_>, inlets: usize, out: u32) -> Option<Range<u32>> {
         let is_plain = |(input, read): (usize, Read<'_>)| {
             (read.input(), read.value().class().0, read.wait()) == (input, 1, 0)
                 && self.fade_of(step, read).is_none()
@@ -146,11 +146,11 @@ impl Builder<'_> {
         }
         let operands = &mut self.program.operands;
         let start = operands.len() as u32;
-        for (value, delayed) in
-            step.reads().map(|read| (read.value(), read.is_delayed())).chain([(step.output(0), false)])
-        {
-            operands.push(Operand { delayed, ..operands[self.values[value.index()].start as usize] });
+        for read in step.reads() {
+            let source = operands[self.values[read.value().index()].start as usize];
+            operands.push(Operand { delayed: read.is_delayed(), ..source });
         }
+        operands.push(operands[out as usize]);
         Some(start..operands.len() as u32)
     }
 
@@ -164,11 +164,7 @@ impl Builder<'_> {
         operand
     }
 
-    /// Sums a step's first input straight into its output.
-    pub fn pass_through(&mut self, step: Step<'_>) {
-        self.sum_into(step, self.bundle_of(step.output(0)));
-    }
-
+    /// Sums a step's first input straight into `outs`.
     pub fn sum_into(&mut self, step: Step<'_>, outs: Bundle) {
         let wanted = Wanted { default: Some(0.0), channels: Some(outs.len), remembers: false };
         let sum = self.gather_into(step, 0, wanted, Some(outs).filter(|outs| !outs.channel(0).remembered));
@@ -220,7 +216,7 @@ impl Builder<'_> {
 
     /// What goes into an empty line comes out after the edit's fade is over, so it has to be faded on the way in.
     fn prepared_source(&mut self, step: Step<'_>, read: Read<'_>, remembers: bool) -> Bundle {
-        let (mut source, wait) = (self.source(step, read), self.blueprint.wait(read));
+        let (mut source, wait) = (self.source(step, read), self.wait(step, read));
         let fade = self.fading.and_then(|fading| match fading.is_fresh(step) {
             true if remembers || wait > 0 => Some(Fade::In),
             _ => fading.of_edge(step, read).filter(|_| wait > 0 && !self.glue.switches),
@@ -237,7 +233,14 @@ impl Builder<'_> {
             return source;
         }
         let (object, channels) = (self.program.objects.len() as u32, source.len);
-        self.program.objects.push(ObjectPlan { prototype: Arc::new(Wait::new(wait)), channels, wait });
+        // A number has had its value all along. A trigger has to rise in step with the signals that it latches.
+        let is_timing = self.blueprint.inlet(step, read.input()).is_some_and(|inlet| inlet.is_timing);
+        let starts_full = self.blueprint.is_dial(read.value().step()) && !is_timing;
+        self.program.objects.push(ObjectPlan {
+            prototype: Arc::new(Wait::new(wait, starts_full)),
+            channels,
+            wait,
+        });
         let held: Bundle = (0..channels).map(|_| self.scratch(&mut None)).collect();
         let ports = Box::new(Ports {
             inlets: std::iter::once(0..channels).collect(),

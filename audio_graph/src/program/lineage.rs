@@ -78,7 +78,7 @@ impl Lineage {
             from_old.voices.extend(before.map(|_| (step.index(), voice.from_old)));
             to_new.voices.extend(after.map(|after| (after, voice.to_new)));
         }
-        let blueprint = Arc::new(Blueprint { plan: Arc::new(transition.into_plan()), units, voices });
+        let blueprint = Arc::new(Blueprint::new(transition.into_plan(), units, voices));
         Some(Blend { blueprint, from_old, to_new })
     }
 

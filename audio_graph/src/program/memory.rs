@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use patchlight_graph::Step;
 
 use super::blueprint::misplaced;
+use super::latches::Response;
 use super::wait::Wait;
 use super::{Blueprint, buffer_size};
 use crate::dsp::Prototype;
@@ -104,13 +105,19 @@ impl Blueprint {
             }
             _ => 0,
         };
+        let (latches, buffer) = (self.latches(), buffer_size(scope.in_voice) * NUMBER);
         // An early input is held back in a line, which writes to buffers of its own.
-        let lines = step.reads().filter(|&read| self.wait(read) > 0).map(|read| {
+        let lines = step.reads().filter(|&read| self.wait(step, read) > 0).map(|read| {
             let channels = read.value().class().0 as usize;
-            objects(&Wait::new(read.wait()), channels)
-                .saturating_add(channels * buffer_size(scope.in_voice) * NUMBER)
+            let line = objects(&Wait::new(read.wait(), false), channels).saturating_add(channels * buffer);
+            let has_target = latches.of_input(self, step.index(), read.input()) == Response::Both;
+            line.saturating_mul(1 + usize::from(has_target))
         });
-        lines.fold(own, usize::saturating_add)
+        let instance = lines.fold(own, usize::saturating_add);
+        match latches.has_twin(step) {
+            true => instance.saturating_mul(2).saturating_add(step.outputs().len() * channels * buffer),
+            false => instance,
+        }
     }
 }
 

@@ -19,8 +19,8 @@ impl<'a> Builder<'a> {
         let mut outlives_task = Vec::new();
         for index in 0..self.program.tasks.len() {
             let task = self.program.tasks[index].clone();
-            // What is calm costs nothing on a silent input anyway. A target may move while the input is silent.
-            if task.calm || self.targets.contains_key(&(task.steps.start as usize)) {
+            // What is calm costs nothing on a silent input anyway.
+            if task.calm {
                 continue;
             }
             let Some(tail) = self.tail_of(&task.steps) else { continue };
@@ -32,11 +32,14 @@ impl<'a> Builder<'a> {
                 let inlets = self.dsp(step).map_or(&[][..], |dsp| &dsp.spec.inlets);
                 let from_outside =
                     step.reads().filter(|read| !task.steps.contains(&(read.value().step().index() as u32)));
-                inputs.extend(
-                    from_outside
-                        .filter(|read| inlets[read.input()].role == Role::Sound)
-                        .flat_map(|read| self.source(step, read)),
-                );
+                let twin = self.program.steps[step.index()].twin.as_deref();
+                for read in from_outside.filter(|read| inlets[read.input()].role == Role::Sound) {
+                    inputs.extend(self.source(step, read));
+                    inputs.extend(twin.and_then(|_| self.target_of(read)).into_iter().flatten());
+                }
+                if let Some(twin) = twin {
+                    outputs.extend(self.program.operands(&twin.outputs));
+                }
                 let lasting = step.outputs().filter(|value| outlives_task[value.index()]);
                 outputs.extend(lasting.flat_map(|value| self.bundle_of(value)));
             }

@@ -7,11 +7,14 @@ pub(super) struct Wait {
     /// A ring of `frames` samples for each channel.
     rings: Vec<f32>,
     at: usize,
+    /// Whether it starts as if its first sample had always been there. Otherwise it starts silent.
+    starts_full: bool,
+    has_started: bool,
 }
 
 impl Wait {
-    pub fn new(frames: u64) -> Self {
-        Self { frames: frames as usize, rings: Vec::new(), at: 0 }
+    pub fn new(frames: u64, starts_full: bool) -> Self {
+        Self { frames: frames as usize, rings: Vec::new(), at: 0, starts_full, has_started: false }
     }
 }
 
@@ -30,12 +33,16 @@ impl SliceNode for Wait {
 
     fn reset(&mut self, _seed: u32) {
         self.rings.fill(0.0);
+        self.has_started = false;
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         for (channel, (ring, output)) in
             self.rings.chunks_exact_mut(self.frames).zip(outputs.iter_mut()).enumerate()
         {
+            if self.starts_full && !self.has_started {
+                ring.fill(inputs.get(0, channel)[0]);
+            }
             let mut at = self.at;
             for (out, &sample) in output.iter_mut().zip(inputs.get(0, channel)) {
                 *out = std::mem::replace(&mut ring[at], sample);
@@ -43,5 +50,12 @@ impl SliceNode for Wait {
             }
         }
         self.at = (self.at + inputs.frames()) % self.frames;
+        self.has_started = true;
+    }
+
+    fn take_over(&mut self, old: &Self) {
+        self.rings.copy_from_slice(&old.rings);
+        self.at = old.at;
+        self.has_started = old.has_started;
     }
 }

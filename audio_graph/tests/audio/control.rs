@@ -2,6 +2,7 @@ mod clock;
 mod latches;
 mod sequencer;
 mod targets;
+mod twins;
 
 use std::f64::consts::{PI, TAU};
 use std::time::Duration;

@@ -219,7 +219,9 @@ fn row(freq: f32, stages: &[(u32, u8)], in_voice: bool) -> Patch {
                 2 => signal.through(Line::delay(100 + id as usize % 700)),
                 3 => signal.through(Line::latency(50)),
                 4 => signal * 0.5 + signal.patch().sine(70.0).named(&format!("sine{id}")) * 0.5,
-                _ => signal.pan(0.3),
+                5 => signal.pan(0.3),
+                6 => signal.map(|sample| sample).delay(0.001),
+                _ => signal + signal.hold(0.0) * 0.0,
             };
             stage.named(&format!("stage{id}"))
         })
@@ -232,8 +234,8 @@ fn row(freq: f32, stages: &[(u32, u8)], in_voice: bool) -> Patch {
     })
 }
 
-/// The greatest step between samples over 1,000 random edits.
-fn worst_step(crossfade: Duration, in_voice: bool) -> f32 {
+/// The greatest step between samples over 1,000 random edits, with the first so many `kinds` of stage.
+fn worst_step(crossfade: Duration, in_voice: bool, kinds: u8) -> f32 {
     let mut random = fastrand::Rng::with_seed(7);
     let (mut freq, mut stages) = (100.0, Vec::new());
     let (mut audio, mut engine) =
@@ -244,7 +246,7 @@ fn worst_step(crossfade: Duration, in_voice: bool) -> f32 {
     for id in 0..1000 {
         let at = random.usize(..stages.len().max(1));
         match random.u8(..5) {
-            0 | 1 if stages.len() < 5 => stages.insert(at, (id, random.u8(..6))),
+            0 | 1 if stages.len() < 5 => stages.insert(at, (id, random.u8(..kinds))),
             2 => freq = 50.0 + 50.0 * random.f32(),
             _ if stages.is_empty() => {}
             3 => stages.swap(at, 0),
@@ -263,14 +265,22 @@ const CLICK_LIMIT: f32 = 0.03;
 #[test]
 fn a_thousand_random_edits_do_not_click() {
     for in_voice in [false, true] {
-        let step = worst_step(Duration::from_millis(10), in_voice);
+        let step = worst_step(Duration::from_millis(10), in_voice, 6);
         assert!(step < CLICK_LIMIT, "a step of {step}");
     }
 }
 
 #[test]
-fn the_same_edits_click_without_the_crossfade() {
-    assert!(worst_step(Duration::ZERO, false) > 10.0 * CLICK_LIMIT);
+fn a_thousand_random_edits_of_nodes_that_are_also_latched_do_not_click() {
+    for in_voice in [false, true] {
+        let step = worst_step(Duration::from_millis(10), in_voice, 10);
+        assert!(step < CLICK_LIMIT, "a step of {step}");
+    }
+}
+
+#[test]
+fn random_edits_click_without_the_crossfade() {
+    assert!(worst_step(Duration::ZERO, false, 6) > 10.0 * CLICK_LIMIT);
 }
 
 #[test]

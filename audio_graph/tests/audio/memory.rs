@@ -72,6 +72,20 @@ fn long_delays_outside_voices_and_the_lines_that_wait_for_latency_count() {
 }
 
 #[test]
+fn a_node_that_is_both_heard_and_latched_counts_twice() {
+    // The lines take 703 MiB.
+    fn delays(patch: &Patch) -> Signal<'_> {
+        (0..8).fold(patch.wide_noise(8), |sound, _| sound.delay(60.0))
+    }
+    assert!(patch(|patch| delays(patch).hold(0.0)).plan().is_ok());
+    let both = patch(|patch| {
+        let sound = delays(patch);
+        sound + sound.hold(0.0)
+    });
+    assert_mentions(&quick_refusal(|| both.plan()), &["delay", "1.38 GiB"]);
+}
+
+#[test]
 fn what_each_node_is_thought_to_take_is_near_what_it_allocates() {
     type Effect = fn(Signal<'_>) -> Signal<'_>;
     let effects: [(&str, Effect); 10] = [

@@ -36,6 +36,22 @@ impl<const SOURCE: bool> LaneNode<1> for Counter<SOURCE> {
 }
 
 #[test]
+fn an_effect_that_is_heard_and_latched_sleeps_and_wakes_for_a_value_that_is_set() {
+    let counter = Counter::<false>::default();
+    let (audio, mut engine) = start(|patch| {
+        let value = patch.signal(patch.param("value", 0.0)).through(counter.clone());
+        patch.join([value.hold(patch.param("trigger", 0.0)), value])
+    });
+    engine.render(10_000);
+    counter.take();
+    engine.render(10_001);
+    assert_eq!(counter.take(), 0);
+    audio.set("value", 4.0).unwrap();
+    audio.set("trigger", 1.0).unwrap();
+    assert_eq!(engine.render(1), [4.0, 0.0]);
+}
+
+#[test]
 fn an_effect_sleeps_after_its_tail_and_wakes_on_the_very_sample() {
     let counter = Counter::<false>::default();
     let (audio, mut engine) = start(|patch| {

@@ -9,9 +9,9 @@ const LONGEST: f32 = 4096.0;
 const SLACK: f64 = 1e-9;
 
 /// The share of a step for which its gate is high.
-pub(super) const LENGTH: Inlet = Inlet::signal("length", 0.5).in_units("steps");
+pub(super) const LENGTH: Inlet = Inlet::signal("length", 0.5).in_units("steps").timing();
 /// How late every second step is.
-pub(super) const SWING: Inlet = Inlet::signal("swing", 0.0).in_units("steps");
+pub(super) const SWING: Inlet = Inlet::signal("swing", 0.0).in_units("steps").timing();
 
 /// The length of a step, from beat 0 on.
 #[derive(Clone, Copy, Debug)]

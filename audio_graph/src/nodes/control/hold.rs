@@ -6,7 +6,7 @@ use crate::{
     Feed, Inlet, LaneContext, LaneNode, Lanes, Listing, Mask, NodeTypes, Patch, Phase, Signal, Spec,
 };
 
-const TRIGGER: Inlet = Inlet::signal("trigger", 0.0).latched();
+const TRIGGER: Inlet = Inlet::signal("trigger", 0.0).latched().timing();
 
 /// Whether to take a new value: at the first sample, and where the trigger rises.
 ///

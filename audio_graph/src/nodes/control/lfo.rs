@@ -61,7 +61,7 @@ impl Lfo {
 impl LaneNode<2> for Lfo {
     precompiled!();
 
-    const INLETS: [Inlet; 2] = [Inlet::control("freq", 1.0).in_units("Hz"), PHASE];
+    const INLETS: [Inlet; 2] = [Inlet::control("freq", 1.0).in_units("Hz").timing(), PHASE];
     type Coefficients<L: Lanes> = Phase<L>;
     type State<L: Lanes> = Phase<L>;
 

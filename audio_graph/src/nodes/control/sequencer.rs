@@ -147,7 +147,7 @@ impl Sequencer {
 impl SliceNode for Sequencer {
     fn spec(&self, _rate: f32) -> Spec {
         let (count, beats) = (self.tune.steps.len(), self.grid.map(Grid::beats));
-        let clocked = [Inlet::signal("clock", 0.0), Inlet::signal("reset", 0.0)];
+        let clocked = [Inlet::signal("clock", 0.0).timing(), Inlet::signal("reset", 0.0).timing()];
         // How long a signal takes over the steps is for that signal to say.
         let once = count as f64 * beats.unwrap_or(0.0) * SECONDS_A_BEAT;
         let revision = fingerprint((&self.tune, beats.map(f64::to_bits)));

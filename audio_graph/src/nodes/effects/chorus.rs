@@ -25,7 +25,7 @@ impl SliceNode for Chorus {
     fn spec(&self, _rate: f32) -> Spec {
         let inlets = [
             Inlet::sound("input"),
-            Inlet::signal("freq", 0.6).in_units("Hz"),
+            Inlet::signal("freq", 0.6).in_units("Hz").timing(),
             Inlet::signal("depth", 0.5),
             Inlet::signal("mix", 0.5),
         ];

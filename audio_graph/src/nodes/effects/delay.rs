@@ -75,6 +75,10 @@ impl SliceNode for Delay {
         self.tracks.iter_mut().for_each(Track::clear);
     }
 
+    fn take_over(&mut self, old: &Self) {
+        Track::copy_all(&mut self.tracks, &old.tracks);
+    }
+
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let (input, time) = (inputs.get(0, channel), inputs.get(1, channel));

@@ -40,6 +40,10 @@ impl SliceNode for Echo {
         self.tracks.iter_mut().for_each(Track::clear);
     }
 
+    fn take_over(&mut self, old: &Self) {
+        Track::copy_all(&mut self.tracks, &old.tracks);
+    }
+
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {
         for (channel, (track, out)) in self.tracks.iter_mut().zip(outputs.iter_mut()).enumerate() {
             let [input, time, feedback, mix] = [0, 1, 2, 3].map(|inlet| inputs.get(inlet, channel));

@@ -100,6 +100,12 @@ impl Line {
         (f64::from(seconds) * f64::from(rate)).ceil() as usize + 2 + 2 * POINTS
     }
 
+    /// `other` must be as long.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.ring.copy_from_slice(&other.ring);
+        self.newest = other.newest;
+    }
+
     pub fn clear(&mut self) {
         self.ring.fill(0.0);
     }

@@ -9,8 +9,10 @@ pub struct Saw;
 impl LaneNode<2> for Saw {
     precompiled!();
 
-    const INLETS: [Inlet; 2] =
-        [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::control("phase", 0.0).in_units("turns")];
+    const INLETS: [Inlet; 2] = [
+        Inlet::control("freq", 440.0).in_units("Hz").timing(),
+        Inlet::control("phase", 0.0).in_units("turns"),
+    ];
     type Coefficients<L: Lanes> = (Pace<L>, Phase<L>);
     type State<L: Lanes> = Phase<L>;
 

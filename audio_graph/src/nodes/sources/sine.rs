@@ -8,8 +8,10 @@ pub struct Sine;
 impl LaneNode<2> for Sine {
     precompiled!();
 
-    const INLETS: [Inlet; 2] =
-        [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::signal("phase", 0.0).in_units("turns")];
+    const INLETS: [Inlet; 2] = [
+        Inlet::control("freq", 440.0).in_units("Hz").timing(),
+        Inlet::signal("phase", 0.0).in_units("turns"),
+    ];
     type Coefficients<L: Lanes> = (Phase<L>, L::Mask);
     type State<L: Lanes> = Phase<L>;
 

@@ -12,7 +12,7 @@ impl LaneNode<3> for Square {
     precompiled!();
 
     const INLETS: [Inlet; 3] = [
-        Inlet::control("freq", 440.0).in_units("Hz"),
+        Inlet::control("freq", 440.0).in_units("Hz").timing(),
         Inlet::control("phase", 0.0).in_units("turns"),
         Inlet::control("width", 0.5).in_units("turns"),
     ];

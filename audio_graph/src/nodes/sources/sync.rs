@@ -86,8 +86,8 @@ fn either<L: Lanes>(mask: L::Mask, yes: Phase<L>, no: Phase<L>) -> Phase<L> {
     Phase(mask.select(L::from_bits(yes.0), L::from_bits(no.0)).to_bits())
 }
 
-const FREQ: Inlet = Inlet::control("freq", 440.0).in_units("Hz");
-const SYNC: Inlet = Inlet::control("sync", 110.0).in_units("Hz");
+const FREQ: Inlet = Inlet::control("freq", 440.0).in_units("Hz").timing();
+const SYNC: Inlet = Inlet::control("sync", 110.0).in_units("Hz").timing();
 
 /// `sync_saw`: a band-limited saw of `freq` Hz that starts again from -1 `sync` times a second.
 ///

@@ -10,8 +10,10 @@ pub struct Triangle;
 impl LaneNode<2> for Triangle {
     precompiled!();
 
-    const INLETS: [Inlet; 2] =
-        [Inlet::control("freq", 440.0).in_units("Hz"), Inlet::control("phase", 0.0).in_units("turns")];
+    const INLETS: [Inlet; 2] = [
+        Inlet::control("freq", 440.0).in_units("Hz").timing(),
+        Inlet::control("phase", 0.0).in_units("turns"),
+    ];
     /// The pace, the offset from the peak, and a corner's reach in turns.
     type Coefficients<L: Lanes> = (Pace<L>, Phase<L>, L);
     type State<L: Lanes> = Phase<L>;

@@ -18,7 +18,7 @@ const LENGTH_LIMIT: usize = 2048;
 const SAMPLE_LIMIT: f32 = 1e6;
 
 const INLETS: [Inlet; 3] = [
-    Inlet::signal("freq", 440.0).in_units("Hz"),
+    Inlet::signal("freq", 440.0).in_units("Hz").timing(),
     Inlet::signal("phase", 0.0).in_units("turns"),
     Inlet::signal("position", 0.0),
 ];
@@ -103,6 +103,10 @@ impl SliceNode for Wavetable {
 
     fn reset(&mut self, _seed: u32) {
         self.phases.fill(0);
+    }
+
+    fn take_over(&mut self, old: &Self) {
+        self.phases = old.phases;
     }
 
     fn process(&mut self, inputs: &Inputs<'_>, outputs: &mut Outputs<'_>) {

@@ -63,9 +63,15 @@ fn started(patch: Patch) -> (Audio, Engine) {
 
 #[test]
 fn a_parameter_that_is_set_with_the_gate_is_latched_at_its_new_value_and_is_heard_to_glide() {
-    let values: [fn(&Patch) -> Signal<'_>; 2] = [
+    let values: [fn(&Patch) -> Signal<'_>; 5] = [
         |patch| patch.signal(patch.param("value", 1.0)),
         |patch| (patch.signal(patch.param("value", 1.0)) + 1.0).range(-1.0, 9.0).over(0.0, 10.0),
+        |patch| patch.signal(patch.param("value", 1.0)).map(|value| value),
+        |patch| {
+            let table = Vec::from([0.0, 10.0]);
+            patch.signal(patch.param("value", 1.0)).map_with(10.0, move |value, top| table[1] * value / top)
+        },
+        |patch| patch.join([patch.param("other", 0.0), patch.param("value", 1.0)]).channel(1),
     ];
     for latch in LATCHES {
         for value in values {
@@ -82,14 +88,15 @@ fn an_edit_is_latched_at_its_new_value_and_is_heard_to_glide_or_to_crossfade() {
     fn scaled(patch: &Patch, depth: f32) -> Signal<'_> {
         (patch.generate(|_| 1.0).named("source") * depth).named("value")
     }
-    for latch in LATCHES {
+    let paths: [for<'p> fn(Signal<'p>) -> Signal<'p>; 2] = [|value| value, |value| value.map(|value| value)];
+    for (latch, path) in LATCHES.into_iter().flat_map(|latch| paths.map(|path| (latch, path))) {
         let edits = [
-            (song(latch, |patch| scaled(patch, 4.0)), GLIDE),
-            (song(latch, |patch| scaled(patch, 1.0).also("input", 3.0)), CROSSFADE),
-            (song(latch, |patch| scaled(patch, 1.0).with("input", patch.generate(|_| 4.0))), CROSSFADE),
+            (song(latch, |patch| path(scaled(patch, 4.0))), GLIDE),
+            (song(latch, |patch| path(scaled(patch, 1.0).also("input", 3.0))), CROSSFADE),
+            (song(latch, |patch| path(scaled(patch, 1.0).with("input", patch.generate(|_| 4.0)))), CROSSFADE),
         ];
         for (new, frames) in edits {
-            let (mut audio, mut engine) = started(song(latch, |patch| scaled(patch, 1.0)));
+            let (mut audio, mut engine) = started(song(latch, |patch| path(scaled(patch, 1.0))));
             audio.replace(new).unwrap();
             audio.set("gate", 1.0).unwrap();
             assert_splits(&mut engine, 440.0, frames);

@@ -33,6 +33,13 @@ impl Track {
         setup.channels * (size_of::<Self>() + Line::memory(allowed(bounds, setup).max, setup.rate))
     }
 
+    /// Gives each track the sound that is in its old one, which has the same bounds.
+    pub fn copy_all(tracks: &mut [Self], old: &[Self]) {
+        for (track, old) in tracks.iter_mut().zip(old) {
+            track.line.copy_from(&old.line);
+        }
+    }
+
     pub fn clear(&mut self) {
         self.line.clear();
     }
