@@ -14,7 +14,10 @@ pub fn check(file: &Path) -> Outcome {
     match Kind::of(file)? {
         Kind::Input => check_bindings(file)?,
         Kind::World(_) => {
-            let warnings = patchlight_world::check(&Files::new(), file)?;
+            let warnings = match crate::components::quoted_words(file) {
+                Some(words) => patchlight_world::check_with(&Files::new(), file, words),
+                None => patchlight_world::check(&Files::new(), file),
+            }?;
             warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         }
         kind => drop(plan_of(kind, file)?),

@@ -1,6 +1,7 @@
 //! The `patchlight` command: a thin shell over the library.
 
 mod arguments;
+mod components;
 mod failure;
 mod inspect;
 mod kind;

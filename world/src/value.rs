@@ -88,6 +88,8 @@ pub(crate) enum Origin {
     Code,
     /// The type that it is read as has written it, so a field that the type only writes is no mistake.
     Own,
+    /// The same for a map whose keys were whole numbers. Inside a flattened struct, they are only read as such.
+    Numbered,
     /// Its paths may not leave the root.
     Script,
     /// Its paths start at the file.
@@ -209,7 +211,7 @@ impl Value {
     pub(crate) fn location(&self) -> Option<&Location> {
         match &self.origin {
             Origin::File(location) | Origin::Save(location) => Some(location),
-            Origin::Code | Origin::Own | Origin::Script => None,
+            Origin::Code | Origin::Own | Origin::Numbered | Origin::Script => None,
         }
     }
 

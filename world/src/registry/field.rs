@@ -68,11 +68,14 @@ impl Field {
             changed.set(inner, value.clone()).ok()?;
             &changed
         };
-        // A list that is read in place reuses its items, whose skipped fields belong to the old ones.
-        if inner.is_empty()
-            && matches!(&new.kind, Kind::List(items) if items.iter().any(|it| it.entries().is_some()))
-        {
-            write_in_place(whole, &self.outer, &Kind::List(Vec::new()).into()).ok();
+        // Taking a write back would lose the skipped fields of structs, so it is tried on another component first.
+        let has_structs = |value: &Value| value.any(&|kind| matches!(kind, Kind::Table(_)));
+        if has_structs(&old) || has_structs(new) {
+            self.write(&mut T::default(), new).ok()?;
+            // A list that is read in place reuses its items, whose skipped fields belong to the old ones.
+            if inner.is_empty() && matches!(new.kind, Kind::List(_)) {
+                write_in_place(whole, &self.outer, &Kind::List(Vec::new()).into()).ok();
+            }
         }
         match self.write(whole, new) {
             Ok(()) => Some(Ok([old.size(), new.size()])),

@@ -1,10 +1,12 @@
 //! Making a whole component of what a file, a script or an older version of the game has written.
 
 mod aliases;
+mod gaps;
 mod losses;
 
 use std::cell::RefCell;
 
+use self::gaps::{fill, find_gaps, is_only_written, keep_skipped};
 use super::{Field, Registered};
 use crate::value::{Cause, Decoding, Form, Kind, Mistake};
 use crate::{Error, Result, Value};
@@ -16,7 +18,9 @@ impl Registered {
     }
 
     fn try_normal(&self, value: &Value) -> Result<Value, Mistake> {
-        (self.convert)(&Decoding::default(), value, Form::Own)
+        let mut normal = (self.convert)(&Decoding::default(), value, Form::Marked)?;
+        keep_skipped(&mut normal, Some(value));
+        Ok(normal)
     }
 
     /// The same for a save.
@@ -136,7 +140,7 @@ impl Registered {
         mut losses: Option<&mut Vec<Error>>,
     ) -> Result<Value, Mistake> {
         let is_saved = losses.is_some();
-        let form = if is_saved { Form::Exact } else { Form::Own };
+        let form = if is_saved { Form::Exact } else { Form::Marked };
         let decoding = Decoding { unknown: is_saved.then(RefCell::default) };
         let convert = |whole: &Value| {
             decoding.unknown.as_ref().map(RefCell::take);
@@ -163,12 +167,23 @@ impl Registered {
                 return Err(mistake);
             }
         };
-        if let Some((losses, unknown)) = losses.zip(decoding.unknown.as_ref()) {
-            losses
-                .extend(unknown.take().iter().map(|(key, value)| losses::lost_field(value, &self.name, key)));
+        let mut unknown = decoding.unknown.as_ref().map(RefCell::take).unwrap_or_default();
+        // Each item of a long list may have lost the same field.
+        unknown.sort_by(|one, other| one.0.cmp(&other.0));
+        unknown.dedup_by(|one, other| one.0 == other.0);
+        if let Some(losses) = losses {
+            losses.extend(
+                unknown
+                    .iter()
+                    .filter(|(key, value)| !is_only_written([&whole, &fitted], key, value))
+                    .map(|(key, value)| losses::lost_field(value, &self.name, key)),
+            );
         }
+        let is_lost_or_alias = |outer: &[String], key: &str| {
+            unknown.iter().any(|it| it.0 == key) || self.is_alias(base, outer, key)
+        };
         let mut gaps = Vec::new();
-        find_gaps(&whole, &fitted, Some(base), &mut Vec::new(), &mut gaps);
+        find_gaps([&whole, &fitted], Some(base), &is_lost_or_alias, &mut Vec::new(), &mut gaps);
         for (keys, candidates) in gaps {
             let (Some((key, outer)), was_skipped) = (keys.split_last(), whole.at(&keys).is_some()) else {
                 continue;
@@ -185,63 +200,16 @@ impl Registered {
                 }
             }
         }
+        keep_skipped(&mut fitted, Some(&whole));
         Ok(fitted)
+    }
+
+    /// The default as it has to be written, to be read as itself.
+    pub(super) fn settled_default(&self) -> Result<Value> {
+        self.placed(self.fit(self.default.clone(), &self.default, None))
     }
 }
 
 fn keys(path: &str) -> Vec<&str> {
     path.split('.').filter(|key| !key.is_empty()).collect()
-}
-
-/// Gives a table, or the first under it that lacks one, the field that `base` has there. With no name, it gives all of them.
-fn fill(whole: Option<&mut Value>, base: Option<&Value>, name: Option<&str>) -> bool {
-    let Some((own, fields)) = whole.and_then(Value::entries_mut).zip(base.and_then(Value::entries)) else {
-        return false;
-    };
-    let mut has_filled = false;
-    for (key, field) in fields.iter().filter(|(key, _)| name.is_none_or(|name| name == *key)) {
-        if field.kind != Kind::Absent && own.get(key).is_none_or(|present| present.kind == Kind::Absent) {
-            own.insert(key.clone(), field.clone());
-            has_filled = true;
-        }
-    }
-    has_filled || own.iter_mut().any(|(key, part)| fill(Some(part), fields.get(key), name))
-}
-
-/// What serde's `skip_serializing_if` usually looks for, and what `Default` usually gives.
-fn blanks() -> [Value; 5] {
-    [Kind::Nothing, Kind::Table([].into()), Kind::Text(String::new()), Kind::Whole(0), Kind::Flag(false)]
-        .map(Value::from)
-}
-
-fn is_blank(value: &Value) -> bool {
-    blanks().contains(value) || matches!(&value.kind, Kind::List(items) if items.is_empty())
-}
-
-/// Finds the fields that `given` has left out and that serde has filled in wrongly, each with the values to try instead.
-///
-/// One that was skipped when it was saved has to be so again, though its struct's default may have something there.
-/// One that the type has gained takes the component's default, and not that of its own type.
-fn find_gaps(
-    given: &Value,
-    fitted: &Value,
-    base: Option<&Value>,
-    keys: &mut Vec<String>,
-    gaps: &mut Vec<(Vec<String>, Vec<Value>)>,
-) {
-    let Some((given, fitted)) = given.entries().zip(fitted.entries()) else { return };
-    // Otherwise it has been converted from another form, and what it has not given may have come of that.
-    let has_same_form = given.keys().all(|key| fitted.contains_key(key));
-    for (key, field) in fitted.iter().filter(|(_, field)| field.kind != Kind::Absent) {
-        keys.push(key.clone());
-        match (given.get(key), base.and_then(|base| base.at(&[key]))) {
-            (Some(given), _) if given.kind == Kind::Absent => gaps.push((keys.clone(), blanks().into())),
-            (Some(given), base) => find_gaps(given, field, base, keys, gaps),
-            (None, Some(base)) if has_same_form && is_blank(field) && base != field => {
-                gaps.push((keys.clone(), vec![base.clone()]));
-            }
-            (None, _) => {}
-        }
-        keys.pop();
-    }
 }

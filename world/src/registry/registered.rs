@@ -69,10 +69,10 @@ impl Registered {
         let default = |form| Value::encode(&T::default(), form).map_err(|mistake| mistake.within(name));
         let (exact_default, mut unsteady) = (default(Form::Exact)?, Vec::new());
         default(Form::Exact)?.differences(&exact_default, &mut name.into(), &|_| false, &mut unsteady);
-        let new = Self {
+        let mut new = Self {
             name: name.into(),
             type_id: TypeId::of::<T>(),
-            default: default(Form::Own)?,
+            default: default(Form::Marked)?,
             exact_default,
             unsteady: unsteady.into_iter().map(|(path, _)| path).collect(),
             copy: None,
@@ -92,7 +92,7 @@ impl Registered {
             takes: |field, value| field.write(&mut T::default(), value).is_ok(),
             remove: |ecs, entity| ecs.remove_one::<T>(entity).is_ok(),
         };
-        new.normal(&new.default)?;
+        new.default = new.settled_default()?;
         Ok(new)
     }
 

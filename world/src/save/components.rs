@@ -58,7 +58,9 @@ impl Plan {
             return Ok(());
         };
         let (value, mut losses) = (self.ids.read(&entry.value, is_exact)?, Vec::new());
-        let (given, whole) = (value.size(), component.restored(value, &mut losses)?);
+        let (given, is_default) = (value.size(), !is_exact && value.kind == Kind::Flag(true));
+        let whole =
+            if is_default { component.completed(&value) } else { component.restored(value, &mut losses) }?;
         steps.push(self.put(component, whole, given, losses).map_err(|error| error.or_at(&entry.location))?);
         Ok(())
     }

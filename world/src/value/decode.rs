@@ -101,7 +101,7 @@ impl<'a> Decoder<'a> {
             return Ok(false);
         }
         match &self.1.unknown {
-            _ if matches!(value.origin, Origin::Own) || value.kind == Kind::Absent => {}
+            _ if matches!(value.origin, Origin::Own | Origin::Numbered) || value.kind == Kind::Absent => {}
             Some(unknown) => unknown.borrow_mut().push((key.into(), value.clone())),
             None => return Err(Mistake::unknown_field(key, fields).or_at(value)),
         }

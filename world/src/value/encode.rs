@@ -21,7 +21,9 @@ pub(crate) enum Form {
     Given,
     /// To be read as the type that it was made from, perhaps with changes.
     Own,
-    /// The same for a save. It keeps the order of maps, the type of their keys, and which fields were skipped.
+    /// The same, with a mark for each field that was skipped.
+    Marked,
+    /// The same for a save. It also keeps the order of maps, and the type of their keys.
     Exact,
 }
 

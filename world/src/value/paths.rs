@@ -2,7 +2,7 @@
 
 use patchlight_files::suggestion;
 
-use super::{Entries, Kind, Value};
+use super::{Entries, Kind, Origin, Value};
 use crate::{Error, Result};
 
 impl Value {
@@ -89,7 +89,9 @@ impl Value {
         match (&mut self.kind, over.entries()) {
             (Kind::Table(entries) | Kind::Choice(entries), Some(parts)) => {
                 parts.iter().for_each(|(key, part)| entries.entry(key.clone()).or_default().merge(part));
-                self.origin = over.origin.clone();
+                if !matches!(self.origin, Origin::Numbered) {
+                    self.origin = over.origin.clone();
+                }
             }
             _ => *self = over.clone(),
         }

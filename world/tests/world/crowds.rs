@@ -122,3 +122,34 @@ fn a_capsule_climbs_a_step_at_any_speed_and_nothing_higher() {
         near(position(&world, hero).y, if height < 8.0 { -22.1 } else { -16.1 }, 0.1);
     }
 }
+
+#[test]
+fn a_replay_across_a_platforms_turn_ends_where_the_ticks_did() -> Result<()> {
+    let mut world = world(&[]);
+    let deck = Body::new(BodyKind::Kinematic).with("deck", Shape::Box(vec2(200.0, 8.0)));
+    let lift = world.spawn((deck, Transform::at([0.0, 12.0])));
+    world.animate(
+        lift,
+        Track::new("transform.position").key(0.5, vec2(40.0, -8.0), Ease::Linear)?.repeat(Repeat::PingPong),
+    )?;
+    let hero = world.spawn((Body::default().with("main", Shape::Box(vec2(8.0, 16.0))), Character::default()));
+    run(&mut world, 20);
+    let state =
+        |world: &World| (*world.get::<Transform>(hero).unwrap(), *world.get::<Character>(hero).unwrap());
+    let (before, steps) = (state(&world), 25);
+    let steer =
+        |world: &mut World, step: usize| world.get_mut::<Character>(hero).unwrap().velocity.x = step as f32;
+    for step in 0..steps {
+        steer(&mut world, step);
+        run(&mut world, 1);
+    }
+    let after = state(&world);
+    world.insert(hero, before.0).and(world.insert(hero, before.1))?;
+    for step in 0..steps {
+        steer(&mut world, step);
+        world.replay_character(hero, TICK, steps - 1 - step)?;
+    }
+    assert!(after.1.on_floor && after.0 != before.0);
+    assert_eq!(state(&world), after);
+    Ok(())
+}

@@ -6,6 +6,7 @@ mod character;
 mod crowds;
 mod drawing;
 mod entities;
+mod fields;
 mod ground;
 mod maps;
 mod physics;
@@ -21,4 +22,5 @@ mod scripts;
 mod shapes;
 #[cfg(feature = "app")]
 mod stage;
+mod systems;
 mod tmx;

@@ -155,15 +155,23 @@ fn prefabs_that_multiply_are_refused() {
 }
 
 #[test]
-fn a_check_follows_paths_and_a_tool_only_warns_of_components_that_it_does_not_know() {
-    let files =
-        Files::embedded([("prefabs/bat.toml", BAT), ("tame.toml", "kind = 'prefab'\nhealth.now = 1")]);
+fn a_check_follows_paths_and_a_tool_only_warns_of_components_that_are_not_likely_the_games() {
+    let files = Files::embedded([
+        ("prefabs/bat.toml", BAT),
+        ("tame.toml", "kind = 'prefab'\nhealth.now = 1"),
+        ("slip.toml", "kind = 'prefab'\nsprit = {}"),
+    ]);
     starts(
         check(&files, "prefabs/bat.toml").unwrap_err(),
         "prefabs/bat.toml:3:16: art/bat.png: no such file",
     );
+    assert_eq!(
+        [check(&files, "tame.toml"), check_with(&files, "tame.toml", ["Health"])],
+        [Ok(vec![]), Ok(vec![])]
+    );
+    assert!(check(&files, "slip.toml").unwrap()[0].message().ends_with("did you mean `sprite`?"));
     starts(
-        &check(&files, "tame.toml").unwrap()[0],
+        &check_with(&files, "tame.toml", ["helth"]).unwrap()[0],
         "tame.toml:2:1: unless the game registers it, no component",
     );
     assert!(

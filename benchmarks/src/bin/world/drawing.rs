@@ -1,6 +1,8 @@
-//! Sprites that all move and are all in sight, up to the submit on wgpu's `noop` backend.
+//! Sprites that all move and are all in sight, up to the canvas. Submitting that is the same work on both sides, and is not timed.
 
-use patchlight_benchmarks::race;
+use std::cell::RefCell;
+
+use patchlight_benchmarks::race_fresh;
 use patchlight_render::{Canvas, DrawStatus, Frame, Handle, Renderer, Texture, raw};
 use patchlight_world::glam::{Vec2, vec2};
 use patchlight_world::{Files, Sprite, Transform, View, World};
@@ -43,16 +45,31 @@ impl Screen {
         })
     }
 
-    pub fn show(&mut self, view: &View, draw: impl FnOnce(&mut Canvas)) {
+    pub fn canvas(&mut self, view: &View) -> &mut Canvas {
         self.frame[self.canvas].set_camera(view.camera());
-        draw(&mut self.frame[self.canvas]);
+        &mut self.frame[self.canvas]
+    }
+
+    /// On wgpu's `noop` backend. This empties the canvas.
+    pub fn submit(&mut self) {
         assert_eq!(self.renderer.draw(&mut self.frame, 0.0), Ok(DrawStatus::Drawn));
     }
 }
 
+/// Each side fills a canvas of its own.
+fn race_to_canvas(mut one: impl FnMut(&mut Canvas), mut other: impl FnMut(&mut Canvas)) -> Result<f64> {
+    let (screens, view) = (RefCell::new([Screen::new()?, Screen::new()?]), View::new(Vec2::ZERO, SCREEN));
+    let empty = || {
+        let mut screens = screens.borrow_mut();
+        screens.iter_mut().for_each(Screen::submit);
+        screens
+    };
+    let times = race_fresh(ROUNDS, empty, [&mut |it| one(it[0].canvas(&view)), &mut |it| other(it[1].canvas(&view))]);
+    Ok(ratio(times, SPRITES))
+}
+
 struct Crowd {
     world: World,
-    screen: Screen,
 }
 
 impl Crowd {
@@ -65,37 +82,34 @@ impl Crowd {
             world.set_parent(entity, above.map(|(parent, _)| parent))?;
             last = Some((entity, at));
         }
-        Ok(Self { world, screen: Screen::new()? })
+        Ok(Self { world })
     }
 
     /// A tick, and a frame between two ticks.
-    fn frame(&mut self) {
+    fn frame(&mut self, canvas: &mut Canvas) {
         for (transform, velocity) in self.world.query_mut::<(&mut Transform, &Velocity)>() {
             transform.position += velocity.0 * TICK;
         }
         self.world.tick(TICK);
-        let view = View::new(Vec2::ZERO, SCREEN);
-        self.screen.show(&view, |canvas| self.world.draw(canvas, &view, 0.5));
+self.world.draw(canvas, &View::new(Vec2::ZERO, SCREEN), 0.5);
     }
 }
 
 pub fn over_floor() -> Result<f64> {
-    let (mut crowd, mut screen, mut movers) = (Crowd::new(1)?, Screen::new()?, movers());
+    let (mut crowd, mut movers) = (Crowd::new(1)?, movers());
     let texture = Texture::load(&files(), "hero.png")?.pixelated();
-    let mut floor = || {
-        screen.show(&View::new(Vec2::ZERO, SCREEN), |canvas| {
-            for (at, velocity) in &mut movers {
-                *at += *velocity * TICK;
-                canvas.sprite(&texture, *at);
-            }
-        });
+    let floor = |canvas: &mut Canvas| {
+        for (at, velocity) in &mut movers {
+            *at += *velocity * TICK;
+            canvas.sprite(&texture, *at);
+        }
     };
-    let times = race(ROUNDS, [&mut || crowd.frame(), &mut floor]);
+    let figure = race_to_canvas(|canvas| crowd.frame(canvas), floor);
     assert_eq!(crowd.world.take_faults(), []);
-    Ok(ratio(times, SPRITES))
+    figure
 }
 
 pub fn chains() -> Result<f64> {
     let (mut chained, mut flat) = (Crowd::new(100)?, Crowd::new(1)?);
-    Ok(ratio(race(ROUNDS, [&mut || chained.frame(), &mut || flat.frame()]), SPRITES))
+    race_to_canvas(|canvas| chained.frame(canvas), |canvas| flat.frame(canvas))
 }

@@ -42,6 +42,10 @@ impl Registered {
         Key::Unknown
     }
 
+    pub(super) fn is_alias(&self, base: &Value, outer: &[String], key: &str) -> bool {
+        matches!(self.identify(base, outer, key), Key::AliasOf(_))
+    }
+
     /// A path within the component, with the fields' own names.
     pub(super) fn unaliased(&self, base: &Value, path: &str) -> String {
         let mut path = path.to_owned();

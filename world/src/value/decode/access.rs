@@ -3,7 +3,7 @@
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::{Decoder, Decoding, Result};
-use crate::value::{Kind, Mistake, Value};
+use crate::value::{Cause, Kind, Mistake, Origin, Value};
 
 impl<'a> Decoder<'a> {
     #[inline]
@@ -12,7 +12,12 @@ impl<'a> Decoder<'a> {
     }
 
     pub(super) fn fields<I>(self, rest: I) -> Fields<'a, I> {
-        Fields { rest, current: None, decoding: self.1 }
+        Fields {
+            rest,
+            current: None,
+            are_numbers: matches!(self.0.origin, Origin::Numbered),
+            decoding: self.1,
+        }
     }
 
     pub(super) fn pairs(self, pairs: &'a [[Value; 2]]) -> Pairs<'a> {
@@ -58,6 +63,7 @@ fn too_early() -> Mistake {
 pub(super) struct Fields<'a, I> {
     rest: I,
     current: Option<(&'a str, &'a Value)>,
+    are_numbers: bool,
     decoding: &'a Decoding,
 }
 
@@ -67,8 +73,12 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Value)>> de::MapAccess<'de> for F
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         self.current = self.rest.find(|(_, value)| !matches!(value.kind, Kind::Absent));
         let Some((key, value)) = self.current else { return Ok(None) };
-        seed.deserialize(Key(key, self.decoding)).map(Some).map_err(|mistake| match mistake.cause() {
-            crate::value::Cause::UnknownVariant(_) => mistake.or_at(value).within(key),
+        let outcome = match self.are_numbers.then(|| key.parse().ok()).flatten() {
+            Some(whole) => seed.deserialize(Decoder(&Kind::Whole(whole).into(), self.decoding)),
+            None => seed.deserialize(Key(key, self.decoding)),
+        };
+        outcome.map(Some).map_err(|mistake| match mistake.cause() {
+            Cause::UnknownVariant(_) => mistake.or_at(value).within(key),
             _ => mistake.or_at(value),
         })
     }

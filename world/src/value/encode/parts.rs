@@ -3,7 +3,7 @@
 use serde::ser::{self, Serialize};
 
 use super::{Encoder, Form, Result};
-use crate::value::{Entries, Kind, Mistake, Rare, Value};
+use crate::value::{Entries, Kind, Mistake, Origin, Rare, Value};
 
 pub(in crate::value) struct Items {
     encoder: Encoder,
@@ -100,7 +100,7 @@ macro_rules! table {
             }
 
             fn skip_field(&mut self, key: &'static str) -> Result<()> {
-                if self.encoder.form == Form::Exact {
+                if matches!(self.encoder.form, Form::Marked | Form::Exact) {
                     self.entries.insert(key.into(), self.encoder.make(Kind::Absent));
                 }
                 Ok(())
@@ -155,8 +155,11 @@ impl ser::SerializeMap for Pairs {
 
     fn end(mut self) -> Result {
         if self.fits_a_table() {
+            let is_numbered =
+                self.encoder.form != Form::Given && self.pairs.iter().any(|[key, _]| key.as_text().is_none());
             let entries = self.pairs.into_iter().map(|[key, value]| (key_text(key), value));
-            return Ok(self.encoder.make(Kind::Table(entries.collect())));
+            let table = self.encoder.make(Kind::Table(entries.collect()));
+            return Ok(if is_numbered { Value { origin: Origin::Numbered, ..table } } else { table });
         }
         if !self.has_order {
             self.pairs.sort_by_cached_key(|[key, _]| key.to_string());
