@@ -1,7 +1,7 @@
 //! The counted libraries, held to those of a plain Lua.
 
 // Lua gives the results that scripts see, so a miscount could not be seen through the public API.
-#[path = "../../../src/script/pattern.rs"]
+#[path = "../../../src/systems/script/pattern.rs"]
 mod pattern;
 
 use mlua::{Function, Lua, MultiValue, Table};

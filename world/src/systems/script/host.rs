@@ -7,27 +7,33 @@ use patchlight_files::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::convert::{Purpose, Taking};
-use super::costs::Tally;
+use super::Scripts;
+use super::convert::Taking;
+use super::costs::{self, Posted};
 use super::errors::{caller, raise};
 use super::limits::{Limit, steps};
-use super::meter::{AccountId, Meter};
-use super::vm::Vm;
+use super::meter::AccountId;
+use super::vm::{Kit, Vm};
 use crate::value::{Kind, Origin};
+use crate::world::Work;
 use crate::{Error, FilePath, Result, Value, World};
 
 /// The script that made a call.
 #[derive(Clone, Copy)]
-pub(super) struct Caller<'a>(pub &'a Lua, pub &'a Meter);
+pub(super) struct Caller<'a>(pub &'a Lua, pub &'a Kit);
 
 impl Caller<'_> {
     pub fn account(self) -> AccountId {
-        self.1.account().unwrap_or_default()
+        self.1.meter.account().unwrap_or_default()
+    }
+
+    pub fn entity(self) -> Option<hecs::Entity> {
+        self.1.caller().map(|(entity, _)| entity)
     }
 
     /// Stops the script, whatever becomes of the error.
     pub fn exceed(self, limit: Limit) -> Error {
-        Error::new(self.1.exceed(self.0, limit).to_string())
+        Error::new(self.1.meter.exceed(self.0, limit).to_string())
     }
 
     pub fn file(self) -> String {
@@ -56,7 +62,7 @@ impl Vm {
         (table, name): (&Table, &str),
         function: impl Fn(&mut World, Caller<'_>, A) -> Result<R> + Send + 'static,
     ) -> mlua::Result<()> {
-        self.add_pure((table, name), move |world, caller, arguments| match world.scripts.loading {
+        self.add_pure((table, name), move |world, caller, arguments| match Scripts::of(world).loading {
             Some(_) => Err(Error::new("it works only inside a callback, such as `init`")),
             None => function(world, caller, arguments),
         })
@@ -88,25 +94,20 @@ impl Vm {
                 kit.meter.charge(lua, 0, taken).err().unwrap_or_else(|| refuse(&why))
             })?;
             kit.with_world(|world| {
-                let (caller, before, posted) = (Caller(lua, &kit.meter), world.ecs.len(), world.posted());
-                let outer = world.scripts.tally.replace(Tally::default());
+                let (caller, before, posted) = (Caller(lua, &kit), world.ecs.len(), Posted::now(world));
+                let outer = world.work.replace(Work::default());
                 let outcome = function(world, caller, arguments).and_then(Value::new);
-                let tally = std::mem::replace(&mut world.scripts.tally, outer).unwrap_or_default();
+                let tally = std::mem::replace(&mut world.work, outer).unwrap_or_default();
                 // If this fails, the meter has the verdict.
-                let delivery = world.pay_for_posts(caller, posted).unwrap_or(0);
+                let delivery = costs::pay_for_posts(world, caller, posted).unwrap_or(0);
                 let entities = u64::from(world.ecs.len().saturating_sub(before));
                 // One call that is large by nature, such as spawning a big map, must not use up all of the steps.
-                let work =
-                    (tally.steps() + steps::ENTITY * entities).min(world.scripts.limits.most_steps() / 8);
+                let work = (costs::steps_of(&tally) + steps::ENTITY * entities)
+                    .min(Scripts::of(world).limits.most_steps() / 8);
                 let given = steps::of_data(outcome.as_ref().map_or(0, Value::size));
                 let all = (steps::HOST_CALL + taken + work + given).saturating_add(delivery);
                 kit.meter.charge(lua, CALL + ENTITY * entities, all)?;
-                kit.to_lua(
-                    lua,
-                    world,
-                    &outcome.map_err(|error| refuse(&error.to_string()))?,
-                    Purpose::Passing,
-                )
+                kit.to_lua(lua, world, &outcome.map_err(|error| refuse(&error.to_string()))?)
             })?
         })?;
         table.raw_set(name, wrapper)

@@ -6,50 +6,17 @@ use std::sync::Arc;
 use glam::Vec2;
 use hecs::Entity;
 use mlua::{Function, Lua, MultiValue, Table};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tracing::subscriber::NoSubscriber;
 
+use super::coroutine::Argument;
 use super::errors::{caller, raise};
 use super::limits::steps;
-use super::tasks::Role;
+use super::tasks::{self, Call};
 use super::vm::{Kit, Vm};
+use super::{Scripts, costs, timers};
 use crate::value::Entries;
-use crate::{
-    ActionState, ColliderFilter, Cue, Error, Event, Found, Hit, Link, Player, Result, Shape, Singletons,
-    Value, World,
-};
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Seen {
-    groups: Vec<String>,
-    except: Link,
-    triggers: bool,
-}
-
-impl Seen {
-    fn filter(this: Option<Self>) -> ColliderFilter {
-        let Self { groups, except, triggers } = this.unwrap_or_default();
-        let filter = groups.iter().fold(ColliderFilter::new(), |filter, group| filter.group(group));
-        let filter = except.get().into_iter().fold(filter, ColliderFilter::except);
-        if triggers { filter.triggers() } else { filter }
-    }
-}
-
-#[derive(Serialize)]
-struct Met {
-    entity: Link,
-    collider: String,
-    point: Vec2,
-    normal: Vec2,
-    fraction: f32,
-}
-
-impl Met {
-    fn new((found, Hit { point, normal, fraction }): (Found, Hit)) -> Self {
-        Self { entity: found.entity.into(), collider: found.collider().into(), point, normal, fraction }
-    }
-}
+use crate::{ActionState, Cue, Error, Event, Link, Player, Result, Singletons, Value, World};
 
 pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
     vm.add((host, "random"), |world, _, ()| Ok(world.random()))?;
@@ -58,14 +25,15 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
         Ok(())
     })?;
     entities(vm)?;
-    physics(vm)?;
+    #[cfg(not(feature = "physics"))]
+    without_physics(vm)?;
     input(vm)?;
     logging(vm)?;
-    super::module::install(vm)?;
+    super::module::install(vm, host)?;
 
     let kit = Arc::clone(&vm.kit);
     let start = vm.lua.create_function(move |lua, (function, arguments)| {
-        start_task(&kit, lua, None, &function, arguments)
+        start_task(&kit, lua, None, function, arguments)
     })?;
     vm.kit.globals.raw_set("start", start)?;
     let kit = Arc::clone(&vm.kit);
@@ -75,7 +43,7 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
             .ok()
             .and_then(|it| it.to().ok())
             .ok_or_else(|| raise(lua, "call it with a colon, as `self:start(..)`"))?;
-        start_task(&kit, lua, owner.get(), &function, arguments)
+        start_task(&kit, lua, owner.get(), function, arguments)
     })?;
     vm.kit.methods.raw_set("start", start)
 }
@@ -85,18 +53,15 @@ fn start_task(
     kit: &Kit,
     lua: &Lua,
     owner: Option<Entity>,
-    function: &Function,
+    function: Function,
     arguments: MultiValue,
 ) -> mlua::Result<()> {
     kit.with_world(|world| {
-        let current = world.scripts.current.last().copied().filter(|_| world.scripts.loading.is_none());
-        let (caller, role) = current.ok_or_else(|| raise(lua, "`start` works only inside a callback"))?;
-        let owner = owner.unwrap_or(caller);
-        if !world.scripts.running.contains_key(&owner) {
-            return Err(raise(lua, format!("`start`: {} has no script", world.describe(owner))));
+        let (vm, owner) = timers::owner_of_new_task(world, lua, "`start`", owner)?;
+        if Scripts::of(world).running.get(&owner.entity).is_some_and(|running| running.module.is_some()) {
+            let function = mlua::Value::Function(function);
+            tasks::begin(world, &vm, owner, &Call::new(&[Argument::Value(&function)], &arguments.into_vec()));
         }
-        let role = if (owner, role) == (caller, Role::Run) { Role::Run } else { Role::Other };
-        world.begin_task(owner, role, function, arguments);
         kit.meter.charge(lua, 100, steps::HOST_CALL)
     })?
 }
@@ -106,19 +71,19 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     vm.add(
         global("spawn"),
         |world, caller, (path, at, overrides): (String, Option<Vec2>, Option<Value>)| {
-            let path = world.script_path(caller, &path)?;
+            let path = costs::script_path(world, caller, &path)?;
             let at = at.map(Value::new).transpose()?.map(|at| ("transform.position".into(), at));
             let overrides = overrides.as_ref().map(Value::table).transpose()?.into_iter().flatten();
-            let overrides = overrides.map(|(field, value)| (field.clone(), value.clone().confined()));
-            world.spawn_for_script(caller, &path, at.into_iter().chain(overrides).collect()).map(Link::from)
+            let overrides = overrides.map(|(field, value)| (field.into(), value.clone().confined()));
+            costs::spawn(world, caller, &path, at.into_iter().chain(overrides).collect()).map(Link::from)
         },
     )?;
     vm.add(global("load_scene"), |world, caller, (path,): (String,)| {
-        let path = world.script_path(caller, &path)?;
+        let path = costs::script_path(world, caller, &path)?;
         world.template(&path)?;
         // Each scene would end the one before at once, so only the last is loaded.
-        if world.scripts.next_scene.replace(path).is_none() {
-            world.defer(|world| match world.scripts.next_scene.take() {
+        if Scripts::of_mut(world).next_scene.replace(path).is_none() {
+            world.defer(|world| match Scripts::of_mut(world).next_scene.take() {
                 Some(path) => world.load_scene(path.as_str()).map(drop),
                 None => Ok(()),
             });
@@ -129,27 +94,23 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     vm.add(global("find_all"), |world, _, (path,): (String,)| {
         Ok(Vec::from_iter(world.find_all(&path).map(Link::from)))
     })?;
-    vm.add(global("emit"), |world, _, (name, data): (String, Value)| {
-        world.events.post(Event {
-            data,
-            source: world.scripts.current.last().map(|it| it.0),
-            ..Event::new(&name)
-        })
+    vm.add(global("emit"), |world, caller, (name, data): (String, Value)| {
+        world.events.post(Event { data, source: caller.entity(), ..Event::new(&name) })
     })?;
     vm.add(global("singleton"), |world, _, (path,): (String,)| world.value(Singletons.into(), &path))?;
     vm.add(global("set_singleton"), |world, caller, (path, value): (String, Value)| {
-        world.set_for_script(caller, None, &path, value)
+        costs::set(world, caller, None, &path, value)
     })?;
     vm.add(global("time"), |world, _, ()| Ok(world.time()))?;
     vm.add_pure(global("rows"), |world, caller, (path,): (String,)| {
-        let path = world.script_path(caller, &path)?;
+        let path = costs::script_path(world, caller, &path)?;
         // A script that keeps the rows has to run again when they change.
-        world.scripts.loading.as_ref().map(|loading| loading.files.open(&path));
+        Scripts::of(world).loading.as_ref().map(|loading| loading.files.open(&path));
         let table = world.table::<Value>(path.as_str())?;
         Ok(Entries::from_iter(table.iter().map(|(name, row)| (name.into(), row.clone()))))
     })?;
     vm.add(global("play"), |world, caller, (path, options): (String, Option<Cue>)| {
-        let path = world.script_path(caller, &path)?;
+        let path = costs::script_path(world, caller, &path)?;
         let (options, cue) = (options.unwrap_or_default(), world.play(path.as_str()));
         (cue.gain, cue.speed, cue.at) = (options.gain, options.speed, options.at);
         cue.params = options.params;
@@ -157,19 +118,13 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     })
 }
 
-fn physics(vm: &Vm) -> mlua::Result<()> {
-    let global = |name| (&vm.kit.globals, name);
-    vm.add(global("ray"), |world, _, (from, to, seen): (Vec2, Vec2, _)| {
-        Ok(world.ray(from, to, &Seen::filter(seen)).map(Met::new))
-    })?;
-    vm.add(global("sweep"), |world, _, (shape, at, motion, seen): (Shape, Vec2, Vec2, _)| {
-        Ok(world.sweep(&shape.at(at), motion, &Seen::filter(seen)).map(Met::new))
-    })?;
-    vm.add(global("overlapping"), |world, _, (shape, at, seen): (Shape, Vec2, _)| {
-        let found = world.overlapping(&shape.at(at), &Seen::filter(seen));
-        Ok(Vec::from_iter(indexmap::IndexSet::<Link>::from_iter(
-            found.iter().map(|found| found.entity.into()),
-        )))
+#[cfg(not(feature = "physics"))]
+fn without_physics(vm: &Vm) -> mlua::Result<()> {
+    let globals = ["ray", "sweep", "overlapping"].map(|name| (&vm.kit.globals, name));
+    let methods = ["velocity", "set_velocity", "apply_impulse"].map(|name| (&vm.kit.methods, name));
+    globals.into_iter().chain(methods).try_for_each(|(table, name)| {
+        let why = format!("`{name}` needs the cargo feature `physics`");
+        table.raw_set(name, vm.lua.create_function(move |lua, ()| Err::<(), _>(raise(lua, &why)))?)
     })
 }
 

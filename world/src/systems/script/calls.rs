@@ -1,13 +1,16 @@
 //! Typed calls between the game and its scripts.
 
 use hecs::Entity;
-use mlua::Function;
+use mlua::{Function, Value as LuaValue};
 use patchlight_files::suggestion;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::coroutine::Argument;
 use super::errors::plain;
-use super::tasks::Role;
+use super::tasks::{self, Call, Owner, Role};
+use super::vm::Vm;
+use super::{ScriptLimits, Scripts, lifetime, save};
 use crate::value::Kind;
 use crate::{Error, Result, Value, World};
 
@@ -29,6 +32,15 @@ macro_rules! tuples {
 tuples!(A B C D E F G H);
 
 impl World {
+    /// Changes what scripts may use.
+    pub fn set_script_limits(&mut self, limits: ScriptLimits) {
+        let scripts = Scripts::of_mut(self);
+        scripts.limits = limits;
+        if let Some(vm) = &scripts.vm {
+            vm.kit.meter.set_limits(limits);
+        }
+    }
+
     /// Gives every script a function. A wrong argument or an `Err` is an error at the script's line.
     ///
     /// ```
@@ -46,12 +58,13 @@ impl World {
         name: &str,
         function: impl Fn(&mut World, A) -> Result<R> + Send + 'static,
     ) -> Result<()> {
-        let vm = self.vm()?;
+        let vm = Vm::of(self)?;
         vm.add((&vm.kit.globals, name), move |world, _, arguments| {
             // How much the game's own function does is the game's affair.
-            world.scripts.tally = None;
+            world.work = None;
             function(world, arguments)
         })
+        .and_then(|()| save::name_exposed(&vm, name))
         .map_err(plain)
     }
 
@@ -65,8 +78,8 @@ impl World {
         arguments: impl Arguments + Serialize,
     ) -> Result<R> {
         self.settle();
-        self.prepare_script(entity, true);
-        let module = self.scripts.running.get(&entity).and_then(|running| running.module.clone());
+        lifetime::prepare(self, entity, true);
+        let module = Scripts::of(self).running.get(&entity).and_then(|running| running.module.clone());
         let module =
             module.ok_or_else(|| Error::new(format!("{} has no script that runs", self.describe(entity))))?;
         let function = module.globals.raw_get::<Function>(name).map_err(|_| {
@@ -77,11 +90,20 @@ impl World {
                 suggestion(name, known)
             ))
         })?;
-        let (vm, mut all) = (self.vm()?, vec![Kind::Link(entity).into()]);
+        let (vm, mut all) = (Vm::of(self)?, vec![Kind::Link(entity).into()]);
         if let Kind::List(arguments) = Value::new(arguments)?.kind {
             all.extend(arguments);
         }
-        let returned = self.try_task(entity, Role::Other, &function, self.arguments(&vm, entity, &all)?);
+        let convert = || all.iter().map(|value| vm.kit.to_lua(&vm.lua, self, value)).collect();
+        let all: mlua::Result<Vec<_>> = vm.kit.meter.on_behalf_of(module.account, convert);
+        let (owner, function) =
+            (Owner { entity, account: module.account, role: Role::Other }, LuaValue::Function(function));
+        let returned = tasks::try_begin(
+            self,
+            &vm,
+            owner,
+            &Call::new(&[Argument::Value(&function)], &all.map_err(plain)?),
+        );
         let returned =
             returned.and_then(|returned| vm.kit.value(&returned.unwrap_or_default()).map_err(Error::new));
         self.settle();

@@ -1,10 +1,12 @@
 //! Errors on their way between Lua and the game, each with its file and line.
 
-use mlua::{Function, Lua, Value as LuaValue};
+use mlua::{Lua, Value as LuaValue};
+use patchlight_files::Location;
 
 use super::limits::{Limit, steps};
 use super::meter::Meter;
-use crate::{Error, World};
+use super::module::Sources;
+use crate::Error;
 
 /// Lua's error for an allocation that has failed.
 pub(super) const NO_MEMORY: &str = "not enough memory";
@@ -84,34 +86,33 @@ fn without_our_place(message: &str) -> &str {
     message.strip_prefix("prelude:").and_then(|rest| rest.split_once(": ")).map_or(message, |rest| rest.1)
 }
 
-impl World {
-    /// An error of Lua's at its file and line, or else at the start of the function that was called.
-    pub(super) fn locate(&self, error: &mlua::Error, called: Option<&Function>) -> Error {
-        let (message, calls) = unwrap_error(error);
-        let place = |file: &str, line: usize| {
-            // Lua cuts the start off a long name.
-            let is_it = |path: &str| file.strip_prefix("...").map_or(path == file, |end| path.ends_with(end));
-            let text = self.scripts.sources.iter().find(|(path, _)| is_it(path.as_str()))?.1;
-            let start: usize =
-                text.as_str().split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-            let rest = &text.as_str()[start..];
-            Some(text.locate(start + rest.len() - rest.trim_start_matches([' ', '\t']).len()))
-        };
-        let split = |text: &str| {
-            text.match_indices(':').find_map(|(colon, _)| {
-                let (line, rest) = text[colon + 1..].split_once(':')?;
-                Some((place(text[..colon].trim(), line.parse().ok()?)?, rest.trim().to_owned()))
-            })
-        };
-        if let Some((location, message)) = split(&message) {
-            return location.error(message);
-        }
-        let message = without_our_place(&message);
-        let start =
-            called.map(Function::info).and_then(|it| place(it.source?.strip_prefix('@')?, it.line_defined?));
-        let location = calls.lines().find_map(split).map(|found| found.0).or(start);
-        location.map_or_else(|| Error::new(message), |location| location.error(message))
+/// An error of Lua's at its file and line, or else at the other place.
+pub(super) fn locate(sources: &Sources, error: &mlua::Error, otherwise: Option<(String, usize)>) -> Error {
+    let (message, calls) = unwrap_error(error);
+    let place = |file: &str, line| line_of(sources, file, line);
+    let split = |text: &str| {
+        text.match_indices(':').find_map(|(colon, _)| {
+            let (line, rest) = text[colon + 1..].split_once(':')?;
+            Some((place(text[..colon].trim(), line.parse().ok()?)?, rest.trim().to_owned()))
+        })
+    };
+    if let Some((location, message)) = split(&message) {
+        return location.error(message);
     }
+    let message = without_our_place(&message);
+    let start = otherwise.and_then(|(file, line)| place(&file, line));
+    let location = calls.lines().find_map(split).map(|found| found.0).or(start);
+    location.map_or_else(|| Error::new(message), |location| location.error(message))
+}
+
+/// Where a line's code begins.
+pub(super) fn line_of(sources: &Sources, file: &str, line: usize) -> Option<Location> {
+    // Lua cuts the start off a long name.
+    let is_it = |path: &str| file.strip_prefix("...").map_or(path == file, |end| path.ends_with(end));
+    let text = sources.iter().find(|(path, _)| is_it(path.as_str()))?.1;
+    let start: usize = text.as_str().split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let rest = &text.as_str()[start..];
+    Some(text.locate(start + rest.len() - rest.trim_start_matches([' ', '\t']).len()))
 }
 
 pub(super) fn plain(error: mlua::Error) -> Error {

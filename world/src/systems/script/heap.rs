@@ -4,14 +4,14 @@
 //! to. Its allocator is the one place where both can be seen.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize};
-use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use mlua::{Lua, ffi};
 
-use super::meter::lock;
+use super::local::Local;
 
 /// Shorter strings may be shared with one that is not collected yet, so their count would differ from run to run.
 const LONG_STRING: usize = 128;
@@ -33,8 +33,8 @@ pub(super) struct Heap {
     interval: AtomicUsize,
     since_sample: AtomicUsize,
     /// By a block's address, its owner and the bytes that it stands for.
-    samples: Mutex<HashMap<usize, (usize, usize)>>,
-    /// How many samples have an address of each hash, so that freeing any other block needs no lock.
+    samples: Local<HashMap<usize, (usize, usize)>>,
+    /// How many samples have an address of each hash, so that freeing any other block needs no search.
     buckets: Box<[AtomicU32]>,
 }
 
@@ -50,6 +50,10 @@ impl Heap {
     pub fn set_most(&self, used: usize, copied: usize) {
         self.most_used.store(used, Relaxed);
         self.most_copied.store(copied, Relaxed);
+    }
+
+    pub fn copied(&self) -> usize {
+        self.copied.load(Relaxed)
     }
 
     pub fn take_copied(&self) -> usize {
@@ -73,7 +77,7 @@ impl Heap {
     /// About how many bytes each of the first `count` owners has.
     pub fn shares(&self, count: usize) -> Vec<usize> {
         let mut shares = vec![0; count];
-        for &(owner, bytes) in lock(&self.samples).values() {
+        for &(owner, bytes) in self.samples.borrow().values() {
             if let Some(share) = shares.get_mut(owner) {
                 *share += bytes;
             }
@@ -107,12 +111,12 @@ impl Heap {
             }
         }
         self.bucket(address).fetch_add(1, Relaxed);
-        lock(&self.samples).insert(address, (self.owner.load(Relaxed), size.max(interval)));
+        self.samples.borrow().insert(address, (self.owner.load(Relaxed), size.max(interval)));
     }
 
     fn remove(&self, address: usize, size: usize) {
         self.used.store(self.used().saturating_sub(size), Relaxed);
-        if self.bucket(address).load(Relaxed) > 0 && lock(&self.samples).remove(&address).is_some() {
+        if self.bucket(address).load(Relaxed) > 0 && self.samples.borrow().remove(&address).is_some() {
             self.bucket(address).fetch_sub(1, Relaxed);
         }
     }
@@ -141,7 +145,7 @@ impl Watcher {
             owner: AtomicUsize::new(Heap::NOBODY),
             interval: AtomicUsize::new(usize::MAX),
             since_sample: AtomicUsize::new(0),
-            samples: Mutex::default(),
+            samples: Local::default(),
             buckets: (0..BUCKETS).map(|_| AtomicU32::new(0)).collect(),
         });
         let shared = Arc::into_raw(Arc::clone(&heap)).cast_mut().cast();

@@ -3,15 +3,35 @@
 ---@class PreludeHost
 ---@field caught fun(error: any): any
 ---@field placed fun(error: any): any
----@field place fun(): string
----@field table table<string, function>
+---@field table table<string, function> As Lua has them, with no count of their steps.
+---@field string table<string, function>
+---@field debug table<string, function>
 ---@field random fun(): number
----@field metatables table<table, true>
+---@field mode string The key that makes a table weak. `__mode` does not.
+---@field metatables table<table, integer> Those that scripts have set, and how often.
+---@field candidates table<table, true> The tables that a script may mean to be weak.
+---@field ids table<table, integer> The bits of each entity.
+---@field methods table<string, function>
+---@field reach_shared fun()
+---@field timer table The metatable of timers.
+---@field start_timer fun(timer: table)
+---@field cancel_timer fun(timer: table): boolean
 
 ---@type PreludeHost
 local host = ...
 local yield, sort, move = coroutine.yield, host.table.sort, host.table.move
+local type, next, rawget, rawset, setmetatable = type, next, rawget, rawset, setmetatable
 local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, string.format
+
+--- No value of ours leads to a key, so Lua collects these in linear time.
+---@param mode string
+---@return table
+local function weak(mode)
+    return setmetatable({}, { [host.mode] = mode })
+end
+
+local metatables, candidates, ids, ages, methods = weak("k"), weak("k"), weak("k"), weak("k"), {}
+host.metatables, host.candidates, host.ids, host.methods = metatables, candidates, ids, methods
 
 -- Vectors
 
@@ -19,7 +39,6 @@ local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, st
 local vector_methods = {}
 ---@type table<string, any>
 local vector = { __index = vector_methods, __metatable = vector_methods }
-setmetatable(host.metatables, { __mode = "k" })
 
 ---@param x number?
 ---@param y number?
@@ -28,24 +47,36 @@ local function vec(x, y)
     return setmetatable({ x = x or 0, y = y or x or 0 }, vector)
 end
 
----@param value Vector|number
----@return number, number
-local function parts(value)
-    if type(value) == "number" then return value, value end
-    return value.x, value.y
+---@param a Vector|number
+---@param b Vector|number
+function vector.__add(a, b)
+    if type(b) == "number" then return setmetatable({ x = a.x + b, y = a.y + b }, vector) end
+    if type(a) == "number" then return setmetatable({ x = a + b.x, y = a + b.y }, vector) end
+    return setmetatable({ x = a.x + b.x, y = a.y + b.y }, vector)
 end
 
-for name, operator in pairs({
-    __add = function(a, b) return a + b end,
-    __sub = function(a, b) return a - b end,
-    __mul = function(a, b) return a * b end,
-    __div = function(a, b) return a / b end,
-}) do
-    vector[name] = function(one, other)
-        local ax, ay = parts(one)
-        local bx, by = parts(other)
-        return vec(operator(ax, bx), operator(ay, by))
-    end
+---@param a Vector|number
+---@param b Vector|number
+function vector.__sub(a, b)
+    if type(b) == "number" then return setmetatable({ x = a.x - b, y = a.y - b }, vector) end
+    if type(a) == "number" then return setmetatable({ x = a - b.x, y = a - b.y }, vector) end
+    return setmetatable({ x = a.x - b.x, y = a.y - b.y }, vector)
+end
+
+---@param a Vector|number
+---@param b Vector|number
+function vector.__mul(a, b)
+    if type(b) == "number" then return setmetatable({ x = a.x * b, y = a.y * b }, vector) end
+    if type(a) == "number" then return setmetatable({ x = a * b.x, y = a * b.y }, vector) end
+    return setmetatable({ x = a.x * b.x, y = a.y * b.y }, vector)
+end
+
+---@param a Vector|number
+---@param b Vector|number
+function vector.__div(a, b)
+    if type(b) == "number" then return setmetatable({ x = a.x / b, y = a.y / b }, vector) end
+    if type(a) == "number" then return setmetatable({ x = a / b.x, y = a / b.y }, vector) end
+    return setmetatable({ x = a.x / b.x, y = a.y / b.y }, vector)
 end
 
 ---@param self Vector
@@ -73,23 +104,27 @@ end
 
 -- Scopes
 
----@type table<table, integer>
-local ids = setmetatable({}, { __mode = "k" })
 local game = {}
 local scene = setmetatable({}, { __index = game, __metatable = "scene" })
-local methods = {}
 
 --- The metatable of the entities that run a script, whose globals are `own`.
 ---@param own table
 ---@return table
 local function class(own)
-    return {
+    -- Lua finds a method in a table far sooner than through a function. Those that a global hides are taken out.
+    local unhidden = setmetatable({}, {
         __index = function(_, key)
             local found = rawget(own, key)
             if found == nil then found = methods[key] end
             if found == nil then found = scene[key] end
             return found
         end,
+    })
+    for name, method in next, methods do
+        if rawget(own, name) == nil then unhidden[name] = method end
+    end
+    return {
+        __index = unhidden,
         __tostring = function(self) return "entity " .. methods.name(self) end,
         __metatable = "entity",
     }
@@ -128,7 +163,8 @@ end
 function globals.wait_event(name)
     if type(name) ~= "string" then error("`wait_event` takes the name of an event", 2) end
     if #name > 1024 then error("`wait_event` takes a name of 1024 bytes at most", 2) end
-    return yield(name)
+    local _, data, source, other = yield(name)
+    return { name = name, data = data, source = source, other = other }
 end
 
 --- Catching an error must not keep a script going that has reached a limit.
@@ -156,16 +192,29 @@ function globals.xpcall(call, handler, ...)
     end)(unless_spent(xpcall(call, host.placed, ...)))
 end
 
-local FINALISERS = { "__gc", "__close" }
+--- `__mode` can be set later too. That is looked for among the first objects of each metatable.
+local FIRST_USES = 100
+
+--- Notes what the limits and the collector have to know of a metatable.
+---@param object table
+---@param metatable table
+local function note(object, metatable)
+    local uses = metatables[metatable] or 0
+    if uses < FIRST_USES then
+        metatables[metatable], candidates[object] = uses + 1, true
+    elseif rawget(metatable, "__mode") ~= nil then
+        candidates[object] = true
+    end
+end
 
 --- The same holds for finalisers.
 ---@param object table
 ---@param metatable table?
 function globals.setmetatable(object, metatable)
-    for _, name in ipairs(FINALISERS) do
-        if metatable and rawget(metatable, name) ~= nil then error("a script cannot use `" .. name .. "`", 2) end
-    end
-    if metatable then host.metatables[metatable] = true end
+    if type(metatable) ~= "table" or type(object) ~= "table" then return setmetatable(object, metatable) end
+    if rawget(metatable, "__gc") ~= nil then error("a script cannot use `__gc`", 2) end
+    if rawget(metatable, "__close") ~= nil then error("a script cannot use `__close`", 2) end
+    note(object, metatable)
     return setmetatable(object, metatable)
 end
 
@@ -183,7 +232,7 @@ function globals.pairs(object)
     end
     sort(keys)
     sort(names)
-    sort(entities, function(one, other) return ids[one] < ids[other] end)
+    sort(entities, function(one, other) return ages[one] < ages[other] end)
     for _, list in ipairs({ names, entities, others }) do move(list, 1, #list, #keys + 1, keys) end
     local index = 0
     return function()
@@ -204,24 +253,56 @@ rawset(math, "random", function(low, high)
     return floor(low + host.random() * (high + 1.0 - low) // 1)
 end)
 
---- In a callback, a name that is read from a wider scope is written there too.
----@param own table
+--- The metatable of a script's globals while its top level runs.
+local loading = { __metatable = "script" }
+
+--- A save has to tell what the top level makes from what it finds in `game` and `scene`.
 ---@param key any
----@param value any
-local function assign(own, key, value)
-    rawset(rawget(scene, key) ~= nil and scene or rawget(game, key) ~= nil and game or own, key, value)
+function loading.__index(_, key)
+    local found = globals[key]
+    if key == "game" or key == "scene" or found ~= nil and rawget(globals, key) == nil then host.reach_shared() end
+    return found
+end
+
+--- Gives the metatables of a script's entities, and of its globals once its top level has run.
+---@param own table
+---@return table, table
+local function finish_loading(own)
+    local entities = class(own)
+    -- In a callback, a name that is read from a wider scope is written there too.
+    local function assign(_, key, value)
+        rawset(rawget(scene, key) ~= nil and scene or rawget(game, key) ~= nil and game or own, key, value)
+        if rawget(own, key) ~= nil then rawset(entities.__index, key, nil) end
+    end
+    return entities, { __index = globals, __newindex = assign, __metatable = "script" }
 end
 
 return {
     globals = globals,
-    methods = methods,
-    class = class,
-    xpcall = xpcall,
-    place_error = function(error) return { error, host.place() } end,
     plain = class({}),
     vector = vector,
-    ids = ids,
-    scopes = setmetatable({}, { __mode = "v" }),
-    module = { __index = globals, __metatable = "script" },
-    loaded = { __index = globals, __newindex = assign, __metatable = "script" },
+    loading = loading,
+    finish_loading = finish_loading,
+    note = note,
+    ages = ages,
+    scopes = weak("v"),
+    names = weak("k"),
+    named = weak("v"),
+    private = weak("k"),
+
+    -- Lua makes these tables far sooner than the host can.
+    hear_event = function(callback, self, name, data, source, other)
+        return callback(self, { name = name, data = data, source = source, other = other })
+    end,
+    hear_contact = function(callback, self, normal_x, normal_y, x, y, phase, other, collider, other_collider, trigger)
+        return callback(self, {
+            phase = phase,
+            other = other,
+            collider = collider,
+            other_collider = other_collider,
+            normal = vec(normal_x, normal_y),
+            point = vec(x, y),
+            trigger = trigger,
+        })
+    end,
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table, Value as LuaValue};
 
 use super::limits::steps;
 use super::meter::Meter;
 use super::pattern::{Halt, Search};
+use super::vm::run_own;
 
 pub(super) fn install(lua: &Lua, meter: &Arc<Meter>) -> mlua::Result<()> {
     let host = lua.create_table()?;
@@ -16,7 +16,7 @@ pub(super) fn install(lua: &Lua, meter: &Arc<Meter>) -> mlua::Result<()> {
     let own = Arc::clone(meter);
     host.set("pay_for_sort", lua.create_function(move |lua, call| pay_for_sort(lua, &own, call))?)?;
     searches(lua, meter, &host)?;
-    lua.load(include_str!("library.lua")).set_name("=prelude").set_mode(ChunkMode::Text).call(host)
+    run_own(lua, include_str!("library.lua"), &host)
 }
 
 /// Says whether Lua can be left to sort the list. If not, each comparison has to pass through a Lua function to be counted.

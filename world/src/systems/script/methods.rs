@@ -3,23 +3,17 @@
 use glam::Vec2;
 use hecs::Entity;
 
+use super::costs;
 use super::holdings::Slot;
 use super::vm::Vm;
 use crate::world::gone;
 use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Value, World};
 
-fn entity(link: Link) -> Entity {
+pub(super) fn entity(link: Link) -> Entity {
     link.get().unwrap_or(Entity::DANGLING)
 }
 
-fn velocity(world: &mut World, of: Link) -> Result<&mut Vec2> {
-    match world.velocity_mut(entity(of)).is_some() {
-        true => world.velocity_mut(entity(of)).ok_or_else(|| gone(entity(of))),
-        false => Err(Error::new(format!("{} has no body", world.describe(entity(of))))),
-    }
-}
-
-/// Placing an entity takes a step for each one above it, in every tick from then on.
+/// Physics and `position` take a step for each entity above one, in every tick from then on.
 fn refuse_deep_nesting(world: &World, child: Entity, parent: Option<Entity>) -> Result<()> {
     const DEEPEST: usize = 1000;
     let Some(parent) = parent else { return Ok(()) };
@@ -40,13 +34,13 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     let method = |name| (&vm.kit.methods, name);
     vm.add(method("get"), |world, _, (me, path): (Link, String)| world.value(entity(me).into(), &path))?;
     vm.add(method("set"), |world, caller, (me, path, value): (Link, String, Value)| {
-        world.set_for_script(caller, Some(entity(me)), &path, value)
+        costs::set(world, caller, Some(entity(me)), &path, value)
     })?;
     vm.add(method("has"), |world, _, (me, name): (Link, String)| {
-        Ok((world.registry.require(&name)?.1.has)(&world.ecs, entity(me)))
+        Ok((world.registry.require(&name)?.has)(&world.ecs, entity(me)))
     })?;
     vm.add(method("remove"), |world, caller, (me, name): (Link, String)| {
-        world.remove_for_script(caller, entity(me), &name)
+        costs::remove(world, caller, entity(me), &name)
     })?;
 
     vm.add(method("exists"), |world, _, (me,): (Link,)| Ok(world.contains(entity(me))))?;
@@ -66,26 +60,14 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     vm.add(method("keep"), |world, _, (me, is_kept): (Link, Option<bool>)| {
         world.set_kept(entity(me), is_kept != Some(false))
     })?;
-    vm.add(method("send"), |world, _, (to, name, data): (Link, String, Value)| {
-        world.events.post(Event {
-            data,
-            source: world.scripts.current.last().map(|it| it.0),
-            target: to.get(),
-            ..Event::new(&name)
-        })
+    vm.add(method("send"), |world, caller, (to, name, data): (Link, String, Value)| {
+        world.events.post(Event { data, source: caller.entity(), target: to.get(), ..Event::new(&name) })
     })?;
 
     vm.add(method("position"), |world, _, (me,): (Link,)| {
         Ok(world.global(entity(me)).ok_or_else(|| gone(entity(me)))?.position)
     })?;
     vm.add(method("teleport"), |world, _, (me, to): (Link, Vec2)| world.teleport(entity(me), to))?;
-    vm.add(method("velocity"), |world, _, (me,): (Link,)| velocity(world, me).copied())?;
-    vm.add(method("set_velocity"), |world, _, (me, to): (Link, Vec2)| {
-        velocity(world, me).map(|velocity| *velocity = to)
-    })?;
-    vm.add(method("apply_impulse"), |world, _, (me, impulse): (Link, Vec2)| {
-        world.apply_impulse(entity(me), impulse)
-    })?;
 
     vm.add(
         method("animate"),
@@ -93,7 +75,7 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
             // A track keeps its key and the field's first value, each as written and in the field's own form.
             let values = value.size() + world.value(entity(me).into(), &field)?.size();
             let slot = Slot::new(Some(entity(me)), ("track", &field));
-            world.hold(caller, slot, size_of::<Track>() + 2 * (field.len() + values))?;
+            costs::hold(world, caller, slot, size_of::<Track>() + 2 * (field.len() + values))?;
             let mut track = Track::new(&field);
             track.keys.push(Keyframe { time, value, ease: ease.unwrap_or_default() });
             world.animate(entity(me), track)

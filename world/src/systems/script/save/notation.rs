@@ -1,0 +1,434 @@
+//! Between what a save holds and a [`Value`]. A save is a user's input, so all that is read here is checked.
+//!
+//! | in a save | is |
+//! | --- | --- |
+//! | `[3]`, `[[3]]`, `{ text = 3 }` | the entry 3 of `objects`, of `names`, and of `texts`, which has long text and other bytes |
+//! | `[items, pairs, metatable]` | a table: its list, its other keys and values in turn, and its metatable. Empty ends are left out. |
+//! | `["table", items, ..]` | the same as an object. Others start with `vector`, `timer`, `despawned`, `function` or `local`. |
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use foldhash::HashMap;
+use hecs::Entity;
+use indexmap::IndexSet;
+
+use super::model::{
+    Bytes, Change, Closure, Contents, Datum, Despawned, Done, Entries, Name, Object, Record, Saved,
+    SavedTimer, ScriptFile, Sort, Step, TableChange,
+};
+use super::reader::SHORT_TEXT;
+use crate::value::Kind;
+use crate::{Result, Value};
+
+const SORTS: [(&str, Sort); 4] = [
+    ("table", Sort::Plain),
+    ("vector", Sort::Vector),
+    ("timer", Sort::Timer),
+    ("despawned", Sort::Despawned),
+];
+
+fn text(text: &str) -> Value {
+    Kind::Text(text.into()).into()
+}
+
+fn whole(number: usize) -> Value {
+    Kind::Whole(number as i64).into()
+}
+
+fn list(items: impl IntoIterator<Item = Value>) -> Value {
+    Kind::List(items.into_iter().collect()).into()
+}
+
+fn is_empty(value: &Value) -> bool {
+    matches!(&value.kind, Kind::Nothing | Kind::Flag(false))
+        || matches!(&value.kind, Kind::List(it) if it.is_empty())
+}
+
+/// Without what is empty. With nothing left, it is nothing.
+fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    let entries = entries.into_iter().filter(|(_, value)| !is_empty(value));
+    let entries = crate::value::Entries::from_iter(entries.map(|(key, value)| (key.into(), value)));
+    if entries.is_empty() { Value::default() } else { Kind::Table(entries).into() }
+}
+
+#[derive(Default)]
+struct Writing {
+    texts: IndexSet<Bytes>,
+    /// By its address, so that long text is hashed once.
+    places: HashMap<usize, usize>,
+}
+
+impl Writing {
+    fn datum(&mut self, datum: &Datum) -> Value {
+        Value::from(match datum {
+            Datum::Nil => Kind::Nothing,
+            Datum::Flag(flag) => Kind::Flag(*flag),
+            Datum::Whole(whole) => Kind::Whole(*whole),
+            Datum::Number(bits) => Kind::Number(f64::from_bits(*bits)),
+            Datum::Entity(_, entity) => Kind::Link(*entity),
+            Datum::Object(place) => Kind::List(vec![whole(*place)]),
+            Datum::Name(place) => Kind::List(vec![list([whole(*place)])]),
+            Datum::Text(bytes) => {
+                if let Some(Ok(short)) = (bytes.len() <= SHORT_TEXT).then(|| str::from_utf8(bytes)) {
+                    return text(short);
+                }
+                let place = self.places.entry(bytes.as_ptr().addr());
+                let place = *place.or_insert_with(|| self.texts.insert_full(Arc::clone(bytes)).0);
+                return table([("text", whole(place))]);
+            }
+        })
+    }
+
+    fn pairs(&mut self, entries: &[(Datum, Datum)]) -> Value {
+        list(entries.iter().flat_map(|(key, value)| [key, value]).map(|datum| self.datum(datum)))
+    }
+
+    fn contents(&mut self, tag: Option<&str>, entries: &Entries, metatable: &Datum) -> Value {
+        let start = entries.iter().position(|(key, _)| *key == Datum::Whole(1)).unwrap_or(0);
+        let length =
+            entries[start..].iter().zip(1..).take_while(|((key, _), at)| *key == Datum::Whole(*at)).count();
+        let items = list(entries[start..start + length].iter().map(|(_, item)| self.datum(item)));
+        let others = entries[..start].iter().chain(&entries[start + length..]);
+        let others = list(others.flat_map(|(key, value)| [key, value]).map(|datum| self.datum(datum)));
+        let mut parts =
+            Vec::from_iter(tag.map(text).into_iter().chain([items, others, self.datum(metatable)]));
+        while parts.pop_if(|part| is_empty(part)).is_some() {}
+        list(parts)
+    }
+
+    fn object(&mut self, object: &Object) -> Value {
+        match object {
+            Object::Table(sort, contents) => {
+                let tag = SORTS.iter().find(|(_, other)| other == sort).map(|(tag, _)| *tag);
+                self.contents(tag, &contents.entries, &contents.metatable)
+            }
+            Object::Function(Closure { file, line, code, locals }) => {
+                let locals = list(locals.iter().map(|local| self.datum(local)));
+                list([text("function"), text(file), whole(*line), text(&format!("{code:016x}")), locals])
+            }
+            Object::Local(value) => list([text("local"), self.datum(value)]),
+            Object::Unsaved => list([text("table")]),
+        }
+    }
+
+    fn name(&mut self, (parent, step): &Name) -> Value {
+        let (tag, rest) = match step {
+            Step::BuiltIn => ("built-in", vec![]),
+            Step::Script(path) => ("script", vec![text(path)]),
+            Step::Key(key) => ("key", vec![self.datum(key)]),
+            Step::Metatable => ("metatable", vec![]),
+            Step::Local(file, name) => ("local", vec![text(file), text(name)]),
+            Step::Upvalue(name) => ("upvalue", vec![text(name)]),
+            Step::Value => ("value", vec![]),
+        };
+        list([text(tag)].into_iter().chain(parent.map(whole)).chain(rest))
+    }
+
+    fn change(&mut self, (name, change): &(usize, Change)) -> Value {
+        match change {
+            // In a list, nil and false are not left out.
+            Change::Local(value) => table([("of", whole(*name)), ("value", list([self.datum(value)]))]),
+            Change::Table(change) => table([
+                ("of", whole(*name)),
+                ("changed", self.pairs(&change.changed)),
+                ("added", self.pairs(&change.added)),
+                ("list", Kind::Flag(change.has_list).into()),
+                ("metatable", list(change.metatable.iter().map(|metatable| self.datum(metatable)))),
+            ]),
+        }
+    }
+
+    fn record(&mut self, record: &Record) -> Value {
+        let Done { start, init, run } = record.done;
+        let done = [("start", start), ("init", init), ("run", run)].into_iter().filter(|stage| stage.1);
+        table([
+            ("entity", Kind::Link(record.entity).into()),
+            ("script", record.script.as_deref().map(text).unwrap_or_default()),
+            ("done", list(done.map(|(stage, _)| text(stage)))),
+            ("paused_at", record.paused_at.map(|time| Kind::Number(time).into()).unwrap_or_default()),
+            ("variables", self.contents(None, &record.variables.entries, &Datum::Nil)),
+        ])
+    }
+
+    fn timer(&mut self, timer: &SavedTimer) -> Value {
+        table([
+            ("entity", Kind::Link(timer.entity).into()),
+            ("steps", self.datum(&timer.steps)),
+            ("next", whole(timer.next)),
+            ("wait", self.datum(&timer.wait)),
+            ("from_run", Kind::Flag(timer.is_from_run).into()),
+        ])
+    }
+}
+
+pub(super) fn write(saved: &Saved) -> Value {
+    let mut writing = Writing::default();
+    let file = |file: &ScriptFile, writing: &mut Writing| {
+        table([
+            ("path", text(&file.path)),
+            ("game", list(file.game_keys.iter().map(|key| writing.datum(key)))),
+        ])
+    };
+    let bytes = |bytes: &Bytes| match str::from_utf8(bytes) {
+        Ok(valid) => text(valid),
+        Err(_) => table([("base64", text(&STANDARD.encode(bytes)))]),
+    };
+    let despawned = |it: &Despawned| list([whole(it.place), Kind::Link(it.entity).into(), whole(it.older)]);
+    table([
+        ("files", list(saved.files.iter().flatten().map(|it| file(it, &mut writing)))),
+        ("game", writing.contents(None, &saved.game.entries, &saved.game.metatable)),
+        ("scene", writing.contents(None, &saved.scene.entries, &saved.scene.metatable)),
+        ("entities", list(saved.entities.iter().map(|record| writing.record(record)))),
+        ("timers", list(saved.timers.iter().map(|timer| writing.timer(timer)))),
+        ("changes", list(saved.changes.iter().map(|change| writing.change(change)))),
+        ("names", list(saved.names.iter().map(|name| writing.name(name)))),
+        ("objects", list(saved.objects.iter().map(|object| writing.object(object)))),
+        ("despawned", list(saved.despawned.iter().map(despawned))),
+        ("cut_waits", list(saved.cut_waits.iter().map(|(file, line)| list([text(file), whole(*line)])))),
+        ("texts", list(writing.texts.iter().map(bytes))),
+    ])
+}
+
+/// A part of a save, or nothing if it is left out.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    value: Option<&'a Value>,
+    /// What it is a part of, for the place of an error.
+    whole: &'a Value,
+}
+
+impl<'a> Part<'a> {
+    fn kind(self) -> &'a Kind {
+        self.value.map_or(&Kind::Nothing, |value| &value.kind)
+    }
+
+    fn expected<T>(self, what: &str) -> Result<T> {
+        Err(self
+            .value
+            .unwrap_or(self.whole)
+            .error(format!("the scripts' part of the save is damaged: expected {what}")))
+    }
+
+    fn part(self, value: Option<&'a Value>) -> Self {
+        Self { value, whole: self.value.unwrap_or(self.whole) }
+    }
+
+    fn key(self, key: &str) -> Result<Self> {
+        match self.kind() {
+            Kind::Table(entries) => Ok(self.part(entries.get(key))),
+            Kind::Nothing => Ok(self),
+            _ => self.expected("a table"),
+        }
+    }
+
+    fn items(self) -> Result<&'a [Value]> {
+        match self.kind() {
+            Kind::List(items) => Ok(items),
+            Kind::Nothing => Ok(&[]),
+            _ => self.expected("a list"),
+        }
+    }
+
+    fn item(self, index: usize) -> Result<Self> {
+        Ok(self.part(self.items()?.get(index)))
+    }
+
+    fn each<T, All: FromIterator<T>>(self, mut read: impl FnMut(Self) -> Result<T>) -> Result<All> {
+        self.items()?.iter().map(|item| read(self.part(Some(item)))).collect()
+    }
+
+    fn text(self) -> Result<&'a str> {
+        if let Kind::Text(text) = self.kind() { Ok(text) } else { self.expected("text") }
+    }
+
+    fn flag(self) -> Result<bool> {
+        match self.kind() {
+            Kind::Flag(flag) => Ok(*flag),
+            Kind::Nothing => Ok(false),
+            _ => self.expected("true or false"),
+        }
+    }
+
+    fn below(self, end: usize) -> Result<usize> {
+        let whole = if let Kind::Whole(whole) = self.kind() { usize::try_from(*whole).ok() } else { None };
+        whole
+            .filter(|&whole| whole < end)
+            .map_or_else(|| self.expected(&format!("a whole number below {end}")), Ok)
+    }
+
+    fn count(self) -> Result<usize> {
+        self.below(i32::MAX as usize)
+    }
+
+    fn time(self) -> Result<f64> {
+        match self.kind() {
+            Kind::Number(time) if time.is_sign_positive() && !time.is_nan() => Ok(*time),
+            _ => self.expected("a time"),
+        }
+    }
+
+    fn entity(self) -> Result<Entity> {
+        if let Kind::Link(entity) = self.kind() { Ok(*entity) } else { self.expected("an entity") }
+    }
+}
+
+struct Reading {
+    texts: Vec<Bytes>,
+    names: usize,
+    /// For each object, whether it is a local. Those are no values, and only they are a function's locals.
+    is_local: Vec<bool>,
+}
+
+impl Reading {
+    fn reference(&self, part: Part<'_>, is_local: bool) -> Result<Datum> {
+        let first = part.item(0)?;
+        if let Kind::List(_) = first.kind() {
+            return first.item(0)?.below(self.names).map(Datum::Name);
+        }
+        match first.below(self.is_local.len())? {
+            place if self.is_local[place] == is_local => Ok(Datum::Object(place)),
+            _ => part.expected(if is_local { "a local" } else { "a table or a function" }),
+        }
+    }
+
+    fn datum(&self, part: Part<'_>) -> Result<Datum> {
+        Ok(match part.kind() {
+            Kind::Nothing => Datum::Nil,
+            Kind::Flag(flag) => Datum::Flag(*flag),
+            Kind::Whole(whole) => Datum::Whole(*whole),
+            Kind::Number(number) => Datum::Number(number.to_bits()),
+            Kind::Text(text) => Datum::text(text),
+            Kind::Link(entity) => Datum::Entity(0, *entity),
+            Kind::List(_) => self.reference(part, false)?,
+            _ => Datum::Text(Arc::clone(&self.texts[part.key("text")?.below(self.texts.len())?])),
+        })
+    }
+
+    fn pairs(&self, part: Part<'_>) -> Result<Entries> {
+        let (pairs, []) = part.items()?.as_chunks() else { return part.expected("keys and values in turn") };
+        let pair = |[key, value]: &[Value; 2]| match self.datum(part.part(Some(key)))? {
+            Datum::Nil => part.expected("a key"),
+            Datum::Number(bits) if f64::from_bits(bits).is_nan() => part.expected("a key"),
+            key => Ok((key, self.datum(part.part(Some(value)))?)),
+        };
+        pairs.iter().map(pair).collect()
+    }
+
+    /// Its parts start at `first`.
+    fn contents(&self, part: Part<'_>, first: usize) -> Result<Contents> {
+        let items: Vec<_> = part.item(first)?.each(|item| self.datum(item))?;
+        let mut entries = Vec::from_iter((1..).map(Datum::Whole).zip(items));
+        entries.append(&mut self.pairs(part.item(first + 1)?)?);
+        Ok(Contents { entries, metatable: self.datum(part.item(first + 2)?)? })
+    }
+
+    fn object(&self, part: Part<'_>) -> Result<Object> {
+        let tag = part.item(0)?.text()?;
+        Ok(match SORTS.iter().find(|(other, _)| *other == tag) {
+            Some((_, sort)) => Object::Table(*sort, self.contents(part, 1)?),
+            None if tag == "local" => Object::Local(self.datum(part.item(1)?)?),
+            None if tag == "function" => Object::Function(Closure {
+                file: part.item(1)?.text()?.into(),
+                line: part.item(2)?.count()?,
+                code: u64::from_str_radix(part.item(3)?.text()?, 16).or_else(|_| part.expected("a hash"))?,
+                locals: part.item(4)?.each(|local| self.reference(local, true))?,
+            }),
+            None => return part.expected("a table, a function or a local"),
+        })
+    }
+
+    fn name(&self, part: Part<'_>, place: usize) -> Result<Name> {
+        let step = match part.item(0)?.text()? {
+            "built-in" => return Ok((None, Step::BuiltIn)),
+            "script" => return Ok((None, Step::Script(part.item(1)?.text()?.into()))),
+            "key" => Step::Key(self.datum(part.item(2)?)?),
+            "metatable" => Step::Metatable,
+            "local" => Step::Local(part.item(2)?.text()?.into(), part.item(3)?.text()?.into()),
+            "upvalue" => Step::Upvalue(part.item(2)?.text()?.into()),
+            "value" => Step::Value,
+            _ => return part.expected("a name"),
+        };
+        Ok((Some(part.item(1)?.below(place)?), step))
+    }
+
+    fn change(&self, part: Part<'_>) -> Result<(usize, Change)> {
+        let given = |key| part.key(key)?.each(|item| self.datum(item)).map(|mut all: Vec<_>| all.pop());
+        let change = match given("value")? {
+            Some(value) => Change::Local(value),
+            None => Change::Table(TableChange {
+                changed: self.pairs(part.key("changed")?)?,
+                added: self.pairs(part.key("added")?)?,
+                has_list: part.key("list")?.flag()?,
+                metatable: given("metatable")?,
+            }),
+        };
+        Ok((part.key("of")?.below(self.names)?, change))
+    }
+
+    fn record(&self, part: Part<'_>) -> Result<Record> {
+        let done: Vec<_> = part.key("done")?.each(Part::text)?;
+        let given = |key| part.key(key).map(|part| part.value.map(|_| part));
+        let script = given("script")?.map(Part::text).transpose()?;
+        let [start, init, run] =
+            ["start", "init", "run"].map(|stage| script.is_some() && done.contains(&stage));
+        Ok(Record {
+            entity: part.key("entity")?.entity()?,
+            variables: self.contents(part.key("variables")?, 0)?,
+            script: script.map(String::from),
+            done: Done { start, init, run },
+            paused_at: given("paused_at")?.map(Part::time).transpose()?,
+        })
+    }
+
+    fn timer(&self, part: Part<'_>) -> Result<SavedTimer> {
+        let wait = match self.datum(part.key("wait")?)? {
+            event @ Datum::Text(_) => event,
+            _ => Datum::Number(part.key("wait")?.time()?.to_bits()),
+        };
+        Ok(SavedTimer {
+            entity: part.key("entity")?.entity()?,
+            steps: self.reference(part.key("steps")?, false)?,
+            next: part.key("next")?.count()?,
+            wait,
+            is_from_run: part.key("from_run")?.flag()?,
+        })
+    }
+}
+
+pub(super) fn read(saved: &Value) -> Result<Saved> {
+    let all = Part { value: Some(saved), whole: saved };
+    let bytes = |part: Part<'_>| match part.kind() {
+        Kind::Text(text) => Ok(text.as_bytes().into()),
+        _ => {
+            STANDARD.decode(part.key("base64")?.text()?).map(Bytes::from).or_else(|_| part.expected("base64"))
+        }
+    };
+    let reading = Reading {
+        texts: all.key("texts")?.each(bytes)?,
+        names: all.key("names")?.items()?.len(),
+        is_local: all.key("objects")?.each(|object| Ok(object.item(0)?.text()? == "local"))?,
+    };
+    let file = |part: Part<'_>| {
+        let game_keys = part.key("game")?.each(|key| reading.datum(key))?;
+        Ok(ScriptFile { path: part.key("path")?.text()?.into(), game_keys })
+    };
+    let despawned = |part: Part<'_>| {
+        let place = part.item(0)?.below(reading.is_local.len())?;
+        Ok(Despawned { place, entity: part.item(1)?.entity()?, older: part.item(2)?.count()? })
+    };
+    let mut places = 0..;
+    Ok(Saved {
+        files: Some(all.key("files")?.each(file)?),
+        names: all.key("names")?.each(|name| reading.name(name, places.next().unwrap_or(0)))?,
+        objects: all.key("objects")?.each(|object| reading.object(object))?,
+        changes: all.key("changes")?.each(|change| reading.change(change))?,
+        game: reading.contents(all.key("game")?, 0)?,
+        scene: reading.contents(all.key("scene")?, 0)?,
+        entities: all.key("entities")?.each(|record| reading.record(record))?,
+        timers: all.key("timers")?.each(|timer| reading.timer(timer))?,
+        despawned: all.key("despawned")?.each(despawned)?,
+        cut_waits: all.key("cut_waits")?.each(|it| Ok((it.item(0)?.text()?.into(), it.item(1)?.count()?)))?,
+    })
+}

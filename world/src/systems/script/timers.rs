@@ -1,0 +1,191 @@
+//! Timers and sequences. Unlike a callback that waits, each is only a list of steps and a place in it, which a save holds.
+//!
+//! `timers.lua` makes the lists. A script or a save can put anything into one, so no step is taken on trust.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use mlua::{Lua, RegistryKey, Table, Value as LuaValue};
+
+use super::Scripts;
+use super::coroutine::Argument;
+use super::errors::raise;
+use super::limits::steps;
+use super::tasks::{self, Call, Owner, Role, Task, Wait, Work};
+use super::vm::{Kit, Vm, run_own};
+use crate::{Error, World};
+
+pub(super) struct Timer {
+    steps: RegistryKey,
+    /// That of the list, which tells timers apart.
+    address: usize,
+    /// The step to take when its wait is over, from 1.
+    pub next: usize,
+}
+
+impl Timer {
+    pub fn new(lua: &Lua, steps: &Table, next: usize) -> mlua::Result<Self> {
+        Ok(Self { steps: lua.create_registry_value(steps)?, address: steps.to_pointer().addr(), next })
+    }
+
+    /// Its steps, and the next one's number.
+    pub fn progress(&self, lua: &Lua) -> (Table, usize) {
+        (lua.registry_value(&self.steps).expect("the key is this Lua's, and holds a table"), self.next)
+    }
+}
+
+impl Task {
+    fn is_timer_at(&self, address: usize) -> bool {
+        matches!(&self.work, Work::Timer(timer) if timer.address == address)
+    }
+}
+
+impl Scripts {
+    fn has_timer(&self, entity: Entity, address: usize) -> bool {
+        self.running.get(&entity).is_some_and(|it| it.tasks.iter().any(|task| task.is_timer_at(address)))
+    }
+}
+
+pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
+    let kit = Arc::clone(&vm.kit);
+    let start = vm.lua.create_function(move |lua, steps: Table| {
+        kit.meter.charge(lua, 100, steps::HOST_CALL)?;
+        kit.with_world(|world| {
+            let (vm, owner) = owner_of_new_task(world, lua, "a timer", owner_of(&kit, &steps))?;
+            let timer = Work::Timer(Timer::new(lua, &steps, 1)?);
+            if !Scripts::of_mut(world).add_task(owner.entity, owner.role, timer, Wait::Nothing) {
+                return Err(raise(lua, tasks::too_many()));
+            }
+            // The time of an entity that is paused stands still.
+            let paused_at = Scripts::of(world).running.get(&owner.entity).and_then(|it| it.paused_at);
+            advance(world, &vm, owner, (steps, 1), paused_at.unwrap_or(world.time()));
+            kit.meter.charge(lua, 0, 0)
+        })?
+    })?;
+    let kit = Arc::clone(&vm.kit);
+    let cancel = vm.lua.create_function(move |lua, timer: LuaValue| {
+        kit.meter.charge(lua, 50, steps::HOST_CALL)?;
+        let entity = timer.as_table().and_then(|timer| owner_of(&kit, timer));
+        let entity = entity.ok_or_else(|| raise(lua, "call it with a colon, as `timer:cancel()`"))?;
+        kit.with_world(|world| {
+            let (scripts, address) = (Scripts::of_mut(world), timer.to_pointer().addr());
+            let was_running = scripts.has_timer(entity, address);
+            scripts.drop_tasks(entity, |task| task.is_timer_at(address));
+            was_running
+        })
+    })?;
+    host.set("start_timer", start)?;
+    host.set("cancel_timer", cancel)?;
+    host.set("timer", &vm.kit.timer)?;
+    run_own(&vm.lua, include_str!("timers.lua"), host)
+}
+
+fn owner_of(kit: &Kit, timer: &Table) -> Option<Entity> {
+    kit.entity(&timer.raw_get("entity").ok()?)
+}
+
+/// With no entity, the task belongs to the one whose callback runs.
+pub(super) fn owner_of_new_task(
+    world: &World,
+    lua: &Lua,
+    what: &str,
+    entity: Option<Entity>,
+) -> mlua::Result<(Arc<Vm>, Owner)> {
+    let scripts = Scripts::of(world);
+    let vm = scripts.vm.clone().filter(|_| scripts.loading.is_none());
+    let (caller, vm) = vm
+        .and_then(|vm| Some((vm.kit.caller()?, vm)))
+        .ok_or_else(|| raise(lua, format!("{what} works only inside a callback")))?;
+    let entity = entity.unwrap_or(caller.0);
+    if !scripts.running.contains_key(&entity) {
+        return Err(raise(lua, format!("{what}: {} has no script", world.describe(entity))));
+    }
+    // It begins inside its caller, on that one's account.
+    let account = vm.kit.meter.account().unwrap_or_default();
+    Ok((vm, Owner { entity, account, role: Role::started_by(caller, entity) }))
+}
+
+/// Takes a timer's steps up to its next wait. Seconds count from when the last ones were due, so they do not drift.
+pub(super) fn advance(
+    world: &mut World,
+    vm: &Vm,
+    owner: Owner,
+    (steps, mut next): (Table, usize),
+    mut since: f64,
+) {
+    let (address, length, entity) = (steps.to_pointer().addr(), steps.raw_len(), owner.entity);
+    let now = Scripts::of(world).running.get(&entity).and_then(|it| it.paused_at).unwrap_or(world.time());
+    let mut is_whole_round = next == 1;
+    let wait = loop {
+        if !Scripts::of(world).has_timer(entity, address) {
+            return;
+        } else if next > length {
+            if !steps.raw_get("loop").unwrap_or(false) {
+                break None;
+            }
+            next = 1;
+            // A round in which nothing has waited comes again only in the next tick.
+            if std::mem::replace(&mut is_whole_round, true) {
+                break Some(Wait::Until(now));
+            }
+        }
+        next += 1;
+        let step = match steps.raw_get(next - 1) {
+            Ok(LuaValue::Table(step)) => step,
+            Ok(LuaValue::Integer(seconds)) => break Some(Wait::Until((since + seconds as f64).max(now))),
+            Ok(LuaValue::Number(seconds)) => break Some(Wait::Until((since + seconds).max(now))),
+            _ => break None,
+        };
+        if vm.kit.meter.charge(&vm.lua, 100, steps::HOST_CALL).is_err() || !world.contains(entity) {
+            break None;
+        }
+        let part = |key: &str| step.raw_get::<LuaValue>(key).unwrap_or_default();
+        if let LuaValue::Integer(count) = part("n") {
+            let item = |index| step.raw_get::<LuaValue>(index).unwrap_or_default();
+            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count.min(256)).map(item)));
+        } else if let LuaValue::String(name) = part("wait_event") {
+            break Some(Wait::Event(name.to_string_lossy()));
+        } else {
+            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part("wait_until"), &[]) {
+                Some(LuaValue::Nil | LuaValue::Boolean(false)) => {
+                    next -= 1;
+                    break Some(Wait::Until(now));
+                }
+                Some(_) => since = now,
+                None => break None,
+            }
+        }
+    };
+    let scripts = Scripts::of_mut(world);
+    let Some(wait) = wait else { return scripts.drop_tasks(entity, |task| task.is_timer_at(address)) };
+    let mut own = scripts.running.get_mut(&entity).into_iter().flat_map(|running| &mut running.tasks);
+    if let Some(task) = own.find(|task| task.is_timer_at(address)) {
+        task.number = scripts.waits.add(entity, &wait);
+        task.wait = wait;
+        if let Work::Timer(timer) = &mut task.work {
+            timer.next = next;
+        }
+    }
+}
+
+/// Calls an action with its entity first. It gives nothing if the action waits, fails, or is no longer there.
+fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<LuaValue> {
+    let running = Scripts::of(world).running.get(&owner.entity)?;
+    let (kit, module, scope) = (&vm.kit, running.module.as_ref()?, running.slot()?);
+    let function = match action {
+        LuaValue::String(_) => {
+            let own = kit.known_scope(owner.entity)?;
+            let mut scopes = [&own, &module.globals, &kit.methods, &kit.scene, &kit.game].into_iter();
+            scopes.find_map(|scope| scope.raw_get(action).ok().filter(|it: &LuaValue| !it.is_nil()))
+        }
+        _ => Some(action.clone()),
+    };
+    let Some(function) = function.filter(LuaValue::is_function) else {
+        let name =
+            action.as_string().map_or("its function".into(), |it| format!("`{}`", it.to_string_lossy()));
+        let message = format!("a step of a timer is left out, as the script no longer has {name}");
+        world.warn(Error::in_file(running.script.path.as_str(), message));
+        return None;
+    };
+    tasks::begin(world, vm, owner, &Call::new(&[Argument::Value(&function), Argument::Slot(scope)], rest))
+}
