@@ -45,6 +45,7 @@ impl Color {
 
     /// Multiplies the opacity by `factor`, from 0 to 1.
     #[must_use]
+    #[inline]
     pub fn opacity(self, factor: f32) -> Self {
         Self(self.0 * factor.clamp(0.0, 1.0))
     }

@@ -17,10 +17,9 @@ use patchlight_render::{Camera2d, Canvas, Color};
 pub(crate) use self::art::Art;
 #[cfg(feature = "maps")]
 pub use self::node::node_types;
-use self::order::{Order, Thing};
-use self::sprites::Painter;
+use self::order::Other;
 use super::transform::FramePlaces;
-use crate::{Tint, View, World};
+use crate::{Tint, Transform, View, World};
 
 impl From<Tint> for Color {
     fn from(Tint([red, green, blue, alpha]): Tint) -> Self {
@@ -46,23 +45,29 @@ impl World {
         if let Some(background) = view.background {
             canvas.rect(from - (to - from), 3.0 * (to - from), background.into());
         }
-        let (mut faults, mut painter) = (Vec::new(), Painter::default());
-        in_order(self, fraction, view.area(), |world, art, things| {
-            for thing in things {
-                let (entity, outcome) = match thing {
-                    Thing::Sprite(sprite) => (sprite.entity, painter.draw(canvas, art, sprite)),
-                    Thing::Text(text) => (text.entity, texts::draw(world, art, canvas, text)),
+        let faults = with_art(self, fraction, |world, art, places| {
+            let (mut sprites, mut others, mut drawn) = (std::mem::take(&mut art.sprites), Vec::new(), 0);
+            sprites.gather(world, art, places, [from, to]);
+            texts::gather(world, places, &mut others);
+            #[cfg(feature = "maps")]
+            maps::gather(world, places, [from, to], &mut others);
+            others.sort_by_key(|&(key, _)| key);
+            let mut faults = std::mem::take(&mut sprites.faults);
+            for (key, other) in &others {
+                let behind = drawn + sprites.keys[drawn..].partition_point(|sprite| sprite < key);
+                sprites.draw(canvas, art, std::mem::replace(&mut drawn, behind)..behind);
+                let (entity, outcome) = match other {
+                    Other::Text(text) => (text.entity, texts::draw(world, art, canvas, text)),
                     #[cfg(feature = "maps")]
-                    Thing::Layer(layer) => {
+                    Other::Layer(layer) => {
                         (layer.entity, maps::draw(world, art, canvas, layer, view, fraction))
                     }
                 };
-                if let Err(error) = outcome
-                    && faults.last().is_none_or(|(_, last)| *last != error)
-                {
-                    faults.push((entity, error));
-                }
+                faults.extend(outcome.err().map(|error| (entity, error)));
             }
+            sprites.draw(canvas, art, drawn..sprites.keys.len());
+            art.sprites = sprites;
+            faults
         });
         faults.into_iter().for_each(|(entity, error)| self.fault_of(entity, Err(error)));
     }
@@ -72,17 +77,17 @@ impl World {
     /// A sprite counts as its rectangle, and neither a wholly faded one nor a map counts.
     pub fn pick(&mut self, point: impl Into<Vec2>) -> Option<Entity> {
         let point = point.into();
-        let drawn = in_order(self, 1.0, [point; 2], |world, art, things| {
-            let under = things.filter_map(|thing| {
-                let (entity, place, [from, to]) = match thing {
-                    Thing::Sprite(sprite) => (sprite.entity, sprite.place, sprite.area(art)?),
-                    Thing::Text(text) => (text.entity, text.place, texts::area(world, art, text)?),
-                    #[cfg(feature = "maps")]
-                    Thing::Layer(_) => return None,
-                };
-                (place.undo(point).cmpge(from).all() && place.undo(point).cmplt(to).all()).then_some(entity)
+        let drawn = with_art(self, 1.0, |world, art, places| {
+            let (sprite, mut texts) = (sprites::pick(world, art, places, point), Vec::new());
+            texts::gather(world, places, &mut texts);
+            let under = texts.iter().filter_map(|(key, text)| match text {
+                Other::Text(text) => {
+                    holds(&text.place, texts::area(world, art, text)?, point).then_some((*key, text.entity))
+                }
+                #[cfg(feature = "maps")]
+                Other::Layer(_) => None,
             });
-            under.last()
+            under.chain(sprite).max().map(|(_, entity)| entity)
         });
         #[cfg(feature = "physics")]
         let drawn = drawn.or_else(|| {
@@ -98,29 +103,25 @@ impl World {
     }
 }
 
-/// Goes through all that may show in an area, from the back.
-fn in_order<T>(
+/// Whether a rectangle in an entity's space holds a point of the world.
+fn holds(place: &Transform, [from, to]: [Vec2; 2], point: Vec2) -> bool {
+    let own = place.undo(point);
+    own.cmpge(from).all() && own.cmplt(to).all()
+}
+
+/// Lends out the art, so that it can load and remember while the world is read.
+fn with_art<T>(
     world: &mut World,
     fraction: f32,
-    area: [Vec2; 2],
-    visit: impl FnOnce(&World, &mut Art, order::Things<'_>) -> T,
+    work: impl FnOnce(&World, &mut Art, &mut FramePlaces<'_>) -> T,
 ) -> T {
     let mut art = std::mem::take(world.systems.get_mut::<Art>());
     #[cfg(feature = "maps")]
     maps::load(world, &mut art);
     art.wait();
-    let (mut ancestry, mut order) = (std::mem::take(&mut art.ancestry), std::mem::take(&mut art.order));
-    let outcome = {
-        let (mut places, mut query) = (FramePlaces::new(world, &mut ancestry, fraction), world.ecs.query());
-        order.clear();
-        let sprites = sprites::gather(world, &mut query, &mut art, &mut places, area, &mut order);
-        texts::gather(world, &mut places, &mut order);
-        #[cfg(feature = "maps")]
-        maps::gather(world, &mut places, area, &mut order);
-        visit(world, &mut art, Order::sorted(&mut order, &sprites))
-    };
+    let mut ancestry = std::mem::take(&mut art.ancestry);
+    let outcome = work(world, &mut art, &mut FramePlaces::new(world, &mut ancestry, fraction));
     art.ancestry = ancestry;
-    art.order = order;
     *world.systems.get_mut() = art;
     outcome
 }

@@ -4,8 +4,6 @@
 mod frame;
 mod places;
 
-use std::f32::consts::{PI, TAU};
-
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -72,22 +70,7 @@ impl Transform {
         Self { position: self.undo(outer.position), rotation, scale: outer.scale / self.scale }
     }
 
-    /// It turns the shorter way round. Mirroring is not eased.
     #[inline]
-    pub(crate) fn towards(&self, next: &Self, share: f32) -> Self {
-        let position = self.position + (next.position - self.position) * share;
-        if self.rotation == next.rotation && self.scale == next.scale {
-            return Self { position, ..*next };
-        }
-        let turn = next.rotation - self.rotation;
-        let turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
-        Self {
-            position,
-            rotation: next.rotation - turn * (1.0 - share),
-            scale: self.scale.abs().lerp(next.scale.abs(), share).copysign(next.scale),
-        }
-    }
-
     pub(crate) fn handedness(&self) -> f32 {
         (self.scale.x * self.scale.y).signum()
     }

@@ -12,10 +12,15 @@ impl Canvas {
     /// Draws a texture around `center`, with one logical pixel for each of its own.
     #[inline]
     pub fn sprite(&mut self, texture: &Texture, center: impl Into<Vec2>) -> Sprite<'_> {
-        let flags = self.sheet.texture_slot(texture) << Quad::SLOT_SHIFT
-            | (Quad::PIXELATED * u32::from(texture.pixelated))
-            | (Quad::UNPACKED * u32::from(!texture.is_packed));
+        let flags = self.sprite_flags(texture);
         Sprite::new(&mut self.sheet, flags, center.into(), texture.size())
+    }
+
+    #[inline]
+    pub(super) fn sprite_flags(&mut self, texture: &Texture) -> u32 {
+        self.sheet.texture_slot(texture) << Quad::SLOT_SHIFT
+            | (Quad::PIXELATED * u32::from(texture.pixelated))
+            | (Quad::UNPACKED * u32::from(!texture.is_packed))
     }
 
     /// Draws a target around `center`. Unless the canvas [reads](Self::reads) it, the next draw returns an error.

@@ -42,6 +42,9 @@ impl Quad {
     /// The first of its `detail` is the index of a [`Trim`](super::trim::Trim), which holds what that would.
     pub const TRIMMED: u32 = 1 << 10;
 
+    /// The `detail` of a sprite with no region. A region is cut to its picture, so the largest one is the whole.
+    pub const WHOLE: [u32; 2] = [0, u32::MAX];
+
     pub const SLOT_SHIFT: u32 = 11;
     pub const MOST_SLOTS: usize = 1 << (32 - Self::SLOT_SHIFT);
 

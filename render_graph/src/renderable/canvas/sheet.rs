@@ -182,6 +182,14 @@ impl Sheet {
         index
     }
 
+    /// For quads that all have the first one's slot.
+    pub fn extend(&mut self, mut quads: impl Iterator<Item = Quad>) {
+        if let Some(first) = quads.next() {
+            self.push(first);
+            self.content.quads.extend(quads);
+        }
+    }
+
     fn open(&mut self) {
         if self.content.runs.last().is_none_or(|run| run.1 != self.scope) {
             self.content.runs.push((self.content.quads.len(), self.scope));

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::marks::mark_options;
 use super::quad::Quad;
@@ -26,8 +26,7 @@ pub struct Sprite<'a> {
 impl<'a> Sprite<'a> {
     #[inline]
     pub(super) fn new(sheet: &'a mut Sheet, flags: u32, at: Vec2, size: Vec2) -> Self {
-        // A region is cut to its picture, so the largest one is the whole.
-        let quad = Quad { detail: [0, u32::MAX], ..Quad::new(Quad::SPRITE | flags, at, size, Color::WHITE) };
+        let quad = Quad { detail: Quad::WHOLE, ..Quad::new(Quad::SPRITE | flags, at, size, Color::WHITE) };
         Self {
             first: sheet.push(quad),
             sheet,
@@ -71,15 +70,13 @@ impl<'a> Sprite<'a> {
     /// Shows only a part of the texture, given in its whole pixels. Nothing bleeds in from around that part.
     #[inline]
     pub fn region(mut self, corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        let whole = |pair: Vec2| (pair + 0.5).as_u16vec2();
-        let (corner, size) = (whole(corner.into()), whole(size.into()));
-        let detail = [corner, size].map(|pair| u32::from(pair.x) | u32::from(pair.y) << 16);
+        let detail = pack(corner.into(), size.into());
         match self.share {
             None => self.quad().detail = detail,
             Some(_) => self.trim().rest = unpack(detail),
         }
         if !self.is_sized {
-            self.size = size.as_vec2();
+            self.size = unpack(detail).zw();
         }
         self.place()
     }
@@ -180,7 +177,16 @@ impl<'a> Sprite<'a> {
     mark_options!();
 }
 
+/// A region in whole pixels, as a quad holds it.
+#[inline]
+pub(super) fn pack(corner: Vec2, size: Vec2) -> [u32; 2] {
+    [corner, size]
+        .map(|pair| (pair + 0.5).as_u16vec2())
+        .map(|pair| u32::from(pair.x) | u32::from(pair.y) << 16)
+}
+
 /// The corner and the size of a region.
+#[inline]
 fn unpack([corner, size]: [u32; 2]) -> Vec4 {
     [corner & 0xffff, corner >> 16, size & 0xffff, size >> 16].map(|part| part as f32).into()
 }

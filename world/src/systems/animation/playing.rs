@@ -86,7 +86,7 @@ impl Track {
         let field = world.registry.field(&self.field)?;
         let whole = world.value(target.into(), &field.component.name)?;
         let normal = |value: &Value| field.component.with_field(&whole, &field, value)?.require(field.rest());
-        let start = normal(self.start.get_or_insert(world.read_field(target.into(), &field)?))?;
+        let start = normal(self.start.get_or_insert(world.read_field(target.into(), &field)?.into()))?;
         let mut keys = Vec::new();
         for key in &self.keys {
             // A script may have written it.

@@ -54,7 +54,7 @@ pub struct Track {
     pub playing: bool,
     /// Its seconds so far.
     pub time: f32,
-    pub(super) start: Option<Value>,
+    pub(super) start: Option<Box<Value>>,
     #[serde(skip)]
     pub(super) ready: Ready,
 }

@@ -10,7 +10,7 @@ use patchlight::{Asset, Assets};
 use patchlight_files::Files;
 use patchlight_render::{Font, Fonts, Texture};
 
-use super::order::Order;
+use super::sprites::Sprites;
 use crate::systems::transform::Ancestry;
 use crate::{FilePath, Phase, Result, Sprite, System, Text, World, cache};
 
@@ -24,10 +24,10 @@ pub(crate) struct Art {
     /// Those of the canvas that it was last drawn on, and the files that it has added to them.
     fonts: Option<(Fonts, HashMap<FilePath, Result<Font>>)>,
     pub(super) ancestry: Ancestry,
-    pub(super) order: Order,
+    pub(super) sprites: Sprites,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct PictureId(u32);
 
 impl PictureId {

@@ -7,8 +7,8 @@ use patchlight_files::Files;
 use patchlight_render::{Blend, Canvas, Color, Texture};
 
 use super::Art;
-use super::order::{Kind, Order};
-use super::sprites::{self, missing};
+use super::order::{Key, Kind, Other};
+use super::sprites::missing;
 use crate::systems::map::{Content, Layer, Maps, Mixing, Picture};
 use crate::systems::transform::FramePlaces;
 use crate::{Error, Map, Meta, Result, TileMap, Transform, View, World};
@@ -174,10 +174,11 @@ impl Showing<'_> {
 fn stamp<'a>(
     canvas: &'a mut Canvas,
     texture: &Texture,
-    region: [Vec2; 2],
+    [corner, size]: [Vec2; 2],
     place: &Transform,
 ) -> patchlight_render::Sprite<'a> {
-    sprites::stamp(canvas, texture, Some(region), (place.position, region[1] * place.scale, place.rotation))
+    let sprite = canvas.sprite(texture, place.position).region(corner, size).size(size * place.scale.abs());
+    sprite.rotation(place.rotation).flip_x(place.scale.x < 0.0).flip_y(place.scale.y < 0.0)
 }
 
 /// A layer that may be in sight, or one of its pieces.
@@ -200,7 +201,12 @@ pub(super) fn load(world: &mut World, art: &mut Art) {
     }
 }
 
-pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, area: [Vec2; 2], order: &mut Order) {
+pub(super) fn gather(
+    world: &World,
+    places: &mut FramePlaces<'_>,
+    area: [Vec2; 2],
+    others: &mut Vec<(Key, Other)>,
+) {
     for (entity, meta, own, map) in &mut world.ecs.query::<(Entity, &Meta, &Transform, &Map)>() {
         let Some(tiles) = world.systems.get::<Maps>().files.peek(&map.path).filter(|_| meta.is_shown())
         else {
@@ -209,8 +215,8 @@ pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, area: [Vec2; 2
         let place = places.of(entity, meta, own);
         for (index, (layer, depth)) in tiles.layers.iter().zip(depths(tiles)).enumerate() {
             let mut add = |height, only| {
-                order.add(map.depth + depth, height, meta.serial, Kind::Layer, order.layers.len());
-                order.layers.push(SeenLayer { entity, place, index, only });
+                let key = Key::new(map.depth + depth, height, meta.serial, Kind::Layer, 0);
+                others.push((key, Other::Layer(SeenLayer { entity, place, index, only })));
             };
             let sorts = layer.look.sorts_by_y && layer.look.parallax == Vec2::ONE;
             match local(&place, area).filter(|_| sorts) {

@@ -1,22 +1,16 @@
 //! Sprites.
 
-use glam::{BVec2, Vec2, vec2};
-use hecs::{Entity, QueryBorrow};
-use patchlight_render::{Canvas, Color, Texture};
+use std::ops::Range;
+
+use glam::{BVec2, Vec2, Vec4, vec2};
+use hecs::Entity;
+use patchlight_render::{Canvas, Color, Stamp};
 
 use super::Art;
 use super::art::PictureId;
-use super::order::{Kind, Order};
+use super::order::{Key, Kind};
 use crate::systems::transform::FramePlaces;
-use crate::{FilePath, Meta, Result, Sprite, Tint, Transform, World};
-
-/// One that is in sight.
-pub(super) struct SeenSprite<'a> {
-    pub entity: Entity,
-    pub place: Transform,
-    sprite: &'a Sprite,
-    picture: PictureId,
-}
+use crate::{Error, FilePath, Meta, Sprite, Transform, World};
 
 /// What shows of a sprite, in its entity's space.
 struct Layout {
@@ -44,49 +38,41 @@ impl Layout {
     }
 }
 
-impl SeenSprite<'_> {
-    /// Its corners in its entity's space, unless it is wholly faded.
-    pub fn area(&self, art: &Art) -> Option<[Vec2; 2]> {
-        let Layout { middle, size, .. } = Layout::of(self.sprite, art.size(self.picture));
-        (self.sprite.opacity > 0.0).then(|| [middle - size.abs() / 2.0, middle + size.abs() / 2.0])
-    }
+type All<'a> = (Entity, &'a Meta, &'a Transform, &'a Sprite);
+
+/// Those in sight in one frame, in three lists that are in step. They are kept for their memory.
+#[derive(Default)]
+pub(super) struct Sprites {
+    pub keys: Vec<Key>,
+    stamps: Vec<Stamp>,
+    looks: Vec<Look>,
+    spare: (Vec<Stamp>, Vec<Look>),
+    /// The pictures in sight that cannot be read, each with an entity that has it.
+    pub faults: Vec<(Entity, Error)>,
 }
 
-pub(super) type Query<'a> = QueryBorrow<'a, (Entity, &'static Meta, &'static Transform, &'static Sprite)>;
+/// A picture, and whether it is smooth.
+#[derive(Clone, Copy, PartialEq)]
+struct Look(PictureId, bool);
 
-pub(super) fn gather<'a>(
-    world: &World,
-    query: &'a mut Query<'_>,
-    art: &mut Art,
-    places: &mut FramePlaces<'_>,
-    [from, to]: [Vec2; 2],
-    order: &mut Order,
-) -> Vec<SeenSprite<'a>> {
-    let (all, none) = (query.iter(), FilePath::default());
-    let (mut seen, mut last) = (Vec::with_capacity(all.len()), (&none, PictureId::NONE));
-    for (entity, meta, local, sprite) in all {
-        if !(meta.is_shown() && sprite.visible) {
-            continue;
-        } else if sprite.image != *last.0 {
-            last = (
-                &sprite.image,
-                art.find(&sprite.image).unwrap_or_else(|| load_all(world, art, &sprite.image)),
-            );
-        }
-        let place = places.of(entity, meta, local);
-        let at = place.position;
-        let is_inside = |reach: f32| (at + reach).cmpge(from).all() && (at - reach).cmple(to).all();
-        // However it is turned, no corner is farther than the sum of its two distances.
-        let reach = || {
-            let Layout { middle, size, .. } = Layout::of(sprite, art.size(last.1));
-            ((middle.abs() + size.abs() / 2.0) * place.scale.abs()).element_sum()
-        };
-        if is_inside(0.0) || is_inside(reach()) {
-            order.add(sprite.depth, sprite.sort_by_y.then_some(at.y), meta.serial, Kind::Sprite, seen.len());
-            seen.push(SeenSprite { entity, place, sprite, picture: last.1 });
+/// What the last sprite had. The next mostly has the same.
+struct Recent<'a> {
+    image: &'a FilePath,
+    picture: PictureId,
+    size: Vec2,
+    is_broken: bool,
+}
+
+impl<'a> Recent<'a> {
+    fn of(world: &World, art: &mut Art, image: &'a FilePath) -> Self {
+        let picture = art.find(image).unwrap_or_else(|| load_all(world, art, image));
+        Self {
+            image,
+            picture,
+            size: art.size(picture),
+            is_broken: matches!(art.textures(picture), Some(Err(_))),
         }
     }
-    seen
 }
 
 /// Asks for every sprite's picture before it waits for one, so that they are decoded side by side.
@@ -101,55 +87,123 @@ fn load_all(world: &World, art: &mut Art, wanted: &FilePath) -> PictureId {
     art.request(&world.files, wanted)
 }
 
-/// Draws a region of a texture, of a size whose negative sides mirror it.
-#[inline(always)]
-pub(super) fn stamp<'a>(
-    canvas: &'a mut Canvas,
-    texture: &Texture,
-    region: Option<[Vec2; 2]>,
-    (middle, size, rotation): (Vec2, Vec2, f32),
-) -> patchlight_render::Sprite<'a> {
-    let mut sprite = canvas.sprite(texture, middle);
-    if let Some([corner, size]) = region {
-        sprite = sprite.region(corner, size);
-    }
-    if size.x < 0.0 || size.y < 0.0 {
-        sprite = sprite.flip_x(size.x < 0.0).flip_y(size.y < 0.0);
-    }
-    sprite.size(size.abs()).rotation(rotation)
-}
-
 pub(super) fn missing() -> Color {
     Color::hex(0xff00ff)
 }
 
-/// Remembers the last tint as light, since working that out takes longer than all else.
-pub(super) struct Painter(Tint, Color);
+impl Sprites {
+    /// Works out those that may show in an area, from the back.
+    pub fn gather(
+        &mut self,
+        world: &World,
+        art: &mut Art,
+        places: &mut FramePlaces<'_>,
+        [from, to]: [Vec2; 2],
+    ) {
+        self.keys.clear();
+        self.stamps.clear();
+        self.looks.clear();
+        let (none, mut query, bounds) =
+            (FilePath::default(), world.ecs.query::<All<'_>>(), Vec4::from((-from, to)));
+        let (mut recent, mut tint, mut light) = (Recent::of(world, art, &none), Vec4::ONE, Color::WHITE);
+        for (entity, meta, local, sprite) in &mut query {
+            if !(meta.is_shown() && sprite.visible) {
+                continue;
+            } else if sprite.image != *recent.image {
+                recent = Recent::of(world, art, &sprite.image);
+            }
+            let (place, layout) = (places.of(entity, meta, local), Layout::of(sprite, recent.size));
+            let middle =
+                if layout.middle == Vec2::ZERO { place.position } else { place.apply(layout.middle) };
+            let size = layout.size * place.scale;
+            // However it is turned, no corner is farther from its middle than this.
+            let reach = size.abs().element_sum() / 2.0;
+            if !Vec4::from((-middle, middle)).cmple(bounds + reach).all() {
+                continue;
+            }
+            // Working out the light takes longer than all else.
+            if Vec4::from(sprite.tint.0) != tint {
+                tint = sprite.tint.0.into();
+                light = sprite.tint.into();
+            }
+            let color = if recent.is_broken {
+                self.blame(art, entity, recent.picture)
+            } else {
+                light.opacity(sprite.opacity)
+            };
+            let stamp = Stamp::new(middle, size, place.rotation, color);
+            let height = sprite.sort_by_y.then_some(place.position.y);
+            self.keys.push(Key::new(sprite.depth, height, meta.serial, Kind::Sprite, self.stamps.len()));
+            self.stamps.push(if sprite.region.is_some() {
+                stamp.region(layout.region[0], layout.region[1])
+            } else {
+                stamp
+            });
+            self.looks.push(Look(recent.picture, sprite.smooth));
+        }
+        self.sort();
+    }
 
-impl Default for Painter {
-    fn default() -> Self {
-        Self(Tint::WHITE, Color::WHITE)
+    #[cold]
+    fn blame(&mut self, art: &Art, entity: Entity, picture: PictureId) -> Color {
+        if let Some(Err(error)) = art.textures(picture)
+            && self.faults.iter().rev().take(8).all(|(_, known)| known != error)
+        {
+            self.faults.push((entity, error.clone()));
+        }
+        missing()
+    }
+
+    fn sort(&mut self) {
+        if !self.keys.is_sorted() {
+            // Keys mostly come in a few long runs, which this sort only merges.
+            self.keys.sort();
+            let (stamps, looks) = &mut self.spare;
+            stamps.clear();
+            looks.clear();
+            stamps.extend(self.keys.iter().map(|key| self.stamps[key.index()]));
+            looks.extend(self.keys.iter().map(|key| self.looks[key.index()]));
+            std::mem::swap(stamps, &mut self.stamps);
+            std::mem::swap(looks, &mut self.looks);
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, art: &Art, range: Range<usize>) {
+        let mut start = range.start;
+        for run in self.looks[range].chunk_by(Look::eq) {
+            let Look(picture, is_smooth) = run[0];
+            let texture = art
+                .textures(picture)
+                .and_then(|it| it.as_ref().ok())
+                .map(|both| &both[usize::from(is_smooth)]);
+            canvas.stamps(texture, &self.stamps[start..][..run.len()]);
+            start += run.len();
+        }
     }
 }
 
-impl Painter {
-    #[inline(always)]
-    pub fn draw(&mut self, canvas: &mut Canvas, art: &Art, seen: &SeenSprite<'_>) -> Result<()> {
-        let (SeenSprite { sprite, place, picture, .. }, textures) = (seen, art.textures(seen.picture));
-        if sprite.tint != self.0 {
-            *self = Self(sprite.tint, sprite.tint.into());
+/// The top one whose rectangle holds a point, unless that is wholly faded.
+pub(super) fn pick(
+    world: &World,
+    art: &mut Art,
+    places: &mut FramePlaces<'_>,
+    point: Vec2,
+) -> Option<(Key, Entity)> {
+    let (none, mut query) = (FilePath::default(), world.ecs.query::<All<'_>>());
+    let mut recent = Recent::of(world, art, &none);
+    let shown =
+        query.iter().filter(|(_, meta, _, sprite)| meta.is_shown() && sprite.visible && sprite.opacity > 0.0);
+    let under = shown.filter_map(|(entity, meta, local, sprite)| {
+        if sprite.image != *recent.image {
+            recent = Recent::of(world, art, &sprite.image);
         }
-        let (layout, color) = (Layout::of(sprite, art.size(*picture)), self.1.opacity(sprite.opacity));
-        let middle = if layout.middle == Vec2::ZERO { place.position } else { place.apply(layout.middle) };
-        let size = layout.size * place.scale;
-        if let Some(Ok(textures)) = textures {
-            let (texture, region) =
-                (&textures[usize::from(sprite.smooth)], sprite.region.map(|_| layout.region));
-            stamp(canvas, texture, region, (middle, size, place.rotation)).tint(color);
-            return Ok(());
-        }
-        let color = if textures.is_none() { color } else { missing() };
-        canvas.rect(middle - size.abs() / 2.0, size.abs(), color).rotation(place.rotation);
-        textures.cloned().transpose().map(drop)
-    }
+        let (place, Layout { middle, size, .. }) =
+            (places.of(entity, meta, local), Layout::of(sprite, recent.size));
+        let key = || {
+            Key::new(sprite.depth, sprite.sort_by_y.then_some(place.position.y), meta.serial, Kind::Sprite, 0)
+        };
+        super::holds(&place, [middle - size.abs() / 2.0, middle + size.abs() / 2.0], point)
+            .then(|| (key(), entity))
+    });
+    under.max()
 }

@@ -5,7 +5,7 @@ use hecs::Entity;
 use patchlight_render::{Align, Canvas, Color, TextStyle};
 
 use super::Art;
-use super::order::{Kind, Order};
+use super::order::{Key, Kind, Other};
 use crate::systems::transform::FramePlaces;
 use crate::{Meta, Result, Sprite, Text, Transform, World};
 
@@ -14,15 +14,17 @@ pub(super) struct SeenText {
     pub place: Transform,
 }
 
-pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, order: &mut Order) {
+pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, others: &mut Vec<(Key, Other)>) {
     for (entity, meta, local, text, sprite) in
         &mut world.ecs.query::<(Entity, &Meta, &Transform, &Text, Option<&Sprite>)>()
     {
         if meta.is_shown() && text.visible {
             let place = places.of(entity, meta, local);
             let height = sprite.filter(|sprite| sprite.sort_by_y).map(|_| place.position.y);
-            order.add(text.depth, height, meta.serial, Kind::Text, order.texts.len());
-            order.texts.push(SeenText { entity, place });
+            others.push((
+                Key::new(text.depth, height, meta.serial, Kind::Text, 0),
+                Other::Text(SeenText { entity, place }),
+            ));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Places in the world, now and between two ticks.
 
-use glam::Vec2;
+use std::f32::consts::{PI, TAU};
+
+use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
 use hecs::Entity;
 use smallvec::SmallVec;
 
@@ -16,13 +18,42 @@ pub(crate) struct Transforms {
     pub on_jump: Vec<fn(&mut World, Entity)>,
 }
 
-/// An entity's transform after each of the last two ticks.
+/// An entity's transform after the last tick, and how that tick changed it.
 #[derive(Clone, Copy)]
 struct Trail {
+    /// The position and the scale.
+    last: Vec4,
+    before: Vec4,
+    rotation: f32,
+    /// The shorter way round.
+    turn: f32,
     /// It means nothing for any other.
     entity: Entity,
-    before: Transform,
-    last: Transform,
+}
+
+impl Trail {
+    #[inline]
+    fn at_rest(entity: Entity, now: &Transform) -> Self {
+        Self { last: now.to_vec4(), before: now.to_vec4(), rotation: now.rotation, turn: 0.0, entity }
+    }
+
+    /// Mirroring is not eased.
+    #[inline]
+    fn follow(&mut self, now: &Transform) {
+        let (last, turn) = (now.to_vec4(), now.rotation - self.rotation);
+        self.before =
+            Vec4::select(BVec4A::new(false, false, true, true), self.last.copysign(last), self.last);
+        self.turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
+        self.last = last;
+        self.rotation = now.rotation;
+    }
+}
+
+impl Transform {
+    #[inline]
+    fn to_vec4(self) -> Vec4 {
+        Vec4::new(self.position.x, self.position.y, self.scale.x, self.scale.y)
+    }
 }
 
 impl System for Transforms {
@@ -40,14 +71,13 @@ impl System for Transforms {
 
     fn tick(world: &mut World, _: Phase, _: f32) -> Result<()> {
         let trails = &mut world.systems.get_mut::<Self>().trails;
-        for (entity, &now) in world.ecs.query_mut::<(Entity, &Transform)>() {
+        for (entity, now) in world.ecs.query_mut::<(Entity, &Transform)>() {
             let index = entity.id() as usize;
-            if index >= trails.len() {
-                trails.resize(index + 1, Trail { entity: Entity::DANGLING, before: now, last: now });
+            match trails.get_mut(index) {
+                Some(trail) if trail.entity == entity => trail.follow(now),
+                Some(trail) => *trail = Trail::at_rest(entity, now),
+                None => trails.resize(index + 1, Trail::at_rest(entity, now)),
             }
-            let trail = &mut trails[index];
-            *trail =
-                Trail { entity, before: if trail.entity == entity { trail.last } else { now }, last: now };
         }
         Ok(())
     }
@@ -62,8 +92,17 @@ impl Transforms {
     #[inline]
     pub fn local_at(&self, entity: Entity, now: &Transform, fraction: f32) -> Transform {
         match self.trails.get(entity.id() as usize) {
-            Some(trail) if trail.entity == entity && trail.last == *now => {
-                trail.before.towards(now, fraction)
+            Some(trail)
+                if trail.entity == entity
+                    && trail.last == now.to_vec4()
+                    && trail.rotation == now.rotation =>
+            {
+                let both = trail.before + (trail.last - trail.before) * fraction;
+                Transform {
+                    position: both.xy(),
+                    rotation: trail.rotation - trail.turn * (1.0 - fraction),
+                    scale: both.zw(),
+                }
             }
             _ => *now,
         }
