@@ -16,6 +16,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use hecs::Entity;
 use serde::Serialize;
+use smallvec::SmallVec;
 
 pub(crate) use self::instance::{Instance, Instances, Membership};
 #[cfg(feature = "inspector")]
@@ -23,6 +24,7 @@ pub(crate) use self::overriding::Override;
 pub(crate) use self::plan::Prefab;
 pub(crate) use self::template::Template;
 use crate::check::Checking;
+use crate::registry::Field;
 use crate::{FilePath, Result, Value, World};
 
 /// Makes a template of a file that is not TOML, given its path and the name for its root.
@@ -50,8 +52,12 @@ impl Templates {
     }
 }
 
-/// Fields by their paths, which may start with that of a child.
-pub(crate) type Overrides = smallvec::SmallVec<[(smol_str::SmolStr, Value); 1]>;
+/// A value for a field of one part.
+pub(crate) struct Given {
+    part: u32,
+    field: Arc<Field>,
+    value: Value,
+}
 
 /// An instance of a prefab in the making: see [`World::prefab`].
 #[must_use = "nothing is made until `spawn` is called"]
@@ -61,7 +67,7 @@ pub struct Spawn<'a> {
     prefab: Result<Arc<Prefab>>,
     parent: Option<Entity>,
     name: Option<smol_str::SmolStr>,
-    overrides: Overrides,
+    overrides: SmallVec<[Given; 1]>,
 }
 
 impl Spawn<'_> {
@@ -79,17 +85,28 @@ impl Spawn<'_> {
 
     /// Overrides a field, such as `health.max`, or `wing/sprite.tint` of its child `wing`. No edit of the prefab changes that.
     #[inline]
-    pub fn set(mut self, path: &str, value: impl Serialize) -> Self {
+    pub fn set(self, path: &str, value: impl Serialize) -> Self {
         match Value::new(value) {
-            Ok(value) => self.overrides.push((path.into(), value)),
-            Err(error) => self.prefab = self.prefab.and(Err(error)),
+            Ok(value) => self.set_value(path, value),
+            Err(error) => Self { prefab: self.prefab.and(Err(error)), ..self },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_value(mut self, path: &str, value: Value) -> Self {
+        if let Ok(prefab) = &self.prefab {
+            match prefab.resolve(path, &self.world.registry) {
+                Ok((part, field)) => self.overrides.push(Given { part, field, value }),
+                Err(error) => self.prefab = Err(error),
+            }
         }
         self
     }
 
     /// Makes the entities, and gives the root. If anything is wrong, it makes none.
-    pub fn spawn(self) -> Result<Entity> {
-        let root = self.world.instantiate(self.prefab?, self.parent, &self.overrides)?;
+    #[inline]
+    pub fn spawn(mut self) -> Result<Entity> {
+        let root = self.world.instantiate(self.prefab?, self.parent, &mut self.overrides)?;
         self.name.map_or(Ok(()), |name| self.world.set_name(root, &name)).map(|()| root)
     }
 }
@@ -102,9 +119,10 @@ impl std::fmt::Debug for Spawn<'_> {
 
 impl World {
     /// Starts an instance of a prefab, a scene, or a Tiled map with its objects. The file is read once.
+    #[inline]
     pub fn prefab(&mut self, path: impl AsRef<Path>) -> Spawn<'_> {
         let prefab = self.prefab_to_spawn(path.as_ref());
-        Spawn { world: self, prefab, parent: None, name: None, overrides: Overrides::new() }
+        Spawn { world: self, prefab, parent: None, name: None, overrides: SmallVec::new() }
     }
 
     fn prefab_to_spawn(&mut self, path: &Path) -> Result<Arc<Prefab>> {

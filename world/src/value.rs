@@ -23,7 +23,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::decode::Decoding;
 pub(crate) use self::encode::Form;
 pub use self::handles::{FilePath, Link};
-pub(crate) use self::in_place::{in_place_depth, write_in_place};
+pub(crate) use self::in_place::{Key, keys_in_place, write_in_place};
 pub(crate) use self::mistake::{Cause, Mistake};
 pub(crate) use self::pick::pick;
 pub(crate) use self::size::size_of_entries;

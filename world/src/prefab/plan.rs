@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
+use patchlight_files::suggestion;
 
 use super::template::{Template, join, parent_of};
-use crate::registry::{Prototype, Registered, Registry};
-use crate::{Component, FilePath, Result, Value};
+use crate::registry::{Field, Prototype, Registered, Registry};
+use crate::{Component, Error, FilePath, Result, Value};
 
 pub(crate) struct Prefab {
     pub path: FilePath,
@@ -61,6 +62,27 @@ impl Prefab {
 
     pub fn len(&self) -> usize {
         self.parents.len()
+    }
+
+    /// The part and the field of a path such as `wing/sprite.tint`.
+    #[inline]
+    pub(super) fn resolve(&self, path: &str, registry: &Registry) -> Result<(u32, Arc<Field>)> {
+        let resolved = match path.as_bytes().contains(&b'/').then(|| path.rsplit_once('/')).flatten() {
+            None => registry.field(path).map(|field| (0, field)),
+            Some((part, field)) => match self.template.parts.get_index_of(part) {
+                Some(part) => registry.field(field).map(|field| (part as u32, field)),
+                None => Err(Error::new(format!(
+                    "no entity is named `{part}`{}",
+                    suggestion(part, self.template.parts.keys().skip(1))
+                ))),
+            },
+        };
+        resolved.map_err(|error| self.blame(error))
+    }
+
+    /// An error with no place is put down to its file.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        if error.path().is_some() { error } else { Error::in_file(self.path.as_str(), error.message()) }
     }
 
     /// One component of a part, if it has that.

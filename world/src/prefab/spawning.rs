@@ -3,23 +3,22 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use patchlight_files::suggestion;
-use smol_str::SmolStr;
+use smallvec::SmallVec;
 
 use super::plan::Source;
-use super::{Membership, Prefab};
+use super::{Given, Membership, Prefab};
 use crate::world::gone;
-use crate::{Error, Meta, Result, Singletons, Value, World};
+use crate::{Error, Meta, Result, Singletons, World};
 
 impl World {
     /// No prefab or save makes a world larger than this.
     pub(crate) const MOST_ENTITIES: usize = 1_000_000;
 
-    pub(crate) fn instantiate(
+    pub(super) fn instantiate(
         &mut self,
         prefab: Arc<Prefab>,
         parent: Option<Entity>,
-        overrides: &[(SmolStr, Value)],
+        overrides: &mut SmallVec<[Given; 1]>,
     ) -> Result<Entity> {
         let instance = self.instances.add(Arc::clone(&prefab));
         let filled = self.fill_instance(instance, &prefab, parent, overrides);
@@ -30,11 +29,7 @@ impl World {
             (Err(_), None) => {}
         }
         self.instances.leave(instance);
-        match filled {
-            Ok(()) => Ok(root.unwrap_or(Entity::DANGLING)),
-            Err(error) if error.path().is_some() => Err(error),
-            Err(error) => Err(Error::in_file(prefab.path.as_str(), error.message())),
-        }
+        filled.map(|()| root.unwrap_or(Entity::DANGLING)).map_err(|error| prefab.blame(error))
     }
 
     fn fill_instance(
@@ -42,7 +37,7 @@ impl World {
         instance: Membership,
         prefab: &Prefab,
         parent: Option<Entity>,
-        overrides: &[(SmolStr, Value)],
+        overrides: &mut SmallVec<[Given; 1]>,
     ) -> Result<()> {
         if self.len() + prefab.len() > Self::MOST_ENTITIES {
             return Err(Error::new(format!("a world has {} entities at most", Self::MOST_ENTITIES)));
@@ -57,19 +52,10 @@ impl World {
             (0..prefab.len() as u32)
                 .try_for_each(|part| self.link_member(Membership { part, ..instance }, prefab))?;
         }
-        for (path, value) in overrides {
-            let (part, field) = path.rsplit_once('/').unwrap_or(("", path));
-            let parts = &prefab.template.parts;
-            let unknown = || {
-                Error::new(format!("no entity is named `{part}`{}", suggestion(part, parts.keys().skip(1))))
-            };
-            let part = if part.is_empty() { 0 } else { parts.get_index_of(part).ok_or_else(unknown)? };
-            let (entity, field) = (
-                self.instances[instance].member(part).unwrap_or(Entity::DANGLING),
-                self.registry.field(field)?,
-            );
-            self.write_field_quietly(entity.into(), &field, value)?;
-            self.instances[instance].pinned.push((part as u32, field));
+        for Given { part, field, value } in overrides.drain(..) {
+            let entity = self.instances[instance].member(part as usize).unwrap_or(Entity::DANGLING);
+            self.write_field_quietly(entity.into(), &field, &value)?;
+            self.instances[instance].pinned.push((part, field));
         }
         for (name, value) in &prefab.template.singletons {
             let (registered, value) =

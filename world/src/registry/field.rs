@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Component, Registered};
-use crate::value::{Kind, pick, write_in_place};
+use crate::value::{Key, Kind, pick, write_in_place};
 use crate::{Error, Result, Value};
 
 pub(crate) struct Field {
@@ -11,20 +11,24 @@ pub(crate) struct Field {
     /// As it was written, with the component's name.
     pub path: Box<str>,
     /// The first keys, as far as they lead through structs that can be written in place.
-    outer: Box<[Box<str>]>,
+    outer: Box<[Key]>,
     /// Where the other keys start in the path.
     inner: usize,
+    /// Whether the part under the first keys is a vector, which is written all at once.
+    is_vector: bool,
 }
 
 impl Field {
     pub(super) fn new(component: &Arc<Registered>, path: &str) -> Self {
         /// No struct nests deeper, and a path may have any length.
         const DEEPEST: usize = 32;
-        let mut outer = Vec::from_iter(path.split('.').skip(1).take(DEEPEST).map(Box::from));
-        outer.truncate((component.in_place_depth)(&outer));
+        let names = Vec::from_iter(path.split('.').skip(1).take(DEEPEST));
+        let outer = (component.keys_in_place)(&names);
+        let is_vector =
+            component.default.at(&names[..outer.len()]).is_some_and(|it| matches!(it.kind, Kind::Vector(_)));
         let inner =
             path.split('.').take(1 + outer.len()).map(|key| key.len() + 1).sum::<usize>().min(path.len());
-        Self { component: Arc::clone(component), path: path.into(), outer: outer.into(), inner }
+        Self { component: Arc::clone(component), path: path.into(), outer: outer.into(), inner, is_vector }
     }
 
     /// The path within the component.
@@ -34,7 +38,7 @@ impl Field {
 
     /// The keys to the innermost part that can be read and written by itself, and the path within that part.
     #[inline]
-    pub fn split(&self) -> (&[Box<str>], &str) {
+    pub fn split(&self) -> (&[Key], &str) {
         (&self.outer, if self.inner == self.path.len() { "" } else { &self.path[self.inner..] })
     }
 
@@ -52,11 +56,19 @@ impl Field {
     /// this does nothing.
     #[inline]
     pub(super) fn set<T: Component>(&self, whole: &mut T, value: &Value) -> Option<Result<[usize; 2]>> {
-        if self.is_direct()
-            && matches!(value.kind, Kind::Flag(_) | Kind::Whole(_) | Kind::Single(_) | Kind::Number(_))
-        {
+        let is_one_step = match value.kind {
+            Kind::Vector(_) => self.is_vector,
+            Kind::Flag(_) | Kind::Whole(_) | Kind::Single(_) | Kind::Number(_) => true,
+            _ => false,
+        };
+        if is_one_step && self.is_direct() {
             return Some(self.write(whole, value).map(|()| [0; 2]));
-        } else if self.outer.is_empty() {
+        }
+        self.set_with_care(whole, value)
+    }
+
+    fn set_with_care<T: Component>(&self, whole: &mut T, value: &Value) -> Option<Result<[usize; 2]>> {
+        if self.outer.is_empty() {
             return None;
         }
         let (old, inner) = (pick(whole, &self.outer)?.ok()?, self.split().1);

@@ -1,11 +1,12 @@
 //! All that the kit needs of one type of component, without the type.
 
 use std::any::TypeId;
+use std::mem::ManuallyDrop;
 
 use hecs::{Entity, EntityBuilder};
 
 use super::{Component, Field};
-use crate::value::{Decoding, Form, Kind, Mistake, in_place_depth, pick, write_in_place};
+use crate::value::{Decoding, Form, Key, Kind, Mistake, keys_in_place, pick, write_in_place};
 use crate::{Error, Result, Value, World};
 
 /// Checks a component beyond its type, given all of it and the part that one file has written.
@@ -13,7 +14,7 @@ pub(crate) type Check = fn(&mut World, &Value, &Value) -> Result<()>;
 
 type Ecs = hecs::World;
 type Fit<T = ()> = Result<T, Mistake>;
-type Keys = [Box<str>];
+type Keys = [Key];
 /// The place in a batch, and the mistake there.
 type Refusals = Vec<(usize, Error)>;
 
@@ -32,7 +33,7 @@ pub(crate) struct Registered {
 
     /// Reads a value, and writes it as the type itself would.
     pub(super) convert: fn(&Decoding, &Value, Form) -> Fit<Value>,
-    pub(super) in_place_depth: fn(&Keys) -> usize,
+    pub(super) keys_in_place: fn(&[&str]) -> Vec<Key>,
     pub has: fn(&Ecs, Entity) -> bool,
     pub pick: fn(&Ecs, Entity, &Keys) -> Option<Fit<Value>>,
     pub read_exact: fn(&Ecs, Entity) -> Option<Fit<Value>>,
@@ -78,7 +79,7 @@ impl Registered {
             copy: None,
             check: None,
             convert: |decoding, value, form| Value::encode(&decoding.decode::<T>(value)?, form),
-            in_place_depth: in_place_depth::<T>,
+            keys_in_place: keys_in_place::<T>,
             has: |ecs, entity| ecs.satisfies::<&T>(entity),
             pick: |ecs, entity, keys| pick(&*ecs.get::<&T>(entity).ok()?, keys),
             read_exact: |ecs, entity| Some(Value::encode(&*ecs.get::<&T>(entity).ok()?, Form::Exact)),
@@ -106,7 +107,8 @@ fn set_numbers<T: Component>(ecs: &mut Ecs, field: &Field, numbers: &[(Entity, f
     let (mut all, mut refusals) = (ecs.view_mut::<&mut T>(), Vec::new());
     for (index, &(entity, number)) in numbers.iter().enumerate() {
         let outcome = match all.get_mut(entity) {
-            Some(component) => field.write(component, &Kind::Number(number).into()),
+            // A number owns nothing, and dropping a value of any kind is a call.
+            Some(component) => field.write(component, &ManuallyDrop::new(Kind::Number(number).into())),
             None => Err(Error::new(format!("there is no `{}` any more", field.component.name))),
         };
         if let Err(error) = outcome {

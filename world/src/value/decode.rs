@@ -9,7 +9,7 @@ use std::path::{Component, Path};
 use patchlight_files::resolve;
 use serde::de::{self, DeserializeOwned, Error as _, IntoDeserializer, Visitor};
 
-use self::access::Variant;
+use self::access::{Parts, Variant};
 use super::handles::{LINK, PATH};
 use super::serial::VECTOR;
 use super::{FilePath, Kind, Mistake, Origin, Rare, Value};
@@ -39,6 +39,7 @@ impl Value {
         matches!(self.origin, Origin::File(_) | Origin::Script)
     }
 
+    #[inline]
     fn whole<T: TryFrom<i64> + std::str::FromStr>(&self, range: impl Fn() -> String) -> Result<T> {
         let whole = match (&self.kind, self.as_number()) {
             (Kind::Whole(whole), _) => Some(*whole),
@@ -96,6 +97,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Whether a key is none of a struct's fields, and can be passed over.
+    #[inline]
     fn skips(self, key: &str, value: &Value, fields: &'static [&'static str]) -> Result<bool> {
         if fields.contains(&key) {
             return Ok(false);
@@ -231,7 +233,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.kind {
             Kind::List(items) => visitor.visit_seq(self.items(items)),
-            Kind::Vector(pair) => visitor.visit_seq(self.items(&pair.map(|part| Kind::Number(part).into()))),
+            Kind::Vector(pair) => visitor.visit_seq(Parts(pair.iter().enumerate(), self.1)),
             Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(self.items(&[])),
             Kind::Rare(rare) if matches!(**rare, Rare::Bytes(_)) => {
                 self.of(&Value::simplified(rare)).deserialize_seq(visitor)
@@ -256,6 +258,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         }
     }
 
+    #[inline]
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -263,11 +266,12 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         match (name, &self.kind) {
+            (_, Kind::Vector(pair)) => visitor.visit_seq(Parts(pair.iter().enumerate(), self.1)),
             ("Vec2", Kind::Table(entries)) => match (entries.get("x"), entries.get("y"), entries.len()) {
                 (Some(x), Some(y), 2) => visitor.visit_seq(self.items(&[x.clone(), y.clone()])),
                 _ => Err(Mistake::new("a vector has just the keys `x` and `y`")),
             },
-            ("Vec2", Kind::Vector(_) | Kind::List(_)) => self.deserialize_tuple(length, visitor),
+            ("Vec2", Kind::List(_)) => self.deserialize_tuple(length, visitor),
             ("Vec2", _) => Err(self.expected("a vector, as [x, y]")),
             _ => self.deserialize_tuple(length, visitor),
         }

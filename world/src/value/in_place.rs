@@ -5,6 +5,7 @@
 //! for each of its fields, with no help from its author.
 
 use std::cell::Cell;
+use std::hash::BuildHasher;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
@@ -13,21 +14,41 @@ use super::{Decoding, Mistake, Value};
 
 type Result<T> = std::result::Result<T, Mistake>;
 
-/// How many of these keys lead through structs that are read in place. What lies deeper can only be replaced whole.
-pub(crate) fn in_place_depth<T: DeserializeOwned + Default>(keys: &[Box<str>]) -> usize {
-    let left = Cell::new(keys.len());
-    T::deserialize_in_place(Descent { keys, goal: Goal::Survey(&left) }, &mut T::default()).ok();
-    keys.len() - left.get()
+/// One field of a struct.
+pub(crate) struct Key {
+    pub name: Box<str>,
+    /// The number that the struct also knows it by, which is quicker to match.
+    index: Option<u64>,
 }
 
-/// Replaces the field under `keys`, which are no more than the [depth](in_place_depth). A mistake may leave a list or a
+/// As many of these keys as lead through structs that are read in place. What lies deeper can only be replaced whole.
+pub(crate) fn keys_in_place<T: DeserializeOwned + Default>(names: &[&str]) -> Vec<Key> {
+    let survey = |keys: &[Key]| {
+        let found = Cell::new(None);
+        T::deserialize_in_place(Descent { keys, goal: Goal::Survey(&found) }, &mut T::default()).ok();
+        found.get()
+    };
+    let mut keys = Vec::new();
+    for &name in names {
+        let last = keys.len();
+        keys.push(Key { name: name.into(), index: None });
+        let Some(Found { place, field: Some(field) }) = survey(&keys) else {
+            keys.pop();
+            break;
+        };
+        // Aliases have places among the names, and no numbers of their own.
+        keys[last].index = (0..=place).rev().find(|&index| {
+            keys[last].index = Some(index);
+            survey(&keys).is_some_and(|found| found.field == Some(field))
+        });
+    }
+    keys
+}
+
+/// Replaces the field under `keys`, which are [those in place](keys_in_place). A mistake may leave a list or a
 /// struct half written.
 #[inline]
-pub(crate) fn write_in_place<T: DeserializeOwned>(
-    whole: &mut T,
-    keys: &[Box<str>],
-    value: &Value,
-) -> Result<()> {
+pub(crate) fn write_in_place<T: DeserializeOwned>(whole: &mut T, keys: &[Key], value: &Value) -> Result<()> {
     let decoding = Decoding::default();
     let outcome = match keys {
         [] => T::deserialize_in_place(Decoder(value, &decoding), whole),
@@ -35,7 +56,7 @@ pub(crate) fn write_in_place<T: DeserializeOwned>(
     };
     match outcome {
         Err(mistake) if !mistake.is_stop() => {
-            Err(keys.iter().rfold(mistake.or_at(value), |mistake, key| mistake.within(key)))
+            Err(keys.iter().rfold(mistake.or_at(value), |mistake, key| mistake.within(&key.name)))
         }
         _ => Ok(()),
     }
@@ -43,14 +64,22 @@ pub(crate) fn write_in_place<T: DeserializeOwned>(
 
 #[derive(Clone, Copy)]
 enum Goal<'a> {
-    /// Counts down the keys that are left.
-    Survey(&'a Cell<usize>),
+    /// Finds out about the last key, and writes nothing.
+    Survey(&'a Cell<Option<Found>>),
     Write(Decoder<'a>),
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    /// Among the struct's names.
+    place: u64,
+    /// A hash of the variant that serde's code has made of the key.
+    field: Option<u64>,
 }
 
 /// Looks like a table with the one entry that leads on.
 struct Descent<'a> {
-    keys: &'a [Box<str>],
+    keys: &'a [Key],
     goal: Goal<'a>,
 }
 
@@ -79,11 +108,9 @@ impl<'de> de::Deserializer<'de> for Descent<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         let Some(key) = self.keys.first().filter(|_| is_in_place::<V>()) else { return Err(Mistake::STOP) };
-        if let Goal::Survey(left) = self.goal {
-            if !fields.contains(&&**key) {
-                return Err(Mistake::STOP);
-            }
-            left.set(self.keys.len() - 1);
+        if let (Goal::Survey(found), 1) = (self.goal, self.keys.len()) {
+            let place = fields.iter().position(|field| **field == *key.name).ok_or(Mistake::STOP)?;
+            found.set(Some(Found { place: place as u64, field: None }));
         }
         visitor.visit_map(self)
     }
@@ -99,8 +126,17 @@ impl<'de> de::MapAccess<'de> for Descent<'_> {
 
     #[inline(always)]
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        let key: &str = self.keys.first().ok_or(Mistake::STOP)?;
-        seed.deserialize(key.into_deserializer()).map(Some)
+        let field = match self.keys.first().ok_or(Mistake::STOP)? {
+            Key { index: Some(index), .. } => {
+                seed.deserialize(IntoDeserializer::<Mistake>::into_deserializer(*index))
+            }
+            Key { name, .. } => seed.deserialize((**name).into_deserializer()),
+        }?;
+        if let (Goal::Survey(found), 1) = (self.goal, self.keys.len()) {
+            let hash = foldhash::quality::FixedState::default().hash_one(std::mem::discriminant(&field));
+            found.set(found.get().map(|found| Found { field: Some(hash), ..found }));
+        }
+        Ok(Some(field))
     }
 
     #[inline]

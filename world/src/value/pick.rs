@@ -2,13 +2,13 @@
 
 use serde::ser::{self, Impossible, Serialize};
 
-use super::{Form, Mistake, Value};
+use super::{Form, Key, Mistake, Value};
 
 type Result<T = ()> = std::result::Result<T, Mistake>;
 
 /// The field under these keys, if each of them is a field of a struct.
 #[inline]
-pub(crate) fn pick<T: Serialize>(whole: &T, keys: &[Box<str>]) -> Option<Result<Value>> {
+pub(crate) fn pick<T: Serialize>(whole: &T, keys: &[Key]) -> Option<Result<Value>> {
     let mut found = None;
     Picker { keys, found: &mut found }.descend(whole).ok();
     found
@@ -16,7 +16,7 @@ pub(crate) fn pick<T: Serialize>(whole: &T, keys: &[Box<str>]) -> Option<Result<
 
 /// Goes past the fields before the one that it is after, and stops serde there.
 struct Picker<'a> {
-    keys: &'a [Box<str>],
+    keys: &'a [Key],
     found: &'a mut Option<Result<Value>>,
 }
 
@@ -38,7 +38,7 @@ impl ser::SerializeStruct for Picker<'_> {
     #[inline(always)]
     fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result {
         match self.keys {
-            [first, keys @ ..] if **first == *key => {
+            [first, keys @ ..] if *first.name == *key => {
                 Picker { keys, found: self.found }.descend(value).and(Err(Mistake::STOP))
             }
             _ => Ok(()),

@@ -183,6 +183,7 @@ impl Sheet {
     }
 
     /// For quads that all have the first one's slot.
+    #[inline]
     pub fn extend(&mut self, mut quads: impl Iterator<Item = Quad>) {
         if let Some(first) = quads.next() {
             self.push(first);

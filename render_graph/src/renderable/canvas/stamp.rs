@@ -12,11 +12,13 @@ use crate::{Color, Texture};
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp(Quad);
 
+const _: () = assert!(Quad::FLIP_Y == 2 * Quad::FLIP_X);
+
 impl Stamp {
     /// All of a texture around `center`, turned clockwise. A negative side of its size mirrors it.
     #[inline]
     pub fn new(center: Vec2, size: Vec2, rotation: f32, tint: Color) -> Self {
-        let flips = (Quad::FLIP_X * u32::from(size.x < 0.0)) | (Quad::FLIP_Y * u32::from(size.y < 0.0));
+        let flips = size.is_negative_bitmask() * Quad::FLIP_X;
         Self(Quad { detail: Quad::WHOLE, rotation, ..Quad::new(flips, center, size.abs(), tint) })
     }
 
@@ -30,6 +32,7 @@ impl Stamp {
 
 impl Canvas {
     /// Draws each as a sprite of one texture, or with none as a plain rectangle.
+    #[inline]
     pub fn stamps(&mut self, texture: Option<&Texture>, stamps: &[Stamp]) {
         match texture {
             Some(texture) => {

@@ -14,39 +14,45 @@ use crate::{Error, FilePath, Meta, Sprite, Transform, World};
 
 /// What shows of a sprite, in its entity's space.
 struct Layout {
-    middle: Vec2,
+    /// None if that is where the entity is.
+    middle: Option<Vec2>,
     /// A negative side is mirrored.
     size: Vec2,
-    region: [Vec2; 2],
 }
 
 impl Layout {
     #[inline(always)]
     fn of(sprite: &Sprite, picture: Vec2) -> Self {
-        let halves = |[x, y, width, height]: [f32; 4]| [vec2(x, y), vec2(width, height)];
-        let region = sprite.region.map_or([Vec2::ZERO, picture], halves);
-        let [corner, whole] = sprite.trim.map_or([Vec2::ZERO, region[1]], halves);
-        let mut layout =
-            Self { middle: corner + region[1] / 2.0 - sprite.origin * whole, size: region[1], region };
-        if sprite.size.is_some() || sprite.flip_x || sprite.flip_y {
-            let stretch = sprite.size.map_or(Vec2::ONE, |size| size / whole);
-            let stretch = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), -stretch, stretch);
-            layout.middle *= stretch;
-            layout.size *= stretch;
+        let own = sprite.region.map_or(picture, |[_, _, width, height]| vec2(width, height));
+        let is_centered =
+            sprite.trim.is_none() & (sprite.origin.to_array().map(f32::to_bits) == [0.5_f32.to_bits(); 2]);
+        if is_centered & !(sprite.flip_x | sprite.flip_y) {
+            return Self { middle: None, size: sprite.size.unwrap_or(own) };
         }
-        layout
+        let [corner, whole] =
+            sprite.trim.map_or([Vec2::ZERO, own], |[x, y, width, height]| [vec2(x, y), vec2(width, height)]);
+        let stretch = sprite.size.map_or(Vec2::ONE, |size| size / whole);
+        let stretch = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), -stretch, stretch);
+        Self {
+            middle: (!is_centered).then(|| (corner + own / 2.0 - sprite.origin * whole) * stretch),
+            size: own * stretch,
+        }
     }
 }
 
 type All<'a> = (Entity, &'a Meta, &'a Transform, &'a Sprite);
 
-/// Those in sight in one frame, in three lists that are in step. They are kept for their memory.
+/// Those in sight in one frame. The lists are kept for their memory.
 #[derive(Default)]
 pub(super) struct Sprites {
+    /// From the back. Each has the index of its stamp.
     pub keys: Vec<Key>,
+    /// As they were found.
     stamps: Vec<Stamp>,
-    looks: Vec<Look>,
-    spare: (Vec<Stamp>, Vec<Look>),
+    /// Each with the index of the first stamp of a row that has it.
+    looks: Vec<(usize, Look)>,
+    /// Empty if the stamps are in order. Otherwise, the index of each one's look.
+    look_of: Vec<u32>,
     /// The pictures in sight that cannot be read, each with an entity that has it.
     pub faults: Vec<(Entity, Error)>,
 }
@@ -92,7 +98,7 @@ pub(super) fn missing() -> Color {
 }
 
 impl Sprites {
-    /// Works out those that may show in an area, from the back.
+    /// Works out those that may show in an area.
     pub fn gather(
         &mut self,
         world: &World,
@@ -100,25 +106,30 @@ impl Sprites {
         places: &mut FramePlaces<'_>,
         [from, to]: [Vec2; 2],
     ) {
-        self.keys.clear();
-        self.stamps.clear();
-        self.looks.clear();
+        let (mut keys, mut stamps) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.stamps));
+        keys.clear();
+        stamps.clear();
         let (none, mut query, bounds) =
             (FilePath::default(), world.ecs.query::<All<'_>>(), Vec4::from((-from, to)));
-        let (mut recent, mut tint, mut light) = (Recent::of(world, art, &none), Vec4::ONE, Color::WHITE);
+        let (mut recent, mut is_smooth) = (Recent::of(world, art, &none), false);
+        let (mut tint, mut light) = (Vec4::ONE, Color::WHITE);
+        self.looks.clear();
+        self.looks.push((0, Look(recent.picture, is_smooth)));
         for (entity, meta, local, sprite) in &mut query {
             if !(meta.is_shown() && sprite.visible) {
                 continue;
-            } else if sprite.image != *recent.image {
+            } else if sprite.image != *recent.image || sprite.smooth != is_smooth {
                 recent = Recent::of(world, art, &sprite.image);
+                is_smooth = sprite.smooth;
+                self.looks.pop_if(|(first, _)| *first == stamps.len());
+                self.looks.push((stamps.len(), Look(recent.picture, is_smooth)));
             }
             let (place, layout) = (places.of(entity, meta, local), Layout::of(sprite, recent.size));
-            let middle =
-                if layout.middle == Vec2::ZERO { place.position } else { place.apply(layout.middle) };
+            let middle = layout.middle.map_or(place.position, |middle| place.apply(middle));
             let size = layout.size * place.scale;
-            // However it is turned, no corner is farther from its middle than this.
-            let reach = size.abs().element_sum() / 2.0;
-            if !Vec4::from((-middle, middle)).cmple(bounds + reach).all() {
+            // However it is turned, no corner is farther from its middle than half of its two sides.
+            let edges = Vec4::from((-middle, middle));
+            if !(edges.cmple(bounds).all() || edges.cmple(bounds + size.abs().element_sum() / 2.0).all()) {
                 continue;
             }
             // Working out the light takes longer than all else.
@@ -132,15 +143,21 @@ impl Sprites {
                 light.opacity(sprite.opacity)
             };
             let stamp = Stamp::new(middle, size, place.rotation, color);
-            let height = sprite.sort_by_y.then_some(place.position.y);
-            self.keys.push(Key::new(sprite.depth, height, meta.serial, Kind::Sprite, self.stamps.len()));
-            self.stamps.push(if sprite.region.is_some() {
-                stamp.region(layout.region[0], layout.region[1])
-            } else {
-                stamp
-            });
-            self.looks.push(Look(recent.picture, sprite.smooth));
+            keys.push(Key::new(
+                sprite.depth,
+                sprite.sort_by_y.then_some(place.position.y),
+                meta.serial,
+                Kind::Sprite,
+                stamps.len(),
+            ));
+            stamps.push(
+                sprite
+                    .region
+                    .map_or(stamp, |[x, y, width, height]| stamp.region(vec2(x, y), vec2(width, height))),
+            );
         }
+        self.keys = keys;
+        self.stamps = stamps;
         self.sort();
     }
 
@@ -155,29 +172,38 @@ impl Sprites {
     }
 
     fn sort(&mut self) {
+        self.look_of.clear();
         if !self.keys.is_sorted() {
             // Keys mostly come in a few long runs, which this sort only merges.
             self.keys.sort();
-            let (stamps, looks) = &mut self.spare;
-            stamps.clear();
-            looks.clear();
-            stamps.extend(self.keys.iter().map(|key| self.stamps[key.index()]));
-            looks.extend(self.keys.iter().map(|key| self.looks[key.index()]));
-            std::mem::swap(stamps, &mut self.stamps);
-            std::mem::swap(looks, &mut self.looks);
+            let ends = self.looks.iter().skip(1).map(|&(first, _)| first).chain([self.stamps.len()]);
+            (0..).zip(ends).for_each(|(look, end)| self.look_of.resize(end, look));
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, art: &Art, range: Range<usize>) {
-        let mut start = range.start;
-        for run in self.looks[range].chunk_by(Look::eq) {
-            let Look(picture, is_smooth) = run[0];
+    /// Draws those of these keys.
+    pub fn draw(&self, canvas: &mut Canvas, art: &Art, Range { mut start, end }: Range<usize>) {
+        while start < end {
+            let first = self.keys[start].index();
+            // As many as follow each other in both lists, and have one look.
+            let (look, count) = match self.look_of.get(first) {
+                Some(&look) => {
+                    let follows =
+                        |&(key, index): &(&Key, usize)| key.index() == index && self.look_of[index] == look;
+                    (look as usize, self.keys[start..end].iter().zip(first..).take_while(follows).count())
+                }
+                None => {
+                    let next = self.looks.partition_point(|&(own, _)| own <= first);
+                    (next - 1, self.looks.get(next).map_or(end, |&(own, _)| own.min(end)) - start)
+                }
+            };
+            let Look(picture, is_smooth) = self.looks[look].1;
             let texture = art
                 .textures(picture)
                 .and_then(|it| it.as_ref().ok())
                 .map(|both| &both[usize::from(is_smooth)]);
-            canvas.stamps(texture, &self.stamps[start..][..run.len()]);
-            start += run.len();
+            canvas.stamps(texture, &self.stamps[first..][..count]);
+            start += count;
         }
     }
 }
@@ -202,6 +228,7 @@ pub(super) fn pick(
         let key = || {
             Key::new(sprite.depth, sprite.sort_by_y.then_some(place.position.y), meta.serial, Kind::Sprite, 0)
         };
+        let middle = middle.unwrap_or_default();
         super::holds(&place, [middle - size.abs() / 2.0, middle + size.abs() / 2.0], point)
             .then(|| (key(), entity))
     });

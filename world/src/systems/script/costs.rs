@@ -170,7 +170,10 @@ pub(super) fn spawn(
 
     let texts = overrides.iter().filter(|(_, value)| holds_text(value));
     let texts = Vec::from_iter(texts.map(|(field, _)| field.clone()));
-    let root = world.instantiate(prefab, None, &overrides)?;
+    let root = overrides
+        .into_iter()
+        .fold(world.prefab(path), |new, (field, value)| new.set_value(&field, value))
+        .spawn()?;
     // What was written includes the ground of maps, which a template does not hold.
     let [read, written] = traffic(world);
     let bytes = estimate(size.max(written.saturating_sub(read)), count) + given;

@@ -7,46 +7,29 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::Transform;
+use crate::value::Kind;
 use crate::world::gone;
 use crate::{Phase, Result, Spawn, System, World};
 
 #[derive(Default)]
 pub(crate) struct Transforms {
-    /// By an entity's index.
-    trails: Vec<Trail>,
+    /// Every transform after the last tick and after the one before, by its entity's index.
+    last: Vec<Noted>,
+    before: Vec<Noted>,
     /// Called for each entity that has been put elsewhere at once, and for those under it.
     pub on_jump: Vec<fn(&mut World, Entity)>,
 }
 
-/// An entity's transform after the last tick, and how that tick changed it.
 #[derive(Clone, Copy)]
-struct Trail {
-    /// The position and the scale.
-    last: Vec4,
-    before: Vec4,
-    rotation: f32,
-    /// The shorter way round.
-    turn: f32,
-    /// It means nothing for any other.
-    entity: Entity,
+struct Noted {
+    transform: Transform,
+    /// It means nothing for another entity of that index. None has the generation 0.
+    generation: u32,
 }
 
-impl Trail {
-    #[inline]
-    fn at_rest(entity: Entity, now: &Transform) -> Self {
-        Self { last: now.to_vec4(), before: now.to_vec4(), rotation: now.rotation, turn: 0.0, entity }
-    }
-
-    /// Mirroring is not eased.
-    #[inline]
-    fn follow(&mut self, now: &Transform) {
-        let (last, turn) = (now.to_vec4(), now.rotation - self.rotation);
-        self.before =
-            Vec4::select(BVec4A::new(false, false, true, true), self.last.copysign(last), self.last);
-        self.turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
-        self.last = last;
-        self.rotation = now.rotation;
-    }
+#[inline]
+fn generation(entity: Entity) -> u32 {
+    (entity.to_bits().get() >> 32) as u32
 }
 
 impl Transform {
@@ -70,14 +53,14 @@ impl System for Transforms {
     }
 
     fn tick(world: &mut World, _: Phase, _: f32) -> Result<()> {
-        let trails = &mut world.systems.get_mut::<Self>().trails;
-        for (entity, now) in world.ecs.query_mut::<(Entity, &Transform)>() {
+        let Self { last, before, .. } = world.systems.get_mut();
+        std::mem::swap(last, before);
+        for (entity, &transform) in world.ecs.query_mut::<(Entity, &Transform)>() {
             let index = entity.id() as usize;
-            match trails.get_mut(index) {
-                Some(trail) if trail.entity == entity => trail.follow(now),
-                Some(trail) => *trail = Trail::at_rest(entity, now),
-                None => trails.resize(index + 1, Trail::at_rest(entity, now)),
+            if index >= last.len() {
+                last.resize(index + 1, Noted { transform, generation: 0 });
             }
+            last[index] = Noted { transform, generation: generation(entity) };
         }
         Ok(())
     }
@@ -89,30 +72,32 @@ impl System for Transforms {
 
 impl Transforms {
     /// An entity's own transform between the last two ticks. One that was moved since the last is where it was put.
-    #[inline]
+    #[inline(always)]
     pub fn local_at(&self, entity: Entity, now: &Transform, fraction: f32) -> Transform {
-        match self.trails.get(entity.id() as usize) {
-            Some(trail)
-                if trail.entity == entity
-                    && trail.last == now.to_vec4()
-                    && trail.rotation == now.rotation =>
-            {
-                let both = trail.before + (trail.last - trail.before) * fraction;
-                Transform {
-                    position: both.xy(),
-                    rotation: trail.rotation - trail.turn * (1.0 - fraction),
-                    scale: both.zw(),
-                }
-            }
-            _ => *now,
+        let (index, own) = (entity.id() as usize, now.to_vec4());
+        let Some((last, before)) = self.last.get(index).zip(self.before.get(index)) else { return *now };
+        if before.generation != generation(entity)
+            || last.transform.to_vec4() != own
+            || last.transform.rotation.to_bits() != now.rotation.to_bits()
+        {
+            return *now;
         }
+        // It turns the shorter way round. Mirroring is not eased.
+        let (from, turn) = (before.transform.to_vec4(), now.rotation - before.transform.rotation);
+        let from = Vec4::select(BVec4A::new(false, false, true, true), from.copysign(own), from);
+        let turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
+        let both = from + (own - from) * fraction;
+        Transform { position: both.xy(), rotation: now.rotation - turn * (1.0 - fraction), scale: both.zw() }
     }
 }
 
 fn jumped(world: &mut World, top: Entity) {
     let transforms = world.systems.get_mut::<Transforms>();
-    if let Some(trail) = transforms.trails.get_mut(top.id() as usize) {
-        trail.entity = Entity::DANGLING;
+    for noted in [&mut transforms.last, &mut transforms.before]
+        .into_iter()
+        .filter_map(|it| it.get_mut(top.id() as usize))
+    {
+        noted.generation = 0;
     }
     let hooks = SmallVec::<[_; 4]>::from_slice(&transforms.on_jump);
     for entity in world.family(top) {
@@ -167,6 +152,6 @@ impl Spawn<'_> {
     /// Sets its position, within its parent if it has one.
     #[inline]
     pub fn at(self, position: impl Into<Vec2>) -> Self {
-        self.set("transform.position", position.into())
+        self.set_value("transform.position", Kind::Vector(position.into().as_dvec2().into()).into())
     }
 }

@@ -1,5 +1,7 @@
 //! How serde walks through the parts of a value.
 
+use std::mem::ManuallyDrop;
+
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::{Decoder, Decoding, Result};
@@ -38,6 +40,21 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         let Some((index, item)) = self.rest.next() else { return Ok(None) };
         let outcome = seed.deserialize(Decoder(item, self.decoding));
         outcome.map(Some).map_err(|mistake| mistake.or_at(item).within(index))
+    }
+}
+
+/// Those of a vector.
+pub(super) struct Parts<'a>(pub std::iter::Enumerate<std::slice::Iter<'a, f64>>, pub &'a Decoding);
+
+impl<'de> de::SeqAccess<'de> for Parts<'_> {
+    type Error = Mistake;
+
+    #[inline]
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        let Some((index, &part)) = self.0.next() else { return Ok(None) };
+        // A number owns nothing, and dropping a value of any kind is a call.
+        let part = ManuallyDrop::new(Kind::Number(part).into());
+        seed.deserialize(Decoder(&part, self.1)).map(Some).map_err(|mistake| mistake.within(index))
     }
 }
 
