@@ -29,6 +29,9 @@
 ---@field set_state fun(self: Entity, state: "active"|"paused"|"hidden")
 ---@field keep fun(self: Entity, is_kept: boolean?) Lets it outlast a change of scene.
 ---@field start fun(self: Entity, task: function, ...: any) As `start`, for a task that lasts as long as this entity.
+---@field call_after fun(self: Entity, seconds: number, action: Action, ...: any): Timer A save holds it.
+---@field call_every fun(self: Entity, seconds: number, action: Action, ...: any): Timer Once in a tick at most.
+---@field start_sequence fun(self: Entity, steps: { [integer]: Step, loop: boolean? }): Timer It begins at once.
 ---@field send fun(self: Entity, event: string, data: any?) Sends an event to this entity alone.
 ---@field position fun(self: Entity): Vector In the world.
 ---@field teleport fun(self: Entity, position: Vector)
@@ -39,6 +42,15 @@
 ---@field enter fun(self: Entity, state: string): boolean
 ---@field exit fun(self: Entity, state: string): boolean
 ---@field is fun(self: Entity, state: string): boolean
+
+--- A function, or the name of one of the entity's functions or methods. It is given the entity first.
+---@alias Action string|fun(self: Entity, ...: any): any
+
+--- Seconds, an action, a list of an action and its arguments, or a wait.
+---@alias Step number|Action|any[]|{ wait_event: string }|{ wait_until: Action }
+
+---@class Timer
+---@field cancel fun(self: Timer): boolean Says whether it was still running.
 
 ---@class Event
 ---@field name string

@@ -17,9 +17,11 @@ mod local;
 mod meter;
 mod methods;
 mod module;
+mod pairs;
 mod pattern;
 #[cfg(feature = "physics")]
 mod physics;
+mod quick;
 mod save;
 mod tasks;
 mod timers;

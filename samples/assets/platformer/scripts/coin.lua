@@ -5,6 +5,5 @@ function on_contact(self)
     play("../sounds/chime.toml")
     self:animate("transform.position.y", self:get("transform.position.y") - 16, 0.3, "quad_out")
     self:animate("sprite.opacity", 0, 0.3)
-    wait(0.3)
-    self:despawn()
+    self:call_after(0.3, "despawn")
 end

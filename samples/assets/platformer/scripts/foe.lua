@@ -15,6 +15,11 @@ function on_contact(self, contact)
     self:set_velocity(vec())
     self:set("sprite.size", vec(16))
     self:animate("sprite.size", vec(22, 2), 0.15, "quad_out")
-    wait(0.2)
-    self:despawn()
+    self:call_after(0.2, "despawn")
+end
+
+---@param self Entity
+---@return boolean
+function is_unbeaten(self)
+    return not self.is_beaten
 end

@@ -51,16 +51,22 @@ function hurt(self)
     assert(find("camera")):set("camera.shake", 5)
 end
 
+---@param semitones number
+local function chime(_, semitones)
+    play("../sounds/chime.toml", { params = { freq = 523.25 * 2 ^ (semitones / 12) } })
+end
+
+---@param self Entity
+local function finish(self)
+    if singleton("score.finish") then return end
+    set_singleton("score.finish", time() - scene.started)
+    self:start_sequence { { chime, 0 }, 0.133, { chime, 4 }, 0.133, { chime, 7 }, 0.133, { chime, 12 } }
+end
+
 ---@param self Entity
 function run(self)
     scene.started = scene.started or time()
-    wait_until(function() return self:is("home") end)
-    if singleton("score.finish") then return end
-    set_singleton("score.finish", time() - scene.started)
-    for _, semitones in ipairs({ 0, 4, 7, 12 }) do
-        play("../sounds/chime.toml", { params = { freq = 523.25 * 2 ^ (semitones / 12) } })
-        wait(0.12)
-    end
+    self:start_sequence { { wait_until = function() return self:is("home") end }, finish }
 end
 
 ---@param self Entity

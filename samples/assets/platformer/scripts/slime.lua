@@ -11,14 +11,24 @@ local function is_blocked(self)
 end
 
 ---@param self Entity
+local function walk(self)
+    self:set("sprite.flip_x", self.heading < 0)
+    self:set("character.velocity.x", self.speed * self.heading)
+end
+
+---@param self Entity
+local function turn(self)
+    self.heading = -self.heading
+end
+
+---@param self Entity
 function run(self)
-    while not self.is_beaten do
-        self:set("sprite.flip_x", self.heading < 0)
-        self:set("character.velocity.x", self.speed * self.heading)
-        wait(0.1)
-        wait_until(function() return is_blocked(self) end)
-        self:set("character.velocity.x", 0)
-        wait(0.5)
-        self.heading = -self.heading
-    end
+    self:start_sequence {
+        { wait_until = "is_unbeaten" },
+        walk, 0.1,
+        { wait_until = is_blocked },
+        { "set", "character.velocity.x", 0 }, 0.5,
+        turn,
+        loop = true,
+    }
 end

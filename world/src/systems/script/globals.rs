@@ -12,10 +12,11 @@ use tracing::subscriber::NoSubscriber;
 use super::coroutine::Argument;
 use super::errors::{caller, raise};
 use super::limits::steps;
+use super::quick::{Given, Reply};
 use super::tasks::{self, Call};
 use super::vm::{Kit, Vm};
 use super::{Scripts, costs, timers};
-use crate::value::Entries;
+use crate::value::{Entries, Kind};
 use crate::{ActionState, Cue, Error, Event, Link, Player, Result, Singletons, Value, World};
 
 pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
@@ -28,6 +29,7 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
     #[cfg(not(feature = "physics"))]
     without_physics(vm)?;
     input(vm)?;
+    quick_ways(vm)?;
     logging(vm)?;
     super::module::install(vm, host)?;
 
@@ -146,6 +148,44 @@ fn input(vm: &Vm) -> mlua::Result<()> {
     add(vm, "released", |action| action.released)?;
     add(vm, "axis", |action| action.axis)?;
     add(vm, "direction", |action| action.vector)
+}
+
+fn quick_ways(vm: &Vm) -> mlua::Result<()> {
+    fn action(world: &World, given: &Given<'_>) -> Option<ActionState> {
+        let player = match given.count {
+            1 => None,
+            2 => Some(Player::new(given.plain(2)?.decode().ok()?)?),
+            _ => return None,
+        };
+        world.action(given.text(1)?, player).ok()
+    }
+    let global = |name| (&vm.kit.globals, name);
+    vm.add_quick(global("held"), |world, given| Some(Reply::Flag(action(world, given)?.held)))?;
+    vm.add_quick(global("pressed"), |world, given| Some(Reply::Flag(action(world, given)?.pressed)))?;
+    vm.add_quick(global("released"), |world, given| Some(Reply::Flag(action(world, given)?.released)))?;
+    vm.add_quick(global("axis"), |world, given| Some(Reply::Number(action(world, given)?.axis.into())))?;
+    vm.add_quick(global("direction"), |world, given| Some(action(world, given)?.vector.into()))?;
+    vm.add_quick(global("time"), |world, given| (given.count == 0).then(|| Reply::Number(world.time())))?;
+    vm.add_quick(global("find"), |world, given| {
+        Some(world.find(given.text(1).filter(|_| given.count == 1)?).map_or(Reply::Nil, Reply::Entity))
+    })?;
+    vm.add_quick(global("singleton"), |world, given| {
+        let read =
+            |world: &mut World, field: &_| Reply::of(&world.read_field(Singletons.into(), field).ok()?);
+        (given.count == 1).then(|| given.with_field(world, 1, read))?
+    })?;
+    vm.add_quick((&vm.kit.globals.get("math")?, "random"), |world, given| {
+        let whole = |index| match given.plain(index)?.kind {
+            Kind::Whole(whole) => i32::try_from(whole).ok().map(i64::from),
+            _ => None,
+        };
+        let (low, high) = match given.count {
+            0 => return Some(Reply::Number(world.random())),
+            1 => (1, whole(1)?),
+            _ => (whole(1)?, whole(2)?),
+        };
+        (low <= high).then(|| Reply::Whole(low + (world.random() * (high + 1 - low) as f64) as i64))
+    })
 }
 
 /// With no logger, as in a bare `World`, lines go to standard error.

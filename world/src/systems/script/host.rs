@@ -74,8 +74,7 @@ impl Vm {
         (table, name): (&Table, &str),
         function: impl Fn(&mut World, Caller<'_>, A) -> Result<R> + Send + 'static,
     ) -> mlua::Result<()> {
-        /// The instructions that a call, and each entity that it makes, count for.
-        const CALL: u64 = 50;
+        /// The instructions that each entity that it makes counts for.
         const ENTITY: u64 = 200;
         let (kit, own_name, is_method) = (Arc::clone(&self.kit), name.to_owned(), *table == self.kit.methods);
         let wrapper = self.lua.create_function(move |lua, arguments: MultiValue| {
@@ -106,7 +105,7 @@ impl Vm {
                     .min(Scripts::of(world).limits.most_steps() / 8);
                 let given = steps::of_data(outcome.as_ref().map_or(0, Value::size));
                 let all = (steps::HOST_CALL + taken + work + given).saturating_add(delivery);
-                kit.meter.charge(lua, CALL + ENTITY * entities, all)?;
+                kit.meter.charge(lua, steps::CALL_INSTRUCTIONS + ENTITY * entities, all)?;
                 kit.to_lua(lua, world, &outcome.map_err(|error| refuse(&error.to_string()))?)
             })?
         })?;

@@ -88,6 +88,10 @@ impl Limit {
 pub(super) mod steps {
     pub const CALLBACK: u64 = 100;
     pub const HOST_CALL: u64 = 400;
+    /// One that takes the quick way, and `pairs`.
+    pub const QUICK_CALL: u64 = 50;
+    /// The instructions that any call of the world counts for.
+    pub const CALL_INSTRUCTIONS: u64 = 50;
     pub const ENTITY: u64 = 1000;
     /// One value that crosses from Lua.
     pub const VALUE: u64 = 50;

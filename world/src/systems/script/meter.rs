@@ -294,6 +294,14 @@ impl Meter {
         is_within
     }
 
+    /// For work that is done already. The next charge fails if it was too much.
+    #[inline]
+    pub fn add_steps(&self, steps: u64) {
+        if let Some(call) = &mut self.state.borrow().call {
+            call.steps = call.steps.saturating_add(steps);
+        }
+    }
+
     /// Ends the call, at the line that it has got to.
     pub fn exceed(&self, lua: &Lua, limit: Limit) -> mlua::Error {
         let mut state = self.state.borrow();

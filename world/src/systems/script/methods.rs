@@ -5,6 +5,7 @@ use hecs::Entity;
 
 use super::costs;
 use super::holdings::Slot;
+use super::quick::Reply;
 use super::vm::Vm;
 use crate::world::gone;
 use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Value, World};
@@ -88,5 +89,36 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
         let machine =
             machine.ok_or_else(|| Error::new(format!("{} has no `machine`", world.describe(entity(me)))))?;
         machine.state(&state).map(|_| machine.is(&state))
+    })?;
+    quick_ways(vm)
+}
+
+fn quick_ways(vm: &Vm) -> mlua::Result<()> {
+    let method = |name| (&vm.kit.methods, name);
+    vm.add_quick(method("get"), |world, given| {
+        let me = given.entity(1).filter(|_| given.count == 2)?;
+        given.with_field(world, 2, |world, field| Reply::of(&world.read_field(me.into(), field).ok()?))
+    })?;
+    vm.add_quick(method("set"), |world, given| {
+        let (me, value) = (given.entity(1).filter(|_| given.count == 3)?, given.plain(3)?);
+        // Any other field may make its component grow, which the script has to pay for.
+        given.with_field(world, 2, |world, field| {
+            field.is_direct().then(|| world.write_field(me.into(), field, &value))?.ok().map(|()| Reply::Nil)
+        })
+    })?;
+    vm.add_quick(method("has"), |world, given| {
+        let has = world.registry.find(given.text(2).filter(|_| given.count == 2)?)?.has;
+        Some(Reply::Flag(has(&world.ecs, given.entity(1)?)))
+    })?;
+    vm.add_quick(method("exists"), |world, given| {
+        Some(Reply::Flag(world.contains(given.entity(1).filter(|_| given.count == 1)?)))
+    })?;
+    vm.add_quick(method("position"), |world, given| {
+        Some(world.global(given.entity(1).filter(|_| given.count == 1)?)?.position.into())
+    })?;
+    vm.add_quick(method("is"), |world, given| {
+        let (machine, state) =
+            (world.get::<Machine>(given.entity(1)?)?, given.text(2).filter(|_| given.count == 2)?);
+        machine.state(state).ok().map(|_| Reply::Flag(machine.is(state)))
     })
 }

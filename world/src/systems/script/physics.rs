@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Scripts;
 use super::callbacks::Callback;
 use super::methods::entity;
+use super::quick::Reply;
 use super::tasks::Role;
 use super::vm::Vm;
 use crate::systems::physics::{self, Listener, velocity_mut};
@@ -60,6 +61,14 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     })?;
     vm.add(method("apply_impulse"), |world, _, (me, impulse): (Link, Vec2)| {
         world.apply_impulse(entity(me), impulse)
+    })?;
+    vm.add_quick(method("velocity"), |world, given| {
+        Some((*velocity_mut(world, given.entity(1).filter(|_| given.count == 1)?)?).into())
+    })?;
+    vm.add_quick(method("set_velocity"), |world, given| {
+        let to = given.plain(2).filter(|_| given.count == 2)?.decode().ok()?;
+        *velocity_mut(world, given.entity(1)?)? = to;
+        Some(Reply::Nil)
     })?;
     queries(vm)
 }

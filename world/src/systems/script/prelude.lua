@@ -19,7 +19,7 @@
 
 ---@type PreludeHost
 local host = ...
-local yield, sort, move = coroutine.yield, host.table.sort, host.table.move
+local yield = coroutine.yield
 local type, next, rawget, rawset, setmetatable = type, next, rawget, rawset, setmetatable
 local floor, sqrt, tointeger, format = math.floor, math.sqrt, math.tointeger, string.format
 
@@ -30,8 +30,8 @@ local function weak(mode)
     return setmetatable({}, { [host.mode] = mode })
 end
 
-local metatables, candidates, ids, ages, methods = weak("k"), weak("k"), weak("k"), weak("k"), {}
-host.metatables, host.candidates, host.ids, host.methods = metatables, candidates, ids, methods
+local metatables, candidates, methods = weak("k"), weak("k"), {}
+host.metatables, host.candidates, host.ids, host.methods = metatables, candidates, weak("k"), methods
 
 -- Vectors
 
@@ -218,29 +218,14 @@ function globals.setmetatable(object, metatable)
     return setmetatable(object, metatable)
 end
 
---- Lua's own order differs from run to run, and so would a replay.
+--- `pairs.rs` takes its place for a table with no `__pairs`, and calls it for all else.
 ---@param object table
 function globals.pairs(object)
-    if type(object) ~= "table" then error("`pairs` takes a table, and got " .. type(object), 2) end
-    local metatable = getmetatable(object)
-    if type(metatable) == "table" and metatable.__pairs then return pairs(object) end
-    local keys, names, entities, others = {}, {}, {}, {}
-    for key in next, object do
-        local kind = type(key)
-        local list = kind == "number" and keys or kind == "string" and names or ids[key] and entities or others
-        list[#list + 1] = key
-    end
-    sort(keys)
-    sort(names)
-    sort(entities, function(one, other) return ages[one] < ages[other] end)
-    for _, list in ipairs({ names, entities, others }) do move(list, 1, #list, #keys + 1, keys) end
-    local index = 0
-    return function()
-        repeat index = index + 1 until keys[index] == nil or rawget(object, keys[index]) ~= nil
-        return keys[index], rawget(object, keys[index])
-    end
+    if type(object) ~= "table" then error("`pairs` takes a table, and got " .. type(object), 3) end
+    return pairs(object)
 end
 
+--- The host has a quick way for the usual numbers, and calls this for all else.
 ---@param low integer?
 ---@param high integer?
 ---@return number
@@ -248,7 +233,7 @@ rawset(math, "random", function(low, high)
     if not low then return host.random() end
     if not high then low, high = 1, low end
     if not (tointeger(low) and tointeger(high) and low <= high) then
-        error("`math.random` takes whole numbers, the lower first", 2)
+        error("`math.random` takes whole numbers, the lower first", 3)
     end
     return floor(low + host.random() * (high + 1.0 - low) // 1)
 end)
@@ -284,7 +269,7 @@ return {
     loading = loading,
     finish_loading = finish_loading,
     note = note,
-    ages = ages,
+    ages = weak("k"),
     scopes = weak("v"),
     names = weak("k"),
     named = weak("v"),

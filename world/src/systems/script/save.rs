@@ -49,9 +49,11 @@ pub(super) fn restore(world: &mut World, saved: &Value) -> Result<()> {
     if saved.is_nothing() && Scripts::of(world).vm.is_none() {
         return Ok(());
     }
-    let saved = read(saved)?;
+    let mut saved = read(saved)?;
+    restore::restore(world, &mut saved)?;
     report_cut_waits(world, &saved);
-    restore::restore(world, saved)
+    Scripts::of_mut(world).cut_waits = saved.cut_waits;
+    Ok(())
 }
 
 fn read(saved: &Value) -> Result<Saved> {

@@ -13,10 +13,11 @@ use super::heap::Watcher;
 use super::limits::Limit;
 use super::local::{Loan, Local};
 use super::meter::{AccountId, Meter};
+use super::quick::RecentFields;
 use super::save::Names;
 use super::tasks::Role;
 use super::weak::{Collector, hide_mode_key};
-use super::{ScriptLimits, Scripts, globals, library, methods, timers};
+use super::{ScriptLimits, Scripts, globals, library, methods, pairs, timers};
 use crate::{Result, World};
 
 pub(super) struct Vm {
@@ -74,6 +75,9 @@ pub(super) struct Kit {
     pub current: Local<Vec<(Entity, Role)>>,
     /// Coroutines that have returned, for the next callbacks to run in.
     pub spare: Local<Vec<Coroutine>>,
+    pub fields: Local<RecentFields>,
+    /// Where `pairs` sorts.
+    pub ranks: Local<Vec<u32>>,
 }
 
 /// Runs one of our own Lua files.
@@ -141,6 +145,8 @@ impl Vm {
             world: Loan::default(),
             current: Local::default(),
             spare: Local::default(),
+            fields: Local::default(),
+            ranks: Local::default(),
         });
         for metatable in
             [&kit.plain, &kit.vector, &kit.timer, &kit.loading].into_iter().chain(&kit.scene.metatable())
@@ -152,6 +158,7 @@ impl Vm {
         methods::install(&vm)?;
         #[cfg(feature = "physics")]
         super::physics::install(&vm)?;
+        pairs::install(&vm)?;
         timers::install(&vm, &host)?;
         super::save::name_built_ins(&vm)?;
         let collector = Collector::new(&vm.lua, &host)?;

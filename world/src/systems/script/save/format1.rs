@@ -75,7 +75,11 @@ fn datum(objects: &mut Vec<Object>, value: &Value) -> Result<Datum> {
         (Kind::Whole(whole), _) => return Ok(Datum::Whole(*whole)),
         (Kind::Link(entity), _) => return Ok(Datum::Entity(0, *entity)),
         _ => {
-            return Ok(value.as_number().map(number).or(value.as_text().map(Datum::text)).unwrap_or_default());
+            return Ok(value
+                .as_number()
+                .map(number)
+                .or(value.as_text().map(Datum::text))
+                .unwrap_or_default());
         }
     };
     objects.push(Object::Table(sort, Contents { entries, metatable: Datum::Nil }));

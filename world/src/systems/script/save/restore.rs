@@ -16,10 +16,10 @@ use super::builder::Builder;
 use super::model::{Contents, Datum, Object, Record, Saved, ScriptFile, Step};
 use crate::{Error, FilePath, Result, World};
 
-pub(super) fn restore(world: &mut World, mut saved: Saved) -> Result<()> {
+pub(super) fn restore(world: &mut World, saved: &mut Saved) -> Result<()> {
     let vm = Vm::of(world)?;
     let (meter, mut files) = (&vm.kit.meter, saved.files.take().unwrap_or_else(|| files_in_use(world)));
-    let mut listed = HashSet::default();
+    let (saved, mut listed) = (&*saved, HashSet::default());
     files.retain(|file| listed.insert(FilePath::of(&file.path)));
     let mut earlier = std::mem::take(&mut Scripts::of_mut(world).modules);
     let mut builder = meter
@@ -28,12 +28,12 @@ pub(super) fn restore(world: &mut World, mut saved: Saved) -> Result<()> {
                 module.snapshot.retire(&vm.kit)?;
             }
             reset_shared_tables(&vm)?;
-            Builder::new(world, &vm, &saved)
+            Builder::new(world, &vm, saved)
         })
         .map_err(plain)?;
 
-    let tables = Tables::new(world, &saved);
-    let stages = Stages::new(&saved, &files, &tables);
+    let tables = Tables::new(world, saved);
+    let stages = Stages::new(saved, &files, &tables);
     meter.unlimited(|| stages.take(world, &vm, &mut builder, &tables, 0)).map_err(plain)?;
     let mut has_reached_shared = false;
     for (file, stage) in files.iter().zip(1..) {
@@ -66,9 +66,7 @@ pub(super) fn restore(world: &mut World, mut saved: Saved) -> Result<()> {
         hide_methods(world)
     };
     meter.unlimited(finish).map_err(plain)?;
-    resume(world, &vm, &builder, &saved).map_err(plain)?;
-    Scripts::of_mut(world).cut_waits = saved.cut_waits.clone();
-    Ok(())
+    resume(world, &vm, &builder, saved).map_err(plain)
 }
 
 /// For a save that does not list them.
