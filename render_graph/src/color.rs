@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use glam::{Vec3, Vec4};
 
 /// A colour and its opacity, held as linear, premultiplied light. It may be brighter than white.
@@ -89,7 +91,16 @@ impl Color {
 
 /// From sRGB to linear light.
 pub(crate) fn decode(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+    fn curve(encoded: f32) -> f32 {
+        if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+    }
+    /// Most colours were bytes once.
+    static OF_BYTES: LazyLock<[[f32; 2]; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| byte as f32 / 255.0).map(|it| [it, curve(it)]));
+    match OF_BYTES[usize::from((encoded * 255.0 + 0.5) as u8)] {
+        [known, linear] if known == encoded => linear,
+        _ => curve(encoded),
+    }
 }
 
 /// From linear light to sRGB.

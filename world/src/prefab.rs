@@ -1,5 +1,6 @@
 //! Prefabs and scenes: files that say what entities to make.
 
+mod components;
 mod instance;
 mod live;
 #[cfg(feature = "inspector")]
@@ -18,6 +19,7 @@ use hecs::Entity;
 use serde::Serialize;
 use smallvec::SmallVec;
 
+pub(crate) use self::components::Components;
 pub(crate) use self::instance::{Instance, Instances, Membership};
 #[cfg(feature = "inspector")]
 pub(crate) use self::overriding::Override;

@@ -77,13 +77,13 @@ impl Registry {
     }
 
     /// One of the kit's own: see [`Registered::copy`].
-    pub fn add_built_in<T: Component + Clone>(
+    pub fn add_built_in<T: Component + Clone + PartialEq>(
         &mut self,
         name: &str,
         check: Option<registered::Check>,
     ) -> Result<()> {
         self.add::<T>(name, |registered| {
-            registered.copy = Some(Prototype::of::<T>);
+            registered.copy = Some(|value| Ok(Box::new(value.decode::<T>()?)));
             registered.check = check;
         })
     }

@@ -174,7 +174,7 @@ hooks! {
 }
 
 /// A bit for each system, by its place in the order.
-pub(crate) type SystemSet = u64;
+pub(crate) type SystemSet = u32;
 
 /// The systems that care about one type of component.
 #[derive(Clone, Copy, Default)]

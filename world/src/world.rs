@@ -21,6 +21,7 @@ use self::entities::Entities;
 pub(crate) use self::entities::gone;
 pub use self::fields::{Holder, Singletons};
 pub use self::meta::{EntityState, Meta};
+pub(crate) use self::names::Name;
 use self::reports::Reports;
 use self::tick::Clock;
 pub(crate) use self::work::Work;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use hecs::Entity;
 
-use super::{Instance, Membership, Prefab};
-use crate::value::Entries;
+use super::{Components, Instance, Membership, Prefab};
 use crate::{Holder, Meta, Result, Singletons, World, cache};
 
 impl World {
@@ -57,9 +56,8 @@ impl World {
         else {
             return Ok(());
         };
-        let own = |instance: &Instance, entries: &Entries| -> Entries {
-            entries.iter().map(|(name, value)| (name.clone(), instance.own(value))).collect()
-        };
+        let own =
+            |instance: &Instance, components: &Components| components.relinked(|value| instance.own(value));
         let before = self.instances[instance].clone();
         let lost = self.renumber(instance, &before, &new);
         let mut outcome = self.add_new_parts(instance, &old, &new);
@@ -80,8 +78,11 @@ impl World {
             let (from, to) = (own(&before, &was.components), own(&after, &is.components));
             let is_pinned = |path: &str, or_holds| after.is_pinned(part, path, or_holds);
             outcome = outcome.and(self.follow(entity.into(), &from, &to, &is_pinned));
-            if self.get::<Meta>(entity).is_some_and(|meta| meta.name == was.name && is.name != was.name) {
-                self.set_name(entity, &is.name)?;
+            if self
+                .get::<Meta>(entity)
+                .is_some_and(|meta| meta.name() == was.name.as_str() && is.name.as_str() != was.name.as_str())
+            {
+                self.set_name(entity, is.name.as_str())?;
             }
             if self.get::<Meta>(entity).is_some_and(|meta| meta.own_state() == was.state) {
                 self.set_state(entity, is.state)?;
@@ -131,18 +132,18 @@ impl World {
     fn follow(
         &mut self,
         holder: Holder,
-        old: &Entries,
-        new: &Entries,
+        old: &Components,
+        new: &Components,
         is_pinned: &impl Fn(&str, bool) -> bool,
     ) -> Result<()> {
-        for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
+        for stored in old.iter().chain(new.iter().filter(|it| old.get(&it.component.name).is_none())) {
+            let (registered, name) = (&stored.component, &stored.component.name);
             let (was, is) = (old.get(name), new.get(name));
             if was == is {
                 continue;
             }
-            let registered = Arc::clone(self.registry.require(name)?);
-            match (self.read(holder, &registered)?, was, is) {
-                (None, None, Some(is)) => self.write(holder, &registered, is)?,
+            match (self.read(holder, registered)?, was, is) {
+                (None, None, Some(is)) => self.write(holder, registered, is)?,
                 (None, ..) => {}
                 (Some(_), _, None) if !self.is_universal(registered.type_id) && !is_pinned(name, true) => {
                     self.remove_component(holder, name)?;
@@ -152,7 +153,7 @@ impl World {
                     live.follow(was.unwrap_or(default), is.unwrap_or(default), name, &|path| {
                         is_pinned(path, false)
                     });
-                    self.update(holder, &registered, &registered.normal(&live)?)?;
+                    self.update(holder, registered, &registered.normal(&live)?)?;
                 }
             }
         }

@@ -1,38 +1,23 @@
 //! A finished template, made ready to be spawned many times.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use patchlight_files::suggestion;
 
 use super::template::{Template, join, parent_of};
-use crate::registry::{Field, Prototype, Registered, Registry};
+use crate::registry::{Field, Registry};
 use crate::{Component, Error, FilePath, Result, Value};
 
 pub(crate) struct Prefab {
     pub path: FilePath,
     pub template: Template,
-    /// These three have an entry for each of the template's parts.
+    /// These two have an entry for each of the template's parts.
     pub parents: Vec<Option<u32>>,
     /// What saves and live edits know a part by: its path, with a map's objects going by their ids, which outlast their names.
     pub ids: IndexSet<String>,
-    recipes: Vec<OnceLock<Box<[Ingredient]>>>,
     /// For each of the template's links, the part that it leads to.
     pub targets: Vec<Option<u32>>,
-}
-
-/// One component of a part.
-pub(super) struct Ingredient {
-    pub component: Arc<Registered>,
-    pub source: Source,
-}
-
-pub(super) enum Source {
-    Copied(Prototype),
-    /// A type that cannot be copied is read from its value each time.
-    Read,
-    /// It has to wait until the entities that it links to are there.
-    Linked,
 }
 
 impl Prefab {
@@ -50,14 +35,7 @@ impl Prefab {
             ids.insert(id);
         }
         let targets = template.links.iter().map(|path| index_of(path)).collect();
-        Self {
-            path,
-            recipes: parents.iter().map(|_| OnceLock::new()).collect(),
-            template,
-            parents,
-            ids,
-            targets,
-        }
+        Self { path, template, parents, ids, targets }
     }
 
     pub fn len(&self) -> usize {
@@ -88,32 +66,5 @@ impl Prefab {
     /// One component of a part, if it has that.
     pub fn component<T: Component>(&self, part: usize, name: &str) -> Result<Option<T>> {
         self.template.parts[part].components.get(name).map(Value::to).transpose()
-    }
-
-    /// A part's components, each with its value.
-    pub(super) fn recipe<'a>(
-        &'a self,
-        part: usize,
-        registry: &Registry,
-    ) -> Result<impl Iterator<Item = (&'a Ingredient, &'a Value)> + use<'a>> {
-        let components = &*self.template.parts[part].components;
-        let ingredient = |(name, value): (&String, &Value)| {
-            let component = Arc::clone(registry.require(name)?);
-            let source = match component.copy {
-                _ if value.has_links() => Source::Linked,
-                // The parts of a large scene are spawned once.
-                Some(copy) if self.len() < 1000 => Source::Copied(copy(value)?),
-                _ => Source::Read,
-            };
-            Ok(Ingredient { component, source })
-        };
-        let recipe = match self.recipes[part].get() {
-            Some(recipe) => recipe,
-            None => {
-                let recipe = components.iter().map(ingredient).collect::<Result<_>>()?;
-                self.recipes[part].get_or_init(|| recipe)
-            }
-        };
-        Ok(recipe.iter().zip(components.values()))
     }
 }

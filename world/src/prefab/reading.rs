@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use patchlight_files::{self as files, Entry, Location, suggestion};
 
-use super::Prefab;
 use super::template::{Template, join};
-use crate::value::{Entries, Kind, Reading};
+use super::{Components, Prefab};
+use crate::value::{Kind, Reading};
 use crate::{Error, FilePath, Result, Value, World};
 
 /// One file on its way to a template.
@@ -123,7 +123,7 @@ impl World {
                 "state" => draft.template.parts[path].state = draft.value(value)?.to()?,
                 _ => {
                     let value = draft.value(value)?;
-                    self.overlay(draft.template.parts[path].components_mut(), key, &value)
+                    self.overlay(&mut draft.template.parts[path].components, key, &value)
                         .map_err(|error| error.or_at(location))?;
                     is_changed = true;
                 }
@@ -159,20 +159,20 @@ impl World {
     }
 
     /// Lays one component of a file over what is there. `false` removes it.
-    pub(crate) fn overlay(&mut self, components: &mut Entries, name: &str, over: &Value) -> Result<()> {
+    pub(crate) fn overlay(&mut self, components: &mut Components, name: &str, over: &Value) -> Result<()> {
         let Some(registered) = self.component_in_file(name, over)? else { return Ok(()) };
-        let base = components.remove(&registered.name);
         if over.kind == Kind::Flag(false) && !registered.is_flag() {
+            components.remove(&registered.name);
             return Ok(());
         }
-        let value = registered.overlaid(base.as_ref(), over)?;
+        let value = registered.overlaid(components.get(&registered.name), over)?;
         if let Some(check) = registered.check {
             check(self, &value, over)?;
         }
         if self.templates.checking.is_some() {
             self.check_paths(&registered, &value, over)?;
         }
-        components.insert(registered.name.clone(), value);
+        components.insert(&registered, value);
         Ok(())
     }
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use hecs::Entity;
 use smallvec::SmallVec;
 
-use super::plan::Source;
 use super::{Given, Membership, Prefab};
 use crate::world::gone;
 use crate::{Error, Meta, Result, Singletons, World};
+
+/// A prefab with more parts than this is a level, and is seldom spawned again.
+const SMALL: usize = 256;
 
 impl World {
     /// No prefab or save makes a world larger than this.
@@ -20,18 +22,25 @@ impl World {
         parent: Option<Entity>,
         overrides: &mut SmallVec<[Given; 1]>,
     ) -> Result<Entity> {
+        if self.len() + prefab.len() > Self::MOST_ENTITIES {
+            return Err(
+                prefab.blame(Error::new(format!("a world has {} entities at most", Self::MOST_ENTITIES)))
+            );
+        } else if let Some(lost) = parent.filter(|&parent| !self.contains(parent)) {
+            return Err(prefab.blame(gone(lost)));
+        }
         let instance = self.instances.add(Arc::clone(&prefab));
         let filled = self.fill_instance(instance, &prefab, parent, overrides);
-        let root = self.instances[instance].member(0);
-        match (&filled, root) {
-            (Ok(()), _) => self.announce_members(instance),
-            (Err(_), Some(root)) => _ = self.despawn(root),
-            (Err(_), None) => {}
+        let root = self.instances[instance].member(0).unwrap_or(Entity::DANGLING);
+        match filled {
+            Ok(()) => self.announce_members(instance),
+            Err(_) => _ = self.despawn(root),
         }
         self.instances.leave(instance);
-        filled.map(|()| root.unwrap_or(Entity::DANGLING)).map_err(|error| prefab.blame(error))
+        filled.map(|()| root).map_err(|error| prefab.blame(error))
     }
 
+    #[inline]
     fn fill_instance(
         &mut self,
         instance: Membership,
@@ -39,11 +48,6 @@ impl World {
         parent: Option<Entity>,
         overrides: &mut SmallVec<[Given; 1]>,
     ) -> Result<()> {
-        if self.len() + prefab.len() > Self::MOST_ENTITIES {
-            return Err(Error::new(format!("a world has {} entities at most", Self::MOST_ENTITIES)));
-        } else if let Some(lost) = parent.filter(|&parent| !self.contains(parent)) {
-            return Err(gone(lost));
-        }
         for (part, above) in (0..).zip(&prefab.parents) {
             let parent = above.map_or(parent, |above| self.instances[instance].member(above as usize));
             self.spawn_member(Membership { part, ..instance }, prefab, parent)?;
@@ -57,10 +61,8 @@ impl World {
             self.write_field_quietly(entity.into(), &field, &value)?;
             self.instances[instance].pinned.push((part, field));
         }
-        for (name, value) in &prefab.template.singletons {
-            let (registered, value) =
-                (Arc::clone(self.registry.require(name)?), self.instances[instance].own(value));
-            self.write(Singletons.into(), &registered, &value)?;
+        for stored in prefab.template.singletons.iter() {
+            self.write(Singletons.into(), &stored.component, &self.instances[instance].own(&stored.value))?;
         }
         Ok(())
     }
@@ -73,24 +75,15 @@ impl World {
         parent: Option<Entity>,
     ) -> Result<Entity> {
         let (part, mut systems) = (&prefab.template.parts[membership.part as usize], 0);
-        for (ingredient, value) in prefab.recipe(membership.part as usize, &self.registry)? {
-            self.count_written(|| value.size());
-            systems |= self.systems.interest(ingredient.component.type_id).owners;
-            let builder = &mut self.entities.builder;
-            match &ingredient.source {
-                Source::Copied(prototype) => prototype.copy_to(builder),
-                Source::Read => {
-                    (ingredient.component.build)(builder, value).inspect_err(|_| builder.clear())?
-                }
-                Source::Linked => {}
+        for stored in part.components.iter() {
+            self.count_written(|| stored.size);
+            systems |= self.systems.interest(stored.component.type_id).owners;
+            if !stored.has_links {
+                let builder = &mut self.entities.builder;
+                stored.build(builder, prefab.len() <= SMALL).inspect_err(|_| builder.clear())?;
             }
         }
-        let mut meta = Meta::default();
-        meta.name = part.name.clone();
-        meta.parent = parent;
-        meta.own_state = part.state;
-        meta.systems = systems;
-        meta.membership = Some(membership);
+        let meta = Meta::of_member(part.name.clone(), parent, part.state, systems, membership);
         let entity = self.spawn_built(meta);
         self.instances.join(membership, entity);
         Ok(entity)
@@ -98,10 +91,10 @@ impl World {
 
     pub(crate) fn link_member(&mut self, membership: Membership, prefab: &Prefab) -> Result<()> {
         let Some(entity) = self.instances[membership].member(membership.part as usize) else { return Ok(()) };
-        for (ingredient, value) in prefab.recipe(membership.part as usize, &self.registry)? {
-            if let Source::Linked = ingredient.source {
-                self.write(entity.into(), &ingredient.component, &self.instances[membership].own(value))?;
-            }
+        for stored in
+            prefab.template.parts[membership.part as usize].components.iter().filter(|it| it.has_links)
+        {
+            self.write(entity.into(), &stored.component, &self.instances[membership].own(&stored.value))?;
         }
         Ok(())
     }

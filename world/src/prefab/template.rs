@@ -1,18 +1,17 @@
 //! A prefab with its nested prefabs and its overrides worked in.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 
-use crate::value::{Entries, size_of_entries};
+use super::Components;
+use crate::world::Name;
 use crate::{EntityState, Error, Link, Result};
 
 #[derive(Default)]
 pub(crate) struct Template {
     /// By their paths from the root, whose own is empty. Parents come first.
     pub parts: IndexMap<String, Part>,
-    pub singletons: Entries,
+    pub singletons: Components,
     /// The paths that the links in its values stand for.
     pub links: Vec<String>,
     /// The bytes of its parts and links, with those that it shares.
@@ -21,21 +20,14 @@ pub(crate) struct Template {
 
 #[derive(Clone, Default)]
 pub(crate) struct Part {
-    pub name: SmolStr,
+    pub name: Name,
     /// What it goes by among its siblings, if there is something that lasts longer than its key.
     pub id: Option<SmolStr>,
     pub state: EntityState,
-    /// Shared with the nested prefab that it is from, until it is overridden.
-    pub components: Arc<Entries>,
+    /// Tell the template to [weigh](Template::weigh) it after a change.
+    pub components: Components,
     /// With its path and its name.
     size: usize,
-}
-
-impl Part {
-    /// Tell the template to [weigh](Template::weigh) it afterwards.
-    pub fn components_mut(&mut self) -> &mut Entries {
-        Arc::make_mut(&mut self.components)
-    }
 }
 
 pub(super) fn join(above: &str, below: &str) -> String {
@@ -87,7 +79,7 @@ impl Template {
     /// Counts a part that has been added or changed, and gives its size.
     pub fn weigh(&mut self, path: &str) -> Result<usize> {
         let part = &mut self.parts[path];
-        let size = path.len() + part.name.len() + size_of_entries(&part.components);
+        let size = path.len() + part.name.as_str().len() + part.components.size();
         self.size = self.size + size - std::mem::replace(&mut part.size, size);
         self.make_room(0, 0, 0).map(|()| size)
     }
@@ -113,34 +105,37 @@ impl Template {
         let names = (nested.parts.len() + nested.links.len()).saturating_mul(path.len() + 1);
         self.make_room(nested.parts.len() - 1, nested.links.len(), nested.size.saturating_add(names))?;
         let offset = self.links.len();
-        let mut copied = size_of_entries(&nested.singletons);
+        let mut copied = nested.singletons.size();
         for link in &nested.links {
             self.link(&join(path, link));
             copied += size_of::<String>() + path.len() + link.len();
         }
-        let moved = |entries: &Entries| -> Entries {
-            let shift = |link: hecs::Entity| Some(Link::stand_in(link.id() as usize + offset));
-            entries.iter().map(|(name, value)| (name.clone(), value.relinked(shift))).collect()
-        };
+        let shift = |link: hecs::Entity| Some(Link::stand_in(link.id() as usize + offset));
+        let moved = |components: &Components| components.relinked(|value| value.relinked(shift));
         let may_move = offset > 0 && !nested.links.is_empty();
         for (inner, part) in &nested.parts {
             let joined = join(path, inner);
-            copied += size_of::<(String, Part)>() + joined.len() + part.name.len();
+            copied += size_of::<(String, Part)>()
+                + 8 * part.components.iter().len()
+                + joined.len()
+                + part.name.as_str().len();
             let own = self.parts.entry(joined).or_insert_with(|| Part {
                 name: part.name.clone(),
                 id: part.id.clone(),
                 ..Part::default()
             });
             own.state = part.state;
-            own.components = Arc::clone(&part.components);
-            if may_move && part.components.values().any(|it| it.has_links()) {
-                own.components = Arc::new(moved(&part.components));
+            own.components = part.components.clone();
+            if may_move && part.components.iter().any(|it| it.has_links) {
+                own.components = moved(&part.components);
                 copied += part.size;
             }
             let size = part.size + path.len();
             self.size = self.size + size - std::mem::replace(&mut own.size, size);
         }
-        self.singletons.extend(moved(&nested.singletons));
+        moved(&nested.singletons)
+            .iter()
+            .for_each(|it| self.singletons.insert(&it.component, it.value.clone()));
         Ok(copied)
     }
 }

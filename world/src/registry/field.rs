@@ -16,6 +16,8 @@ pub(crate) struct Field {
     inner: usize,
     /// Whether the part under the first keys is a vector, which is written all at once.
     is_vector: bool,
+    /// Which part of that vector it is, if it is one.
+    axis: Option<usize>,
 }
 
 impl Field {
@@ -28,7 +30,15 @@ impl Field {
             component.default.at(&names[..outer.len()]).is_some_and(|it| matches!(it.kind, Kind::Vector(_)));
         let inner =
             path.split('.').take(1 + outer.len()).map(|key| key.len() + 1).sum::<usize>().min(path.len());
-        Self { component: Arc::clone(component), path: path.into(), outer: outer.into(), inner, is_vector }
+        let axis = ["x", "y"].iter().position(|axis| is_vector && *axis == &path[inner..]);
+        Self {
+            axis,
+            component: Arc::clone(component),
+            path: path.into(),
+            outer: outer.into(),
+            inner,
+            is_vector,
+        }
     }
 
     /// The path within the component.
@@ -48,6 +58,22 @@ impl Field {
         !self.outer.is_empty() && self.inner == self.path.len()
     }
 
+    /// Whether it is direct, or a part of a vector that is.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.is_direct() || self.axis.is_some() && !self.outer.is_empty()
+    }
+
+    /// The field itself, given the part under the [first keys](Self::split).
+    #[inline]
+    pub fn within(&self, part: Value) -> Result<Value> {
+        match (self.axis, &part.kind, self.split().1) {
+            (Some(axis), Kind::Vector(pair), _) => Ok(Kind::Number(pair[axis]).into()),
+            (.., "") => Ok(part),
+            (.., inner) => part.require(inner).map_err(|error| self.blame(&error)),
+        }
+    }
+
     pub fn blame(&self, error: &Error) -> Error {
         Error::new(format!("`{}`: {error}", self.path))
     }
@@ -57,11 +83,12 @@ impl Field {
     #[inline]
     pub(super) fn set<T: Component>(&self, whole: &mut T, value: &Value) -> Option<Result<[usize; 2]>> {
         let is_one_step = match value.kind {
-            Kind::Vector(_) => self.is_vector,
-            Kind::Flag(_) | Kind::Whole(_) | Kind::Single(_) | Kind::Number(_) => true,
+            Kind::Whole(_) | Kind::Single(_) | Kind::Number(_) => self.is_plain(),
+            Kind::Vector(_) => self.is_vector && self.is_direct(),
+            Kind::Flag(_) => self.is_direct(),
             _ => false,
         };
-        if is_one_step && self.is_direct() {
+        if is_one_step {
             return Some(self.write(whole, value).map(|()| [0; 2]));
         }
         self.set_with_care(whole, value)
@@ -83,21 +110,40 @@ impl Field {
         // Taking a write back would lose the skipped fields of structs, so it is tried on another component first.
         let has_structs = |value: &Value| value.any(&|kind| matches!(kind, Kind::Table(_)));
         if has_structs(&old) || has_structs(new) {
-            self.write(&mut T::default(), new).ok()?;
+            self.write_part(&mut T::default(), new).ok()?;
             // A list that is read in place reuses its items, whose skipped fields belong to the old ones.
             if inner.is_empty() && matches!(new.kind, Kind::List(_)) {
                 write_in_place(whole, &self.outer, &Kind::List(Vec::new()).into()).ok();
             }
         }
-        match self.write(whole, new) {
+        match self.write_part(whole, new) {
             Ok(()) => Some(Ok([old.size(), new.size()])),
             // The caller finds out why, or that the path has an alias in it.
             Err(_) => write_in_place(whole, &self.outer, &old).err().map(|mistake| Err(mistake.into())),
         }
     }
 
+    /// For one that is [plain](Self::is_plain).
     #[inline]
     pub(super) fn write<T: Component>(&self, whole: &mut T, value: &Value) -> Result<()> {
+        match self.axis {
+            Some(axis) => self.write_axis(whole, axis, value),
+            None => self.write_part(whole, value),
+        }
+    }
+
+    fn write_axis<T: Component>(&self, whole: &mut T, axis: usize, value: &Value) -> Result<()> {
+        match (pick(whole, &self.outer), value.as_number()) {
+            (Some(Ok(Value { kind: Kind::Vector(mut pair), .. })), Some(number)) => {
+                pair[axis] = number;
+                self.write_part(whole, &Kind::Vector(pair).into())
+            }
+            _ => Err(self.blame(&Error::new("expected a number"))),
+        }
+    }
+
+    #[inline]
+    fn write_part<T: Component>(&self, whole: &mut T, value: &Value) -> Result<()> {
         Ok(write_in_place(whole, &self.outer, value)
             .map_err(|mistake| mistake.within(&self.component.name))?)
     }

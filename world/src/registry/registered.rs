@@ -15,8 +15,7 @@ pub(crate) type Check = fn(&mut World, &Value, &Value) -> Result<()>;
 type Ecs = hecs::World;
 type Fit<T = ()> = Result<T, Mistake>;
 type Keys = [Key];
-/// The place in a batch, and the mistake there.
-type Refusals = Vec<(usize, Error)>;
+type Refusals = Vec<(Entity, Error)>;
 
 pub(crate) struct Registered {
     pub name: String,
@@ -28,7 +27,8 @@ pub(crate) struct Registered {
     pub unsteady: Vec<String>,
     /// Only the kit's own components have this. A copy of one is as good as another that is read from the same value,
     /// and their defaults are a part of the file formats.
-    pub copy: Option<fn(&Value) -> Fit<Prototype>>,
+    #[expect(clippy::type_complexity)]
+    pub copy: Option<fn(&Value) -> Fit<Box<dyn Original>>>,
     pub check: Option<Check>,
 
     /// Reads a value, and writes it as the type itself would.
@@ -44,24 +44,35 @@ pub(crate) struct Registered {
     /// [`Field::set`], if it is there.
     #[expect(clippy::type_complexity)]
     pub set: fn(&mut Ecs, Entity, &Field, &Value) -> Option<Result<[usize; 2]>>,
-    /// Writes a number to a [direct](Field::is_direct) field of each entity.
-    pub set_numbers: fn(&mut Ecs, &Field, &[(Entity, f64)]) -> Refusals,
+    /// Writes to a [plain](Field::is_plain) field of each entity. The values are known to fit.
+    #[expect(clippy::type_complexity)]
+    pub set_each: fn(&mut Ecs, &Field, &[(Entity, f64)], &[(Entity, Value)]) -> Refusals,
+    /// What a plain field would be, if it were set to a value.
+    pub try_out: fn(&Field, &Value) -> Option<Value>,
     /// Whether a direct field can take a value.
     pub takes: fn(&Field, &Value) -> bool,
     pub remove: fn(&mut Ecs, Entity) -> bool,
 }
 
-/// A component that has been read once, and is copied from then on.
-pub(crate) struct Prototype(Box<dyn Fn(&mut EntityBuilder) + Send + Sync>);
+/// The quickest way to make the same component again and again.
+pub(crate) enum Prototype {
+    Copied(Box<dyn Original>),
+    /// A type that cannot be copied is read from this each time.
+    Read(Value),
+}
 
-impl Prototype {
-    pub(super) fn of<T: Component + Clone>(value: &Value) -> Fit<Self> {
-        let component: T = value.decode()?;
-        Ok(Self(Box::new(move |builder| _ = builder.add(component.clone()))))
+pub(crate) trait Original: Send + Sync {
+    fn copy_to(&self, builder: &mut EntityBuilder);
+    fn equals(&self, ecs: &Ecs, entity: Entity) -> bool;
+}
+
+impl<T: Component + Clone + PartialEq> Original for T {
+    fn copy_to(&self, builder: &mut EntityBuilder) {
+        builder.add(self.clone());
     }
 
-    pub fn copy_to(&self, builder: &mut EntityBuilder) {
-        (self.0)(builder);
+    fn equals(&self, ecs: &Ecs, entity: Entity) -> bool {
+        ecs.get::<&T>(entity).is_ok_and(|live| *live == *self)
     }
 }
 
@@ -89,12 +100,27 @@ impl Registered {
                 Some(write_in_place(ecs.query_one_mut::<&mut T>(entity).ok()?, &[], value))
             },
             set: |ecs, entity, field, value| field.set(ecs.query_one_mut::<&mut T>(entity).ok()?, value),
-            set_numbers: set_numbers::<T>,
+            set_each: set_each::<T>,
+            try_out: |field, value| {
+                let mut trial = T::default();
+                field.write(&mut trial, value).ok()?;
+                pick(&trial, field.split().0)?.ok()?.get(field.split().1)
+            },
             takes: |field, value| field.write(&mut T::default(), value).is_ok(),
             remove: |ecs, entity| ecs.remove_one::<T>(entity).is_ok(),
         };
         new.default = new.settled_default()?;
         Ok(new)
+    }
+
+    pub fn prototype(&self, value: &Value) -> Option<Prototype> {
+        if let Some(copy) = self.copy {
+            return copy(value).ok().map(Prototype::Copied);
+        }
+        // Not every type can read its fields with no names.
+        let compact = (self.convert)(&Decoding::default(), value, Form::Compact).ok()?;
+        let [one, other] = [value, &compact].map(|value| self.exact(value).ok());
+        one.zip(other).filter(|(one, other)| one.is_same(other)).map(|_| Prototype::Read(compact))
     }
 
     /// If so, `true` and `false` are its values, and neither add nor remove it.
@@ -103,16 +129,24 @@ impl Registered {
     }
 }
 
-fn set_numbers<T: Component>(ecs: &mut Ecs, field: &Field, numbers: &[(Entity, f64)]) -> Refusals {
+fn set_each<T: Component>(
+    ecs: &mut Ecs,
+    field: &Field,
+    numbers: &[(Entity, f64)],
+    values: &[(Entity, Value)],
+) -> Refusals {
     let (mut all, mut refusals) = (ecs.view_mut::<&mut T>(), Vec::new());
-    for (index, &(entity, number)) in numbers.iter().enumerate() {
-        let outcome = match all.get_mut(entity) {
-            // A number owns nothing, and dropping a value of any kind is a call.
-            Some(component) => field.write(component, &ManuallyDrop::new(Kind::Number(number).into())),
-            None => Err(Error::new(format!("there is no `{}` any more", field.component.name))),
-        };
-        if let Err(error) = outcome {
-            refusals.push((index, error));
+    let lacks = || Error::new(format!("there is no `{}` any more", field.component.name));
+    for &(entity, number) in numbers {
+        // A number owns nothing, and dropping a value of any kind is a call.
+        let value = ManuallyDrop::new(Kind::Number(number).into());
+        if let Err(error) = all.get_mut(entity).ok_or_else(lacks).and_then(|it| field.write(it, &value)) {
+            refusals.push((entity, error));
+        }
+    }
+    for (entity, value) in values {
+        if let Err(error) = all.get_mut(*entity).ok_or_else(lacks).and_then(|it| field.write(it, value)) {
+            refusals.push((*entity, error));
         }
     }
     refusals

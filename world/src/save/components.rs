@@ -6,14 +6,15 @@ use patchlight_files::{self as files, Entry};
 
 use super::MEBIBYTES;
 use super::plan::{Plan, Step, Steps};
+use crate::prefab::Components;
 use crate::registry::{Field, Registered};
-use crate::value::{Entries, Kind};
+use crate::value::Kind;
 use crate::{Error, Result, Value, World};
 
 /// What an entity's prefab gives it, and what turns the links there into the plan's.
 #[derive(Clone, Copy)]
 pub(super) struct Base<'a> {
-    pub components: &'a Entries,
+    pub components: &'a Components,
     pub relink: &'a dyn Fn(&Value) -> Value,
 }
 

@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::components::Base;
 use super::plan::{Id, Ids, NewEntity, NewInstance, Plan, Step};
 use super::{FORMAT, Head, format1};
-use crate::prefab::Prefab;
-use crate::value::{Entries, Kind};
+use crate::prefab::{Components, Prefab};
+use crate::value::Kind;
 use crate::{FilePath, Link, Result, Value, World};
 
 /// Parts that are gone have numbers too.
@@ -117,7 +117,7 @@ fn read_latest(world: &mut World, document: &files::Table, records: &[files::Val
                 first += layout.saved.len() as Id;
             }
             None => {
-                let base = Base { components: &Entries::new(), relink: &Value::clone };
+                let base = Base { components: &Components::default(), relink: &Value::clone };
                 let mut entity = NewEntity { id: first, ..NewEntity::default() };
                 read_entity(world, &mut plan, table.entries().iter(), base, &mut entity)?;
                 plan.entities.push(entity);
@@ -302,14 +302,12 @@ pub(super) fn read_own(
 
 /// They differ from those of the scene.
 fn read_singletons(world: &World, plan: &mut Plan, entries: &[Entry], scene: Option<usize>) -> Result<()> {
-    let mut components = Entries::new();
-    if let Some(NewInstance { prefab, members, .. }) = scene.map(|scene| &plan.instances[scene]) {
-        components.extend(
-            prefab.template.singletons.iter().map(|(name, it)| (name.clone(), relinked(it, prefab, members))),
-        );
-    }
-    let known = components.iter().filter_map(|(name, value)| Some((world.registry.find(name)?, value)));
-    let mut steps = known.map(|(component, value)| Step::Put(Arc::clone(component), value.clone())).collect();
+    let components = scene.map_or_else(Components::default, |scene| {
+        let NewInstance { prefab, members, .. } = &plan.instances[scene];
+        prefab.template.singletons.relinked(|value| relinked(value, prefab, members))
+    });
+    let mut steps =
+        components.iter().map(|it| Step::Put(Arc::clone(&it.component), it.value.clone())).collect();
     for entry in entries {
         if !plan.read_components(
             world,

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
-use std::sync::Arc;
 
 use foldhash::HashMap;
 use hecs::Entity;
 
 use super::{FORMAT, Head, MEBIBYTES, START, Waiting};
-use crate::prefab::{Instance, Prefab};
-use crate::registry::Registered;
+use crate::prefab::{Components, Instance, Prefab};
 use crate::value::{Entries, Form, Kind, Writing};
 use crate::{Error, Holder, Link, Meta, Result, Singletons, Value, World};
 
@@ -29,14 +27,15 @@ struct Writer<'a> {
     ids: HashMap<Entity, usize>,
     /// Those that are linked to and gone, numbered as they come up.
     gone: HashMap<Entity, usize>,
-    /// What the prefabs' components are in a save, by the addresses of their values.
-    bases: HashMap<*const Value, Arc<Value>>,
 }
 
 pub(super) fn write(world: &World) -> Result<String> {
-    let (gone, bases) = Default::default();
-    let mut writer =
-        Writer { world, text: format!("{START}format = {FORMAT}\n"), ids: HashMap::default(), gone, bases };
+    let mut writer = Writer {
+        world,
+        text: format!("{START}format = {FORMAT}\n"),
+        ids: HashMap::default(),
+        gone: HashMap::default(),
+    };
     let records = writer.number_entities();
     let instances = || {
         records
@@ -230,12 +229,12 @@ impl<'a> Writer<'a> {
 
     /// How its components differ from those of a part, or from a scene's singletons.
     fn components(
-        &mut self,
+        &self,
         holder: Holder,
         origin: Option<(&'a Instance, Option<usize>)>,
         keys: &mut Keys,
     ) -> Result<()> {
-        let (world, none) = (self.world, Entries::new());
+        let (world, none) = (self.world, Components::default());
         let given = origin.map_or(&none, |(instance, part)| {
             part.map_or(&instance.prefab.template.singletons, |part| {
                 &instance.prefab.template.parts[part].components
@@ -244,6 +243,13 @@ impl<'a> Writer<'a> {
         let ((ecs, entity), mut changed, mut added) = (world.store(holder), Vec::new(), Entries::new());
         for component in world.registered_on(holder) {
             let name = &component.name;
+            let stored = given.stored(name);
+            let has_pin = |(instance, part): (&Instance, Option<usize>)| {
+                part.is_some_and(|part| instance.is_pinned(part, name, true))
+            };
+            if stored.is_some_and(|stored| stored.is_untouched(ecs, entity)) && !origin.is_some_and(has_pin) {
+                continue;
+            }
             let Some(live) = (component.read_exact)(ecs, entity) else { continue };
             let mut live = live.map_err(|mistake| mistake.within(name))?;
             let is_wanted = |path: &str| {
@@ -252,9 +258,11 @@ impl<'a> Writer<'a> {
                         part.is_some_and(|part| instance.is_pinned(part, path, true))
                     })
             };
-            if let Some(((instance, _), value)) = origin.zip(given.get(name)) {
+            if let Some(((instance, _), stored)) = origin.zip(stored) {
+                let linked =
+                    stored.has_links.then(|| component.exact(&instance.own(&stored.value))).transpose()?;
                 live.differences(
-                    &*self.base(instance, component, value)?,
+                    linked.as_ref().map_or_else(|| stored.exact(), Ok)?,
                     &mut name.clone(),
                     &is_wanted,
                     &mut changed,
@@ -271,29 +279,19 @@ impl<'a> Writer<'a> {
                 added.insert(name.clone(), live);
             }
         }
-        let has = |name: &str| world.registry.find(name).is_some_and(|it| (it.has)(ecs, entity));
         let tables = [("changed", Entries::from_iter(changed)), ("added", added)].into_iter();
         keys.extend(tables.filter(|(_, it)| !it.is_empty()).map(|(key, it)| (key, Kind::Table(it).into())));
         keys.extend(
-            list(given.keys().filter(|name| !has(name)).map(|name| text(name)).collect())
-                .map(|it| ("removed", it)),
+            list(
+                given
+                    .iter()
+                    .filter(|it| !(it.component.has)(ecs, entity))
+                    .map(|it| text(&it.component.name))
+                    .collect(),
+            )
+            .map(|it| ("removed", it)),
         );
         Ok(())
-    }
-
-    fn base(&mut self, instance: &Instance, component: &Registered, value: &Value) -> Result<Arc<Value>> {
-        /// The parts of a large scene are each asked for once.
-        const REMEMBERED: usize = 4096;
-        if let Some(known) = self.bases.get(&std::ptr::from_ref(value)) {
-            return Ok(Arc::clone(known));
-        } else if value.has_links() {
-            return component.exact(&instance.own(value)).map(Arc::new);
-        } else if self.bases.len() == REMEMBERED {
-            self.bases.clear();
-        }
-        let base = Arc::new(component.exact(value)?);
-        self.bases.insert(value, Arc::clone(&base));
-        Ok(base)
     }
 }
 
@@ -301,7 +299,7 @@ impl<'a> Writer<'a> {
 fn own_keys(world: &World, entity: Entity, origin: Option<(&Instance, usize)>) -> Result<Keys> {
     let (mut keys, Some(meta)) = (Keys::new(), world.get::<Meta>(entity)) else { return Ok(Keys::new()) };
     let part = origin.map(|(instance, part)| &instance.prefab.template.parts[part]);
-    if meta.name() != part.map_or("", |part| &part.name) {
+    if meta.name() != part.map_or("", |part| part.name.as_str()) {
         keys.push(("name", text(meta.name())));
     }
     if meta.own_state() != part.map(|part| part.state).unwrap_or_default() {

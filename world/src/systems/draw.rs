@@ -48,7 +48,7 @@ impl World {
         let faults = with_art(self, fraction, |world, art, places| {
             let (mut sprites, mut others, mut drawn) = (std::mem::take(&mut art.sprites), Vec::new(), 0);
             sprites.gather(world, art, places, [from, to]);
-            texts::gather(world, places, &mut others);
+            texts::gather(world, places, [from, to], &mut others);
             #[cfg(feature = "maps")]
             maps::gather(world, places, [from, to], &mut others);
             others.sort_by_key(|&(key, _)| key);
@@ -79,7 +79,7 @@ impl World {
         let point = point.into();
         let drawn = with_art(self, 1.0, |world, art, places| {
             let (sprite, mut texts) = (sprites::pick(world, art, places, point), Vec::new());
-            texts::gather(world, places, &mut texts);
+            texts::gather(world, places, [point; 2], &mut texts);
             let under = texts.iter().filter_map(|(key, text)| match text {
                 Other::Text(text) => {
                     holds(&text.place, texts::area(world, art, text)?, point).then_some((*key, text.entity))

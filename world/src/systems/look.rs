@@ -196,12 +196,11 @@ impl<'de> Visitor<'de> for Tint {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        let parts =
-            std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<Vec<f32>, _>>()?;
-        match parts[..] {
-            [red, green, blue] => Ok(Self([red, green, blue, 1.0])),
-            [red, green, blue, alpha] => Ok(Self([red, green, blue, alpha])),
-            _ => Err(de::Error::invalid_length(parts.len(), &self)),
+        let (mut parts, mut count) = ([1.0; 4], 0);
+        while let Some(part) = items.next_element()? {
+            parts[count.min(3)] = part;
+            count += 1;
         }
+        if matches!(count, 3 | 4) { Ok(Self(parts)) } else { Err(de::Error::invalid_length(count, &self)) }
     }
 }

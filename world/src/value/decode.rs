@@ -297,6 +297,9 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        if let (Kind::List(row), Origin::Own, None) = (&self.kind, &self.origin, &self.1.unknown) {
+            return visitor.visit_seq(self.items(row));
+        }
         let entries = self.entries().ok_or_else(|| self.expected("a table"))?;
         let mut skipped = Vec::new();
         for (key, value) in entries {

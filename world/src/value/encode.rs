@@ -25,6 +25,8 @@ pub(crate) enum Form {
     Marked,
     /// The same for a save. It also keeps the order of maps, and the type of their keys.
     Exact,
+    /// The same with the fields of structs in a row and with no names, which is the quickest to read.
+    Compact,
 }
 
 #[derive(Clone, Copy)]

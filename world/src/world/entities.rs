@@ -47,9 +47,9 @@ impl World {
         *spawned += 1;
         meta.serial = *spawned;
         meta.state = meta.own_state;
-        let (name, parent) = (meta.name.clone(), meta.parent.take());
+        let (parent, place) = (meta.parent.take(), names.place_for(&meta.name));
         let entity = self.ecs.spawn(builder.add(meta).build());
-        names.add(&name, *spawned, entity);
+        place.into_iter().for_each(|bearers| bearers.add(*spawned, entity));
         if parent.is_some() {
             self.move_under(entity, parent);
             self.inherit_state(entity);
@@ -153,7 +153,7 @@ impl World {
             (self.systems.hooks[index].freed)(self, entity);
         }
         let Ok(meta) = self.ecs.query_one_mut::<&Meta>(entity) else { return };
-        self.entities.names.remove(&meta.name, meta.serial);
+        self.entities.names.remove(meta.name(), meta.serial);
         if let Some(membership) = meta.membership {
             self.instances.leave(membership);
         }

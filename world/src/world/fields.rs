@@ -110,13 +110,13 @@ impl World {
     /// For a field of structs that holds a number, a flag or a vector, this allocates nothing.
     #[inline]
     pub(crate) fn read_field(&self, holder: Holder, field: &Field) -> Result<Value> {
-        let ((ecs, entity), (outer, inner)) = (self.store(holder), field.split());
+        let ((ecs, entity), (outer, _)) = (self.store(holder), field.split());
         self.refuse_lent(holder, &field.component)?;
         let Some(part) = (field.component.pick)(ecs, entity, outer).transpose()? else {
             return self.read_from_whole(holder, field);
         };
         self.count_read(|| part.size());
-        if inner.is_empty() { Ok(part) } else { part.require(inner).map_err(|error| field.blame(&error)) }
+        field.within(part)
     }
 
     #[cold]

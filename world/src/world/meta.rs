@@ -2,9 +2,9 @@
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
 
 use super::children::Children;
+use super::names::Name;
 use crate::prefab::Membership;
 use crate::system::SystemSet;
 
@@ -27,7 +27,7 @@ pub enum EntityState {
 pub struct Meta {
     /// Its age: a later entity has a higher one.
     pub(crate) serial: u64,
-    pub(crate) name: SmolStr,
+    pub(crate) name: Name,
     pub(crate) parent: Option<Entity>,
     /// Its index in its parent's children.
     pub(super) slot: u32,
@@ -44,9 +44,20 @@ pub struct Meta {
 }
 
 impl Meta {
+    #[inline]
+    pub(crate) fn of_member(
+        name: Name,
+        parent: Option<Entity>,
+        own_state: EntityState,
+        systems: SystemSet,
+        membership: Membership,
+    ) -> Self {
+        Self { name, parent, own_state, systems, membership: Some(membership), ..Self::default() }
+    }
+
     /// Its name, which may be empty, and which others may have too.
     pub fn name(&self) -> &str {
-        &self.name
+        self.name.as_str()
     }
 
     /// The entity that it moves and ends with.

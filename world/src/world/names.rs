@@ -1,22 +1,43 @@
 //! Finding entities by name.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use foldhash::HashMap;
 use hecs::Entity;
+use indexmap::IndexMap;
 use smol_str::SmolStr;
 
 use super::hierarchy::STEPS;
 use super::{Meta, World, gone};
 use crate::Result;
 
+/// One pointer wide, since every entity has one, and shared by the instances of a prefab.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Name(Option<Arc<SmolStr>>);
+
+impl Name {
+    pub fn as_str(&self) -> &str {
+        self.0.as_deref().map_or("", SmolStr::as_str)
+    }
+}
+
+impl From<&str> for Name {
+    fn from(name: &str) -> Self {
+        Self((!name.is_empty()).then(|| Arc::new(name.into())))
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Names(HashMap<SmolStr, Bearers>);
+pub(super) struct Names {
+    bearers: IndexMap<SmolStr, Bearers, foldhash::fast::RandomState>,
+    /// The index of the one that was last added to, since entities are often spawned in crowds.
+    recent: usize,
+}
 
 /// The entities of one name with their ages, oldest first. One that has lost the name stays as `None` for a while, so
 /// that the others need not move up.
 #[derive(Default)]
-struct Bearers {
+pub(super) struct Bearers {
     all: VecDeque<(u64, Option<Entity>)>,
     count: usize,
 }
@@ -30,31 +51,40 @@ impl Bearers {
         }
     }
 
+    pub fn add(&mut self, serial: u64, entity: Entity) {
+        match self.search(serial) {
+            Ok(index) => self.all[index].1 = Some(entity),
+            Err(index) if index == self.all.len() => self.all.push_back((serial, Some(entity))),
+            Err(index) => self.all.insert(index, (serial, Some(entity))),
+        }
+        self.count += 1;
+    }
+
     fn iter(&self) -> impl Iterator<Item = Entity> {
         self.all.iter().filter_map(|bearer| bearer.1)
     }
 }
 
 impl Names {
-    pub fn add(&mut self, name: &SmolStr, serial: u64, entity: Entity) {
-        if !name.is_empty() {
-            let bearers = self.0.entry(name.clone()).or_default();
-            match bearers.search(serial) {
-                Ok(index) => bearers.all[index].1 = Some(entity),
-                Err(index) => bearers.all.insert(index, (serial, Some(entity))),
-            }
-            bearers.count += 1;
+    /// Those of a name, to add one to. The empty name has none.
+    pub fn place_for(&mut self, name: &Name) -> Option<&mut Bearers> {
+        let name = name.0.as_deref()?;
+        if self.bearers.get_index(self.recent).is_none_or(|(recent, _)| recent != name) {
+            let entry = self.bearers.entry(name.clone());
+            self.recent = entry.index();
+            entry.or_default();
         }
+        Some(&mut self.bearers[self.recent])
     }
 
     pub fn remove(&mut self, name: &str, serial: u64) {
-        let Some(bearers) = self.0.get_mut(name) else { return };
+        let Some(bearers) = self.bearers.get_mut(name) else { return };
         let Ok(index) = bearers.search(serial) else { return };
         bearers.all[index].1 = None;
         bearers.count -= 1;
         while bearers.all.pop_front_if(|oldest| oldest.1.is_none()).is_some() {}
         if bearers.count == 0 {
-            self.0.remove(name);
+            self.bearers.swap_remove(name);
         } else if bearers.all.len() > 2 * bearers.count {
             bearers.all.retain(|bearer| bearer.1.is_some());
         }
@@ -70,8 +100,12 @@ impl World {
     /// Names it, for [`find`](Self::find).
     pub fn set_name(&mut self, entity: Entity, name: &str) -> Result<()> {
         let meta = self.ecs.query_one_mut::<&mut Meta>(entity).map_err(|_| gone(entity))?;
-        self.entities.names.remove(&std::mem::replace(&mut meta.name, name.into()), meta.serial);
-        self.entities.names.add(&meta.name, meta.serial, entity);
+        self.entities.names.remove(std::mem::replace(&mut meta.name, name.into()).as_str(), meta.serial);
+        self.entities
+            .names
+            .place_for(&meta.name)
+            .into_iter()
+            .for_each(|bearers| bearers.add(meta.serial, entity));
         Ok(())
     }
 
@@ -83,7 +117,7 @@ impl World {
     /// All that have a name or a path, oldest first.
     pub fn find_all(&self, path: &str) -> impl Iterator<Item = Entity> {
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        let bearers = self.entities.names.0.get(first).into_iter().flat_map(Bearers::iter);
+        let bearers = self.entities.names.bearers.get(first).into_iter().flat_map(Bearers::iter);
         bearers.filter_map(move |entity| self.child(entity, rest))
     }
 
@@ -98,12 +132,12 @@ impl World {
 
     /// It looks through the children or through the bearers of the name, whichever are fewer.
     fn child_named(&self, parent: Entity, name: &str) -> Option<Entity> {
-        let (above, bearers) = (self.get::<Meta>(parent)?, self.entities.names.0.get(name)?);
+        let (above, bearers) = (self.get::<Meta>(parent)?, self.entities.names.bearers.get(name)?);
         let children = above.children.as_deref()?;
         let slot_of = |child: Entity| {
             self.count_steps(STEPS);
             let meta = self.get::<Meta>(child)?;
-            (meta.parent == Some(parent) && meta.name == name && !meta.is_doomed)
+            (meta.parent == Some(parent) && meta.name() == name && !meta.is_doomed)
                 .then_some((meta.slot, child))
         };
         let found = match bearers.count < children.len() / 4 {

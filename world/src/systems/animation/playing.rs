@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::{Ease, Keyframe, Repeat, Track, Tracks};
 use crate::prefab::Prefab;
 use crate::registry::Field;
-use crate::system::SystemSet;
+use crate::system::{SystemSet, Systems};
 use crate::value::Kind;
 use crate::world::gone;
 use crate::{Error, Meta, Phase, Result, System, Value, World};
@@ -34,6 +34,13 @@ struct Span {
 impl Clone for Ready {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+/// It follows from the rest of its track.
+impl PartialEq for Ready {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
@@ -84,8 +91,17 @@ impl Ready {
 impl Track {
     fn prepare(&mut self, world: &World, target: Entity) -> Result<()> {
         let field = world.registry.field(&self.field)?;
-        let whole = world.value(target.into(), &field.component.name)?;
-        let normal = |value: &Value| field.component.with_field(&whole, &field, value)?.require(field.rest());
+        let normal = |value: &Value| match field
+            .is_plain()
+            .then(|| (field.component.try_out)(&field, value))
+            .flatten()
+        {
+            Some(normal) => Ok(normal),
+            None => {
+                let whole = world.value(target.into(), &field.component.name)?;
+                field.component.with_field(&whole, &field, value)?.require(field.rest())
+            }
+        };
         let start = normal(self.start.get_or_insert(world.read_field(target.into(), &field)?.into()))?;
         let mut keys = Vec::new();
         for key in &self.keys {
@@ -98,7 +114,7 @@ impl Track {
         if keys.first().ok_or_else(|| Error::new("it has no keys"))?.time > 0.0 {
             keys.insert(0, Keyframe { time: 0.0, value: start, ease: Ease::Linear });
         }
-        let is_decimal = field.is_direct()
+        let is_decimal = field.is_plain()
             && keys.iter().all(|key| matches!(key.value.kind, Kind::Single(_) | Kind::Number(_)));
         self.ready =
             Ready { field: Some(field), length: keys[keys.len() - 1].time, keys: keys.into(), span: None };
@@ -162,9 +178,10 @@ impl World {
     }
 }
 
-/// Most tracks ease one number of their own entity. Those are gathered by field, and written together.
+/// Most tracks move a plain field of their own entity. Those are gathered by field, and written together.
 #[derive(Default)]
 pub(crate) struct Tracking {
+    /// In the order of their paths, so that a part of a vector is written after the whole.
     batches: Vec<Batch>,
 }
 
@@ -173,6 +190,7 @@ struct Batch {
     /// The systems that have to be told when the field is set.
     observers: SystemSet,
     numbers: Vec<(Entity, f64)>,
+    values: Vec<(Entity, Value)>,
 }
 
 impl System for Tracking {
@@ -187,12 +205,13 @@ impl System for Tracking {
     fn tick(world: &mut World, _: Phase, delta: f32) -> Result<()> {
         let mut batches = std::mem::take(&mut world.systems.get_mut::<Self>().batches);
         let others = gather(world, &mut batches, delta);
-        batches.retain(|batch| !batch.numbers.is_empty());
-        for Batch { field, numbers, .. } in &mut batches {
-            for (index, error) in (field.component.set_numbers)(&mut world.ecs, field, numbers) {
-                stop_on(world, numbers[index].0, field, &error);
+        batches.retain(|batch| !(batch.numbers.is_empty() && batch.values.is_empty()));
+        for Batch { field, numbers, values, .. } in &mut batches {
+            for (entity, error) in (field.component.set_each)(&mut world.ecs, field, numbers, values) {
+                stop_on(world, entity, field, &error);
             }
             numbers.clear();
+            values.clear();
         }
         world.systems.get_mut::<Self>().batches = batches;
         others.into_iter().for_each(|(_, entity, first)| play(world, entity, first, delta));
@@ -202,26 +221,19 @@ impl System for Tracking {
 
 /// Gives the entities that have other tracks, oldest first, each with the index of its first such track.
 fn gather(world: &mut World, batches: &mut Vec<Batch>, delta: f32) -> Vec<(u64, Entity, usize)> {
-    /// Searching more would cost what it saves.
-    const MOST_BATCHES: usize = 32;
     let mut others = Vec::new();
     for (entity, meta, tracks) in world.ecs.query_mut::<(Entity, &Meta, &mut Tracks)>() {
         let mut take = |track: &mut Track| {
-            let field = track
-                .ready
-                .field
-                .as_ref()
-                .filter(|_| track.ready.span.is_some() && track.target.get().is_none())?;
-            let index = batches.iter().position(|batch| Arc::ptr_eq(&batch.field, field)).or_else(|| {
-                let observers = world.systems.interest(field.component.type_id).observers;
-                batches.push(Batch { field: Arc::clone(field), observers, numbers: Vec::new() });
-                batches.truncate(MOST_BATCHES);
-                batches.iter().position(|batch| Arc::ptr_eq(&batch.field, field))
-            })?;
+            let field = track.ready.field.as_ref().filter(|_| track.target.get().is_none())?;
+            let known = batches.iter().position(|batch| Arc::ptr_eq(&batch.field, field));
+            let index = known.or_else(|| add_batch(batches, field, &world.systems))?;
             let batch = Some(&mut batches[index]).filter(|batch| batch.observers & meta.systems == 0)?;
             let (time, place) = track.time_after(delta)?;
             track.time = time;
-            batch.numbers.push((entity, track.ready.number_at(place)));
+            match track.ready.span {
+                Some(_) => batch.numbers.push((entity, track.ready.number_at(place))),
+                None => batch.values.push((entity, track.ready.value_at(place))),
+            }
             Some(())
         };
         if meta.is_active()
@@ -233,6 +245,21 @@ fn gather(world: &mut World, batches: &mut Vec<Batch>, delta: f32) -> Vec<(u64, 
     }
     others.sort_unstable();
     others
+}
+
+#[cold]
+fn add_batch(batches: &mut Vec<Batch>, field: &Arc<Field>, systems: &Systems) -> Option<usize> {
+    /// Searching more would cost what it saves.
+    const MOST: usize = 32;
+    let index = batches.partition_point(|batch| batch.field.path < field.path);
+    let observers = systems.interest(field.component.type_id).observers;
+    (field.is_plain() && batches.len() < MOST).then(|| {
+        batches.insert(
+            index,
+            Batch { field: Arc::clone(field), observers, numbers: Vec::new(), values: Vec::new() },
+        );
+        index
+    })
 }
 
 fn play(world: &mut World, entity: Entity, first: usize, delta: f32) {

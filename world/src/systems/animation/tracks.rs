@@ -7,7 +7,7 @@ use super::{Ease, Repeat};
 use crate::{Link, Result, Value};
 
 /// An entity's tracks, by name: the component `tracks`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracks(pub(crate) BTreeMap<String, Track>);
 
 impl std::ops::Deref for Tracks {
@@ -36,7 +36,7 @@ impl std::ops::DerefMut for Tracks {
 /// assert_eq!(world.field::<f32>(ghost, "sprite.opacity")?, 0.75);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Track {

@@ -174,8 +174,13 @@ impl Sprites {
     fn sort(&mut self) {
         self.look_of.clear();
         if !self.keys.is_sorted() {
-            // Keys mostly come in a few long runs, which this sort only merges.
-            self.keys.sort();
+            // The stable sort only merges a few long runs, and the other is quicker where there are none.
+            let breaks = self.keys.windows(2).filter(|pair| pair[0] > pair[1]).count();
+            if breaks < 64 {
+                self.keys.sort()
+            } else {
+                self.keys.sort_unstable()
+            }
             let ends = self.looks.iter().skip(1).map(|&(first, _)| first).chain([self.stamps.len()]);
             (0..).zip(ends).for_each(|(look, end)| self.look_of.resize(end, look));
         }

@@ -14,12 +14,24 @@ pub(super) struct SeenText {
     pub place: Transform,
 }
 
-pub(super) fn gather(world: &World, places: &mut FramePlaces<'_>, others: &mut Vec<(Key, Other)>) {
+pub(super) fn gather(
+    world: &World,
+    places: &mut FramePlaces<'_>,
+    [from, to]: [Vec2; 2],
+    others: &mut Vec<(Key, Other)>,
+) {
     for (entity, meta, local, text, sprite) in
         &mut world.ecs.query::<(Entity, &Meta, &Transform, &Text, Option<&Sprite>)>()
     {
         if meta.is_shown() && text.visible {
             let place = places.of(entity, meta, local);
+            // No byte of a text is wider or higher than a few times its size.
+            let extent = (4.0 * text.size.abs() * text.text.len() as f32 + text.wrap.unwrap_or(0.0).abs())
+                * place.scale.abs().max_element();
+            let reach = 2.0 * extent * (1.0 + text.origin.abs().max_element());
+            if (place.position + reach).cmplt(from).any() || (place.position - reach).cmpgt(to).any() {
+                continue;
+            }
             let height = sprite.filter(|sprite| sprite.sort_by_y).map(|_| place.position.y);
             others.push((
                 Key::new(text.depth, height, meta.serial, Kind::Text, 0),

@@ -116,7 +116,7 @@ pub(super) fn map_template(world: &mut World, path: &FilePath, name: &str) -> Re
     if world.templates.checking.is_some() {
         world.check_path(TypeId::of::<Map>(), path)?;
     }
-    template.parts[""].components_mut().insert("map".into(), Value::new(root)?);
+    template.parts[""].components.insert(world.registry.require("map")?, Value::new(root)?);
     Ok(template)
 }
 
@@ -181,8 +181,8 @@ fn describe_object(
 ) -> Result<()> {
     let part = &mut template.parts[key];
     let own: Transform = part.components.get("transform").map(Value::to).transpose()?.unwrap_or_default();
-    part.components_mut().insert(
-        "transform".into(),
+    part.components.insert(
+        world.registry.require("transform")?,
         Value::new(Transform::at(look.offset).then(&object.transform).then(&own))?,
     );
     if !object.is_visible {
@@ -193,28 +193,30 @@ fn describe_object(
         Figure::Closed(shape) => (Some(shape.clone()), Vec::new()),
         Figure::Open(points) => (None, points.clone()),
     };
-    if let Some(body) =
-        part.components_mut().get_mut("body").filter(|body| body.get("colliders.area").is_some())
-    {
+    if let Some(body) = part.components.get("body").filter(|body| body.at(&["colliders", "area"]).is_some()) {
         match &shape {
                 Some(Shape::Point) => {}
-                Some(shape) => body.set("colliders.area.shape", Value::new(shape)?)?,
+                Some(shape) => {
+ let mut body = body.clone();
+ body.set("colliders.area.shape", Value::new(shape)?)?;
+ part.components.insert(world.registry.require("body")?, body);
+}
                 None => return Err(object.location.error(
                     "the collider `area` cannot take the shape of a polyline, or of a polygon that is flat or crosses itself",
                 )),
             }
     }
-    if let Some(tile) = object.tile.filter(|_| has_prefab && !part.components.contains_key("sprite")) {
+    if let Some(tile) = object.tile.filter(|_| has_prefab && part.components.get("sprite").is_none()) {
         let (tile, mut sprite) = (&map.tiles.all[tile], Sprite::default());
         sprite.image = map.tiles.pictures[tile.picture].path.clone();
         (sprite.region, sprite.opacity) =
             (Some([tile.corner.x, tile.corner.y, tile.size.x, tile.size.y]), object.opacity);
         (sprite.tint, sprite.visible) = (look.tint, look.is_visible);
         (sprite.depth, sprite.sort_by_y) = (look.depth.unwrap_or(0.0), look.sorts_by_y);
-        part.components_mut().insert("sprite".into(), Value::new(sprite)?);
+        part.components.insert(world.registry.require("sprite")?, Value::new(sprite)?);
     }
     let described = MapObject { class: object.class.clone(), shape, points, properties: Properties::new() };
-    world.overlay(part.components_mut(), "object", &Value::new(described)?)
+    world.overlay(&mut part.components, "object", &Value::new(described)?)
 }
 
 /// A property names a field, a component, or a field that the script exports. Any other is kept as it is.
@@ -227,16 +229,14 @@ fn override_by(
 ) -> Result<()> {
     for (name, value) in &object.properties {
         // Each one has a component made anew, with all that those before it have added.
-        world.count_made(
-            size_of_entries(&template.parts[key].components).saturating_sub(Template::PART_SIZE),
-        )?;
+        world.count_made(template.parts[key].components.size().saturating_sub(Template::PART_SIZE))?;
         let mut value = value.clone();
         value.walk(&mut |kind| {
             if let Kind::Link(link) = kind {
                 *kind = keys.get(&link.id()).map_or(Kind::Nothing, |key| Kind::Link(template.link(key)));
             }
         });
-        let components = template.parts[key].components_mut();
+        let components = &mut template.parts[key].components;
         if let Some((first, _)) = name.split_once('.')
             && let Err(error) = world.registry.require(first)
         {

@@ -32,7 +32,7 @@ pub enum BodyKind {
 /// (0..180).for_each(|_| world.tick(1.0 / 60.0));
 /// assert!((world.global(ball).unwrap().position.y - 92.0).abs() < 0.2);
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Body {
@@ -65,6 +65,12 @@ struct Watched<T> {
     entries: BTreeMap<String, T>,
     #[serde(skip)]
     seen_by: Seen,
+}
+
+impl<T: PartialEq> PartialEq for Watched<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
 }
 
 /// A copy of a body is new to the physics.

@@ -79,11 +79,13 @@ pub(in crate::value) struct Fields {
     encoder: Encoder,
     variant: Option<&'static str>,
     entries: Entries,
+    /// In place of the entries, in the compact form.
+    row: Vec<Value>,
 }
 
 impl Fields {
     pub(super) fn new(encoder: Encoder, variant: Option<&'static str>) -> Self {
-        Self { encoder, variant, entries: Entries::new() }
+        Self { encoder, variant, entries: Entries::new(), row: Vec::new() }
     }
 }
 
@@ -95,7 +97,11 @@ macro_rules! table {
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<()> {
                 let value = value.serialize(self.encoder).map_err(|mistake| mistake.within(key))?;
-                self.entries.insert(key.into(), value);
+                if self.encoder.form == Form::Compact {
+                    self.row.push(value);
+                } else {
+                    self.entries.insert(key.into(), value);
+                }
                 Ok(())
             }
 
@@ -107,7 +113,8 @@ macro_rules! table {
             }
 
             fn end(self) -> Result {
-                Ok(self.encoder.choice(self.variant, self.encoder.make(Kind::Table(self.entries))))
+                let kind = if self.row.is_empty() { Kind::Table(self.entries) } else { Kind::List(self.row) };
+                Ok(self.encoder.choice(self.variant, self.encoder.make(kind)))
             }
         }
     )*};
