@@ -27,7 +27,8 @@ pub(crate) use self::plan::Prefab;
 pub(crate) use self::template::Template;
 use crate::check::Checking;
 use crate::registry::Field;
-use crate::{FilePath, Result, Value, World};
+use crate::world::Name;
+use crate::{Error, FilePath, Result, Value, World};
 
 /// Makes a template of a file that is not TOML, given its path and the name for its root.
 pub(crate) type Reader = fn(&mut World, &FilePath, &str) -> Result<Template>;
@@ -66,9 +67,9 @@ pub(crate) struct Given {
 pub struct Spawn<'a> {
     world: &'a mut World,
     /// Or else the first thing that went wrong.
-    prefab: Result<Arc<Prefab>>,
+    prefab: Result<Arc<Prefab>, Box<Error>>,
     parent: Option<Entity>,
-    name: Option<smol_str::SmolStr>,
+    name: Option<Name>,
     overrides: SmallVec<[Given; 1]>,
 }
 
@@ -90,7 +91,7 @@ impl Spawn<'_> {
     pub fn set(self, path: &str, value: impl Serialize) -> Self {
         match Value::new(value) {
             Ok(value) => self.set_value(path, value),
-            Err(error) => Self { prefab: self.prefab.and(Err(error)), ..self },
+            Err(error) => Self { prefab: self.prefab.and(Err(error.into())), ..self },
         }
     }
 
@@ -99,7 +100,7 @@ impl Spawn<'_> {
         if let Ok(prefab) = &self.prefab {
             match prefab.resolve(path, &self.world.registry) {
                 Ok((part, field)) => self.overrides.push(Given { part, field, value }),
-                Err(error) => self.prefab = Err(error),
+                Err(error) => self.prefab = Err(error.into()),
             }
         }
         self
@@ -108,8 +109,9 @@ impl Spawn<'_> {
     /// Makes the entities, and gives the root. If anything is wrong, it makes none.
     #[inline]
     pub fn spawn(mut self) -> Result<Entity> {
-        let root = self.world.instantiate(self.prefab?, self.parent, &mut self.overrides)?;
-        self.name.map_or(Ok(()), |name| self.world.set_name(root, &name)).map(|()| root)
+        let root =
+            self.world.instantiate(self.prefab.map_err(|error| *error)?, self.parent, &mut self.overrides)?;
+        self.name.map_or(Ok(()), |name| self.world.set_name(root, name.as_str())).map(|()| root)
     }
 }
 
@@ -123,10 +125,11 @@ impl World {
     /// Starts an instance of a prefab, a scene, or a Tiled map with its objects. The file is read once.
     #[inline]
     pub fn prefab(&mut self, path: impl AsRef<Path>) -> Spawn<'_> {
-        let prefab = self.prefab_to_spawn(path.as_ref());
+        let prefab = self.prefab_to_spawn(path.as_ref()).map_err(Box::new);
         Spawn { world: self, prefab, parent: None, name: None, overrides: SmallVec::new() }
     }
 
+    #[inline]
     fn prefab_to_spawn(&mut self, path: &Path) -> Result<Arc<Prefab>> {
         if let Some(prefab) = self.templates.spelled.get(path.as_os_str()) {
             return Ok(Arc::clone(prefab));

@@ -121,7 +121,7 @@ impl World {
             let parent = above.and_then(|above| self.instances[instance].member(above as usize));
             if !old.ids.contains(id) && parent.is_some_and(|parent| self.contains(parent)) {
                 let membership = Membership { part, ..instance };
-                added.push((membership, self.spawn_member(membership, new, parent)?));
+                added.push((membership, self.spawn_member(membership, new, parent)?.0));
             }
         }
         added.iter().try_for_each(|&(membership, _)| self.link_member(membership, new))?;

@@ -6,6 +6,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::{Given, Membership, Prefab};
+use crate::system::SystemSet;
 use crate::world::gone;
 use crate::{Error, Meta, Result, Singletons, World};
 
@@ -33,13 +34,15 @@ impl World {
         let filled = self.fill_instance(instance, &prefab, parent, overrides);
         let root = self.instances[instance].member(0).unwrap_or(Entity::DANGLING);
         match filled {
-            Ok(()) => self.announce_members(instance),
+            Ok(0) => {}
+            Ok(_) => self.announce_members(instance),
             Err(_) => _ = self.despawn(root),
         }
         self.instances.leave(instance);
-        filled.map(|()| root).map_err(|error| prefab.blame(error))
+        filled.map(|_| root).map_err(|error| prefab.blame(error))
     }
 
+    /// Gives the systems that own any of its components.
     #[inline]
     fn fill_instance(
         &mut self,
@@ -47,10 +50,11 @@ impl World {
         prefab: &Prefab,
         parent: Option<Entity>,
         overrides: &mut SmallVec<[Given; 1]>,
-    ) -> Result<()> {
+    ) -> Result<SystemSet> {
+        let mut systems = 0;
         for (part, above) in (0..).zip(&prefab.parents) {
             let parent = above.map_or(parent, |above| self.instances[instance].member(above as usize));
-            self.spawn_member(Membership { part, ..instance }, prefab, parent)?;
+            systems |= self.spawn_member(Membership { part, ..instance }, prefab, parent)?.1;
         }
         if !prefab.targets.is_empty() {
             (0..prefab.len() as u32)
@@ -59,21 +63,23 @@ impl World {
         for Given { part, field, value } in overrides.drain(..) {
             let entity = self.instances[instance].member(part as usize).unwrap_or(Entity::DANGLING);
             self.write_field_quietly(entity.into(), &field, &value)?;
+            systems |= self.systems.interest(field.component.type_id).owners;
             self.instances[instance].pinned.push((part, field));
         }
         for stored in prefab.template.singletons.iter() {
             self.write(Singletons.into(), &stored.component, &self.instances[instance].own(&stored.value))?;
         }
-        Ok(())
+        Ok(systems)
     }
 
     /// Makes the entity of one part, but for the components that have [links](Self::link_member).
+    #[inline]
     pub(crate) fn spawn_member(
         &mut self,
         membership: Membership,
         prefab: &Prefab,
         parent: Option<Entity>,
-    ) -> Result<Entity> {
+    ) -> Result<(Entity, SystemSet)> {
         let (part, mut systems) = (&prefab.template.parts[membership.part as usize], 0);
         for stored in part.components.iter() {
             self.count_written(|| stored.size);
@@ -86,7 +92,7 @@ impl World {
         let meta = Meta::of_member(part.name.clone(), parent, part.state, systems, membership);
         let entity = self.spawn_built(meta);
         self.instances.join(membership, entity);
-        Ok(entity)
+        Ok((entity, systems))
     }
 
     pub(crate) fn link_member(&mut self, membership: Membership, prefab: &Prefab) -> Result<()> {

@@ -74,7 +74,7 @@ fn spawn(world: &mut World, plan: &Plan, instances: &[Membership], new: &NewEnti
     let membership = new.member.map(|(instance, part)| Membership { part, ..instances[instance] });
     let entity = match new.member.zip(membership).filter(|_| !new.is_whole) {
         Some(((instance, _), membership)) => {
-            world.spawn_member(membership, &plan.instances[instance].prefab, None)?
+            world.spawn_member(membership, &plan.instances[instance].prefab, None)?.0
         }
         None => {
             let entity = world.spawn_built(Meta::default());

@@ -4,6 +4,7 @@ mod clips;
 mod ease;
 mod playing;
 mod sheet;
+mod track;
 mod tracks;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,8 @@ pub use self::clips::{Animation, Clip};
 pub use self::ease::Ease;
 pub(crate) use self::playing::Tracking;
 use self::sheet::Sheet;
-pub use self::tracks::{Keyframe, Track, Tracks};
+pub use self::track::{Keyframe, Track};
+pub use self::tracks::Tracks;
 
 /// What a clip or a track does at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

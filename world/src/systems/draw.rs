@@ -7,6 +7,7 @@ mod maps;
 #[cfg(feature = "maps")]
 mod node;
 mod order;
+mod queue;
 mod sprites;
 mod texts;
 
@@ -17,7 +18,7 @@ use patchlight_render::{Camera2d, Canvas, Color};
 pub(crate) use self::art::Art;
 #[cfg(feature = "maps")]
 pub use self::node::node_types;
-use self::order::Other;
+use self::order::{Key, Other};
 use super::transform::FramePlaces;
 use crate::{Tint, Transform, View, World};
 
@@ -46,16 +47,14 @@ impl World {
             canvas.rect(from - (to - from), 3.0 * (to - from), background.into());
         }
         let faults = with_art(self, fraction, |world, art, places| {
-            let (mut sprites, mut others, mut drawn) = (std::mem::take(&mut art.sprites), Vec::new(), 0);
-            sprites.gather(world, art, places, [from, to]);
+            let mut others = Vec::new();
             texts::gather(world, places, [from, to], &mut others);
             #[cfg(feature = "maps")]
             maps::gather(world, places, [from, to], &mut others);
             others.sort_by_key(|&(key, _)| key);
-            let mut faults = std::mem::take(&mut sprites.faults);
+            let mut queue = sprites::gather(world, art, places, [from, to]);
             for (key, other) in &others {
-                let behind = drawn + sprites.keys[drawn..].partition_point(|sprite| sprite < key);
-                sprites.draw(canvas, art, std::mem::replace(&mut drawn, behind)..behind);
+                queue.draw_up_to(*key, canvas, art);
                 let (entity, outcome) = match other {
                     Other::Text(text) => (text.entity, texts::draw(world, art, canvas, text)),
                     #[cfg(feature = "maps")]
@@ -63,11 +62,11 @@ impl World {
                         (layer.entity, maps::draw(world, art, canvas, layer, view, fraction))
                     }
                 };
-                faults.extend(outcome.err().map(|error| (entity, error)));
+                outcome.unwrap_or_else(|error| art.report(entity, error));
             }
-            sprites.draw(canvas, art, drawn..sprites.keys.len());
-            art.sprites = sprites;
-            faults
+            queue.draw_up_to(Key::LAST, canvas, art);
+            art.queue = queue;
+            std::mem::take(&mut art.faults)
         });
         faults.into_iter().for_each(|(entity, error)| self.fault_of(entity, Err(error)));
     }

@@ -26,8 +26,9 @@ fn nothing_of_an_ending_scene_reaches_the_next_but_what_is_kept() -> Result<()> 
     run(&mut world, 1);
     let saved = world.to_toml()?;
     world.set_singleton_kept("health", false)?;
-    let error = world.restore_toml(&saved.replace("[\"health\"]", "[\"helth\"]")).unwrap_err().to_string();
-    assert!(error.starts_with("save:") && error.contains("`health`"), "{error}");
+    let mut other = crate::rig::world_in(world.files());
+    other.restore_toml(&saved.replace("kept_singletons = [\"health\"]", "kept_singletons = [\"helth\"]"))?;
+    assert!(other.take_warnings().iter().any(|it| it.message().ends_with("did you mean `health`?")));
     world.restore_toml(&saved)?;
     assert_eq!(world.to_toml()?, saved);
 
@@ -77,7 +78,7 @@ fn a_behaviour_saves_by_deferring_and_an_old_save_gains_fields_but_no_entries() 
     assert!(
         world
             .singleton_mut::<String>()
-            .contains("purse = { charm = 20, gold = 500, potions = { 1 = 7, 2 = 3 } }")
+            .contains(r#"purse = { charm = 20, gold = 500, potions = { "@pairs" = [[1, 7], [2, 3]] } }"#)
     );
     world.restore_toml("kind = 'save'\n[[entities]]\npurse.potions = {}")?;
     assert_eq!(

@@ -237,8 +237,7 @@ fn gather(world: &mut World, batches: &mut Vec<Batch>, delta: f32) -> Vec<(u64, 
             Some(())
         };
         if meta.is_active()
-            && let Some(first) =
-                tracks.0.values_mut().position(|track| track.playing && take(track).is_none())
+            && let Some(first) = tracks.values_mut().position(|track| track.playing && take(track).is_none())
         {
             others.push((meta.serial, entity, first));
         }
@@ -304,8 +303,10 @@ fn stopped(name: &str, error: &Error) -> Error {
 }
 
 fn stop_on(world: &mut World, entity: Entity, field: &Field, error: &Error) {
-    let mut tracks = world.get_mut::<Tracks>(entity).into_iter().flat_map(|tracks| tracks.iter_mut());
-    if let Some((name, track)) = tracks.find(|(_, track)| track.playing && *track.field == *field.path) {
+    let is_it = |track: &Track| track.playing && *track.field == *field.path;
+    let found =
+        world.get_mut::<Tracks>(entity).and_then(|tracks| tracks.iter_mut().find(|(_, track)| is_it(track)));
+    if let Some((name, track)) = found {
         track.playing = false;
         let error = stopped(name, error);
         world.fault_of(entity, Err(error));

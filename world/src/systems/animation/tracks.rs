@@ -1,114 +1,107 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
-use super::playing::Ready;
-use super::{Ease, Repeat};
-use crate::{Link, Result, Value};
+use super::Track;
 
-/// An entity's tracks, by name: the component `tracks`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tracks(pub(crate) BTreeMap<String, Track>);
+/// An entity's tracks, in the order of their names: the component `tracks`. It is used as a map is.
+// A `BTreeMap` would put 2 KiB between one entity's track and the next, and a tick would mostly wait for memory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tracks(SmallVec<[(String, Track); 1]>);
 
-impl std::ops::Deref for Tracks {
-    type Target = BTreeMap<String, Track>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
+impl Tracks {
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|(own, _)| own.as_str().cmp(name))
     }
-}
 
-impl std::ops::DerefMut for Tracks {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+    /// The track of a name.
+    pub fn get(&self, name: &str) -> Option<&Track> {
+        self.search(name).ok().map(|index| &self.0[index].1)
     }
-}
 
-/// Takes one field of a registered component through keyframes. Numbers, and vectors, colours and tables of them, are
-/// eased, and anything else jumps.
-///
-/// ```
-/// # use patchlight_world::*;
-/// let mut world = World::new(&Files::new());
-/// let ghost = world.spawn((Sprite::default(),));
-/// world.animate(ghost, Track::new("sprite.opacity").key(2.0, 0.0, Ease::Linear)?)?;
-/// world.tick(0.5);
-/// assert_eq!(world.field::<f32>(ghost, "sprite.opacity")?, 0.75);
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Track {
-    /// Its path, such as `transform.position.x`.
-    pub field: String,
-    /// Whose field it is, if not its own entity's. The track stops when that one is gone.
-    pub target: Link,
-    /// Unless one is at time 0, it starts from the value that the field has.
-    pub keys: Vec<Keyframe>,
-    /// What it does at its last key.
-    pub repeat: Repeat,
-    /// Adds its keys to the value that the field had at its start.
-    pub relative: bool,
-    /// Whether it runs. One that has ended starts again when this is set.
-    pub playing: bool,
-    /// Its seconds so far.
-    pub time: f32,
-    pub(super) start: Option<Box<Value>>,
-    #[serde(skip)]
-    pub(super) ready: Ready,
-}
-
-/// One keyframe.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Keyframe {
-    /// In seconds.
-    pub time: f32,
-    /// What the field is then.
-    pub value: Value,
-    /// How it gets there from the key before.
-    #[serde(default)]
-    pub ease: Ease,
-}
-
-impl Default for Track {
-    fn default() -> Self {
-        Self::new("")
+    /// The same, to change.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Track> {
+        self.search(name).ok().map(|index| &mut self.0[index].1)
     }
-}
 
-impl Track {
-    /// One that plays once.
-    pub fn new(field: &str) -> Self {
-        Self {
-            field: field.into(),
-            target: Link::NONE,
-            keys: Vec::new(),
-            repeat: Repeat::Once,
-            relative: false,
-            playing: true,
-            time: 0.0,
-            start: None,
-            ready: Ready::default(),
+    /// Whether there is one of this name.
+    pub fn contains_key(&self, name: &str) -> bool {
+        self.search(name).is_ok()
+    }
+
+    /// Adds one, and gives the one of that name that it replaces.
+    pub fn insert(&mut self, name: String, track: Track) -> Option<Track> {
+        match self.search(&name) {
+            Ok(index) => Some(std::mem::replace(&mut self.0[index].1, track)),
+            Err(index) => {
+                self.0.insert(index, (name, track));
+                None
+            }
         }
     }
 
-    /// With one more key.
-    pub fn key(mut self, time: f32, value: impl Serialize, ease: Ease) -> Result<Self> {
-        self.keys.push(Keyframe { time, value: Value::new(value)?, ease });
-        Ok(self)
+    /// Takes one out, which leaves its field as it is.
+    pub fn remove(&mut self, name: &str) -> Option<Track> {
+        self.search(name).ok().map(|index| self.0.remove(index).1)
     }
 
-    /// With this end.
-    #[must_use]
-    pub fn repeat(self, repeat: Repeat) -> Self {
-        Self { repeat, ..self }
+    /// Takes all out.
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
-    /// With keys that count from the field's first value.
-    #[must_use]
-    pub fn relative(self) -> Self {
-        Self { relative: true, ..self }
+    /// How many there are, playing or not.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each with its name.
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Track)> {
+        self.0.iter().map(|(name, track)| (name, track))
+    }
+
+    /// The same, to change.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&String, &mut Track)> {
+        self.0.iter_mut().map(|(name, track)| (&*name, track))
+    }
+
+    /// Each without its name.
+    pub fn values(&self) -> impl Iterator<Item = &Track> {
+        self.0.iter().map(|(_, track)| track)
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Track> {
+        self.0.iter_mut().map(|(_, track)| track)
+    }
+}
+
+/// # Panics
+///
+/// If there is none of that name.
+impl std::ops::Index<&str> for Tracks {
+    type Output = Track;
+
+    fn index(&self, name: &str) -> &Track {
+        self.get(name).expect("there is a track of that name")
+    }
+}
+
+impl Serialize for Tracks {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tracks {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(BTreeMap::deserialize(deserializer)?.into_iter().collect()))
     }
 }

@@ -4,15 +4,16 @@ use std::any::TypeId;
 
 use foldhash::HashMap;
 use glam::Vec2;
+use hecs::Entity;
 use indexmap::IndexMap;
 #[cfg(feature = "app")]
 use patchlight::{Asset, Assets};
 use patchlight_files::Files;
 use patchlight_render::{Font, Fonts, Texture};
 
-use super::sprites::Sprites;
+use super::queue::Queue;
 use crate::systems::transform::Ancestry;
-use crate::{FilePath, Phase, Result, Sprite, System, Text, World, cache};
+use crate::{Error, FilePath, Phase, Result, Sprite, System, Text, World, cache};
 
 #[derive(Default)]
 pub(crate) struct Art {
@@ -24,11 +25,13 @@ pub(crate) struct Art {
     /// Those of the canvas that it was last drawn on, and the files that it has added to them.
     fonts: Option<(Fonts, HashMap<FilePath, Result<Font>>)>,
     pub(super) ancestry: Ancestry,
-    pub(super) sprites: Sprites,
+    pub(super) queue: Queue,
+    /// What could not be drawn in this frame, each with an entity that has it.
+    pub(super) faults: Vec<(Entity, Error)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct PictureId(u32);
+pub(super) struct PictureId(pub u32);
 
 impl PictureId {
     /// That of a sprite that is a plain rectangle.
@@ -163,9 +166,14 @@ impl Art {
         if self.textures(picture).is_none() {
             self.wait();
         }
-        let textures =
-            self.textures(picture).ok_or_else(|| crate::Error::new("a picture's path is empty"))?;
+        let textures = self.textures(picture).ok_or_else(|| Error::new("a picture's path is empty"))?;
         textures.as_ref().map(|[hard, _]| hard.clone()).map_err(Clone::clone)
+    }
+
+    pub(super) fn report(&mut self, entity: Entity, error: Error) {
+        if self.faults.iter().rev().take(8).all(|(_, known)| *known != error) {
+            self.faults.push((entity, error));
+        }
     }
 
     pub(super) fn adopt(&mut self, fonts: &Fonts) {

@@ -215,7 +215,7 @@ pub(super) fn gather(
         let place = places.of(entity, meta, own);
         for (index, (layer, depth)) in tiles.layers.iter().zip(depths(tiles)).enumerate() {
             let mut add = |height, only| {
-                let key = Key::new(map.depth + depth, height, meta.serial, Kind::Layer, 0);
+                let key = Key::new(map.depth + depth, height, meta.serial, Kind::Layer);
                 others.push((key, Other::Layer(SeenLayer { entity, place, index, only })));
             };
             let sorts = layer.look.sorts_by_y && layer.look.parallax == Vec2::ONE;

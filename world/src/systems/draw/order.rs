@@ -27,10 +27,18 @@ fn sortable(number: f32) -> u64 {
 impl Key {
     /// With no height, it is behind those of its depth that have one.
     #[inline]
-    pub fn new(depth: f32, height: Option<f32>, serial: u64, kind: Kind, index: usize) -> Self {
+    pub fn new(depth: f32, height: Option<f32>, serial: u64, kind: Kind) -> Self {
         let place = sortable(depth) << 32 | height.map_or(0, sortable);
-        let age = (serial << KIND_BITS | kind as u64) << INDEX_BITS | index as u64;
+        let age = (serial << KIND_BITS | kind as u64) << INDEX_BITS;
         Self(u128::from(place) << 64 | u128::from(age))
+    }
+
+    /// After all others.
+    pub const LAST: Self = Self(u128::MAX);
+
+    #[inline]
+    pub fn with_index(self, index: usize) -> Self {
+        Self(self.0 | index as u128)
     }
 
     #[inline]

@@ -34,7 +34,7 @@ pub(super) fn gather(
             }
             let height = sprite.filter(|sprite| sprite.sort_by_y).map(|_| place.position.y);
             others.push((
-                Key::new(text.depth, height, meta.serial, Kind::Text, 0),
+                Key::new(text.depth, height, meta.serial, Kind::Text),
                 Other::Text(SeenText { entity, place }),
             ));
         }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4};
 use hecs::Entity;
 use smallvec::SmallVec;
 
@@ -14,25 +14,28 @@ use crate::{Phase, Result, Spawn, System, World};
 #[derive(Default)]
 pub(crate) struct Transforms {
     /// Every transform after the last tick and after the one before, by its entity's index.
-    last: Vec<Noted>,
-    before: Vec<Noted>,
+    last: Vec<Transform>,
+    before: Vec<Transform>,
     /// Called for each entity that has been put elsewhere at once, and for those under it.
     pub on_jump: Vec<fn(&mut World, Entity)>,
 }
 
-#[derive(Clone, Copy)]
-struct Noted {
-    transform: Transform,
-    /// It means nothing for another entity of that index. None has the generation 0.
-    generation: u32,
-}
-
-#[inline]
-fn generation(entity: Entity) -> u32 {
-    (entity.to_bits().get() >> 32) as u32
-}
+/// Stands for a tick in which an entity was not there, or since which it has jumped.
+const UNKNOWN: Transform = Transform { rotation: f32::NAN, ..Transform::IDENTITY };
 
 impl Transform {
+    /// It turns the shorter way round. Mirroring is not eased.
+    #[inline]
+    fn towards(&self, next: &Self, share: f32) -> Self {
+        let turn = next.rotation - self.rotation;
+        let turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
+        Self {
+            position: self.position + (next.position - self.position) * share,
+            rotation: next.rotation - turn * (1.0 - share),
+            scale: self.scale.copysign(next.scale).lerp(next.scale, share),
+        }
+    }
+
     #[inline]
     fn to_vec4(self) -> Vec4 {
         Vec4::new(self.position.x, self.position.y, self.scale.x, self.scale.y)
@@ -55,14 +58,18 @@ impl System for Transforms {
     fn tick(world: &mut World, _: Phase, _: f32) -> Result<()> {
         let Self { last, before, .. } = world.systems.get_mut();
         std::mem::swap(last, before);
-        for (entity, &transform) in world.ecs.query_mut::<(Entity, &Transform)>() {
-            let index = entity.id() as usize;
-            if index >= last.len() {
-                last.resize(index + 1, Noted { transform, generation: 0 });
+        for archetype in world.ecs.archetypes() {
+            let (ids, Some(transforms)) = (archetype.ids(), archetype.get::<&Transform>()) else { continue };
+            last.resize(ids.iter().max().map_or(0, |&id| id as usize + 1).max(last.len()), UNKNOWN);
+            for (&id, transform) in ids.iter().zip(transforms.iter()) {
+                last[id as usize] = *transform;
             }
-            last[index] = Noted { transform, generation: generation(entity) };
         }
         Ok(())
+    }
+
+    fn freed(world: &mut World, entity: Entity) {
+        world.systems.get_mut::<Self>().forget(entity);
     }
 
     fn reparented(world: &mut World, entity: Entity) {
@@ -76,29 +83,30 @@ impl Transforms {
     pub fn local_at(&self, entity: Entity, now: &Transform, fraction: f32) -> Transform {
         let (index, own) = (entity.id() as usize, now.to_vec4());
         let Some((last, before)) = self.last.get(index).zip(self.before.get(index)) else { return *now };
-        if before.generation != generation(entity)
-            || last.transform.to_vec4() != own
-            || last.transform.rotation.to_bits() != now.rotation.to_bits()
-        {
-            return *now;
+        let rest = Vec4::new(last.rotation, before.rotation, before.scale.x, before.scale.y);
+        if last.to_vec4() != own {
+            *now
+        } else if rest == Vec4::new(now.rotation, now.rotation, now.scale.x, now.scale.y) {
+            Transform { position: before.position + (now.position - before.position) * fraction, ..*now }
+        } else if last.rotation == now.rotation && !before.rotation.is_nan() {
+            before.towards(now, fraction)
+        } else {
+            *now
         }
-        // It turns the shorter way round. Mirroring is not eased.
-        let (from, turn) = (before.transform.to_vec4(), now.rotation - before.transform.rotation);
-        let from = Vec4::select(BVec4A::new(false, false, true, true), from.copysign(own), from);
-        let turn = if turn.abs() < PI { turn } else { (turn + PI).rem_euclid(TAU) - PI };
-        let both = from + (own - from) * fraction;
-        Transform { position: both.xy(), rotation: now.rotation - turn * (1.0 - fraction), scale: both.zw() }
+    }
+
+    fn forget(&mut self, entity: Entity) {
+        for noted in
+            [&mut self.last, &mut self.before].into_iter().filter_map(|it| it.get_mut(entity.id() as usize))
+        {
+            *noted = UNKNOWN;
+        }
     }
 }
 
 fn jumped(world: &mut World, top: Entity) {
     let transforms = world.systems.get_mut::<Transforms>();
-    for noted in [&mut transforms.last, &mut transforms.before]
-        .into_iter()
-        .filter_map(|it| it.get_mut(top.id() as usize))
-    {
-        noted.generation = 0;
-    }
+    transforms.forget(top);
     let hooks = SmallVec::<[_; 4]>::from_slice(&transforms.on_jump);
     for entity in world.family(top) {
         if world.systems_of(entity) != 0 {

@@ -215,7 +215,7 @@ impl<'de> Visitor<'de> for &Type {
                 .filter_map(|it| items.next_element_seed(it).transpose())
                 .collect::<Result<_, _>>()
                 .map(Data::Tuple),
-            _ => unreachable!(),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Seq, &self)),
         }
     }
 
