@@ -14,6 +14,7 @@ mod library;
 mod lifetime;
 mod limits;
 mod local;
+mod metatables;
 mod meter;
 mod methods;
 mod module;
@@ -24,6 +25,7 @@ mod physics;
 mod quick;
 mod save;
 mod tasks;
+mod tickers;
 mod timers;
 mod variables;
 mod vm;
@@ -42,6 +44,7 @@ use serde::{Deserialize, Serialize};
 pub use self::calls::Arguments;
 use self::lifetime::Running;
 pub use self::limits::ScriptLimits;
+#[cfg(feature = "maps")]
 pub(crate) use self::module::exports;
 use self::module::{Loading, Module, Sources};
 use self::vm::Vm;
@@ -113,8 +116,8 @@ pub(crate) struct Scripts {
     running: HashMap<Entity, Running>,
     /// Those whose component or state may have changed.
     touched: Vec<Entity>,
-    /// By age, those that have `tick`, and those that have `on_event`. Scripts that only wait cost a tick nothing.
-    ticking: BTreeMap<u64, Entity>,
+    tickers: tickers::Tickers,
+    /// By age, those that have `on_event`.
     listening: BTreeMap<u64, Entity>,
     waits: tasks::Waits,
     /// The files and lines of the waits that a save has cut, from its restore until its scripts start.

@@ -2,6 +2,7 @@ mod memory;
 mod patterns;
 mod printing;
 mod steps;
+mod weak;
 
 use std::time::Duration;
 
@@ -165,24 +166,4 @@ fn scripts_reach_no_files_no_system_and_no_bytecode() {
 fn code_that_nests_too_deeply_is_told_the_limit() {
     let fault = fault_of(&format!("local _ = {}1{}", "(".repeat(10_000), ")".repeat(10_000)));
     assert!(fault.starts_with("bad.lua") && fault.contains("nest 200 deep at most"), "{fault}");
-}
-
-#[test]
-fn once_a_callback_has_run_out_of_time_no_table_keeps_weak_keys_to_stall_the_collector_again() {
-    let script = "function init(self)
-        game.keys, game.values = setmetatable({}, { __mode = 'k' }), setmetatable({}, { __mode = 'v' })
-        while true do end end";
-    let looker = "function init(self)
-        self.modes = tostring(getmetatable(game.keys).__mode) .. ' ' .. getmetatable(game.values).__mode end";
-    let mut world = world(&[("a.lua", script), ("b.lua", looker)]);
-    let mut limits = ScriptLimits::default();
-    (limits.instructions, limits.time) = (u64::MAX, Duration::from_millis(200));
-    world.set_script_limits(limits);
-    world.spawn((Script::new("a.lua"),));
-    world.settle();
-    assert!(only_fault(&mut world).contains("ran for 200ms"));
-    world.set_script_limits(ScriptLimits::default());
-    let looker = world.spawn((Script::new("b.lua"),));
-    run(&mut world, 1);
-    assert_eq!(world.variable(looker, "modes"), Ok("nil v".to_owned()));
 }

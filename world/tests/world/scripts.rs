@@ -1,3 +1,9 @@
+mod calls;
+#[cfg(feature = "maps")]
+mod platformer;
+mod saves;
+mod timers;
+
 use patchlight_world::glam::{Vec2, vec2};
 use patchlight_world::*;
 
@@ -185,9 +191,8 @@ fn variables_come_back_from_a_save_and_init_does_not_run_again() -> Result<()> {
             self.helper = function() end
         end
         function run(self) while true do self.roll = math.random(1000) wait(0) end end
-        function probe(self) return { math.type(self.bag[2]), tostring(self.bag[3][5] * 2), tostring(self.bag[3].me == self), self.bag[3].name } end
-        function knot(self) self.bag.own = self.bag end";
-    let (mut world, entity) = scripted(script);
+        function probe(self) return { math.type(self.bag[2]), tostring(self.bag[3][5] * 2), tostring(self.bag[3].me == self), self.bag[3].name } end";
+    let (mut world, _) = scripted(script);
     run(&mut world, 5);
     let (text, (mut loaded, _)) = (world.to_toml()?, scripted(script));
     loaded.restore_toml(&text)?;
@@ -197,8 +202,6 @@ fn variables_come_back_from_a_save_and_init_does_not_run_again() -> Result<()> {
         ["float", "(0.2, inf)", "true", "@x"]
     );
     assert_eq!(loaded.variable::<u8>(Scope::Game, "inits")?, 1);
-    world.call::<()>(entity, "knot", ())?;
-    assert!(world.to_toml().unwrap_err().message().contains("`bag.own.own.own`: this table holds itself"));
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use mlua::{RegistryKey, Value as LuaValue};
 
 use super::coroutine::{Argument, Slot};
 use super::errors::plain;
+use super::lifetime::Running;
 use super::meter::AccountId;
 use super::module::Module;
 use super::tasks::{self, Call, Owner, Role};
@@ -13,10 +14,11 @@ use super::{Scripts, lifetime};
 use crate::{Event, Result, World};
 
 /// One of a script's callbacks, ready to be called for an entity.
+#[derive(Clone, Copy)]
 pub(super) struct Callback {
-    pub owner: Owner,
-    pub function: Argument<'static>,
-    pub scope: Argument<'static>,
+    owner: Owner,
+    function: Slot,
+    scope: Slot,
 }
 
 impl Callback {
@@ -28,18 +30,27 @@ impl Callback {
         role: Role,
         pick: impl FnOnce(&Module) -> &Option<RegistryKey>,
     ) -> Option<Self> {
-        let running = Scripts::of(world).running.get(&entity)?;
+        Self::of(Scripts::of(world).running.get(&entity)?, entity, role, pick)
+    }
+
+    pub fn of(
+        running: &Running,
+        entity: Entity,
+        role: Role,
+        pick: impl FnOnce(&Module) -> &Option<RegistryKey>,
+    ) -> Option<Self> {
         let module = running.module.as_ref()?;
-        let function = Argument::Slot(Slot::from(pick(module).as_ref()?));
-        if role == Role::Tick && running.tasks.iter().any(|task| task.role == Role::Tick) {
-            return None;
-        }
         let owner = Owner { entity, account: module.account, role };
-        Some(Self { owner, function, scope: Argument::Slot(running.slot()?) })
+        Some(Self { owner, function: pick(module).as_ref()?.into(), scope: running.slot()? })
     }
 
     pub fn call(&self, world: &mut World, vm: &Vm, rest: &[LuaValue]) {
-        tasks::begin(world, vm, self.owner, &Call::new(&[self.function, self.scope], rest));
+        tasks::begin(
+            world,
+            vm,
+            self.owner,
+            &Call::new(&[self.function, self.scope].map(Argument::Slot), rest),
+        );
     }
 
     /// Calls it through a function of the prelude's, with these numbers and then with what `rest` makes.
@@ -51,11 +62,11 @@ impl Callback {
         rest: impl FnOnce(&World) -> mlua::Result<[LuaValue; N]>,
     ) {
         let mut head = smallvec::SmallVec::<[_; 7]>::new();
-        head.extend([Argument::Slot(relay.into()), self.function, self.scope]);
+        head.extend([relay.into(), self.function, self.scope].map(Argument::Slot));
         head.extend(numbers.iter().map(|&number| Argument::Number(number.into())));
         match vm.kit.meter.on_behalf_of(self.owner.account, || rest(world)) {
             Ok(rest) => {
-                let call = Call { head: &head, rest: &rest, called: Some(self.function) };
+                let call = Call { head: &head, rest: &rest, called: Some(Argument::Slot(self.function)) };
                 tasks::begin(world, vm, self.owner, &call);
             }
             Err(error) => lifetime::stop(world, self.owner.entity, plain(error)),
@@ -71,12 +82,12 @@ pub(super) fn tick(world: &mut World, delta: f32) {
         for wait in Scripts::of_mut(world).take_due(now) {
             tasks::wake(world, &vm, wait, |_, _| Ok(Vec::new()));
         }
-        for entity in Vec::from_iter(Scripts::of(world).ticking.values().copied()) {
-            if world.is_active(entity)
-                && let Some(Callback { owner, function, scope }) =
-                    Callback::find(world, entity, Role::Tick, |module| &module.tick)
+        Scripts::of_mut(world).tidy_tickers();
+        // Those that are added meanwhile have not started yet.
+        for place in 0..Scripts::of(world).tickers.list.len() {
+            if let Some(Callback { owner, function, scope }) = Scripts::of(world).tickers.list[place].callback
             {
-                let head = [function, scope, Argument::Number(delta.into())];
+                let head = [Argument::Slot(function), Argument::Slot(scope), Argument::Number(delta.into())];
                 tasks::begin(world, &vm, owner, &Call::new(&head, &[]));
             }
         }

@@ -104,8 +104,9 @@ impl World {
             owner,
             &Call::new(&[Argument::Value(&function)], &all.map_err(plain)?),
         );
-        let returned =
-            returned.and_then(|returned| vm.kit.value(&returned.unwrap_or_default()).map_err(Error::new));
+        let returned = returned
+            .map_err(|error| *error)
+            .and_then(|returned| vm.kit.value(&returned.flatten().unwrap_or_default()).map_err(Error::new));
         self.settle();
         returned?.to().map_err(|error| Error::new(format!("what `{name}` returns: {error}")))
     }

@@ -59,14 +59,21 @@ impl Argument<'_> {
     }
 }
 
+/// What a function has returned first, unless that is nil. All that a callback passes back is kept this small, since
+/// moving it would otherwise take longer than an empty callback does.
+pub(super) type Returned = Option<Box<LuaValue>>;
+
 pub(super) enum Progress {
-    Returned(LuaValue),
-    /// For these seconds, or for the event of this name.
-    Waits(LuaValue),
+    Returned(Returned),
+    WaitsForSeconds(f64),
+    /// With its name.
+    WaitsForEvent(Returned),
 }
 
 /// Its methods take the Lua that it was made in, which shows that this is still alive.
-pub(super) struct Coroutine {
+pub(super) struct Coroutine(Box<Thread>);
+
+struct Thread {
     _key: RegistryKey,
     state: NonNull<ffi::lua_State>,
     /// What counts its instructions.
@@ -87,12 +94,13 @@ impl Coroutine {
             })
         }?;
         let state = state.ok_or_else(|| mlua::Error::MemoryError(NO_MEMORY.into()))?;
-        Ok(Self { _key: lua.create_registry_value(thread)?, state, hook })
+        Ok(Self(Box::new(Thread { _key: lua.create_registry_value(thread)?, state, hook })))
     }
 
     /// For our own Lua code, which no limit may interrupt.
-    pub fn without_limits(self) -> Self {
-        Self { hook: None, ..self }
+    pub fn without_limits(mut self) -> Self {
+        self.0.hook = None;
+        self
     }
 
     /// Runs it until it waits or ends. One that is new or has returned takes a function, and then its arguments.
@@ -102,8 +110,8 @@ impl Coroutine {
         lua: &Lua,
         arguments: &[Argument<'a>],
         more: &'a [LuaValue],
-    ) -> mlua::Result<Progress> {
-        let state = self.state.as_ptr();
+    ) -> Result<Progress, Box<mlua::Error>> {
+        let state = self.0.state.as_ptr();
         // SAFETY: The key keeps the thread alive, and it is not running, as it is borrowed. There is room for what is
         // pushed, and `lua_resume` catches every error. Its stack is left empty but after an error, when it is dead.
         lua.exec_raw_lua(|raw| unsafe {
@@ -118,18 +126,25 @@ impl Coroutine {
                 Argument::Value(value).push(raw, state)?;
             }
             // This starts the count anew, so that what a callback is charged does not depend on those before it.
-            ffi::lua_sethook(state, self.hook, ffi::LUA_MASKCOUNT, STRIDE as c_int);
+            ffi::lua_sethook(state, self.0.hook, ffi::LUA_MASKCOUNT, STRIDE as c_int);
             let mut results = 0;
             let status = ffi::lua_resume(state, raw.state(), passed, &mut results);
             if status != ffi::LUA_OK && status != ffi::LUA_YIELD {
-                return Err(self.error(lua, pop(raw, state)?));
+                return Err(self.error(lua, *pop(raw, state)?).into());
             }
-            let mut first = LuaValue::Nil;
-            if results > 0 {
-                ffi::lua_pop(state, results - 1);
-                first = pop(raw, state)?;
+            if results == 0 && status == ffi::LUA_OK {
+                return Ok(Progress::Returned(None));
             }
-            Ok(if status == ffi::LUA_OK { Progress::Returned(first) } else { Progress::Waits(first) })
+            // Only our own functions yield, and always one value.
+            ffi::lua_pop(state, results - 1);
+            let progress = match (status, ffi::lua_type(state, -1)) {
+                (ffi::LUA_OK, ffi::LUA_TNIL) => Progress::Returned(None),
+                (ffi::LUA_OK, _) => return Ok(Progress::Returned(Some(pop(raw, state)?))),
+                (_, ffi::LUA_TNUMBER) => Progress::WaitsForSeconds(ffi::lua_tonumber(state, -1)),
+                _ => return Ok(Progress::WaitsForEvent(Some(pop(raw, state)?))),
+            };
+            ffi::lua_pop(state, 1);
+            Ok(progress)
         })
     }
 
@@ -150,7 +165,7 @@ impl Coroutine {
 
     /// The file and line of a script at which it waits or has failed.
     pub fn place(&self, lua: &Lua) -> Option<(String, usize)> {
-        let state = self.state.as_ptr();
+        let state = self.0.state.as_ptr();
         // SAFETY: A record of zeros is valid, and "Sl" fills it without allocating. Its text lives as long as the frame.
         lua.exec_raw_lua(|_| unsafe {
             let (mut frame, mut level) = (std::mem::zeroed::<ffi::lua_Debug>(), 0);
@@ -181,11 +196,11 @@ unsafe fn make_room(state: *mut ffi::lua_State, count: c_int) -> mlua::Result<()
 /// # Safety
 ///
 /// `state` is a thread of `raw`, with a value on its stack.
-unsafe fn pop(raw: &RawLua, state: *mut ffi::lua_State) -> mlua::Result<LuaValue> {
+unsafe fn pop(raw: &RawLua, state: *mut ffi::lua_State) -> mlua::Result<Box<LuaValue>> {
     // SAFETY: There is room where the value goes.
     unsafe {
         make_room(raw.state(), 4)?;
         ffi::lua_xmove(state, raw.state(), 1);
-        Ok(raw.pop_value())
+        Ok(Box::new(raw.pop_value()))
     }
 }

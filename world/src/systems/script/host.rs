@@ -94,6 +94,7 @@ impl Vm {
             })?;
             kit.with_world(|world| {
                 let (caller, before, posted) = (Caller(lua, &kit), world.ecs.len(), Posted::now(world));
+                kit.meter.note_posted(posted);
                 let outer = world.work.replace(Work::default());
                 let outcome = function(world, caller, arguments).and_then(Value::new);
                 let tally = std::mem::replace(&mut world.work, outer).unwrap_or_default();

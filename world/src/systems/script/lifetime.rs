@@ -21,7 +21,11 @@ pub(super) struct Running {
     pub module: Option<Arc<Module>>,
     /// The entity's table, once the script has been given to it.
     scope: Option<RegistryKey>,
-    serial: u64,
+    pub serial: u64,
+    /// Its place among the tickers.
+    pub ticker: Option<usize>,
+    /// As its entity is.
+    pub is_active: bool,
     /// The exported fields as they were last given. Entities that set none share them.
     pub fields: Arc<Entries>,
     pub tasks: Vec<Task>,
@@ -49,14 +53,17 @@ impl Running {
 
 /// Its component or its state may have changed.
 pub(super) fn touch(world: &mut World, entity: Entity) {
-    let is_settled = match (Scripts::of(world).running.get(&entity), world.get::<Script>(entity)) {
-        (Some(running), script) => {
-            script.as_deref() == Some(&running.script)
-                && running.paused_at.is_none() == world.is_active(entity)
+    let (is_active, script) = (world.is_active(entity), world.ecs.get::<&Script>(entity).ok());
+    let scripts = world.systems.get_mut::<Scripts>();
+    let is_settled = match scripts.running.get_mut(&entity) {
+        Some(running) => {
+            running.is_active = is_active;
+            script.as_deref() == Some(&running.script) && running.paused_at.is_none() == is_active
         }
-        (None, script) => script.is_none(),
+        None => script.is_none(),
     };
-    let touched = &mut Scripts::of_mut(world).touched;
+    scripts.update_ticker(entity);
+    let touched = &mut scripts.touched;
     if !is_settled && touched.last() != Some(&entity) {
         touched.push(entity);
     }
@@ -106,6 +113,8 @@ pub(super) fn prepare(world: &mut World, entity: Entity, insists: bool) {
         module: None,
         scope: None,
         serial,
+        ticker: None,
+        is_active,
         fields: Arc::default(),
         tasks: Vec::new(),
         has_begun: false,
@@ -141,14 +150,12 @@ fn equip(world: &mut World, entity: Entity, insists: bool) -> Result<()> {
         running.scope = Some(vm.lua.create_registry_value(&scope).map_err(plain)?);
     }
     running.is_due |= running.module.replace(Arc::clone(&module)).is_none();
-    for (set, callback) in [(&mut scripts.ticking, &module.tick), (&mut scripts.listening, &module.on_event)]
-    {
-        if callback.is_some() {
-            set.insert(running.serial, entity)
-        } else {
-            set.remove(&running.serial)
-        };
+    if module.on_event.is_some() {
+        scripts.listening.insert(running.serial, entity);
+    } else {
+        scripts.listening.remove(&running.serial);
     }
+    scripts.update_ticker(entity);
     scope.set_metatable(Some(module.class.clone())).map_err(plain)?;
     let taken = fields.iter().filter(|&(name, value)| {
         let present = scope.raw_get::<LuaValue>(name.as_str()).unwrap_or_default();
@@ -212,7 +219,7 @@ pub(super) fn leave(world: &mut World, entity: Entity) {
     let scripts = Scripts::of_mut(world);
     scripts.drop_tasks(entity, |_| true);
     if let Some((running, vm)) = scripts.running.remove(&entity).zip(vm) {
-        scripts.ticking.remove(&running.serial);
+        running.ticker.into_iter().for_each(|place| scripts.tickers.remove(place));
         scripts.listening.remove(&running.serial);
         vm.kit.known_scope(entity).map(|scope| scope.set_metatable(Some(vm.kit.plain.clone())));
     }

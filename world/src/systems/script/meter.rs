@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use mlua::Lua;
 
 use super::ScriptLimits;
+use super::costs::Posted;
 use super::errors::raise;
 use super::heap::Heap;
 use super::limits::{Limit, steps};
@@ -61,6 +62,11 @@ pub(super) struct Lap {
 pub(super) type Interrupted = Option<Box<(Call, Option<Lap>)>>;
 
 impl State {
+    #[cold]
+    fn interrupt(&mut self) -> Interrupted {
+        self.call.take().map(|call| Box::new((call, self.lap.take())))
+    }
+
     fn close_lap(&mut self, now: Instant) {
         if let Some(lap) = self.lap.take() {
             // Even a slow machine does a step in a microsecond. One pause of the process counts as one slow callback.
@@ -89,6 +95,8 @@ pub(super) struct Call {
     instructions: u64,
     steps: u64,
     most_steps: u64,
+    /// The events and sounds that were waiting when it first called the world.
+    posted: Option<Posted>,
     /// The limit that it has reached, and the error for that, which no later one replaces.
     verdict: Option<Box<(Limit, mlua::Error)>>,
 }
@@ -145,7 +153,7 @@ impl Meter {
     #[inline]
     pub fn begin(&self, lua: &Lua, id: AccountId) -> Interrupted {
         let state = &mut *self.state.borrow();
-        let outer = state.call.take().map(|call| Box::new((call, state.lap.take())));
+        let outer = if state.call.is_some() { state.interrupt() } else { None };
         if state.accounts[id].holds_too_much && state.surveyed_in != state.period {
             self.survey(lua, state);
         }
@@ -173,6 +181,7 @@ impl Meter {
             account: id,
             instructions: 0,
             steps: steps::CALLBACK,
+            posted: None,
             most_steps: if account.steps < budget { budget } else { budget / 2000 },
             verdict: refusal.map(|limit| Box::new((limit, mlua::Error::runtime(limit.describe(limits))))),
         });
@@ -185,8 +194,8 @@ impl Meter {
     #[inline]
     pub fn end(&self, outer: Interrupted) -> Option<Limit> {
         let state = &mut *self.state.borrow();
-        let call = state.call.take()?;
-        let limit = call.verdict.map(|verdict| verdict.0);
+        let call = state.call.as_ref()?;
+        let limit = call.verdict.as_ref().map(|verdict| verdict.0);
         let (budget, account) = (state.limits.most_steps(), &mut state.accounts[call.account]);
         // Some steps are charged ahead, and those far beyond the limit were never taken.
         let taken = call.steps.min(budget);
@@ -205,6 +214,7 @@ impl Meter {
         if !state.is_batch || outer.is_some() {
             state.close_lap(Instant::now());
         }
+        state.call = None;
         if let Some(outer) = outer {
             state.call = Some(outer.0);
             state.lap = outer.1;
@@ -314,8 +324,18 @@ impl Meter {
 
     /// The error of a call that has reached a limit.
     #[inline]
-    pub fn verdict(&self) -> Option<mlua::Error> {
-        Some(self.state.borrow().call.as_ref()?.verdict.as_ref()?.1.clone())
+    pub fn verdict(&self) -> Option<Box<mlua::Error>> {
+        Some(Box::new(self.state.borrow().call.as_ref()?.verdict.as_ref()?.1.clone()))
+    }
+
+    pub fn note_posted(&self, posted: Posted) {
+        if let Some(call) = &mut self.state.borrow().call {
+            call.posted.get_or_insert(posted);
+        }
+    }
+
+    pub fn first_posted(&self) -> Option<Posted> {
+        self.state.borrow().call.as_ref()?.posted
     }
 
     /// Sees whether stopping one entity has freed enough for the others of its script to go on.

@@ -103,7 +103,10 @@ fn quick_ways(vm: &Vm) -> mlua::Result<()> {
         let (me, value) = (given.entity(1).filter(|_| given.count == 3)?, given.plain(3)?);
         // Any other field may make its component grow, which the script has to pay for.
         given.with_field(world, 2, |world, field| {
-            field.is_direct().then(|| world.write_field(me.into(), field, &value))?.ok().map(|()| Reply::Nil)
+            matches!(field.split(), ([_, ..], "" | "x" | "y"))
+                .then(|| world.write_field(me.into(), field, &value))?
+                .ok()
+                .map(|()| Reply::Nil)
         })
     })?;
     vm.add_quick(method("has"), |world, given| {

@@ -216,7 +216,7 @@ fn run_top_level(
     });
     let metatables = vm.run(world, Some(account), || {
         kit.with_world(|world| compile(world, lua, path))??.call::<()>(())?;
-        kit.finish_loading.call::<(Table, Table)>(&globals)
+        Ok(kit.finish_loading.call::<(Table, Table)>(&globals)?)
     });
     let scripts = Scripts::of_mut(world);
     let Loading { exports, sources, chunks, before, .. } =
@@ -272,6 +272,7 @@ fn of_component(world: &mut World, script: &Value) -> Result<Arc<Module>> {
 }
 
 /// A script that cannot be read gets the benefit of the doubt.
+#[cfg(feature = "maps")]
 pub(crate) fn exports(world: &mut World, script: &Value, name: &str) -> bool {
     of_component(world, script).map_or(true, |module| module.exports.contains_key(name))
 }

@@ -194,6 +194,8 @@ end
 
 --- `__mode` can be set later too. That is looked for among the first objects of each metatable.
 local FIRST_USES = 100
+--- Those that are past that. `metatables.rs` sets them by itself, and calls the function here for all else.
+local familiar = weak("k")
 
 --- Notes what the limits and the collector have to know of a metatable.
 ---@param object table
@@ -204,6 +206,8 @@ local function note(object, metatable)
         metatables[metatable], candidates[object] = uses + 1, true
     elseif rawget(metatable, "__mode") ~= nil then
         candidates[object] = true
+    else
+        familiar[metatable] = true
     end
 end
 
@@ -212,8 +216,8 @@ end
 ---@param metatable table?
 function globals.setmetatable(object, metatable)
     if type(metatable) ~= "table" or type(object) ~= "table" then return setmetatable(object, metatable) end
-    if rawget(metatable, "__gc") ~= nil then error("a script cannot use `__gc`", 2) end
-    if rawget(metatable, "__close") ~= nil then error("a script cannot use `__close`", 2) end
+    if rawget(metatable, "__gc") ~= nil then error("a script cannot use `__gc`", 3) end
+    if rawget(metatable, "__close") ~= nil then error("a script cannot use `__close`", 3) end
     note(object, metatable)
     return setmetatable(object, metatable)
 end
@@ -269,6 +273,7 @@ return {
     loading = loading,
     finish_loading = finish_loading,
     note = note,
+    familiar = familiar,
     ages = weak("k"),
     scopes = weak("v"),
     names = weak("k"),

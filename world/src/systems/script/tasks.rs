@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use hecs::Entity;
 use mlua::Value as LuaValue;
 
-use super::coroutine::{Argument, Coroutine, Progress};
+use super::coroutine::{Argument, Coroutine, Progress, Returned};
 use super::errors::locate;
 use super::limits::Limit;
 use super::meter::AccountId;
@@ -107,6 +107,7 @@ impl Scripts {
         for task in running.tasks.extract_if(.., |task| is_dropped(task)) {
             self.waits.remove(&task);
         }
+        self.update_ticker(entity);
     }
 
     /// Says whether there was room for it. One for a script that has stopped is dropped.
@@ -117,6 +118,9 @@ impl Scripts {
         let has_room = running.tasks.len() < MOST_TASKS;
         if has_room {
             running.tasks.push(Task { role, work, number: self.waits.add(entity, &wait), wait });
+        }
+        if role == Role::Tick {
+            self.update_ticker(entity);
         }
         has_room
     }
@@ -186,28 +190,28 @@ impl<'a> Call<'a> {
     }
 }
 
-/// An error stops the entity's script.
+/// Gives what it returns, unless it waits or fails. An error stops the entity's script.
 #[inline]
-pub(super) fn begin(world: &mut World, vm: &Vm, owner: Owner, call: &Call<'_>) -> Option<LuaValue> {
+pub(super) fn begin(world: &mut World, vm: &Vm, owner: Owner, call: &Call<'_>) -> Option<Returned> {
     try_begin(world, vm, owner, call).unwrap_or_else(|error| {
-        lifetime::stop(world, owner.entity, error);
+        lifetime::stop(world, owner.entity, *error);
         None
     })
 }
 
-/// Gives what it returns, unless it waits.
 #[inline]
 pub(super) fn try_begin(
     world: &mut World,
     vm: &Vm,
     owner: Owner,
     call: &Call<'_>,
-) -> Result<Option<LuaValue>> {
+) -> Result<Option<Returned>, Box<Error>> {
     let spare = vm.kit.spare.borrow().pop();
-    match spare.map_or_else(|| Coroutine::new(&vm.lua), Ok) {
-        Ok(coroutine) => resume(world, vm, owner, coroutine, call),
-        Err(error) => Err(fail(world, vm, owner, None, call, *Box::<Failure>::from(error))),
-    }
+    let coroutine = match spare {
+        Some(spare) => spare,
+        None => Coroutine::new(&vm.lua).map_err(|error| fail(world, vm, owner, None, call, error.into()))?,
+    };
+    resume(world, vm, owner, coroutine, call)
 }
 
 #[inline]
@@ -217,26 +221,30 @@ fn resume(
     owner: Owner,
     mut coroutine: Coroutine,
     call: &Call<'_>,
-) -> Result<Option<LuaValue>> {
+) -> Result<Option<Returned>, Box<Error>> {
     /// Enough for callbacks inside each other.
     const MOST_SPARE: usize = 32;
     let account = Some(owner.account).filter(|_| vm.kit.current.borrow().is_empty());
     vm.kit.current.borrow().push((owner.entity, owner.role));
     let outcome = vm.run(world, account, || coroutine.resume(&vm.lua, call.head, call.rest));
     vm.kit.current.borrow().pop();
-    match outcome {
+    let wait = match outcome {
         Ok(Progress::Returned(returned)) => {
             let mut spare = vm.kit.spare.borrow();
             if spare.len() < MOST_SPARE {
                 spare.push(coroutine);
             }
-            Ok(Some(returned))
+            return Ok(Some(returned));
         }
-        Ok(Progress::Waits(yielded)) => suspend(world, vm, owner, coroutine, call, yielded).map(|()| None),
+        Ok(Progress::WaitsForSeconds(seconds)) => Wait::Until(world.time() + seconds.max(0.0)),
+        Ok(Progress::WaitsForEvent(name)) => {
+            Wait::Event(name.and_then(|name| Some(name.as_string()?.to_string_lossy())).unwrap_or_default())
+        }
         // The callback that this one runs in has reached a limit, and is the one to stop.
-        Err(_) if account.is_none() && vm.kit.meter.verdict().is_some() => Ok(None),
-        Err(failure) => Err(fail(world, vm, owner, Some(coroutine), call, *failure)),
-    }
+        Err(_) if account.is_none() && vm.kit.meter.verdict().is_some() => return Ok(None),
+        Err(failure) => return Err(fail(world, vm, owner, Some(coroutine), call, failure)),
+    };
+    suspend(world, vm, owner, coroutine, call, wait).map(|()| None)
 }
 
 fn suspend(
@@ -245,13 +253,8 @@ fn suspend(
     owner: Owner,
     coroutine: Coroutine,
     call: &Call<'_>,
-    yielded: LuaValue,
-) -> Result<()> {
-    let wait = match yielded {
-        LuaValue::String(name) => Wait::Event(name.to_string_lossy()),
-        LuaValue::Integer(seconds) => Wait::Until(world.time() + seconds.max(0) as f64),
-        other => Wait::Until(world.time() + other.as_number().unwrap_or(0.0).max(0.0)),
-    };
+    wait: Wait,
+) -> Result<(), Box<Error>> {
     let (why, coroutine) = match owner.role {
         Role::Exit => ("`on_exit` cannot wait".into(), Some(coroutine)),
         Role::Condition => ("the condition of a sequence cannot wait".into(), Some(coroutine)),
@@ -260,7 +263,7 @@ fn suspend(
         }
         _ => (too_many(), None),
     };
-    Err(fail(world, vm, owner, coroutine, call, Failure { error: mlua::Error::runtime(why), limit: None }))
+    Err(fail(world, vm, owner, coroutine, call, mlua::Error::runtime(why).into()))
 }
 
 pub(super) fn too_many() -> String {
@@ -274,15 +277,15 @@ fn fail(
     Owner { entity, role, .. }: Owner,
     coroutine: Option<Coroutine>,
     call: &Call<'_>,
-    Failure { error, limit }: Failure,
-) -> Error {
-    let (scripts, is_out_of_memory) = (Scripts::of_mut(world), limit == Some(Limit::Variables));
+    failure: Box<Failure>,
+) -> Box<Error> {
+    let (scripts, is_out_of_memory) = (Scripts::of_mut(world), failure.limit == Some(Limit::Variables));
     let start = call.called.and_then(|called| called.function(&vm.lua)).and_then(|function| {
         let info = function.info();
         Some((info.source?.strip_prefix('@')?.to_owned(), info.line_defined?))
     });
     let place = start.or_else(|| coroutine.as_ref()?.place(&vm.lua));
-    let mut error = locate(&scripts.sources, &error, place);
+    let mut error = locate(&scripts.sources, &failure.error, place);
     if let Some(running) = scripts.running.get_mut(&entity) {
         running.has_begun &= role != Role::Init && !is_out_of_memory;
         if error.path().is_none() {
@@ -298,7 +301,7 @@ fn fail(
         vm.kit.known_scope(entity).map(|scope| scope.clear());
         vm.kit.meter.recover_memory(&vm.lua);
     }
-    error
+    Box::new(error)
 }
 
 /// Ends a wait, unless it is out of date or its entity is paused. A callback is given what `with` makes.
@@ -308,13 +311,13 @@ pub(super) fn wake(
     (number, entity): (u64, Entity),
     with: impl FnOnce(&World, AccountId) -> Result<Vec<LuaValue>>,
 ) {
-    let (is_active, now, scripts) = (world.is_active(entity), world.time(), Scripts::of_mut(world));
+    let (now, scripts) = (world.time(), Scripts::of_mut(world));
     let Some(running) = scripts.running.get_mut(&entity) else { return };
     let index = running.tasks.iter().position(|task| task.number == number);
     let Some((index, account)) = index.zip(running.module.as_ref().map(|module| module.account)) else {
         return;
     };
-    if !is_active {
+    if !running.is_active {
         return scripts.follow_pause(entity, false, now);
     }
     let task = &mut running.tasks[index];
@@ -327,12 +330,15 @@ pub(super) fn wake(
         return timers::advance(world, vm, owner, progress, since);
     }
     let Work::Callback(coroutine) = running.tasks.remove(index).work else { return };
-    let outcome =
-        with(world, account).and_then(|values| resume(world, vm, owner, coroutine, &Call::new(&[], &values)));
-    if let Err(error) = outcome {
-        lifetime::stop(world, entity, error);
+    let values = with(world, account).map_err(Box::new);
+    if let Err(error) =
+        values.and_then(|values| resume(world, vm, owner, coroutine, &Call::new(&[], &values)))
+    {
+        lifetime::stop(world, entity, *error);
     }
-    if owner.role == Role::Init {
-        lifetime::begin_run(world, vm, entity);
+    match owner.role {
+        Role::Init => lifetime::begin_run(world, vm, entity),
+        Role::Tick => Scripts::of_mut(world).update_ticker(entity),
+        _ => {}
     }
 }

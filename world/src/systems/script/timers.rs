@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use mlua::{Lua, RegistryKey, Table, Value as LuaValue};
+use mlua::{Lua, LuaString, RegistryKey, Table, Value as LuaValue};
 
 use super::Scripts;
 use super::coroutine::Argument;
@@ -31,6 +31,22 @@ impl Timer {
     /// Its steps, and the next one's number.
     pub fn progress(&self, lua: &Lua) -> (Table, usize) {
         (lua.registry_value(&self.steps).expect("the key is this Lua's, and holds a table"), self.next)
+    }
+}
+
+/// Those of `timers.lua`, made once.
+pub(super) struct Keys {
+    count: LuaString,
+    repeats: LuaString,
+    event: LuaString,
+    condition: LuaString,
+}
+
+impl Keys {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let [count, repeats, event, condition] =
+            ["n", "loop", "wait_event", "wait_until"].map(|key| lua.create_string(key));
+        Ok(Self { count: count?, repeats: repeats?, event: event?, condition: condition? })
     }
 }
 
@@ -115,12 +131,12 @@ pub(super) fn advance(
 ) {
     let (address, length, entity) = (steps.to_pointer().addr(), steps.raw_len(), owner.entity);
     let now = Scripts::of(world).running.get(&entity).and_then(|it| it.paused_at).unwrap_or(world.time());
-    let mut is_whole_round = next == 1;
+    let (keys, mut is_whole_round) = (&vm.kit.timer_keys, next == 1);
     let wait = loop {
         if !Scripts::of(world).has_timer(entity, address) {
             return;
         } else if next > length {
-            if !steps.raw_get("loop").unwrap_or(false) {
+            if !steps.raw_get(&keys.repeats).unwrap_or(false) {
                 break None;
             }
             next = 1;
@@ -139,19 +155,19 @@ pub(super) fn advance(
         if vm.kit.meter.charge(&vm.lua, 100, steps::HOST_CALL).is_err() || !world.contains(entity) {
             break None;
         }
-        let part = |key: &str| step.raw_get::<LuaValue>(key).unwrap_or_default();
-        if let LuaValue::Integer(count) = part("n") {
+        let part = |key: &LuaString| step.raw_get::<LuaValue>(key).unwrap_or_default();
+        if let LuaValue::Integer(count) = part(&keys.count) {
             let item = |index| step.raw_get::<LuaValue>(index).unwrap_or_default();
             act(world, vm, owner, &item(1), &Vec::from_iter((2..=count.min(256)).map(item)));
-        } else if let LuaValue::String(name) = part("wait_event") {
+        } else if let LuaValue::String(name) = part(&keys.event) {
             break Some(Wait::Event(name.to_string_lossy()));
         } else {
-            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part("wait_until"), &[]) {
-                Some(LuaValue::Nil | LuaValue::Boolean(false)) => {
+            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part(&keys.condition), &[]) {
+                Some(false) => {
                     next -= 1;
                     break Some(Wait::Until(now));
                 }
-                Some(_) => since = now,
+                Some(true) => since = now,
                 None => break None,
             }
         }
@@ -168,8 +184,9 @@ pub(super) fn advance(
     }
 }
 
-/// Calls an action with its entity first. It gives nothing if the action waits, fails, or is no longer there.
-fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<LuaValue> {
+/// Calls an action with its entity first, and says whether it gave something true. It gives nothing if the action waits, fails,
+/// or is no longer there.
+fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<bool> {
     let running = Scripts::of(world).running.get(&owner.entity)?;
     let (kit, module, scope) = (&vm.kit, running.module.as_ref()?, running.slot()?);
     let function = match action {
@@ -188,4 +205,5 @@ fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaV
         return None;
     };
     tasks::begin(world, vm, owner, &Call::new(&[Argument::Value(&function), Argument::Slot(scope)], rest))
+        .map(|returned| returned.is_some_and(|value| value.as_boolean() != Some(false)))
 }

@@ -7,17 +7,17 @@ use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, HookTriggers, Lua, LuaOptions, RegistryKey, StdLib, Table, VmState, ffi};
 
 use super::coroutine::{Coroutine, STRIDE};
-use super::costs::Posted;
+
 use super::errors::{caught, is_lack_of_memory, placed, plain, raise};
 use super::heap::Watcher;
 use super::limits::Limit;
 use super::local::{Loan, Local};
-use super::meter::{AccountId, Meter};
+use super::meter::{AccountId, Interrupted, Meter};
 use super::quick::RecentFields;
 use super::save::Names;
 use super::tasks::Role;
 use super::weak::{Collector, hide_mode_key};
-use super::{ScriptLimits, Scripts, globals, library, methods, pairs, timers};
+use super::{ScriptLimits, Scripts, globals, library, metatables, methods, pairs, timers};
 use crate::{Result, World};
 
 pub(super) struct Vm {
@@ -78,6 +78,7 @@ pub(super) struct Kit {
     pub fields: Local<RecentFields>,
     /// Where `pairs` sorts.
     pub ranks: Local<Vec<u32>>,
+    pub timer_keys: timers::Keys,
 }
 
 /// Runs one of our own Lua files.
@@ -147,6 +148,7 @@ impl Vm {
             spare: Local::default(),
             fields: Local::default(),
             ranks: Local::default(),
+            timer_keys: timers::Keys::new(&lua)?,
         });
         for metatable in
             [&kit.plain, &kit.vector, &kit.timer, &kit.loading].into_iter().chain(&kit.scene.metatable())
@@ -159,6 +161,7 @@ impl Vm {
         #[cfg(feature = "physics")]
         super::physics::install(&vm)?;
         pairs::install(&vm)?;
+        metatables::install(&vm, &made.get("familiar")?)?;
         timers::install(&vm, &host)?;
         super::save::name_built_ins(&vm)?;
         let collector = Collector::new(&vm.lua, &host)?;
@@ -186,28 +189,45 @@ impl Vm {
         &self,
         world: &mut World,
         account: Option<AccountId>,
-        code: impl FnOnce() -> mlua::Result<T>,
+        code: impl FnOnce() -> Result<T, Box<mlua::Error>>,
     ) -> Result<T, Box<Failure>> {
         const DEEPEST: u32 = 24;
         if world.entities.depth > DEEPEST {
             let message = format!("callbacks run inside each other {DEEPEST} deep at most");
             return Err(raise(&self.lua, message).into());
         }
-        let (lua, meter, posted) = (&self.lua, &self.kit.meter, Posted::now(world));
+        let (lua, meter) = (&self.lua, &self.kit.meter);
         let interrupted = account.map(|account| meter.begin(lua, account));
-        let mut outcome = match meter.verdict() {
+        let outcome = match meter.verdict() {
             Some(verdict) => Err(verdict),
             None => world.calling(|world| self.kit.world.lend(world, code)),
         };
-        if !meter.try_charge(0, 0)
-            && let Err(verdict) = meter.charge(lua, 0, 0)
-        {
-            outcome = Err(verdict);
-        } else if outcome.as_ref().is_err_and(is_lack_of_memory) {
-            outcome = Err(meter.exceed(lua, Limit::Variables));
+        match outcome {
+            Ok(made) if meter.try_charge(0, 0) => {
+                interrupted.map(|interrupted| meter.end(interrupted));
+                Ok(made)
+            }
+            outcome => self.judge(world, interrupted, outcome),
         }
+    }
+
+    /// Ends a run that has failed, or that may have reached a limit.
+    #[cold]
+    fn judge<T>(
+        &self,
+        world: &mut World,
+        interrupted: Option<Interrupted>,
+        outcome: Result<T, Box<mlua::Error>>,
+    ) -> Result<T, Box<Failure>> {
+        let (lua, meter) = (&self.lua, &self.kit.meter);
+        let outcome = match (meter.charge(lua, 0, 0), outcome) {
+            (Err(verdict), _) => Err(verdict),
+            (_, Err(error)) if is_lack_of_memory(&error) => Err(meter.exceed(lua, Limit::Variables)),
+            (_, outcome) => outcome.map_err(|error| *error),
+        };
+        let posted = meter.first_posted();
         let limit = interrupted.and_then(|interrupted| meter.end(interrupted));
-        if limit.is_some() {
+        if let Some(posted) = posted.filter(|_| limit.is_some()) {
             // Delivering a flood would only pass the trouble on to those who listen.
             posted.withdraw_later(world);
         }

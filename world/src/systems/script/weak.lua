@@ -73,7 +73,7 @@ local function give_back(object, metatable)
     if finaliser ~= nil and metatable then rawset(metatable, "__gc", finaliser) end
 end
 
----@return boolean has_collected
+---@return true? has_collected
 return function()
     local loans, by_function = weak("kv"), weak("k")
     collectgarbage("stop")
@@ -81,6 +81,8 @@ return function()
     local has_weak_tables = next(loans) ~= nil
     if has_weak_tables then collectgarbage() end
     for object, metatable in next, loans do give_back(object, metatable[1]) end
+    -- What was lent must not count as memory in use.
+    if has_weak_tables then collectgarbage() end
     collectgarbage("restart")
-    return has_weak_tables
+    return has_weak_tables or nil
 end

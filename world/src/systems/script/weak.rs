@@ -39,14 +39,10 @@ impl Collector {
     /// Collects all garbage, with what only weak tables hold. Unless it `insists`, it does so only if there are any.
     pub fn collect(&self, lua: &Lua, insists: bool) {
         lua.expire_registry_values();
-        let outcome = Coroutine::new(lua).and_then(|coroutine| {
-            let function = [Argument::Slot((&self.0).into())];
-            coroutine
-                .without_limits()
-                .resume(lua, &function, &[])
-                .map(|progress| matches!(progress, Progress::Returned(mlua::Value::Boolean(true))))
-        });
-        if insists && !matches!(outcome, Ok(true)) {
+        let function = [Argument::Slot((&self.0).into())];
+        let outcome =
+            Coroutine::new(lua).map(|coroutine| coroutine.without_limits().resume(lua, &function, &[]));
+        if insists && !matches!(outcome, Ok(Ok(Progress::Returned(Some(_))))) {
             lua.gc_collect().ok();
         }
     }

@@ -89,7 +89,7 @@ fn a_loop_of_slow_calls_is_stopped_by_their_size_long_before_its_instructions_ru
         "self:set('text.text', text) self:get('text.size')",
         "rows('rows.toml')",
         "find('many/none')",
-        "find('top'):set_state('active')",
+        "find('top'):set_state(self.rounds % 2 == 0 and 'active' or 'paused')",
         "overlapping({ circle = 9 }, vec())",
     ] {
         let rows = String::from_iter((0..500).map(|row| format!("rows.r{row}.price = 1\n")));
