@@ -64,6 +64,12 @@ impl Field {
         if is_one_step && self.is_direct() {
             return Some(self.write(whole, value).map(|()| [0; 2]));
         }
+        if let (true, axis @ ("x" | "y"), Some(number)) = (self.is_vector, self.split().1, value.as_number())
+            && let Some(Ok(Value { kind: Kind::Vector(mut pair), .. })) = pick(whole, &self.outer)
+        {
+            pair[usize::from(axis == "y")] = number;
+            return Some(self.write(whole, &Kind::Vector(pair).into()).map(|()| [0; 2]));
+        }
         self.set_with_care(whole, value)
     }
 

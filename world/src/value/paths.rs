@@ -12,15 +12,15 @@ impl Value {
     }
 
     pub(crate) fn require(&self, path: &str) -> Result<Self> {
-        if path.is_empty() {
-            return Ok(self.clone());
+        match (&self.kind, path) {
+            (_, "") => return Ok(self.clone()),
+            (Kind::Vector(pair), "x" | "y") => return Ok(Kind::Number(pair[usize::from(path == "y")]).into()),
+            _ => {}
         }
         let (key, rest) = path.split_once('.').unwrap_or((path, ""));
         let found = match (&self.kind, key) {
             (Kind::Table(entries) | Kind::Choice(entries), _) => entries.get(key),
             (Kind::List(items), _) => key.parse().ok().and_then(|index: usize| items.get(index)),
-            (Kind::Vector([x, _]), "x") => Some(&Kind::Number(*x).into()),
-            (Kind::Vector([_, y]), "y") => Some(&Kind::Number(*y).into()),
             (Kind::Rare(rare), _) => return Self::simplified(rare).require(path),
             _ => None,
         };

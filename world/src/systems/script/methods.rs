@@ -1,5 +1,8 @@
 //! The methods that every entity has in a script.
 
+use std::any::TypeId;
+use std::slice;
+
 use glam::Vec2;
 use hecs::Entity;
 
@@ -7,8 +10,11 @@ use super::costs;
 use super::holdings::Slot;
 use super::quick::Reply;
 use super::vm::Vm;
+use crate::value::Kind;
 use crate::world::gone;
-use crate::{Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Value, World};
+use crate::{
+    Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Transform, Value, World,
+};
 
 pub(super) fn entity(link: Link) -> Entity {
     link.get().unwrap_or(Entity::DANGLING)
@@ -93,14 +99,45 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     quick_ways(vm)
 }
 
+/// These are the fields that scripts use most, and by their type they cost a fraction of what serde takes.
+#[inline]
+fn transform_part<'w>(world: &'w mut World, entity: Entity, path: &[u8]) -> Option<&'w mut [f32]> {
+    let path = path.strip_prefix(b"transform.")?;
+    let Transform { position, rotation, scale } = world.get_mut(entity)?;
+    Some(match path {
+        b"position" => position.as_mut(),
+        b"position.x" => slice::from_mut(&mut position.x),
+        b"position.y" => slice::from_mut(&mut position.y),
+        b"rotation" => slice::from_mut(rotation),
+        b"scale" => scale.as_mut(),
+        _ => return None,
+    })
+}
+
 fn quick_ways(vm: &Vm) -> mlua::Result<()> {
     let method = |name| (&vm.kit.methods, name);
     vm.add_quick(method("get"), |world, given| {
         let me = given.entity(1).filter(|_| given.count == 2)?;
+        if let Some(part) = transform_part(world, me, given.short_bytes(2)?) {
+            return Some(match *part {
+                [x, y] => Reply::Vector([x.into(), y.into()]),
+                _ => Reply::Number(part[0].into()),
+            });
+        }
         given.with_field(world, 2, |world, field| Reply::of(&world.read_field(me.into(), field).ok()?))
     })?;
     vm.add_quick(method("set"), |world, given| {
         let (me, value) = (given.entity(1).filter(|_| given.count == 3)?, given.plain(3)?);
+        if let Some(part) = transform_part(world, me, given.short_bytes(2)?) {
+            match (part, &value.kind) {
+                ([x, y], Kind::Vector(to)) => [*x, *y] = to.map(|number| number as f32),
+                ([number], _) => *number = value.as_number()? as f32,
+                _ => return None,
+            }
+            let observers = world.enrol(me, TypeId::of::<Transform>());
+            world.tell_changed(me, observers);
+            return Some(Reply::Nil);
+        }
         // Any other field may make its component grow, which the script has to pay for.
         given.with_field(world, 2, |world, field| {
             matches!(field.split(), ([_, ..], "" | "x" | "y"))

@@ -110,7 +110,7 @@ impl Given<'_> {
     }
 
     #[inline]
-    fn short_bytes(&self, index: c_int) -> Option<&[u8]> {
+    pub fn short_bytes(&self, index: c_int) -> Option<&[u8]> {
         const SHORT: usize = 128;
         let mut length = 0;
         // SAFETY: It is a string, so it is not converted, and it stays on the stack until the call is over.

@@ -26,7 +26,9 @@ end
 ---@return table
 local function call(self, ...)
     check_action(self, (...))
-    if select("#", ...) > 1 + MOST_ARGUMENTS then error("an action has " .. MOST_ARGUMENTS .. " arguments at most", 0) end
+    if select("#", ...) > 1 + MOST_ARGUMENTS then
+        error("an action has " .. MOST_ARGUMENTS .. " arguments at most", 0)
+    end
     return pack(...)
 end
 
