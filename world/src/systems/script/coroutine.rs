@@ -4,12 +4,15 @@
 //! run the `__close` of its variables where no error can be caught. Here a failed one is left to the collector.
 #![expect(unsafe_code, reason = "Lua's C API")]
 
+mod frames;
+
 use std::ffi::{CStr, c_int};
 use std::ptr::NonNull;
 
 use mlua::state::RawLua;
 use mlua::{Function, Lua, RegistryKey, Value as LuaValue, ffi};
 
+pub(super) use self::frames::{Stop, value_of_upvalue};
 use super::errors::NO_MEMORY;
 
 /// How often the limits are looked at, in instructions. It is prime, so that it falls in step with few loops.
@@ -74,7 +77,7 @@ pub(super) enum Progress {
 pub(super) struct Coroutine(Box<Thread>);
 
 struct Thread {
-    _key: RegistryKey,
+    key: RegistryKey,
     state: NonNull<ffi::lua_State>,
     /// What counts its instructions.
     hook: Option<ffi::lua_Hook>,
@@ -94,7 +97,7 @@ impl Coroutine {
             })
         }?;
         let state = state.ok_or_else(|| mlua::Error::MemoryError(NO_MEMORY.into()))?;
-        Ok(Self(Box::new(Thread { _key: lua.create_registry_value(thread)?, state, hook })))
+        Ok(Self(Box::new(Thread { key: lua.create_registry_value(thread)?, state, hook })))
     }
 
     /// For our own Lua code, which no limit may interrupt.

@@ -355,6 +355,8 @@ impl Meter {
             self.on_behalf_of(Heap::NOBODY, || collector.collect(lua, insists));
         }
         state.after_collection = self.heap.used();
+        // Between two callbacks, this time is neither's.
+        state.lap.take_if(|_| state.call.is_none());
         self.configure_heap(state);
     }
 

@@ -4,7 +4,7 @@
 use std::ffi::c_int;
 use std::sync::Arc;
 
-use mlua::{Function, ffi};
+use mlua::{Function, Lua, ffi};
 
 use super::limits::steps;
 use super::vm::{Kit, Vm};
@@ -45,6 +45,25 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     }?;
     vm.kit.globals.raw_set("pairs", function)
 }
+
+/// Whether `pairs` has given it.
+pub(super) fn is_iterator(kit: &Kit, function: &Function) -> bool {
+    let Some(lua) = kit.globals.weak_lua().try_upgrade() else { return false };
+    let mut own = None;
+    // SAFETY: mlua protects this call, which only reads.
+    unsafe { lua.exec_raw::<()>(function, |state| own = ffi::lua_tocfunction(state, -1)) }.ok();
+    own.is_some_and(|own| std::ptr::fn_addr_eq(own, FOLLOWING))
+}
+
+/// One for `count` keys, whose first two upvalues are empty tables until they are replaced by others.
+pub(super) fn new_iterator(lua: &Lua, count: usize) -> mlua::Result<Function> {
+    let upvalues = (lua.create_table()?, lua.create_table()?, count, 0);
+    // SAFETY: mlua protects this call. These are the upvalues that `following` expects.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, FOLLOWING, 4)) }
+}
+
+/// A function can have several addresses, and a static has one value.
+static FOLLOWING: ffi::lua_CFunction = following;
 
 /// Puts the place of each key in the order into the kit's `ranks`, as `next` meets them. It gives how many there are, and
 /// whether they are the numbers from 1.
@@ -128,7 +147,7 @@ unsafe extern "C-unwind" fn pairs(state: *mut ffi::lua_State) -> c_int {
         }
         ffi::lua_pushinteger(state, count.into());
         ffi::lua_pushinteger(state, 0);
-        ffi::lua_pushcclosure(state, following, 4);
+        ffi::lua_pushcclosure(state, FOLLOWING, 4);
         1
     }
 }

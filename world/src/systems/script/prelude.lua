@@ -147,15 +147,24 @@ function globals.wait(seconds)
     yield(seconds or 0)
 end
 
+--- It starts by waiting, so that a restore can call it with no effect.
+---@param condition fun(): any
+---@return any
+local function poll(condition)
+    while true do
+        yield(0)
+        local outcome = condition()
+        if outcome then return outcome end
+    end
+end
+
 ---@param condition fun(): any
 ---@return any
 function globals.wait_until(condition)
     if type(condition) ~= "function" then error("`wait_until` takes a function", 2) end
-    while true do
-        local outcome = condition()
-        if outcome then return outcome end
-        yield(0)
-    end
+    local outcome = condition()
+    if outcome then return outcome end
+    return poll(condition)
 end
 
 ---@param name string
@@ -266,7 +275,27 @@ local function finish_loading(own)
     return entities, { __index = globals, __newindex = assign, __metatable = "script" }
 end
 
+--- For `save/stack.rs`.
+---@type table<any, any>
+local resumable = { [xpcall] = "inside_pcall", next = next }
+for _, name in ipairs({ "wait", "wait_until", "wait_event", "pcall", "xpcall" }) do
+    local call = name == "wait_until" and poll or globals[name]
+    resumable[name], resumable[call] = call, name
+end
+
+--- What it gives makes a tail call, and so leaves no frame of its own.
+---@param call function
+---@param ... any
+---@return function
+function resumable.bind(call, ...)
+    local arguments = host.table.pack(...)
+    return function() return call(host.table.unpack(arguments, 1, arguments.n)) end
+end
+
 return {
+    resumable = resumable,
+    -- What these loops call has no global, and needs a name to be saved by.
+    iterators = { ipairs = ipairs({}), codes = utf8.codes("") },
     globals = globals,
     plain = class({}),
     vector = vector,

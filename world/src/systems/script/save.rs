@@ -11,6 +11,7 @@
 //! | `reader` | reads Lua's objects into that form |
 //! | `names`, `snapshot` | name what a top level has made, and remember how it was |
 //! | `code` | knows a function by its code, and makes another like it |
+//! | `tasks`, `stack`, `layout` | timers, and callbacks that wait |
 //! | `writer`, `order` | find what to save, in an order that equal worlds share |
 //! | `notation`, `format1` | between the model and a [`Value`] |
 //! | `restore`, `builder` | bring it all back |
@@ -18,6 +19,7 @@
 mod builder;
 mod code;
 mod format1;
+mod layout;
 mod model;
 mod names;
 mod notation;
@@ -25,6 +27,8 @@ mod order;
 mod reader;
 mod restore;
 mod snapshot;
+mod stack;
+mod tasks;
 mod writer;
 
 use self::model::Saved;
@@ -64,11 +68,20 @@ fn read(saved: &Value) -> Result<Saved> {
 }
 
 fn report_cut_waits(world: &World, saved: &Saved) {
-    for (file, line) in &saved.cut_waits {
-        let message = "a save cuts this wait: `run` and an unfinished `init` begin again, and any other callback ends here. \
-            Timers and sequences go on: see `call_after` and `start_sequence`";
-        warn_at(world, file, *line, message.into());
+    for place in &saved.cut_waits {
+        let why = "a save cuts this wait, which is inside a metamethod, an iterator, a condition or a list's constructor, \
+            a loop with `next` or `gmatch`, or 200 calls";
+        report_cut(world, place, why);
     }
+}
+
+fn report_cut(world: &World, (file, line): &(String, usize), why: &str) {
+    warn_at(
+        world,
+        file,
+        *line,
+        format!("{why}; `init` or `run` begins again, and any other callback ends here"),
+    );
 }
 
 fn warn_at(world: &World, file: &str, line: usize, message: String) {

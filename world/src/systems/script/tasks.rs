@@ -18,7 +18,7 @@ use crate::{Error, Result, World};
 
 pub(super) const MOST_TASKS: usize = 1000;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Init,
     /// What `init` has started. If that has to run again, it will start this again too.

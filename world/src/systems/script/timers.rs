@@ -1,4 +1,4 @@
-//! Timers and sequences. Unlike a callback that waits, each is only a list of steps and a place in it, which a save holds.
+//! Timers and sequences. Each is only a list of steps and a place in it, so a save holds it whatever becomes of the code.
 //!
 //! `timers.lua` makes the lists. A script or a save can put anything into one, so no step is taken on trust.
 

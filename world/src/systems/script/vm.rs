@@ -68,6 +68,8 @@ pub(super) struct Kit {
     pub hear_contact: RegistryKey,
     /// Lua's library of that name, which no script has.
     pub debug: Table,
+    /// The prelude's functions that a wait can be in, by their names, and the other way round.
+    pub resumable: Table,
     pub names: Names,
     pub meter: Arc<Meter>,
     pub world: Loan,
@@ -141,6 +143,7 @@ impl Vm {
             hear_event: made.get("hear_event")?,
             hear_contact: made.get("hear_contact")?,
             debug: host.get("debug")?,
+            resumable: made.get("resumable")?,
             names: Names::new(made.get("names")?, made.get("named")?),
             meter: Arc::clone(&meter),
             world: Loan::default(),
@@ -163,7 +166,7 @@ impl Vm {
         pairs::install(&vm)?;
         metatables::install(&vm, &made.get("familiar")?)?;
         timers::install(&vm, &host)?;
-        super::save::name_built_ins(&vm)?;
+        super::save::name_built_ins(&vm, &made.get("iterators")?)?;
         let collector = Collector::new(&vm.lua, &host)?;
         meter.collector.get_or_init(|| collector);
         meter.set_limits(limits);

@@ -364,6 +364,7 @@ fn a_damaged_save_is_refused_whole_or_restored_and_never_panics() -> Result<()> 
             n, Bag[2], self.bag, self.gone, self.at = 1, 2, setmetatable({}, Bag), gone, vec(1, 2)
             self.made = function() return own, n end
             self.timer = self:start_sequence { 0.1, self.made, { wait_until = self.made }, { wait_event = 'e' }, loop = true }
+            for i = 1, 9 do for _ in pairs(self) do pcall(function(...) wait_until(function() return own[i] end) end, 1) end end
         end";
     let mut world = started(&[("", script)]);
     run(&mut world, 2);
@@ -453,24 +454,5 @@ script = { fields = {}, path = "a.lua" }
     world.restore_toml(text)?;
     run(&mut world, 1);
     assert_eq!(ask::<String>(&mut world, "all"), "7 3 @x 9 4 nil 1 2.0 (1, inf) true true true");
-    Ok(())
-}
-
-#[test]
-fn an_init_whose_wait_is_cut_runs_again_with_its_timers_once_and_each_cut_is_reported() -> Result<()> {
-    let script = "function init(self) self:call_after(1, 'ring')\nwait(0.5) self.hp = 10 end
-        function ring(self) self.rings = (self.rings or 0) + 1 end";
-    let (mut world, mut loaded) = (started(&[("", script)]), game(&[("", script)]));
-    run(&mut world, 5);
-    loaded.restore_toml(&world.to_toml()?)?;
-    for world in [&mut world, &mut loaded] {
-        let warnings = warnings(world);
-        assert!(
-            warnings.len() == 1 && warnings[0].starts_with("a.lua:2:1: a save cuts this wait"),
-            "{warnings:?}"
-        );
-        run(world, 90);
-        assert_eq!(["hp", "rings"].map(|name| world.variable(world.entities()[0], name)), [Ok(10), Ok(1)]);
-    }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! Makes a save's objects in Lua.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use hecs::Entity;
 use mlua::{Function, Table, Value as LuaValue};
 
-use super::super::Scripts;
 use super::super::vm::Vm;
+use super::super::{Scripts, pairs};
 use super::code::Code;
 use super::model::{
     Change, Closure, Contents, Datum, Despawned, Object, Saved, Sort, TableChange, describe, describe_key,
@@ -24,6 +24,8 @@ pub(super) struct Builder<'a> {
     texts: Table,
     /// For each of the save's names, ours, once its script has run.
     names: Vec<Option<usize>>,
+    /// The locals that are registers of a callback that waits.
+    tied: HashSet<usize>,
     set_upvalue: Function,
     join_upvalues: Function,
 }
@@ -39,6 +41,9 @@ impl<'a> Builder<'a> {
             match object {
                 Object::Table(Sort::Despawned, _) => {
                     made.raw_seti(place, kit.new_scope(lua, Entity::DANGLING, 0.0)?)?
+                }
+                Object::Table(Sort::Iterator, keys) => {
+                    made.raw_seti(place, pairs::new_iterator(lua, keys.entries.len())?)?
                 }
                 Object::Table(sort, _) => {
                     let table = lua.create_table()?;
@@ -73,6 +78,7 @@ impl<'a> Builder<'a> {
             made,
             texts: lua.create_table()?,
             names: vec![None; saved.names.len()],
+            tied: HashSet::default(),
             set_upvalue: kit.debug.raw_get("setupvalue")?,
             join_upvalues: kit.debug.raw_get("upvaluejoin")?,
         })
@@ -217,6 +223,7 @@ impl<'a> Builder<'a> {
         Ok(Some(function))
     }
 
+    /// And what `pairs` had given.
     pub fn fill_locals(&self, world: &World) -> mlua::Result<()> {
         for (object, place) in self.saved.objects.iter().zip(1..) {
             if let Object::Local(value) = object {
@@ -225,6 +232,41 @@ impl<'a> Builder<'a> {
                     1,
                     self.value(world, value)?,
                 ))?;
+            } else if let Object::Table(Sort::Iterator, contents) = object
+                && let LuaValue::Table(table) = self.value(world, &contents.metatable)?
+            {
+                let (iterator, keys) = (self.made.raw_get::<Function>(place)?, self.vm.lua.create_table()?);
+                self.fill(world, &keys, contents)?;
+                self.set_upvalue.call::<()>((&iterator, 1, table))?;
+                self.set_upvalue.call::<()>((&iterator, 2, keys))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a local the same as an upvalue of a function.
+    pub fn tie_local(&mut self, local: &Datum, function: &Function, index: usize) -> mlua::Result<()> {
+        let Datum::Object(place) = *local else { return Ok(()) };
+        self.tied.insert(place);
+        self.join_upvalues.call((self.made.raw_get::<Function>(place + 1)?, 1, function, index))
+    }
+
+    /// Has the functions that use such a local follow it.
+    pub fn share_tied_locals(&self) -> mlua::Result<()> {
+        for (object, place) in self.saved.objects.iter().zip(1..) {
+            let Object::Function(closure) = object else { continue };
+            for (local, index) in closure.locals.iter().zip(1..) {
+                if let Datum::Object(local) = *local
+                    && self.tied.contains(&local)
+                    && let Some(function) = self.made.raw_get::<Option<Function>>(place)?
+                {
+                    self.join_upvalues.call::<()>((
+                        function,
+                        index,
+                        self.made.raw_get::<Function>(local + 1)?,
+                        1,
+                    ))?;
+                }
             }
         }
         Ok(())

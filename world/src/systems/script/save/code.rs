@@ -18,8 +18,13 @@ pub(super) struct Prototype<'a> {
     /// Where it is in the dump, and where its list of upvalues is, with three bytes for each.
     span: Range<usize>,
     upvalues: Range<usize>,
-    pub locals: Vec<&'a [u8]>,
-    inner: Vec<Self>,
+    pub upvalue_list: &'a [u8],
+    pub is_vararg: bool,
+    pub registers: usize,
+    pub instructions: &'a [u8],
+    /// Each with its name, and the instructions that are its scope.
+    pub locals: Vec<(&'a [u8], Range<usize>)>,
+    pub inner: Vec<Self>,
 }
 
 struct Cursor<'a> {
@@ -69,7 +74,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let (_file, line, _last_line) = (self.text()?, self.number()?, self.number()?);
         let body = self.at;
-        let (_signature, _instructions) = (self.bytes(3)?, self.list(4)?);
+        let (signature, instructions) = (self.bytes(3)?, self.list(4)?);
         for _ in 0..self.number()? {
             match self.bytes(1)?[0] {
                 INTEGER | FLOAT => self.bytes(8)?,
@@ -78,21 +83,34 @@ impl<'a> Cursor<'a> {
             };
         }
         let mut hash = mix(0xcbf2_9ce4_8422_2325, &self.dump[body..self.at]);
-        let upvalues = self.list(3).map(|list| self.at - list.len()..self.at)?;
+        let upvalue_list = self.list(3)?;
+        let upvalues = self.at - upvalue_list.len()..self.at;
         let inner: Vec<_> = (0..self.number()?).map(|_| self.prototype()).collect::<Option<_>>()?;
         for inner in &inner {
-            hash = mix(mix(hash, &inner.hash.to_le_bytes()), &self.dump[inner.upvalues.clone()]);
+            hash = mix(mix(hash, &inner.hash.to_le_bytes()), inner.upvalue_list);
         }
         let _lines = self.list(1)?;
         for _ in 0..2 * self.number()? {
             self.number()?;
         }
-        let locals = (0..self.number()?).map(|_| Some((self.text()?, self.number()?, self.number()?).0));
+        let locals = (0..self.number()?).map(|_| Some((self.text()?, self.number()?..self.number()?)));
         let locals = locals.collect::<Option<_>>()?;
         for _ in 0..self.number()? {
             hash = mix(mix(hash, self.text()?), b" ");
         }
-        Some(Prototype { hash, line, span: start..self.at, upvalues, locals, inner })
+        let (is_vararg, registers, span) = (signature[1] != 0, signature[2].into(), start..self.at);
+        Some(Prototype {
+            hash,
+            line,
+            span,
+            upvalues,
+            upvalue_list,
+            is_vararg,
+            registers,
+            instructions,
+            locals,
+            inner,
+        })
     }
 }
 

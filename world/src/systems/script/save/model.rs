@@ -6,6 +6,8 @@ use std::sync::Arc;
 use hecs::Entity;
 use mlua::{Lua, Value as LuaValue};
 
+use super::super::tasks::Role;
+
 pub(super) type Bytes = Arc<[u8]>;
 
 /// A Lua value. In this order, keys that are not objects come first.
@@ -68,6 +70,8 @@ pub(super) enum Sort {
     Timer,
     /// The table of an entity that has been despawned.
     Despawned,
+    /// What `pairs` gives: the list of the keys that are left, with its table in the place of a metatable.
+    Iterator,
 }
 
 #[derive(Clone)]
@@ -76,7 +80,7 @@ pub(super) enum Object {
     Function(Closure),
     /// A local that functions share: in Lua's words, an upvalue.
     Local(Datum),
-    /// A function that no script has written and that has no name, such as what `pairs` gives.
+    /// A function that no script has written and that has no name, such as what `gmatch` gives.
     Unsaved,
 }
 
@@ -146,17 +150,70 @@ pub(super) struct Record {
     /// The path of the script that `done` is about. Format 1 does not say.
     pub script: Option<String>,
     pub done: Done,
-    /// When its timers were paused.
+    /// When its tasks were paused.
     pub paused_at: Option<f64>,
 }
 
-pub(super) struct SavedTimer {
+pub(super) struct SavedTask {
     pub entity: Entity,
-    pub steps: Datum,
-    pub next: usize,
+    pub role: Role,
     /// A time, or the name of an event.
     pub wait: Datum,
-    pub is_from_run: bool,
+    pub work: SavedWork,
+}
+
+pub(super) enum SavedWork {
+    Timer { steps: Datum, next: usize },
+    Callback(Stack),
+}
+
+/// A callback that waits.
+pub(super) struct Stack {
+    /// The file and line of the wait.
+    pub place: (String, usize),
+    /// From the outermost.
+    pub frames: Vec<Frame>,
+    /// The name of the function that it waits in, and its condition or event.
+    pub waiter: String,
+    pub argument: Datum,
+}
+
+pub(super) enum Frame {
+    Script(ScriptFrame),
+    /// `pcall`, or `xpcall` with its handler.
+    Protected(Option<Datum>),
+}
+
+pub(super) struct ScriptFrame {
+    pub function: Datum,
+    /// The hash of its code, and the instruction that has called the next frame.
+    pub code: u64,
+    pub call: usize,
+    pub registers: Vec<Datum>,
+    pub varargs: Vec<Datum>,
+    /// The registers that functions use, each with the local that it is to them.
+    pub shared: Vec<(usize, Datum)>,
+    /// While it is being saved, its place in the coroutine.
+    pub level: usize,
+}
+
+impl SavedWork {
+    pub fn visit(&mut self, mut visit: impl FnMut(&mut Datum)) {
+        let stack = match self {
+            Self::Timer { steps, .. } => return visit(steps),
+            Self::Callback(stack) => stack,
+        };
+        for frame in &mut stack.frames {
+            match frame {
+                Frame::Protected(handler) => handler.iter_mut().for_each(&mut visit),
+                Frame::Script(ScriptFrame { function, registers, varargs, shared, .. }) => {
+                    let locals = shared.iter_mut().map(|(_, local)| local);
+                    [function].into_iter().chain(registers).chain(varargs).chain(locals).for_each(&mut visit);
+                }
+            }
+        }
+        visit(&mut stack.argument);
+    }
 }
 
 /// An entity whose table a script still holds.
@@ -180,7 +237,7 @@ pub(super) struct Saved {
     pub scene: Contents,
     pub entities: Vec<Record>,
     /// In the order in which they began to wait.
-    pub timers: Vec<SavedTimer>,
+    pub tasks: Vec<SavedTask>,
     /// From the oldest.
     pub despawned: Vec<Despawned>,
     pub cut_waits: BTreeSet<(String, usize)>,

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `[3]`, `[[3]]`, `{ text = 3 }` | the entry 3 of `objects`, of `names`, and of `texts`, which has long text and other bytes |
 //! | `[items, pairs, metatable]` | a table: its list, its other keys and values in turn, and its metatable. Empty ends are left out. |
-//! | `["table", items, ..]` | the same as an object. Others start with `vector`, `timer`, `despawned`, `function` or `local`. |
+//! | `["table", items, ..]` | the same as an object. Others start with `vector`, `timer`, `despawned`, `pairs`, `function` or `local`. |
 
 use std::sync::Arc;
 
@@ -14,20 +14,26 @@ use foldhash::HashMap;
 use hecs::Entity;
 use indexmap::IndexSet;
 
+use super::super::tasks::Role;
 use super::model::{
-    Bytes, Change, Closure, Contents, Datum, Despawned, Done, Entries, Name, Object, Record, Saved,
-    SavedTimer, ScriptFile, Sort, Step, TableChange,
+    Bytes, Change, Closure, Contents, Datum, Despawned, Done, Entries, Frame, Name, Object, Record, Saved,
+    SavedTask, SavedWork, ScriptFile, ScriptFrame, Sort, Stack, Step, TableChange,
 };
 use super::reader::SHORT_TEXT;
 use crate::value::Kind;
 use crate::{Result, Value};
 
-const SORTS: [(&str, Sort); 4] = [
+const SORTS: [(&str, Sort); 5] = [
     ("table", Sort::Plain),
     ("vector", Sort::Vector),
     ("timer", Sort::Timer),
     ("despawned", Sort::Despawned),
+    ("pairs", Sort::Iterator),
 ];
+
+/// Any other is left out.
+const ROLES: [(&str, Role); 4] =
+    [("init", Role::Init), ("from_init", Role::FromInit), ("run", Role::Run), ("tick", Role::Tick)];
 
 fn text(text: &str) -> Value {
     Kind::Text(text.into()).into()
@@ -35,6 +41,10 @@ fn text(text: &str) -> Value {
 
 fn whole(number: usize) -> Value {
     Kind::Whole(number as i64).into()
+}
+
+fn hash(code: u64) -> Value {
+    text(&format!("{code:016x}"))
 }
 
 fn list(items: impl IntoIterator<Item = Value>) -> Value {
@@ -105,8 +115,7 @@ impl Writing {
                 self.contents(tag, &contents.entries, &contents.metatable)
             }
             Object::Function(Closure { file, line, code, locals }) => {
-                let locals = list(locals.iter().map(|local| self.datum(local)));
-                list([text("function"), text(file), whole(*line), text(&format!("{code:016x}")), locals])
+                list([text("function"), text(file), whole(*line), hash(*code), self.data(locals)])
             }
             Object::Local(value) => list([text("local"), self.datum(value)]),
             Object::Unsaved => list([text("table")]),
@@ -152,13 +161,45 @@ impl Writing {
         ])
     }
 
-    fn timer(&mut self, timer: &SavedTimer) -> Value {
+    fn data(&mut self, data: &[Datum]) -> Value {
+        list(data.iter().map(|datum| self.datum(datum)))
+    }
+
+    fn frame(&mut self, frame: &Frame) -> Value {
+        match frame {
+            Frame::Protected(None) => list([text("pcall")]),
+            Frame::Protected(Some(handler)) => list([text("xpcall"), self.datum(handler)]),
+            Frame::Script(frame) => list([
+                hash(frame.code),
+                self.datum(&frame.function),
+                whole(frame.call),
+                self.data(&frame.registers),
+                self.data(&frame.varargs),
+                list(
+                    frame.shared.iter().map(|(register, local)| list([whole(*register), self.datum(local)])),
+                ),
+            ]),
+        }
+    }
+
+    fn task(&mut self, task: &SavedTask) -> Value {
+        let (timer, callback) = match &task.work {
+            SavedWork::Timer { steps, next } => (list([self.datum(steps), whole(*next)]), Value::default()),
+            SavedWork::Callback(Stack { place: (file, line), frames, waiter, argument }) => {
+                let frames = list(frames.iter().map(|frame| self.frame(frame)));
+                (
+                    Value::default(),
+                    list([text(file), whole(*line), frames, text(waiter), self.datum(argument)]),
+                )
+            }
+        };
+        let role = ROLES.iter().find(|(_, role)| *role == task.role);
         table([
-            ("entity", Kind::Link(timer.entity).into()),
-            ("steps", self.datum(&timer.steps)),
-            ("next", whole(timer.next)),
-            ("wait", self.datum(&timer.wait)),
-            ("from_run", Kind::Flag(timer.is_from_run).into()),
+            ("entity", Kind::Link(task.entity).into()),
+            ("role", role.map(|(name, _)| text(name)).unwrap_or_default()),
+            ("wait", self.datum(&task.wait)),
+            ("timer", timer),
+            ("callback", callback),
         ])
     }
 }
@@ -181,7 +222,7 @@ pub(super) fn write(saved: &Saved) -> Value {
         ("game", writing.contents(None, &saved.game.entries, &saved.game.metatable)),
         ("scene", writing.contents(None, &saved.scene.entries, &saved.scene.metatable)),
         ("entities", list(saved.entities.iter().map(|record| writing.record(record)))),
-        ("timers", list(saved.timers.iter().map(|timer| writing.timer(timer)))),
+        ("tasks", list(saved.tasks.iter().map(|task| writing.task(task)))),
         ("changes", list(saved.changes.iter().map(|change| writing.change(change)))),
         ("names", list(saved.names.iter().map(|name| writing.name(name)))),
         ("objects", list(saved.objects.iter().map(|object| writing.object(object)))),
@@ -262,6 +303,10 @@ impl<'a> Part<'a> {
         self.below(i32::MAX as usize)
     }
 
+    fn hash(self) -> Result<u64> {
+        u64::from_str_radix(self.text()?, 16).or_else(|_| self.expected("a hash"))
+    }
+
     fn time(self) -> Result<f64> {
         match self.kind() {
             Kind::Number(time) if time.is_sign_positive() && !time.is_nan() => Ok(*time),
@@ -332,7 +377,7 @@ impl Reading {
             None if tag == "function" => Object::Function(Closure {
                 file: part.item(1)?.text()?.into(),
                 line: part.item(2)?.count()?,
-                code: u64::from_str_radix(part.item(3)?.text()?, 16).or_else(|_| part.expected("a hash"))?,
+                code: part.item(3)?.hash()?,
                 locals: part.item(4)?.each(|local| self.reference(local, true))?,
             }),
             None => return part.expected("a table, a function or a local"),
@@ -382,18 +427,44 @@ impl Reading {
         })
     }
 
-    fn timer(&self, part: Part<'_>) -> Result<SavedTimer> {
+    fn frame(&self, part: Part<'_>) -> Result<Frame> {
+        let shared = |pair: Part<'_>| Ok((pair.item(0)?.count()?, self.reference(pair.item(1)?, true)?));
+        Ok(match part.item(0)?.text()? {
+            "pcall" => Frame::Protected(None),
+            "xpcall" => Frame::Protected(Some(self.datum(part.item(1)?)?)),
+            _ => Frame::Script(ScriptFrame {
+                code: part.item(0)?.hash()?,
+                function: self.datum(part.item(1)?)?,
+                call: part.item(2)?.count()?,
+                registers: part.item(3)?.each(|register| self.datum(register))?,
+                varargs: part.item(4)?.each(|vararg| self.datum(vararg))?,
+                shared: part.item(5)?.each(shared)?,
+                level: 0,
+            }),
+        })
+    }
+
+    fn task(&self, part: Part<'_>) -> Result<SavedTask> {
         let wait = match self.datum(part.key("wait")?)? {
             event @ Datum::Text(_) => event,
             _ => Datum::Number(part.key("wait")?.time()?.to_bits()),
         };
-        Ok(SavedTimer {
-            entity: part.key("entity")?.entity()?,
-            steps: self.reference(part.key("steps")?, false)?,
-            next: part.key("next")?.count()?,
-            wait,
-            is_from_run: part.key("from_run")?.flag()?,
-        })
+        let (timer, callback, role) =
+            (part.key("timer")?, part.key("callback")?, part.key("role")?.text().ok());
+        let work = match timer.value {
+            Some(_) => SavedWork::Timer {
+                steps: self.reference(timer.item(0)?, false)?,
+                next: timer.item(1)?.count()?,
+            },
+            None => SavedWork::Callback(Stack {
+                place: (callback.item(0)?.text()?.into(), callback.item(1)?.count()?),
+                frames: callback.item(2)?.each(|frame| self.frame(frame))?,
+                waiter: callback.item(3)?.text()?.into(),
+                argument: self.datum(callback.item(4)?)?,
+            }),
+        };
+        let role = ROLES.iter().find(|(name, _)| Some(*name) == role).map_or(Role::Other, |(_, role)| *role);
+        Ok(SavedTask { entity: part.key("entity")?.entity()?, role, wait, work })
     }
 }
 
@@ -427,7 +498,7 @@ pub(super) fn read(saved: &Value) -> Result<Saved> {
         game: reading.contents(all.key("game")?, 0)?,
         scene: reading.contents(all.key("scene")?, 0)?,
         entities: all.key("entities")?.each(|record| reading.record(record))?,
-        timers: all.key("timers")?.each(|timer| reading.timer(timer))?,
+        tasks: all.key("tasks")?.each(|task| reading.task(task))?,
         despawned: all.key("despawned")?.each(despawned)?,
         cut_waits: all.key("cut_waits")?.each(|it| Ok((it.item(0)?.text()?.into(), it.item(1)?.count()?)))?,
     })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use mlua::{Function, LightUserData, Lua, Table, Value as LuaValue};
 
+use super::super::pairs;
 use super::super::vm::Kit;
 use super::model::{Bytes, Closure, Contents, Datum, Object, Sort};
 use super::names::Original;
@@ -140,14 +141,28 @@ impl Reader {
         }
     }
 
+    fn iterator(&mut self, kit: &Kit, function: &Function) -> mlua::Result<Object> {
+        let [table, keys, count, done] =
+            [1, 2, 3, 4].map(|index| self.get_upvalue.call::<(LuaValue, LuaValue)>((function, index)));
+        let (keys, mut entries) = (keys?.1, Vec::new());
+        for (index, place) in (done?.1.as_i64().unwrap_or(0) + 1..=count?.1.as_i64().unwrap_or(0)).zip(1..) {
+            let key = keys.as_table().map_or(Ok(LuaValue::Integer(index)), |keys| keys.raw_get(index))?;
+            entries.push((Datum::Whole(place), self.datum(kit, &key)?));
+        }
+        Ok(Object::Table(Sort::Iterator, Contents { entries, metatable: self.datum(kit, &table?.1)? }))
+    }
+
     fn function(&mut self, kit: &Kit, function: &Function) -> mlua::Result<Object> {
+        if pairs::is_iterator(kit, function) {
+            return self.iterator(kit, function);
+        }
         let info = function.info();
         let Some(file) = info.source.as_deref().and_then(|source| source.strip_prefix('@')) else {
             return Ok(Object::Unsaved);
         };
         let mut locals = Vec::new();
         for index in 1..=usize::from(info.num_upvalues) {
-            let address = self.upvalue_id.call::<LightUserData>((function, index))?.0.addr();
+            let address = self.upvalue_id.call::<LightUserData>((function, index))?.0.expose_provenance();
             let named = kit.names.list().of_locals.get(&address).map(|&name| Datum::Name(name));
             locals.push(match named.or_else(|| self.by_address.get(&address).cloned()) {
                 Some(known) => known,

@@ -8,13 +8,13 @@ use mlua::{Table, Value as LuaValue};
 
 use super::super::errors::plain;
 use super::super::module::{self, Sources};
-use super::super::tasks::{Role, Wait, Work};
-use super::super::timers::Timer;
+
 use super::super::vm::Vm;
-use super::super::{Script, Scripts, lifetime};
+use super::super::{Script, Scripts};
 use super::builder::Builder;
-use super::model::{Contents, Datum, Object, Record, Saved, ScriptFile, Step};
-use crate::{Error, FilePath, Result, World};
+use super::model::{Contents, Datum, Object, Saved, ScriptFile, Sort, Step};
+use super::tasks;
+use crate::{FilePath, Result, World};
 
 pub(super) fn restore(world: &mut World, saved: &mut Saved) -> Result<()> {
     let vm = Vm::of(world)?;
@@ -66,7 +66,7 @@ pub(super) fn restore(world: &mut World, saved: &mut Saved) -> Result<()> {
         hide_methods(world)
     };
     meter.unlimited(finish).map_err(plain)?;
-    resume(world, &vm, &builder, saved).map_err(plain)
+    tasks::restore(world, &vm, &mut builder, saved).map_err(plain)
 }
 
 /// For a save that does not list them.
@@ -106,7 +106,9 @@ impl<'a> Tables<'a> {
         let entities = saved.entities.iter().filter(|record| world.contains(record.entity));
         all.extend(entities.map(|record| (Datum::Entity(0, record.entity), &record.variables)));
         all.extend(saved.objects.iter().enumerate().filter_map(|(place, object)| match object {
-            Object::Table(_, contents) => Some((Datum::Object(place), contents)),
+            Object::Table(sort, contents) if *sort != Sort::Iterator => {
+                Some((Datum::Object(place), contents))
+            }
             _ => None,
         }));
         Self(all)
@@ -208,57 +210,6 @@ fn hide_methods(world: &World) -> mlua::Result<()> {
             LuaValue::Nil => Ok(()),
             _ => unhidden.raw_set(name, LuaValue::Nil),
         })?;
-    }
-    Ok(())
-}
-
-/// Gives entities their scripts as far as they had come, and their timers. The rest start as new ones do.
-fn resume(world: &mut World, vm: &Vm, builder: &Builder<'_>, saved: &Saved) -> mlua::Result<()> {
-    let mut resumed = HashSet::default();
-    for Record { entity, variables, script, done, paused_at } in &saved.entities {
-        let path = world.get::<Script>(*entity).map(|own| own.path.clone());
-        let is_same = script.as_ref().map_or(done.start, |script| Some(FilePath::of(script)) == path);
-        if !is_same {
-            continue;
-        }
-        lifetime::prepare(world, *entity, false);
-        if let Some(scope) = vm.kit.known_scope(*entity) {
-            let mut unset = variables.entries.iter().filter(|(_, value)| *value == Datum::Nil);
-            unset.try_for_each(|entry| builder.set(world, &scope, entry))?;
-        }
-        let scripts = Scripts::of_mut(world);
-        let Some(running) = scripts.running.get_mut(entity) else { continue };
-        // An update may have given the script an `init`.
-        running.has_begun =
-            done.init || done.start && running.module.as_ref().is_none_or(|it| it.init.is_none());
-        running.has_called_init = done.init;
-        running.has_called_run = done.run && running.module.is_some();
-        running.paused_at = paused_at.or(running.paused_at);
-        scripts.touched.push(*entity);
-        resumed.insert(*entity);
-    }
-    let mut listed = HashSet::default();
-    for timer in &saved.timers {
-        let LuaValue::Table(steps) = builder.value(world, &timer.steps)? else { continue };
-        if !resumed.contains(&timer.entity) {
-            if let Some(script) = world.get::<Script>(timer.entity) {
-                let message = format!(
-                    "{} had another script in the save, so its timers are dropped",
-                    world.describe(timer.entity)
-                );
-                world.warn(Error::in_file(script.path.as_str(), message));
-            }
-        } else if listed.insert(steps.to_pointer()) {
-            let wait = match &timer.wait {
-                Datum::Text(name) => Wait::Event(String::from_utf8_lossy(name).into()),
-                Datum::Number(bits) => Wait::Until(f64::from_bits(*bits)),
-                _ => continue,
-            };
-            let role = if timer.is_from_run { Role::Run } else { Role::Other };
-            let work =
-                Work::Timer(vm.kit.meter.unlimited(|| Timer::new(&vm.lua, &steps, timer.next.max(1)))?);
-            Scripts::of_mut(world).add_task(timer.entity, role, work, wait);
-        }
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use mlua::{Function, Lua, Table, Value as LuaValue};
 
 use super::super::vm::{Kit, Vm};
 use super::code::Prototype;
-use super::model::{Contents, Datum, Object, Step};
+use super::model::{Contents, Datum, Object, Sort, Step};
 use super::names::{Original, UNNAMED, is_metamethod};
 use super::reader::Reader;
 use crate::FilePath;
@@ -135,6 +135,12 @@ impl<'a> Naming<'a> {
         while let Some((number, name)) = self.unread.pop_front() {
             let object = self.reader.object(self.kit, &Datum::Object(number))?;
             match &object {
+                // It is used up as it is called, so it is the game's.
+                Object::Table(Sort::Iterator, _) => {
+                    self.given.remove(&number);
+                    self.others.insert(Datum::Object(number));
+                    continue;
+                }
                 Object::Table(_, contents) => {
                     for (key, value) in
                         contents.entries.iter().filter(|(key, it)| key.is_literal() && it.is_reference())
@@ -290,7 +296,7 @@ impl Snapshot {
             let file: Arc<str> = chunk.info().source.unwrap_or_default().trim_start_matches('@').into();
             let dump = chunk.dump(false);
             let locals = Prototype::of_dump(&dump)?.locals;
-            let locals = locals.iter().map(|name| String::from_utf8_lossy(name)).chain(["_ENV".into()]);
+            let locals = locals.iter().map(|(name, _)| String::from_utf8_lossy(name)).chain(["_ENV".into()]);
             naming.top_level.extend(locals.map(|name| (Arc::clone(&file), name.into())));
         }
         naming.meet(&globals, None, Step::Script(path.as_str().into()));
@@ -313,15 +319,18 @@ impl Snapshot {
     }
 }
 
-pub(crate) fn name_built_ins(vm: &Vm) -> mlua::Result<()> {
+pub(crate) fn name_built_ins(vm: &Vm, iterators: &Table) -> mlua::Result<()> {
     let kit = &*vm.kit;
     let mut naming = Naming::new(kit, Reader::new(&vm.lua, kit)?, HashSet::default());
     let root = kit.names.list().number(None, Step::BuiltIn);
     let methods = kit.names.list().number(Some(root), Step::Key(Datum::text("(entity)")));
+    let loops = kit.names.list().number(Some(root), Step::Key(Datum::text("(for)")));
     let classes = [("(vector)", &kit.vector), ("(timer)", &kit.timer)];
     let classes = classes.map(|(name, metatable)| Ok((name, metatable.raw_get::<Table>("__index")?)));
     let classes = vm.lua.create_table_from(classes.into_iter().collect::<mlua::Result<Vec<_>>>()?)?;
-    for (parent, table) in [(root, &kit.globals), (root, &classes), (methods, &kit.methods)] {
+    for (parent, table) in
+        [(root, &kit.globals), (root, &classes), (methods, &kit.methods), (loops, iterators)]
+    {
         for (key, value) in naming.reader.contents(kit, table)?.1.entries {
             naming.meet(&value, Some(parent), Step::Key(key));
         }

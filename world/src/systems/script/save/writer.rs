@@ -6,21 +6,21 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use hecs::Entity;
 use indexmap::IndexMap;
-use mlua::Value as LuaValue;
 
 use super::super::Scripts;
 use super::super::convert::whole_key;
 use super::super::lifetime::Running;
-use super::super::tasks::{Role, Wait, Work};
+
 use super::super::vm::{Kit, Vm};
 use super::code::Prototype;
 use super::model::{
-    Change, Contents, Datum, Despawned, Done, Entries, Object, Record, Saved, SavedTimer, ScriptFile, Sort,
+    Change, Contents, Datum, Despawned, Done, Entries, Object, Record, Saved, SavedWork, ScriptFile, Sort,
     TableChange,
 };
 use super::names::{Original, UNNAMED};
 use super::order::Digests;
 use super::reader::Reader;
+use super::{stack, tasks};
 use crate::value::Kind;
 use crate::{Error, Meta, Value, World};
 
@@ -238,7 +238,7 @@ pub(super) fn write(world: &World, vm: &Vm) -> mlua::Result<Saved> {
     for name in roots {
         walk.meet(&Datum::Name(name));
     }
-    let (mut spared, mut timers) = (Vec::new(), Vec::new());
+    let (mut spared, mut found) = (Vec::new(), Vec::new());
     for &entity in &entities {
         let running = scripts.running.get(&entity);
         if let Some(scope) = kit.known_scope(entity) {
@@ -253,60 +253,25 @@ pub(super) fn write(world: &World, vm: &Vm) -> mlua::Result<Saved> {
             paused_at: None,
         };
         if let Some(running) = running {
-            add_tasks(vm, &mut walk.reader, running, &mut record, &mut timers, &mut saved)?;
+            found.extend(tasks::read(vm, &mut walk.reader, running, &mut record, &mut saved.cut_waits)?);
         }
         if walk.met.contains_key(&Datum::Entity(0, entity)) {
             saved.entities.push(record);
         }
     }
-    timers.sort_unstable_by_key(|(number, _)| *number);
-    for (_, timer) in timers {
-        walk.meet(&timer.steps);
-        saved.timers.push(timer);
+    found.sort_unstable_by_key(|found| found.number);
+    for found in &mut found {
+        found.task.work.visit(|datum| walk.meet(datum));
     }
     walk.read_all()?;
     walk.add_shared_fields(spared)?;
+    let stacks = found.iter_mut().filter_map(|found| match &mut found.task.work {
+        SavedWork::Callback(stack) => found.coroutine.zip(Some(stack)),
+        SavedWork::Timer { .. } => None,
+    });
+    stack::find_shared(vm, &walk.reader, |local| walk.met.contains_key(local), stacks);
+    saved.tasks = found.into_iter().map(|found| found.task).collect();
     collect(world, walk, saved, &scopes, &ages)
-}
-
-/// Notes how far a script has come, its timers, and the waits that are cut.
-fn add_tasks(
-    vm: &Vm,
-    reader: &mut Reader,
-    running: &Running,
-    record: &mut Record,
-    timers: &mut Vec<(u64, SavedTimer)>,
-    saved: &mut Saved,
-) -> mlua::Result<()> {
-    let start = running.has_begun && !running.waits_in(Role::Init);
-    let run = start && running.has_called_run && !running.waits_in(Role::Run);
-    record.done = Done { start, init: start && running.has_called_init, run };
-    record.script = Some(running.script.path.as_str().into());
-    for task in &running.tasks {
-        let timer = match &task.work {
-            Work::Callback(coroutine) => {
-                saved
-                    .cut_waits
-                    .extend(coroutine.place(&vm.lua).or_else(|| record.script.clone().zip(Some(1))));
-                continue;
-            }
-            // What begins again starts these again.
-            Work::Timer(_) if task.role == Role::FromInit && !start || task.role == Role::Run && !run => {
-                continue;
-            }
-            Work::Timer(timer) => timer,
-        };
-        let wait = match &task.wait {
-            Wait::Until(due) => Datum::Number(due.to_bits()),
-            Wait::Event(name) => Datum::text(name),
-            Wait::Nothing => continue,
-        };
-        let (steps, next) = timer.progress(&vm.lua);
-        let (steps, is_from_run) = (reader.datum(&vm.kit, &LuaValue::Table(steps))?, task.role == Role::Run);
-        timers.push((task.number, SavedTimer { entity: record.entity, steps, next, wait, is_from_run }));
-        record.paused_at = running.paused_at;
-    }
-    Ok(())
 }
 
 /// Gives objects and names their places in the save.
@@ -367,7 +332,7 @@ fn collect<'a>(
     for (datum, object) in &met {
         match (datum, object) {
             (Datum::Object(_), Object::Unsaved) => world.warn(Error::new(
-                "a save leaves out a function that Lua's library has made, such as what `pairs` or `gmatch` gives",
+                "a save leaves out a function that Lua's library has made, such as what `gmatch` gives",
             )),
             (Datum::Object(number), _) => _ = places.objects.insert(*number, places.objects.len()),
             _ => {}
@@ -434,15 +399,15 @@ fn collect<'a>(
         .into_iter()
         .map(|(age, place, entity)| Despawned { place, entity, older: older(age) })
         .collect();
-    let with_timers = HashSet::from_iter(saved.timers.iter().map(|timer| timer.entity));
+    let with_tasks = HashSet::from_iter(saved.tasks.iter().map(|task| task.entity));
     for record in &mut saved.entities {
         let has_unset_field = record.variables.entries.iter().any(|(_, value)| *value == Datum::Nil);
-        if !(record.done.start || has_unset_field || with_timers.contains(&record.entity)) {
+        if !(record.done.start || has_unset_field || with_tasks.contains(&record.entity)) {
             record.script = None;
         }
     }
     saved.entities.retain(|record| record.script.is_some() || !record.variables.entries.is_empty());
-    saved.timers.iter_mut().for_each(|timer| places.rewrite(&mut timer.steps));
+    saved.tasks.iter_mut().for_each(|task| task.work.visit(|datum| places.rewrite(datum)));
     Ok(Saved { names: places.listed, ..saved })
 }
 
