@@ -64,10 +64,12 @@ fn no_endless_loop_outlasts_the_limit() {
     ] {
         starts(fault_of(line), "bad.lua:2:5: the script ran 300000 instructions without waiting");
     }
-    starts(
-        fault_of("setmetatable({}, { __gc = function() while true do end end })"),
-        "bad.lua:2:5: a script cannot use `__gc`",
-    );
+    for uses in [0, 200] {
+        let line = format!(
+            "local m = {{}} for _ = 1, {uses} do setmetatable({{}}, m) end m.__gc = error setmetatable({{}}, m)"
+        );
+        starts(fault_of(&line), "bad.lua:2:5: a script cannot use `__gc`");
+    }
 }
 
 #[test]

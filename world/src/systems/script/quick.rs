@@ -85,12 +85,11 @@ pub(super) struct Given<'a> {
 impl Given<'_> {
     #[inline]
     fn type_at(&self, index: c_int) -> c_int {
-        // SAFETY: The argument is there.
-        if (1..=self.count).contains(&index) {
-            unsafe { ffi::lua_type(self.state, index) }
-        } else {
-            ffi::LUA_TNIL
+        if !(1..=self.count).contains(&index) {
+            return ffi::LUA_TNIL;
         }
+        // SAFETY: The argument is there.
+        unsafe { ffi::lua_type(self.state, index) }
     }
 
     #[inline]

@@ -12,12 +12,13 @@
 //! | `names`, `snapshot` | name what a top level has made, and remember how it was |
 //! | `code` | knows a function by its code, and makes another like it |
 //! | `tasks`, `stack`, `layout` | timers, and callbacks that wait |
-//! | `writer`, `order` | find what to save, in an order that equal worlds share |
+//! | `writer`, `walk`, `order`, `difference` | find what to save, in an order that equal worlds share |
 //! | `notation`, `format1` | between the model and a [`Value`] |
 //! | `restore`, `builder` | bring it all back |
 
 mod builder;
 mod code;
+mod difference;
 mod format1;
 mod layout;
 mod model;
@@ -29,6 +30,7 @@ mod restore;
 mod snapshot;
 mod stack;
 mod tasks;
+mod walk;
 mod writer;
 
 use self::model::Saved;

@@ -209,7 +209,8 @@ pub(super) fn try_begin(
     let spare = vm.kit.spare.borrow().pop();
     let coroutine = match spare {
         Some(spare) => spare,
-        None => Coroutine::new(&vm.lua).map_err(|error| fail(world, vm, owner, None, call, error.into()))?,
+        None => Coroutine::new(&vm.lua)
+            .map_err(|error| fail(world, vm, owner, None, call, &Box::<Failure>::from(error)))?,
     };
     resume(world, vm, owner, coroutine, call)
 }
@@ -242,7 +243,7 @@ fn resume(
         }
         // The callback that this one runs in has reached a limit, and is the one to stop.
         Err(_) if account.is_none() && vm.kit.meter.verdict().is_some() => return Ok(None),
-        Err(failure) => return Err(fail(world, vm, owner, Some(coroutine), call, failure)),
+        Err(failure) => return Err(fail(world, vm, owner, Some(coroutine), call, &failure)),
     };
     suspend(world, vm, owner, coroutine, call, wait).map(|()| None)
 }
@@ -263,7 +264,7 @@ fn suspend(
         }
         _ => (too_many(), None),
     };
-    Err(fail(world, vm, owner, coroutine, call, mlua::Error::runtime(why).into()))
+    Err(fail(world, vm, owner, coroutine, call, &Box::<Failure>::from(mlua::Error::runtime(why))))
 }
 
 pub(super) fn too_many() -> String {
@@ -277,7 +278,7 @@ fn fail(
     Owner { entity, role, .. }: Owner,
     coroutine: Option<Coroutine>,
     call: &Call<'_>,
-    failure: Box<Failure>,
+    failure: &Failure,
 ) -> Box<Error> {
     let (scripts, is_out_of_memory) = (Scripts::of_mut(world), failure.limit == Some(Limit::Variables));
     let start = call.called.and_then(|called| called.function(&vm.lua)).and_then(|function| {

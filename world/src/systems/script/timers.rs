@@ -7,12 +7,12 @@ use std::sync::Arc;
 use hecs::Entity;
 use mlua::{Lua, LuaString, RegistryKey, Table, Value as LuaValue};
 
-use super::Scripts;
 use super::coroutine::Argument;
-use super::errors::raise;
+use super::errors::{plain, raise};
 use super::limits::steps;
 use super::tasks::{self, Call, Owner, Role, Task, Wait, Work};
 use super::vm::{Kit, Vm, run_own};
+use super::{Scripts, lifetime};
 use crate::{Error, World};
 
 pub(super) struct Timer {
@@ -129,6 +129,8 @@ pub(super) fn advance(
     (steps, mut next): (Table, usize),
     mut since: f64,
 ) {
+    /// An action with its arguments.
+    const MOST_VALUES: usize = 101;
     let (address, length, entity) = (steps.to_pointer().addr(), steps.raw_len(), owner.entity);
     let now = Scripts::of(world).running.get(&entity).and_then(|it| it.paused_at).unwrap_or(world.time());
     let (keys, mut is_whole_round) = (&vm.kit.timer_keys, next == 1);
@@ -145,20 +147,26 @@ pub(super) fn advance(
                 break Some(Wait::Until(now));
             }
         }
+        let step = steps.raw_get::<LuaValue>(next);
+        let count = step
+            .as_ref()
+            .ok()
+            .and_then(|step| step.as_table()?.raw_get::<Option<usize>>(&keys.count).ok()?);
+        let count = count.map(|count| count.min(MOST_VALUES));
         next += 1;
-        let step = match steps.raw_get(next - 1) {
+        if !world.contains(entity) || !pay_for_step(world, vm, owner, count.unwrap_or(0)) {
+            break None;
+        }
+        let step = match step {
             Ok(LuaValue::Table(step)) => step,
             Ok(LuaValue::Integer(seconds)) => break Some(Wait::Until((since + seconds as f64).max(now))),
             Ok(LuaValue::Number(seconds)) => break Some(Wait::Until((since + seconds).max(now))),
             _ => break None,
         };
-        if vm.kit.meter.charge(&vm.lua, 100, steps::HOST_CALL).is_err() || !world.contains(entity) {
-            break None;
-        }
         let part = |key: &LuaString| step.raw_get::<LuaValue>(key).unwrap_or_default();
-        if let LuaValue::Integer(count) = part(&keys.count) {
+        if let Some(count) = count {
             let item = |index| step.raw_get::<LuaValue>(index).unwrap_or_default();
-            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count.min(256)).map(item)));
+            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count).map(item)));
         } else if let LuaValue::String(name) = part(&keys.event) {
             break Some(Wait::Event(name.to_string_lossy()));
         } else {
@@ -182,6 +190,23 @@ pub(super) fn advance(
             timer.next = next;
         }
     }
+}
+
+/// Each step counts, also one that calls nothing. It says whether the script may go on.
+fn pay_for_step(world: &mut World, vm: &Vm, owner: Owner, values: usize) -> bool {
+    let (meter, cost) = (&vm.kit.meter, steps::CALLBACK + 8 * values as u64);
+    if vm.kit.caller().is_some() {
+        return meter.charge(&vm.lua, 100, steps::HOST_CALL + cost).is_ok();
+    }
+    let charge = || {
+        meter.add_steps(cost);
+        Ok(())
+    };
+    let Err(failure) = vm.run(world, Some(owner.account), charge) else { return true };
+    let path = Scripts::of(world).accounts[owner.account].as_str();
+    let error = Error::in_file(path, plain(failure.error).message());
+    lifetime::stop(world, owner.entity, error);
+    false
 }
 
 /// Calls an action with its entity first, and says whether it gave something true. It gives nothing if the action waits, fails,

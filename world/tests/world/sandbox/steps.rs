@@ -84,6 +84,7 @@ fn a_loop_of_slow_calls_is_stopped_by_their_size_long_before_its_instructions_ru
         "table.concat(list)",
         "table.unpack(list)",
         "table.sort(list)",
+        "pairs(list)",
         "table.insert(list, 1, table.remove(list, 1))",
         "pcall(find, list)",
         "self:set('text.text', text) self:get('text.size')",
@@ -165,6 +166,19 @@ fn what_a_callback_does_beyond_its_allowance_is_counted_too() {
     starts(&world.take_faults()[0], "a.lua:2:9: the script has used up its 4000000 steps");
     // A step is 16 bytes, so the steps are enough for 64 copies, and a callback that begins in time may use them all.
     assert!(world.variable::<u32>(Scope::Game, "copies").unwrap() <= 3 * 64);
+}
+
+#[test]
+fn timers_that_call_nothing_use_up_steps_too() {
+    let script = "function init(self) for _ = 1, 500 do self:start_sequence { 0, loop = true } end end";
+    let mut world = counted(&[("a.lua", script)], 400_000, 1_000_000);
+    for _ in 0..30 {
+        crowd(&mut world, "a.lua", 1);
+        world.settle();
+    }
+    assert_eq!(world.take_faults(), []);
+    world.tick(TICK);
+    starts(only_fault(&mut world), "a.lua: the script has used up its 1000000 steps");
 }
 
 #[test]

@@ -11,14 +11,14 @@ fn fields_of_each_plain_kind_are_read_and_written_and_a_wrong_value_changes_noth
     let (mut world, entity) = scripted(
         "function init(self)
             self:set('transform.position', vec(3, 4)) self:set('transform.position.y', 5) self:set('transform.rotation', 0.5)
-            self:set('sprite.flip_x', true) self:set('health.now', 7.0) self:set('health.healer', self)
-            say(tostring(self:get('transform.position') + self:position()), self:get('transform.rotation'), self:get('health.now'))
+            self:set('sprite.flip_x', true) self:set('health.now', 7.0) self:set('health.healer', self) self:set('sprite.origin.y', 2)
+            say(tostring(self:get('transform.position') + self:position()), self:get('transform.rotation'), self:get('health.now'), self:get('sprite.origin.y'), self:get('sprite.origin').x)
             say(tostring(self:get('sprite.flip_x')), tostring(self:get('health.healer') == self), tostring(self:has('body')))
             say(select(2, pcall(self.set, self, 'health.now', -1)) and self:get('health.now'))
         end",
     );
     run(&mut world, 1);
-    assert_eq!(said(&mut world), "(6, 10) 0.5 7; true true false; 7; ");
+    assert_eq!(said(&mut world), "(6, 10) 0.5 7 2.0 0.5; true true false; 7; ");
     assert_eq!(position(&world, entity), vec2(3.0, 5.0));
     Ok(())
 }

@@ -128,8 +128,15 @@ impl<'a> Prototype<'a> {
 pub(super) struct Code {
     name: String,
     dump: Vec<u8>,
-    /// By its hash, the line, the span and the upvalues of each.
-    functions: HashMap<u64, Vec<(usize, Range<usize>, Range<usize>)>>,
+    /// By their hashes.
+    functions: HashMap<u64, Vec<Entry>>,
+}
+
+/// Of a [`Prototype`].
+struct Entry {
+    line: usize,
+    span: Range<usize>,
+    upvalues: Range<usize>,
 }
 
 impl Code {
@@ -138,7 +145,7 @@ impl Code {
         let dump = lua.load(text).set_name(&name).set_mode(ChunkMode::Text).into_function()?.dump(false);
         let (mut functions, mut unread) = (HashMap::<_, Vec<_>>::default(), Prototype::of_dump(&dump)?.inner);
         while let Some(Prototype { hash, line, span, upvalues, inner, .. }) = unread.pop() {
-            functions.entry(hash).or_default().push((line, span, upvalues));
+            functions.entry(hash).or_default().push(Entry { line, span, upvalues });
             unread.extend(inner);
         }
         Ok(Self { name, dump, functions })
@@ -147,7 +154,8 @@ impl Code {
     /// A function that makes closures of this code, and how many upvalues they have. The caller must give them all of those.
     pub fn maker(&self, lua: &Lua, hash: u64, line: usize) -> mlua::Result<Option<(Function, usize)>> {
         let same = self.functions.get(&hash).into_iter().flatten();
-        let Some((_, span, upvalues)) = same.min_by_key(|function| function.0.abs_diff(line)) else {
+        let Some(Entry { span, upvalues, .. }) = same.min_by_key(|function| function.line.abs_diff(line))
+        else {
             return Ok(None);
         };
         // It takes the place of the empty function here, and until then each of its upvalues is this chunk's one.
