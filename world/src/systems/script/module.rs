@@ -214,10 +214,12 @@ fn run_top_level(
         chunks: Vec::new(),
         before: Before::new(lua, kit)?,
     });
+    *kit.is_loading.borrow() = true;
     let metatables = vm.run(world, Some(account), || {
         kit.with_world(|world| compile(world, lua, path))??.call::<()>(())?;
         Ok(kit.finish_loading.call::<(Table, Table)>(&globals)?)
     });
+    *kit.is_loading.borrow() = false;
     let scripts = Scripts::of_mut(world);
     let Loading { exports, sources, chunks, before, .. } =
         scripts.loading.take().expect("it was put there above");

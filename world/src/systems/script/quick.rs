@@ -11,9 +11,9 @@ use std::sync::Arc;
 use hecs::Entity;
 use mlua::{Function, Table, ffi};
 
+use super::costs;
 use super::limits::steps;
 use super::vm::{Kit, Vm};
-use super::{Scripts, costs};
 use crate::registry::Field;
 use crate::value::{Kind, Origin};
 use crate::world::Work;
@@ -195,9 +195,7 @@ impl Vm {
 fn try_way(way: Way, given: &Given<'_>) -> Option<Reply> {
     let meter = &given.kit.meter;
     given.kit.world.with(|world| {
-        if Scripts::of(world).loading.is_some()
-            || !meter.try_charge(steps::CALL_INSTRUCTIONS, steps::QUICK_CALL)
-        {
+        if *given.kit.is_loading.borrow() || !meter.try_charge(steps::CALL_INSTRUCTIONS, steps::QUICK_CALL) {
             return None;
         }
         let outer = world.work.replace(Work::default());

@@ -77,6 +77,8 @@ pub(super) struct Kit {
     pub current: Local<Vec<(Entity, Role)>>,
     /// Coroutines that have returned, for the next callbacks to run in.
     pub spare: Local<Vec<Coroutine>>,
+    /// Whether a top level runs, for the quick functions, which have no time to ask the world.
+    pub is_loading: Local<bool>,
     pub fields: Local<RecentFields>,
     /// Where `pairs` sorts.
     pub ranks: Local<Vec<u32>>,
@@ -149,6 +151,7 @@ impl Vm {
             world: Loan::default(),
             current: Local::default(),
             spare: Local::default(),
+            is_loading: Local::default(),
             fields: Local::default(),
             ranks: Local::default(),
             timer_keys: timers::Keys::new(&lua)?,
