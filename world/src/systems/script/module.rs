@@ -214,10 +214,12 @@ fn run_top_level(
         chunks: Vec::new(),
         before: Before::new(lua, kit)?,
     });
+    *kit.is_loading.borrow() = true;
     let metatables = vm.run(world, Some(account), || {
         kit.with_world(|world| compile(world, lua, path))??.call::<()>(())?;
-        kit.finish_loading.call::<(Table, Table)>(&globals)
+        Ok(kit.finish_loading.call::<(Table, Table)>(&globals)?)
     });
+    *kit.is_loading.borrow() = false;
     let scripts = Scripts::of_mut(world);
     let Loading { exports, sources, chunks, before, .. } =
         scripts.loading.take().expect("it was put there above");
@@ -272,6 +274,7 @@ fn of_component(world: &mut World, script: &Value) -> Result<Arc<Module>> {
 }
 
 /// A script that cannot be read gets the benefit of the doubt.
+#[cfg(feature = "maps")]
 pub(crate) fn exports(world: &mut World, script: &Value, name: &str) -> bool {
     of_component(world, script).map_or(true, |module| module.exports.contains_key(name))
 }

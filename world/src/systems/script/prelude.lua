@@ -147,15 +147,24 @@ function globals.wait(seconds)
     yield(seconds or 0)
 end
 
+--- It starts by waiting, so that a restore can call it with no effect.
+---@param condition fun(): any
+---@return any
+local function poll(condition)
+    while true do
+        yield(0)
+        local outcome = condition()
+        if outcome then return outcome end
+    end
+end
+
 ---@param condition fun(): any
 ---@return any
 function globals.wait_until(condition)
     if type(condition) ~= "function" then error("`wait_until` takes a function", 2) end
-    while true do
-        local outcome = condition()
-        if outcome then return outcome end
-        yield(0)
-    end
+    local outcome = condition()
+    if outcome then return outcome end
+    return poll(condition)
 end
 
 ---@param name string
@@ -194,6 +203,8 @@ end
 
 --- `__mode` can be set later too. That is looked for among the first objects of each metatable.
 local FIRST_USES = 100
+--- Those that are past that. `metatables.rs` sets them by itself, and calls the function here for all else.
+local familiar = weak("k")
 
 --- Notes what the limits and the collector have to know of a metatable.
 ---@param object table
@@ -204,6 +215,8 @@ local function note(object, metatable)
         metatables[metatable], candidates[object] = uses + 1, true
     elseif rawget(metatable, "__mode") ~= nil then
         candidates[object] = true
+    else
+        familiar[metatable] = true
     end
 end
 
@@ -212,8 +225,8 @@ end
 ---@param metatable table?
 function globals.setmetatable(object, metatable)
     if type(metatable) ~= "table" or type(object) ~= "table" then return setmetatable(object, metatable) end
-    if rawget(metatable, "__gc") ~= nil then error("a script cannot use `__gc`", 2) end
-    if rawget(metatable, "__close") ~= nil then error("a script cannot use `__close`", 2) end
+    if rawget(metatable, "__gc") ~= nil then error("a script cannot use `__gc`", 3) end
+    if rawget(metatable, "__close") ~= nil then error("a script cannot use `__close`", 3) end
     note(object, metatable)
     return setmetatable(object, metatable)
 end
@@ -262,13 +275,34 @@ local function finish_loading(own)
     return entities, { __index = globals, __newindex = assign, __metatable = "script" }
 end
 
+--- For `save/stack.rs`.
+---@type table<any, any>
+local resumable = { [xpcall] = "inside_pcall", next = next }
+for _, name in ipairs({ "wait", "wait_until", "wait_event", "pcall", "xpcall" }) do
+    local call = name == "wait_until" and poll or globals[name]
+    resumable[name], resumable[call] = call, name
+end
+
+--- What it gives makes a tail call, and so leaves no frame of its own.
+---@param call function
+---@param ... any
+---@return function
+function resumable.bind(call, ...)
+    local arguments = host.table.pack(...)
+    return function() return call(host.table.unpack(arguments, 1, arguments.n)) end
+end
+
 return {
+    resumable = resumable,
+    -- What these loops call has no global, and needs a name to be saved by.
+    iterators = { ipairs = ipairs({}), codes = utf8.codes("") },
     globals = globals,
     plain = class({}),
     vector = vector,
     loading = loading,
     finish_loading = finish_loading,
     note = note,
+    familiar = familiar,
     ages = weak("k"),
     scopes = weak("v"),
     names = weak("k"),

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use hecs::Entity;
 use mlua::{Function, Table, ffi};
 
+use super::costs;
 use super::limits::steps;
 use super::vm::{Kit, Vm};
-use super::{Scripts, costs};
 use crate::registry::Field;
 use crate::value::{Kind, Origin};
 use crate::world::Work;
@@ -85,12 +85,11 @@ pub(super) struct Given<'a> {
 impl Given<'_> {
     #[inline]
     fn type_at(&self, index: c_int) -> c_int {
-        // SAFETY: The argument is there.
-        if (1..=self.count).contains(&index) {
-            unsafe { ffi::lua_type(self.state, index) }
-        } else {
-            ffi::LUA_TNIL
+        if !(1..=self.count).contains(&index) {
+            return ffi::LUA_TNIL;
         }
+        // SAFETY: The argument is there.
+        unsafe { ffi::lua_type(self.state, index) }
     }
 
     #[inline]
@@ -110,7 +109,7 @@ impl Given<'_> {
     }
 
     #[inline]
-    fn short_bytes(&self, index: c_int) -> Option<&[u8]> {
+    pub fn short_bytes(&self, index: c_int) -> Option<&[u8]> {
         const SHORT: usize = 128;
         let mut length = 0;
         // SAFETY: It is a string, so it is not converted, and it stays on the stack until the call is over.
@@ -196,9 +195,7 @@ impl Vm {
 fn try_way(way: Way, given: &Given<'_>) -> Option<Reply> {
     let meter = &given.kit.meter;
     given.kit.world.with(|world| {
-        if Scripts::of(world).loading.is_some()
-            || !meter.try_charge(steps::CALL_INSTRUCTIONS, steps::QUICK_CALL)
-        {
+        if *given.kit.is_loading.borrow() || !meter.try_charge(steps::CALL_INSTRUCTIONS, steps::QUICK_CALL) {
             return None;
         }
         let outer = world.work.replace(Work::default());

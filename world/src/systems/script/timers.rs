@@ -1,18 +1,18 @@
-//! Timers and sequences. Unlike a callback that waits, each is only a list of steps and a place in it, which a save holds.
+//! Timers and sequences. Each is only a list of steps and a place in it, so a save holds it whatever becomes of the code.
 //!
 //! `timers.lua` makes the lists. A script or a save can put anything into one, so no step is taken on trust.
 
 use std::sync::Arc;
 
 use hecs::Entity;
-use mlua::{Lua, RegistryKey, Table, Value as LuaValue};
+use mlua::{Lua, LuaString, RegistryKey, Table, Value as LuaValue};
 
-use super::Scripts;
 use super::coroutine::Argument;
-use super::errors::raise;
+use super::errors::{plain, raise};
 use super::limits::steps;
 use super::tasks::{self, Call, Owner, Role, Task, Wait, Work};
 use super::vm::{Kit, Vm, run_own};
+use super::{Scripts, lifetime};
 use crate::{Error, World};
 
 pub(super) struct Timer {
@@ -31,6 +31,22 @@ impl Timer {
     /// Its steps, and the next one's number.
     pub fn progress(&self, lua: &Lua) -> (Table, usize) {
         (lua.registry_value(&self.steps).expect("the key is this Lua's, and holds a table"), self.next)
+    }
+}
+
+/// Those of `timers.lua`, made once.
+pub(super) struct Keys {
+    count: LuaString,
+    repeats: LuaString,
+    event: LuaString,
+    condition: LuaString,
+}
+
+impl Keys {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let [count, repeats, event, condition] =
+            ["n", "loop", "wait_event", "wait_until"].map(|key| lua.create_string(key));
+        Ok(Self { count: count?, repeats: repeats?, event: event?, condition: condition? })
     }
 }
 
@@ -113,14 +129,16 @@ pub(super) fn advance(
     (steps, mut next): (Table, usize),
     mut since: f64,
 ) {
+    /// An action with its arguments.
+    const MOST_VALUES: usize = 101;
     let (address, length, entity) = (steps.to_pointer().addr(), steps.raw_len(), owner.entity);
     let now = Scripts::of(world).running.get(&entity).and_then(|it| it.paused_at).unwrap_or(world.time());
-    let mut is_whole_round = next == 1;
+    let (keys, mut is_whole_round) = (&vm.kit.timer_keys, next == 1);
     let wait = loop {
         if !Scripts::of(world).has_timer(entity, address) {
             return;
         } else if next > length {
-            if !steps.raw_get("loop").unwrap_or(false) {
+            if !steps.raw_get(&keys.repeats).unwrap_or(false) {
                 break None;
             }
             next = 1;
@@ -129,29 +147,35 @@ pub(super) fn advance(
                 break Some(Wait::Until(now));
             }
         }
+        let step = steps.raw_get::<LuaValue>(next);
+        let count = step
+            .as_ref()
+            .ok()
+            .and_then(|step| step.as_table()?.raw_get::<Option<usize>>(&keys.count).ok()?);
+        let count = count.map(|count| count.min(MOST_VALUES));
         next += 1;
-        let step = match steps.raw_get(next - 1) {
+        if !world.contains(entity) || !pay_for_step(world, vm, owner, count.unwrap_or(0)) {
+            break None;
+        }
+        let step = match step {
             Ok(LuaValue::Table(step)) => step,
             Ok(LuaValue::Integer(seconds)) => break Some(Wait::Until((since + seconds as f64).max(now))),
             Ok(LuaValue::Number(seconds)) => break Some(Wait::Until((since + seconds).max(now))),
             _ => break None,
         };
-        if vm.kit.meter.charge(&vm.lua, 100, steps::HOST_CALL).is_err() || !world.contains(entity) {
-            break None;
-        }
-        let part = |key: &str| step.raw_get::<LuaValue>(key).unwrap_or_default();
-        if let LuaValue::Integer(count) = part("n") {
+        let part = |key: &LuaString| step.raw_get::<LuaValue>(key).unwrap_or_default();
+        if let Some(count) = count {
             let item = |index| step.raw_get::<LuaValue>(index).unwrap_or_default();
-            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count.min(256)).map(item)));
-        } else if let LuaValue::String(name) = part("wait_event") {
+            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count).map(item)));
+        } else if let LuaValue::String(name) = part(&keys.event) {
             break Some(Wait::Event(name.to_string_lossy()));
         } else {
-            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part("wait_until"), &[]) {
-                Some(LuaValue::Nil | LuaValue::Boolean(false)) => {
+            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part(&keys.condition), &[]) {
+                Some(false) => {
                     next -= 1;
                     break Some(Wait::Until(now));
                 }
-                Some(_) => since = now,
+                Some(true) => since = now,
                 None => break None,
             }
         }
@@ -168,8 +192,26 @@ pub(super) fn advance(
     }
 }
 
-/// Calls an action with its entity first. It gives nothing if the action waits, fails, or is no longer there.
-fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<LuaValue> {
+/// Each step counts, also one that calls nothing. It says whether the script may go on.
+fn pay_for_step(world: &mut World, vm: &Vm, owner: Owner, values: usize) -> bool {
+    let (meter, cost) = (&vm.kit.meter, steps::CALLBACK + 8 * values as u64);
+    if vm.kit.caller().is_some() {
+        return meter.charge(&vm.lua, 100, steps::HOST_CALL + cost).is_ok();
+    }
+    let charge = || {
+        meter.add_steps(cost);
+        Ok(())
+    };
+    let Err(failure) = vm.run(world, Some(owner.account), charge) else { return true };
+    let path = Scripts::of(world).accounts[owner.account].as_str();
+    let error = Error::in_file(path, plain(failure.error).message());
+    lifetime::stop(world, owner.entity, error);
+    false
+}
+
+/// Calls an action with its entity first, and says whether it gave something true. It gives nothing if the action waits, fails,
+/// or is no longer there.
+fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<bool> {
     let running = Scripts::of(world).running.get(&owner.entity)?;
     let (kit, module, scope) = (&vm.kit, running.module.as_ref()?, running.slot()?);
     let function = match action {
@@ -188,4 +230,5 @@ fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaV
         return None;
     };
     tasks::begin(world, vm, owner, &Call::new(&[Argument::Value(&function), Argument::Slot(scope)], rest))
+        .map(|returned| returned.is_some_and(|value| value.as_boolean() != Some(false)))
 }

@@ -18,8 +18,13 @@ pub(super) struct Prototype<'a> {
     /// Where it is in the dump, and where its list of upvalues is, with three bytes for each.
     span: Range<usize>,
     upvalues: Range<usize>,
-    pub locals: Vec<&'a [u8]>,
-    inner: Vec<Self>,
+    pub upvalue_list: &'a [u8],
+    pub is_vararg: bool,
+    pub registers: usize,
+    pub instructions: &'a [u8],
+    /// Each with its name, and the instructions that are its scope.
+    pub locals: Vec<(&'a [u8], Range<usize>)>,
+    pub inner: Vec<Self>,
 }
 
 struct Cursor<'a> {
@@ -69,7 +74,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let (_file, line, _last_line) = (self.text()?, self.number()?, self.number()?);
         let body = self.at;
-        let (_signature, _instructions) = (self.bytes(3)?, self.list(4)?);
+        let (signature, instructions) = (self.bytes(3)?, self.list(4)?);
         for _ in 0..self.number()? {
             match self.bytes(1)?[0] {
                 INTEGER | FLOAT => self.bytes(8)?,
@@ -78,21 +83,34 @@ impl<'a> Cursor<'a> {
             };
         }
         let mut hash = mix(0xcbf2_9ce4_8422_2325, &self.dump[body..self.at]);
-        let upvalues = self.list(3).map(|list| self.at - list.len()..self.at)?;
+        let upvalue_list = self.list(3)?;
+        let upvalues = self.at - upvalue_list.len()..self.at;
         let inner: Vec<_> = (0..self.number()?).map(|_| self.prototype()).collect::<Option<_>>()?;
         for inner in &inner {
-            hash = mix(mix(hash, &inner.hash.to_le_bytes()), &self.dump[inner.upvalues.clone()]);
+            hash = mix(mix(hash, &inner.hash.to_le_bytes()), inner.upvalue_list);
         }
         let _lines = self.list(1)?;
         for _ in 0..2 * self.number()? {
             self.number()?;
         }
-        let locals = (0..self.number()?).map(|_| Some((self.text()?, self.number()?, self.number()?).0));
+        let locals = (0..self.number()?).map(|_| Some((self.text()?, self.number()?..self.number()?)));
         let locals = locals.collect::<Option<_>>()?;
         for _ in 0..self.number()? {
             hash = mix(mix(hash, self.text()?), b" ");
         }
-        Some(Prototype { hash, line, span: start..self.at, upvalues, locals, inner })
+        let (is_vararg, registers, span) = (signature[1] != 0, signature[2].into(), start..self.at);
+        Some(Prototype {
+            hash,
+            line,
+            span,
+            upvalues,
+            upvalue_list,
+            is_vararg,
+            registers,
+            instructions,
+            locals,
+            inner,
+        })
     }
 }
 
@@ -110,8 +128,15 @@ impl<'a> Prototype<'a> {
 pub(super) struct Code {
     name: String,
     dump: Vec<u8>,
-    /// By its hash, the line, the span and the upvalues of each.
-    functions: HashMap<u64, Vec<(usize, Range<usize>, Range<usize>)>>,
+    /// By their hashes.
+    functions: HashMap<u64, Vec<Entry>>,
+}
+
+/// Of a [`Prototype`].
+struct Entry {
+    line: usize,
+    span: Range<usize>,
+    upvalues: Range<usize>,
 }
 
 impl Code {
@@ -120,7 +145,7 @@ impl Code {
         let dump = lua.load(text).set_name(&name).set_mode(ChunkMode::Text).into_function()?.dump(false);
         let (mut functions, mut unread) = (HashMap::<_, Vec<_>>::default(), Prototype::of_dump(&dump)?.inner);
         while let Some(Prototype { hash, line, span, upvalues, inner, .. }) = unread.pop() {
-            functions.entry(hash).or_default().push((line, span, upvalues));
+            functions.entry(hash).or_default().push(Entry { line, span, upvalues });
             unread.extend(inner);
         }
         Ok(Self { name, dump, functions })
@@ -129,7 +154,8 @@ impl Code {
     /// A function that makes closures of this code, and how many upvalues they have. The caller must give them all of those.
     pub fn maker(&self, lua: &Lua, hash: u64, line: usize) -> mlua::Result<Option<(Function, usize)>> {
         let same = self.functions.get(&hash).into_iter().flatten();
-        let Some((_, span, upvalues)) = same.min_by_key(|function| function.0.abs_diff(line)) else {
+        let Some(Entry { span, upvalues, .. }) = same.min_by_key(|function| function.line.abs_diff(line))
+        else {
             return Ok(None);
         };
         // It takes the place of the empty function here, and until then each of its upvalues is this chunk's one.
