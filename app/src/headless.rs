@@ -5,12 +5,13 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::clock::end_of;
+use crate::files::SaveSlots;
 use crate::game_loop::{GameLoop, Mark};
 use crate::input::{Button, Devices, Event, PadId, Rumble, Trace};
 use crate::render::glam::Vec2;
 use crate::render::{Picture, Renderer};
 use crate::window::{Shape, Wish};
-use crate::{Error, Result, Services, Window};
+use crate::{Error, Layer, Result, Services, Window};
 
 /// A game that runs with no window and no sound device, at an exact frame rate, for tests and scripts.
 ///
@@ -171,6 +172,16 @@ impl<Game> Headless<Game> {
     /// The names of the open scenes, from the bottom up.
     pub fn scenes(&self) -> Vec<&str> {
         self.game_loop.shared.scenes.names().collect()
+    }
+
+    /// An open layer, [by its type](crate::Scenes::layer_mut).
+    pub fn layer<T: Layer<Game>>(&mut self) -> Result<&mut T> {
+        self.game_loop.shared.scenes.layer_mut()
+    }
+
+    /// The game's save slots, which are in memory unless [the app](crate::App::saves) has others.
+    pub fn saves(&self) -> &SaveSlots {
+        &self.game_loop.shared.saves
     }
 
     /// The game's services.

@@ -14,6 +14,7 @@ use crate::value::Kind;
 use crate::{Error, FilePath, Result, Value, World};
 
 pub(crate) type FileCheck = fn(&mut World, &FilePath) -> Result<()>;
+type PartCheck = fn(&mut World, &Prefab, usize) -> Result<()>;
 
 /// What the systems know about files, beyond the types of their components.
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub(crate) struct Checks {
     /// For the files that a component names, by its type. Any other only has to be there.
     pub paths: HashMap<TypeId, FileCheck>,
     /// For one part of a prefab, once all overrides are in.
-    pub parts: Vec<fn(&mut World, &Prefab, usize) -> Result<()>>,
+    pub parts: Vec<PartCheck>,
 }
 
 /// The components that are not registered, and may still be the game's.

@@ -51,7 +51,7 @@ impl World {
     /// Writes the world to a file, whole or not at all.
     ///
     /// It holds what differs from the game's prefabs, maps and scripts, so the rest follows an update of the game.
-    /// A script's wait cannot be saved, and is a [warning](Self::take_warnings).
+    /// A script's wait that could not be resumed is a [warning](Self::take_warnings).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let text = self.to_toml()?;
         if text.len() as u64 > Files::TEXT_SIZE_LIMIT {

@@ -178,3 +178,27 @@ fn a_tap_of_the_wheel_turns_it() -> Result<()> {
     assert_eq!(take(&mut test), "[-1, 2]");
     Ok(())
 }
+
+struct Counter(u32);
+
+impl Layer<Diary> for Counter {
+    fn update(&mut self, cx: &mut Context<Diary>) -> Result<()> {
+        cx.game.push(format!("{} sees {:?}", self.0, cx.scenes.layer::<Self>().ok().map(|other| other.0)));
+        Ok(())
+    }
+}
+
+#[test]
+fn a_layer_reaches_the_newest_other_layer_of_a_type_for_as_long_as_that_is_open() -> Result<()> {
+    let menu = |cx: &mut Context<Diary>| {
+        cx.scenes.layer_mut::<Counter>()?.0 += 10;
+        cx.layers.remove(if cx.scenes.layer::<Counter>()?.0 == 12 { "two" } else { "one" });
+        Ok(())
+    };
+    let mut test = app().layer("one", Counter(1)).layer("two", Counter(2)).layer("menu", menu).headless()?;
+    test.step(2)?;
+    assert_eq!(take(&mut test), "2 sees Some(1), 1 sees Some(2), 1 sees None");
+    let error = test.step(1).unwrap_err().to_string();
+    assert!(error.contains("no other layer that is open is a `app::layers::Counter`"), "{error}");
+    Ok(())
+}

@@ -180,10 +180,29 @@ fn the_game_kits_files_are_checked_with_what_they_name_and_a_map_renders() {
     assert!(folder.run("check scene.toml", 1).errors.contains("a.lua:2:1: unexpected symbol"));
     folder.write("a.lua", "function tick() end");
     folder.run("check a.lua", 0);
-    assert!(folder.run("check scene.toml", 0).errors.starts_with("warning: scene.toml:2:8: unless the game"));
+    assert_eq!(folder.run("check scene.toml", 0).errors, "");
     assert!(folder.run("plan scene.toml", 1).errors.contains("this is a scene"));
 
     folder.run("render frame.toml -o out.png --size 4x2", 0);
     let picture = image::open(folder.path("out.png")).unwrap().into_rgba8();
     assert_eq!([picture[(1, 1)].0, picture[(2, 1)].0], [[0; 4], [255, 0, 0, 255]]);
+}
+
+#[test]
+fn check_is_quiet_about_a_games_own_components_and_warns_of_a_misspelt_one() {
+    let folder =
+        Folder::with(&[("bat.toml", "kind = 'prefab'\nhealth.now = 3\nhelth.most = 3\nsprit = true")]);
+    let warned = || {
+        let errors = folder.run("check bat.toml", 0).errors;
+        ["`health`", "`helth`", "`sprit`"].map(|name| errors.contains(&format!("registered as {name}")))
+    };
+    assert_eq!(warned(), [false, false, true], "with no source, only a built-in name can be missed");
+    folder.write("Cargo.toml", "");
+    std::fs::create_dir(folder.path("src")).unwrap();
+    folder.write("src/main.rs", r#"fn main() { world.register::<Health>("health"); }"#);
+    assert_eq!(warned(), [false, true, true]);
+
+    let level = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/assets/platformer/level.toml");
+    let checked = folder.command("check").arg(level).output().unwrap();
+    assert!(checked.status.success() && checked.stderr.is_empty(), "{checked:?}");
 }

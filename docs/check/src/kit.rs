@@ -14,7 +14,7 @@ pub fn physics() -> Outcome {
 }
 
 pub fn prefabs() -> Outcome {
-    given! { world: World; }
+    given! { world: World; saves: SaveSlots; }
     include!(page!("prefabs"))
 }
 

@@ -10,6 +10,7 @@ mod confinement;
 mod drafts;
 mod formats;
 mod saving;
+mod slots;
 
 fn parse(content: impl Into<Vec<u8>>) -> Result<Table> {
     Files::embedded([("dir/a.toml", content.into())]).read_toml("dir/a.toml")

@@ -8,12 +8,14 @@ use super::names::Names;
 use super::{Meta, World};
 use crate::{Error, Result};
 
+type AddDefault = fn(&mut EntityBuilder);
+
 #[derive(Default)]
 pub(crate) struct Entities {
     /// Gathers the components of the next entity. It is kept for its memory.
     pub builder: EntityBuilder,
     /// The components that every entity has, each with a function that adds its default unless it is there.
-    pub universal: Vec<(TypeId, fn(&mut EntityBuilder))>,
+    pub universal: Vec<(TypeId, AddDefault)>,
     /// Called for a kept entity whose parent ends with the scene, so that it can stay where it is.
     pub before_orphaned: Vec<fn(&mut World, Entity)>,
     pub(super) names: Names,

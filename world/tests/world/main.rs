@@ -2,8 +2,8 @@
 
 mod animation;
 mod character;
-#[cfg(feature = "draw")]
 mod crowds;
+#[cfg(feature = "draw")]
 mod drawing;
 mod entities;
 mod fields;

@@ -31,6 +31,7 @@ fn a_stage_draws_hears_plays_reports_and_reloads() -> patchlight::Result<()> {
     struct Ears;
     impl patchlight::Layer<u8> for Ears {
         fn enter(&mut self, cx: &mut Context<u8>) -> patchlight::Result<()> {
+            cx.assets.set_watching(true);
             cx.events.listen(|event: &Event, cx| Ok(event.data.to().map(|number| *cx.game = number)?));
             Ok(())
         }

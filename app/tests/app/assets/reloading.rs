@@ -131,3 +131,23 @@ fn with_an_inline_pool_nothing_is_watched_until_that_is_asked_for() {
     disk.assets.set_watching(true);
     disk.until(|| *text.get() == "third!");
 }
+
+#[test]
+fn the_store_loads_and_watches_other_files_apart_from_its_own() {
+    let (own, other) = (["own", "other"].map(|text| Disk::new(&Tasks::inline(), &[("a.txt", text)]))).into();
+    own.assets.set_watching(true);
+    let files = patchlight::files::Files::folder(other.folder.path());
+    let [mine, theirs] = [&own.assets, &own.assets.reading(&files)].map(|it| it.load::<String>("a.txt"));
+    assert_eq!([mine.get().as_str(), theirs.get().as_str()], ["own", "other"]);
+    other.write("a.txt", "saved again");
+    own.until(|| *theirs.get() == "saved again");
+    assert_eq!(*mine.get(), "own");
+
+    let watch = own.assets.watch(&files);
+    assert!(files.read("later.txt").is_err());
+    own.assets.poll();
+    assert!(!watch.changed());
+    other.write("later.txt", "here");
+    own.until(|| watch.changed());
+    assert!(!watch.changed());
+}

@@ -216,3 +216,20 @@ fn a_canvas_is_drawn_again_exactly_when_anything_on_it_differs() {
         assert_eq!(passes, [1, 0], "after {changes} changes");
     }
 }
+
+#[test]
+fn stamps_look_as_the_same_sprites_and_rectangles_do() {
+    let (texture, tint, vec2) = (quarters().pixelated(), Color::hex(0xffcc88), glam::vec2);
+    let stamped = paint(16, |canvas| {
+        let turned = Stamp::new(vec2(4.0, 4.0), vec2(-4.0, 6.0), FRAC_PI_2, tint);
+        let part = Stamp::new(vec2(12.0, 4.0), vec2(4.0, -4.0), 0.0, Color::WHITE);
+        canvas.stamps(Some(&texture), &[turned, part.region(vec2(1.0, 0.0), vec2(1.0, 2.0))]);
+        canvas.stamps(None, &[Stamp::new(vec2(8.0, 12.0), vec2(6.0, 2.0), 0.0, tint)]);
+    });
+    let drawn = paint(16, |canvas| {
+        canvas.sprite(&texture, [4.0, 4.0]).size([4.0, 6.0]).flip_x(true).rotation(FRAC_PI_2).tint(tint);
+        canvas.sprite(&texture, [12.0, 4.0]).region([1.0, 0.0], [1.0, 2.0]).size([4.0, 4.0]).flip_y(true);
+        canvas.rect([5.0, 11.0], [6.0, 2.0], tint);
+    });
+    assert!(stamped.rgba() == drawn.rgba() && area(&stamped) == 24.0 + 16.0 + 12.0);
+}

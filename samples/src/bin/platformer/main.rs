@@ -1,8 +1,9 @@
 //! A platformer that is nearly all files: a Tiled map, prefabs, Lua, and patches for its sounds.
 //!
-//! Arrows run, Space jumps, Down and Space drop through a plank, and F3 shows the physics.
+//! Arrows run, Space jumps, Down and Space drop through a plank, Escape saves or loads, and F3 shows the physics.
 //! `samples/assets/platformer` reloads as it is saved.
 
+mod pause;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use patchlight::prelude::*;
 use patchlight_world::{Stage, World};
 use serde::{Deserialize, Serialize};
 
-/// The scripts keep it, and the layer shows it.
+/// The scripts keep it, and the HUD shows it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Score {
     coins: u32,
@@ -19,23 +20,18 @@ struct Score {
     finish: Option<f32>,
 }
 
-/// The world as the game left it, for a test to compare.
-type Ending = Option<World>;
+struct Hud;
 
-struct Level(Stage);
-
-impl Layer<Ending> for Level {
-    fn enter(&mut self, cx: &mut Context<Ending>) -> Result<()> {
-        self.0.enter(cx)
+impl Layer for Hud {
+    fn enter(&mut self, cx: &mut Context) -> Result<()> {
+        cx.input.bind("debug", "F3")?;
+        pause::bind(cx)
     }
 
-    fn tick(&mut self, cx: &mut Context<Ending>) -> Result<()> {
-        self.0.debug ^= cx.input.pressed("debug");
-        self.0.tick(cx)
-    }
-
-    fn update(&mut self, cx: &mut Context<Ending>) -> Result<()> {
-        let score = self.0.world.singleton_mut::<Score>();
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        let stage = cx.scenes.layer_mut::<Stage>()?;
+        stage.debug ^= cx.input.pressed("debug");
+        let score = stage.world.singleton_mut::<Score>();
         cx.ui
             .panel()
             .anchor(Anchor::TOP_LEFT)
@@ -47,25 +43,19 @@ impl Layer<Ending> for Level {
                 ui.label(format!("Coins {}, falls {}. Press Enter to go again.", score.coins, score.falls));
             });
         }
-        self.0.update(cx)
-    }
-
-    fn draw(&mut self, cx: &mut Context<Ending>) -> Result<()> {
-        self.0.draw(cx)
-    }
-
-    fn exit(&mut self, cx: &mut Context<Ending>) -> Result<()> {
-        *cx.game = Some(std::mem::replace(&mut self.0.world, World::new(&Files::new())));
+        if cx.input.pressed("pause") {
+            cx.layers.push("pause", pause::Pause::default());
+        }
         Ok(())
     }
 }
 
-fn app() -> Result<App<Ending>> {
+fn app() -> Result<App> {
     let mut world = World::new(&Assets::find_folder("assets"));
     world.register::<Score>("score")?;
     world.load_scene("platformer/level.toml")?;
-    let level = Level(Stage::new(world).bindings("platformer/keys.toml"));
-    Ok(App::new("Platformer", None).tick_rate(60).layer("level", level))
+    let level = Stage::new(world).bindings("platformer/keys.toml");
+    Ok(App::new("Platformer", ()).tick_rate(60).layer("level", level).layer("hud", Hud))
 }
 
 fn main() -> Result<()> {

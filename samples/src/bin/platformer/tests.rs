@@ -1,3 +1,5 @@
+use patchlight::Headless;
+use patchlight::files::SaveSlots;
 use patchlight::input::Trace;
 
 use super::*;
@@ -9,7 +11,7 @@ fn play(frame_rate: u32) -> Result<(World, Vec<f32>)> {
     test.replay(&Trace::load(&Files::embedded([("run.txt", include_str!("run.txt"))]), "run.txt")?);
     test.step(20 * frame_rate)?;
     let sound = test.sound().to_vec();
-    Ok((test.finish()?.expect("the level has ended"), sound))
+    Ok((std::mem::replace(&mut test.layer::<Stage>()?.world, World::new(&Files::new())), sound))
 }
 
 #[test]
@@ -34,5 +36,42 @@ fn every_file_of_the_level_passes_a_check() -> Result<()> {
     let mut world = World::new(&Assets::find_folder("assets"));
     world.register::<Score>("score")?;
     assert_eq!(world.check("platformer/level.toml")?, []);
+    Ok(())
+}
+
+/// Opens the menu and clicks a button of it. It gives the world as it then is.
+fn choose(test: &mut Headless, button: &str) -> Result<String> {
+    test.tap(Button::ESCAPE);
+    test.step(2)?;
+    test.click(Role::Button, button)?;
+    test.step(1)?;
+    Ok(test.layer::<Stage>()?.world.to_toml()?)
+}
+
+#[test]
+fn the_menu_saves_a_game_that_a_later_run_loads() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let start = || app()?.size(480, 360).saves(SaveSlots::in_folder(folder.path())).headless();
+    let mut test = start()?;
+    test.set_frame_rate(10)?;
+    test.press(Button::RIGHT);
+    test.step(20)?;
+    let saved = choose(&mut test, "Save Slot 2")?;
+    let coins = test.layer::<Stage>()?.world.singleton_mut::<Score>().coins;
+    assert!(coins > 0 && test.saves().list()?.len() == 1);
+
+    let mut test = start()?;
+    assert_eq!(choose(&mut test, "Load Slot 2")?, saved);
+    test.step(2)?;
+    test.widget(Role::Label, &format!("Coins {coins}")).map(drop)
+}
+
+#[test]
+fn a_damaged_save_is_told_in_the_menu_and_the_game_stays() -> Result<()> {
+    let mut test = app()?.size(480, 360).headless()?;
+    test.saves().write("Slot 1", "kind = 'save'\nformat = 2\n[[entit")?;
+    assert!(choose(&mut test, "Load Slot 1")?.contains("platformer/level.toml"));
+    test.step(1)?;
+    assert!(test.ui("pause")?.widgets().any(|widget| widget.label().starts_with("Slot 1:3:")));
     Ok(())
 }

@@ -11,12 +11,14 @@ use crate::{Link, Meta, Result, Value, World};
 
 /// An entity, its collider's name, and whether that is a trigger.
 type Side = (Link, String, bool);
+/// Two colliders, each by its entity and name, in order.
+type Key = [(Entity, String); 2];
 
 /// Those of a save that the engine has yet to find again. A map has many colliders of one name, so a pair may be there twice.
 #[derive(Default)]
-pub(super) struct Resumed(IndexMap<[(Entity, String); 2], Vec<[Arc<Tag>; 2]>, FixedState>);
+pub(super) struct Resumed(IndexMap<Key, Vec<[Arc<Tag>; 2]>, FixedState>);
 
-fn key(tags: [&Arc<Tag>; 2]) -> [(Entity, String); 2] {
+fn key(tags: [&Arc<Tag>; 2]) -> Key {
     let mut key = tags.map(|tag| (tag.entity, tag.name.clone()));
     key.sort();
     key
