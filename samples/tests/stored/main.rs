@@ -11,7 +11,7 @@ use patchlight::net::server::{self, PlayerId, Room, RoomResult, Server, ServerSe
 use patchlight::net::{Client, ClientSettings, Protocol};
 use patchlight::prelude::*;
 use patchlight::render::Renderer;
-use patchlight_world::World;
+use patchlight_world::{Link, World};
 use serde::{Deserialize, Serialize};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1");
@@ -78,6 +78,38 @@ fn a_scene_a_table_and_a_save_give_their_values() -> Result<()> {
     assert_eq!(queen(&world), (1, 9, Some(vec2(14.0, 20.0))));
     let table = world.table::<Health>("table.toml")?;
     assert_eq!((table.get("king")?.now, table.get("king")?.most), (3, 3));
+    Ok(())
+}
+
+#[test]
+fn a_save_of_format_2_gives_its_values_and_its_scripts_go_on() -> Result<()> {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Health {
+        now: u32,
+        most: u32,
+    }
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Hoard {
+        seed: u64,
+        cells: BTreeMap<(i8, i8), Option<Option<u8>>>,
+        owner: Link,
+    }
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/2");
+    let mut world = World::new(&Files::folder(folder));
+    world.register::<Health>("health")?;
+    world.register::<Hoard>("hoard")?;
+    world.restore(format!("{folder}/save.toml"))?;
+    let (queen, pup) = world.find("queen").zip(world.find("bat")).expect("both are there");
+    let healths = [queen, pup].map(|bat| world.get::<Health>(bat).map(|it| (it.now, it.most)));
+    assert_eq!((healths, world.find("drone")), ([Some((1, 9)), Some((2, 5))], None));
+    let Hoard { seed, cells, owner } = world.singleton_mut::<Hoard>().clone();
+    assert_eq!((seed, cells, owner), (u64::MAX, [((1, 2), Some(None))].into(), pup.into()));
+
+    world.tick(0.25);
+    assert_eq!(world.call::<(u8, bool, u8, u8, u8)>(queen, "report", ())?, (3, true, 2, 0xff, 4));
+    world.tick(0.25);
+    assert!(!world.contains(queen), "its timer has come");
+    assert_eq!([world.take_warnings(), world.take_faults()], [[], []]);
     Ok(())
 }
 
