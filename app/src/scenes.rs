@@ -5,6 +5,8 @@ use std::fmt;
 use crate::events::Owner;
 use crate::{Error, Layer, Result, Scene, Tasks, Transition};
 
+type AnyLayer<Game> = Box<dyn Layer<Game>>;
+
 /// The stack of scenes. The top one runs, and those under it are paused.
 ///
 /// Changes take effect when every layer has had this tick, update or draw, in the order that they were asked for.
@@ -29,7 +31,7 @@ pub struct Scenes<Game: 'static = ()> {
     /// The layer that is being called.
     pub(crate) caller: Owner,
     /// The layers of all scenes and the overlays, in the order in which they entered. The one that is being called is out.
-    pub(crate) layers: Vec<(Owner, Option<Box<dyn Layer<Game>>>)>,
+    pub(crate) layers: Vec<(Owner, Option<AnyLayer<Game>>)>,
     tasks: Tasks,
 }
 

@@ -26,7 +26,6 @@ pub use self::handles::{FilePath, Link};
 pub(crate) use self::in_place::{Key, keys_in_place, write_in_place};
 pub(crate) use self::mistake::{Cause, Mistake};
 pub(crate) use self::pick::pick;
-pub(crate) use self::size::size_of_entries;
 pub(crate) use self::toml::{Reading, Writing};
 use crate::{Error, Result};
 

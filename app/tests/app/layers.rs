@@ -192,8 +192,7 @@ impl Layer<Diary> for Counter {
 fn a_layer_reaches_the_newest_other_layer_of_a_type_for_as_long_as_that_is_open() -> Result<()> {
     let menu = |cx: &mut Context<Diary>| {
         cx.scenes.layer_mut::<Counter>()?.0 += 10;
-        cx.layers.remove(if cx.scenes.layer::<Counter>()?.0 == 12 { "two" } else { "one" });
-        Ok(())
+        cx.layers.remove(if cx.scenes.layer::<Counter>()?.0 == 12 { "two" } else { "one" })
     };
     let mut test = app().layer("one", Counter(1)).layer("two", Counter(2)).layer("menu", menu).headless()?;
     test.step(2)?;

@@ -180,7 +180,7 @@ fn the_game_kits_files_are_checked_with_what_they_name_and_a_map_renders() {
     assert!(folder.run("check scene.toml", 1).errors.contains("a.lua:2:1: unexpected symbol"));
     folder.write("a.lua", "function tick() end");
     folder.run("check a.lua", 0);
-    assert_eq!(folder.run("check scene.toml", 0).errors, "");
+    assert!(folder.run("check scene.toml", 0).errors.starts_with("warning: scene.toml:2:8: unless the game"));
     assert!(folder.run("plan scene.toml", 1).errors.contains("this is a scene"));
 
     folder.run("render frame.toml -o out.png --size 4x2", 0);
@@ -204,5 +204,5 @@ fn check_is_quiet_about_a_games_own_components_and_warns_of_a_misspelt_one() {
 
     let level = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/assets/platformer/level.toml");
     let checked = folder.command("check").arg(level).output().unwrap();
-    assert!(checked.status.success() && checked.stderr.is_empty(), "{checked:?}");
+    assert!(checked.stderr == format!("{level}: ok\n").as_bytes(), "{checked:?}");
 }

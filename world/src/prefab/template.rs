@@ -15,7 +15,7 @@ pub(crate) struct Template {
     /// The paths that the links in its values stand for.
     pub links: Vec<String>,
     /// The bytes of its parts and links, with those that it shares.
-    size: usize,
+    pub size: usize,
 }
 
 #[derive(Clone, Default)]
@@ -48,10 +48,6 @@ impl Template {
             parts: [(String::new(), Part { name: name.into(), ..Part::default() })].into(),
             ..Self::default()
         }
-    }
-
-    pub fn size(&self) -> usize {
-        self.size
     }
 
     pub fn add(&mut self, path: &str, name: &str) -> Result<()> {

@@ -64,7 +64,8 @@ fn race_to_canvas(mut one: impl FnMut(&mut Canvas), mut other: impl FnMut(&mut C
         screens.iter_mut().for_each(Screen::submit);
         screens
     };
-    let times = race_fresh(ROUNDS, empty, [&mut |it| one(it[0].canvas(&view)), &mut |it| other(it[1].canvas(&view))]);
+    let times =
+        race_fresh(ROUNDS, empty, [&mut |it| one(it[0].canvas(&view)), &mut |it| other(it[1].canvas(&view))]);
     Ok(ratio(times, SPRITES))
 }
 
@@ -91,7 +92,7 @@ impl Crowd {
             transform.position += velocity.0 * TICK;
         }
         self.world.tick(TICK);
-self.world.draw(canvas, &View::new(Vec2::ZERO, SCREEN), 0.5);
+        self.world.draw(canvas, &View::new(Vec2::ZERO, SCREEN), 0.5);
     }
 }
 

@@ -52,7 +52,7 @@ impl Scroller {
         let turn = Vec2::from_angle(std::f32::consts::TAU * self.world.ticks() as f32 / ROUNDS as f32);
         let view = View::new(self.side / 2.0 + turn * (self.side - SCREEN) / 2.0, SCREEN);
         self.world.draw(self.screen.canvas(&view), &view, 1.0);
-self.screen.submit();
+        self.screen.submit();
     }
 }
 

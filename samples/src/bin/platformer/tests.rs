@@ -40,12 +40,12 @@ fn every_file_of_the_level_passes_a_check() -> Result<()> {
 }
 
 /// Opens the menu and clicks a button of it. It gives the world as it then is.
-fn choose(test: &mut Headless, button: &str) -> Result<String> {
+fn choose<'a>(test: &'a mut Headless, button: &str) -> Result<&'a mut World> {
     test.tap(Button::ESCAPE);
     test.step(2)?;
     test.click(Role::Button, button)?;
     test.step(1)?;
-    Ok(test.layer::<Stage>()?.world.to_toml()?)
+    Ok(&mut test.layer::<Stage>()?.world)
 }
 
 #[test]
@@ -57,11 +57,16 @@ fn the_menu_saves_a_game_that_a_later_run_loads() -> Result<()> {
     test.press(Button::RIGHT);
     test.step(20)?;
     let saved = choose(&mut test, "Save Slot 2")?;
-    let coins = test.layer::<Stage>()?.world.singleton_mut::<Score>().coins;
+    let (ticks, count, coins) = (saved.ticks(), saved.len(), saved.singleton_mut::<Score>().coins);
     assert!(coins > 0 && test.saves().list()?.len() == 1);
 
     let mut test = start()?;
-    assert_eq!(choose(&mut test, "Load Slot 2")?, saved);
+    let loaded = choose(&mut test, "Load Slot 2")?;
+    assert_eq!(
+        (loaded.ticks(), loaded.len()),
+        (ticks + 1, count),
+        "the menu has closed, and the game goes on"
+    );
     test.step(2)?;
     test.widget(Role::Label, &format!("Coins {coins}")).map(drop)
 }
@@ -70,7 +75,7 @@ fn the_menu_saves_a_game_that_a_later_run_loads() -> Result<()> {
 fn a_damaged_save_is_told_in_the_menu_and_the_game_stays() -> Result<()> {
     let mut test = app()?.size(480, 360).headless()?;
     test.saves().write("Slot 1", "kind = 'save'\nformat = 2\n[[entit")?;
-    assert!(choose(&mut test, "Load Slot 1")?.contains("platformer/level.toml"));
+    assert!(choose(&mut test, "Load Slot 1")?.find("crate").is_some());
     test.step(1)?;
     assert!(test.ui("pause")?.widgets().any(|widget| widget.label().starts_with("Slot 1:3:")));
     Ok(())

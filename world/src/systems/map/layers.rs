@@ -7,8 +7,7 @@ use super::objects::Object;
 use super::survey::Survey;
 use super::tiles::Cell;
 use super::{Properties, TileMap, properties};
-use crate::value::size_of_entries;
-use crate::{FilePath, Result, Tint};
+use crate::{FilePath, Result, Tint, Value};
 
 /// The side of a chunk, in cells.
 pub(super) const BLOCK: i32 = 16;
@@ -160,7 +159,7 @@ impl TileMap {
             let look = above.then(&layer, &properties)?;
             let content = match layer.layer_type() {
                 LayerType::Group(group) => {
-                    let each = size_of_entries(&properties);
+                    let each = Value::size_of_entries(&properties);
                     survey.budget.spend(group.layers().len(), each).map_err(|why| location.error(why))?;
                     waiting.extend(
                         Vec::from_iter(group.layers())

@@ -7,8 +7,7 @@ use tiled::{DrawOrder, ObjectAlignment, ObjectData, ObjectLayer, ObjectShape};
 use super::survey::Survey;
 use super::tiles::signs;
 use super::{Properties, TileMap, properties};
-use crate::value::size_of_entries;
-use crate::{FilePath, Result, Shape, Transform};
+use crate::{FilePath, Result, Shape, Transform, Value};
 
 pub(crate) struct Object {
     pub id: u32,
@@ -130,7 +129,7 @@ impl TileMap {
         let own = Transform::at((0.5 - origin) * size + tile.offset * stretch)
             .scaled(stretch * signs([shown.flip_h, shown.flip_v]));
         (object.transform, object.figure) = (anchor.then(&own), Figure::Closed(Shape::Box(tile.size)));
-        let inherited = tile.class().len() + size_of_entries(tile.properties());
+        let inherited = tile.class().len() + Value::size_of_entries(tile.properties());
         survey.budget.spend(1, inherited).map_err(|why| object.location.error(why))?;
         if object.class.is_empty() {
             object.class = tile.class().into();

@@ -8,7 +8,7 @@ use patchlight_files::{resolve, suggestion};
 
 use super::{Content, Figure, Look, Object, Properties};
 use crate::prefab::Template;
-use crate::value::{Kind, Origin, size_of_entries};
+use crate::value::{Kind, Origin};
 use crate::{EntityState, FilePath, Map, MapObject, Result, Shape, Sprite, TileMap, Transform, Value, World};
 
 /// The prefab of each class, by its name without case, spaces and dashes.
@@ -142,7 +142,7 @@ fn refuse_too_many_tiles(
     for (tile, count) in map.tiles.all.iter().zip(counts).filter(|(_, count)| *count > 0) {
         let Some(prefab) = classes.prefab(tile.class()) else { continue };
         let nested = &world.template(prefab)?.template;
-        let each = nested.size() + size_of_entries(tile.properties());
+        let each = nested.size + Value::size_of_entries(tile.properties());
         parts = parts.saturating_add(count.saturating_mul(nested.parts.len()));
         bytes = bytes.saturating_add(count.saturating_mul(each));
     }

@@ -2,9 +2,7 @@
 
 use rapier2d::parry::query::PointQuery;
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
-use rapier2d::prelude::{
-    ActiveHooks, Collider, ColliderHandle, ColliderSet, ContactModificationContext, Vector,
-};
+use rapier2d::prelude::{Collider, ColliderHandle, ColliderSet, ContactModificationContext, Vector};
 
 use super::one_way::is_one_way;
 use crate::shape::meeting::encloses;
@@ -27,11 +25,12 @@ fn neighbours<'a>(
 }
 
 /// Has [`smooth`] called for those of a map's colliders that need it.
+#[cfg(feature = "maps")]
 pub(crate) fn mark(all: &[ColliderHandle], colliders: &mut ColliderSet) {
     for &handle in all {
         let own = &colliders[handle];
         if solid_outline(own).is_some() && neighbours(own, all, colliders).next().is_some() {
-            colliders[handle].set_active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+            colliders[handle].set_active_hooks(rapier2d::prelude::ActiveHooks::MODIFY_SOLVER_CONTACTS);
         }
     }
 }

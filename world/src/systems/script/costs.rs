@@ -164,7 +164,7 @@ pub(super) fn spawn(
         entities * ENTITY + (values / 8).max(values.saturating_sub(entities * 8 * SMALL))
     }
     let prefab = world.template(path)?;
-    let (count, size) = (prefab.len(), prefab.template.size());
+    let (count, size) = (prefab.len(), prefab.template.size);
     let given: usize = overrides.iter().map(|(field, value)| field.len() + value.size()).sum();
     admit(world, caller, estimate(size, count) + given)?;
 

@@ -16,7 +16,7 @@ use super::save::{Before, Snapshot};
 use super::vm::{Failure, Vm};
 use super::{Script, Scripts, costs};
 use crate::prefab::Prefab;
-use crate::value::{Entries, Kind, size_of_entries};
+use crate::value::{Entries, Kind};
 use crate::{Error, FilePath, Result, Value, World, cache};
 
 /// The text of each file.
@@ -118,7 +118,7 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
         kit.with_world(|world| {
             let scripts = Scripts::of_mut(world);
             let loading = scripts.loading.as_mut().ok_or_else(|| too_late(lua, "export"))?;
-            loading.exported += size_of_entries(&fields);
+            loading.exported += Value::size_of_entries(&fields);
             if loading.exported > scripts.limits.memory {
                 return Err(kit.meter.exceed(lua, Limit::Holdings));
             }
@@ -237,7 +237,7 @@ fn run_top_level(
         account,
         class,
         globals,
-        exports_size: size_of_entries(&exports),
+        exports_size: Value::size_of_entries(&exports),
         exports: Arc::new(exports),
         sources,
         snapshot,
