@@ -1,11 +1,11 @@
 //! Prefabs and scenes: files that say what entities to make.
 
+mod compiled;
 mod components;
 mod instance;
 mod live;
 #[cfg(feature = "inspector")]
 mod overriding;
-mod plan;
 mod reading;
 mod spawning;
 mod template;
@@ -19,11 +19,11 @@ use hecs::Entity;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-pub(crate) use self::components::Components;
+pub(crate) use self::compiled::Prefab;
+pub(crate) use self::components::{Components, Stored};
 pub(crate) use self::instance::{Instance, Instances, Membership};
 #[cfg(feature = "inspector")]
 pub(crate) use self::overriding::Override;
-pub(crate) use self::plan::Prefab;
 pub(crate) use self::template::Template;
 use crate::check::Checking;
 use crate::registry::Field;

@@ -1,10 +1,13 @@
 //! Saves, which are the difference between a world and the game's files.
 
 mod components;
+mod entities;
 mod format1;
+mod instances;
 mod plan;
 mod reading;
 mod restoring;
+mod systems;
 mod writing;
 
 use std::io::Write as _;

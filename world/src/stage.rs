@@ -151,8 +151,10 @@ impl<Game: 'static> Layer<Game> for Stage {
     }
 
     fn update(&mut self, cx: &mut Context<Game>) -> Result<()> {
-        if self.store(cx).1.changed() {
-            self.world.reload().err().into_iter().for_each(|error| self.world.fault(error));
+        if self.store(cx).1.changed()
+            && let Err(error) = self.world.reload()
+        {
+            self.world.fault(error);
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ pub enum Phase {
 ///
 /// ```
 /// # use patchlight_world::*;
-/// #[derive(Default)]
+/// #[derive(Default, serde::Serialize, serde::Deserialize)]
 /// struct Weather { rain: f32 }
 ///
 /// impl System for Weather {
@@ -45,19 +45,10 @@ pub enum Phase {
 ///         world.system_mut::<Self>()?.rain += delta;
 ///         Ok(())
 ///     }
-///
-///     fn save(world: &World) -> Result<Value> {
-///         Value::new(world.system::<Self>()?.rain)
-///     }
-///
-///     fn restore(world: &mut World, saved: &Value) -> Result<()> {
-///         world.system_mut::<Self>()?.rain = saved.to::<Option<f32>>()?.unwrap_or(0.0);
-///         Ok(())
-///     }
 /// }
 ///
 /// let mut world = World::new(&Files::new());
-/// world.add_system::<Weather>()?;
+/// world.add_saved_system::<Weather>()?;
 /// world.tick(0.5);
 /// let save = world.to_toml()?;
 /// world.tick(0.5);
@@ -122,11 +113,13 @@ pub trait System: Default + Send + 'static {
     fn reloaded(world: &mut World) {}
 
     /// What a save keeps for it. An entity in there is a [`Link`](crate::Link).
+    ///
+    /// To keep all of its state, use [`World::add_saved_system`] in place of this hook and the next two.
     fn save(world: &World) -> Result<Value> {
         Ok(Value::default())
     }
 
-    /// Refuses a save before anything has changed. The links in `saved` lead nowhere yet.
+    /// Refuses a save that `restore` would fail on, before anything has changed. The links in `saved` lead nowhere yet.
     fn check_save(world: &mut World, saved: &Value) -> Result<()> {
         Ok(())
     }

@@ -24,7 +24,7 @@ pub(crate) use self::decode::Decoding;
 pub(crate) use self::encode::Form;
 pub use self::handles::{FilePath, Link};
 pub(crate) use self::in_place::{Key, keys_in_place, write_in_place};
-pub(crate) use self::mistake::{Cause, Mistake};
+pub(crate) use self::mistake::{Cause, Mistake, Role};
 pub(crate) use self::pick::pick;
 pub(crate) use self::toml::{Reading, Writing};
 use crate::{Error, Result};
@@ -89,6 +89,8 @@ pub(crate) enum Origin {
     Own,
     /// The same for a map whose keys were whole numbers. Inside a flattened struct, they are only read as such.
     Numbered,
+    /// The same for the name of a variant that serde has put among the variant's own fields. They mean nothing without it.
+    Tag,
     /// Its paths may not leave the root.
     Script,
     /// Its paths start at the file.
@@ -207,10 +209,14 @@ impl Value {
         self.entries().ok_or_else(|| self.error(format!("expected a table, found {}", self.sort())))
     }
 
+    pub(crate) fn is_tag(&self) -> bool {
+        matches!(self.origin, Origin::Tag)
+    }
+
     pub(crate) fn location(&self) -> Option<&Location> {
         match &self.origin {
             Origin::File(location) | Origin::Save(location) => Some(location),
-            Origin::Code | Origin::Own | Origin::Numbered | Origin::Script => None,
+            Origin::Code | Origin::Own | Origin::Numbered | Origin::Tag | Origin::Script => None,
         }
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Instance {
     pub prefab: Arc<Prefab>,
     /// For each part. Those that are gone stay listed, or an edit would bring them back.
     pub members: SmallVec<[Option<Entity>; 1]>,
-    /// The fields that it was spawned with, each with its part.
+    /// The fields that it was spawned with, each with its part, in the order of those.
     pub pinned: SmallVec<[(u32, Arc<Field>); 1]>,
     /// Whether it was loaded as the scene, and not spawned into one.
     pub is_scene: bool,
@@ -38,7 +38,9 @@ impl Instance {
         let is_within = |inner: &str, outer: &str| {
             inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
-        let mut pins = self.pinned.iter().filter(|pin| pin.0 as usize == part).map(|pin| &*pin.1.path);
+        let first = self.pinned.partition_point(|pin| (pin.0 as usize) < part);
+        let mut pins =
+            self.pinned[first..].iter().take_while(|pin| pin.0 as usize == part).map(|pin| &*pin.1.path);
         pins.any(|pin| is_within(path, pin) || or_holds && is_within(pin, path))
     }
 }

@@ -102,6 +102,7 @@ impl World {
         own.prefab = Arc::clone(new);
         own.members = new.ids.iter().map(|id| before.member(before.prefab.ids.get_index_of(id)?)).collect();
         own.pinned.retain_mut(|pin| part_of(pin.0 as usize).map(|part| pin.0 = part).is_some());
+        own.pinned.sort_by_key(|pin| pin.0);
         let mut lost = Vec::new();
         for (old, entity) in before.members.iter().enumerate() {
             let Some((entity, meta)) = entity.and_then(|it| Some((it, self.meta_mut(it)?))) else { continue };

@@ -60,6 +60,9 @@ impl World {
             (0..prefab.len() as u32)
                 .try_for_each(|part| self.link_member(Membership { part, ..instance }, prefab))?;
         }
+        if overrides.len() > 1 {
+            overrides.sort_by_key(|given| given.part);
+        }
         for Given { part, field, value } in overrides.drain(..) {
             let entity = self.instances[instance].member(part as usize).unwrap_or(Entity::DANGLING);
             self.write_field_quietly(entity.into(), &field, &value)?;

@@ -1,4 +1,14 @@
 //! Making a whole component of what a file, a script or an older version of the game has written.
+//!
+//! Serde tells nothing about a type but by reading and writing values of it. So each of these decodes what it has, mends what the
+//! mistake names, and tries again.
+//!
+//! | given | use |
+//! | --- | --- |
+//! | a whole value that is known to fit | `normal`, or `exact` for a save |
+//! | what a prefab writes over another | `overlaid` |
+//! | one field from code or a script, or a whole component that may lack some | `with_field`, `completed` |
+//! | from a save, a whole component, or its changed fields | `restored`, `patched` |
 
 mod aliases;
 mod gaps;
@@ -10,6 +20,9 @@ use self::gaps::{fill, find_gaps, is_only_written, keep_skipped};
 use super::{Field, Registered};
 use crate::value::{Cause, Decoding, Form, Kind, Mistake};
 use crate::{Error, Result, Value};
+
+/// No struct loses more fields at once, and a save may name any number.
+const MOST_TRIALS: usize = 64;
 
 impl Registered {
     /// The value as the type itself would write it.
@@ -75,7 +88,14 @@ impl Registered {
     }
 
     /// The same for a value from a save. What the type has lost since is dropped, and goes into `losses`.
-    pub fn restored(&self, value: Value, losses: &mut Vec<Error>) -> Result<Value> {
+    pub fn restored(&self, mut value: Value, losses: &mut Vec<Error>) -> Result<Value> {
+        // A marker that has gained fields.
+        if value.is_nothing()
+            && matches!(self.exact_default.kind, Kind::Table(_))
+            && self.exact(&value).is_err()
+        {
+            value.kind = Kind::Table([].into());
+        }
         self.placed(self.fit(value, &self.exact_default, Some(losses)))
     }
 
@@ -120,11 +140,19 @@ impl Registered {
         let known = losses.len();
         let fitted = self.placed(self.fit(lay(&changes), &base, Some(losses)))?;
         // Serde passes over an unknown key without a word where a struct is flattened, or is inside some enums.
-        for (path, value) in changes {
-            let is_told = || losses[known..].iter().any(|loss| loss.location() == value.location());
+        let mut trials = 0..MOST_TRIALS;
+        for (index, (path, value)) in changes.iter().enumerate() {
+            let is_told =
+                || losses[known..].iter().take(MOST_TRIALS).any(|loss| loss.location() == value.location());
+            // A type that converts from an older form reads a field that it does not write.
+            let mut is_read = || {
+                trials.next().is_some() && {
+                    let without = lay(&[&changes[..index], &changes[index + 1..]].concat());
+                    self.fit(without, &base, Some(&mut Vec::new())).is_ok_and(|other| !other.is_same(&fitted))
+                }
+            };
             if value.kind != Kind::Absent
-                && (!has_table(&path) || fitted.at(&keys(&path)).is_none())
-                && !is_told()
+                && (!has_table(path) || fitted.at(&keys(path)).is_none() && !is_told() && !is_read())
             {
                 losses.push(losses::lost(value, &format!("{}.{path}", self.name)));
             }
@@ -154,7 +182,7 @@ impl Registered {
             let keys = mistake.keys();
             let is_mended = match (mistake.cause(), &mut losses) {
                 (Cause::UnknownVariant(name), Some(losses)) => {
-                    self.drop_variant(&mut whole, base, &keys, name, losses)
+                    self.drop_variant(&mut whole, base, &mistake.way(), name, losses)
                 }
                 (Cause::MissingField(name), _) => fill(whole.at_mut(&keys), base.at(&keys), Some(name)),
                 // An untagged enum does not say what it lacks.

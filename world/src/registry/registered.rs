@@ -25,8 +25,7 @@ pub(crate) struct Registered {
     pub exact_default: Value,
     /// The paths of the fields whose defaults differ each time, such as a random seed. A save always holds them.
     pub unsteady: Vec<String>,
-    /// Only the kit's own components have this. A copy of one is as good as another that is read from the same value,
-    /// and their defaults are a part of the file formats.
+    /// Only the kit's own components have this. A copy of one is as good as another that is read from the same value.
     #[expect(clippy::type_complexity)]
     pub copy: Option<fn(&Value) -> Fit<Box<dyn Original>>>,
     pub check: Option<Check>,
@@ -77,7 +76,7 @@ impl<T: Component + Clone + PartialEq> Original for T {
 }
 
 impl Registered {
-    pub(super) fn of<T: Component>(name: &str) -> Result<Self> {
+    pub fn of<T: Component>(name: &str) -> Result<Self> {
         let default = |form| Value::encode(&T::default(), form).map_err(|mistake| mistake.within(name));
         let (exact_default, mut unsteady) = (default(Form::Exact)?, Vec::new());
         default(Form::Exact)?.differences(&exact_default, &mut name.into(), &|_| false, &mut unsteady);
@@ -121,6 +120,11 @@ impl Registered {
         let compact = (self.convert)(&Decoding::default(), value, Form::Compact).ok()?;
         let [one, other] = [value, &compact].map(|value| self.exact(value).ok());
         one.zip(other).filter(|(one, other)| one.is_same(other)).map(|_| Prototype::Read(compact))
+    }
+
+    /// Its defaults are a part of the file formats, so a save can leave them out.
+    pub fn is_built_in(&self) -> bool {
+        self.copy.is_some()
     }
 
     /// If so, `true` and `false` are its values, and neither add nor remove it.

@@ -6,7 +6,7 @@ use patchlight_files::{self as files, Entry};
 
 use super::MEBIBYTES;
 use super::plan::{Plan, Step, Steps};
-use crate::prefab::Components;
+use crate::prefab::{Components, Stored};
 use crate::registry::{Field, Registered};
 use crate::value::Kind;
 use crate::{Error, Result, Value, World};
@@ -16,6 +16,8 @@ use crate::{Error, Result, Value, World};
 pub(super) struct Base<'a> {
     pub components: &'a Components,
     pub relink: &'a dyn Fn(&Value) -> Value,
+    /// Whether a component that is not given starts as its default, as a singleton does.
+    pub has_defaults: bool,
 }
 
 impl Plan {
@@ -66,6 +68,20 @@ impl Plan {
         Ok(())
     }
 
+    /// One that its prefab has gained since. The save has only the fields that differ from the default.
+    fn add_over(&mut self, gained: &Stored, entry: &Entry, base: Base<'_>, steps: &mut Steps) -> Result<()> {
+        let (value, mut losses) = (self.ids.read(&entry.value, true)?, Vec::new());
+        let changes = match value.entries() {
+            Some(fields) if fields.keys().all(|key| !key.contains('.')) => {
+                Vec::from_iter(fields.iter().map(|(key, field)| (key.as_str(), field)))
+            }
+            _ => vec![("", &value)],
+        };
+        let whole = gained.component.patched(&(base.relink)(&gained.value), &changes, &mut losses)?;
+        steps.push(self.put(Arc::clone(&gained.component), whole, usize::MAX, losses)?);
+        Ok(())
+    }
+
     /// Reads one of the keys `changed`, `added` and `removed`, and says whether it was one.
     pub(super) fn read_components(
         &mut self,
@@ -83,7 +99,12 @@ impl Plan {
                 }
             }
             "added" => {
-                entry.value.table()?.entries().iter().try_for_each(|it| self.add(world, it, true, steps))?
+                for added in entry.value.table()?.entries() {
+                    match base.components.stored(&added.key).filter(|it| it.component.is_built_in()) {
+                        Some(gained) => self.add_over(gained, added, base, steps)?,
+                        None => self.add(world, added, true, steps)?,
+                    }
+                }
             }
             "removed" => {
                 for name in entry.value.items() {
@@ -112,7 +133,7 @@ impl Plan {
         };
         let (component, start) = (&first.component, steps.len());
         let own = base.components.get(&component.name);
-        if own.is_none() && !world.is_universal(component.type_id) {
+        if own.is_none() && !base.has_defaults && !world.is_universal(component.type_id) {
             self.lose(
                 fields[0].location.error(format!("its prefab has no `{name}` any more, so that is dropped")),
             );

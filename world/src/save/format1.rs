@@ -3,8 +3,9 @@
 use patchlight_files::{self as files};
 use serde::Deserialize;
 
+use super::entities::read_own;
 use super::plan::{Id, Ids, NewEntity, NewInstance, Plan, Steps};
-use super::reading::{read_head, read_own};
+use super::reading::read_head;
 use crate::value::{Entries, Kind};
 use crate::{FilePath, Link, Result, Value, World};
 
@@ -68,24 +69,43 @@ fn adopt(world: &mut World, plan: &mut Plan, instance: Instance, document: &file
     if plan.ids.count + parts.len() > 16 * World::MOST_ENTITIES {
         return Err(document.require("entities")?.error("its instances have too many parts"));
     }
-    let member = |(part, path): (u32, &String)| -> Id {
-        let Some(id) = instance.members.get(path).and_then(|link| link.get()).map(|it| it.id()) else {
-            return plan.ids.fresh();
-        };
-        match plan.entities.get_mut(id as usize).filter(|entity| entity.member.is_none()) {
-            Some(entity) => {
-                entity.member = Some((index, part));
-                id
+    // An entity whose part is gone is restored all the same, and must not come twice under another key.
+    let is_living = |link: &Link| link.get().is_some_and(|it| (it.id() as usize) < plan.ids.saved);
+    let may_be_renamed =
+        instance.members.iter().any(|(path, link)| is_living(link) && !parts.contains_key(path));
+    // For each part, its id and whether it is there. Those that were despawned are still listed, so any other is new.
+    let mut members = Vec::<(Id, bool)>::new();
+    for ((part, path), above) in (0..).zip(parts.keys()).zip(&prefab.parents) {
+        let (member, parent) = (Some((index, part)), above.map(|above| members[above as usize]));
+        let saved = instance.members.get(path).map(|link| link.get().map(|it| it.id() as usize));
+        let has_room = plan.entities.len() < World::MOST_ENTITIES;
+        let entity =
+            saved.flatten().and_then(|id| plan.entities.get_mut(id)).filter(|it| it.member.is_none());
+        members.push(match (entity, saved, parent) {
+            (Some(entity), ..) => {
+                entity.member = member;
+                (entity.id, true)
             }
-            None => plan.ids.fresh(),
-        }
-    };
-    let members = (0..).zip(parts.keys()).map(member).collect();
+            (None, None, Some((parent, true))) if has_room && !may_be_renamed => {
+                let id = plan.ids.fresh();
+                plan.entities.push(NewEntity {
+                    id,
+                    member,
+                    is_new: true,
+                    parent: Some(parent),
+                    ..NewEntity::default()
+                });
+                (id, true)
+            }
+            _ => (plan.ids.fresh(), false),
+        });
+    }
     let pin = |pin: &String| {
         let (part, field) = pin.rsplit_once('/').unwrap_or(("", pin));
-        Some((parts.get_index_of(part)? as u32, world.registry.field(field).ok()?))
+        Some((parts.get_index_of(part)? as u32, plan.pinned_field(world, field)?))
     };
-    let pinned = instance.pinned.iter().filter_map(pin).collect();
+    let (pinned, members) =
+        (instance.pinned.iter().filter_map(pin).collect(), members.iter().map(|it| it.0).collect());
     plan.instances.push(NewInstance { prefab, members, pinned, is_scene: instance.is_scene });
     Ok(())
 }

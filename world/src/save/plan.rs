@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 use crate::prefab::Prefab;
 use crate::registry::{Field, Registered};
 use crate::value::{Entries, Origin, Reading};
-use crate::{EntityState, Error, Link, Result, Value};
+use crate::{EntityState, Error, Link, Result, Value, World};
 
 /// The number by which a save knows an entity. A link in a plan is the [stand-in](Link::stand_in) for one.
 pub(super) type Id = u32;
@@ -32,6 +32,8 @@ pub(super) struct Plan {
     pub told: HashSet<String>,
     /// The bytes that the defaults of left-out fields have taken so far.
     pub filled_in: usize,
+    /// By their paths in the save.
+    pub pins: HashMap<String, Option<Arc<Field>>>,
 }
 
 pub(super) struct NewInstance {
@@ -129,6 +131,21 @@ impl Plan {
         if self.told.insert(loss.message().into()) {
             self.losses.push(loss);
         }
+    }
+
+    /// The field by the name that it has today, if the game still has its component.
+    pub fn pinned_field(&mut self, world: &World, path: &str) -> Option<Arc<Field>> {
+        if let Some(known) = self.pins.get(path) {
+            return known.clone();
+        }
+        let renamed = world.registry.field(path).ok().and_then(|field| {
+            let (component, rest) = (&field.component, field.rest());
+            match component.unaliased(&component.default, rest) {
+                today if today == rest => Some(Arc::clone(&field)),
+                today => world.registry.field(&format!("{}.{today}", component.name)).ok(),
+            }
+        });
+        self.pins.entry(path.into()).or_insert(renamed).clone()
     }
 
     /// Orders the entities that have a parent. One whose parent the game has lost is left with none.

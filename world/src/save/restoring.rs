@@ -30,7 +30,7 @@ impl Entities {
 }
 
 pub(super) fn restore(world: &mut World, mut plan: Plan) -> Result<()> {
-    world.empty(false);
+    world.without_deferring(|world| world.end_scene(false));
     let mut entities = Entities(vec![None; plan.ids.count]);
     let instances =
         Vec::from_iter(plan.instances.iter().map(|it| world.instances.add(Arc::clone(&it.prefab))));
@@ -45,6 +45,7 @@ pub(super) fn restore(world: &mut World, mut plan: Plan) -> Result<()> {
         let own = &mut world.instances[instance];
         own.members = members;
         own.pinned = std::mem::take(&mut new.pinned);
+        own.pinned.sort_by_key(|pin| pin.0);
         own.is_scene = new.is_scene;
     }
     arrange(world, &plan, &spawned, &mut entities);
@@ -78,7 +79,9 @@ fn spawn(world: &mut World, plan: &Plan, instances: &[Membership], new: &NewEnti
         }
         None => {
             let entity = world.spawn_built(Meta::default());
-            membership.into_iter().for_each(|membership| world.instances.join(membership, entity));
+            if let Some(membership) = membership {
+                world.instances.join(membership, entity);
+            }
             entity
         }
     };
@@ -89,7 +92,9 @@ fn spawn(world: &mut World, plan: &Plan, instances: &[Membership], new: &NewEnti
     if let Some(own) = &new.own {
         own.name.as_ref().map_or(Ok(()), |name| world.set_name(entity, name))?;
         world.set_kept(entity, own.is_kept)?;
-        own.state.zip(world.meta_mut(entity)).into_iter().for_each(|(state, meta)| meta.own_state = state);
+        if let Some((state, meta)) = own.state.zip(world.meta_mut(entity)) {
+            meta.own_state = state;
+        }
         world.inherit_state(entity);
     }
     Ok(entity)

@@ -1,7 +1,7 @@
 //! From a world to a save's text.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write as _};
+use std::fmt;
 
 use foldhash::HashMap;
 use hecs::Entity;
@@ -59,7 +59,7 @@ pub(super) fn write(world: &World) -> Result<String> {
     systems.sort_by_key(|&(name, _)| name);
     writer.section("\n[systems]\n", &systems)?;
     records.iter().try_for_each(|&record| writer.record(record))?;
-    Ok(writer.text)
+    Ok(writer.text + "\n[end]\n")
 }
 
 fn text(text: &str) -> Value {
@@ -183,7 +183,7 @@ impl<'a> Writer<'a> {
     fn record(&mut self, record: Record<'a>) -> Result<()> {
         self.text.push_str("\n[[entities]]\n");
         let instance = match record {
-            Record::Entity(entity) => return self.entity(entity, None),
+            Record::Entity(entity) => return self.entity(entity, None, String::new),
             Record::Instance(instance) => instance,
         };
         let (world, prefab) = (self.world, &*instance.prefab);
@@ -206,25 +206,30 @@ impl<'a> Writer<'a> {
         if gone.peek().is_some() {
             self.names("gone", gone)?;
         }
-        (0..prefab.len())
-            .try_for_each(|part| living(part).map_or(Ok(()), |it| self.entity(it, Some((instance, part)))))
+        for (part, entity) in (0..prefab.len()).filter_map(|part| Some((part, living(part)?))) {
+            let prefix =
+                || format!("parts.{}.", toml_writer::ToTomlKey::to_toml_key(prefab.ids[part].as_str()));
+            self.entity(entity, Some((instance, part)), || if part > 0 { prefix() } else { String::new() })?;
+            // A hero has to outlast an update that deletes the level in which it began.
+            if instance.is_scene && living(0).is_none() {
+                self.entity(entity, None, || prefix() + "alone.")?;
+            }
+        }
+        Ok(())
     }
 
-    fn entity(&mut self, entity: Entity, origin: Option<(&'a Instance, usize)>) -> Result<()> {
-        let (world, mut prefix) = (self.world, String::new());
+    fn entity(
+        &mut self,
+        entity: Entity,
+        origin: Option<(&'a Instance, usize)>,
+        prefix: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let world = self.world;
         let mut keys = own_keys(world, entity, origin)?;
         let blame = |error: Error| Error::new(format!("{} cannot be saved: {error}", world.describe(entity)));
         self.components(entity.into(), origin.map(|(instance, part)| (instance, Some(part))), &mut keys)
             .map_err(blame)?;
-        if let Some((instance, part)) = origin.filter(|&(_, part)| part > 0 && !keys.is_empty()) {
-            write!(
-                prefix,
-                "parts.{}.",
-                toml_writer::ToTomlKey::to_toml_key(instance.prefab.ids[part].as_str())
-            )
-            .ok();
-        }
-        self.keys(&prefix, &keys).map_err(blame)
+        if keys.is_empty() { Ok(()) } else { self.keys(&prefix(), &keys).map_err(blame) }
     }
 
     /// How its components differ from those of a part, or from a scene's singletons.
@@ -271,7 +276,7 @@ impl<'a> Writer<'a> {
                 live.differences(&component.exact_default, &mut name.clone(), &is_wanted, &mut changed);
             } else {
                 // The game's own defaults may change with an update, and this did not come from them.
-                if let Some(fields) = live.entries_mut().filter(|_| component.copy.is_some()) {
+                if let Some(fields) = live.entries_mut().filter(|_| component.is_built_in()) {
                     fields.retain(|key, field| {
                         component.exact_default.at(&[key]).is_none_or(|it| !it.is_same(field))
                     });

@@ -4,6 +4,7 @@ mod clips;
 mod ease;
 mod playing;
 mod sheet;
+mod starts;
 mod track;
 mod tracks;
 

@@ -21,7 +21,9 @@ use crate::{Component, Event, Meta, Phase, Result, System, World};
 ///
 /// impl Behavior for Spin {
 ///     fn tick(&mut self, world: &mut World, me: Entity, delta: f32) -> Result<()> {
-///         world.get_mut::<Transform>(me).into_iter().for_each(|at| at.rotation += self.speed * delta);
+///         if let Some(at) = world.get_mut::<Transform>(me) {
+///             at.rotation += self.speed * delta;
+///         }
 ///         Ok(())
 ///     }
 /// }

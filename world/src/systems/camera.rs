@@ -143,7 +143,9 @@ impl System for Cameras {
                 target.map_or(own.position - camera.offset, |it| it.position),
                 delta,
             );
-            world.get_mut::<Camera>(entity).into_iter().for_each(|place| *place = camera);
+            if let Some(place) = world.get_mut::<Camera>(entity) {
+                *place = camera;
+            }
             let local = surroundings(world, entity).undo(position);
             match world.get_mut::<Transform>(entity).filter(|_| target.is_some()) {
                 Some(_) if is_first => drop(world.teleport(entity, position)),

@@ -7,7 +7,7 @@ use patchlight_files::suggestion;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::prefab::Prefab;
-use crate::{Animation, Error, Event, Meta, Phase, Result, System, World};
+use crate::{Animation, Error, Event, Meta, Phase, Result, System, Value, World};
 
 /// Named states, of which several can be active: the component `machine`.
 ///
@@ -108,6 +108,24 @@ impl Machine {
             changes.clip = rules.clip.or(changes.clip.take());
         }
         Ok(true)
+    }
+
+    /// Those that are active, and that an edit or an update has taken away.
+    fn lost_states(&self) -> impl Iterator<Item = &String> {
+        self.active.iter().flat_map(BTreeMap::keys).filter(|name| !self.states.contains_key(*name))
+    }
+
+    /// It starts again if that leaves no state, and otherwise in each group that is left empty.
+    fn drop_lost_states(&mut self, changes: &mut Changes) -> Result<()> {
+        self.active.get_or_insert_default().retain(|name, _| self.states.contains_key(name));
+        let is_idle = self.active().next().is_none();
+        for first in self.start.clone() {
+            let group = &self.state(&first)?.group;
+            if is_idle || group.is_some() && self.active().all(|other| self.states[other].group != *group) {
+                self.go(None, &first, changes)?;
+            }
+        }
+        Ok(())
     }
 
     fn leave(&mut self, state: &str, changes: &mut Changes) -> bool {
@@ -258,6 +276,28 @@ impl System for Machines {
             }
         }
         Ok(())
+    }
+
+    fn reloaded(world: &mut World) {
+        drop_lost_states(world);
+    }
+
+    fn restore(world: &mut World, _: &Value) -> Result<()> {
+        drop_lost_states(world);
+        Ok(())
+    }
+}
+
+fn drop_lost_states(world: &mut World) {
+    for entity in world.oldest_first::<&Machine>(|_| true) {
+        let lost = world.get::<Machine>(entity).and_then(|machine| machine.lost_states().next().cloned());
+        if let Some(state) = lost {
+            let message =
+                format!("{} has no state `{state}` any more, so it leaves that", world.describe(entity));
+            world.warn(Error::new(message));
+            let outcome = work(world, entity, Machine::drop_lost_states);
+            world.fault_of(entity, outcome);
+        }
     }
 }
 

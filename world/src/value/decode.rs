@@ -103,7 +103,8 @@ impl<'a> Decoder<'a> {
             return Ok(false);
         }
         match &self.1.unknown {
-            _ if matches!(value.origin, Origin::Own | Origin::Numbered) || value.kind == Kind::Absent => {}
+            _ if matches!(value.origin, Origin::Own | Origin::Numbered | Origin::Tag)
+                || value.kind == Kind::Absent => {}
             Some(unknown) => unknown.borrow_mut().push((key.into(), value.clone())),
             None => return Err(Mistake::unknown_field(key, fields).or_at(value)),
         }
@@ -232,7 +233,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.kind {
-            Kind::List(items) => visitor.visit_seq(self.items(items)),
+            Kind::List(items) => visitor.visit_seq(self.list(items)),
             Kind::Vector(pair) => visitor.visit_seq(Parts(pair.iter().enumerate(), self.1)),
             Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(self.items(&[])),
             Kind::Rare(rare) if matches!(**rare, Rare::Bytes(_)) => {
@@ -254,6 +255,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
             Kind::List(items) if items.len() != length => {
                 Err(Mistake::new(format!("expected {length} values, found {}", items.len())))
             }
+            Kind::List(items) => visitor.visit_seq(self.items(items)),
             _ => self.deserialize_seq(visitor),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Entries, Kind, Rare, Value};
 
 impl Value {
-    /// Lists the parts in which it differs from `base`, each by its path and whole. Only tables are gone into.
+    /// Lists the parts in which it differs from `base`, each by its path and whole. Only tables are gone into, and no enum.
     ///
     /// `path` is its own path, and is left as it was. The parts that `is_wanted` names are listed even if they are the same.
     pub(crate) fn differences(
@@ -15,7 +15,9 @@ impl Value {
     ) {
         /// Keeps a path shorter than the longest that can be set.
         const DEEPEST: usize = 16;
-        let is_plain = |entries: &Entries| entries.keys().all(|key| !key.is_empty() && !key.contains('.'));
+        let is_plain = |entries: &Entries| {
+            entries.iter().all(|(key, part)| !(key.is_empty() || key.contains('.') || part.is_tag()))
+        };
         match (self.kind, &base.kind) {
             (Kind::Table(mut own), Kind::Table(old))
                 if is_plain(&own) && is_plain(old) && path.matches('.').count() < DEEPEST =>

@@ -56,6 +56,14 @@ impl Encoder {
         Value { kind, origin: if self.form == Form::Given { Origin::Code } else { Origin::Own } }
     }
 
+    /// Serde's code for a tagged enum writes the tag as one of these types, which no field can have.
+    #[inline]
+    fn field<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        let is_tag = type_name::<T>() == "str" || type_name::<T>().ends_with("::AdjacentlyTaggedEnumVariant");
+        let value = value.serialize(self)?;
+        Ok(if is_tag && self.form != Form::Given { Value { origin: Origin::Tag, ..value } } else { value })
+    }
+
     fn rare(self, rare: Rare) -> Value {
         self.make(Kind::Rare(rare.into()))
     }

@@ -17,8 +17,18 @@ struct Details {
     message: String,
     cause: Cause,
     /// The innermost first.
-    keys: Vec<String>,
+    keys: Vec<(String, Role)>,
     location: Option<Location>,
+}
+
+/// What a key on the way to a mistake stands for. All but a field have siblings of the same type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// Of a struct or a tuple, or the content of a variant.
+    Field,
+    Item,
+    MapKey,
+    MapValue,
 }
 
 /// The mistakes that come of a type that has changed since the value was written.
@@ -54,8 +64,16 @@ impl Mistake {
     }
 
     /// The way to it, from the outside in.
+    pub fn way(&self) -> Vec<(&str, Role)> {
+        self.0
+            .iter()
+            .flat_map(|details| details.keys.iter().rev())
+            .map(|(key, role)| (&**key, *role))
+            .collect()
+    }
+
     pub fn keys(&self) -> Vec<&str> {
-        self.0.iter().flat_map(|details| details.keys.iter().rev()).map(String::as_str).collect()
+        self.way().into_iter().map(|(key, _)| key).collect()
     }
 
     pub fn or_at(mut self, value: &Value) -> Self {
@@ -69,15 +87,19 @@ impl Mistake {
     #[cfg(feature = "lua")]
     pub fn of_argument(mut self, first: usize) -> String {
         let outermost = self.0.as_mut().and_then(|details| details.keys.pop());
-        match outermost.and_then(|index| index.parse::<usize>().ok()) {
+        match outermost.and_then(|(index, _)| index.parse::<usize>().ok()) {
             Some(index) => format!("argument {}: {self}", index + first),
             None => format!("wrong arguments: {self}"),
         }
     }
 
-    pub fn within(mut self, key: impl fmt::Display) -> Self {
+    pub fn within(self, key: impl fmt::Display) -> Self {
+        self.within_as(key, Role::Field)
+    }
+
+    pub fn within_as(mut self, key: impl fmt::Display, role: Role) -> Self {
         if let Some(details) = &mut self.0 {
-            details.keys.push(key.to_string());
+            details.keys.push((key.to_string(), role));
         }
         self
     }

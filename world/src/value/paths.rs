@@ -102,8 +102,10 @@ impl Value {
         if old == new || is_pinned(path) {
             return;
         }
+        let mut tags = self.entries().into_iter().flatten().filter(|(_, part)| part.is_tag());
+        let is_one_variant = tags.all(|(key, tag)| [old, new].iter().all(|it| it.at(&[key]) == Some(tag)));
         match (&mut self.kind, &old.kind, &new.kind) {
-            (Kind::Table(live), Kind::Table(old), Kind::Table(new)) => {
+            (Kind::Table(live), Kind::Table(old), Kind::Table(new)) if is_one_variant => {
                 let inner = |key: &str| format!("{path}.{key}");
                 live.retain(|key, live| {
                     new.contains_key(key) || old.get(key) != Some(live) || is_pinned(&inner(key))

@@ -51,7 +51,9 @@ impl World {
         meta.state = meta.own_state;
         let (parent, place) = (meta.parent.take(), names.place_for(&meta.name));
         let entity = self.ecs.spawn(builder.add(meta).build());
-        place.into_iter().for_each(|bearers| bearers.add(*spawned, entity));
+        if let Some(bearers) = place {
+            bearers.add(*spawned, entity);
+        }
         if parent.is_some() {
             self.move_under(entity, parent);
             self.inherit_state(entity);
@@ -194,8 +196,10 @@ impl World {
         self.oldest_first::<()>(|meta| !meta.is_doomed)
     }
 
-    /// An order that no change of components, and no save, can alter.
-    pub(crate) fn oldest_first<Q: Query>(&self, wanted: impl Fn(&Meta) -> bool) -> Vec<Entity> {
+    /// Those that match a query and a test, such as [`Meta::is_active`], oldest first.
+    ///
+    /// No change of components and no save can alter this order, as they do that of a query.
+    pub fn oldest_first<Q: Query>(&self, wanted: impl Fn(&Meta) -> bool) -> Vec<Entity> {
         let mut query = self.ecs.query::<(Entity, &Meta)>().with::<Q>();
         let mut found = Vec::from_iter(
             query.iter().filter(|(_, meta)| wanted(meta)).map(|(entity, meta)| (meta.serial, entity)),

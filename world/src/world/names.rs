@@ -101,11 +101,9 @@ impl World {
     pub fn set_name(&mut self, entity: Entity, name: &str) -> Result<()> {
         let meta = self.ecs.query_one_mut::<&mut Meta>(entity).map_err(|_| gone(entity))?;
         self.entities.names.remove(std::mem::replace(&mut meta.name, name.into()).as_str(), meta.serial);
-        self.entities
-            .names
-            .place_for(&meta.name)
-            .into_iter()
-            .for_each(|bearers| bearers.add(meta.serial, entity));
+        if let Some(bearers) = self.entities.names.place_for(&meta.name) {
+            bearers.add(meta.serial, entity);
+        }
         Ok(())
     }
 

@@ -15,7 +15,7 @@ impl World {
     pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Entity> {
         self.refuse_in_callback("change the scene")?;
         self.template(&FilePath::of(&path))?;
-        self.empty(true);
+        self.end_scene(true);
         let root = self.prefab(path).spawn()?;
         if let Some(membership) = self.meta_mut(root).and_then(|meta| meta.membership) {
             self.instances[membership].is_scene = true;
@@ -26,7 +26,7 @@ impl World {
     /// Ends every entity and registered singleton, kept or not, and empties the scripts' `scene` scope.
     pub fn clear(&mut self) {
         self.defer(|world| {
-            world.empty(false);
+            world.end_scene(false);
             Ok(())
         });
     }
@@ -49,7 +49,7 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn empty(&mut self, spares_kept: bool) {
+    pub(crate) fn end_scene(&mut self, spares_kept: bool) {
         self.entities.is_clearing = true;
         // What the last callbacks spawn has none of its own yet, so the rounds end.
         loop {

@@ -66,6 +66,13 @@ impl World {
         }
     }
 
+    /// Drops what callbacks defer meanwhile.
+    pub(crate) fn without_deferring(&mut self, work: impl FnOnce(&mut Self)) {
+        let earlier = std::mem::take(&mut self.clock.deferred);
+        work(self);
+        self.clock.deferred = earlier;
+    }
+
     fn run_phase(&mut self, phase: Phase, delta: f32) {
         self.each_system(|world, hooks| match hooks.phases.contains(&phase) {
             true => world.calling(|world| (hooks.tick)(world, phase, delta)),

@@ -1,3 +1,4 @@
+mod changed_types;
 mod format1;
 mod random_types;
 mod serde_forms;
@@ -95,14 +96,15 @@ fn a_wrong_save_is_refused_whole_and_an_older_one_gains_defaults() -> Result<()>
     };
     for (text, error) in [
         ("format = 3", "save:2:10: this file has format 3"),
-        ("format = 2\n[[entities]]\nnmae = 'a'", "save:4:1: unknown key `nmae`; did you mean `name`?"),
-        ("format = 2\n[[entities]]\nprefab = 'a.toml'\nscene = true", "a.toml: no such file"),
-        ("format = 2\n[[entities]]\nparent = '@0'", "save:4:10: this entity is under itself"),
+        ("format = 2\n[[entities]]\nnmae = 'a'\n[end]", "save:4:1: unknown key `nmae`; did you mean `name`?"),
+        ("format = 2\n[[entities]]\nprefab = 'a.toml'\nscene = true\n[end]", "a.toml: no such file"),
+        ("format = 2\n[[entities]]\nparent = '@0'\n[end]", "save:4:10: this entity is under itself"),
         (
-            "format = 2\n[[entities]]\nchanged.'transform.rotation' = 'x'",
+            "format = 2\n[[entities]]\nchanged.'transform.rotation' = 'x'\n[end]",
             "save:4:32: `transform.rotation`: expected a number",
         ),
-        ("format = 2\nsystems.physics = 3", "save:3:19: expected a list"),
+        ("format = 2\n[[entities]]\nname = 'a'", "save:1:1: the save is cut short"),
+        ("format = 2\nsystems.physics = 3\n[end]", "save:3:19: expected a list"),
         ("[[entities]]\nparent = '@5'", "save:3:10: there is no entity 5"),
         (
             "[[entities]]\nparent = '@1'\n[[entities]]\nparent = '@0'",

@@ -47,7 +47,7 @@ impl Registered {
     }
 
     /// A path within the component, with the fields' own names.
-    pub(super) fn unaliased(&self, base: &Value, path: &str) -> String {
+    pub fn unaliased(&self, base: &Value, path: &str) -> String {
         let mut path = path.to_owned();
         self.unalias_all(base, [&mut path].into_iter());
         path

@@ -1,7 +1,7 @@
 //! Dropping from a save what a component's type has lost.
 
 use crate::registry::Registered;
-use crate::value::{Kind, Rare};
+use crate::value::{Kind, Rare, Role};
 use crate::{Error, Value};
 
 pub(super) fn lost(value: &Value, what: &str) -> Error {
@@ -19,17 +19,17 @@ impl Registered {
         &self,
         whole: &mut Value,
         base: &Value,
-        keys: &[&str],
+        way: &[(&str, Role)],
         name: &str,
         losses: &mut Vec<Error>,
     ) -> bool {
-        let mut found = None;
-        let outcome = prune(whole, Some(base), keys, name, &mut found);
+        let mut lost = LostVariant { name, found: None };
+        let outcome = lost.prune(whole, Some(base), way);
         if outcome == Pruned::Holds {
             *whole = base.clone();
         }
         let message = format!("`{}` has no option `{name}` any more, so what holds it is dropped", self.name);
-        losses.extend(found.map(|variant: Value| variant.error(message)));
+        losses.extend(lost.found.map(|variant| variant.error(message)));
         outcome != Pruned::Clean
     }
 }
@@ -42,56 +42,79 @@ enum Pruned {
     Holds,
 }
 
-/// Any item of a list stands for the one that `keys` name, so that one pass mends them all.
-fn prune(
-    value: &mut Value,
-    base: Option<&Value>,
-    keys: &[&str],
-    name: &str,
-    found: &mut Option<Value>,
-) -> Pruned {
-    let Some((&key, rest)) = keys.split_first() else {
-        let is_it = value.as_text() == Some(name)
-            || value.entries().is_some_and(|it| it.len() == 1 && it.contains_key(name));
-        if is_it {
-            found.get_or_insert_with(|| value.clone());
-        }
-        return if is_it { Pruned::Holds } else { Pruned::Clean };
-    };
-    let mut outcome = Pruned::Clean;
-    let mut stays = |item: &mut Value| {
-        let own = prune(item, None, rest, name, found);
-        outcome = outcome.max(own.min(Pruned::Mended));
-        own != Pruned::Holds
-    };
-    match &mut value.kind {
-        Kind::List(items) => items.retain_mut(stays),
-        Kind::Rare(rare) => match &mut **rare {
-            Rare::Pairs(pairs) => pairs.retain_mut(|pair| pair.iter_mut().all(&mut stays)),
-            Rare::Some(inner) => return prune(inner, None, keys, name, found),
-            Rare::Wide(_) | Rare::Bytes(_) => {}
-        },
-        Kind::Table(entries) | Kind::Choice(entries) => {
-            let (fields, Some(part)) = (base.and_then(Value::entries), entries.get_mut(key)) else {
-                return outcome;
-            };
-            let original = fields.and_then(|fields| fields.get(key));
-            outcome = match rest.is_empty() && key == name {
-                true => {
-                    found.get_or_insert_with(|| part.clone());
-                    entries.remove(key);
-                    return Pruned::Mended;
+struct LostVariant<'a> {
+    name: &'a str,
+    /// Its first use, for the report's place.
+    found: Option<Value>,
+}
+
+impl LostVariant<'_> {
+    /// Each item of a list or a map stands for the one that `way` names, so that one pass mends them all.
+    fn prune(&mut self, value: &mut Value, base: Option<&Value>, way: &[(&str, Role)]) -> Pruned {
+        let Some((&(key, role), rest)) = way.split_first() else {
+            let is_it = value.as_text() == Some(self.name)
+                || value.entries().is_some_and(|it| it.len() == 1 && it.contains_key(self.name));
+            return if is_it { self.note(value) } else { Pruned::Clean };
+        };
+        let mut outcome = Pruned::Clean;
+        let mut stays = |own: Pruned| {
+            outcome = outcome.max(own.min(Pruned::Mended));
+            own != Pruned::Holds
+        };
+        match (&mut value.kind, role) {
+            (Kind::Rare(rare), _) => match &mut **rare {
+                Rare::Pairs(pairs) => {
+                    let side = usize::from(role == Role::MapValue);
+                    pairs.retain_mut(|pair| stays(self.prune(&mut pair[side], None, rest)));
                 }
-                false => prune(part, original, rest, name, found),
-            };
-            match original {
-                _ if outcome != Pruned::Holds || fields.is_none() => return outcome,
-                Some(original) => *part = original.clone(),
-                None => _ = entries.remove(key),
+                Rare::Some(inner) => return self.prune(inner, None, way),
+                Rare::Wide(_) | Rare::Bytes(_) => {}
+            },
+            (Kind::List(items), Role::Item) => items.retain_mut(|item| stays(self.prune(item, None, rest))),
+            (Kind::Table(entries), Role::MapKey) => {
+                stays(entries.remove(self.name).map_or(Pruned::Clean, |it| self.note(&it)));
             }
-            outcome = Pruned::Mended;
+            (Kind::Table(entries), Role::MapValue) => entries.retain(|key, part| {
+                stays(self.prune_field(part, base.and_then(|base| base.at(&[key])), rest))
+            }),
+            (Kind::List(items), _) => {
+                let Some(index) = key.parse().ok().filter(|&index| index < items.len()) else {
+                    return outcome;
+                };
+                let original =
+                    base.filter(|it| matches!(it.kind, Kind::List(_))).and_then(|it| it.parts().nth(index));
+                return self.prune_field(&mut items[index], original, rest);
+            }
+            (Kind::Table(entries) | Kind::Choice(entries), _) => {
+                let Some(part) = entries.get_mut(key) else { return outcome };
+                let fields = base.and_then(Value::entries);
+                let original = fields.and_then(|fields| fields.get(key));
+                outcome = self.prune_field(part, original, rest);
+                // The base has skipped this field, so the type does without it.
+                if outcome == Pruned::Holds && original.is_some_and(|it| it.kind == Kind::Absent) {
+                    entries.remove(key);
+                    outcome = Pruned::Mended;
+                }
+            }
+            _ => {}
         }
-        _ => {}
+        outcome
     }
-    outcome
+
+    /// What has to go is replaced by the original, unless that is a tag, which only fits its own variant's fields.
+    fn prune_field(&mut self, part: &mut Value, original: Option<&Value>, way: &[(&str, Role)]) -> Pruned {
+        match (self.prune(part, original, way), original.filter(|it| !it.is_tag() && it.kind != Kind::Absent))
+        {
+            (Pruned::Holds, Some(original)) => {
+                *part = original.clone();
+                Pruned::Mended
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn note(&mut self, place: &Value) -> Pruned {
+        self.found.get_or_insert_with(|| place.clone());
+        Pruned::Holds
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::{Ease, Keyframe, Repeat, Track, Tracks};
+use super::{Ease, Keyframe, Repeat, Track, Tracks, starts};
 use crate::prefab::Prefab;
 use crate::registry::Field;
 use crate::system::{SystemSet, Systems};
@@ -89,6 +89,13 @@ impl Ready {
 }
 
 impl Track {
+    /// Takes its field's value for its start, and gives what the field is at its time.
+    pub(super) fn start_from_field(&mut self, world: &World, target: Entity) -> Result<Value> {
+        self.start = None;
+        self.prepare(world, target)?;
+        Ok(self.ready.value_at(self.time_after(0.0).map_or(self.ready.length, |(_, place)| place)))
+    }
+
     fn prepare(&mut self, world: &World, target: Entity) -> Result<()> {
         let field = world.registry.field(&self.field)?;
         let normal = |value: &Value| match field
@@ -217,6 +224,18 @@ impl System for Tracking {
         others.into_iter().for_each(|(_, entity, first)| play(world, entity, first, delta));
         Ok(())
     }
+
+    fn save(world: &World) -> Result<Value> {
+        starts::save(world)
+    }
+
+    fn check_save(_: &mut World, saved: &Value) -> Result<()> {
+        saved.to::<starts::Saved>().map(drop)
+    }
+
+    fn restore(world: &mut World, saved: &Value) -> Result<()> {
+        saved.to().map(|saved| starts::restore(world, saved))
+    }
 }
 
 /// Gives the entities that have other tracks, oldest first, each with the index of its first such track.
@@ -324,7 +343,12 @@ fn check(world: &mut World, prefab: &Prefab, part: usize) -> Result<()> {
 
 fn check_track(world: &World, track: &Track, prefab: &Prefab, part: usize) -> Result<()> {
     let field = match world.registry.field(&track.field) {
-        Err(_) if world.is_lenient() => return Ok(()),
+        Err(_) if world.may_be_the_games(track.field.split('.').next().unwrap_or_default()) => return Ok(()),
+        Err(error) if world.is_lenient() => {
+            world
+                .warn(Error::in_file(prefab.path.as_str(), format!("unless the game registers it, {error}")));
+            return Ok(());
+        }
         other => other?,
     };
     let whole =

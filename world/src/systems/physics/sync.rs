@@ -57,7 +57,9 @@ impl World {
         let mass =
             self.mass(entity).ok_or_else(|| Error::new(format!("{} has no body", self.describe(entity))))?;
         let change = impulse.into() / mass;
-        velocity_mut(self, entity).into_iter().for_each(|velocity| *velocity += change);
+        if let Some(velocity) = velocity_mut(self, entity) {
+            *velocity += change;
+        }
         Ok(())
     }
 }

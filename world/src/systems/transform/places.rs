@@ -50,7 +50,9 @@ impl System for Transforms {
         world.give_to_all::<Transform>();
         world.entities.before_orphaned.push(|world, entity| {
             let global = world.global(entity).unwrap_or_default();
-            world.get_mut::<Transform>(entity).into_iter().for_each(|local| *local = global);
+            if let Some(local) = world.get_mut::<Transform>(entity) {
+                *local = global;
+            }
         });
         world.registry.add_built_in::<Transform>("transform", None)
     }

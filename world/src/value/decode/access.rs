@@ -5,18 +5,24 @@ use std::mem::ManuallyDrop;
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::{Decoder, Decoding, Result};
-use crate::value::{Cause, Kind, Mistake, Origin, Value};
+use crate::value::{Cause, Kind, Mistake, Origin, Role, Value};
 
 impl<'a> Decoder<'a> {
+    /// Those of a tuple, which each have a type of their own.
     #[inline]
     pub(super) fn items(self, items: &'a [Value]) -> Items<'a> {
-        Items { rest: items.iter().enumerate(), decoding: self.1 }
+        Items { rest: items.iter().enumerate(), role: Role::Field, decoding: self.1 }
+    }
+
+    pub(super) fn list(self, items: &'a [Value]) -> Items<'a> {
+        Items { role: Role::Item, ..self.items(items) }
     }
 
     pub(super) fn fields<I>(self, rest: I) -> Fields<'a, I> {
         Fields {
             rest,
             current: None,
+            roles: [Role::Field; 2],
             are_numbers: matches!(self.0.origin, Origin::Numbered),
             decoding: self.1,
         }
@@ -29,6 +35,7 @@ impl<'a> Decoder<'a> {
 
 pub(super) struct Items<'a> {
     rest: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+    role: Role,
     decoding: &'a Decoding,
 }
 
@@ -39,7 +46,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let Some((index, item)) = self.rest.next() else { return Ok(None) };
         let outcome = seed.deserialize(Decoder(item, self.decoding));
-        outcome.map(Some).map_err(|mistake| mistake.or_at(item).within(index))
+        outcome.map(Some).map_err(|mistake| mistake.or_at(item).within_as(index, self.role))
     }
 }
 
@@ -65,11 +72,13 @@ impl<'de> de::MapAccess<'de> for Pairs<'_> {
     type Error = Mistake;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        self.0.role = Role::MapKey;
         de::SeqAccess::next_element_seed(&mut self.0, seed)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        self.next_key_seed(seed)?.ok_or_else(too_early)
+        self.0.role = Role::MapValue;
+        de::SeqAccess::next_element_seed(&mut self.0, seed)?.ok_or_else(too_early)
     }
 }
 
@@ -80,6 +89,8 @@ fn too_early() -> Mistake {
 pub(super) struct Fields<'a, I> {
     rest: I,
     current: Option<(&'a str, &'a Value)>,
+    /// Of its keys and its values.
+    roles: [Role; 2],
     are_numbers: bool,
     decoding: &'a Decoding,
 }
@@ -95,14 +106,25 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, &'a Value)>> de::MapAccess<'de> for F
             None => seed.deserialize(Key(key, self.decoding)),
         };
         outcome.map(Some).map_err(|mistake| match mistake.cause() {
-            Cause::UnknownVariant(_) => mistake.or_at(value).within(key),
+            Cause::UnknownVariant(_) => mistake.or_at(value).within_as(key, self.roles[0]),
             _ => mistake.or_at(value),
         })
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let (key, value) = self.current.ok_or_else(too_early)?;
-        seed.deserialize(Decoder(value, self.decoding)).map_err(|mistake| mistake.or_at(value).within(key))
+        let outcome = seed.deserialize(Decoder(value, self.decoding));
+        outcome.map_err(|mistake| mistake.or_at(value).within_as(key, self.roles[1]))
+    }
+
+    /// Maps ask for both at once, and structs for one after the other.
+    fn next_entry_seed<K: DeserializeSeed<'de>, V: DeserializeSeed<'de>>(
+        &mut self,
+        key: K,
+        value: V,
+    ) -> Result<Option<(K::Value, V::Value)>> {
+        self.roles = [Role::MapKey, Role::MapValue];
+        self.next_key_seed(key)?.map(|key| Ok((key, self.next_value_seed(value)?))).transpose()
     }
 }
 

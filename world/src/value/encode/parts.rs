@@ -96,7 +96,7 @@ macro_rules! table {
             type Error = Mistake;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<()> {
-                let value = value.serialize(self.encoder).map_err(|mistake| mistake.within(key))?;
+                let value = self.encoder.field(value).map_err(|mistake| mistake.within(key))?;
                 if self.encoder.form == Form::Compact {
                     self.row.push(value);
                 } else {
@@ -156,7 +156,7 @@ impl ser::SerializeMap for Pairs {
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let [key, place] =
             self.pairs.last_mut().ok_or_else(|| Mistake::new("a value came before its key"))?;
-        *place = value.serialize(self.encoder).map_err(|mistake| mistake.within(key_text(key.clone())))?;
+        *place = self.encoder.field(value).map_err(|mistake| mistake.within(key_text(key.clone())))?;
         Ok(())
     }
 

@@ -61,3 +61,16 @@ fn a_save_of_format_1_opens_whole_and_follows_its_prefab_from_then_on() -> Resul
     }
     Ok(())
 }
+
+#[test]
+fn a_save_of_format_1_gets_new_entities_unless_one_may_only_have_been_renamed() -> Result<()> {
+    for (parts, wanted) in
+        [("wing = {}, tail = {}, ear = {}", &["bat", "wing", "ear"][..]), ("fin = {}", &["bat", "wing"])]
+    {
+        let mut new = world(&[("bat.toml", &format!("kind = 'prefab'\nentities = {{ {parts} }}"))]);
+        new.restore_toml(SAVE)?;
+        assert_eq!(Vec::from_iter(new.entities().into_iter().map(|it| new.name(it))), wanted);
+        assert_eq!(new.get::<Meta>(new.find("bat").unwrap()).unwrap().children().len(), wanted.len() - 1);
+    }
+    Ok(())
+}

@@ -73,11 +73,11 @@ fn a_part_a_prefab_a_component_or_an_entry_that_is_lost_is_dropped_with_one_repo
     assert!(new.get::<Body>(new.find("a").unwrap()).unwrap().colliders().is_empty());
     let told = messages(&mut new);
     let wanted = [
-        "rat.toml: no such file",
         "`cave.toml` has no `b` any more",
         "the game has no `body.colliders.main.bounce` any more",
         "no component is registered as `health`",
         "its prefab has no `sprite` any more",
+        "rat.toml: no such file",
         "the game has no such parent any more",
     ];
     assert_eq!(told.len(), wanted.len(), "{told:#?}");
@@ -242,5 +242,128 @@ fn a_kept_entity_follows_its_old_scene_live_and_through_a_save() -> Result<()> {
         assert_eq!((world.len(), world.field::<u32>(world.find("a").unwrap(), "health.most")?), (2, 3));
         assert!(world.singleton::<Physics>().is_none());
     }
+    Ok(())
+}
+
+/// Plays a scene, and restores its save into a game whose scene is `new`.
+fn updated(old: &str, new: &str, play: impl FnOnce(&mut World) -> Result<()>) -> Result<World> {
+    let [mut old, mut new] = [old, new].map(|it| world(&[("s.toml", &format!("kind = 'scene'\n{it}"))]));
+    old.load_scene("s.toml")?;
+    play(&mut old)?;
+    new.restore_toml(&old.to_toml()?).map(|()| new)
+}
+
+fn half_a_second(world: &mut World) -> Result<()> {
+    (0..4).for_each(|_| world.tick(0.125));
+    Ok(())
+}
+
+#[test]
+fn a_kept_hero_outlasts_the_level_in_which_it_began() -> Result<()> {
+    let first =
+        "kind = 'scene'\nentities.hero = { health = { now = 3, healer = '@hero/hat' }, entities.hat = {} }";
+    let second = ("two.toml", "kind = 'scene'");
+    let mut old = world(&[("one.toml", first), second]);
+    old.load_scene("one.toml")?;
+    old.set_kept(old.find("hero").unwrap(), true)?;
+    old.load_scene("two.toml")?;
+    for files in [vec![second], vec![("one.toml", "kind = 'scene'"), second]] {
+        let mut new = world(&files);
+        new.restore_toml(&old.to_toml()?)?;
+        new.load_scene("two.toml")?;
+        let wanted = Health { now: 3, most: 0, healer: new.find("hero/hat").unwrap().into() };
+        assert_eq!(*new.get::<Health>(new.find("hero").unwrap()).unwrap(), wanted);
+        assert_eq!((new.len(), new.take_warnings()), (3, vec![]));
+    }
+    let mut new = world(&[("one.toml", "kind = 'scene'\nentities.hero = {}"), second]);
+    new.restore_toml(&old.to_toml()?)?;
+    assert!(new.find("hat").is_none() && messages(&mut new)[0].contains("has no `hero/hat`"));
+    Ok(())
+}
+
+#[test]
+fn an_entity_that_a_scene_has_lost_is_reported_though_it_was_never_touched() -> Result<()> {
+    let mut new = updated("entities = { a = {}, b = {}, c = {} }", "entities.b = {}", |_| Ok(()))?;
+    starts(&messages(&mut new)[0], "`s.toml` has no `a`, `c` any more");
+    Ok(())
+}
+
+#[test]
+fn a_singleton_that_leaves_the_scene_keeps_what_the_game_had_changed() -> Result<()> {
+    let mut new =
+        updated("singletons.health.most = 3", "", |old| old.set_field(Singletons, "health.now", 900))?;
+    assert_eq!((new.field(Singletons, "health.now")?, new.take_warnings()), (900, vec![]));
+    Ok(())
+}
+
+#[test]
+fn a_machine_leaves_a_state_that_is_lost_and_starts_again() -> Result<()> {
+    let machine = |legs: &str, start: &str| {
+        format!(
+            "[machine]\nstart = ['{legs}', {start}]\nstates = {{ {legs}.group = 'legs', calm = {{}}, born.after = 0.1 }}"
+        )
+    };
+    for (start, wanted) in [("'calm', 'born'", vec!["calm", "walking"]), ("'born'", vec!["born", "walking"])]
+    {
+        let mut new = updated(&machine("walk", start), &machine("walking", start), half_a_second)?;
+        assert_eq!(Vec::from_iter(new.get::<Machine>(new.entities()[0]).unwrap().active()), wanted);
+        starts(&messages(&mut new)[0], "entity `s` has no state `walk` any more");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_platform_that_only_its_tracks_have_moved_follows_the_update() -> Result<()> {
+    let ride = |axis| {
+        format!(
+            "tracks.{axis} = {{ field = 'transform.position.{axis}', relative = true, keys = [{{ time = 2, value = 80 }}] }}"
+        )
+    };
+    let scene = |at, tracks: &str| format!("transform.position = {at}\n{tracks}");
+    let both = ride("x") + "\n" + &ride("y");
+    for (old, new, wanted) in [
+        (ride("x"), scene("[100, 50]", &ride("x")), [120.0, 50.0]),
+        (ride("x"), scene("[900, 300]", &ride("x")), [920.0, 300.0]),
+        (ride("x"), scene("[100, 50]", &ride("x").replace("position.x", "position.y")), [100.0, 70.0]),
+        (both.clone(), scene("[900, 300]", &both), [920.0, 320.0]),
+    ] {
+        let mut new = updated(&scene("[100, 50]", &old), &new, half_a_second)?;
+        near2(position(&new, new.entities()[0]), wanted, 0.0);
+        assert_eq!(new.take_faults(), []);
+    }
+    let pushed = updated(&scene("[100, 50]", &ride("x")), &scene("[900, 300]", &ride("x")), |old| {
+        half_a_second(old).and_then(|()| old.set_field(old.entities()[0], "transform.position.y", 7))
+    })?;
+    near2(position(&pushed, pushed.entities()[0]), [120.0, 7.0], 0.0);
+    Ok(())
+}
+
+#[test]
+fn a_sprite_that_a_clip_has_made_takes_what_its_prefab_has_gained() -> Result<()> {
+    let clip = "animation = { clip = 'run', clips.run.frames = [0] }";
+    let new = updated(clip, &format!("{clip}\nsprite.depth = 5"), |old| {
+        old.set_field(old.entities()[0], "sprite.opacity", 0.5)
+    })?;
+    assert_eq!(new.get::<Sprite>(new.entities()[0]).map(|it| (it.depth, it.opacity)), Some((5.0, 0.5)));
+    Ok(())
+}
+
+#[test]
+fn what_the_old_world_defers_as_it_ends_does_not_reach_the_restored_one() -> Result<()> {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Mortal;
+    impl Behavior for Mortal {
+        fn detach(&mut self, world: &mut World, _: Entity) -> Result<()> {
+            world.defer(|world| world.load_scene("over.toml").map(drop));
+            Ok(())
+        }
+    }
+    let mut world = world(&[("over.toml", "kind = 'scene'")]);
+    world.register_behavior::<Mortal>("mortal")?;
+    world.spawn((Mortal,));
+    run(&mut world, 1);
+    world.restore_toml(&world.to_toml()?)?;
+    run(&mut world, 2);
+    assert_eq!((world.len(), world.find("over")), (1, None));
     Ok(())
 }
