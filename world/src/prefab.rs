@@ -106,6 +106,13 @@ impl Spawn<'_> {
         self
     }
 
+    /// The same for a field of the root that has been looked up before.
+    #[inline]
+    pub(crate) fn set_resolved(mut self, field: impl FnOnce(&World) -> Arc<Field>, value: Value) -> Self {
+        self.overrides.push(Given { part: 0, field: field(self.world), value });
+        self
+    }
+
     /// Makes the entities, and gives the root. If anything is wrong, it makes none.
     #[inline]
     pub fn spawn(mut self) -> Result<Entity> {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use hecs::Entity;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Prefab;
 use crate::Value;
@@ -60,8 +60,10 @@ pub(crate) struct Instances {
 
 impl Instances {
     /// Gives the place of its root, which is held until it is [left](Self::leave) once more than it is joined.
+    #[inline]
     pub fn add(&mut self, prefab: Arc<Prefab>) -> Membership {
-        let members = SmallVec::from_elem(None, prefab.len());
+        let members =
+            if prefab.len() == 1 { SmallVec::from_buf([None]) } else { smallvec![None; prefab.len()] };
         let new = Some(Instance { prefab, members, pinned: SmallVec::new(), is_scene: false, living: 1 });
         let instance = self.vacant.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(instance as usize) {

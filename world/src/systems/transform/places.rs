@@ -1,12 +1,14 @@
 //! Places in the world, now and between two ticks.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::Transform;
+use crate::registry::Field;
 use crate::value::Kind;
 use crate::world::gone;
 use crate::{Phase, Result, Spawn, System, World};
@@ -16,6 +18,8 @@ pub(crate) struct Transforms {
     /// Every transform after the last tick and after the one before, by its entity's index.
     last: Vec<Transform>,
     before: Vec<Transform>,
+    /// Nearly every spawn sets this field.
+    position: Option<Arc<Field>>,
     /// Called for each entity that has been put elsewhere at once, and for those under it.
     pub on_jump: Vec<fn(&mut World, Entity)>,
 }
@@ -54,7 +58,9 @@ impl System for Transforms {
                 *local = global;
             }
         });
-        world.registry.add_built_in::<Transform>("transform", None)
+        world.registry.add_built_in::<Transform>("transform", None)?;
+        world.systems.get_mut::<Self>().position = Some(world.registry.field("transform.position")?);
+        Ok(())
     }
 
     fn tick(world: &mut World, _: Phase, _: f32) -> Result<()> {
@@ -162,6 +168,8 @@ impl Spawn<'_> {
     /// Sets its position, within its parent if it has one.
     #[inline]
     pub fn at(self, position: impl Into<Vec2>) -> Self {
-        self.set_value("transform.position", Kind::Vector(position.into().as_dvec2().into()).into())
+        let field =
+            |world: &World| world.systems.get::<Transforms>().position.clone().expect("it is installed");
+        self.set_resolved(field, Kind::Vector(position.into().as_dvec2().into()).into())
     }
 }
