@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod calls;
+mod coming_scene;
 mod convert;
 mod coroutine;
 mod costs;
@@ -37,8 +38,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use hecs::Entity;
-use indexmap::{IndexMap, IndexSet};
-use patchlight_files::Files;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::calls::Arguments;
@@ -46,7 +46,7 @@ use self::lifetime::Running;
 pub use self::limits::ScriptLimits;
 #[cfg(feature = "maps")]
 pub(crate) use self::module::exports;
-use self::module::{Loading, Module, Sources};
+use self::module::{Loading, Modules, Sources};
 use self::vm::Vm;
 use crate::{Event, FilePath, Phase, Result, System, Value, World};
 
@@ -107,8 +107,10 @@ pub(crate) struct Scripts {
     turn: u64,
     /// The scene that a script has asked for last in this tick.
     next_scene: Option<FilePath>,
+    /// What top levels have put into the `scene` of one that is being read, or has been and has not begun.
+    coming_scene: Option<mlua::Table>,
     /// In the order in which their top levels ran.
-    modules: IndexMap<FilePath, (Files, Result<Arc<Module>>)>,
+    modules: Modules,
     /// For errors to point into.
     sources: Sources,
     loading: Option<Loading>,
@@ -121,7 +123,7 @@ pub(crate) struct Scripts {
     listening: BTreeMap<u64, Entity>,
     waits: tasks::Waits,
     /// The files and lines of the waits that a save has cut, from its restore until its scripts start.
-    cut_waits: BTreeSet<(String, usize)>,
+    cut_waits: BTreeSet<save::CutWait>,
 }
 
 impl Scripts {
@@ -183,7 +185,7 @@ impl System for Scripts {
     }
 
     fn clear(world: &mut World) {
-        Self::of(world).vm.as_ref().map(|vm| vm.kit.scene.clear());
+        coming_scene::begin(world).ok();
     }
 
     fn reload(world: &mut World) -> Result<()> {
@@ -199,8 +201,8 @@ impl System for Scripts {
         save::save(world)
     }
 
-    fn check_save(_: &mut World, saved: &Value) -> Result<()> {
-        save::check(saved)
+    fn check_save(world: &mut World, saved: &Value) -> Result<()> {
+        save::check(world, saved)
     }
 
     fn restore(world: &mut World, saved: &Value) -> Result<()> {

@@ -26,6 +26,8 @@ pub(crate) struct Entities {
     /// The components that are out of the world, while a callback has them as `self`.
     pub lent: Vec<(Entity, TypeId)>,
     pub(super) is_clearing: bool,
+    /// Whether the file of the next scene is being read, which comes before the old one ends.
+    pub is_reading_scene: bool,
 }
 
 impl World {

@@ -14,13 +14,21 @@ impl World {
     /// Entities and registered singletons end unless they are kept, and the scripts' `scene` scope is emptied.
     pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Entity> {
         self.refuse_in_callback("change the scene")?;
-        self.template(&FilePath::of(&path))?;
+        self.read_scene(&FilePath::of(&path))?;
         self.empty(true);
         let root = self.prefab(path).spawn()?;
         if let Some(membership) = self.meta_mut(root).and_then(|meta| meta.membership) {
             self.instances[membership].is_scene = true;
         }
         Ok(root)
+    }
+
+    /// Reads the file of the scene that comes next.
+    pub(crate) fn read_scene(&mut self, path: &FilePath) -> Result<()> {
+        let outer = std::mem::replace(&mut self.entities.is_reading_scene, true);
+        let outcome = self.template(path);
+        self.entities.is_reading_scene = outer;
+        outcome.map(drop)
     }
 
     /// Ends every entity and registered singleton, kept or not, and empties the scripts' `scene` scope.

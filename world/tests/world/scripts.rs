@@ -3,6 +3,7 @@ mod calls;
 mod platformer;
 mod saves;
 mod timers;
+mod top_levels;
 mod waits;
 
 use patchlight_world::glam::{Vec2, vec2};

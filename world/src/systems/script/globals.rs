@@ -82,7 +82,7 @@ fn entities(vm: &Vm) -> mlua::Result<()> {
     )?;
     vm.add(global("load_scene"), |world, caller, (path,): (String,)| {
         let path = costs::script_path(world, caller, &path)?;
-        world.template(&path)?;
+        world.read_scene(&path)?;
         // Each scene would end the one before at once, so only the last is loaded.
         if Scripts::of_mut(world).next_scene.replace(path).is_none() {
             world.defer(|world| match Scripts::of_mut(world).next_scene.take() {

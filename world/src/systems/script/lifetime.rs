@@ -198,7 +198,9 @@ pub(super) fn begin_run(world: &mut World, vm: &Vm, entity: Entity) {
 pub(super) fn stop(world: &mut World, entity: Entity, error: Error) {
     let scripts = Scripts::of_mut(world);
     if let Some(running) = scripts.running.get_mut(&entity) {
-        running.has_begun &= !running.waits_in(Role::Init);
+        // If it runs again, only `init` can start again what it had started.
+        running.has_begun &=
+            !running.tasks.iter().any(|task| matches!(task.role, Role::Init | Role::FromInit));
         running.has_called_run = false;
         running.module = None;
     }

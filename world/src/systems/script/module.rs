@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, RegistryKey, Table, Value as LuaValue};
 use patchlight_files::{Files, Text, nearest, suggestion};
@@ -14,13 +15,18 @@ use super::limits::Limit;
 use super::meter::AccountId;
 use super::save::{Before, Snapshot};
 use super::vm::{Failure, Vm};
-use super::{Script, Scripts, costs};
+use super::{Script, Scripts, coming_scene, costs};
 use crate::prefab::Prefab;
 use crate::value::{Entries, Kind};
 use crate::{Error, FilePath, Result, Value, World, cache};
 
 /// The text of each file.
 pub(super) type Sources = BTreeMap<FilePath, Text>;
+
+pub(super) type Modules = IndexMap<FilePath, (Files, Result<Arc<Module>>)>;
+
+/// The path of a script with no code, which holds the timers of an entity that has no other.
+pub(super) const EMPTY: &str = "(timers)";
 
 const CALLBACKS: [&str; 6] = ["init", "run", "tick", "on_contact", "on_event", "on_exit"];
 
@@ -154,7 +160,7 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
     let kit = Arc::clone(&vm.kit);
     let reach_shared = vm.lua.create_function(move |_, ()| {
         kit.with_world(|world| match &mut Scripts::of_mut(world).loading {
-            Some(loading) => loading.before.add_game(&kit),
+            Some(loading) => loading.before.add_game(&kit, &loading.chunks),
             None => Ok(()),
         })?
     })?;
@@ -179,7 +185,9 @@ pub(super) fn load(
 ) -> (Files, Result<Arc<Module>>) {
     cache::read(&world.files().clone(), |files| {
         let vm = Vm::of(world)?;
+        coming_scene::swap(world, &vm)?;
         let made = run_top_level(world, &vm, files, path, known.cloned().unwrap_or_default());
+        coming_scene::swap(world, &vm)?;
         made.map(Arc::new).map_err(|failure| {
             if failure.limit == Some(Limit::Variables) {
                 vm.kit.meter.recover_memory(&vm.lua);
@@ -216,7 +224,9 @@ fn run_top_level(
     });
     *kit.is_loading.borrow() = true;
     let metatables = vm.run(world, Some(account), || {
-        kit.with_world(|world| compile(world, lua, path))??.call::<()>(())?;
+        if path.as_str() != EMPTY {
+            kit.with_world(|world| compile(world, lua, path))??.call::<()>(())?;
+        }
         Ok(kit.finish_loading.call::<(Table, Table)>(&globals)?)
     });
     *kit.is_loading.borrow() = false;

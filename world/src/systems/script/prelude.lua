@@ -15,6 +15,7 @@
 ---@field reach_shared fun()
 ---@field timer table The metatable of timers.
 ---@field start_timer fun(timer: table)
+---@field place fun(): string?, integer? The file and line of the script that calls.
 ---@field cancel_timer fun(timer: table): boolean
 
 ---@type PreludeHost
@@ -190,6 +191,12 @@ function globals.pcall(call, ...)
     return unless_spent(xpcall(call, host.placed, ...))
 end
 
+---@param handler function
+---@param problem any
+local function handle(handler, problem)
+    return false, handler(problem)
+end
+
 --- Lua would run the handler where instructions are not counted.
 ---@param call function
 ---@param handler function
@@ -197,7 +204,7 @@ end
 function globals.xpcall(call, handler, ...)
     return (function(is_ok, ...)
         if is_ok then return true, ... end
-        return false, handler((...))
+        return handle(handler, (...))
     end)(unless_spent(xpcall(call, host.placed, ...)))
 end
 
@@ -277,7 +284,7 @@ end
 
 --- For `save/stack.rs`.
 ---@type table<any, any>
-local resumable = { [xpcall] = "inside_pcall", next = next }
+local resumable = { [xpcall] = "inside_pcall", next = next, [handle] = "handle", handle = handle }
 for _, name in ipairs({ "wait", "wait_until", "wait_event", "pcall", "xpcall" }) do
     local call = name == "wait_until" and poll or globals[name]
     resumable[name], resumable[call] = call, name

@@ -5,7 +5,7 @@
 #![expect(unsafe_code, reason = "mlua's functions cost ten times what reading a field does")]
 
 use std::ffi::{c_int, c_void};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use hecs::Entity;
@@ -25,8 +25,9 @@ const IDS: c_int = ffi::lua_upvalueindex(2);
 const SCOPES: c_int = ffi::lua_upvalueindex(3);
 const VECTOR: c_int = ffi::lua_upvalueindex(4);
 const X_AND_Y: [c_int; 2] = [ffi::lua_upvalueindex(5), ffi::lua_upvalueindex(6)];
-const KIT: c_int = ffi::lua_upvalueindex(7);
-const WAY: c_int = ffi::lua_upvalueindex(8);
+const PANIC: c_int = ffi::lua_upvalueindex(7);
+const KIT: c_int = ffi::lua_upvalueindex(8);
+const WAY: c_int = ffi::lua_upvalueindex(9);
 
 /// If it gives nothing, it has changed nothing.
 pub(super) type Way = fn(&mut World, &Given<'_>) -> Option<Reply>;
@@ -178,13 +179,18 @@ impl Vm {
     /// Puts a quick way before a function that holds the kit.
     pub fn add_quick(&self, (table, name): (&Table, &str), way: Way) -> mlua::Result<()> {
         let (kit, slow) = (&self.kit, table.raw_get::<Function>(name)?);
-        let upvalues = (slow, &kit.ids, &kit.scopes, &kit.vector, "x", "y");
+        let own = Arc::clone(kit);
+        let panic = self.lua.create_function(move |_, ()| {
+            let panic = own.panic.borrow().take();
+            panic.map_or(Ok(()), |panic| resume_unwind(panic))
+        })?;
+        let upvalues = (slow, &kit.ids, &kit.scopes, &kit.vector, "x", "y", panic);
         // SAFETY: mlua protects this call. These are the upvalues that `call` expects.
         let quick: Function = unsafe {
             self.lua.exec_raw(upvalues, |state| {
                 ffi::lua_pushlightuserdata(state, Arc::as_ptr(kit).cast_mut().cast());
                 ffi::lua_pushlightuserdata(state, way as *mut c_void);
-                ffi::lua_pushcclosure(state, call, 8);
+                ffi::lua_pushcclosure(state, call, 9);
             })
         }?;
         table.raw_set(name, quick)
@@ -212,8 +218,13 @@ unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
         let kit = &*ffi::lua_touserdata(state, KIT).cast::<Kit>();
         let way = std::mem::transmute::<*mut c_void, Way>(ffi::lua_touserdata(state, WAY));
         let given = Given { state, kit, count: ffi::lua_gettop(state) };
-        // A panic comes again on the slow way, where mlua carries it through Lua.
-        let reply = catch_unwind(AssertUnwindSafe(|| try_way(way, &given))).ok().flatten();
+        let outcome = catch_unwind(AssertUnwindSafe(|| try_way(way, &given)));
+        let Ok(reply) = outcome.map_err(|panic| *kit.panic.borrow() = Some(panic)) else {
+            // It goes on in a function of mlua's, which carries it through Lua.
+            ffi::lua_pushvalue(state, PANIC);
+            ffi::lua_call(state, 0, 0);
+            return 0;
+        };
         match reply {
             Some(Reply::Nil) => ffi::lua_pushnil(state),
             Some(Reply::Flag(flag)) => ffi::lua_pushboolean(state, flag.into()),

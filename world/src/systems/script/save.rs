@@ -10,29 +10,37 @@
 //! | `model` | what a save holds |
 //! | `reader` | reads Lua's objects into that form |
 //! | `names`, `snapshot` | name what a top level has made, and remember how it was |
+//! | `findings` | what a top level found in `game` and `scene` |
+//! | `rows` | knows an item of a top-level list by what it holds |
 //! | `code` | knows a function by its code, and makes another like it |
 //! | `tasks`, `stack`, `layout` | timers, and callbacks that wait |
 //! | `writer`, `walk`, `order`, `difference` | find what to save, in an order that equal worlds share |
 //! | `notation`, `format1` | between the model and a [`Value`] |
-//! | `restore`, `builder` | bring it all back |
+//! | `restore`, `stages`, `builder`, `merge`, `length` | bring it all back |
 
 mod builder;
 mod code;
 mod difference;
+mod findings;
 mod format1;
 mod layout;
+mod length;
+mod merge;
 mod model;
 mod names;
 mod notation;
 mod order;
 mod reader;
 mod restore;
+mod rows;
 mod snapshot;
 mod stack;
+mod stages;
 mod tasks;
 mod walk;
 mod writer;
 
+pub(super) use self::model::CutWait;
 use self::model::Saved;
 pub(super) use self::names::Names;
 pub(super) use self::snapshot::{Before, Snapshot, name_built_ins, name_exposed};
@@ -47,8 +55,8 @@ pub(super) fn save(world: &World) -> Result<Value> {
     Ok(notation::write(&saved))
 }
 
-pub(super) fn check(saved: &Value) -> Result<()> {
-    read(saved).map(drop)
+pub(super) fn check(world: &mut World, saved: &Value) -> Result<()> {
+    restore::check(world, &mut read(saved)?)
 }
 
 pub(super) fn restore(world: &mut World, saved: &Value) -> Result<()> {
@@ -70,10 +78,8 @@ fn read(saved: &Value) -> Result<Saved> {
 }
 
 fn report_cut_waits(world: &World, saved: &Saved) {
-    for place in &saved.cut_waits {
-        let why = "a save cuts this wait, which is inside a metamethod, an iterator, a condition or a list's constructor, \
-            a loop with `next` or `gmatch`, or 200 calls";
-        report_cut(world, place, why);
+    for CutWait { place, cause } in &saved.cut_waits {
+        report_cut(world, place, &format!("a save cuts this wait, which is inside {cause}"));
     }
 }
 

@@ -8,11 +8,11 @@ use hecs::Entity;
 use mlua::{Lua, LuaString, RegistryKey, Table, Value as LuaValue};
 
 use super::coroutine::Argument;
-use super::errors::{plain, raise};
+use super::errors::{caller, line_of, plain, raise};
 use super::limits::steps;
 use super::tasks::{self, Call, Owner, Role, Task, Wait, Work};
 use super::vm::{Kit, Vm, run_own};
-use super::{Scripts, lifetime};
+use super::{Script, Scripts, lifetime, module};
 use crate::{Error, World};
 
 pub(super) struct Timer {
@@ -90,6 +90,7 @@ pub(super) fn install(vm: &Vm, host: &Table) -> mlua::Result<()> {
             was_running
         })
     })?;
+    host.set("place", vm.lua.create_function(|lua, ()| Ok(caller(lua).unzip()))?)?;
     host.set("start_timer", start)?;
     host.set("cancel_timer", cancel)?;
     host.set("timer", &vm.kit.timer)?;
@@ -102,7 +103,7 @@ fn owner_of(kit: &Kit, timer: &Table) -> Option<Entity> {
 
 /// With no entity, the task belongs to the one whose callback runs.
 pub(super) fn owner_of_new_task(
-    world: &World,
+    world: &mut World,
     lua: &Lua,
     what: &str,
     entity: Option<Entity>,
@@ -114,7 +115,13 @@ pub(super) fn owner_of_new_task(
         .ok_or_else(|| raise(lua, format!("{what} works only inside a callback")))?;
     let entity = entity.unwrap_or(caller.0);
     if !scripts.running.contains_key(&entity) {
-        return Err(raise(lua, format!("{what}: {} has no script", world.describe(entity))));
+        // Only an entity with a script is followed as it pauses and ends, so one with none is given an empty one.
+        if world.get::<Script>(entity).is_none() {
+            world
+                .insert(entity, Script::new(module::EMPTY))
+                .map_err(|why| raise(lua, format!("{what}: {why}")))?;
+        }
+        lifetime::prepare(world, entity, false);
     }
     // It begins inside its caller, on that one's account.
     let account = vm.kit.meter.account().unwrap_or_default();
@@ -166,11 +173,27 @@ pub(super) fn advance(
         let part = |key: &LuaString| step.raw_get::<LuaValue>(key).unwrap_or_default();
         if let Some(count) = count {
             let item = |index| step.raw_get::<LuaValue>(index).unwrap_or_default();
-            act(world, vm, owner, &item(1), &Vec::from_iter((2..=count).map(item)));
+            match find_action(world, vm, entity, &item(1)) {
+                Some(action) => {
+                    _ = act(world, vm, owner, &step, &action, &Vec::from_iter((2..=count).map(item)))
+                }
+                // The rest of a sequence may still matter, as a despawning does.
+                None if !steps.raw_get(&keys.repeats).unwrap_or(false) => {
+                    report_lost(world, entity, "a step of a timer is left out", &item(1));
+                }
+                None => {
+                    report_lost(world, entity, "a timer ends", &item(1));
+                    break None;
+                }
+            }
         } else if let LuaValue::String(name) = part(&keys.event) {
             break Some(Wait::Event(name.to_string_lossy()));
         } else {
-            match act(world, vm, Owner { role: Role::Condition, ..owner }, &part(&keys.condition), &[]) {
+            let Some(condition) = find_action(world, vm, entity, &part(&keys.condition)) else {
+                report_lost(world, entity, "a timer ends", &part(&keys.condition));
+                break None;
+            };
+            match act(world, vm, Owner { role: Role::Condition, ..owner }, &step, &condition, &[]) {
                 Some(false) => {
                     next -= 1;
                     break Some(Wait::Until(now));
@@ -209,26 +232,61 @@ fn pay_for_step(world: &mut World, vm: &Vm, owner: Owner, values: usize) -> bool
     false
 }
 
-/// Calls an action with its entity first, and says whether it gave something true. It gives nothing if the action waits, fails,
-/// or is no longer there.
-fn act(world: &mut World, vm: &Vm, owner: Owner, action: &LuaValue, rest: &[LuaValue]) -> Option<bool> {
-    let running = Scripts::of(world).running.get(&owner.entity)?;
-    let (kit, module, scope) = (&vm.kit, running.module.as_ref()?, running.slot()?);
+/// The function that an action is, or names.
+fn find_action(world: &World, vm: &Vm, entity: Entity, action: &LuaValue) -> Option<LuaValue> {
     let function = match action {
         LuaValue::String(_) => {
-            let own = kit.known_scope(owner.entity)?;
+            let (kit, module) = (&vm.kit, Scripts::of(world).running.get(&entity)?.module.as_ref()?);
+            let own = kit.known_scope(entity)?;
             let mut scopes = [&own, &module.globals, &kit.methods, &kit.scene, &kit.game].into_iter();
             scopes.find_map(|scope| scope.raw_get(action).ok().filter(|it: &LuaValue| !it.is_nil()))
         }
         _ => Some(action.clone()),
     };
-    let Some(function) = function.filter(LuaValue::is_function) else {
-        let name =
-            action.as_string().map_or("its function".into(), |it| format!("`{}`", it.to_string_lossy()));
-        let message = format!("a step of a timer is left out, as the script no longer has {name}");
-        world.warn(Error::in_file(running.script.path.as_str(), message));
-        return None;
-    };
-    tasks::begin(world, vm, owner, &Call::new(&[Argument::Value(&function), Argument::Slot(scope)], rest))
-        .map(|returned| returned.is_some_and(|value| value.as_boolean() != Some(false)))
+    function.filter(LuaValue::is_function)
+}
+
+/// Whether a step that is still to come has an action that the script no longer has.
+pub(super) fn has_lost_action(world: &World, vm: &Vm, entity: Entity, steps: &Table, next: usize) -> bool {
+    let keys = &vm.kit.timer_keys;
+    let done = if steps.raw_get(&keys.repeats).unwrap_or(false) { 0 } else { next.saturating_sub(1) };
+    steps.sequence_values::<LuaValue>().skip(done).flatten().any(|step| {
+        let LuaValue::Table(step) = step else { return false };
+        let part = |key: &LuaString| step.raw_get::<LuaValue>(key).unwrap_or_default();
+        let action = if part(&keys.count).is_nil() {
+            part(&keys.condition)
+        } else {
+            step.raw_get(1).unwrap_or_default()
+        };
+        part(&keys.event).is_nil() && find_action(world, vm, entity, &action).is_none()
+    })
+}
+
+fn report_lost(world: &World, entity: Entity, outcome: &str, action: &LuaValue) {
+    let Some(running) = Scripts::of(world).running.get(&entity) else { return };
+    let name = action.as_string().map_or("its function".into(), |it| format!("`{}`", it.to_string_lossy()));
+    let message = format!("{outcome}, as the script no longer has {name}");
+    world.warn(Error::in_file(running.script.path.as_str(), message));
+}
+
+/// Calls a step's function with its entity first, and says whether it gave something true. It gives nothing if that waits or fails.
+fn act(
+    world: &mut World,
+    vm: &Vm,
+    owner: Owner,
+    step: &Table,
+    function: &LuaValue,
+    rest: &[LuaValue],
+) -> Option<bool> {
+    let scope = Scripts::of(world).running.get(&owner.entity).filter(|it| it.module.is_some())?.slot()?;
+    let head = [Argument::Value(function), Argument::Slot(scope)];
+    let returned = tasks::try_begin(world, vm, owner, &Call::new(&head, rest)).unwrap_or_else(|error| {
+        // A method has no line of its own, so its step says where the timer was started.
+        let place = step.raw_get::<String>("file").ok().zip(step.raw_get("line").ok());
+        let place = place.and_then(|(file, line)| line_of(&Scripts::of(world).sources, &file, line));
+        let error = place.map(|place| place.error(error.message())).unwrap_or(*error);
+        lifetime::stop(world, owner.entity, error);
+        None
+    });
+    returned.map(|returned| returned.is_some_and(|value| value.as_boolean() != Some(false)))
 }

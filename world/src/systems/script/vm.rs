@@ -80,6 +80,8 @@ pub(super) struct Kit {
     /// Whether a top level runs, for the quick functions, which have no time to ask the world.
     pub is_loading: Local<bool>,
     pub fields: Local<RecentFields>,
+    /// That of a quick function, on its way to mlua.
+    pub panic: Local<Option<Box<dyn std::any::Any + Send>>>,
     /// Where `pairs` sorts.
     pub ranks: Local<Vec<u32>>,
     pub timer_keys: timers::Keys,
@@ -153,6 +155,7 @@ impl Vm {
             spare: Local::default(),
             is_loading: Local::default(),
             fields: Local::default(),
+            panic: Local::default(),
             ranks: Local::default(),
             timer_keys: timers::Keys::new(&lua)?,
         });

@@ -101,3 +101,25 @@ fn entities_tick_by_age_and_not_once_an_older_one_has_paused_or_despawned_them()
     assert_eq!(order(&mut world), "aef");
     Ok(())
 }
+
+#[test]
+fn a_panic_in_a_component_comes_out_of_the_tick_and_the_call_is_not_made_again() -> Result<()> {
+    use std::sync::atomic::{AtomicU32, Ordering};
+    static PANICS: AtomicU32 = AtomicU32::new(0);
+    #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+    struct Fuse {
+        #[serde(deserialize_with = "checked")]
+        load: u32,
+    }
+    fn checked<'a, D: serde::Deserializer<'a>>(from: D) -> std::result::Result<u32, D::Error> {
+        let load = serde::Deserialize::deserialize(from)?;
+        assert!(load != 777 || PANICS.fetch_add(1, Ordering::Relaxed) > 0, "it blows once");
+        Ok(load)
+    }
+    let mut world = world(&[("a.lua", "function tick(self) self:set('fuse.load', 777) end")]);
+    world.register::<Fuse>("fuse")?;
+    world.spawn((Script::new("a.lua"), Fuse::default()));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| world.tick(TICK))).is_err());
+    assert_eq!(PANICS.load(Ordering::Relaxed), 1);
+    Ok(())
+}

@@ -30,12 +30,12 @@ const SHOW: &str = r#"
     function state(self) return show({ self, game, scene }) end
 "#;
 
-fn game(files: &[(&str, &str)]) -> World {
+pub fn game(files: &[(&str, &str)]) -> World {
     let script = format!("include 'show.lua' {}", files[0].1);
     world(&[&[("a.lua", &*script), ("show.lua", SHOW), ("e.toml", "kind = 'prefab'")], &files[1..]].concat())
 }
 
-fn started(files: &[(&str, &str)]) -> World {
+pub fn started(files: &[(&str, &str)]) -> World {
     let mut world = game(files);
     let entity = world.spawn((Script::new("a.lua"),));
     world.set_name(entity, "a").expect("the name is good");
@@ -43,17 +43,17 @@ fn started(files: &[(&str, &str)]) -> World {
 }
 
 #[track_caller]
-fn ask<T: serde::de::DeserializeOwned>(world: &mut World, function: &str) -> T {
+pub fn ask<T: serde::de::DeserializeOwned>(world: &mut World, function: &str) -> T {
     world.call(world.find("a").expect("it is there"), function, ()).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn warnings(world: &mut World) -> Vec<String> {
+pub fn warnings(world: &mut World) -> Vec<String> {
     world.take_warnings().iter().map(Error::to_string).collect()
 }
 
 /// Saves after 5 ticks, and gives the state 40 ticks later, which a restore must not change in any world.
 #[track_caller]
-fn survives(files: &[(&str, &str)]) -> String {
+pub fn survives(files: &[(&str, &str)]) -> String {
     let (mut unsaved, mut same) = (started(files), started(files));
     run(&mut unsaved, 45);
     let wanted: String = ask(&mut unsaved, "state");
@@ -71,7 +71,7 @@ fn survives(files: &[(&str, &str)]) -> String {
 }
 
 /// Saves one version of a script after 5 ticks, and restores that under another.
-fn updated(before: &str, after: &str) -> World {
+pub fn updated(before: &str, after: &str) -> World {
     let (mut old, mut new) = (started(&[("", before)]), game(&[("", after)]));
     run(&mut old, 5);
     new.restore_toml(&old.to_toml().expect("it can be saved")).expect("an update refuses nothing");
@@ -300,7 +300,7 @@ fn what_an_update_has_lost_is_dropped_with_a_report() {
     let changed =
         "a.lua:3:1: the save holds a function that was at this line and has changed, so it is dropped";
     let step = "a.lua: a step of a timer is left out, as the script no longer has `gone`";
-    assert_eq!(warnings(&mut world), [lost("Bag"), changed.into(), lost("gold"), lost("count"), step.into()]);
+    assert_eq!(warnings(&mut world), [changed.into(), lost("Bag"), lost("gold"), lost("count"), step.into()]);
 }
 
 #[test]

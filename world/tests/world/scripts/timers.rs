@@ -82,6 +82,10 @@ fn a_wrong_timer_is_an_error_at_its_line() {
         ("self:call_after('soon', 'despawn')", "a timer takes a number of seconds"),
         ("self:call_every(1, 'despwan')", "the entity has no function `despwan`"),
         ("self:start_sequence { 1, true }", "an action is a function or the name of one, and not boolean"),
+        ("self:start_sequence { 1, typo, 1 }", "step 2 is nil"),
+        ("self:start_sequence { 1, { wait_untill = 'exists' } }", "step 2 has the key `wait_untill`"),
+        ("self:start_sequence { 1, lop = true }", "a sequence has the key `lop`"),
+        ("self:call_after(0, 'set', 'sprit.x', 1)", "`set`: "),
         ("self.call_after(1, 'despawn')", "`call_after`: call it with a colon"),
         ("self:call_after(1, 'despawn').cancel()", "call it with a colon, as `timer:cancel()`"),
         (
@@ -102,4 +106,65 @@ fn a_wrong_timer_is_an_error_at_its_line() {
         world.tick(TICK);
         starts(only_fault(&mut world), &format!("foes/a.lua:3:1: {message}"));
     }
+}
+
+#[test]
+fn run_begins_again_if_an_update_has_changed_it_or_lost_an_action_of_its_timers() -> Result<()> {
+    let before = "local function walk() say('walk') end local function go(self) self:start_sequence { 0.5, walk, loop = true } end
+        function run(self) say('run') go(self) end";
+    for after in [
+        before.replace("walk(", "stroll(").replace("walk,", "stroll,"),
+        before.replace("go(self) end", "go(self, 1) end"),
+    ] {
+        let (mut world, mut loaded) = (scripted(before).0, scripted(&after).0);
+        run(&mut world, 20);
+        loaded.restore_toml(&world.to_toml()?)?;
+        run(&mut loaded, 45);
+        assert_eq!(said(&mut loaded), "run; run; walk; ");
+    }
+    Ok(())
+}
+
+#[test]
+fn another_repeating_timer_ends_when_its_action_is_lost() -> Result<()> {
+    let before = "function init(self) self.timer = self:call_every(0.1, 'beat') end function beat() end
+        function is_running(self) return self.timer:cancel() end";
+    let (mut world, mut loaded) = (scripted(before).0, scripted(&before.replace("beat()", "other()")).0);
+    run(&mut world, 1);
+    loaded.restore_toml(&world.to_toml()?)?;
+    run(&mut loaded, 30);
+    assert_eq!(loaded.call(loaded.entities()[0], "is_running", ()), Ok(false));
+    starts(&loaded.take_warnings()[0], "foes/a.lua: a timer ends, as the script no longer has `beat`");
+    Ok(())
+}
+
+#[test]
+fn an_entity_with_no_script_can_have_a_timer_which_outlasts_its_maker_and_a_save() -> Result<()> {
+    let script = "function init(self) spawn('spark.toml'):call_after(0.1, 'despawn') self:despawn() end";
+    let files = [("a.lua", script), ("spark.toml", "kind = 'prefab'")];
+    let (mut first, mut loaded) = (world(&files), world(&files));
+    first.spawn((Script::new("a.lua"),));
+    run(&mut first, 2);
+    loaded.restore_toml(&first.to_toml()?)?;
+    for mut world in [first, loaded] {
+        run(&mut world, 3);
+        assert_eq!(world.entities().len(), 1);
+        run(&mut world, 1);
+        assert!(world.is_empty() && world.take_warnings().is_empty());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_script_that_an_error_has_stopped_gets_the_timers_of_its_init_back_with_a_restore() -> Result<()> {
+    let (mut world, _) = scripted(
+        "function init(self) self:call_after(0.1, function() say('ring') end) end
+        function tick(self) if not self.has_failed then self.has_failed = true error('once') end end",
+    );
+    world.tick(TICK);
+    only_fault(&mut world);
+    world.restore_toml(&world.to_toml()?)?;
+    run(&mut world, 10);
+    assert_eq!(said(&mut world), "ring; ");
+    Ok(())
 }

@@ -100,14 +100,14 @@ fn a_local_stays_one_with_the_functions_and_tasks_that_use_it() {
 
 #[test]
 fn a_wait_that_cannot_be_resumed_is_reported_and_its_init_begins_again_with_its_timers_once() -> Result<()> {
-    for wait in [
-        "local _ = { wait(0.5), 1 }",
-        "for _ in next, { 1 } do wait(0.5) end",
-        "for _ in ('a'):gmatch('.') do wait(0.5) end",
-        "for _ in function() wait(0.5) end do end",
-        "local _ = setmetatable({}, { __index = function() wait(0.5) end }).x",
-        "wait_until(function() wait(0.5) return true end)",
-        "local function down(n) if n == 0 then wait(0.5) else down(n - 1) end end down(300)",
+    for (wait, cause) in [
+        ("local _ = { wait(0.5), 1 }", "the braces"),
+        ("for _ in next, { 1 } do wait(0.5) end", "a function that holds `next`"),
+        ("for _ in ('a'):gmatch('.') do wait(0.5) end", "a function that holds `next`"),
+        ("for _ in function() wait(0.5) end do end", "a metamethod or an iterator"),
+        ("local _ = setmetatable({}, { __index = function() wait(0.5) end }).x", "a metamethod"),
+        ("wait_until(function() wait(0.5) return true end)", "a function that a built-in one"),
+        ("local function down(n) if n == 0 then wait(0.5) else down(n - 1) end end down(300)", "200 calls"),
     ] {
         let script = format!(
             "function init(self) self:call_after(1, function() say('ring') end)\n{wait} say('done') end"
@@ -118,7 +118,7 @@ fn a_wait_that_cannot_be_resumed_is_reported_and_its_init_begins_again_with_its_
         for world in [&mut world, &mut loaded] {
             let warnings = world.take_warnings();
             assert_eq!(warnings.len(), 1, "{wait}: {warnings:?}");
-            starts(&warnings[0], "foes/a.lua:3:1: a save cuts this wait");
+            starts(&warnings[0], &format!("foes/a.lua:3:1: a save cuts this wait, which is inside {cause}"));
             run(world, 90);
             assert_eq!(said(world), "done; ring; ", "{wait}");
         }
@@ -167,5 +167,27 @@ fn a_save_cannot_resume_a_function_with_registers_that_would_break_lua() -> Resu
         assert_eq!(world.take_warnings().len(), 1, "{damaged}");
         run(&mut world, 3);
     }
+    Ok(())
+}
+
+#[test]
+fn a_wait_in_the_handler_of_xpcall_goes_on() {
+    let script = "function run() note(select(2, xpcall(error, function(why) wait(0.1) return why .. '!' end, 'x', 0))) end";
+    assert_eq!(resumes(script), "6 x!; ");
+}
+
+#[test]
+fn a_restore_calls_no_built_in_function_that_a_save_gives_as_a_frame() -> Result<()> {
+    let script = "local function f(...) wait(5) end function run(self) self.set = rawset f(game, 'said', 'called') end";
+    let mut world = scripted(script).0;
+    run(&mut world, 1);
+    // With no frame of `run`, and `rawset` in the place of `f`.
+    let text = world.to_toml()?;
+    let (start, rest) = text.split_once(", 2, [[").unwrap();
+    let inner = rest.split_once("], [\"").unwrap().1;
+    let (hash, inner) = inner.split_once(", [[").unwrap();
+    let set = text.split_once("[\"set\", [[").unwrap().1.split_once(']').unwrap().0;
+    world.restore_toml(&format!("{start}, 2, [[\"{hash}, [[{set}]{}", inner.split_once(']').unwrap().1))?;
+    assert_eq!((said(&mut world), world.take_warnings().len()), (String::new(), 1));
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Makes a save's objects in Lua.
 
+use std::cell::Cell;
+
 use foldhash::{HashMap, HashSet};
 use hecs::Entity;
 use mlua::{Function, Table, Value as LuaValue};
@@ -8,7 +10,8 @@ use super::super::vm::Vm;
 use super::super::{Scripts, pairs};
 use super::code::Code;
 use super::model::{
-    Change, Closure, Contents, Datum, Despawned, Object, Saved, Sort, TableChange, describe, describe_key,
+    Change, Closure, Contents, Datum, Despawned, Object, Saved, Sort, Step, TableChange, describe,
+    describe_key,
 };
 use super::names::{Original, UNNAMED};
 use super::reader::SHORT_TEXT;
@@ -24,8 +27,14 @@ pub(super) struct Builder<'a> {
     texts: Table,
     /// For each of the save's names, ours, once its script has run.
     names: Vec<Option<usize>>,
+    /// By the place of a name, the table that its way leads to today, which has no name if it counts as the game's data.
+    reached: Table,
+    /// Until the top levels have run, what is missing may still come, and is only noted.
+    is_reporting: bool,
+    has_missed: Cell<bool>,
     /// The locals that are registers of a callback that waits.
     tied: HashSet<usize>,
+    get_upvalue: Function,
     set_upvalue: Function,
     join_upvalues: Function,
 }
@@ -78,26 +87,113 @@ impl<'a> Builder<'a> {
             made,
             texts: lua.create_table()?,
             names: vec![None; saved.names.len()],
+            reached: lua.create_table()?,
+            is_reporting: false,
+            has_missed: Cell::new(false),
             tied: HashSet::default(),
+            get_upvalue: kit.debug.raw_get("getupvalue")?,
             set_upvalue: kit.debug.raw_get("setupvalue")?,
             join_upvalues: kit.debug.raw_get("upvaluejoin")?,
         })
     }
 
-    pub fn look_up(&mut self, place: usize) {
-        let (parent, step) = &self.saved.names[place];
-        self.names[place] = match parent.map(|parent| self.names[parent]) {
-            Some(None) => None,
-            parent => self.vm.kit.names.list().follow(parent.flatten(), step.clone()),
+    /// Says whether anything has been missing so far.
+    pub fn start_reporting(&mut self) -> bool {
+        self.is_reporting = true;
+        self.has_missed.get()
+    }
+
+    /// Those of the objects that it has made.
+    pub fn addresses(&self) -> mlua::Result<HashSet<usize>> {
+        self.made.pairs::<usize, LuaValue>().map(|entry| Ok(entry?.1.to_pointer().addr())).collect()
+    }
+
+    /// Has another table be one of the save's.
+    pub fn replace(&self, place: usize, table: &Table) -> mlua::Result<()> {
+        self.made.raw_seti(place + 1, table)
+    }
+
+    /// Finds what one of the save's names means today.
+    pub fn look_up(&mut self, place: usize) -> mlua::Result<()> {
+        let (names, (parent, step)) = (&self.vm.kit.names, &self.saved.names[place]);
+        self.names[place] = match (parent.map(|parent| self.names[parent]), self.saved.marks.get(&place)) {
+            (Some(None), _) => None,
+            (Some(Some(list)), Some(marks)) => names.list().row(list, marks),
+            (parent, _) => names.list().follow(parent.flatten(), step.clone()),
         };
+        let Some(parent) = *parent else { return Ok(()) };
+        if !self.named(place)?.is_nil() {
+            return Ok(());
+        }
+        if let Some(moved) = self.moved(place)? {
+            self.names[place] = Some(moved);
+        } else if !self.reached.contains_key(place)?
+            && let LuaValue::Table(table) = self.take_step(parent, step)?
+        {
+            self.reached.raw_set(place, table)?;
+        }
+        Ok(())
+    }
+
+    fn named(&self, place: usize) -> mlua::Result<LuaValue> {
+        self.names[place].map_or(Ok(LuaValue::Nil), |name| self.vm.kit.names.object(name))
+    }
+
+    /// The name of what a variable holds, once an update has made it a global, a local, or a local of another file.
+    fn moved(&self, place: usize) -> mlua::Result<Option<usize>> {
+        let (names, all) = (&self.vm.kit.names, &self.saved.names);
+        let (script, variable) = match &all[place] {
+            (Some(script), Step::Key(Datum::Text(global))) => (*script, String::from_utf8_lossy(global)),
+            (Some(local), Step::Value) => match &all[*local] {
+                (Some(script), Step::Local(_, name)) if self.named(*local)?.is_nil() => {
+                    (*script, (&**name).into())
+                }
+                _ => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let (Step::Script(_), Some(script)) = (&all[script].1, self.names[script]) else { return Ok(None) };
+        let mut found = names.list().held_by(script, &variable);
+        found.retain(|&name| names.object(name).is_ok_and(|object| !object.is_nil()));
+        found.dedup();
+        Ok(if let [only] = found[..] { Some(only) } else { None })
+    }
+
+    /// What is a step from a name, in Lua's own objects.
+    fn take_step(&self, from: usize, step: &Step) -> mlua::Result<LuaValue> {
+        if let Some(local) = self.named_local(from)? {
+            return Ok(self.get_upvalue.call::<(LuaValue, LuaValue)>(local)?.1);
+        }
+        let table = match (&self.saved.names[from].1, self.named(from)?) {
+            // The ways through `game` and `scene` start so.
+            (Step::Key(Datum::Nil), _) => Some(self.vm.kit.globals.clone()),
+            (_, LuaValue::Table(table)) => Some(table),
+            _ => self.reached.raw_get(from)?,
+        };
+        match (table, step) {
+            (Some(table), Step::Key(key)) => table.raw_get(key.to_lua(&self.vm.lua)?),
+            _ => Ok(LuaValue::Nil),
+        }
+    }
+
+    /// The table of a name that it has lost by becoming the game's data.
+    fn unnamed(&self, place: usize) -> mlua::Result<LuaValue> {
+        let (kit, Some(table)) = (&self.vm.kit, self.reached.raw_get::<Option<Table>>(place)?) else {
+            return Ok(LuaValue::Nil);
+        };
+        let is_other = kit.names.of_objects.contains_key(&table)? || kit.entity(&table).is_some();
+        Ok(if is_other { LuaValue::Nil } else { LuaValue::Table(table) })
     }
 
     fn report_lost(&self, world: &World, place: usize, key: Option<&Datum>) {
+        if !self.is_reporting {
+            return self.has_missed.set(true);
+        }
         let (file, name) = describe(&self.saved.names, place);
         let name =
             Vec::from_iter([name].into_iter().filter(|it| !it.is_empty()).chain(key.map(describe_key)));
         let message = match name.is_empty() {
-            true => "the game no longer has this script, so what the save holds of it is dropped".into(),
+            true => "this script is gone or does not load, so what the save holds of it is dropped".into(),
             false => format!(
                 "the script no longer has `{}`, so what the save holds of it is dropped",
                 name.join(".")
@@ -131,7 +227,10 @@ impl<'a> Builder<'a> {
             Datum::Name(place) => {
                 let name = self.names[*place]
                     .filter(|name| kit.names.list().originals.get(name).and_then(Original::index).is_none());
-                let object = name.map_or(Ok(LuaValue::Nil), |name| kit.names.object(name))?;
+                let mut object = name.map_or(Ok(LuaValue::Nil), |name| kit.names.object(name))?;
+                if object.is_nil() {
+                    object = self.unnamed(*place)?;
+                }
                 if object.is_nil() {
                     self.report_lost(world, *place, None);
                 }
@@ -154,10 +253,14 @@ impl<'a> Builder<'a> {
         if table.metatable().map_or(Ok(false), |present| kit.private.contains_key(present))? {
             return Ok(());
         }
-        let LuaValue::Table(metatable) = self.value(world, metatable)? else {
-            return table.set_metatable(None);
-        };
-        kit.note.call::<()>((table, &metatable))?;
+        match self.value(world, metatable)? {
+            LuaValue::Table(metatable) => self.give_metatable(table, metatable),
+            _ => table.set_metatable(None),
+        }
+    }
+
+    pub fn give_metatable(&self, table: &Table, metatable: Table) -> mlua::Result<()> {
+        self.vm.kit.note.call::<()>((table, &metatable))?;
         // Lua runs a finaliser only if it is there at this moment.
         let finaliser: LuaValue = metatable.raw_get("__gc")?;
         if finaliser.is_nil() {
@@ -192,6 +295,7 @@ impl<'a> Builder<'a> {
             }
             match maker.map(|maker| self.make_function(closure, maker)).transpose()?.flatten() {
                 Some(function) => self.made.raw_seti(place, function)?,
+                None if !self.is_reporting => {}
                 None => {
                     let message =
                         "the save holds a function that was at this line and has changed, so it is dropped";

@@ -24,6 +24,8 @@ pub(super) struct Prototype<'a> {
     pub instructions: &'a [u8],
     /// Each with its name, and the instructions that are its scope.
     pub locals: Vec<(&'a [u8], Range<usize>)>,
+    /// The texts among its constants.
+    pub texts: Vec<&'a [u8]>,
     pub inner: Vec<Self>,
 }
 
@@ -33,8 +35,17 @@ struct Cursor<'a> {
 }
 
 /// FNV-1a, which is the same on every machine and in every version.
-fn mix(hash: u64, bytes: &[u8]) -> u64 {
+pub(super) fn mix(hash: u64, bytes: &[u8]) -> u64 {
     bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// It is nothing for a function that no script has written.
+pub(super) fn dump_of_script(function: &Function) -> Option<Vec<u8>> {
+    function.info().source.is_some_and(|source| source.starts_with('@')).then(|| function.dump(false))
+}
+
+pub(super) fn hash_of(function: &Function) -> Option<u64> {
+    Some(Prototype::of_dump(&dump_of_script(function)?).ok()?.hash)
 }
 
 impl<'a> Cursor<'a> {
@@ -75,12 +86,13 @@ impl<'a> Cursor<'a> {
         let (_file, line, _last_line) = (self.text()?, self.number()?, self.number()?);
         let body = self.at;
         let (signature, instructions) = (self.bytes(3)?, self.list(4)?);
+        let mut texts = Vec::new();
         for _ in 0..self.number()? {
             match self.bytes(1)?[0] {
-                INTEGER | FLOAT => self.bytes(8)?,
-                SHORT_TEXT | LONG_TEXT => self.text()?,
-                _ => &[],
-            };
+                INTEGER | FLOAT => _ = self.bytes(8)?,
+                SHORT_TEXT | LONG_TEXT => texts.push(self.text()?),
+                _ => {}
+            }
         }
         let mut hash = mix(0xcbf2_9ce4_8422_2325, &self.dump[body..self.at]);
         let upvalue_list = self.list(3)?;
@@ -109,6 +121,7 @@ impl<'a> Cursor<'a> {
             registers,
             instructions,
             locals,
+            texts,
             inner,
         })
     }

@@ -1,6 +1,6 @@
 //! What the game has changed in an object that a top level made.
 
-use super::model::{Change, Datum, Entries, Object, TableChange};
+use super::model::{Change, Datum, Entries, Object, TableChange, is_list};
 use super::names::{Original, UNNAMED};
 
 /// It is nothing if the object is as its top level left it.
@@ -18,8 +18,13 @@ pub(super) fn difference(original: &Original, now: Object) -> Option<Change> {
             _ => None,
         }))
     };
+    // An update may move a list's items, and so a change must not go by an index.
+    let has_other_item = now
+        .entries
+        .iter()
+        .any(|it| matches!(it.0, Datum::Whole(_)) && was.entries.binary_search(it).is_err());
     let mut change = TableChange {
-        has_list: wholes(&was.entries) != wholes(&now.entries),
+        has_list: wholes(&was.entries) != wholes(&now.entries) || has_other_item && is_list(&was.entries),
         metatable: (was.metatable != now.metatable).then_some(now.metatable),
         ..TableChange::default()
     };

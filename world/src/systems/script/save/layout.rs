@@ -57,6 +57,10 @@ impl<'a> Layout<'a> {
         self.prototype.registers
     }
 
+    pub fn is_call(&self, instruction: usize) -> bool {
+        self.instructions.get(instruction).is_some_and(|it| it.operation == CALL)
+    }
+
     /// How many registers are in use during a call. It is nothing for any other instruction, or inside a list's constructor.
     pub fn registers_at(&self, call: usize) -> Option<usize> {
         let count = self.instructions.get(call).filter(|it| it.operation == CALL)?.register;

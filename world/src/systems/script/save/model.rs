@@ -1,6 +1,6 @@
 //! What a save holds of scripts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hecs::Entity;
@@ -55,6 +55,12 @@ impl Datum {
 }
 
 pub(super) type Entries = Vec<(Datum, Datum)>;
+
+/// Whether the whole-numbered keys count from 1, in entries that are in the order of their keys.
+pub(super) fn is_list(entries: &Entries) -> bool {
+    let indices = entries.iter().filter(|(key, _)| matches!(key, Datum::Whole(_)));
+    indices.zip(1..).all(|((key, _), index)| *key == Datum::Whole(index))
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Contents {
@@ -112,6 +118,33 @@ pub(super) enum Step {
 
 pub(super) type Name = (Option<usize>, Step);
 
+/// Hashes that know an item of a list, from the surest: of all that it holds, of its `id` or `name`, and of its place among
+/// the others.
+pub(super) type Marks = [u64; 3];
+
+/// `game` or `scene`, and then the keys that lead on from there.
+pub(super) type Route = Vec<Datum>;
+
+/// With 0 for each index, as those depend on what else is in a list.
+pub(super) fn without_indices(route: &Route) -> Route {
+    route
+        .iter()
+        .map(|key| if let Datum::Whole(_) | Datum::Nil = key { Datum::Whole(0) } else { key.clone() })
+        .collect()
+}
+
+/// What a top level found at the end of a route.
+#[derive(Clone, PartialEq)]
+pub(super) enum Finding {
+    Literal(Datum),
+    Function,
+    Table,
+    /// One whose entries are not all noted.
+    PartOfTable,
+}
+
+pub(super) type Findings = BTreeMap<Route, Finding>;
+
 /// How an object with a name differs from what the top level made.
 pub(super) enum Change {
     Local(Datum),
@@ -123,16 +156,30 @@ pub(super) struct TableChange {
     /// Under keys that the top level had set, which an update may have lost.
     pub changed: Entries,
     pub added: Entries,
-    /// Whether `added` has all of its whole-numbered keys, as a list that has grown or shrunk is saved whole.
+    /// Whether `added` has all of its whole-numbered keys, as a list that has changed is saved whole.
     pub has_list: bool,
     pub metatable: Option<Datum>,
 }
 
 /// A script whose top level has run.
+#[derive(Default)]
 pub(super) struct ScriptFile {
     pub path: String,
     /// The keys that this has added to `game`.
     pub game_keys: BTreeSet<Datum>,
+    pub findings: Findings,
+    /// Where it has put functions and classes, without indices.
+    pub code: Vec<Route>,
+    /// The hash of the code of `run`.
+    pub run: Option<u64>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct CutWait {
+    /// Its file and line.
+    pub(super) place: (String, usize),
+    /// What it is inside.
+    pub(super) cause: String,
 }
 
 /// How far an entity's script has come.
@@ -182,6 +229,8 @@ pub(super) enum Frame {
     Script(ScriptFrame),
     /// `pcall`, or `xpcall` with its handler.
     Protected(Option<Datum>),
+    /// `xpcall`, once it has called its handler.
+    Handling,
 }
 
 pub(super) struct ScriptFrame {
@@ -205,6 +254,7 @@ impl SavedWork {
         };
         for frame in &mut stack.frames {
             match frame {
+                Frame::Handling => {}
                 Frame::Protected(handler) => handler.iter_mut().for_each(&mut visit),
                 Frame::Script(ScriptFrame { function, registers, varargs, shared, .. }) => {
                     let locals = shared.iter_mut().map(|(_, local)| local);
@@ -230,7 +280,11 @@ pub(super) struct Saved {
     /// In the order in which they ran. Format 1 does not say.
     pub files: Option<Vec<ScriptFile>>,
     pub names: Vec<Name>,
+    /// By the places of the names that are items of lists.
+    pub marks: BTreeMap<usize, Marks>,
     pub objects: Vec<Object>,
+    /// What `#` gives for each table with holes.
+    pub lengths: Vec<(Datum, usize)>,
     /// Each with the place of its name.
     pub changes: Vec<(usize, Change)>,
     pub game: Contents,
@@ -240,7 +294,7 @@ pub(super) struct Saved {
     pub tasks: Vec<SavedTask>,
     /// From the oldest.
     pub despawned: Vec<Despawned>,
-    pub cut_waits: BTreeSet<(String, usize)>,
+    pub cut_waits: BTreeSet<CutWait>,
 }
 
 /// A name as its script would write it, or the end of a long one, and that script's path.
@@ -256,6 +310,7 @@ pub(super) fn describe(names: &[Name], place: usize) -> (Option<&str>, String) {
                 parts.push(name.to_string());
                 break;
             }
+            Step::Key(Datum::Nil) => {}
             Step::Key(key) => parts.push(describe_key(key)),
             Step::Upvalue(name) => parts.push(name.to_string()),
             Step::Metatable => parts.push("(metatable)".into()),

@@ -2,6 +2,7 @@
 
 use std::cell::RefMut;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -9,7 +10,7 @@ use indexmap::IndexMap;
 use mlua::{Table, Value as LuaValue};
 
 use super::super::local::Local;
-use super::model::{Contents, Datum, Name, Step};
+use super::model::{Contents, Datum, Marks, Name, Step};
 
 pub(crate) struct Names {
     /// From a table or a function to the number of its name. One from before a reload keeps it.
@@ -28,6 +29,11 @@ pub(super) struct List {
     /// By the address of a local.
     pub of_locals: HashMap<usize, usize>,
     pub originals: HashMap<usize, Original>,
+    /// Those of each name that is an item of a list, and that name by the list's and one of its marks.
+    pub marks: HashMap<usize, Marks>,
+    pub rows: HashMap<(usize, u64), usize>,
+    /// By the name of a script's globals, its file and those that it includes.
+    pub files: HashMap<usize, Vec<Arc<str>>>,
     /// The tables of Lua's library.
     pub libraries: Vec<usize>,
     /// Those of `game` and `scene`.
@@ -99,6 +105,22 @@ impl List {
     pub fn follow(&self, parent: Option<usize>, step: Step) -> Option<usize> {
         let name = self.all.get_index_of(&(parent, step))?;
         Some(self.aliases.get(&name).copied().unwrap_or(name))
+    }
+
+    /// The name of the item of a list that has one of these marks.
+    pub fn row(&self, list: usize, marks: &Marks) -> Option<usize> {
+        let name = *marks.iter().find_map(|&mark| self.rows.get(&(list, mark)))?;
+        Some(self.aliases.get(&name).copied().unwrap_or(name))
+    }
+
+    /// The names that what a variable of a script holds can have: as a global, and as a top-level local of each file.
+    pub fn held_by(&self, script: usize, variable: &str) -> Vec<usize> {
+        let of_local = |file: &Arc<str>| {
+            let local = self.follow(Some(script), Step::Local(Arc::clone(file), variable.into()))?;
+            self.follow(Some(local), Step::Value)
+        };
+        let of_locals = self.files.get(&script).into_iter().flatten().filter_map(of_local);
+        self.follow(Some(script), Step::Key(Datum::text(variable))).into_iter().chain(of_locals).collect()
     }
 
     pub fn original_table(&self, name: usize) -> Option<&Contents> {

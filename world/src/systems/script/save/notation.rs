@@ -5,6 +5,7 @@
 //! | `[3]`, `[[3]]`, `{ text = 3 }` | the entry 3 of `objects`, of `names`, and of `texts`, which has long text and other bytes |
 //! | `[items, pairs, metatable]` | a table: its list, its other keys and values in turn, and its metatable. Empty ends are left out. |
 //! | `["table", items, ..]` | the same as an object. Others start with `vector`, `timer`, `despawned`, `pairs`, `function` or `local`. |
+//! | `[keys, kind, literal]` | what a top level found in `game` or `scene` |
 //! | `[file, line, frames, waiter, argument]` | a callback that waits. A frame is `[hash, function, call, registers, varargs, shared]`. |
 
 mod reading;
@@ -13,7 +14,7 @@ mod writing;
 pub(super) use self::reading::read;
 pub(super) use self::writing::write;
 use super::super::tasks::Role;
-use super::model::Sort;
+use super::model::{Finding, Sort};
 
 const SORTS: [(&str, Sort); 5] = [
     ("table", Sort::Plain),
@@ -22,6 +23,10 @@ const SORTS: [(&str, Sort); 5] = [
     ("despawned", Sort::Despawned),
     ("pairs", Sort::Iterator),
 ];
+
+/// Any other is a `literal`.
+const FINDINGS: [(&str, Finding); 3] =
+    [("function", Finding::Function), ("table", Finding::Table), ("part", Finding::PartOfTable)];
 
 /// Any other is left out.
 const ROLES: [(&str, Role); 4] =

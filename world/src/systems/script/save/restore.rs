@@ -1,79 +1,253 @@
 //! Brings back the scripts of a save.
 //!
 //! The top levels run again in their old order, so that a restore does the same in the world that saved and in a new one.
-//! Each finds the save's data in `game` and `scene`, but for the keys that it, or one after it, had added to `game`.
+//! Each finds in `game` and `scene` what those before it have made, and what it found at first. The save's data comes after.
 
-use foldhash::{HashMap, HashSet};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use mlua::{Table, Value as LuaValue};
 
 use super::super::errors::plain;
-use super::super::module::{self, Sources};
-
+use super::super::module::{self, Modules};
 use super::super::vm::Vm;
 use super::super::{Script, Scripts};
 use super::builder::Builder;
-use super::model::{Contents, Datum, Object, Saved, ScriptFile, Sort, Step};
-use super::tasks;
-use crate::{FilePath, Result, World};
+use super::findings::Overlay;
+use super::merge::Additions;
+use super::model::{Datum, Saved, ScriptFile};
+use super::stages::{Stages, Tables};
+use super::{length, tasks};
+use crate::{Error, FilePath, Result, World};
 
 pub(super) fn restore(world: &mut World, saved: &mut Saved) -> Result<()> {
-    let vm = Vm::of(world)?;
-    let (meter, mut files) = (&vm.kit.meter, saved.files.take().unwrap_or_else(|| files_in_use(world)));
-    let (saved, mut listed) = (&*saved, HashSet::default());
-    files.retain(|file| listed.insert(FilePath::of(&file.path)));
-    let mut earlier = std::mem::take(&mut Scripts::of_mut(world).modules);
-    let mut builder = meter
-        .unlimited(|| {
-            for module in earlier.values().filter_map(|(_, module)| module.as_ref().ok()) {
-                module.snapshot.retire(&vm.kit)?;
-            }
-            reset_shared_tables(&vm)?;
-            Builder::new(world, &vm, saved)
-        })
-        .map_err(plain)?;
-
-    let tables = Tables::new(world, saved);
-    let stages = Stages::new(saved, &files, &tables);
-    meter.unlimited(|| stages.take(world, &vm, &mut builder, &tables, 0)).map_err(plain)?;
-    let mut has_reached_shared = false;
-    for (file, stage) in files.iter().zip(1..) {
-        let path = FilePath::of(&file.path);
-        // A script that runs stays as it is, whatever has become of its files since.
-        let known = earlier.swap_remove(&path).and_then(|(files, module)| Some((files, module.ok()?)));
-        let sources: Option<&Sources> = known.as_ref().map(|(_, module)| &module.sources);
-        let (files, module) = module::load(world, &path, sources);
-        has_reached_shared |= module.as_ref().map_or(true, |module| module.snapshot.has_reached_shared);
-        Scripts::of_mut(world).modules.insert(path, (known.map_or(files, |known| known.0), module));
-        meter.unlimited(|| stages.take(world, &vm, &mut builder, &tables, stage)).map_err(plain)?;
-    }
-    drop(earlier);
-    let finish = || {
-        builder.make_functions(world)?;
-        builder.fill_locals(world)?;
-        let new_keys = new_game_keys(world, &vm, &builder, &files)?;
-        // What the top levels have done to the save's tables is undone.
-        if has_reached_shared {
-            for (place, (_, contents)) in tables.0.iter().enumerate() {
-                let table = tables.get(world, &vm, &builder, place)?;
-                table.clear()?;
-                builder.fill(world, &table, contents)?;
-                builder.set_metatable(world, &table, &contents.metatable)?;
-            }
-            new_keys.for_each(|key: LuaValue, value: LuaValue| vm.kit.game.raw_set(key, value))?;
+    let (vm, files) = (Vm::of(world)?, take_files(world, saved));
+    let (saved, earlier) = (&*saved, std::mem::take(&mut Scripts::of_mut(world).modules));
+    Scripts::of_mut(world).coming_scene = None;
+    let mut restoring = Restoring::new(world, &vm, (saved, &files), &earlier, || {
+        for module in earlier.values().filter_map(|(_, module)| module.as_ref().ok()) {
+            module.snapshot.retire(&vm.kit)?;
         }
-        stages.take(world, &vm, &mut builder, &tables, files.len() + 1)?;
-        saved.changes.iter().try_for_each(|change| builder.apply(world, change))?;
-        hide_methods(world)
-    };
-    meter.unlimited(finish).map_err(plain)?;
-    tasks::restore(world, &vm, &mut builder, saved).map_err(plain)
+        reset_shared_tables(&vm)
+    })?;
+    let in_use = scripts_of_entities(world);
+    restoring.run_top_levels(world, &in_use)?.into_iter().for_each(|failure| world.warn(failure));
+    vm.kit.meter.unlimited(|| restoring.finish(world)).map_err(plain)?;
+    tasks::restore(world, &vm, &mut restoring.builder, (saved, &files)).map_err(plain)
 }
 
-/// For a save that does not list them.
-fn files_in_use(world: &World) -> Vec<ScriptFile> {
-    let own = world.entities().into_iter().filter_map(|it| world.get::<Script>(it).map(|it| it.path.clone()));
-    let paths = Scripts::of(world).modules.keys().cloned().chain(own);
-    paths.map(|path| ScriptFile { path: path.as_str().into(), game_keys: Default::default() }).collect()
+/// Fails if a script that the save needs has a mistake. Unless all of them run now, they are tried in a Lua of their own.
+pub(super) fn check(world: &mut World, saved: &mut Saved) -> Result<()> {
+    let scripts = Scripts::of(world);
+    let runs =
+        |file: &ScriptFile| scripts.modules.get(&FilePath::of(&file.path)).is_some_and(|it| it.1.is_ok());
+    if saved.files.iter().flatten().all(runs) {
+        return Ok(());
+    }
+    let apart = Scripts { limits: scripts.limits, ..Scripts::default() };
+    let files = take_files(world, saved);
+    let own = std::mem::replace(Scripts::of_mut(world), apart);
+    let failures = Vm::of(world).and_then(|vm| {
+        let mut restoring = Restoring::new(world, &vm, (saved, &files), &own.modules, || {
+            own.vm.iter().try_for_each(|own| stand_in_for_exposed(own, &vm))
+        })?;
+        restoring.run_top_levels(world, &Vec::from_iter(own.modules.keys().cloned()))
+    });
+    *Scripts::of_mut(world) = own;
+    failures?.into_iter().next().map_or(Ok(()), Err)
+}
+
+/// A top level can hold one of the game's functions, though it cannot call it.
+fn stand_in_for_exposed(own: &Vm, apart: &Vm) -> mlua::Result<()> {
+    own.kit.globals.for_each(|name: String, _: LuaValue| match apart.kit.globals.raw_get(&*name)? {
+        LuaValue::Nil => apart.add((&apart.kit.globals, &name), |_, _, _: crate::Value| Ok(())),
+        _ => Ok(()),
+    })
+}
+
+/// A save of format 1 does not list them.
+fn take_files(world: &World, saved: &mut Saved) -> Vec<ScriptFile> {
+    let mut files = saved.files.take().unwrap_or_else(|| {
+        let paths = Scripts::of(world).modules.keys().cloned().chain(scripts_of_entities(world));
+        paths.map(|path| ScriptFile { path: path.as_str().into(), ..ScriptFile::default() }).collect()
+    });
+    let mut listed = HashSet::default();
+    files.retain(|file| listed.insert(FilePath::of(&file.path)));
+    files
+}
+
+fn scripts_of_entities(world: &World) -> Vec<FilePath> {
+    let entities = world.oldest_first::<&Script>(|_| true).into_iter();
+    let paths = entities.filter_map(|entity| world.get::<Script>(entity).map(|it| it.path.clone()));
+    indexmap::IndexSet::<_>::from_iter(paths).into_iter().collect()
+}
+
+struct Restoring<'a> {
+    vm: &'a Vm,
+    saved: &'a Saved,
+    files: &'a [ScriptFile],
+    /// The scripts from before the restore.
+    earlier: &'a Modules,
+    builder: Builder<'a>,
+    tables: Tables<'a>,
+    stages: Stages,
+    additions: Additions,
+    /// Whether a top level may have changed one of the save's tables.
+    has_reached_shared: bool,
+}
+
+impl<'a> Restoring<'a> {
+    fn new(
+        world: &World,
+        vm: &'a Vm,
+        (saved, files): (&'a Saved, &'a [ScriptFile]),
+        earlier: &'a Modules,
+        prepare: impl FnOnce() -> mlua::Result<()>,
+    ) -> Result<Self> {
+        let make = || {
+            prepare()?;
+            let (mut builder, tables) = (Builder::new(world, vm, saved)?, Tables::new(world, vm, saved)?);
+            let (stages, additions) = (Stages::new(saved, files, &tables), Additions::default());
+            stages.take(world, vm, &mut builder, &tables, 0)?;
+            Ok(Self {
+                vm,
+                saved,
+                files,
+                earlier,
+                builder,
+                tables,
+                stages,
+                additions,
+                has_reached_shared: false,
+            })
+        };
+        vm.kit.meter.unlimited(make).map_err(plain)
+    }
+
+    /// Gives the errors of those that fail whatever is tried.
+    fn run_top_levels(&mut self, world: &mut World, in_use: &[FilePath]) -> Result<Vec<Error>> {
+        let mut failed = self.run_each(world, 0..self.files.len())?;
+        // After an update, one may need a script that used to come later or is new, or data that the game has made.
+        for remedy in 0..3 {
+            match remedy {
+                _ if failed.is_empty() => break,
+                0 => {}
+                1 => {
+                    let listed = HashSet::from_iter(self.files.iter().map(|file| FilePath::of(&file.path)));
+                    for path in in_use.iter().filter(|path| !listed.contains(path)) {
+                        self.load(world, path, None).ok();
+                    }
+                }
+                _ => self.vm.kit.meter.unlimited(|| self.put_saved_data(world)).map_err(plain)?,
+            }
+            let mut count = usize::MAX;
+            while failed.len() < std::mem::replace(&mut count, failed.len()) {
+                failed = self.run_each(world, failed.into_iter().map(|(place, _)| place))?;
+            }
+        }
+        Ok(failed.into_iter().map(|(_, error)| error).collect())
+    }
+
+    fn run_each(
+        &mut self,
+        world: &mut World,
+        places: impl Iterator<Item = usize>,
+    ) -> Result<Vec<(usize, Error)>> {
+        let (vm, mut failed) = (self.vm, Vec::new());
+        for place in places {
+            let (file, path) = (&self.files[place], FilePath::of(&self.files[place].path));
+            let mut outcome = self.run(world, file, true)?;
+            // A saved table can hold what the top level itself has put there, and refuses to find.
+            if outcome.is_err() && !file.findings.is_empty() {
+                outcome = self.run(world, file, false)?;
+            }
+            match outcome {
+                Ok(()) => {
+                    let take = || self.stages.take(world, vm, &mut self.builder, &self.tables, place + 1);
+                    vm.kit.meter.unlimited(take).map_err(plain)?;
+                }
+                Err(_) if world.files().fork().open(&path).is_err() && !self.has_run_earlier(&path) => {}
+                Err(error) => failed.push((place, error)),
+            }
+        }
+        Ok(failed)
+    }
+
+    fn has_run_earlier(&self, path: &FilePath) -> bool {
+        self.earlier.get(path).is_some_and(|(_, module)| module.is_ok())
+    }
+
+    /// The inner error is the script's.
+    fn run(&mut self, world: &mut World, file: &ScriptFile, sees_saved_tables: bool) -> Result<Result<()>> {
+        let (vm, saved) = (self.vm, sees_saved_tables.then_some(&self.tables.scopes));
+        let overlay = vm.kit.meter.unlimited(|| Overlay::new(&vm.lua, &vm.kit, &file.findings, saved));
+        let (overlay, outcome) =
+            (overlay.map_err(plain)?, self.load(world, &FilePath::of(&file.path), Some(file)));
+        vm.kit.meter.unlimited(|| overlay.remove()).map_err(plain)?;
+        Ok(outcome)
+    }
+
+    /// A failure is not kept, so the script is tried again when it is next needed.
+    fn load(&mut self, world: &mut World, path: &FilePath, saved: Option<&ScriptFile>) -> Result<()> {
+        // A script that runs stays as it is, whatever has become of its files since.
+        let known = self.earlier.get(path).and_then(|(files, module)| Some((files, module.as_ref().ok()?)));
+        let (files, module) = module::load(world, path, known.map(|(_, module)| &module.sources));
+        self.has_reached_shared |= module.as_ref().map_or(true, |module| module.snapshot.has_reached_shared);
+        let mut module = module?;
+        if let Some((module, saved)) = Arc::get_mut(&mut module).zip(saved) {
+            module.snapshot.findings = saved.findings.clone();
+            module.snapshot.game_keys.extend(saved.game_keys.iter().cloned());
+        }
+        let files = known.map_or(files, |(files, _)| files.clone());
+        Scripts::of_mut(world).modules.insert(path.clone(), (files, Ok(module)));
+        Ok(())
+    }
+
+    fn look_up_all(&mut self, world: &World) -> mlua::Result<()> {
+        (0..self.saved.names.len()).try_for_each(|place| self.builder.look_up(place))?;
+        self.additions.gather(world, self.vm, &self.builder, (self.saved, self.files))
+    }
+
+    /// What the top levels have done to the save's tables is undone.
+    fn refill(&mut self, world: &World) -> mlua::Result<()> {
+        self.tables.fill(world, self.vm, &self.builder, true)?;
+        self.additions.put_back(self.vm, &self.builder)
+    }
+
+    fn put_saved_data(&mut self, world: &World) -> mlua::Result<()> {
+        self.look_up_all(world)?;
+        self.builder.make_functions(world)?;
+        self.builder.fill_locals(world)?;
+        self.refill(world)
+    }
+
+    fn finish(&mut self, world: &World) -> mlua::Result<()> {
+        let (vm, saved) = (self.vm, self.saved);
+        let needs_refill = self.builder.start_reporting() || self.has_reached_shared;
+        if needs_refill {
+            self.look_up_all(world)?;
+        }
+        self.builder.make_functions(world)?;
+        self.builder.fill_locals(world)?;
+        if needs_refill {
+            self.refill(world)?;
+        } else {
+            self.stages.take(world, vm, &mut self.builder, &self.tables, self.files.len() + 1)?;
+            self.tables.fill(world, vm, &self.builder, false)?;
+        }
+        saved.changes.iter().try_for_each(|change| self.builder.apply(world, change))?;
+        // A damaged save can ask for any length, and an item takes 16 bytes.
+        let mut room = Scripts::of(world).limits.memory / 16;
+        for (table, length) in &saved.lengths {
+            if let (LuaValue::Table(table), Some(left)) =
+                (self.builder.value(world, table)?, room.checked_sub(*length))
+            {
+                length::set(&vm.lua, &table, *length)?;
+                room = left;
+            }
+        }
+        hide_methods(world)
+    }
 }
 
 /// Takes all that scripts have put there out of `game`, `scene` and Lua's library.
@@ -95,111 +269,6 @@ fn reset_shared_tables(vm: &Vm) -> mlua::Result<()> {
         contents.entries.iter().try_for_each(|(key, part)| library.raw_set(value(key)?, value(part)?))?;
     }
     Ok(())
-}
-
-/// The tables that a save holds whole, each with what is in it. `game` and `scene` are the first two.
-struct Tables<'a>(Vec<(Datum, &'a Contents)>);
-
-impl<'a> Tables<'a> {
-    fn new(world: &World, saved: &'a Saved) -> Self {
-        let mut all = vec![(Datum::Nil, &saved.game), (Datum::Nil, &saved.scene)];
-        let entities = saved.entities.iter().filter(|record| world.contains(record.entity));
-        all.extend(entities.map(|record| (Datum::Entity(0, record.entity), &record.variables)));
-        all.extend(saved.objects.iter().enumerate().filter_map(|(place, object)| match object {
-            Object::Table(sort, contents) if *sort != Sort::Iterator => {
-                Some((Datum::Object(place), contents))
-            }
-            _ => None,
-        }));
-        Self(all)
-    }
-
-    fn get(&self, world: &World, vm: &Vm, builder: &Builder<'_>, place: usize) -> mlua::Result<Table> {
-        match [&vm.kit.game, &vm.kit.scene].get(place) {
-            Some(&scope) => Ok(scope.clone()),
-            None => vm.lua.unpack(builder.value(world, &self.0[place].0)?),
-        }
-    }
-}
-
-/// What can be put in place before the first top level, after each, and once the functions are made.
-struct Stages {
-    names: Vec<Vec<usize>>,
-    /// The place of a table, and that of an entry of it, or none for its metatable.
-    entries: Vec<Vec<(usize, Option<usize>)>>,
-}
-
-impl Stages {
-    fn new(saved: &Saved, files: &[ScriptFile], tables: &Tables<'_>) -> Self {
-        let last = files.len() + 1;
-        let mut stages = Self { names: vec![Vec::new(); last + 1], entries: vec![Vec::new(); last + 1] };
-        let of_files = HashMap::from_iter(files.iter().zip(1..).map(|(file, stage)| (&*file.path, stage)));
-        let keys = files
-            .iter()
-            .zip(1..)
-            .flat_map(|(file, stage)| file.game_keys.iter().map(move |key| (key, stage)));
-        let (of_keys, mut of_names) = (HashMap::from_iter(keys), Vec::new());
-        for (place, name) in saved.names.iter().enumerate() {
-            of_names.push(match name {
-                (Some(parent), _) => of_names[*parent],
-                (None, Step::Script(path)) => of_files.get(&**path).copied().unwrap_or(last),
-                (None, _) => 0,
-            });
-            stages.names[of_names[place]].push(place);
-        }
-        let stage = |datum: &Datum| match *datum {
-            Datum::Name(place) => of_names[place],
-            Datum::Object(place) if matches!(saved.objects[place], Object::Function(_)) => last,
-            _ => 0,
-        };
-        for (table, (_, contents)) in tables.0.iter().enumerate() {
-            for (entry, (key, value)) in contents.entries.iter().enumerate() {
-                let given_in = if table == 0 { of_keys.get(key).copied().unwrap_or(0) } else { 0 };
-                stages.entries[stage(key).max(stage(value)).max(given_in)].push((table, Some(entry)));
-            }
-            if contents.metatable != Datum::Nil {
-                // Whether a table is weak depends on what its metatable holds, so it is set again at the end.
-                stages.entries[stage(&contents.metatable)].push((table, None));
-                stages.entries[last].push((table, None));
-            }
-        }
-        stages
-    }
-
-    fn take(
-        &self,
-        world: &World,
-        vm: &Vm,
-        builder: &mut Builder<'_>,
-        tables: &Tables<'_>,
-        stage: usize,
-    ) -> mlua::Result<()> {
-        for &name in &self.names[stage] {
-            builder.look_up(name);
-        }
-        for of_one in self.entries[stage].chunk_by(|one, other| one.0 == other.0) {
-            let (table, contents) = (tables.get(world, vm, builder, of_one[0].0)?, tables.0[of_one[0].0].1);
-            for (_, entry) in of_one {
-                match entry {
-                    Some(entry) => builder.set(world, &table, &contents.entries[*entry])?,
-                    None => builder.set_metatable(world, &table, &contents.metatable)?,
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// What updated top levels have added to `game`, and their old versions had not.
-fn new_game_keys(world: &World, vm: &Vm, builder: &Builder<'_>, files: &[ScriptFile]) -> mlua::Result<Table> {
-    let (kept, old) =
-        (vm.lua.create_table()?, HashSet::from_iter(files.iter().flat_map(|file| &file.game_keys)));
-    let modules = Scripts::of(world).modules.values().filter_map(|(_, module)| module.as_ref().ok());
-    for key in modules.flat_map(|module| &module.snapshot.game_keys).filter(|key| !old.contains(key)) {
-        let key = builder.value(world, key)?;
-        kept.raw_set(&key, vm.kit.game.raw_get::<LuaValue>(&key)?)?;
-    }
-    Ok(kept)
 }
 
 /// A global hides the method of its name.

@@ -1,26 +1,36 @@
 //! Names what a top level has made, and remembers how it was.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use mlua::{Function, Lua, Table, Value as LuaValue};
 
 use super::super::vm::{Kit, Vm};
-use super::code::Prototype;
-use super::model::{Contents, Datum, Object, Sort, Step};
+use super::code::{self, Prototype};
+use super::findings;
+use super::model::{Contents, Datum, Findings, Object, Route, Sort, Step, is_list};
 use super::names::{Original, UNNAMED, is_metamethod};
 use super::reader::Reader;
+use super::rows::Marking;
 use crate::FilePath;
 
 pub(crate) struct Snapshot {
     /// All that it has given. That of the globals is the first.
     pub(super) names: Vec<usize>,
     aliases: Vec<usize>,
+    /// The names that have marks, each after that of its list.
+    rows: Vec<(usize, usize)>,
     /// Keeps its functions alive, and with them the addresses of its locals. Its tables can be collected.
     _functions: Table,
     /// The keys that the top level has added to `game`.
     pub(super) game_keys: BTreeSet<Datum>,
+    pub(super) findings: Findings,
+    /// The functions and classes that it has put into `game` and `scene`, each with its name. A route that ends in nil leads
+    /// to an item of a list.
+    pub(super) code: Vec<(Route, usize)>,
+    /// The hash of the code of `run`.
+    pub(super) run: Option<u64>,
     /// Whether the top level has used `game` or `scene`.
     pub(super) has_reached_shared: bool,
 }
@@ -32,25 +42,34 @@ pub(crate) struct Before {
     /// The names of the tables that all scripts share, as far as this one has reached for them.
     shared: Vec<usize>,
     game_keys: Option<HashSet<Datum>>,
+    findings: Findings,
 }
 
 impl Before {
     pub fn new(lua: &Lua, kit: &Kit) -> mlua::Result<Self> {
         kit.meter.unlimited(|| {
             let reader = Reader::new(lua, kit)?;
-            let mut before = Self { reader, older: HashSet::default(), shared: Vec::new(), game_keys: None };
+            let mut before = Self {
+                reader,
+                older: HashSet::default(),
+                shared: Vec::new(),
+                game_keys: None,
+
+                findings: Findings::new(),
+            };
             let libraries = kit.names.list().libraries.clone();
             before.add(kit, libraries).map(|()| before)
         })
     }
 
     /// `game` and `scene` can be large, so they are looked through only for a top level that uses them.
-    pub fn add_game(&mut self, kit: &Kit) -> mlua::Result<()> {
+    pub fn add_game(&mut self, kit: &Kit, chunks: &[Function]) -> mlua::Result<()> {
         if self.game_keys.is_some() {
             return Ok(());
         }
         kit.meter.unlimited(|| {
             self.game_keys = Some(HashSet::from_iter(game_keys(&mut self.reader, kit)?));
+            self.findings = findings::survey(kit, &mut self.reader, chunks)?;
             let scopes = kit.names.list().scopes.clone();
             self.add(kit, scopes)
         })
@@ -88,6 +107,8 @@ struct Naming<'a> {
     unread: VecDeque<(usize, usize)>,
     read: Vec<(usize, Object, usize)>,
     aliases: Vec<usize>,
+    /// The items of each list, by its name and their indices.
+    lists: BTreeMap<usize, BTreeMap<Datum, Datum>>,
     /// The name of the script's globals, and the top-level locals of its files that have not been met yet.
     root: Option<usize>,
     top_level: HashSet<(Arc<str>, Arc<str>)>,
@@ -103,6 +124,7 @@ impl<'a> Naming<'a> {
             unread: VecDeque::new(),
             read: Vec::new(),
             aliases: Vec::new(),
+            lists: BTreeMap::new(),
             root: None,
             top_level: HashSet::default(),
         }
@@ -131,6 +153,41 @@ impl<'a> Naming<'a> {
         }
     }
 
+    fn note_item(&mut self, list: usize, key: &Datum, item: &Datum) {
+        if let Datum::Whole(_) = key {
+            self.lists.entry(list).or_default().insert(key.clone(), item.clone());
+        }
+    }
+
+    /// Gives the names that now have marks, each after that of its list.
+    fn mark_rows(&self) -> mlua::Result<Vec<(usize, usize)>> {
+        let objects = self.read.iter().map(|(_, object, number)| (*number, object)).collect();
+        let (mut marking, mut rows) = (Marking::new(self.kit, &self.reader, objects), Vec::new());
+        for (&parent, items) in &self.lists {
+            for (key, marks) in items.keys().zip(marking.marks(&Vec::from_iter(items.values()))?) {
+                let mut list = self.kit.names.list();
+                let name = list.number(Some(parent), Step::Key(key.clone()));
+                list.marks.insert(name, marks);
+                list.rows.extend(marks.map(|mark| ((parent, mark), name)));
+                rows.push((parent, name));
+            }
+        }
+        Ok(rows)
+    }
+
+    /// That to a key of a table that `survey_shared` has named. It is nothing for one in Lua's library.
+    fn route(&self, table: usize, key: &Datum) -> Option<Route> {
+        let (list, mut route, mut next) = (self.kit.names.list(), vec![key.clone()], table);
+        while let ((Some(parent), Step::Key(key)), _) = list.all.get_index(next)?
+            && *key != Datum::Nil
+        {
+            route.push(key.clone());
+            next = *parent;
+        }
+        route.reverse();
+        findings::scopes(self.kit).iter().any(|(scope, _)| *scope == route[0]).then_some(route)
+    }
+
     fn read_all(&mut self) -> mlua::Result<()> {
         while let Some((number, name)) = self.unread.pop_front() {
             let object = self.reader.object(self.kit, &Datum::Object(number))?;
@@ -142,10 +199,14 @@ impl<'a> Naming<'a> {
                     continue;
                 }
                 Object::Table(_, contents) => {
+                    let is_list = is_list(&contents.entries);
                     for (key, value) in
                         contents.entries.iter().filter(|(key, it)| key.is_literal() && it.is_reference())
                     {
                         self.meet(value, Some(name), Step::Key(key.clone()));
+                        if is_list {
+                            self.note_item(name, key, value);
+                        }
                     }
                     self.meet(&contents.metatable, Some(name), Step::Metatable);
                 }
@@ -172,7 +233,7 @@ impl<'a> Naming<'a> {
 
     /// Finds the functions and classes that the top level has put into shared tables, each with the keys that lead to it.
     /// The plain data there is the game's.
-    fn survey_shared(&mut self, root: usize, shared: &[usize]) -> mlua::Result<Vec<(Datum, usize, Datum)>> {
+    fn survey_shared(&mut self, root: usize, shared: &[usize]) -> mlua::Result<Vec<SharedCode>> {
         let mut tables = Vec::new();
         for &name in shared {
             let step = self.kit.names.list().all.get_index(name).map(|((_, step), _)| step.clone());
@@ -182,7 +243,7 @@ impl<'a> Naming<'a> {
             tables.extend(step.map(|step| (Datum::Name(name), Way::Named(list.number(Some(start), step)))));
         }
         let mut seen = HashSet::from_iter(tables.iter().map(|(datum, _)| datum.clone()));
-        let (mut found, mut next) = (Vec::new(), 0);
+        let (mut found, mut lists, mut next) = (Vec::new(), HashSet::default(), 0);
         while let Some((datum, way)) = tables.get(next).cloned() {
             next += 1;
             let is_new = matches!(datum, Datum::Object(_)) && !self.others.contains(&datum);
@@ -195,10 +256,12 @@ impl<'a> Naming<'a> {
                 is_code |= is_metamethod(key) || self.reader.value(self.kit, value)?.is_function();
             }
             if is_code && let Way::From(parent, key) = way {
-                found.push((datum, self.name_way(&mut tables, parent), key));
+                let is_item = matches!(key, Datum::Whole(_)) && lists.contains(&parent);
+                found.push(SharedCode { datum, table: self.name_way(&mut tables, parent), key, is_item });
                 continue;
             }
             self.others.insert(datum);
+            lists.extend(entries.as_ref().is_some_and(is_list).then_some(next - 1));
             for (key, value) in entries.into_iter().flatten() {
                 if key.is_literal()
                     && (value.is_reference() || matches!(value, Datum::Entity(..)))
@@ -266,6 +329,15 @@ impl<'a> Naming<'a> {
     }
 }
 
+/// A function or a class under a key of a shared table, whose name is given.
+struct SharedCode {
+    datum: Datum,
+    table: usize,
+    key: Datum,
+    /// Whether that table is a list.
+    is_item: bool,
+}
+
 #[derive(Clone)]
 enum Way {
     Named(usize),
@@ -283,37 +355,68 @@ impl Snapshot {
         before: Before,
         earlier: Option<&Self>,
     ) -> mlua::Result<Self> {
-        let (kit, Before { mut reader, older, shared, game_keys: old_keys }) = (&*vm.kit, before);
+        let (kit, Before { mut reader, older, shared, game_keys: old_keys, mut findings }) =
+            (&*vm.kit, before);
         let mut keys = earlier.map(|earlier| earlier.game_keys.clone()).unwrap_or_default();
         let has_reached_shared = old_keys.is_some();
+        // What its earlier version had put into `game` is not there for it at a restore.
+        findings.retain(|route, _| route[0] != Datum::text("game") || !keys.contains(&route[1]));
+        let run = globals.raw_get::<LuaValue>("run")?.as_function().and_then(code::hash_of);
         if let Some(old) = old_keys {
             keys.extend(game_keys(&mut reader, kit)?.filter(|key| !old.contains(key)));
         }
         earlier.map_or(Ok(()), |earlier| earlier.retire(kit))?;
         let globals = reader.datum(kit, &LuaValue::Table(globals.clone()))?;
         let mut naming = Naming::new(kit, reader, older);
+        let mut files = Vec::new();
         for chunk in chunks {
             let file: Arc<str> = chunk.info().source.unwrap_or_default().trim_start_matches('@').into();
             let dump = chunk.dump(false);
             let locals = Prototype::of_dump(&dump)?.locals;
             let locals = locals.iter().map(|(name, _)| String::from_utf8_lossy(name)).chain(["_ENV".into()]);
             naming.top_level.extend(locals.map(|name| (Arc::clone(&file), name.into())));
+            files.push(file);
         }
         naming.meet(&globals, None, Step::Script(path.as_str().into()));
         naming.root = naming.name_of(&globals);
+        kit.names.list().files.extend(naming.root.zip(Some(files)));
         let in_shared = naming.root.map_or(Ok(Vec::new()), |root| naming.survey_shared(root, &shared))?;
         naming.read_all()?;
-        for (datum, parent, key) in in_shared {
-            naming.meet(&datum, Some(parent), Step::Key(key));
+        let mut code = Vec::new();
+        for SharedCode { datum, table, key, is_item } in in_shared {
+            naming.meet(&datum, Some(table), Step::Key(key.clone()));
+            if is_item {
+                naming.note_item(table, &key, &datum);
+            }
+            code.extend(
+                naming.route(table, if is_item { &Datum::Nil } else { &key }).zip(naming.name_of(&datum)),
+            );
         }
         naming.read_all()?;
+        let rows = naming.mark_rows()?;
         let (names, aliases, functions) = naming.finish(&vm.lua)?;
-        Ok(Self { names, aliases, _functions: functions, game_keys: keys, has_reached_shared })
+        Ok(Self {
+            names,
+            aliases,
+            rows,
+            _functions: functions,
+            game_keys: keys,
+            findings,
+            code,
+            run,
+            has_reached_shared,
+        })
     }
 
     pub(super) fn retire(&self, kit: &Kit) -> mlua::Result<()> {
         for alias in &self.aliases {
             kit.names.list().aliases.remove(alias);
+        }
+        for &(parent, name) in &self.rows {
+            let mut list = kit.names.list();
+            for mark in list.marks.remove(&name).into_iter().flatten() {
+                list.rows.remove(&(parent, mark));
+            }
         }
         self.names.iter().try_for_each(|&name| kit.names.retire(name))
     }

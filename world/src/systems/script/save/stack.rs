@@ -11,7 +11,7 @@ use mlua::{Function, LuaString, MultiValue, Table, Value as LuaValue};
 use super::super::coroutine::{Coroutine, Stop, value_of_upvalue};
 use super::super::vm::Vm;
 use super::builder::Builder;
-use super::code::Prototype;
+use super::code::{self, Prototype, dump_of_script};
 use super::layout::Layout;
 use super::model::{Datum, Frame, Object, ScriptFrame, Stack};
 use super::reader::Reader;
@@ -20,8 +20,16 @@ use crate::World;
 const MOST_FRAMES: usize = 200;
 const MOST_VARARGS: usize = 1000;
 
-/// It is nothing for a wait that could not be resumed.
-pub(super) fn read(vm: &Vm, reader: &mut Reader, coroutine: &Coroutine) -> mlua::Result<Option<Stack>> {
+/// What a wait can be inside, so that it could not be resumed.
+const IN_LIBRARY: &str = "a function that a built-in one has called, such as the condition of `wait_until`";
+const IN_LOOP: &str = "a function that holds `next` or what `gmatch` gives, as a loop with those does";
+
+/// For a wait that could not be resumed, it gives what that is inside.
+pub(super) fn read(
+    vm: &Vm,
+    reader: &mut Reader,
+    coroutine: &Coroutine,
+) -> mlua::Result<Result<Stack, &'static str>> {
     let (kit, thread) = (&*vm.kit, coroutine.thread(&vm.lua)?);
     let (get_info, get_local): (Function, Function) =
         (kit.debug.raw_get("getinfo")?, kit.debug.raw_get("getlocal")?);
@@ -31,7 +39,9 @@ pub(super) fn read(vm: &Vm, reader: &mut Reader, coroutine: &Coroutine) -> mlua:
         let Some(info) = get_info.call::<Option<Table>>((&thread, level, "f"))? else {
             frames.reverse();
             let place = coroutine.place(&vm.lua).unwrap_or_default();
-            return Ok(waiter.map(|(waiter, argument)| Stack { place, frames, waiter, argument }));
+            return Ok(waiter
+                .map(|(waiter, argument)| Stack { place, frames, waiter, argument })
+                .ok_or(IN_LIBRARY));
         };
         let function: Function = info.raw_get("func")?;
         let mut local = |number: isize| -> mlua::Result<Local> {
@@ -54,32 +64,34 @@ pub(super) fn read(vm: &Vm, reader: &mut Reader, coroutine: &Coroutine) -> mlua:
             (1, Some("wait")) => waiter = Some(("wait".into(), Datum::Nil)),
             (1, Some(name @ ("wait_until" | "wait_event"))) => match local(1)? {
                 Local::Is(argument) => waiter = Some((name.into(), argument)),
-                _ => return Ok(None),
+                _ => return Ok(Err(IN_LOOP)),
             },
             (_, Some("inside_pcall")) => {}
+            (_, Some("handle")) => frames.push(Frame::Handling),
             (_, Some("pcall")) => frames.push(Frame::Protected(None)),
             (_, Some("xpcall")) => match local(2)? {
                 Local::Is(handler) => frames.push(Frame::Protected(Some(handler))),
-                _ => return Ok(None),
+                _ => return Ok(Err(IN_LOOP)),
             },
             _ => {
-                let Some(dump) = dump_of_script(&function) else { return Ok(None) };
+                let Some(dump) = dump_of_script(&function) else { return Ok(Err(IN_LIBRARY)) };
                 let (prototype, position) = (Prototype::of_dump(&dump)?, coroutine.position(&vm.lua, level));
                 let layout = Layout::new(&prototype);
                 let call = position
                     .filter(|it| it.instructions == layout.length())
                     .and_then(|it| it.saved.checked_sub(1));
-                let Some((call, count)) = call.and_then(|call| Some((call, layout.registers_at(call)?)))
-                else {
-                    return Ok(None);
+                let Some(call) = call.filter(|&call| layout.is_call(call)) else {
+                    return Ok(Err("a metamethod or an iterator function"));
                 };
+                let Some(count) = layout.registers_at(call) else { return Ok(Err("the braces of a list")) };
                 let (mut registers, mut varargs) = (Vec::new(), Vec::new());
                 for number in (1..=count as isize).chain((1..).map(|number| -number)) {
                     match local(number)? {
                         Local::Is(datum) if number > 0 => registers.push(datum),
                         Local::Is(datum) if varargs.len() < MOST_VARARGS => varargs.push(datum),
                         Local::Absent if number < 0 => break,
-                        _ => return Ok(None),
+                        Local::Is(_) => return Ok(Err("a call with over 1000 arguments")),
+                        _ => return Ok(Err(IN_LOOP)),
                     }
                 }
                 let (function, code) = (reader.datum(kit, &LuaValue::Function(function))?, prototype.hash);
@@ -95,17 +107,13 @@ pub(super) fn read(vm: &Vm, reader: &mut Reader, coroutine: &Coroutine) -> mlua:
             }
         }
     }
-    Ok(None)
+    Ok(Err("200 calls"))
 }
 
 enum Local {
     Absent,
     Lost,
     Is(Datum),
-}
-
-fn dump_of_script(function: &Function) -> Option<Vec<u8>> {
-    function.info().source.is_some_and(|source| source.starts_with('@')).then(|| function.dump(false))
 }
 
 /// Notes which registers are the locals that functions use, of those that are `saved`.
@@ -141,7 +149,12 @@ pub(super) fn resume(
 ) -> mlua::Result<Option<Coroutine>> {
     let (lua, own) = (&vm.lua, |name: &str| vm.kit.resumable.raw_get::<Function>(name));
     let bind = own("bind")?;
-    let is_waiter = ["wait", "wait_until", "wait_event"].contains(&&*stack.waiter);
+    // All is checked before anything runs. A wrong argument would be an error, and that would call a handler.
+    let is_waiter = match (&*stack.waiter, &stack.argument) {
+        ("wait", Datum::Nil) | ("wait_until", _) => true,
+        ("wait_event", Datum::Text(name)) => name.len() <= 1024,
+        _ => false,
+    };
     let mut is_whole = is_waiter && stack.frames.len() < MOST_FRAMES;
     let mut value = |datum: &Datum| {
         builder.value(world, datum).inspect(|value| is_whole &= !(value.is_nil() && datum.is_reference()))
@@ -152,11 +165,15 @@ pub(super) fn resume(
     let mut scripts = Vec::new();
     for frame in stack.frames.iter().rev().take(MOST_FRAMES) {
         callee = match frame {
+            Frame::Handling => bind.call((own("handle")?, callee))?,
             Frame::Protected(None) => bind.call((own("pcall")?, callee))?,
             Frame::Protected(Some(handler)) => bind.call((own("xpcall")?, callee, value(handler)?))?,
             Frame::Script(frame) => {
                 let LuaValue::Function(function) = value(&frame.function)? else { return Ok(None) };
-                if frame.registers.len() > usize::from(u8::MAX) || frame.varargs.len() > MOST_VARARGS {
+                if code::hash_of(&function) != Some(frame.code)
+                    || frame.registers.len() > usize::from(u8::MAX)
+                    || frame.varargs.len() > MOST_VARARGS
+                {
                     return Ok(None);
                 }
                 let mut arguments = vec![LuaValue::Function(function.clone())];
@@ -204,7 +221,7 @@ fn enter(
         let is_at_start = it.saved.checked_sub(layout.first()).is_some_and(|past| past <= 1);
         is_at_start && it.function == function.to_pointer().addr() && it.instructions == layout.length()
     });
-    if !(is_there && prototype.hash == frame.code && layout.admits(frame.call, &registers)) {
+    if !(is_there && layout.admits(frame.call, &registers)) {
         return Ok(false);
     }
     let (get_local, set_local): (Function, Function) =

@@ -1,20 +1,21 @@
 //! How far each entity's script has come, with its timers and the callbacks that wait.
 //!
 //! A wait that cannot be resumed is cut. If it is in `init` or in `run`, that begins again, and so all that it has started ends.
+//! A `run` that has not come to rest is cut too if an update has changed it, or has lost an action of one of its timers.
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use mlua::Value as LuaValue;
 
 use super::super::coroutine::Coroutine;
 use super::super::lifetime::{self, Running};
 use super::super::tasks::{Role, Wait, Work};
-use super::super::timers::Timer;
+use super::super::timers::{self, Timer};
 use super::super::vm::Vm;
 use super::super::{Script, Scripts};
 use super::builder::Builder;
-use super::model::{Datum, Done, Record, Saved, SavedTask, SavedWork};
+use super::model::{CutWait, Datum, Done, Record, Saved, SavedTask, SavedWork, ScriptFile};
 use super::reader::Reader;
 use super::{report_cut, stack};
 use crate::{Error, FilePath, World};
@@ -36,7 +37,7 @@ pub(super) fn read<'a>(
     reader: &mut Reader,
     running: &'a Running,
     record: &mut Record,
-    cut_waits: &mut BTreeSet<(String, usize)>,
+    cut_waits: &mut BTreeSet<CutWait>,
 ) -> mlua::Result<Vec<Found<'a>>> {
     let (mut found, mut cut, path) = (Vec::new(), Vec::new(), running.script.path.as_str());
     for task in &running.tasks {
@@ -51,9 +52,10 @@ pub(super) fn read<'a>(
                 (SavedWork::Timer { steps: reader.datum(&vm.kit, &LuaValue::Table(steps))?, next }, None)
             }
             Work::Callback(coroutine) => match stack::read(vm, reader, coroutine)? {
-                Some(stack) => (SavedWork::Callback(stack), Some(coroutine)),
-                None => {
-                    cut_waits.insert(coroutine.place(&vm.lua).unwrap_or_else(|| (path.into(), 1)));
+                Ok(stack) => (SavedWork::Callback(stack), Some(coroutine)),
+                Err(cause) => {
+                    let place = coroutine.place(&vm.lua).unwrap_or_else(|| (path.into(), 1));
+                    cut_waits.insert(CutWait { place, cause: cause.into() });
                     cut.push(task.role);
                     continue;
                 }
@@ -76,8 +78,10 @@ pub(super) fn restore(
     world: &mut World,
     vm: &Vm,
     builder: &mut Builder<'_>,
-    saved: &Saved,
+    (saved, files): (&Saved, &[ScriptFile]),
 ) -> mlua::Result<()> {
+    let old_runs =
+        HashMap::from_iter(files.iter().filter_map(|file| Some((FilePath::of(&file.path), file.run?))));
     let mut resumed = HashSet::default();
     for record in &saved.entities {
         if restore_record(world, vm, builder, record)? {
@@ -91,11 +95,23 @@ pub(super) fn restore(
                 report_other_script(world, task);
                 continue;
             }
+            let running = Scripts::of(world).running.get(&task.entity).filter(|_| task.role == Role::Run);
+            if let Some((module, old)) =
+                running.and_then(|it| it.module.as_ref().zip(old_runs.get(&it.script.path)))
+                && module.snapshot.run != Some(*old)
+            {
+                cut.insert((task.entity, Role::Run));
+            }
             match &task.work {
                 SavedWork::Timer { steps, next } => {
                     if let LuaValue::Table(steps) = builder.value(world, steps)?
                         && timers.insert(steps.to_pointer())
                     {
+                        if task.role == Role::Run
+                            && timers::has_lost_action(world, vm, task.entity, &steps, *next)
+                        {
+                            cut.insert((task.entity, Role::Run));
+                        }
                         made.push((task, Work::Timer(Timer::new(&vm.lua, &steps, (*next).max(1))?)));
                     }
                 }

@@ -12,12 +12,13 @@ use super::code::Prototype;
 use super::difference::difference;
 use super::model::{
     Change, Contents, Datum, Despawned, Done, Entries, Object, Record, Saved, SavedWork, ScriptFile, Sort,
+    without_indices,
 };
 use super::names::Original;
 use super::order::Digests;
 use super::reader::Reader;
 use super::walk::Walk;
-use super::{stack, tasks};
+use super::{length, stack, tasks};
 use crate::{Error, Meta, World};
 
 pub(super) fn write(world: &World, vm: &Vm) -> mlua::Result<Saved> {
@@ -32,7 +33,10 @@ pub(super) fn write(world: &World, vm: &Vm) -> mlua::Result<Saved> {
     for (path, module) in scripts.modules.iter().filter_map(|(path, (_, it))| Some((path, it.as_ref().ok()?)))
     {
         let (snapshot, list) = (&module.snapshot, kit.names.list());
-        let file = ScriptFile { path: path.as_str().into(), game_keys: snapshot.game_keys.clone() };
+        let mut code = Vec::from_iter(snapshot.code.iter().map(|(route, _)| without_indices(route)));
+        code.sort_unstable();
+        let (game_keys, findings) = (snapshot.game_keys.clone(), snapshot.findings.clone());
+        let file = ScriptFile { path: path.as_str().into(), game_keys, findings, code, run: snapshot.run };
         saved.files.get_or_insert_default().push(file);
         // A callback still uses its locals when its global has been given another value.
         let locals =
@@ -144,6 +148,15 @@ fn collect<'a>(
     }
     let (mut records, mut despawned) = (saved.entities.iter_mut(), Vec::new());
     for (datum, mut object) in met {
+        if let Object::Table(Sort::Plain, contents) = &object
+            && length::has_holes(&contents.entries)
+            && let Some(table) = reader.value(kit, &datum)?.as_table()
+            && !matches!(&datum, Datum::Name(name) if is_untouched(kit, *name, contents))
+        {
+            let mut datum = datum.clone();
+            places.rewrite(&mut datum);
+            saved.lengths.push((datum, table.raw_len()));
+        }
         match (&datum, &mut object) {
             (Datum::Entity(..), Object::Table(_, contents)) => {
                 places.rewrite_entries(&mut contents.entries, true);
@@ -212,5 +225,11 @@ fn collect<'a>(
     }
     saved.entities.retain(|record| record.script.is_some() || !record.variables.entries.is_empty());
     saved.tasks.iter_mut().for_each(|task| task.work.visit(|datum| places.rewrite(datum)));
+    let marks = &kit.names.list().marks;
+    saved.marks = places.names.iter().filter_map(|(name, &place)| Some((place, *marks.get(name)?))).collect();
     Ok(Saved { names: places.listed, ..saved })
+}
+
+fn is_untouched(kit: &Kit, name: usize, now: &Contents) -> bool {
+    kit.names.list().original_table(name).is_some_and(|was| was.entries == now.entries)
 }

@@ -8,10 +8,10 @@ use hecs::Entity;
 
 use super::super::super::tasks::Role;
 use super::super::model::{
-    Bytes, Change, Closure, Contents, Datum, Despawned, Done, Entries, Frame, Name, Object, Record, Saved,
-    SavedTask, SavedWork, ScriptFile, ScriptFrame, Stack, Step, TableChange,
+    Bytes, Change, Closure, Contents, CutWait, Datum, Despawned, Done, Entries, Finding, Frame, Name, Object,
+    Record, Route, Saved, SavedTask, SavedWork, ScriptFile, ScriptFrame, Stack, Step, TableChange,
 };
-use super::{ROLES, SORTS};
+use super::{FINDINGS, ROLES, SORTS};
 use crate::value::Kind;
 use crate::{Result, Value};
 
@@ -181,6 +181,39 @@ impl Reading {
         Ok((Some(part.item(1)?.below(place)?), step))
     }
 
+    fn key(&self, part: Part<'_>) -> Result<Datum> {
+        match self.datum(part)? {
+            Datum::Number(bits) if f64::from_bits(bits).is_nan() => part.expected("a key"),
+            key if key.is_literal() => Ok(key),
+            _ => part.expected("a key"),
+        }
+    }
+
+    fn route(&self, part: Part<'_>) -> Result<Route> {
+        part.each(|key| self.key(key))
+    }
+
+    fn file(&self, part: Part<'_>) -> Result<ScriptFile> {
+        let finding = |part: Part<'_>| {
+            let (route, kind) = (self.route(part.item(0)?)?, part.item(1)?.text()?);
+            let finding =
+                match (FINDINGS.iter().find(|(other, _)| *other == kind), self.datum(part.item(2)?)?) {
+                    (Some((_, finding)), _) => finding.clone(),
+                    (None, literal) if literal.is_literal() => Finding::Literal(literal),
+                    _ => return part.expected("a number, a text or a flag"),
+                };
+            Ok((route, finding))
+        };
+        let run = part.key("run")?;
+        Ok(ScriptFile {
+            path: part.key("path")?.text()?.into(),
+            game_keys: part.key("game")?.each(|key| self.key(key))?,
+            findings: part.key("found")?.each(finding)?,
+            code: part.key("code")?.each(|route| self.route(route))?,
+            run: run.value.map(|_| run.hash()).transpose()?,
+        })
+    }
+
     fn change(&self, part: Part<'_>) -> Result<(usize, Change)> {
         let given = |key| part.key(key)?.each(|item| self.datum(item)).map(|mut all: Vec<_>| all.pop());
         let change = match given("value")? {
@@ -213,6 +246,7 @@ impl Reading {
     fn frame(&self, part: Part<'_>) -> Result<Frame> {
         let shared = |pair: Part<'_>| Ok((pair.item(0)?.count()?, self.reference(pair.item(1)?, true)?));
         Ok(match part.item(0)?.text()? {
+            "handler" => Frame::Handling,
             "pcall" => Frame::Protected(None),
             "xpcall" => Frame::Protected(Some(self.datum(part.item(1)?)?)),
             _ => Frame::Script(ScriptFrame {
@@ -264,9 +298,19 @@ pub(in super::super) fn read(saved: &Value) -> Result<Saved> {
         names: all.key("names")?.items()?.len(),
         is_local: all.key("objects")?.each(|object| Ok(object.item(0)?.text()? == "local"))?,
     };
-    let file = |part: Part<'_>| {
-        let game_keys = part.key("game")?.each(|key| reading.datum(key))?;
-        Ok(ScriptFile { path: part.key("path")?.text()?.into(), game_keys })
+    let marks: Vec<_> = all.key("names")?.each(|name| {
+        let part = name.item(3)?;
+        if part.value.is_none() || name.item(0)?.text()? != "key" {
+            return Ok(None);
+        }
+        match STANDARD.decode(part.text()?).unwrap_or_default().as_chunks() {
+            (&[one, two, three], []) => Ok(Some([one, two, three].map(u64::from_le_bytes))),
+            _ => part.expected("the marks of an item"),
+        }
+    })?;
+    let cut = |part: Part<'_>| {
+        let place = (part.item(0)?.text()?.into(), part.item(1)?.count()?);
+        Ok(CutWait { place, cause: part.item(2)?.text().unwrap_or("what a save cannot hold").into() })
     };
     let despawned = |part: Part<'_>| {
         let place = part.item(0)?.below(reading.is_local.len())?;
@@ -274,15 +318,19 @@ pub(in super::super) fn read(saved: &Value) -> Result<Saved> {
     };
     let mut places = 0..;
     Ok(Saved {
-        files: Some(all.key("files")?.each(file)?),
+        files: Some(all.key("files")?.each(|file| reading.file(file))?),
         names: all.key("names")?.each(|name| reading.name(name, places.next().unwrap_or(0)))?,
         objects: all.key("objects")?.each(|object| reading.object(object))?,
+        marks: marks.into_iter().enumerate().filter_map(|(place, marks)| Some((place, marks?))).collect(),
+        lengths: all
+            .key("lengths")?
+            .each(|it| Ok((reading.datum(it.item(0)?)?, it.item(1)?.below(usize::MAX)?)))?,
         changes: all.key("changes")?.each(|change| reading.change(change))?,
         game: reading.contents(all.key("game")?, 0)?,
         scene: reading.contents(all.key("scene")?, 0)?,
         entities: all.key("entities")?.each(|record| reading.record(record))?,
         tasks: all.key("tasks")?.each(|task| reading.task(task))?,
         despawned: all.key("despawned")?.each(despawned)?,
-        cut_waits: all.key("cut_waits")?.each(|it| Ok((it.item(0)?.text()?.into(), it.item(1)?.count()?)))?,
+        cut_waits: all.key("cut_waits")?.each(cut)?,
     })
 }

@@ -8,11 +8,11 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::super::model::{
-    Bytes, Change, Closure, Datum, Despawned, Done, Entries, Frame, Name, Object, Record, Saved, SavedTask,
-    SavedWork, ScriptFile, Stack, Step,
+    Bytes, Change, Closure, CutWait, Datum, Despawned, Done, Entries, Finding, Frame, Marks, Name, Object,
+    Record, Saved, SavedTask, SavedWork, ScriptFile, Stack, Step,
 };
 use super::super::reader::SHORT_TEXT;
-use super::{ROLES, SORTS};
+use super::{FINDINGS, ROLES, SORTS};
 use crate::Value;
 use crate::value::Kind;
 
@@ -103,7 +103,7 @@ impl Writing {
         }
     }
 
-    fn name(&mut self, (parent, step): &Name) -> Value {
+    fn name(&mut self, (parent, step): &Name, marks: Option<&Marks>) -> Value {
         let (tag, rest) = match step {
             Step::BuiltIn => ("built-in", vec![]),
             Step::Script(path) => ("script", vec![text(path)]),
@@ -113,7 +113,13 @@ impl Writing {
             Step::Upvalue(name) => ("upvalue", vec![text(name)]),
             Step::Value => ("value", vec![]),
         };
-        list([text(tag)].into_iter().chain(parent.map(whole)).chain(rest))
+        list(
+            [text(tag)]
+                .into_iter()
+                .chain(parent.map(whole))
+                .chain(rest)
+                .chain(marks.map(|marks| text(&STANDARD.encode(marks.map(u64::to_le_bytes).as_flattened())))),
+        )
     }
 
     fn change(&mut self, (name, change): &(usize, Change)) -> Value {
@@ -142,12 +148,30 @@ impl Writing {
         ])
     }
 
+    fn file(&mut self, file: &ScriptFile) -> Value {
+        let findings = list(file.findings.iter().map(|(route, finding)| {
+            let kind =
+                FINDINGS.iter().find(|(_, other)| other == finding).map_or("literal", |(kind, _)| kind);
+            let literal =
+                if let Finding::Literal(literal) = finding { Some(self.datum(literal)) } else { None };
+            list([self.data(route), text(kind)].into_iter().chain(literal))
+        }));
+        table([
+            ("path", text(&file.path)),
+            ("game", list(file.game_keys.iter().map(|key| self.datum(key)))),
+            ("found", findings),
+            ("code", list(file.code.iter().map(|route| self.data(route)))),
+            ("run", file.run.map(hash).unwrap_or_default()),
+        ])
+    }
+
     fn data(&mut self, data: &[Datum]) -> Value {
         list(data.iter().map(|datum| self.datum(datum)))
     }
 
     fn frame(&mut self, frame: &Frame) -> Value {
         match frame {
+            Frame::Handling => list([text("handler")]),
             Frame::Protected(None) => list([text("pcall")]),
             Frame::Protected(Some(handler)) => list([text("xpcall"), self.datum(handler)]),
             Frame::Script(frame) => list([
@@ -187,28 +211,37 @@ impl Writing {
 
 pub(in super::super) fn write(saved: &Saved) -> Value {
     let mut writing = Writing::default();
-    let file = |file: &ScriptFile, writing: &mut Writing| {
-        table([
-            ("path", text(&file.path)),
-            ("game", list(file.game_keys.iter().map(|key| writing.datum(key)))),
-        ])
-    };
+    let cut =
+        |CutWait { place: (file, line), cause }: &CutWait| list([text(file), whole(*line), text(cause)]);
     let bytes = |bytes: &Bytes| match str::from_utf8(bytes) {
         Ok(valid) => text(valid),
         Err(_) => table([("base64", text(&STANDARD.encode(bytes)))]),
     };
     let despawned = |it: &Despawned| list([whole(it.place), Kind::Link(it.entity).into(), whole(it.older)]);
     table([
-        ("files", list(saved.files.iter().flatten().map(|it| file(it, &mut writing)))),
+        ("files", list(saved.files.iter().flatten().map(|it| writing.file(it)))),
         ("game", writing.contents(None, &saved.game.entries, &saved.game.metatable)),
         ("scene", writing.contents(None, &saved.scene.entries, &saved.scene.metatable)),
         ("entities", list(saved.entities.iter().map(|record| writing.record(record)))),
         ("tasks", list(saved.tasks.iter().map(|task| writing.task(task)))),
         ("changes", list(saved.changes.iter().map(|change| writing.change(change)))),
-        ("names", list(saved.names.iter().map(|name| writing.name(name)))),
+        (
+            "names",
+            list(
+                saved
+                    .names
+                    .iter()
+                    .enumerate()
+                    .map(|(place, name)| writing.name(name, saved.marks.get(&place))),
+            ),
+        ),
         ("objects", list(saved.objects.iter().map(|object| writing.object(object)))),
+        (
+            "lengths",
+            list(saved.lengths.iter().map(|(table, length)| list([writing.datum(table), whole(*length)]))),
+        ),
         ("despawned", list(saved.despawned.iter().map(despawned))),
-        ("cut_waits", list(saved.cut_waits.iter().map(|(file, line)| list([text(file), whole(*line)])))),
+        ("cut_waits", list(saved.cut_waits.iter().map(cut))),
         ("texts", list(writing.texts.iter().map(bytes))),
     ])
 }
