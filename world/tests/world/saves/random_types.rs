@@ -114,10 +114,7 @@ impl Type {
             Self::Struct(all) => Data::Struct(all.iter().map(|it| it.data(random)).collect()),
             Self::Enum(all) => {
                 let index = random.usize(..all.len());
-                Data::Enum(
-                    index,
-                    Some(all[index].data(random).into()).filter(|it: &Box<Data>| **it != Data::Unit),
-                )
+                Data::Enum(index, Some(all[index].data(random)).filter(|it| *it != Data::Unit).map(Box::new))
             }
         }
     }
