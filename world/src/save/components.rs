@@ -77,7 +77,8 @@ impl Plan {
             }
             _ => vec![("", &value)],
         };
-        let whole = gained.component.patched(&(base.relink)(&gained.value), &changes, &mut losses)?;
+        let whole = gained.component.patched(&(base.relink)(&gained.value), &changes, &mut losses);
+        let whole = whole.map_err(|error| error.or_at(&entry.location))?;
         steps.push(self.put(Arc::clone(&gained.component), whole, usize::MAX, losses)?);
         Ok(())
     }
@@ -159,7 +160,8 @@ impl Plan {
                 _ => None,
             });
             let own = own.map_or_else(|| component.default.clone(), base.relink);
-            let whole = component.patched(&own, &Vec::from_iter(changes), &mut losses)?;
+            let whole = component.patched(&own, &Vec::from_iter(changes), &mut losses);
+            let whole = whole.map_err(|error| error.or_at(&fields[0].location))?;
             // What its prefab has given counts towards the limits of prefabs.
             steps.push(self.put(Arc::clone(component), whole, usize::MAX, losses)?);
         }

@@ -169,3 +169,20 @@ fn a_saved_system_follows_an_update_as_a_component_does() -> Result<()> {
     assert!(wrong.restore_toml(&old.to_toml()?).is_err() && wrong.is_empty());
     Ok(())
 }
+
+#[test]
+fn a_change_that_todays_type_rejects_is_refused_at_its_line() {
+    types! {
+        #[serde(try_from = "Hp")]
+        struct Few { hp: u32 }
+    }
+    impl TryFrom<Hp> for Few {
+        type Error = &'static str;
+
+        fn try_from(Hp { hp }: Hp) -> std::result::Result<Self, Self::Error> {
+            if hp < 10 { Ok(Self { hp }) } else { Err("too many") }
+        }
+    }
+    let error = updated::<Hp, Few>(["it.hp = 1"; 2], Hp { hp: 50 }).unwrap_err();
+    assert_eq!(error.to_string(), "save:11:13: `it`: too many");
+}
