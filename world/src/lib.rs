@@ -53,7 +53,6 @@ mod table;
 mod value;
 mod world;
 
-mod scope;
 #[cfg(feature = "physics")]
 mod shape;
 #[cfg(feature = "app")]
@@ -67,7 +66,6 @@ pub use patchlight_files::{Error, Files, Result, SaveSlots};
 pub use patchlight_input::Player;
 pub use prefab::Spawn;
 pub use registry::Component;
-pub use scope::Scope;
 #[cfg(feature = "physics")]
 pub use shape::{Hit, Overlap, Placed, Shape};
 #[cfg(feature = "app")]
@@ -88,6 +86,7 @@ pub use systems::map::{Map, MapObject, Properties, Tile, TileMap};
 pub use systems::physics::{
     Body, BodyKind, Character, Collider, ColliderFilter, Contact, ContactPhase, Found, Physics,
 };
+pub use systems::scope::Scope;
 #[cfg(feature = "lua")]
 pub use systems::script::{Arguments, Script, ScriptLimits};
 pub use systems::transform::Transform;

@@ -1,5 +1,6 @@
 //! Components by name.
 
+mod accessor;
 mod field;
 mod fitting;
 mod registered;
@@ -14,6 +15,7 @@ use patchlight_files::suggestion;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::accessor::Accessor;
 pub(crate) use self::field::Field;
 pub(crate) use self::registered::{Prototype, Registered};
 use crate::check::Checks;
@@ -44,6 +46,8 @@ const RESERVED: [&str; 12] = [
 pub(crate) struct Registry {
     by_name: BTreeMap<String, Arc<Registered>>,
     by_type: HashMap<TypeId, Arc<Registered>>,
+    /// By their components, the deepest first.
+    accessors: HashMap<TypeId, Vec<Accessor>>,
     /// The paths that have been resolved lately.
     fields: RefCell<HashMap<Box<str>, Arc<Field>>>,
     /// The components and file extensions of the cargo features that are off, each with its feature.
@@ -88,6 +92,28 @@ impl Registry {
         })
     }
 
+    /// `path` starts with the name of `T`.
+    pub fn add_accessor<T: Component, Part: Component>(
+        &mut self,
+        path: &str,
+        reach: impl for<'a> Fn(&'a mut T, &str) -> Option<&'a mut Part> + Copy + Send + Sync + 'static,
+    ) -> Result<()> {
+        let mut keys = path.split('.');
+        let component = self.require(keys.next().unwrap_or_default())?;
+        if component.type_id != TypeId::of::<T>() {
+            let given = std::any::type_name::<T>();
+            return Err(Error::new(format!(
+                "the accessor of `{path}` takes a `{given}`, which `{}` is not",
+                component.name
+            )));
+        }
+        let accessors = self.accessors.entry(TypeId::of::<T>()).or_default();
+        accessors.push(Accessor::new(keys.map(String::from).collect(), reach)?);
+        accessors.sort_by_key(|accessor| std::cmp::Reverse(accessor.depth()));
+        self.fields.get_mut().clear();
+        Ok(())
+    }
+
     /// In any letter case.
     pub fn find(&self, name: &str) -> Option<&Arc<Registered>> {
         self.by_name.get(name).or_else(|| self.iter().find(|known| known.name.eq_ignore_ascii_case(name)))
@@ -129,7 +155,11 @@ impl Registry {
             return Ok(Arc::clone(known));
         }
         let name = path.split('.').next().unwrap_or_default();
-        let (field, mut fields) = (Arc::new(Field::new(self.require(name)?, path)), self.fields.borrow_mut());
+        let mut field = Field::new(self.require(name)?, path);
+        if let Some(accessors) = self.accessors.get(&field.component.type_id).filter(|_| !field.is_direct()) {
+            field.setters = accessors.iter().filter_map(|accessor| accessor.setter(field.rest())).collect();
+        }
+        let (field, mut fields) = (Arc::new(field), self.fields.borrow_mut());
         if fields.len() == REMEMBERED {
             fields.clear();
         }

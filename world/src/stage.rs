@@ -1,11 +1,11 @@
 //! A world as a layer of a game.
 
+mod store;
 #[cfg(feature = "inspector")]
 mod tree;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 use patchlight::assets::{AssetState, FileWatch};
@@ -13,7 +13,7 @@ use patchlight::audio::Sound;
 use patchlight::input::{Bindings, Button};
 use patchlight::{Asset, Assets, Context, Layer, Result};
 
-use crate::systems::draw::Art;
+pub(crate) use self::store::loaded;
 use crate::{Cue, Error, FilePath, View, World};
 
 /// The layer that runs a [`World`]: it feeds it input, ticks it, draws it, plays its sounds, and reloads its files.
@@ -111,7 +111,7 @@ impl Stage {
         self.store.get_or_insert_with(|| {
             self.sounds.clear();
             let store = cx.assets.reading(self.world.files());
-            self.world.systems.get_mut::<Art>().use_store(store.clone());
+            self.world.use_store(&store);
             (store, cx.assets.watch(self.world.files()))
         })
     }
@@ -174,11 +174,6 @@ impl<Game: 'static> Layer<Game> for Stage {
         }
         Ok(())
     }
-}
-
-/// Waits for an asset's first load.
-pub(crate) fn loaded<T: Send + Sync + 'static>(asset: &Asset<T>) -> crate::Result<Arc<T>> {
-    asset.wait().map_err(|error| asset.error().unwrap_or_else(|| Error::new(error.to_string())))
 }
 
 impl fmt::Debug for Stage {

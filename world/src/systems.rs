@@ -13,6 +13,7 @@ pub(crate) mod machine;
 pub(crate) mod map;
 #[cfg(feature = "physics")]
 pub(crate) mod physics;
+pub(crate) mod scope;
 #[cfg(feature = "lua")]
 pub(crate) mod script;
 pub(crate) mod transform;

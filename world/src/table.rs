@@ -48,23 +48,23 @@ impl<T> Table<T> {
 }
 
 /// Each row's own value, after those of the rows that it is like.
-type Layers = Table<Vec<Value>>;
+pub(crate) type Layers = Table<Vec<Value>>;
 
 /// A table in one type, after what it was made from.
 type Typed = (Arc<Layers>, Arc<dyn Any + Send + Sync>);
 
 pub(crate) struct Tables {
-    pub files: Cache<Arc<Layers>>,
+    pub files: Cache<Layers>,
     typed: HashMap<(TypeId, FilePath), Typed>,
 }
 
 impl Default for Tables {
     fn default() -> Self {
-        Self { files: Cache::new(|files, path| read(files, path).map(Arc::new)), typed: HashMap::default() }
+        Self { files: Cache::new(read), typed: HashMap::default() }
     }
 }
 
-fn read(files: &Files, path: &FilePath) -> Result<Layers> {
+pub(crate) fn read(files: &Files, path: &FilePath) -> Result<Layers> {
     const LONGEST_LINE: usize = 32;
     const INHERITED_MEBIBYTES: usize = 256;
     let document = files.read_toml(path)?;

@@ -11,6 +11,7 @@ mod pick;
 mod serial;
 mod size;
 mod toml;
+mod vector;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -27,6 +28,7 @@ pub(crate) use self::in_place::{Key, keys_in_place, write_in_place};
 pub(crate) use self::mistake::{Cause, Mistake, Role};
 pub(crate) use self::pick::pick;
 pub(crate) use self::toml::{Reading, Writing};
+pub(crate) use self::vector::Vector;
 use crate::{Error, Result};
 
 pub(crate) type Entries = BTreeMap<String, Value>;
@@ -57,7 +59,7 @@ pub(crate) enum Kind {
     Text(String),
     /// From the root of the files.
     Path(String),
-    Vector([f64; 2]),
+    Vector(Vector),
     Link(Entity),
     List(Vec<Value>),
     Table(Entries),
@@ -91,8 +93,8 @@ pub(crate) enum Origin {
     Numbered,
     /// The same for the name of a variant that serde has put among the variant's own fields. They mean nothing without it.
     Tag,
-    /// Its paths may not leave the root.
-    Script,
+    /// Code that is not trusted, such as a script. Its paths may not leave the root.
+    Guest,
     /// Its paths start at the file.
     File(Location),
     Save(Location),
@@ -133,12 +135,12 @@ impl Value {
         }
     }
 
-    /// The names of its parts, for [`get`](Self::get): the keys of a table, `0`, `1` and so on, or `x` and `y`.
+    /// The names of its parts, for [`get`](Self::get): the keys of a table, `0`, `1` and so on, or a vector's `x`, `y`, `z` and `w`.
     pub fn keys(&self) -> Vec<String> {
         match &self.kind {
             Kind::Table(entries) | Kind::Choice(entries) => entries.keys().cloned().collect(),
             Kind::List(items) => (0..items.len()).map(|index| index.to_string()).collect(),
-            Kind::Vector(_) => vec!["x".into(), "y".into()],
+            Kind::Vector(vector) => vector.axes().iter().map(|&axis| axis.into()).collect(),
             _ => Vec::new(),
         }
     }
@@ -204,7 +206,7 @@ impl Value {
         }
     }
 
-    #[cfg(feature = "lua")]
+    #[cfg_attr(not(feature = "lua"), allow(dead_code))]
     pub(crate) fn table(&self) -> Result<&Entries> {
         self.entries().ok_or_else(|| self.error(format!("expected a table, found {}", self.sort())))
     }
@@ -216,7 +218,7 @@ impl Value {
     pub(crate) fn location(&self) -> Option<&Location> {
         match &self.origin {
             Origin::File(location) | Origin::Save(location) => Some(location),
-            Origin::Code | Origin::Own | Origin::Numbered | Origin::Tag | Origin::Script => None,
+            Origin::Code | Origin::Own | Origin::Numbered | Origin::Tag | Origin::Guest => None,
         }
     }
 
@@ -268,9 +270,9 @@ impl Value {
         self.any(&|kind| matches!(kind, Kind::Link(_)))
     }
 
-    /// With all of it marked as a script's, so that its paths may not leave the root.
+    /// With all of it marked as a guest's, so that its paths may not leave the root.
     pub(crate) fn confined(mut self) -> Self {
-        self.origin = Origin::Script;
+        self.origin = Origin::Guest;
         for part in self.parts_mut() {
             *part = std::mem::take(part).confined();
         }

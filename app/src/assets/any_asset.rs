@@ -54,6 +54,11 @@ impl AnyAsset {
         lock(&self.0.shown).is_changed
     }
 
+    /// What its last load has read, by which to tell whether it is [stale](files::Files::stale).
+    pub fn reads(&self) -> Vec<files::Files> {
+        lock(&self.0.work).reads.clone()
+    }
+
     /// Waits until its first load has ended, well or not.
     pub(crate) fn settle(&self) {
         if let Some(store) = self.0.store.upgrade().filter(|_| self.0.is_loading()) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::accessor::Setter;
 use super::{Component, Registered};
 use crate::value::{Key, Kind, pick, write_in_place};
 use crate::{Error, Result, Value};
@@ -14,10 +15,12 @@ pub(crate) struct Field {
     outer: Box<[Key]>,
     /// Where the other keys start in the path.
     inner: usize,
-    /// Whether the part under the first keys is a vector, which is written all at once.
-    is_vector: bool,
+    /// If the part under the first keys is a vector, which is written all at once.
+    vector_length: Option<usize>,
     /// Which part of that vector it is, if it is one.
     axis: Option<usize>,
+    /// The ways to it through the game's accessors, the deepest first.
+    pub setters: Vec<Setter>,
 }
 
 impl Field {
@@ -26,18 +29,20 @@ impl Field {
         const DEEPEST: usize = 32;
         let names = Vec::from_iter(path.split('.').skip(1).take(DEEPEST));
         let outer = (component.keys_in_place)(&names);
-        let is_vector =
-            component.default.at(&names[..outer.len()]).is_some_and(|it| matches!(it.kind, Kind::Vector(_)));
+        let vector = match component.default.at(&names[..outer.len()]).map(|it| &it.kind) {
+            Some(Kind::Vector(vector)) => Some(vector),
+            _ => None,
+        };
         let inner =
             path.split('.').take(1 + outer.len()).map(|key| key.len() + 1).sum::<usize>().min(path.len());
-        let axis = ["x", "y"].iter().position(|axis| is_vector && *axis == &path[inner..]);
         Self {
-            axis,
+            axis: vector.and_then(|vector| vector.axis(&path[inner..])),
+            setters: Vec::new(),
             component: Arc::clone(component),
             path: path.into(),
             outer: outer.into(),
             inner,
-            is_vector,
+            vector_length: vector.map(|vector| vector.len()),
         }
     }
 
@@ -68,7 +73,9 @@ impl Field {
     #[inline]
     pub fn within(&self, part: Value) -> Result<Value> {
         match (self.axis, &part.kind, self.split().1) {
-            (Some(axis), Kind::Vector(pair), _) => Ok(Kind::Number(pair[axis]).into()),
+            (Some(axis), Kind::Vector(vector), _) if axis < vector.len() => {
+                Ok(Kind::Number(vector[axis]).into())
+            }
             (.., "") => Ok(part),
             (.., inner) => part.require(inner).map_err(|error| self.blame(&error)),
         }
@@ -84,18 +91,12 @@ impl Field {
     pub(super) fn set<T: Component>(&self, whole: &mut T, value: &Value) -> Option<Result<[usize; 2]>> {
         let is_one_step = match value.kind {
             Kind::Whole(_) | Kind::Single(_) | Kind::Number(_) => self.is_plain(),
-            Kind::Vector(_) => self.is_vector && self.is_direct(),
+            Kind::Vector(vector) => self.vector_length == Some(vector.len()) && self.is_direct(),
             Kind::Flag(_) => self.is_direct(),
             _ => false,
         };
         if is_one_step {
             return Some(self.write(whole, value).map(|()| [0; 2]));
-        }
-        if let (true, axis @ ("x" | "y"), Some(number)) = (self.is_vector, self.split().1, value.as_number())
-            && let Some(Ok(Value { kind: Kind::Vector(mut pair), .. })) = pick(whole, &self.outer)
-        {
-            pair[usize::from(axis == "y")] = number;
-            return Some(self.write(whole, &Kind::Vector(pair).into()).map(|()| [0; 2]));
         }
         self.set_with_care(whole, value)
     }
@@ -140,9 +141,9 @@ impl Field {
 
     fn write_axis<T: Component>(&self, whole: &mut T, axis: usize, value: &Value) -> Result<()> {
         match (pick(whole, &self.outer), value.as_number()) {
-            (Some(Ok(Value { kind: Kind::Vector(mut pair), .. })), Some(number)) => {
-                pair[axis] = number;
-                self.write_part(whole, &Kind::Vector(pair).into())
+            (Some(Ok(Value { kind: Kind::Vector(mut vector), .. })), Some(number)) if axis < vector.len() => {
+                vector[axis] = number;
+                self.write_part(whole, &Kind::Vector(vector).into())
             }
             _ => Err(self.blame(&Error::new("expected a number"))),
         }

@@ -14,7 +14,7 @@ pub(crate) use self::clips::Clips;
 pub use self::clips::{Animation, Clip};
 pub use self::ease::Ease;
 pub(crate) use self::playing::Tracking;
-use self::sheet::Sheet;
+pub(crate) use self::sheet::Sheet;
 pub use self::track::{Keyframe, Track};
 pub use self::tracks::Tracks;
 

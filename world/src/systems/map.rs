@@ -216,14 +216,14 @@ impl World {
 }
 
 pub(crate) struct Maps {
-    pub files: Cache<Arc<TileMap>>,
+    pub files: Cache<TileMap>,
     /// The sum for the maps whose ground is in the physics.
     ground_size: usize,
 }
 
 impl Default for Maps {
     fn default() -> Self {
-        Self { files: Cache::new(|files, path| TileMap::load(files, path).map(Arc::new)), ground_size: 0 }
+        Self { files: Cache::new(|files, path| TileMap::load(files, path)), ground_size: 0 }
     }
 }
 

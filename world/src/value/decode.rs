@@ -12,7 +12,7 @@ use serde::de::{self, DeserializeOwned, Error as _, IntoDeserializer, Visitor};
 use self::access::{Parts, Variant};
 use super::handles::{LINK, PATH};
 use super::serial::VECTOR;
-use super::{FilePath, Kind, Mistake, Origin, Rare, Value};
+use super::{FilePath, Kind, Mistake, Origin, Rare, Value, Vector};
 
 type Result<T> = std::result::Result<T, Mistake>;
 
@@ -36,7 +36,7 @@ impl Value {
     }
 
     fn is_written(&self) -> bool {
-        matches!(self.origin, Origin::File(_) | Origin::Script)
+        matches!(self.origin, Origin::File(_) | Origin::Guest)
     }
 
     #[inline]
@@ -66,7 +66,7 @@ impl Value {
         };
         let stays_inside =
             Path::new(path.as_str()).components().all(|part| matches!(part, Component::Normal(_)));
-        if matches!(self.origin, Origin::Script) && !stays_inside {
+        if matches!(self.origin, Origin::Guest) && !stays_inside {
             return Err(Mistake::new(format!(
                 "a script may not name `{path}`, which is outside the game's files"
             )));
@@ -133,8 +133,8 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
             Kind::Text(text) | Kind::Path(text) => visitor.visit_str(text),
             Kind::Link(_) => self.deserialize_newtype_struct(LINK, visitor),
             // Serde has no vectors, so one that is copied into another value says what it is.
-            Kind::Vector(pair) if type_name::<V::Value>() == type_name::<Kind>() => {
-                let parts = Kind::List(pair.map(|part| Kind::Number(part).into()).into()).into();
+            Kind::Vector(vector) if type_name::<V::Value>() == type_name::<Kind>() => {
+                let parts = Kind::List(vector.items()).into();
                 visitor.visit_map(self.fields([(VECTOR, &parts)].into_iter()))
             }
             Kind::Rare(rare) => match &**rare {
@@ -234,7 +234,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match &self.kind {
             Kind::List(items) => visitor.visit_seq(self.list(items)),
-            Kind::Vector(pair) => visitor.visit_seq(Parts(pair.iter().enumerate(), self.1)),
+            Kind::Vector(vector) => visitor.visit_seq(Parts(vector.iter().enumerate(), self.1)),
             Kind::Table(entries) if entries.is_empty() => visitor.visit_seq(self.items(&[])),
             Kind::Rare(rare) if matches!(**rare, Rare::Bytes(_)) => {
                 self.of(&Value::simplified(rare)).deserialize_seq(visitor)
@@ -248,12 +248,15 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
         match &self.kind {
             // A script may leave out its last arguments.
-            Kind::List(items) if items.len() < length && matches!(self.origin, Origin::Script) => {
+            Kind::List(items) if items.len() < length && matches!(self.origin, Origin::Guest) => {
                 let padded = items.iter().cloned().chain(std::iter::repeat_with(Value::default));
                 visitor.visit_seq(self.items(&Vec::from_iter(padded.take(length))))
             }
             Kind::List(items) if items.len() != length => {
                 Err(Mistake::new(format!("expected {length} values, found {}", items.len())))
+            }
+            Kind::Vector(vector) if vector.len() != length => {
+                Err(Mistake::new(format!("expected {length} values, found {}", vector.len())))
             }
             Kind::List(items) => visitor.visit_seq(self.items(items)),
             _ => self.deserialize_seq(visitor),
@@ -267,21 +270,24 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        match (name, &self.kind) {
-            (_, Kind::Vector(pair)) => visitor.visit_seq(Parts(pair.iter().enumerate(), self.1)),
-            ("Vec2", Kind::Table(entries)) => match (entries.get("x"), entries.get("y"), entries.len()) {
-                (Some(x), Some(y), 2) => visitor.visit_seq(self.items(&[x.clone(), y.clone()])),
-                _ => Err(Mistake::new("a vector has just the keys `x` and `y`")),
-            },
-            ("Vec2", Kind::List(_)) => self.deserialize_tuple(length, visitor),
-            ("Vec2", _) => Err(self.expected("a vector, as [x, y]")),
-            _ => self.deserialize_tuple(length, visitor),
+        match (&self.kind, Vector::zero(name, length).map(|zero| zero.axes())) {
+            (Kind::Vector(vector), _) if vector.len() == length => self.deserialize_seq(visitor),
+            (Kind::Table(entries), Some(axes)) => {
+                let parts = Vec::from_iter(axes.iter().filter_map(|&axis| entries.get(axis).cloned()));
+                if [parts.len(), entries.len()] != [length; 2] {
+                    let (others, last) = (axes[..length - 1].join("`, `"), axes[length - 1]);
+                    return Err(Mistake::new(format!("a vector has just the keys `{others}` and `{last}`")));
+                }
+                visitor.visit_seq(self.items(&parts))
+            }
+            (Kind::List(_), _) | (_, None) => self.deserialize_tuple(length, visitor),
+            (_, Some(axes)) => Err(self.expected(&format!("a vector, as [{}]", axes.join(", ")))),
         }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         // To Lua, a table with the keys 1, 2 and so on is a list.
-        if let (Kind::List(items), Origin::Script) = (&self.kind, &self.origin) {
+        if let (Kind::List(items), Origin::Guest) = (&self.kind, &self.origin) {
             let keys = Vec::from_iter((1..=items.len()).map(|key| key.to_string()));
             return visitor.visit_map(self.fields(keys.iter().map(String::as_str).zip(items)));
         } else if let Some(Rare::Pairs(pairs)) = self.rare() {

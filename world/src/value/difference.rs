@@ -54,7 +54,9 @@ impl Value {
         match (&self.kind, &other.kind) {
             (Kind::Single(one), Kind::Single(other)) => one.to_bits() == other.to_bits(),
             (Kind::Number(one), Kind::Number(other)) => one.to_bits() == other.to_bits(),
-            (Kind::Vector(one), Kind::Vector(other)) => one.map(f64::to_bits) == other.map(f64::to_bits),
+            (Kind::Vector(one), Kind::Vector(other)) => {
+                one.iter().map(|it| it.to_bits()).eq(other.iter().map(|it| it.to_bits()))
+            }
             (Kind::List(_), Kind::List(_)) => has_same_parts(),
             (Kind::Table(one), Kind::Table(other)) | (Kind::Choice(one), Kind::Choice(other)) => {
                 one.keys().eq(other.keys()) && has_same_parts()

@@ -10,7 +10,7 @@ use serde::ser::{self, Serialize, SerializeMap, SerializeSeq};
 use self::parts::{Fields, Items, Pairs};
 use super::handles::{LINK, PATH};
 use super::serial::{SINGLE, VECTOR};
-use super::{Entries, Kind, Mistake, Origin, Rare, Value};
+use super::{Entries, Kind, Mistake, Origin, Rare, Value, Vector};
 
 type Result<T = Value> = std::result::Result<T, Mistake>;
 
@@ -188,7 +188,7 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Items> {
-        Ok(Items::new(self.inner()?, None, false))
+        Ok(Items::new(self.inner()?, None, None))
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Items> {
@@ -197,11 +197,11 @@ impl ser::Serializer for Encoder {
 
     #[inline]
     fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<Items> {
-        Ok(Items::new(self.inner()?, None, name == "Vec2" && length == 2))
+        Ok(Items::new(self.inner()?, None, Vector::zero(name, length)))
     }
 
     fn serialize_tuple_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<Items> {
-        Ok(Items::new(self.inner()?, Some(name), false))
+        Ok(Items::new(self.inner()?, Some(name), None))
     }
 
     /// Those that do not come through `collect_map` are structs with a flattened field.

@@ -83,14 +83,11 @@ impl Mistake {
         self
     }
 
-    /// For a mistake in a list of arguments, which a script counts from `first`.
-    #[cfg(feature = "lua")]
-    pub fn of_argument(mut self, first: usize) -> String {
+    /// For a mistake in a list: which item it is in, and the mistake within that.
+    #[cfg_attr(not(feature = "lua"), allow(dead_code))]
+    pub fn in_item(mut self) -> (Option<usize>, Self) {
         let outermost = self.0.as_mut().and_then(|details| details.keys.pop());
-        match outermost.and_then(|(index, _)| index.parse::<usize>().ok()) {
-            Some(index) => format!("argument {}: {self}", index + first),
-            None => format!("wrong arguments: {self}"),
-        }
+        (outermost.and_then(|(index, _)| index.parse().ok()), self)
     }
 
     pub fn within(self, key: impl fmt::Display) -> Self {

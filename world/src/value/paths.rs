@@ -12,10 +12,12 @@ impl Value {
     }
 
     pub(crate) fn require(&self, path: &str) -> Result<Self> {
-        match (&self.kind, path) {
-            (_, "") => return Ok(self.clone()),
-            (Kind::Vector(pair), "x" | "y") => return Ok(Kind::Number(pair[usize::from(path == "y")]).into()),
-            _ => {}
+        if path.is_empty() {
+            return Ok(self.clone());
+        } else if let Kind::Vector(vector) = &self.kind
+            && let Some(axis) = vector.axis(path)
+        {
+            return Ok(Kind::Number(vector[axis]).into());
         }
         let (key, rest) = path.split_once('.').unwrap_or((path, ""));
         let found = match (&self.kind, key) {
@@ -43,8 +45,10 @@ impl Value {
     /// Replaces the part at a path. Tables are made on the way.
     pub(crate) fn set(&mut self, path: &str, value: Self) -> Result<()> {
         const DEEPEST: usize = 32;
-        if let (Kind::Vector(pair), Some(part), "x" | "y") = (&mut self.kind, value.as_number(), path) {
-            pair[usize::from(path == "y")] = part;
+        if let (Kind::Vector(vector), Some(part)) = (&mut self.kind, value.as_number())
+            && let Some(axis) = vector.axis(path)
+        {
+            vector[axis] = part;
             return Ok(());
         }
         if path.split('.').count() > DEEPEST {
@@ -72,9 +76,10 @@ impl Value {
     /// Makes it ready to have the part `key` changed.
     fn open_for(&mut self, key: &str) {
         match &mut self.kind {
-            Kind::Vector([x, y]) => {
-                let parts = [("x", *x), ("y", *y)].map(|(key, part)| (key.into(), Kind::Number(part).into()));
-                self.kind = Kind::Table(parts.into());
+            Kind::Vector(vector) if key.parse::<usize>().is_ok() => self.kind = Kind::List(vector.items()),
+            Kind::Vector(vector) => {
+                self.kind =
+                    Kind::Table(vector.axes().iter().map(|&axis| axis.into()).zip(vector.items()).collect());
             }
             Kind::Choice(entries) if !entries.contains_key(key) => entries.clear(),
             _ => {}
@@ -118,9 +123,13 @@ impl Value {
                     }
                 }
             }
-            (Kind::Vector(live), Kind::Vector(old), Kind::Vector(new)) => {
-                for (axis, key) in ["x", "y"].into_iter().enumerate() {
-                    if live[axis] == old[axis] && !is_pinned(&format!("{path}.{key}")) {
+            (Kind::Vector(live), Kind::Vector(old), Kind::Vector(new))
+                if [old.len(), new.len()] == [live.len(); 2] =>
+            {
+                for (axis, key) in live.axes().iter().enumerate() {
+                    let is_pinned =
+                        is_pinned(&format!("{path}.{key}")) || is_pinned(&format!("{path}.{axis}"));
+                    if live[axis] == old[axis] && !is_pinned {
                         live[axis] = new[axis];
                     }
                 }

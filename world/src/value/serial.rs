@@ -22,7 +22,7 @@ impl Serialize for Value {
             Kind::Number(number) => number.serialize(serializer),
             Kind::Text(text) => text.serialize(serializer),
             Kind::Path(path) => serializer.serialize_newtype_struct(PATH, path),
-            Kind::Vector(pair) => serializer.serialize_newtype_struct(VECTOR, pair),
+            Kind::Vector(vector) => serializer.serialize_newtype_struct(VECTOR, &**vector),
             Kind::Link(entity) => Link::from(*entity).serialize(serializer),
             Kind::List(items) => items.serialize(serializer),
             Kind::Table(entries) | Kind::Choice(entries) => entries.serialize(serializer),

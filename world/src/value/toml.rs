@@ -132,8 +132,8 @@ impl Writing<'_> {
                 (self.link)(*entity, self.out)?;
                 self.out.write_str("\"")
             }
-            (Kind::Vector(pair), _) => {
-                self.list(pair, |this, part| this.value(&Kind::Single(*part as f32).into()))
+            (Kind::Vector(vector), _) => {
+                self.list(vector.iter(), |this, part| this.value(&Kind::Single(*part as f32).into()))
             }
             (Kind::List(items), _) => self.list(items, Self::value),
             (Kind::Table(entries) | Kind::Choice(entries), _) => self.table(entries),

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::World;
 use super::entities::gone;
 use crate::registry::{Field, Registered};
-use crate::{Error, Result, Value};
+use crate::{Component, Error, Result, Value};
 
 /// Stands for the singletons, where a method takes an entity's fields or theirs.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +66,47 @@ impl World {
     /// Setting a part leaves the rest alone, also the fields that serde skips.
     pub fn set_field(&mut self, holder: impl Into<Holder>, path: &str, value: impl Serialize) -> Result<()> {
         self.set_value(holder.into(), path, &Value::new(value)?)
+    }
+
+    /// Shows the way to a part that serde can only make anew: one in an `Option` or an enum, or any of a type with
+    /// `flatten`, `from` or its own `Deserialize`. Its fields are then set in place too.
+    ///
+    /// ```
+    /// # use patchlight_world::*;
+    /// # use serde::{Deserialize, Serialize};
+    /// #[derive(Default, Serialize, Deserialize)]
+    /// struct Shield { charge: f32, #[serde(skip)] hits: u32 }
+    ///
+    /// #[derive(Default, Serialize, Deserialize)]
+    /// struct Ship { shield: Option<Shield> }
+    ///
+    /// # let mut world = World::new(&Files::new());
+    /// world.register::<Ship>("ship")?;
+    /// world.register_part("ship.shield", |ship: &mut Ship| ship.shield.as_mut())?;
+    ///
+    /// let ship = world.spawn((Ship { shield: Some(Shield { charge: 1.0, hits: 3 }) },));
+    /// world.set_field(ship, "ship.shield.charge", 0.5)?;
+    /// assert_eq!(world.get::<Ship>(ship).and_then(|ship| Some(ship.shield.as_ref()?.hits)), Some(3));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// A flattened part has the path of the struct that holds it.
+    pub fn register_part<T: Component, Part: Component>(
+        &mut self,
+        path: &str,
+        reach: fn(&mut T) -> Option<&mut Part>,
+    ) -> Result<()> {
+        self.registry.add_accessor(path, move |whole, _| reach(whole))
+    }
+
+    /// As [`register_part`](Self::register_part), for each entry of the map at `path`:
+    /// `world.register_entries("bag.items", |bag: &mut Bag, key| bag.items.get_mut(key))`.
+    pub fn register_entries<T: Component, Part: Component>(
+        &mut self,
+        path: &str,
+        reach: for<'a> fn(&'a mut T, &str) -> Option<&'a mut Part>,
+    ) -> Result<()> {
+        self.registry.add_accessor(&format!("{path}.*"), reach)
     }
 
     /// Takes a component away by its name, and says whether it was there.
@@ -154,7 +195,8 @@ impl World {
     pub(crate) fn write_field_quietly(&mut self, holder: Holder, field: &Field, value: &Value) -> Result<()> {
         self.refuse_lent(holder, &field.component)?;
         let (ecs, entity) = self.store_mut(holder);
-        match (field.component.set)(ecs, entity, field, value) {
+        let by_accessor = field.setters.iter().find_map(|set| set(ecs, entity, value));
+        match by_accessor.map(Ok).or_else(|| (field.component.set)(ecs, entity, field, value)) {
             Some(Ok([before, after])) => {
                 self.count_read(|| before);
                 self.count_written(|| after);

@@ -142,3 +142,84 @@ fn a_type_that_checks_itself_is_still_checked() -> Result<()> {
     assert_eq!(world.field::<u32>(entity, "bounded.now")?, 2);
     Ok(())
 }
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Grip {
+    #[default]
+    Empty,
+    Holding(Limb),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Octopus {
+    #[serde(flatten)]
+    main: Limb,
+    age: u8,
+    spare: Option<Limb>,
+    grip: Grip,
+    arms: BTreeMap<String, Limb>,
+    #[serde(skip)]
+    ink: u8,
+}
+
+#[test]
+fn accessors_keep_skipped_fields_where_serde_has_no_way_in() -> Result<()> {
+    let mut world = World::new(&Files::new());
+    world.register::<Octopus>("octopus")?;
+    world.register_part("octopus", |it: &mut Octopus| Some(&mut it.main))?;
+    world.register_part("octopus.age", |it: &mut Octopus| Some(&mut it.age))?;
+    world.register_part("octopus.spare", |it: &mut Octopus| it.spare.as_mut())?;
+    world.register_part("octopus.grip.Holding", |it: &mut Octopus| match &mut it.grip {
+        Grip::Holding(limb) => Some(limb),
+        Grip::Empty => None,
+    })?;
+    world.register_entries("octopus.arms", |it: &mut Octopus, key| it.arms.get_mut(key))?;
+    let with = |length: f32, age| {
+        let limb = Limb { length, scars: 2 };
+        let (spare, grip) = (Some(limb.clone()), Grip::Holding(limb.clone()));
+        Octopus { main: limb.clone(), age, spare, grip, arms: [("left".into(), limb)].into(), ink: 9 }
+    };
+    let octopus = world.spawn((with(1.0, 1),));
+    let lengths = ["", "spare.", "grip.Holding.", "arms.left."].map(|part| format!("octopus.{part}length"));
+    world.set_field(octopus, "octopus.age", 4)?;
+    for path in &lengths {
+        world.set_field(octopus, path, 5)?;
+    }
+    assert_eq!(world.get::<Octopus>(octopus).as_deref(), Some(&with(5.0, 4)));
+
+    for path in &lengths {
+        world.animate(octopus, Track::new(path).key(0.5, 7.0, Ease::Linear)?)?;
+    }
+    (0..40).for_each(|_| world.tick(1.0 / 60.0));
+    assert_eq!(world.get::<Octopus>(octopus).as_deref(), Some(&with(7.0, 4)));
+
+    let refusal = world.set_field(octopus, "octopus.spare.length", "long").unwrap_err();
+    assert!(refusal.to_string().contains("octopus.spare.length"), "{refusal}");
+    assert_eq!(world.get::<Octopus>(octopus).as_deref(), Some(&with(7.0, 4)));
+    assert!(world.register_part("octopus.spare", |it: &mut Walker| it.tail.as_mut()).is_err());
+    Ok(())
+}
+
+#[test]
+fn vectors_of_any_dimension_have_named_parts() -> Result<()> {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Pose {
+        at: glam::Vec3,
+        turn: glam::Quat,
+    }
+    let mut world = World::new(&Files::embedded([("p.toml", "kind = 'prefab'\npose.at.z = 3")]));
+    world.register::<Pose>("pose")?;
+    let entity = world.prefab("p.toml").set("pose.at.y", 2).spawn()?;
+    world.set_field(entity, "pose.at.0", 1)?;
+    world.animate(entity, Track::new("pose.turn.w").key(0.1, -1.0, Ease::Linear)?)?;
+    (0..10).for_each(|_| world.tick(1.0 / 60.0));
+    let pose = Pose { at: glam::vec3(1.0, 2.0, 3.0), turn: glam::quat(0.0, 0.0, 0.0, -1.0) };
+    assert_eq!(world.get::<Pose>(entity).as_deref(), Some(&pose));
+    assert_eq!(world.field::<f32>(entity, "pose.at.z")?, 3.0);
+    assert_eq!(world.field::<[f32; 3]>(entity, "pose.at")?, [1.0, 2.0, 3.0]);
+    for wrong in [world.set_field(entity, "pose.at", Vec2::ONE), world.set_field(entity, "pose.at.w", 1)] {
+        assert!(wrong.unwrap_err().to_string().contains("pose.at"));
+    }
+    assert_eq!(world.get::<Pose>(entity).as_deref(), Some(&pose));
+    Ok(())
+}

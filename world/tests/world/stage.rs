@@ -1,8 +1,9 @@
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use patchlight::input::Button;
 use patchlight::{App, Context};
-use patchlight_world::{Event, Stage, World};
+use patchlight_world::{Event, Stage, TileMap, World};
 
 use crate::rig::Folder;
 
@@ -198,5 +199,22 @@ fn a_save_or_a_prefab_cannot_run_a_script_outside_the_games_folder() -> patchlig
             );
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_map_that_the_assets_have_read_ahead_is_the_one_that_the_world_gets() -> patchlight::Result<()> {
+    let map = "<map orientation='orthogonal' version='1.10' width='1' height='1' tilewidth='8' tileheight='8'></map>";
+    let folder = Folder::new(&[("next.tmx", map)]);
+    let stage = Stage::new(World::new(&folder.files()));
+    let read_ahead = |cx: &mut Context<Option<Arc<TileMap>>>| {
+        *cx.game = Some(cx.assets.load("next.tmx").wait()?);
+        Ok(())
+    };
+    let app = App::new("Ahead", None).assets(folder.files()).layer("world", stage).layer("ahead", read_ahead);
+    let mut test = app.headless()?;
+    test.step(1)?;
+    let own = test.layer::<Stage>()?.world.tile_map("next.tmx")?;
+    assert!(Arc::ptr_eq(test.game().as_ref().unwrap(), &own));
     Ok(())
 }

@@ -216,7 +216,7 @@ impl Animation {
 }
 
 /// The sheets that have been read.
-pub(crate) struct Clips(Cache<Sheet>);
+pub(crate) struct Clips(pub Cache<Sheet>);
 
 impl Default for Clips {
     fn default() -> Self {
@@ -301,7 +301,9 @@ fn check(world: &mut World, prefab: &Prefab, part: usize) -> Result<()> {
 
 impl Clips {
     fn sheet_of(&mut self, files: &Files, animation: &Animation) -> Result<Option<&Sheet>> {
-        (!animation.sheet.is_empty()).then(|| self.0.get(files, &animation.sheet)).transpose()
+        (!animation.sheet.is_empty())
+            .then(|| self.0.get(files, &animation.sheet).map(|sheet| &**sheet))
+            .transpose()
     }
 
     fn show(

@@ -150,8 +150,12 @@ fn combine(one: &Value, other: &Value, mix: &impl Fn(f64, f64) -> f64) -> Option
     let part = |one: &Value, other: &Value| combine(one, other, mix).unwrap_or_else(|| one.clone());
     let kind = match (&one.kind, &other.kind) {
         (Kind::Whole(one), Kind::Whole(other)) => Kind::Whole(mix(*one as f64, *other as f64).round() as i64),
-        (Kind::Vector(one), Kind::Vector(other)) => {
-            Kind::Vector([0, 1].map(|axis| mix(one[axis], other[axis])))
+        (Kind::Vector(one), Kind::Vector(other)) if one.len() == other.len() => {
+            let mut mixed = *one;
+            for (part, other) in mixed.iter_mut().zip(other.iter()) {
+                *part = mix(*part, *other);
+            }
+            Kind::Vector(mixed)
         }
         (Kind::List(one), Kind::List(other)) if one.len() == other.len() => {
             Kind::List(one.iter().zip(other).map(|(one, other)| part(one, other)).collect())

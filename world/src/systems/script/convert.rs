@@ -5,7 +5,7 @@ use mlua::{Lua, Table, Value as LuaValue};
 
 use super::limits::steps;
 use super::vm::Kit;
-use crate::value::{Entries, Kind, Origin};
+use crate::value::{Entries, Kind, Origin, Vector};
 use crate::{Meta, Value, World};
 
 impl Kit {
@@ -54,10 +54,11 @@ impl Kit {
             Kind::Single(number) => LuaValue::Number((*number).into()),
             Kind::Number(number) => LuaValue::Number(*number),
             Kind::Text(text) | Kind::Path(text) => LuaValue::String(lua.create_string(text)?),
-            Kind::Vector([x, y]) => {
+            Kind::Vector(Vector::Two([x, y])) => {
                 let vector = lua.create_table_from([("x", *x), ("y", *y)])?;
                 vector.set_metatable(Some(self.vector.clone())).map(|()| LuaValue::Table(vector))?
             }
+            Kind::Vector(vector) => LuaValue::Table(lua.create_sequence_from(vector.iter().copied())?),
             Kind::Link(entity) => LuaValue::Table(self.scope(lua, world, *entity)?),
             Kind::List(items) => {
                 // One at a time, as mlua can hold only a million values.
@@ -158,7 +159,7 @@ impl<'a> Taking<'a> {
             LuaValue::Table(table) => self.table(table)?,
             other => return self.refuse(&format!("a {} cannot leave Lua", other.type_name())),
         };
-        Ok(Value { kind, origin: Origin::Script })
+        Ok(Value { kind, origin: Origin::Guest })
     }
 
     fn table(&mut self, table: &Table) -> Result<Kind, String> {
@@ -169,7 +170,7 @@ impl<'a> Taking<'a> {
             let [Ok(x), Ok(y)] = ["x", "y"].map(|key| table.raw_get(key)) else {
                 return self.refuse("a vector holds numbers");
             };
-            return Ok(Kind::Vector([x, y]));
+            return Ok(Kind::Vector(Vector::Two([x, y])));
         } else if self.keys.len() > DEEPEST {
             return self.refuse(&format!("this table holds itself, or nests more than {DEEPEST} deep"));
         }

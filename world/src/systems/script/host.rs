@@ -87,9 +87,14 @@ impl Vm {
             if is_method && !arguments.first().is_some_and(|first| matches!(first.kind, Kind::Link(_))) {
                 return Err(refuse(&format!("call it with a colon, as `self:{own_name}(..)`")));
             }
-            let arguments = Value { kind: Kind::List(arguments), origin: Origin::Script };
+            let arguments = Value { kind: Kind::List(arguments), origin: Origin::Guest };
             let arguments = arguments.decode().map_err(|mistake| {
-                let why = mistake.of_argument(usize::from(!is_method));
+                let why = match mistake.in_item() {
+                    (Some(index), mistake) => {
+                        format!("argument {}: {mistake}", index + usize::from(!is_method))
+                    }
+                    (None, mistake) => format!("wrong arguments: {mistake}"),
+                };
                 kit.meter.charge(lua, 0, taken).err().unwrap_or_else(|| refuse(&why))
             })?;
             kit.with_world(|world| {

@@ -10,7 +10,7 @@ use super::costs;
 use super::holdings::Slot;
 use super::quick::Reply;
 use super::vm::Vm;
-use crate::value::Kind;
+use crate::value::{Kind, Vector};
 use crate::world::gone;
 use crate::{
     Ease, EntityState, Error, Event, Keyframe, Link, Machine, Meta, Result, Track, Transform, Value, World,
@@ -130,7 +130,7 @@ fn quick_ways(vm: &Vm) -> mlua::Result<()> {
         let (me, value) = (given.entity(1).filter(|_| given.count == 3)?, given.plain(3)?);
         if let Some(part) = transform_part(world, me, given.short_bytes(2)?) {
             match (part, &value.kind) {
-                ([x, y], Kind::Vector(to)) => [*x, *y] = to.map(|number| number as f32),
+                ([x, y], Kind::Vector(Vector::Two(to))) => [*x, *y] = to.map(|number| number as f32),
                 ([number], _) => *number = value.as_number()? as f32,
                 _ => return None,
             }
@@ -140,10 +140,7 @@ fn quick_ways(vm: &Vm) -> mlua::Result<()> {
         }
         // Any other field may make its component grow, which the script has to pay for.
         given.with_field(world, 2, |world, field| {
-            matches!(field.split(), ([_, ..], "" | "x" | "y"))
-                .then(|| world.write_field(me.into(), field, &value))?
-                .ok()
-                .map(|()| Reply::Nil)
+            field.is_plain().then(|| world.write_field(me.into(), field, &value))?.ok().map(|()| Reply::Nil)
         })
     })?;
     vm.add_quick(method("has"), |world, given| {

@@ -15,7 +15,7 @@ use super::costs;
 use super::limits::steps;
 use super::vm::{Kit, Vm};
 use crate::registry::Field;
-use crate::value::{Kind, Origin};
+use crate::value::{Kind, Origin, Vector};
 use crate::world::Work;
 use crate::{Value, World};
 
@@ -53,7 +53,7 @@ impl Reply {
             Kind::Whole(whole) => Self::Whole(whole),
             Kind::Single(number) => Self::Number(number.into()),
             Kind::Number(number) => Self::Number(number),
-            Kind::Vector(pair) => Self::Vector(pair),
+            Kind::Vector(Vector::Two(pair)) => Self::Vector(pair),
             Kind::Link(entity) => Self::Entity(entity),
             _ => return None,
         })
@@ -145,12 +145,12 @@ impl Given<'_> {
                             .then(|| ffi::lua_tonumber(state, -1))
                     });
                     ffi::lua_pop(state, 3);
-                    is_vector.then_some(Kind::Vector([x?, y?]))?
+                    is_vector.then_some(Kind::Vector(Vector::Two([x?, y?])))?
                 }
                 _ => return None,
             }
         };
-        Some(Value { kind, origin: Origin::Script })
+        Some(Value { kind, origin: Origin::Guest })
     }
 
     /// Does `work` with the field whose path this is.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Transform;
 use crate::registry::Field;
-use crate::value::Kind;
+use crate::value::{Kind, Vector};
 use crate::world::gone;
 use crate::{Phase, Result, Spawn, System, World};
 
@@ -170,6 +170,6 @@ impl Spawn<'_> {
     pub fn at(self, position: impl Into<Vec2>) -> Self {
         let field =
             |world: &World| world.systems.get::<Transforms>().position.clone().expect("it is installed");
-        self.set_resolved(field, Kind::Vector(position.into().as_dvec2().into()).into())
+        self.set_resolved(field, Kind::Vector(Vector::Two(position.into().as_dvec2().into())).into())
     }
 }

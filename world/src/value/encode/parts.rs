@@ -3,27 +3,27 @@
 use serde::ser::{self, Serialize};
 
 use super::{Encoder, Form, Result};
-use crate::value::{Entries, Kind, Mistake, Origin, Rare, Value};
+use crate::value::{Entries, Kind, Mistake, Origin, Rare, Value, Vector};
 
 pub(in crate::value) struct Items {
     encoder: Encoder,
     variant: Option<&'static str>,
     items: Vec<Value>,
-    /// While it may be glam's `Vec2`, its parts so far and their count. That spares it an allocation.
-    vector: Option<([f32; 2], usize)>,
+    /// While it may be a vector, that and how many of its parts have come.
+    vector: Option<(Vector, usize)>,
 }
 
 impl Items {
     #[inline]
-    pub(super) fn new(encoder: Encoder, variant: Option<&'static str>, may_be_vector: bool) -> Self {
-        Self { encoder, variant, items: Vec::new(), vector: may_be_vector.then_some(([0.0; 2], 0)) }
+    pub(super) fn new(encoder: Encoder, variant: Option<&'static str>, zero: Option<Vector>) -> Self {
+        Self { encoder, variant, items: Vec::new(), vector: zero.map(|zero| (zero, 0)) }
     }
 
     #[inline]
     fn push(&mut self, item: Value) {
         match (&mut self.vector, &item.kind) {
-            (Some((parts, count @ ..2)), Kind::Single(part)) => {
-                parts[*count] = *part;
+            (Some((parts, count)), Kind::Single(part)) if *count < parts.len() => {
+                parts[*count] = f64::from(*part);
                 *count += 1;
             }
             _ => {
@@ -35,14 +35,15 @@ impl Items {
 
     fn give_up_vector(&mut self) {
         if let Some((parts, count)) = self.vector.take() {
-            self.items.extend(parts[..count].iter().map(|&part| self.encoder.make(Kind::Single(part))));
+            self.items
+                .extend(parts[..count].iter().map(|&part| self.encoder.make(Kind::Single(part as f32))));
         }
     }
 
     #[inline]
     fn finish(mut self) -> Value {
-        if let Some((parts, 2)) = self.vector {
-            return self.encoder.make(Kind::Vector(parts.map(f64::from)));
+        if let Some((parts, _)) = self.vector.filter(|(parts, count)| *count == parts.len()) {
+            return self.encoder.make(Kind::Vector(parts));
         }
         self.give_up_vector();
         self.encoder.choice(self.variant, self.encoder.make(Kind::List(self.items)))

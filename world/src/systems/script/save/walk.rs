@@ -13,7 +13,7 @@ use super::model::{Contents, Datum, Object, Sort};
 use super::order::Digests;
 use super::reader::Reader;
 use crate::Value;
-use crate::value::Kind;
+use crate::value::{Kind, Vector};
 
 pub(super) struct Walk<'a> {
     pub kit: &'a Kit,
@@ -121,13 +121,14 @@ impl<'a> Walk<'a> {
                 return Ok(matches!(datum, Datum::Text(own) if **own == *text.as_bytes()));
             }
             Kind::Link(entity) => return Ok(matches!(datum, Datum::Entity(_, own) if own == entity)),
-            Kind::Vector(pair) => {
+            Kind::Vector(Vector::Two(pair)) => {
                 let parts = ["x", "y"].into_iter().zip(pair);
                 (
                     Sort::Vector,
                     parts.map(|(key, part)| (Datum::text(key), Kind::Number(*part).into())).collect(),
                 )
             }
+            Kind::Vector(vector) => (Sort::Plain, (1..).map(Datum::Whole).zip(vector.items()).collect()),
             Kind::List(items) => (Sort::Plain, (1..).map(Datum::Whole).zip(items.iter().cloned()).collect()),
             Kind::Table(entries) | Kind::Choice(entries) => {
                 let key = |key: &str| whole_key(key).map_or_else(|| Datum::text(key), Datum::Whole);
