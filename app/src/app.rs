@@ -134,17 +134,18 @@ impl<Game> App<Game> {
     /// Runs the game until its window is closed, a layer quits or fails, or no scene is left.
     ///
     /// It obeys the [flags](Launch) on the command line, and lists them for `--help`. Call it from the main thread.
+    /// In a browser it never returns: the game goes on in the page, and an error shows there.
     ///
     /// # Errors
     ///
     /// [`Error::NoDisplay`](crate::Error::NoDisplay) comes before any layer has entered. A missing sound device is no error.
     pub fn run(self) -> Result<()> {
-        let arguments = || std::env::args_os().skip(1);
-        if arguments().take_while(|argument| argument != "--").any(|argument| argument == "--help") {
+        let arguments = crate::arguments();
+        if arguments.iter().take_while(|&argument| argument != "--").any(|argument| argument == "--help") {
             println!("{}\n\n{}", self.title, Launch::HELP);
             return Ok(());
         }
-        self.run_with(&Launch::from_args(arguments())?).map(drop)
+        self.run_with(&Launch::from_args(arguments)?).map(drop)
     }
 
     /// The same for a game that reads its command line by itself. It gives back the game's state.

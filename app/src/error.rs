@@ -75,6 +75,7 @@ of_the_game!(crate::net::BadMessage, crate::net::Disconnect, crate::net::NoReply
 /// The same as `Display`, because this is what `?` in `main` shows.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        crate::platform::note_possible_last_error(self);
         fmt::Display::fmt(self, f)
     }
 }

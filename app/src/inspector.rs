@@ -16,7 +16,9 @@ mod work;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use self::graphs::{Domain, GraphTab};
 pub(crate) use self::sight::{Sight, Subject};

@@ -83,6 +83,7 @@ mod launch;
 mod layer;
 mod layers;
 pub mod logs;
+mod platform;
 mod player_bindings;
 pub mod prelude;
 mod scene;
@@ -93,7 +94,6 @@ mod sound;
 mod tasks;
 mod time;
 mod transition;
-mod watch;
 mod window;
 
 pub use app::{App, run};
@@ -113,6 +113,7 @@ pub use logs::Logs;
 pub use patchlight_net as net;
 #[cfg(feature = "ui")]
 pub use patchlight_ui as ui;
+pub use platform::{Watcher, arguments, check_display};
 pub use player_bindings::PlayerBindings;
 pub use scene::Scene;
 pub use scenes::{SceneChange, Scenes};
@@ -120,8 +121,7 @@ pub use services::Services;
 pub use tasks::{Job, Task, Tasks};
 pub use time::Time;
 pub use transition::Transition;
-pub use watch::Watcher;
-pub use window::{Cursor, Window, check_display};
+pub use window::{Cursor, Window};
 #[cfg(feature = "audio")]
 pub use {patchlight_audio as audio, sound::check_sound};
 pub use {

@@ -15,9 +15,10 @@ mod level;
 #[cfg(feature = "inspector")]
 mod recent;
 mod tracy;
+mod uptime;
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, io};
 
 #[doc(hidden)]
 pub use tracing as __tracing;
@@ -32,13 +33,14 @@ pub use self::level::LogLevel;
 #[cfg(feature = "inspector")]
 pub(crate) use self::recent::recent;
 pub use self::tracy::frame_mark;
+use self::uptime::Uptime;
 /// As `tracing::error`, but with no logger installed yet it goes to standard error.
 #[doc(inline)]
 pub use crate::__log_error as error;
 /// As `tracing::warn`, but with no logger installed yet it goes to standard error.
 #[doc(inline)]
 pub use crate::__log_warn as warn;
-use crate::{Config, Error, Result, files};
+use crate::{Config, Error, Result, files, platform};
 
 /// Where logs go, and which. By default: to standard error, warnings from all, and info from the game and Patchlight.
 #[derive(Clone, Debug)]
@@ -56,8 +58,7 @@ pub struct Logs {
 impl Logs {
     /// The defaults. The game is the crate that the executable is named after.
     pub fn new() -> Self {
-        let program = env::current_exe().unwrap_or_default();
-        let game = program.file_stem().map(|name| name.to_string_lossy().replace('-', "_"));
+        let game = platform::program_name().map(|name| name.replace('-', "_"));
         let games = game.into_iter().chain(["patchlight".into()]).collect();
         Self {
             level: LogLevel::default(),
@@ -123,13 +124,13 @@ impl Logs {
         }
 
         let console =
-            has_console.then(|| fmt::layer().with_timer(fmt::time::uptime()).with_writer(io::stderr));
+            has_console.then(|| fmt::layer().with_timer(Uptime::new()).with_writer(platform::console()));
         let file = file.map(|file| fmt::layer().with_writer(file));
         let mut layers = Vec::from_iter(console.map(|layer| layer.with_filter(filter.clone()).boxed()));
         #[cfg(feature = "inspector")]
         layers.push(
             fmt::layer()
-                .with_timer(fmt::time::uptime())
+                .with_timer(Uptime::new())
                 .with_writer(|| recent::Keeper)
                 .with_filter(filter.clone())
                 .boxed(),

@@ -32,8 +32,10 @@ impl PlayerBindings {
         let read = |path: &PathBuf| Self::parse(&Files::new().read_text(path)?);
         let report =
             |error: &files::Error| crate::logs::error!("{error}\n  the game's own bindings are used");
-        let found =
-            path.as_ref().filter(|path| path.exists()).and_then(|path| read(path).inspect_err(report).ok());
+        let found = path
+            .as_ref()
+            .filter(|path| !Files::new().is_missing(path))
+            .and_then(|path| read(path).inspect_err(report).ok());
         Self { path, ..found.unwrap_or_default() }
     }
 

@@ -40,9 +40,9 @@ impl Tasks {
         Self::with_threads((thread::available_parallelism().map_or(1, NonZero::get) - 1).max(2))
     }
 
-    /// A pool of at most this many threads. With none, it is [`inline`](Self::inline).
+    /// A pool of at most this many threads. With none, as always in a browser, it is [`inline`](Self::inline).
     pub fn with_threads(threads: usize) -> Self {
-        Self { pool: Arc::new(Pool::new(threads)) }
+        Self { pool: Arc::new(Pool::new(threads.min(crate::platform::MOST_THREADS))) }
     }
 
     /// No threads: each job runs inside [`spawn`](Self::spawn), so that a test or a replay goes the same way each time.

@@ -1,14 +1,11 @@
-//! The window, as layers see it. Only `desktop` and the modules under it know SDL.
+//! The window, as layers see it.
 
 mod clipboard;
-mod desktop;
 mod shape;
 
 use std::fmt;
 
-use self::clipboard::{Clipboard, SharedClipboard};
-pub(crate) use self::desktop::Desktop;
-pub use self::desktop::check_display;
+pub(crate) use self::clipboard::{Clipboard, SharedClipboard};
 pub(crate) use self::shape::Shape;
 use crate::config::WindowSettings;
 use crate::render::glam::{UVec2, Vec2};
@@ -23,7 +20,7 @@ pub struct Window {
     vsync: bool,
     frame_cap: Option<u32>,
     cursor: Cursor,
-    clipboard: SharedClipboard,
+    pub(crate) clipboard: SharedClipboard,
 }
 
 /// What the mouse cursor does over the window.

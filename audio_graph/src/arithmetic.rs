@@ -10,6 +10,8 @@ macro_rules! formula {
         #[derive(Clone, Copy, Debug, Default)]
         $vis struct $node;
 
+        $crate::replica::portable!($node);
+
         impl LaneNode<$count> for $node {
             precompiled!();
 

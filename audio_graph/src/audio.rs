@@ -8,26 +8,21 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use patchlight_graph::Plan;
-use rtrb::{Consumer, Producer, RingBuffer};
+use rtrb::{Consumer, Producer};
 
-use crate::command::{QUEUE_SIZE, Status};
-use crate::device::Output;
 use crate::directory::Directory;
 use crate::editor::Editor;
-use crate::engine::{CHANGE_LIMIT, Change, Link};
-use crate::fault::{RawFault, Reporter};
-use crate::machine::Machine;
+use crate::engine::{CHANGE_LIMIT, Change, GameEnds};
+use crate::fault::RawFault;
 use crate::patch::Draft;
-use crate::program::{Blueprint, Carry, Program};
+use crate::platform::Output;
+use crate::program::{Blueprint, Program};
 use crate::sender::Outbox;
 use crate::tap::Ring;
 use crate::{Connection, DeviceSettings, Engine, Error, Fault, Outlet, Patch, Result, Sender, Tap};
 
 /// The sample rates that an engine can have.
 pub const RATES: RangeInclusive<u32> = 4_000..=768_000;
-
-/// How many faults are kept until the game asks for them.
-const FAULT_LIMIT: usize = 256;
 
 /// While the edits that wait for the engine hold more bytes than this, no other is taken.
 const WAITING_MEMORY_LIMIT: usize = Patch::MEMORY_LIMIT / 4;
@@ -79,24 +74,9 @@ impl Audio {
         let program = Program::build(&blueprint, rate, None)?;
         let draft = Arc::new(draft);
 
-        let (commands, commands_in) = RingBuffer::new(QUEUE_SIZE);
-        let (litter, litter_back) = RingBuffer::new(QUEUE_SIZE);
-        let (changes, changes_in) = RingBuffer::new(CHANGE_LIMIT);
-        let (spent, spent_changes) = RingBuffer::new(CHANGE_LIMIT);
-        let (reports, faults) = RingBuffer::new(FAULT_LIMIT);
-        let status = Arc::new(Status::default());
-        let outbox = Outbox::new(commands, litter_back, Directory::new(draft.clone()));
-        let sender = Sender::new(outbox, status.clone(), rate);
-        let reporter = Reporter(reports);
-        let link = Link {
-            commands: commands_in,
-            litter,
-            changes: changes_in,
-            spent_changes: spent,
-            reporter,
-            status,
-        };
-        let engine = Engine::new(Machine::new(&program, &Carry::default()), link);
+        let (engine, GameEnds { commands, litter, changes, spent_changes, faults, status }) =
+            Engine::new(&program);
+        let sender = Sender::new(Outbox::new(commands, litter, Directory::new(draft.clone())), status, rate);
 
         let (taps, crossfade) = (Vec::new(), Duration::from_millis(10));
         let audio = Self {

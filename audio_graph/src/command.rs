@@ -15,7 +15,7 @@ pub(crate) const COMMAND_LIMIT: usize = 4096;
 pub(crate) const QUEUE_SIZE: usize = 2 * COMMAND_LIMIT;
 
 /// When a command takes effect. One whose time has passed takes effect at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum When {
     /// With the next samples that the engine makes.
@@ -70,7 +70,7 @@ impl Action {
 }
 
 /// Something that happens at one sample.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Cue {
     /// For one instrument, or for all.
     Note(Option<Key>, NoteEvent),

@@ -20,3 +20,4 @@ pub use self::spec::{Inlet, Spec};
 
 /// The most channels that a signal can have.
 pub const CHANNEL_LIMIT: usize = 8;
+pub(crate) use self::slice_node::built_in;

@@ -1,43 +1,31 @@
 //! The audio thread's side.
 
 mod change;
+mod link;
 mod schedule;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
-use rtrb::{Consumer, Producer};
+use web_time::Instant;
 
 use self::change::Changer;
 pub(crate) use self::change::{CHANGE_LIMIT, Change, Stage};
+use self::link::Link;
+pub(crate) use self::link::{GameEnds, Litter};
 use self::schedule::{Entry, Schedule};
-use crate::command::{Action, Command, Cue, QUEUE_SIZE, Status};
+use crate::command::{Action, Cue, QUEUE_SIZE};
 use crate::dsp::Moment;
-use crate::fault::Reporter;
 use crate::handles::Key;
 use crate::heard::Heard;
 use crate::lanes::Isa;
 use crate::machine::{Dial, Machine, Samples, Surroundings};
 use crate::mixing::device_weight;
 use crate::player::Player;
-use crate::program::BLOCK;
+use crate::program::{BLOCK, Carry, Program};
 use crate::tap::Ring;
 use crate::{Ticket, Transport, When};
-
-/// Memory that the audio thread is done with.
-pub(crate) type Litter = Box<dyn Send>;
-
-/// The audio thread's ends of the queues.
-pub(crate) struct Link {
-    pub commands: Consumer<Command>,
-    pub litter: Producer<Litter>,
-    pub changes: Consumer<Box<Change>>,
-    pub spent_changes: Producer<Box<Change>>,
-    pub reporter: Reporter,
-    pub status: Arc<Status>,
-}
 
 /// Makes the samples of an [`Audio`](crate::Audio) that has no device: for a file, a test, or a callback of your own.
 ///
@@ -46,7 +34,7 @@ pub(crate) struct Link {
 pub struct Engine {
     machine: Machine,
     player: Player,
-    link: Link,
+    pub(crate) link: Link,
     schedule: Schedule,
     changer: Changer,
     taps: Vec<Arc<Ring>>,
@@ -60,8 +48,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(machine: Machine, link: Link) -> Self {
-        Self {
+    pub(crate) fn new(program: &Arc<Program>) -> (Self, GameEnds) {
+        let (machine, (link, ends)) = (Machine::new(program, &Carry::default()), Link::new());
+        let engine = Self {
             transport: Transport::new(machine.program().rate),
             channels: machine.program().output.len(),
             player: Player::new(machine.program().rate, QUEUE_SIZE),
@@ -74,7 +63,19 @@ impl Engine {
             now: 0,
             isa: Isa::detect(),
             real_time: false,
-        }
+        };
+        (engine, ends)
+    }
+
+    /// Gives an engine that has not run yet new queues, in place of those whose other ends are gone.
+    pub(crate) fn connect(&mut self) -> GameEnds {
+        let (link, ends) = Link::new();
+        self.link = link;
+        ends
+    }
+
+    pub(crate) fn program(&self) -> &Arc<Program> {
+        self.machine.program()
     }
 
     /// Samples a second.
@@ -322,21 +323,6 @@ impl Engine {
     fn follow_transport(&mut self, jump: f64) {
         self.link.status.heard.follow(self.now, &self.transport, jump != 0.0);
         self.schedule.follow(&self.transport, self.now, jump);
-    }
-}
-
-impl Link {
-    fn finish(&mut self, entry: Entry) {
-        match entry.action {
-            Action::Score(score) => self.throw_back(score),
-            Action::Parcel(parcel) => self.throw_back(parcel),
-            _ => drop(self.status.finished.fetch_add(1, Ordering::Release)),
-        }
-    }
-
-    /// The sender counts a command until it has collected it, so there is always room.
-    fn throw_back(&mut self, spent: Litter) {
-        self.litter.push(spent).unwrap_or_else(std::mem::forget);
     }
 }
 

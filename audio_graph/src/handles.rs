@@ -1,7 +1,7 @@
 //! Handles stand for names, so they stay good when a patch is edited, rebuilt or loaded again.
 
 /// A name, hashed so that it can be copied and sent to the audio thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Key(u64);
 
 impl Key {

@@ -59,10 +59,14 @@ mod nest;
 mod node_types;
 pub mod nodes;
 mod patch;
+mod platform;
 mod play;
 mod playback;
 mod player;
 mod program;
+// Only a browser needs it, and tests hold it to the engine everywhere.
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+mod replica;
 mod sender;
 mod sound;
 mod tap;
@@ -81,7 +85,7 @@ pub use error::{Error, Result};
 pub use fault::{Cause, Fault};
 pub use handles::{Bus, Param, Poly, ToHandle};
 pub use lanes::{Bits, LaneMath, Lanes, Mask, Phase, State};
-#[cfg(feature = "midi-ports")]
+#[cfg(all(feature = "midi-ports", not(target_family = "wasm")))]
 pub use midi::MidiPort;
 pub use midi::{MidiFile, MidiRoutes};
 pub use nest::Nest;

@@ -3,7 +3,7 @@
 mod file;
 mod message;
 mod pairing;
-#[cfg(feature = "midi-ports")]
+#[cfg(all(feature = "midi-ports", not(target_family = "wasm")))]
 mod port;
 mod routes;
 mod track;
@@ -15,7 +15,7 @@ use midly::stream::MidiStream;
 
 pub use self::file::MidiFile;
 use self::message::Message;
-#[cfg(feature = "midi-ports")]
+#[cfg(all(feature = "midi-ports", not(target_family = "wasm")))]
 pub use self::port::MidiPort;
 pub use self::routes::MidiRoutes;
 use crate::command::{Action, Score};

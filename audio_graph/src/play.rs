@@ -154,11 +154,11 @@ impl Play {
                 let program = design.program(rate)?;
                 // The design holds the program, and so does each playing, this one included.
                 program.blueprint.check_memory(rate, std::sync::Arc::strong_count(&program) - 1)?;
-                let mut source = Source::synthesised(&program, self.looping);
-                for (param, value) in &self.params {
-                    source.set(design.param(param)?, finite("a parameter", *value)?, 0);
-                }
-                Ok(source)
+                let params = self
+                    .params
+                    .iter()
+                    .map(|(param, value)| Ok((design.param(param)?, finite("a parameter", *value)?)));
+                Ok(Source::synthesised(&program, self.looping, params.collect::<Result<_>>()?))
             }
         }
     }

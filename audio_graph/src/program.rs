@@ -93,7 +93,7 @@ pub(crate) struct Program {
 }
 
 /// The operations of one step, or of one whole loop.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Task {
     pub ops: Range<u32>,
     pub steps: Range<u32>,
@@ -107,6 +107,7 @@ pub(crate) struct Task {
     pub scales_in_place: bool,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Op {
     /// Whom to blame.
     pub step: u32,
@@ -115,6 +116,7 @@ pub(crate) struct Op {
     pub kind: OpKind,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum OpKind {
     Lanes {
         kernel: u32,
@@ -149,7 +151,7 @@ pub(crate) enum OpKind {
 }
 
 /// How an operation's operands divide into inlets and outputs.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Ports {
     /// Ranges within the operation's operands: one operand for each channel.
     pub inlets: Vec<Range<usize>>,
@@ -158,7 +160,7 @@ pub(crate) struct Ports {
 }
 
 /// Where the things that a step owns are.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct StepLayout {
     pub task: u32,
     pub channels: usize,

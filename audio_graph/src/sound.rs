@@ -27,6 +27,7 @@ pub(crate) use self::varispeed::Varispeed;
 use crate::machine::Samples;
 use crate::patch::NOMINAL_RATE;
 use crate::program::BLOCK;
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{Error, Patch, RATES, Result};
 
 /// How long a pause, a stop or a jump takes, in seconds, so that it does not pop.
@@ -170,5 +171,16 @@ impl std::hash::Hash for Sound {
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Sound").field(&self.clip().map_or("(patch)", |clip| &clip.name)).finish()
+    }
+}
+
+/// For the nodes that hold one. They take no patch.
+impl Portable for Sound {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.clip().ok()?.pack(out)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Arc::unpack(input).map(|clip| Self(Content::Clip(clip)))
     }
 }

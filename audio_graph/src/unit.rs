@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use patchlight_graph::{Class, Edit, Input, Node, NodeId, NodeType, Output, PortType};
 
 use crate::dsp::{Channels, Kernel, Prototype, fingerprint};
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{Inlet, LaneNode, Result, SliceNode, Spec, Voicing};
 
 /// The only type of port. A value's class is its number of channels.
@@ -242,5 +243,17 @@ pub(crate) mod types {
 impl fmt::Debug for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Unit")
+    }
+}
+
+impl Portable for Dsp {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.code.pack(out)?;
+        out.put(&(self.rate, self.variant))
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        let (code, (rate, variant)) = (Code::unpack(input)?, input.take()?);
+        Some(Self { spec: code.describe(rate), code, rate, variant })
     }
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use crate::{Error, Result};
 
 /// How an instrument shares its voices among notes. A plain number stands for `Voicing::Poly`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Voicing {
     /// Up to this many notes at once. One more takes the voice of the oldest released note, or else of the oldest

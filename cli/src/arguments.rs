@@ -12,6 +12,8 @@ pub enum Command {
     New(New),
     /// Builds a game for release, and puts it in a folder and an archive with its assets and licence notices
     Pack(Pack),
+    /// Builds a game for the browser, and serves it to this machine; also serves a folder that has a page
+    Serve(Serve),
     /// Renders an audio graph to a WAV file, or a render graph to a PNG file
     Render(Render),
     /// Plays an audio graph or shows a render graph, and reloads it on each save
@@ -73,15 +75,42 @@ pub enum Template {
 }
 
 #[derive(Args)]
-pub struct Pack {
+pub struct Game {
     /// A folder in the game's package [default: the working directory]
     pub project: Option<PathBuf>,
     /// The program, if the package has several
     #[arg(long, value_name = "NAME")]
     pub bin: Option<String>,
+    /// For the web: the arguments that the game gets, since a page has no command line
+    #[arg(last = true)]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    #[command(flatten)]
+    pub game: Game,
+    /// Where it will be played [default: on systems like this one]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub target: Option<Target>,
     /// Where the folder and the archive go [default: dist, in the package]
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Target {
+    /// In a browser, from any static host
+    Web,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub game: Game,
+    /// The port on 127.0.0.1; 0 takes a free one. The browser keeps saves for each port apart
+    #[arg(long, default_value = "8350")]
+    pub port: u16,
 }
 
 #[derive(Args)]

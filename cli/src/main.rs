@@ -12,6 +12,7 @@ mod pack;
 mod play;
 mod render;
 mod replay;
+mod serve;
 mod view;
 
 use std::io::{self, Write};
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::New(arguments) => new::new(&arguments).and_then(|text| print(&text)),
         Command::Pack(arguments) => pack::pack(&arguments).and_then(|text| print(&text)),
+        Command::Serve(arguments) => serve::serve(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Play(arguments) => play::play(&arguments),
         Command::Nodes { name } => nodes::manual(name.as_deref()).and_then(|text| print(&text)),

@@ -21,7 +21,7 @@ const SYNTH: Sources =
     sources!("../templates/synth/", "": ["src/main.rs", "assets/patch.toml", "assets/voice.toml"]);
 const ONLINE: Sources = sources!(
     "../templates/online/src/",
-    "src/": ["field.rs", "game.fbs", "game.rs", "main.rs", "meadow.toml", "panels.rs", "run.txt", "scenery.rs", "tests.rs"]
+    "src/": ["field.rs", "game.fbs", "game.rs", "hosting.rs", "main.rs", "meadow.toml", "panels.rs", "run.txt", "scenery.rs", "tests.rs"]
 );
 const BUILD: &str = "fn main() -> Result<(), patchlight_schema::Error> {\n    patchlight_schema::compile(\"src/game.fbs\")\n}\n";
 

@@ -6,9 +6,14 @@
 macro_rules! report {
     ($level:ident, $($message:tt)+) => {
         if ::tracing::dispatcher::get_default(|it| it.is::<::tracing::subscriber::NoSubscriber>()) {
-            ::std::eprintln!("{} {}", stringify!($level).to_uppercase(), format_args!($($message)+));
+            $crate::__print_error(stringify!($level), format_args!($($message)+));
         } else {
             ::tracing::$level!($($message)+);
         }
     };
+}
+
+#[doc(hidden)]
+pub fn __print_error(level: &str, message: std::fmt::Arguments<'_>) {
+    crate::platform::print_error(&format!("{} {message}", level.to_uppercase()));
 }

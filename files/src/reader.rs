@@ -1,15 +1,14 @@
 mod confinement;
 mod listing;
-mod stamp;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, fs, io};
+use std::{fmt, io};
 
-use self::stamp::Stamp;
-use crate::{Error, Result, Table, Text, nearest, paths};
+use crate::metadata::{FileKind, Metadata};
+use crate::{Error, Result, Table, Text, nearest, paths, platform};
 
 /// Where files come from: a folder, or bytes built into the program.
 ///
@@ -18,7 +17,7 @@ use crate::{Error, Result, Table, Text, nearest, paths};
 pub struct Files {
     store: Arc<Store>,
     /// Each with how it was on disk just before it was last read.
-    asked: Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>,
+    asked: Arc<Mutex<BTreeMap<PathBuf, Option<Metadata>>>>,
     /// What is read in place of one file.
     draft: Option<(PathBuf, Content)>,
 }
@@ -118,6 +117,15 @@ impl Files {
         Arc::ptr_eq(&self.asked, &other.asked)
     }
 
+    /// Whether there is nothing at this path. A file that is there and cannot be read is not missing.
+    pub fn is_missing(&self, path: impl AsRef<Path>) -> bool {
+        let is_absent = |error: io::Error| error.kind() == io::ErrorKind::NotFound;
+        match &*self.store {
+            Store::Embedded(files) => !files.contains_key(&paths::tidy(path.as_ref())),
+            _ => self.on_disk(path).is_ok_and(|path| platform::metadata(&path).is_err_and(is_absent)),
+        }
+    }
+
     /// Reads a whole file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>> {
         self.read_within(path.as_ref(), Self::SIZE_LIMIT)
@@ -127,10 +135,7 @@ impl Files {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Box<dyn OpenFile>> {
         let (path, identity) = (path.as_ref(), self.remember(path.as_ref())?);
         match &*self.store {
-            Store::Disk | Store::Folder(_) => {
-                from_disk(&self.on_disk(path)?, u64::MAX, |path| fs::File::open(path))
-                    .map(|file| Box::new(file) as _)
-            }
+            Store::Disk | Store::Folder(_) => from_disk(&self.on_disk(path)?, u64::MAX, platform::open),
             Store::Embedded(files) => match files.get(&identity) {
                 Some(content) => Ok(Box::new(io::Cursor::new(content.clone())) as _),
                 None => Err(not_found(&identity, files.keys().map(|path| path.display().to_string()))),
@@ -161,7 +166,7 @@ impl Files {
             return Ok(paths::tidy(path));
         }
         let path = self.on_disk(path)?;
-        Ok(fs::canonicalize(&path).unwrap_or_else(|_| paths::tidy(&path)))
+        Ok(platform::canonical(&path).unwrap_or_else(|_| paths::tidy(&path)))
     }
 
     /// Every file that was asked for so far, found or not, as [`Files::identify`] spells it.
@@ -187,11 +192,11 @@ impl Files {
         Ok(identity)
     }
 
-    fn stamp(&self, identity: &Path) -> Option<Stamp> {
-        self.root().and_then(|_| Stamp::of(identity))
+    fn stamp(&self, identity: &Path) -> Option<Metadata> {
+        self.root().and_then(|_| platform::metadata(identity).ok())
     }
 
-    fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Stamp>>> {
+    fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<Metadata>>> {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -202,7 +207,7 @@ impl Files {
         }
         match &*self.store {
             Store::Disk | Store::Folder(_) => {
-                from_disk(&self.on_disk(path)?, limit, |path| fs::read(path)).map(Cow::Owned)
+                from_disk(&self.on_disk(path)?, limit, platform::read).map(Cow::Owned)
             }
             Store::Embedded(files) => match files.get(&identity) {
                 Some(content) => Ok(Cow::Borrowed(content.as_ref())),
@@ -219,21 +224,20 @@ fn from_disk<T>(path: &Path, limit: u64, take: impl FnOnce(&Path) -> io::Result<
             "it is a link to a file that is not there".into()
         }
         (io::ErrorKind::NotFound, Some(name)) => {
-            let beside = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
-            not_found(name.as_ref(), beside.filter_map(|entry| entry.file_name().into_string().ok()))
+            let beside = platform::names_in(&path.with_file_name(".")).unwrap_or_default();
+            not_found(name.as_ref(), beside.into_iter().filter_map(|name| name.into_string().ok()))
         }
         _ => format!("cannot read it: {error}"),
     };
     // Asked before opening, because opening a pipe would wait for a writer.
-    let metadata = fs::metadata(path).map_err(explain)?;
-    if metadata.is_dir() {
-        Err("this is a folder, not a file".into())
-    } else if !metadata.is_file() {
-        Err("this is a device or a pipe, not a file".into())
-    } else if metadata.len() > limit {
-        Err(format!("it has {} bytes, and the limit is {} MiB", metadata.len(), limit >> 20))
-    } else {
-        take(path).map_err(explain)
+    let Metadata { kind, size, .. } = platform::metadata(path).map_err(explain)?;
+    match kind {
+        FileKind::Folder => Err("this is a folder, not a file".into()),
+        FileKind::Device => Err("this is a device or a pipe, not a file".into()),
+        FileKind::File if size > limit => {
+            Err(format!("it has {size} bytes, and the limit is {} MiB", limit >> 20))
+        }
+        FileKind::File => take(path).map_err(explain),
     }
 }
 

@@ -1,19 +1,32 @@
-use std::fs::{self, File};
+use std::fmt;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
-/// A temporary file is named by these, as in `.saving-aB3xYz`.
-const PREFIX: &str = ".saving-";
-const RANDOM_LETTERS: usize = 6;
+pub(crate) trait Destination: Write + Seek + Send + Sync {}
 
-/// This bounds the time of a save in a folder with very many files.
-const MOST_NAMES_SEARCHED: usize = 10_000;
+impl<T: Write + Seek + Send + Sync> Destination for T {}
 
 /// A file that is being [saved](save). It is buffered.
-#[derive(Debug)]
-pub struct Saving<'a>(BufWriter<&'a File>);
+pub struct Saving<'a>(BufWriter<&'a mut dyn Destination>);
+
+impl Saving<'_> {
+    pub(crate) fn fill(
+        destination: &mut dyn Destination,
+        write: impl FnOnce(&mut Saving<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut saving = Saving(BufWriter::new(destination));
+        write(&mut saving)?;
+        saving.flush()
+    }
+}
+
+impl fmt::Debug for Saving<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Saving")
+    }
+}
 
 impl Write for Saving<'_> {
     #[inline]
@@ -37,67 +50,15 @@ impl Seek for Saving<'_> {
 /// `write` fills a temporary file beside `path`, which replaces `path` only once it is complete and on disk.
 /// If anything fails before that, what was at `path` stays as it was. A symbolic link is followed, not replaced.
 /// If the process is killed meanwhile, the next save in that folder deletes the temporary file.
+///
+/// In a browser, the file goes into the page's storage.
 pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut Saving<'_>) -> io::Result<()>) -> Result<()> {
     let path = path.as_ref();
-    replace(path, write).map_err(|error| Error::in_file(path, format!("cannot write it: {error}")))
+    platform::replace(path, write).map_err(|error| Error::in_file(path, format!("cannot write it: {error}")))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut Saving<'_>) -> io::Result<()>) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let existing = fs::metadata(&path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Err(io::Error::other("a folder or a device has that name"));
-    }
-    let folder = path.parent().filter(|folder| folder.is_dir());
-    let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
-    delete_abandoned(folder);
-    let temporary =
-        tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).make_in(folder, create_locked)?;
-    // Before the content, which may be private.
-    if let Some(metadata) = existing {
-        temporary.as_file().set_permissions(metadata.permissions())?;
-    }
-    let file = {
-        let mut writer = Saving(BufWriter::new(temporary.as_file()));
-        write(&mut writer)?;
-        writer.0.into_inner()?
-    };
-    file.sync_all()?;
-    temporary.persist(&path)?;
-    sync_folder(folder)
-}
-
-/// The lock lasts as long as the process has the file open, which tells a save in progress from an abandoned one.
-fn create_locked(path: &Path) -> io::Result<File> {
-    // Created by `File`, so that it gets the usual permissions and not those of a private temporary file.
-    let file = File::create_new(path)?;
-    // Where the file system has no locks, nothing is taken for abandoned either.
-    file.lock().ok();
-    // Another save may have deleted it just before it was locked. This error makes `tempfile` try another name.
-    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
-}
-
-fn delete_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_NAMES_SEARCHED) {
-        let name = entry.file_name();
-        let letters = name.as_encoded_bytes().strip_prefix(PREFIX.as_bytes()).unwrap_or_default();
-        if letters.len() == RANDOM_LETTERS
-            && letters.iter().all(u8::is_ascii_alphanumeric)
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && let Ok(file) = File::open(entry.path())
-            && file.try_lock().is_ok()
-        {
-            fs::remove_file(entry.path()).ok();
-        }
-    }
-}
-
-/// A rename outlasts a loss of power only once its folder is on disk.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(folder).and_then(|folder| folder.sync_all()) {
-        // Windows and some file systems have no such call.
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
-        outcome => outcome,
-    }
+/// Makes a folder, and those above it, unless it is there.
+pub fn make_folder(path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    platform::make_folder(path).map_err(|error| Error::in_file(path, format!("cannot make it: {error}")))
 }

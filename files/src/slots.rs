@@ -1,13 +1,14 @@
 //! A player's saved games, by name.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
-use std::{fmt, fs};
 
-use crate::{Error, Files, Result, Text, save, suggestion};
+use crate::metadata::{FileKind, Metadata};
+use crate::{Error, Files, Result, Text, make_folder, platform, save, suggestion};
 
 const EXTENSION: &str = ".toml";
 
@@ -73,15 +74,14 @@ impl SaveSlots {
     pub fn list(&self) -> Result<Vec<SaveSlot>> {
         let mut all = BTreeMap::new();
         if let Some(folder) = self.folder.clone().transpose()? {
-            let entries = match fs::read_dir(&folder) {
+            let names = match platform::names_in(&folder) {
                 Err(error) if error.kind() == ErrorKind::NotFound => None,
                 other => {
                     Some(other.map_err(|error| Error::in_file(&folder, format!("cannot list it: {error}")))?)
                 }
             };
-            all.extend(entries.into_iter().flatten().flatten().filter_map(|entry| {
-                let about = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
-                Some((name_of(entry.file_name().to_str()?)?, Some(about.modified().ok()?)))
+            all.extend(names.into_iter().flatten().filter_map(|name| {
+                Some((name_of(name.to_str()?)?, Some(file_at(&folder.join(&name))?.modified?)))
             }));
         }
         all.extend(
@@ -100,7 +100,9 @@ impl SaveSlots {
     /// Whether there is one of this name.
     pub fn contains(&self, name: &str) -> bool {
         let known = self.memory().and_then(|memory| memory.get(name).map(Option::is_some));
-        known.unwrap_or_else(|| self.path(name).is_ok_and(|path| path.is_some_and(|path| path.is_file())))
+        known.unwrap_or_else(|| {
+            self.path(name).is_ok_and(|path| path.is_some_and(|path| file_at(&path).is_some()))
+        })
     }
 
     /// A slot's text.
@@ -125,12 +127,10 @@ impl SaveSlots {
                 format!("a save has {} MiB at most", Files::TEXT_SIZE_LIMIT >> 20),
             ));
         } else if let Some(mut memory) = self.memory() {
-            memory.insert(name.into(), Some((Text::new(path, text), SystemTime::now())));
+            memory.insert(name.into(), Some((Text::new(path, text), platform::now())));
             return Ok(());
         }
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)
-            .map_err(|error| Error::in_file(folder, format!("cannot make it: {error}")))?;
+        make_folder(path.parent().unwrap_or(&path))?;
         save(&path, |file| file.write_all(text.as_bytes()))
     }
 
@@ -140,7 +140,7 @@ impl SaveSlots {
         match (self.memory(), path) {
             (Some(mut memory), _) => _ = memory.insert(name.into(), None),
             (None, Some(path)) if was_there => {
-                fs::remove_file(&path)
+                platform::remove(&path)
                     .map_err(|error| Error::in_file(path, format!("cannot delete it: {error}")))?;
             }
             (None, _) => {}
@@ -162,6 +162,10 @@ impl SaveSlots {
         }
         Ok(self.folder.clone().transpose()?.map(|folder| folder.join(file_name(name))))
     }
+}
+
+fn file_at(path: &Path) -> Option<Metadata> {
+    platform::metadata(path).ok().filter(|metadata| metadata.kind == FileKind::File)
 }
 
 /// Some systems ignore letter case or accents' forms, forbid many signs, and keep names such as `con` for devices.

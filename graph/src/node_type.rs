@@ -6,9 +6,11 @@ use crate::{Class, Input, Output};
 
 /// The ports and timing of a node. Clones are shared, so make a type once and use it for many nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NodeType(pub(crate) Arc<Signature>);
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Signature {
     pub name: SmolStr,
     pub inputs: Vec<Input>,
@@ -32,6 +34,7 @@ impl Eq for Signature {}
 
 /// What an output says about inputs, with their names resolved.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rule {
     pub continues: Option<usize>,
     pub widened_by: Vec<usize>,

@@ -28,6 +28,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// A domain that runs one tick at a time walks [`Plan::steps`]. One that runs many at once walks
 /// [`Plan::groups`], and keeps an entry for each of those ticks in every slot and history.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Plan {
     pub(crate) shape: Arc<Shape>,
     /// Ends with an extra entry that closes the ranges of the last step.
@@ -48,6 +49,7 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StepData {
     pub node: u32,
     pub first_read: u32,
@@ -55,12 +57,14 @@ pub(crate) struct StepData {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ReadData {
     pub value: u32,
     pub ends: Ends,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ValueData {
     pub class: Class,
     pub step: u32,
@@ -68,6 +72,7 @@ pub(crate) struct ValueData {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct GroupData {
     pub steps: Range<u32>,
     pub stride: Option<u32>,

@@ -30,12 +30,15 @@ impl fmt::Display for PortType {
 ///
 /// The number means what the domain wants it to. The graph only compares it: a greater class is *wider*.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Class(pub u64);
 
 /// An input port of a [`NodeType`](crate::NodeType).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
     pub(crate) name: SmolStr,
+    #[cfg_attr(feature = "serde", serde(skip, default = "any_type"))]
     pub(crate) port_type: PortType,
     pub(crate) required: bool,
     pub(crate) many: bool,
@@ -86,8 +89,10 @@ impl Input {
 
 /// An output port of a [`NodeType`](crate::NodeType). Any number of edges may leave it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Output {
     pub(crate) name: SmolStr,
+    #[cfg_attr(feature = "serde", serde(skip, default = "any_type"))]
     pub(crate) port_type: PortType,
     pub(crate) class: Class,
     pub(crate) external: bool,
@@ -149,4 +154,10 @@ impl Output {
     pub fn least_class(&self) -> Class {
         self.class
     }
+}
+
+/// A plan that has been read is only run, and needs no types.
+#[cfg(feature = "serde")]
+fn any_type() -> PortType {
+    PortType::ANY
 }

@@ -13,11 +13,13 @@ use crate::node::Which;
 use crate::{Error, ErrorKind, Input, NodeId, NodeType, Output, Port, Result};
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shape {
     pub store: StableDiGraph<Vertex, Link>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Vertex {
     pub stamp: u32,
     pub role: Role,
@@ -28,6 +30,7 @@ pub(crate) struct Vertex {
 /// A whole word, since padding would make a vertex slow to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u32)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Role {
     Node,
     Relay,
@@ -37,10 +40,13 @@ pub(crate) enum Role {
 
 /// All that compiling does not need to know about a node.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Label {
     pub name: Option<SmolStr>,
     pub detail: SmolStr,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub location: Option<Location>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub boundary: Option<Box<Boundary>>,
 }
 
@@ -53,6 +59,7 @@ pub(crate) struct Boundary {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Link {
     /// Rises with each connection, and so orders fan-in.
     pub rank: u64,
@@ -61,6 +68,7 @@ pub(crate) struct Link {
 
 /// The two ports of an edge, and its flags, packed so that compiling stays in cache.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ends(u32);
 
 impl Ends {

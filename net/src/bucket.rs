@@ -1,4 +1,4 @@
-use std::time::Instant;
+use web_time::Instant;
 
 /// An allowance that refills at a steady rate, up to a burst.
 pub(crate) struct Bucket {

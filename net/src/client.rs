@@ -2,7 +2,6 @@
 
 mod accounts;
 mod clock;
-mod dialing;
 mod event;
 mod link;
 mod messages;
@@ -17,18 +16,21 @@ mod world;
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use self::accounts::Pending;
 use self::clock::Clock;
-use self::dialing::{Dialed, Dialer};
 pub use self::event::{Event, NoReply, Offers, RequestId, Stats, Status};
 use self::link::Link;
 use self::prediction::Prediction;
 use self::replica::Replica;
 pub use self::saved_login::SavedLogin;
 pub use self::settings::ClientSettings;
+use crate::platform;
 use crate::reliable::Reliable;
+use crate::transport::{Address, Dialed, Dialer};
 use crate::wire::Welcome;
 use crate::{Account, Protocol, Reason, Result};
 
@@ -86,19 +88,13 @@ impl<P: Protocol> Client<P> {
     /// If the URL, or a certificate to trust, is malformed; or if it is `ws://` to another machine, and the settings do
     /// not [allow that](ClientSettings::allows_unencrypted).
     pub fn connect(url: &str, settings: ClientSettings) -> Result<Self> {
-        Ok(Self::new(Dialer::for_url(url, &settings)?, settings))
+        Ok(Self::new(platform::dialer(Address::parse(url, &settings)?, &settings)?, settings))
     }
 
-    /// Connects to a server in this process, with no socket.
-    #[cfg(feature = "server")]
-    pub fn local(server: &crate::server::Server, settings: ClientSettings) -> Self {
-        Self::new(Dialer::Local(server.door()), settings)
-    }
-
-    fn new(dialer: Dialer, settings: ClientSettings) -> Self {
+    pub(crate) fn new(dialer: Dialer, settings: ClientSettings) -> Self {
         let now = Instant::now();
         Self {
-            line: Line::Dialing(dialer.dial()),
+            line: Line::Dialing(dialer()),
             dialer,
             settings,
             welcome: None,

@@ -51,6 +51,8 @@
 //! | show or log a peer's text | [`single_line()`] |
 //! | run the world | the module `server` |
 
+#![cfg_attr(all(feature = "server", target_family = "wasm"), allow(dead_code))]
+
 mod account;
 mod bucket;
 mod client;
@@ -59,16 +61,17 @@ pub mod codec;
 mod delta;
 mod endings;
 mod error;
-mod frames;
 mod loopback;
 mod message;
+mod platform;
 mod protocol;
 mod reliable;
-#[cfg(feature = "server")]
+// A browser cannot be a server. A game that has one for desktops still builds for it.
+#[cfg(all(feature = "server", not(target_family = "wasm")))]
 pub mod server;
 mod single_line;
-mod tls;
 mod token;
+mod transport;
 mod wire;
 
 pub use account::{Account, AccountId};

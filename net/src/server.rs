@@ -6,6 +6,7 @@
 mod accounts;
 mod addresses;
 mod context;
+mod digest;
 mod door;
 mod hosted;
 mod hub;

@@ -1,5 +1,6 @@
 //! The device. Objects are made through here, so that they are counted and their errors are caught.
 
+pub(crate) mod answer;
 mod cache;
 mod pipelines;
 mod settings;
@@ -10,7 +11,8 @@ mod uploads;
 
 use std::cell::Cell;
 use std::fmt::Display;
-use std::sync::{Arc, OnceLock};
+use std::pin::pin;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::UVec2;
 
@@ -22,6 +24,7 @@ pub use self::stats::Stats;
 pub(crate) use self::target::{Target, is_filterable};
 pub(crate) use self::uniforms::{Block, Uniforms};
 pub(crate) use self::uploads::{Atlas, Spot, Tile, Uploads};
+use crate::platform::CAN_WAIT;
 use crate::wgsl::guard_fragment;
 use crate::{Error, ErrorKind, Result};
 
@@ -49,30 +52,47 @@ pub(crate) struct Origin {
     settings: GpuSettings,
     /// Why the device was lost.
     lost: Arc<OnceLock<String>>,
+    /// A browser's WebGPU tells of a mistake only after the frame. This holds the first that has not been passed on.
+    late_error: Option<Arc<Mutex<Option<String>>>>,
 }
 
+/// A device that is on its way.
+pub(crate) type Reopening = std::pin::Pin<Box<dyn Future<Output = Result<Gpu>>>>;
+
 impl Origin {
-    pub fn reopen(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Gpu> {
-        Gpu::open(&self.instance, &self.settings, surface)
+    pub fn reopen(&self, surface: Option<Arc<wgpu::Surface<'static>>>) -> Reopening {
+        let (instance, settings) = (self.instance.clone(), self.settings.clone());
+        Box::pin(async move { Gpu::open(&instance, &settings, surface.as_deref()).await })
     }
 }
 
 impl Gpu {
-    pub fn open(
+    pub async fn open(
         instance: &wgpu::Instance,
         settings: &GpuSettings,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
-        let adapter = settings.choose(instance, surface)?;
+        let adapter = settings.choose(instance, surface).await?;
         let wanted = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
+        let (device, queue) = adapter
+            .request_device(&wanted)
+            .await
             .map_err(|error| Error::new(ErrorKind::NoDevice, format!("cannot open the GPU: {error}")))?;
-        let origin =
-            Origin { adapter, instance: instance.clone(), settings: settings.clone(), lost: Arc::default() };
+        let late_error =
+            (adapter.get_info().backend == wgpu::Backend::BrowserWebGpu).then(Arc::<Mutex<_>>::default);
+        if let Some(first) = late_error.clone() {
+            device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+                Option::get_or_insert_with(&mut first.lock().unwrap_or_else(PoisonError::into_inner), || {
+                    error.to_string()
+                });
+            }));
+        }
+        let (instance, settings) = (instance.clone(), settings.clone());
+        let origin = Origin { adapter, instance, settings, lost: Arc::default(), late_error };
         let lost = origin.lost.clone();
         device.set_device_lost_callback(move |_, why| drop(lost.set(why)));
         Ok(Self { origin: Some(origin), ..Self::borrow(device, queue) })
@@ -111,20 +131,42 @@ impl Gpu {
     /// Turns what wgpu reports during `work` into an error about `doing`, in place of the panic that is its default.
     pub fn guard<T>(&self, doing: impl Display, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        // In this order they are also dropped innermost first, if `work` panics.
-        let mut scopes =
-            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        scopes.reverse();
-        let outcome = work();
-        let [memory, internal, validation] = scopes.map(|scope| pollster::block_on(scope.pop()));
-        let message = match (self.loss(), memory.or(internal).or(validation)) {
+        let (outcome, refusal) = if let Some(late) =
+            self.origin.as_ref().and_then(|origin| origin.late_error.as_ref())
+        {
+            let error = late.lock().unwrap_or_else(PoisonError::into_inner).take();
+            (work(), error.map(|error| format!("the GPU refused an earlier frame: {error}")))
+        } else {
+            // In this order they are also dropped innermost first, if `work` panics.
+            let mut scopes =
+                [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+            scopes.reverse();
+            let outcome = work();
+            let [memory, internal, validation] =
+                scopes.map(|scope| answer::check(pin!(scope.pop())).flatten());
+            (
+                outcome,
+                memory.or(internal).or(validation).map(|error| format!("the GPU refused {doing}: {error}")),
+            )
+        };
+        let message = match (self.loss(), &refusal) {
             (Some(why), _) => return Err(lost(why)),
-            (None, Some(error)) if outcome.is_ok() => {
-                format!("the GPU refused {doing}: {}", error.to_string().trim_end())
-            }
+            (None, Some(refusal)) if outcome.is_ok() => refusal.trim_end(),
             _ => return outcome,
         };
         Err(Error::new(ErrorKind::Device, message))
+    }
+
+    /// For a shader that needs compute passes or buffers, which WebGL2 and old OpenGL lack.
+    pub fn check_compute(&self, what: impl Display) -> Result<()> {
+        if self.limits.max_compute_invocations_per_workgroup > 0 {
+            return Ok(());
+        }
+        let message = format!(
+            "{what} needs compute shaders, which {} lacks; they take WebGPU in a browser, and OpenGL 4.3 or newer elsewhere",
+            self.name()
+        );
+        Err(Error::new(ErrorKind::Limit, message))
     }
 
     pub fn check_size(&self, what: impl Display, size: UVec2) -> Result<()> {
@@ -146,6 +188,9 @@ impl Gpu {
         self.origin
             .iter()
             .for_each(|origin| allowed &= origin.adapter.get_texture_format_features(format).allowed_usages);
+        if (usage - allowed).contains(wgpu::TextureUsages::STORAGE_BINDING) {
+            self.check_compute(&what)?;
+        }
         let way = match usage - allowed {
             missing if missing.is_empty() => return Ok(()),
             missing if missing.contains(wgpu::TextureUsages::STORAGE_BINDING) => {
@@ -158,6 +203,7 @@ impl Gpu {
 
     /// For a buffer that shaders bind.
     pub fn check_bytes(&self, what: impl Display, bytes: u64) -> Result<()> {
+        self.check_compute(&what)?;
         let limit = self.limits.max_buffer_size.min(self.limits.max_storage_buffer_binding_size);
         if bytes <= limit {
             return Ok(());
@@ -311,7 +357,7 @@ impl Gpu {
 
     /// In place of a frame with nothing to do: a device that is never asked does not say that it is lost.
     pub fn idle(&self) -> Result<()> {
-        if self.origin.is_some() {
+        if self.origin.is_some() && CAN_WAIT {
             let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
         }
         self.loss().map_or(Ok(()), |why| Err(lost(why)))
@@ -324,7 +370,7 @@ impl Gpu {
         // A lost device takes nothing, and says that it is lost only once all its work is done.
         let was_refused = newest.is_none();
         self.in_flight.set([last, newest]);
-        if oldest.is_some() || was_refused {
+        if CAN_WAIT && (oldest.is_some() || was_refused) {
             let submission_index = oldest.filter(|_| !was_refused);
             // A wait fails only on a lost device, which its guard reports.
             let _ = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
@@ -335,6 +381,9 @@ impl Gpu {
     pub fn fetch(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
         fn failed(why: impl Display) -> Error {
             Error::new(ErrorKind::Device, format!("cannot read back from the GPU: {why}"))
+        }
+        if !CAN_WAIT {
+            return Err(failed("a browser lets nothing wait for that"));
         }
         let (done, outcome) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |mapped| drop(done.send(mapped)));

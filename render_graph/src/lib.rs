@@ -72,6 +72,7 @@ mod frame;
 mod gpu;
 mod pass;
 mod picture;
+mod platform;
 pub mod raw;
 mod renderable;
 mod renderer;

@@ -26,7 +26,8 @@ use self::stage::Stage;
 use self::timer::Timer;
 use self::window::Window;
 use crate::frame::Stack;
-use crate::gpu::{Gpu, Target, Uploads};
+use crate::gpu::answer::at_once;
+use crate::gpu::{Gpu, Reopening, Target, Uploads};
 use crate::pass::Store;
 use crate::{Color, Error, Frame, FrameLayer, GpuSettings, Result, Stats};
 
@@ -48,6 +49,8 @@ pub struct Renderer {
     /// How many frames have been drawn since the start or the last reset.
     index: u64,
     pub(crate) gpu: Gpu,
+    /// What will replace a GPU that was lost.
+    reopening: Option<Reopening>,
     /// Last, because the fields are dropped in order and all of the above may use the window's display.
     window: Option<Window>,
 }
@@ -60,7 +63,8 @@ impl Renderer {
 
     /// The same as [`Renderer::headless`], with a choice of GPU.
     pub fn headless_with(settings: &GpuSettings, width: u32, height: u32) -> Result<Self> {
-        Self::new(None, Gpu::open(&settings.instance(None), settings, None)?, width, height)
+        let gpu = at_once(async { Gpu::open(&settings.instance(None).await, settings, None).await })?;
+        Self::new(None, gpu, width, height)
     }
 
     /// A renderer for a window whose inside has this many physical pixels.
@@ -81,7 +85,17 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Self> {
-        let (window, gpu) = Window::open(Box::new(window), settings)?;
+        at_once(Self::windowed_async(settings, window, width, height))
+    }
+
+    /// The same as [`Renderer::windowed_with`], in the form that also works in a browser.
+    pub async fn windowed_async(
+        settings: &GpuSettings,
+        window: impl HasWindowHandle + HasDisplayHandle + 'static,
+        width: u32,
+        height: u32,
+    ) -> Result<Self> {
+        let (window, gpu) = Window::open(Box::new(window), settings).await?;
         Self::new(Some(window), gpu, width, height)
     }
 
@@ -102,6 +116,7 @@ impl Renderer {
             background: if window.is_some() { Color::BLACK } else { Color::TRANSPARENT },
             index: 0,
             gpu,
+            reopening: None,
             window,
         };
         renderer.resize(width, height)?;

@@ -27,6 +27,7 @@ require_cargo() {
 }
 
 # install_packages SET...: installs what is missing of the sets `build`, `run`, `devices`, `test` and `net`.
+# `+NAME` stands for one package.
 # It writes only to standard error, which leaves standard output to the caller.
 install_packages() {
     local set package wanted=() missing=() as_root=()
@@ -37,6 +38,7 @@ install_packages() {
             devices) wanted+=("${DEVICE_PACKAGES[@]}") ;;
             test) wanted+=("${TEST_PACKAGES[@]}") ;;
             net) wanted+=("${NET_PACKAGES[@]}") ;;
+            +*) wanted+=("${set#+}") ;;
             *) echo "unknown package set: $set" >&2; return 1 ;;
         esac
     done

@@ -53,6 +53,8 @@ mod table;
 mod value;
 mod world;
 
+#[cfg(all(feature = "lua", target_family = "wasm"))]
+mod platform;
 #[cfg(feature = "physics")]
 mod shape;
 #[cfg(feature = "app")]

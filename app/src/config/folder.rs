@@ -1,20 +1,16 @@
 use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-use etcetera::base_strategy::choose_native_strategy;
-
 use super::Config;
 use crate::files::{self, SaveSlots};
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 impl Config {
     /// The folder with this game's name in the platform's place for settings. It is not made.
     ///
     /// That place is `$XDG_CONFIG_HOME` or `~/.config`, `%APPDATA%` on Windows, and `~/Library/Application Support`
-    /// on macOS. A character that some system forbids in a name becomes `_`.
+    /// on macOS. A browser keeps it in the page's storage. A character that some system forbids in a name becomes `_`.
     pub fn folder_for(game: &str) -> Result<PathBuf> {
-        // On macOS, `Preferences` is for the system's own property lists.
-        folder(game, cfg!(target_os = "macos"))
+        folder(game, false)
     }
 
     /// The slots in the folder `saves`, under this game's name in the platform's place for data.
@@ -36,7 +32,5 @@ fn folder(game: &str, is_for_data: bool) -> Result<PathBuf> {
             "`{game}` cannot name a folder for its config and saves; give the game a name"
         )));
     }
-    let places = choose_native_strategy()
-        .map_err(|error| Error::Invalid(format!("there is no folder for the config and saves: {error}")))?;
-    Ok(if is_for_data { places.data_dir() } else { places.config_dir() }.join(name))
+    Ok(platform::home_of_games(is_for_data)?.join(name))
 }

@@ -26,7 +26,7 @@ impl Config {
 
 /// `None` if there is no such file.
 pub(super) fn bytes_of(path: &Path) -> Result<Option<Vec<u8>>> {
-    if path.try_exists().is_ok_and(|exists| !exists) {
+    if Files::new().is_missing(path) {
         return Ok(None);
     }
     Ok(Some(Files::new().read(path)?.into_owned()))

@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::Path;
 
 use super::{Config, edit, read};
@@ -51,9 +50,6 @@ fn quote(text: &Text, error: &Error) -> String {
 }
 
 fn write(path: &Path, text: &Text) -> files::Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)
-            .map_err(|error| Error::in_file(folder, format!("cannot make it: {error}")))?;
-    }
+    path.parent().map_or(Ok(()), files::make_folder)?;
     text.save(path)
 }

@@ -1,7 +1,9 @@
 //! The tab of one domain. Both have the same one, because they are one graph.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::cards::{Pick, View};
 use super::change::{Address, Change, whole};

@@ -1,7 +1,9 @@
 //! The tab of a game's connection.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Inspector;
 use crate::net::{Client, Protocol, Stats};

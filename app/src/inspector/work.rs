@@ -1,6 +1,6 @@
 //! What has been done to one graph, and the way back.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::change::{Change, Undo};
 use super::document::Document;

@@ -1,7 +1,6 @@
 //! The game's own logs from before a logger is installed, which `tracing` by itself would drop.
 
 use tracing::subscriber::{DefaultGuard, NoSubscriber};
-use tracing_subscriber::fmt::TestWriter;
 
 pub(super) fn is_unheard() -> bool {
     tracing::dispatcher::get_default(|current| current.is::<NoSubscriber>())
@@ -12,8 +11,8 @@ pub(super) fn is_unheard() -> bool {
 /// A global one would be simpler, and would keep the game from installing its own afterwards.
 #[doc(hidden)]
 pub fn __console_if_unheard() -> Option<DefaultGuard> {
-    // This writer is standard error too, in the way that a test's harness can capture.
-    let console = || tracing_subscriber::fmt().without_time().with_writer(TestWriter::with_stderr).finish();
+    let console =
+        || tracing_subscriber::fmt().without_time().with_writer(crate::platform::early_console()).finish();
     is_unheard().then(|| tracing::subscriber::set_default(console()))
 }
 

@@ -88,7 +88,7 @@ impl Drop for Pool {
         state.is_closed = true;
         self.shared.has_work.notify_all();
         // A job may have held the last clone.
-        if !state.threads.contains(&thread::current().id()) {
+        if !state.threads.is_empty() && !state.threads.contains(&thread::current().id()) {
             drop(self.shared.has_ended.wait_timeout_while(state, GRACE, |state| !state.threads.is_empty()));
         }
     }

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// The system's clipboard, or a string that stands for it.
-pub(super) trait Clipboard {
+pub(crate) trait Clipboard {
     fn text(&self) -> String;
 
     fn set_text(&self, text: &str) -> Result<(), String>;
@@ -21,7 +21,7 @@ impl Clipboard for RefCell<String> {
 
 /// The window's clipboard, which the layers' text fields share.
 #[derive(Clone)]
-pub(crate) struct SharedClipboard(pub(super) Rc<dyn Clipboard>);
+pub(crate) struct SharedClipboard(pub(crate) Rc<dyn Clipboard>);
 
 impl Default for SharedClipboard {
     fn default() -> Self {

@@ -10,7 +10,7 @@ const RELEASE: f32 = 0.1;
 const LOUDEST: f32 = 1000.0;
 
 /// Turns all channels down together, at once and with no delay. It changes no sound that stays within full scale.
-pub(super) struct Limiter {
+pub(crate) struct Limiter {
     /// What the samples are divided by: at least 1.
     level: f32,
     held: u32,
@@ -40,7 +40,7 @@ impl Limiter {
 }
 
 /// Leaves only numbers that are safe to filter.
-pub(super) fn tame(samples: &mut [f32]) {
+pub(crate) fn tame(samples: &mut [f32]) {
     for sample in samples {
         *sample = if sample.is_finite() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 };
     }

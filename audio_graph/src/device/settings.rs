@@ -13,10 +13,10 @@ use crate::{Error, RATES, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct DeviceSettings {
-    pub(super) device: Option<String>,
-    pub(super) rate: Option<u32>,
-    pub(super) channels: Option<usize>,
-    pub(super) callback_frames: u32,
+    pub(crate) device: Option<String>,
+    pub(crate) rate: Option<u32>,
+    pub(crate) channels: Option<usize>,
+    pub(crate) callback_frames: u32,
 }
 
 impl DeviceSettings {
@@ -45,7 +45,7 @@ impl DeviceSettings {
         Self { callback_frames, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let within = |what: &str, number: Option<u64>, range: RangeInclusive<u32>| match number {
             Some(number) if !u32::try_from(number).is_ok_and(|number| range.contains(&number)) => Err(
                 Error::Invalid(format!("{what} is from {} to {}, not {number}", range.start(), range.end())),

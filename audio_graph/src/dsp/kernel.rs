@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::lane_loop::Work;
 use super::{LaneNode, Memory, Operand, Spec};
 use crate::lanes::{Isa, OnLanes};
+use crate::replica::{Packer, Portable};
 use crate::{Lanes, State};
 
 /// One use of a kernel.
@@ -21,11 +22,20 @@ pub(crate) trait Kernel: Send + Sync {
     fn words(&self) -> usize;
     /// Returns whether all that it wrote is finite.
     fn run(&self, memory: &mut Memory<'_>, call: &Call<'_>) -> bool;
+    fn pack_node(&self, out: &mut Packer) -> Option<()>;
 }
 
 impl dyn Kernel {
     pub fn of<T: LaneNode<N>, const N: usize>(node: T) -> std::sync::Arc<Self> {
         std::sync::Arc::new(Wrapped(node, PhantomData::<[(); N]>))
+    }
+
+    pub fn pack_built_in<T: LaneNode<N> + Portable, const N: usize>(
+        node: &T,
+        out: &mut Packer,
+    ) -> Option<()> {
+        out.put_reader(|input| T::unpack(input).map(Self::of))?;
+        node.pack(out)
     }
 }
 
@@ -33,12 +43,16 @@ impl dyn Kernel {
 pub struct Compiled(pub(crate) std::sync::Arc<dyn Kernel>);
 
 /// Compiles a built-in node's loops in this crate. Otherwise each crate that used the node would compile them again,
-/// slowly, and at its own level of optimisation.
+/// slowly, and at its own level of optimisation. It also lets the node go to a [replica](crate::replica).
 macro_rules! precompiled {
     () => {
         #[inline(never)]
         fn compile(self) -> $crate::dsp::Compiled {
             $crate::dsp::Compiled(<dyn $crate::dsp::Kernel>::of(self))
+        }
+
+        fn pack_node(&self, out: &mut $crate::replica::Packer) -> Option<()> {
+            <dyn $crate::dsp::Kernel>::pack_built_in(self, out)
         }
     };
 }
@@ -70,5 +84,9 @@ impl<T: LaneNode<N>, const N: usize> Kernel for Wrapped<T, N> {
 
     fn run(&self, memory: &mut Memory<'_>, call: &Call<'_>) -> bool {
         memory.isa.run(Work { node: &self.0, memory, call })
+    }
+
+    fn pack_node(&self, out: &mut Packer) -> Option<()> {
+        self.0.pack_node(out)
     }
 }

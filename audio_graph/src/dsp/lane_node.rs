@@ -1,4 +1,5 @@
 use super::{Compiled, Inlet, Kernel, Spec};
+use crate::replica::Packer;
 use crate::{Lanes, State};
 
 /// A node with `N` inlets that is written once, for one channel of one voice, and run on many voices at a time.
@@ -69,6 +70,12 @@ pub trait LaneNode<const N: usize>: Send + Sync + 'static {
         Self: Sized,
     {
         Compiled(<dyn Kernel>::of(self))
+    }
+
+    #[doc(hidden)]
+    fn pack_node(&self, out: &mut Packer) -> Option<()> {
+        out.obstacle = std::any::type_name::<Self>();
+        None
     }
 }
 

@@ -8,7 +8,7 @@ use crate::lanes::{GROUP, Isa};
 ///
 /// While it is *steady* it is one row of [`GROUP`] numbers, at `wire * GROUP` in the arena. Otherwise it has a row
 /// for each frame (for a group of voices) or a number for each frame, from `buffer` on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Operand {
     pub buffer: u32,
     pub wire: u32,

@@ -2,6 +2,7 @@ use std::any::Any;
 
 use super::{Inputs, Outputs, Spec};
 use crate::program::BLOCK;
+use crate::replica::{Packer, Portable};
 
 /// A node that is an ordinary object, working on slices of samples. Each voice gets a clone.
 ///
@@ -77,6 +78,12 @@ pub trait SliceNode: Clone + Send + Sync + 'static {
             self.clone_from(old);
         }
     }
+
+    #[doc(hidden)]
+    fn pack_node(&self, out: &mut Packer) -> Option<()> {
+        out.obstacle = std::any::type_name::<Self>();
+        None
+    }
 }
 
 /// Where a [`SliceNode`] is about to run.
@@ -105,7 +112,28 @@ pub(crate) trait Prototype: Send + Sync {
     /// The bytes of one object.
     fn footprint(&self, setup: &Setup) -> usize;
     fn instantiate(&self, setup: &Setup) -> Box<dyn Object>;
+    fn pack_prototype(&self, out: &mut Packer) -> Option<()>;
 }
+
+impl dyn Prototype {
+    pub fn pack_built_in<T: SliceNode + Portable>(node: &T, out: &mut Packer) -> Option<()> {
+        out.put_reader(|input| {
+            T::unpack(input).map(|node| std::sync::Arc::new(node) as std::sync::Arc<Self>)
+        })?;
+        node.pack(out)
+    }
+}
+
+/// Lets a built-in node go to a [replica](crate::replica).
+macro_rules! built_in {
+    () => {
+        fn pack_node(&self, out: &mut $crate::replica::Packer) -> Option<()> {
+            <dyn $crate::dsp::Prototype>::pack_built_in(self, out)
+        }
+    };
+}
+
+pub(crate) use built_in;
 
 /// A slice node at work.
 pub(crate) trait Object: Any + Send {
@@ -130,6 +158,10 @@ impl<T: SliceNode> Prototype for T {
         node.setup(setup);
         node.reset(0);
         Box::new(Running(node))
+    }
+
+    fn pack_prototype(&self, out: &mut Packer) -> Option<()> {
+        self.pack_node(out)
     }
 }
 

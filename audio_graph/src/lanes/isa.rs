@@ -52,7 +52,9 @@ pub trait Token: Simd {
 type Baseline = fearless_simd::Sse2;
 #[cfg(target_arch = "aarch64")]
 type Baseline = fearless_simd::Neon;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(target_feature = "simd128")]
+type Baseline = fearless_simd::WasmSimd128;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 type Baseline = fearless_simd::Fallback;
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -65,7 +67,15 @@ impl Token for Baseline {
     }
 }
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(target_feature = "simd128")]
+impl Token for Baseline {
+    #[inline(always)]
+    fn proof() -> Self {
+        Self::assume_supported()
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 impl Token for Baseline {
     #[inline(always)]
     fn proof() -> Self {

@@ -19,7 +19,7 @@ const CHANNELS: usize = 18;
 const KEYS: usize = 128;
 
 /// Tells notes apart, so that the right one is released.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct NoteId {
     /// A MIDI channel, or one of the two below.
     pub channel: u8,
@@ -33,7 +33,7 @@ impl NoteId {
     pub const SIGNAL: u8 = 17;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum NoteEvent {
     On {
         id: NoteId,

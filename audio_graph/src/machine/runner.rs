@@ -165,7 +165,7 @@ impl Runner<'_, '_> {
     pub fn run_passes(&mut self, ops: &[Op], stride: usize, frames: Range<usize>) {
         let mut start = frames.start;
         while start < frames.end {
-            let end = frames.end.min(start + stride);
+            let end = frames.end.min(start.saturating_add(stride));
             (self.memory.frames, self.memory.flush) =
                 (start..end, self.ends_block && end == self.turn.frames.end);
             for op in ops {

@@ -12,7 +12,7 @@ use std::time::Duration;
 use midir::{Ignore, MidiInput, MidiInputConnection, MidiInputPort};
 
 use self::link::{Driver, Link, Player, Status};
-use crate::device::quiet;
+use crate::platform::quiet;
 use crate::{Error, Result, Sender};
 
 const CLIENT: &str = "Patchlight";

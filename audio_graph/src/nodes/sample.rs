@@ -1,9 +1,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::dsp::StreamedSound;
+use crate::dsp::{StreamedSound, built_in};
 use crate::machine::Samples;
 use crate::node_types::loaded;
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::sound::{DECLICK, Deck, Pass, Reel};
 use crate::{
     CHANNEL_LIMIT, Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Patch, Setup, Signal, SliceNode, Sound,
@@ -113,6 +114,8 @@ impl Clone for Sample {
 }
 
 impl SliceNode for Sample {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let (name, seconds) = self.sound.clip().map_or(("", 0.0), |clip| (&clip.name, clip.seconds()));
         let stream = self.sound.clip().ok().filter(|clip| clip.origin.is_some()).map(|clip| StreamedSound {
@@ -229,4 +232,16 @@ pub(super) fn register_sample(types: &mut NodeTypes) {
         let sound = sound.map_err(|error: Error| value.error(error.to_string()))?;
         Ok(Sample { looping, waits, ..Sample::new(&sound) })
     });
+}
+
+impl Portable for Sample {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.sound.pack(out)?;
+        out.put(&(self.looping, self.waits))
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        let plain = Self::new(&Sound::unpack(input)?);
+        Some(Self { looping: input.take()?, waits: input.take()?, ..plain })
+    }
 }

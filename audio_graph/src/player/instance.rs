@@ -11,6 +11,7 @@ use crate::handles::Key;
 use crate::machine::{Dial, Inflow, Surroundings};
 use crate::mixing::{self, device_weight};
 use crate::program::BLOCK;
+use crate::replica::{Packer, Portable, Unpacker};
 
 /// What a [`Playback`](crate::Playback) is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +48,7 @@ impl Progress {
 }
 
 /// How a sound is to be played.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Terms {
     pub bus: Option<Key>,
     pub gain: f32,
@@ -300,5 +301,16 @@ impl Instance {
 impl Drop for Instance {
     fn drop(&mut self) {
         self.progress.state.store(PlayState::Ended as u8, Relaxed);
+    }
+}
+
+impl Portable for Instance {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.source.pack(out)?;
+        out.put(&(self.terms, self.fade_in))
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(*Self::new(Source::unpack(input)?, input.take()?, input.take()?))
     }
 }

@@ -3,7 +3,7 @@
 use crate::handles::Key;
 use crate::sound::{Deck, Reel};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Whom {
     One(u64),
     Bus(Key),
@@ -11,7 +11,7 @@ pub(crate) enum Whom {
 }
 
 /// `frames` is how long the change takes. With none it glides, and a stop takes at least long enough not to click.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Order {
     Turn { knob: Knob, value: f32, frames: Option<u64> },
     Route(Option<Key>),
@@ -22,7 +22,7 @@ pub(crate) enum Order {
     Loop(bool),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Knob {
     Gain,
     Speed,
@@ -30,7 +30,7 @@ pub(crate) enum Knob {
 }
 
 /// A sound runs while nothing pauses it, so resuming a bus does not wake what was paused on its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Pause {
     Own,
     Bus,

@@ -6,13 +6,13 @@ use crate::lanes::{Isa, OnLanes};
 use crate::nodes::{Pan, Position};
 use crate::{LaneContext, LaneNode, Lanes};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Listener {
     pub at: [f32; 3],
     pub heading: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Placement {
     pub pan: f32,
     /// If it has one, the pan does not count.

@@ -9,6 +9,7 @@ use crate::dsp::Moment;
 use crate::handles::Key;
 use crate::machine::{Dial, Machine, Samples, Surroundings};
 use crate::program::{BLOCK, Carry, Program};
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::sound::{Deck, LOUDEST, Pass};
 use crate::{CHANNEL_LIMIT, Engine, Transport};
 
@@ -51,6 +52,8 @@ struct Synthesised {
     frame: u64,
     quiet_since: u64,
     looping: bool,
+    /// Those that it started with.
+    params: Vec<(Key, f32)>,
     over: bool,
 }
 
@@ -65,9 +68,14 @@ impl Source {
         }
     }
 
-    pub fn synthesised(program: &Arc<Program>, looping: bool) -> Self {
-        let (machine, transport) = (Machine::new(program, &Carry::default()), Transport::new(program.rate));
-        let patch = Synthesised { machine, transport, frame: 0, quiet_since: 0, looping, over: false };
+    pub fn synthesised(program: &Arc<Program>, looping: bool, params: Vec<(Key, f32)>) -> Self {
+        let (mut machine, transport) =
+            (Machine::new(program, &Carry::default()), Transport::new(program.rate));
+        for &(param, value) in &params {
+            machine.turn_dials(param, &mut |dial| dial.glide(0, value, 0));
+        }
+        let patch =
+            Synthesised { machine, transport, frame: 0, quiet_since: 0, looping, params, over: false };
         let (identity, channels) = (Arc::as_ptr(program).addr(), program.output.len());
         Self { identity, channels, kind: Kind::Synthesised(patch) }
     }
@@ -79,6 +87,10 @@ impl Source {
     /// Such a one is not counted among the sounds, and takes only the orders that are for it alone.
     pub fn is_nested(&self) -> bool {
         matches!(self.kind, Kind::Nested(_))
+    }
+
+    pub fn engine_mut(&mut self) -> Option<&mut Engine> {
+        if let Kind::Nested(nested) = &mut self.kind { Some(&mut nested.engine) } else { None }
     }
 
     /// Called in place of [`Source::play`] during a pause.
@@ -270,5 +282,34 @@ impl Synthesised {
             let (now, seconds) = (self.frame, (60.0 / tempo) as f32);
             self.machine.turn_dials(Key::TEMPO, &mut |dial| dial.glide(now, seconds, glide));
         }
+    }
+}
+
+impl Portable for Source {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        match &self.kind {
+            Kind::Recorded(Recorded { deck, speed, .. }) => {
+                out.put(&0_u8)?;
+                deck.pack(out)?;
+                out.put(&speed.value(0))
+            }
+            Kind::Synthesised(Synthesised { machine, looping, params, .. }) => {
+                out.put(&1_u8)?;
+                machine.program().pack(out)?;
+                out.put(&(looping, params))
+            }
+            Kind::Nested(nested) => {
+                out.put(&2_u8)?;
+                nested.engine.program().pack(out)
+            }
+        }
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(match input.take::<u8>()? {
+            0 => Self::recorded(Deck::unpack(input)?, input.take()?),
+            1 => Self::synthesised(&Arc::unpack(input)?, input.take()?, input.take()?),
+            _ => Self::nested(Engine::new(&Arc::unpack(input)?).0),
+        })
     }
 }

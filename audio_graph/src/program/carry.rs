@@ -4,7 +4,7 @@ use super::{Lineage, Program, StepLayout};
 use crate::unit::Unit;
 
 /// Every pair is an old index and a new one.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Carry {
     /// The first words, and how many.
     pub state: Vec<(u32, u32, u32)>,

@@ -1,3 +1,5 @@
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Inlet, Inputs, Outputs, Setup, SliceNode, Spec};
 
 /// Holds a signal back by whole samples, so that it lines up with one that took a slower path.
@@ -18,7 +20,11 @@ impl Wait {
     }
 }
 
+portable!(Wait { frames, starts_full }..Self::new(0, false));
+
 impl SliceNode for Wait {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         Spec::new("wait").inlets([Inlet::sound("input")])
     }

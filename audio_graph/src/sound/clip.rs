@@ -10,6 +10,7 @@ use patchlight_files::{Error, Files, Result};
 use super::LOUDEST;
 use super::decoder::{Decoder, SoundFile};
 use super::stream::{HEAD, PAGE};
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{CHANNEL_LIMIT, Sound};
 
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
@@ -179,4 +180,40 @@ pub(super) fn check_format(channels: usize, rate: u32) -> Result<(), String> {
         return Err(format!("a sound has from 1 to {CHANNEL_LIMIT} channels, not {channels}"));
     }
     Ok(())
+}
+
+impl Portable for Clip {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        let starts = Vec::from_iter(self.loop_heads.iter().map(|head| head.0));
+        out.put(&(
+            &self.name,
+            self.rate,
+            self.frames,
+            &self.looped,
+            self.fingerprint,
+            self.channels(),
+            starts,
+        ))?;
+        let heads = self.loop_heads.iter().flat_map(|head| &head.1);
+        self.samples.iter().chain(heads).try_for_each(|channel| out.put_slice(channel))?;
+        self.origin.pack(out)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        let (name, rate, frames, looped, fingerprint, channels, starts): (_, _, _, _, _, usize, Vec<u64>) =
+            input.take()?;
+        let mut samples = || (0..channels).map(|_| input.take_slice()).collect::<Option<Vec<_>>>();
+        Some(Self {
+            samples: samples()?,
+            loop_heads: starts.into_iter().map(|start| Some((start, samples()?))).collect::<Option<_>>()?,
+            origin: Portable::unpack(input)?,
+            name,
+            rate,
+            frames,
+            looped,
+            flaw: None,
+            fingerprint,
+            whole: OnceLock::new(),
+        })
+    }
 }

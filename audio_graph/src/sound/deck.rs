@@ -10,6 +10,7 @@ use super::stream::Stream;
 use super::{Clip, Reel, SpeedGate};
 use crate::lanes::{GROUP, Isa, OnLanes};
 use crate::machine::Samples;
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{Lanes, Sound};
 
 /// Places and steps have 32 bits of fraction. Whole numbers add up alike however the blocks are cut.
@@ -32,6 +33,7 @@ pub(crate) struct Deck {
     history: usize,
     /// The step at speed 1.
     ratio: f64,
+    rate: u32,
     kernels: &'static [Kernel],
     isa: Isa,
     /// How often the reel has gone back to the start of its loop.
@@ -69,6 +71,7 @@ impl Deck {
             place: history as u64 * FRAME,
             history,
             ratio,
+            rate,
             kernels: &KERNELS,
             isa: Isa::detect(),
             rounds: 0,
@@ -292,5 +295,16 @@ fn resample<W: Lanes, const N: usize>(
             outs[channel][frame] = sums[channel].sum();
         }
         place += step;
+    }
+}
+
+impl Portable for Deck {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.reel.pack(out)?;
+        out.put(&self.rate)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(Self::new(Box::unpack(input)?, input.take()?))
     }
 }

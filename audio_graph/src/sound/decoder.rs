@@ -14,6 +14,7 @@ use symphonia::core::packet::Packet;
 use super::LOUDEST;
 use super::clip::{check_format, reserve};
 use super::format::{self, Demuxer, Opened, Survey};
+use crate::replica::{Packer, Portable, Unpacker};
 
 const DAMAGED: &str = "the sound file is damaged, and parts of it are silent";
 const UNREADABLE: &str = "it is too damaged to be read";
@@ -30,7 +31,17 @@ pub(crate) struct SoundFile {
     pub(super) rate: u32,
     pub(super) survey: Survey,
     pub(super) loop_points: Option<Range<u64>>,
+    codecs: Codecs,
 }
+
+/// The ways from a file to the demuxers and codecs. A game that opens no file has none of those in its program.
+#[derive(Clone, Copy)]
+struct Codecs {
+    decoder: fn(&SoundFile) -> Result<Decoder>,
+    pack: fn(&SoundFile, &mut Packer) -> Option<()>,
+}
+
+const CODECS: Codecs = Codecs { decoder: Decoder::new, pack: SoundFile::pack_whole };
 
 impl SoundFile {
     pub(super) fn open(files: &Files, path: &Path) -> Result<Self> {
@@ -38,7 +49,19 @@ impl SoundFile {
         let (channels, rate) = channels_and_rate(&*demuxer);
         check_format(channels, rate).map_err(|why| Error::in_file(path, why))?;
         let survey = contained(|| demuxer.survey()).ok_or_else(|| Error::in_file(path, UNREADABLE))?;
-        Ok(Self { files: files.clone(), path: path.into(), channels, rate, survey, loop_points })
+        Ok(Self {
+            files: files.clone(),
+            path: path.into(),
+            channels,
+            rate,
+            survey,
+            loop_points,
+            codecs: CODECS,
+        })
+    }
+
+    pub(super) fn decoder(&self) -> Result<Decoder> {
+        (self.codecs.decoder)(self)
     }
 
     fn demuxer(&self) -> Result<Box<dyn Demuxer>> {
@@ -74,8 +97,8 @@ fn codec_for(demuxer: &dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String> {
     codec.ok_or(UNREADABLE)?.map_err(|error| format!("cannot decode it: {error}"))
 }
 
-pub(super) struct Decoder<'a> {
-    file: &'a SoundFile,
+pub(super) struct Decoder {
+    file: SoundFile,
     demuxer: Box<dyn Demuxer>,
     codec: Box<dyn AudioDecoder>,
     /// The demuxer's count of them when `codec` was made.
@@ -88,12 +111,21 @@ pub(super) struct Decoder<'a> {
     taken: usize,
 }
 
-impl<'a> Decoder<'a> {
-    pub fn new(file: &'a SoundFile) -> Result<Self> {
+impl Decoder {
+    pub fn new(file: &SoundFile) -> Result<Self> {
         let demuxer = file.demuxer()?;
         let codec = codec_for(&*demuxer).map_err(|why| Error::in_file(&file.path, why))?;
         let packet = vec![Vec::new(); file.channels];
-        Ok(Self { file, demuxer, codec, codec_changes: 0, flaw: None, packet, start: 0, taken: 0 })
+        Ok(Self {
+            file: file.clone(),
+            demuxer,
+            codec,
+            codec_changes: 0,
+            flaw: None,
+            packet,
+            start: 0,
+            taken: 0,
+        })
     }
 
     /// The next frames by channel. They are fewer only at the end.
@@ -199,5 +231,29 @@ impl<'a> Decoder<'a> {
                 *sample = if sample.is_normal() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 };
             }
         }
+    }
+}
+
+impl Portable for SoundFile {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        (self.codecs.pack)(self, out)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        input.take_by_reader()
+    }
+}
+
+impl SoundFile {
+    fn pack_whole(&self, out: &mut Packer) -> Option<()> {
+        out.put_reader(Self::unpack_whole)?;
+        out.put(&(&self.path, self.channels, self.rate, &self.survey, &self.loop_points))?;
+        out.put_slice(&self.files.read(&self.path).ok()?)
+    }
+
+    fn unpack_whole(input: &mut Unpacker) -> Option<Self> {
+        let (path, channels, rate, survey, loop_points): (PathBuf, _, _, _, _) = input.take()?;
+        let files = Files::embedded([(&path, input.take_slice::<u8>()?)]);
+        Some(Self { files, path, channels, rate, survey, loop_points, codecs: CODECS })
     }
 }

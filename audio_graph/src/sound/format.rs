@@ -26,7 +26,7 @@ use self::window::Window;
 const CUT_SHORT: &str = "the sound file is cut short, and plays as far as it goes";
 
 /// Splits a file into packets.
-pub(super) trait Demuxer {
+pub(super) trait Demuxer: Send {
     /// How to decode the latest packet.
     fn codec(&self) -> &AudioCodecParameters;
 

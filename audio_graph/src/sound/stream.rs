@@ -3,15 +3,18 @@
 //! The two sides share a ring of pages, each marked with its number in the file. The reader only says where it is,
 //! and the thread fills the pages from there on. So a loop, a jump and a stall are all the same thing, and the
 //! reader's place never depends on what the thread has managed.
+//!
+//! Where there are no threads, as in a browser, the reader fills each page as it waits for it.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use super::Clip;
 use super::decoder::Decoder;
+use crate::platform::HAS_THREADS;
 
 /// In frames.
 pub(super) const PAGE: usize = 4096;
@@ -32,7 +35,12 @@ const BROKEN: &str = "the streamed file can no longer be read";
 
 pub(super) struct Stream {
     ring: Arc<Ring>,
-    thread: Option<Thread>,
+    filler: Filler,
+}
+
+enum Filler {
+    Thread(Thread),
+    Reader(Box<Mutex<Worker>>),
 }
 
 struct Ring {
@@ -63,9 +71,15 @@ impl Stream {
             wanted: (frame / PAGE as u64).into(),
             closed: false.into(),
         });
-        let (worker, clip) = (Worker(ring.clone()), clip.clone());
-        let thread = thread::Builder::new().name("sound stream".into()).spawn(move || worker.run(&clip));
-        Self { ring, thread: thread.ok().map(|thread| thread.thread().clone()) }
+        let worker = || Worker { ring: ring.clone(), clip: clip.clone(), decoder: None };
+        let filler = if HAS_THREADS {
+            let worker = worker();
+            let thread = thread::Builder::new().name("sound stream".into()).spawn(move || worker.run());
+            thread.ok().map(|thread| Filler::Thread(thread.thread().clone()))
+        } else {
+            None
+        };
+        Self { filler: filler.unwrap_or_else(|| Filler::Reader(Box::new(worker().into()))), ring }
     }
 
     /// Tells the thread where the reader is.
@@ -77,8 +91,17 @@ impl Stream {
     pub fn wait_for(&self, frame: u64) {
         let number = frame / PAGE as u64;
         while self.ring.page(number).number.load(Acquire) != number && !self.ring.closed.load(Acquire) {
-            self.thread.iter().for_each(Thread::unpark);
-            thread::sleep(Duration::from_micros(100));
+            match &self.filler {
+                Filler::Thread(thread) => {
+                    thread.unpark();
+                    thread::sleep(Duration::from_micros(100));
+                }
+                Filler::Reader(worker) => {
+                    if worker.lock().unwrap_or_else(PoisonError::into_inner).fill(number).is_none() {
+                        self.close();
+                    }
+                }
+            }
         }
     }
 
@@ -116,32 +139,44 @@ impl Ring {
     }
 }
 
-struct Worker(Arc<Ring>);
+struct Worker {
+    ring: Arc<Ring>,
+    clip: Arc<Clip>,
+    decoder: Option<Decoder>,
+}
 
 impl Worker {
-    fn run(&self, clip: &Clip) -> Option<()> {
-        let (ring, mut decoder) = (&self.0, Decoder::new(clip.origin.as_ref()?).ok()?);
+    fn run(mut self) -> Option<()> {
+        let (ring, clip) = (self.ring.clone(), self.clip.clone());
         while !ring.closed.load(Acquire) {
             let first =
                 (ring.wanted.load(Acquire)..).find(|number| clip.held(number * PAGE as u64).is_none())?;
             let mut ahead = first..(first + PAGES).min(clip.frames.div_ceil(PAGE as u64));
-            let Some(number) = ahead.find(|&number| ring.page(number).number.load(Relaxed) != number) else {
-                thread::park_timeout(POLL);
-                continue;
-            };
-            let start = number * PAGE as u64;
-            decoder.go_to(start).ok()?;
-            let (samples, page) = (decoder.read(PAGE).ok()?, ring.page(number));
-            if (samples[0].len() as u64) < (clip.frames - start).min(PAGE as u64) {
-                return None;
+            match ahead.find(|&number| ring.page(number).number.load(Relaxed) != number) {
+                Some(number) => self.fill(number)?,
+                None => thread::park_timeout(POLL),
             }
-            page.number.store(NO_PAGE, Relaxed);
-            fence(Release);
-            for (channel, samples) in page.samples.chunks(PAGE).zip(samples) {
-                channel.iter().zip(samples).for_each(|(to, sample)| to.store(sample.to_bits(), Relaxed));
-            }
-            page.number.store(number, Release);
         }
+        Some(())
+    }
+
+    fn fill(&mut self, number: u64) -> Option<()> {
+        let decoder = match &mut self.decoder {
+            Some(decoder) => decoder,
+            none => none.insert(self.clip.origin.as_ref()?.decoder().ok()?),
+        };
+        let start = number * PAGE as u64;
+        decoder.go_to(start).ok()?;
+        let (samples, page) = (decoder.read(PAGE).ok()?, self.ring.page(number));
+        if (samples[0].len() as u64) < (self.clip.frames - start).min(PAGE as u64) {
+            return None;
+        }
+        page.number.store(NO_PAGE, Relaxed);
+        fence(Release);
+        for (channel, samples) in page.samples.chunks(PAGE).zip(samples) {
+            channel.iter().zip(samples).for_each(|(to, sample)| to.store(sample.to_bits(), Relaxed));
+        }
+        page.number.store(number, Release);
         Some(())
     }
 }
@@ -149,6 +184,6 @@ impl Worker {
 /// However the thread ends, or fails to start, nobody must go on waiting for it.
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.0.closed.store(true, Release);
+        self.ring.closed.store(true, Release);
     }
 }

@@ -1,10 +1,9 @@
 //! The rule that files which are rooted at a folder stay inside it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Files, Store};
-use crate::{Error, Result, paths};
+use crate::{Error, Result, paths, platform};
 
 impl Files {
     /// Where a file is on disk, or would be, for a caller that writes or copies it.
@@ -29,7 +28,7 @@ fn confine(folder: &Path, path: &Path) -> Result<PathBuf> {
         let message = format!("{how} out of the folder `{}`; copy what it names into that", folder.display());
         Err(Error::in_file(path, message))
     };
-    let start = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
+    let start = platform::absolute(&folder.join(".")).unwrap_or_else(|_| folder.into());
     let (real_start, whole) = (follow_links(&start), start.join(path));
     // The spelling is judged first, since even a look at a path such as `\\host\share` reaches the network.
     let spelled = paths::tidy(&whole);
@@ -44,14 +43,14 @@ fn confine(folder: &Path, path: &Path) -> Result<PathBuf> {
 
 /// Resolves the links in as much of an absolute path as exists.
 fn follow_links(path: &Path) -> PathBuf {
-    if let Ok(real) = fs::canonicalize(path) {
+    if let Ok(real) = platform::canonical(path) {
         return real;
     }
     // From the top down, so that the work ends where the folders do, however long the path is.
     let (mut real, mut parts) = (PathBuf::new(), path.components());
     while let Some(part) = parts.next() {
         real.push(part);
-        match fs::canonicalize(&real) {
+        match platform::canonical(&real) {
             Ok(further) if real.has_root() => real = further,
             Err(_) if real.has_root() => return paths::tidy(&real.join(parts.as_path())),
             // A drive's letter alone stands for the working directory on that drive.

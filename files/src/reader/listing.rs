@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::{Files, Store};
-use crate::{Error, Result, nearest, paths};
+use crate::metadata::FileKind;
+use crate::{Error, Result, nearest, paths, platform};
 
 impl Files {
     /// The files in a folder and in all folders under it, each as `folder` joined with the rest of its path.
@@ -47,9 +48,9 @@ impl Files {
                 _ => Error::in_file(&folder, format!("cannot list it: {error}")),
             })?;
             for name in names.iter().filter(|name| !is_hidden(name.as_os_str())) {
-                match on_disk.join(name).metadata() {
-                    Ok(metadata) if metadata.is_dir() => pending.push(folder.join(name)),
-                    Ok(metadata) if metadata.is_file() => found.push(folder.join(name)),
+                match platform::metadata(&on_disk.join(name)).map(|metadata| metadata.kind) {
+                    Ok(FileKind::Folder) => pending.push(folder.join(name)),
+                    Ok(FileKind::File) => found.push(folder.join(name)),
                     _ => {}
                 }
             }
@@ -60,7 +61,7 @@ impl Files {
 
 /// Sorted, so that the same one of two links to a folder is followed on every machine.
 fn names_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
-    fs::read_dir(folder.join("."))?.map(|entry| Ok(entry?.file_name().into())).collect()
+    Ok(platform::names_in(folder)?.into_iter().map(PathBuf::from).collect())
 }
 
 fn is_hidden(name: &OsStr) -> bool {

@@ -1,6 +1,5 @@
 //! Writes bindings into a file that may have more in it.
 
-use std::fs;
 use std::path::Path;
 
 use patchlight_files::{Draft, Files, Table, Text};
@@ -13,9 +12,9 @@ use crate::{Error, Player, Result};
 impl Bindings {
     /// Sets these entries in the file, and takes out the `stale` ones, whose lists are the defaults.
     pub(crate) fn merge_into(&self, path: &Path, stale: &[Entry]) -> Result<()> {
-        let text = match path.try_exists() {
-            Ok(false) => Text::new(path, "kind = \"input\"\n"),
-            _ => Files::new().read_text(path)?,
+        let text = match Files::new().is_missing(path) {
+            true => Text::new(path, "kind = \"input\"\n"),
+            false => Files::new().read_text(path)?,
         };
         let (old, mut draft) = (Self::from_table(&Table::parse(&text)?)?, Draft::new(&text)?);
         for entry in stale {
@@ -45,8 +44,7 @@ impl Bindings {
         Self::from_table(&Table::parse(&text)?)
             .map_err(|error| Error::in_file(path, format!("cannot write it: {}", error.message())))?;
         if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)
-                .map_err(|e| Error::in_file(path, format!("cannot make its folder: {e}")))?;
+            patchlight_files::make_folder(folder)?;
         }
         text.save(path)
     }

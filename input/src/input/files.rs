@@ -31,9 +31,9 @@ impl Input {
     ///
     /// If the file is there and is wrong. Nothing changes then.
     pub fn load_overrides(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        match path.as_ref().try_exists() {
-            Ok(false) => self.apply_overrides(&Bindings::default()),
-            _ => self.apply_overrides(&Bindings::load(&Files::new(), path)?),
+        match Files::new().is_missing(&path) {
+            true => self.apply_overrides(&Bindings::default()),
+            false => self.apply_overrides(&Bindings::load(&Files::new(), path)?),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Account calls. They go one at a time, and each ends in one event.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::{Client, Event, Line, SavedLogin};
 use crate::wire::{self, Call};
@@ -123,7 +123,7 @@ impl<P: Protocol> Client<P> {
         }
         self.calls.push_back(Pending::new(call.into()));
         if let Line::Down(None) = self.line {
-            self.line = Line::Dialing(self.dialer.dial());
+            self.line = Line::Dialing((self.dialer)());
         }
         self.transmit(Instant::now());
     }

@@ -1,7 +1,9 @@
 //! Heartbeats, and what they tell of the round trip and of the server's time.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::wire::{Ping, Pong, micros};
 

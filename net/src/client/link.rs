@@ -1,26 +1,20 @@
 //! One connection, as envelopes in and out.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::dialing::Stream;
+use web_time::Instant;
+
 use super::{ClientSettings, Stats};
 use crate::bucket::Bucket;
-use crate::frames::{Frame, Frames, Side};
+use crate::transport::Transport;
 use crate::wire::{Body, Envelope, Welcome, cost};
-use crate::{Disconnect, Message, Reason};
-
-/// The largest message that a client takes, and the most that one poll reads.
-const LIMIT: usize = crate::wire::PAYLOAD_LIMIT + (1 << 20);
+use crate::{Disconnect, Message};
 
 pub(super) struct Link {
-    stream: Box<dyn Stream>,
-    frames: Frames,
-    scratch: Box<[u8]>,
+    transport: Box<dyn Transport>,
     /// Why no more will come, once all that has come is handled.
     end: Option<Disconnect>,
-    needs_flush: bool,
     arriving: Lag,
     leaving: Lag,
     /// It keeps the client well within the server's limit.
@@ -37,16 +31,13 @@ struct Lag {
 }
 
 impl Link {
-    pub fn new(stream: Box<dyn Stream>, settings: &ClientSettings, now: Instant) -> Self {
+    pub fn new(transport: Box<dyn Transport>, settings: &ClientSettings, now: Instant) -> Self {
         let [delay, jitter] =
             [settings.delay, settings.jitter].map(|time| time.min(Duration::from_secs(3600)));
         let lag = || Lag { delay, jitter, held: VecDeque::new() };
         Self {
-            stream,
-            frames: Frames::new(Side::Client, LIMIT),
-            scratch: vec![0; 16 << 10].into(),
+            transport,
             end: None,
-            needs_flush: false,
             arriving: lag(),
             leaving: lag(),
             pace: Bucket::new(1.0, 1.0, now),
@@ -68,56 +59,40 @@ impl Link {
     pub fn send_parts(&mut self, parts: &[&[u8]], now: Instant) {
         self.pace.spend(cost(parts.iter().map(|part| part.len()).sum()));
         self.spoke = now;
-        if self.leaving.is_none() { self.frames.send(parts) } else { self.leaving.hold(parts.concat(), now) }
+        if self.leaving.is_none() {
+            self.transport.send(parts)
+        } else {
+            self.leaving.hold(parts.concat(), now)
+        }
     }
 
-    /// A failure to write is not reported: the reason is found by reading.
     pub fn flush(&mut self, now: Instant, stats: &mut Stats) {
         while let Some(bytes) = self.leaving.release(now) {
-            self.frames.send(&[&bytes]);
+            self.transport.send(&[&bytes]);
         }
-        while !self.frames.outgoing.front().is_empty() {
-            let Ok(count @ 1..) = self.stream.write(self.frames.outgoing.front()) else { break };
-            self.frames.outgoing.take(count);
-            (stats.bytes_sent, self.needs_flush) = (stats.bytes_sent + count as u64, true);
-        }
-        self.needs_flush = self.needs_flush && self.stream.flush().is_err();
+        self.transport.flush(stats);
     }
 
     /// Whether the connection has not taken what was sent before.
     pub fn is_backed_up(&self) -> bool {
-        !self.frames.outgoing.front().is_empty()
+        self.transport.is_backed_up()
     }
 
     pub fn close(&mut self, why: &Disconnect) {
         let now = Instant::now();
         self.send(0, Some(why.to_wire()), now);
-        self.leaving.held.drain(..).for_each(|(_, bytes)| self.frames.send(&[&bytes]));
-        self.frames.close();
+        self.leaving.held.drain(..).for_each(|(_, bytes)| self.transport.send(&[&bytes]));
+        self.transport.close(why);
         self.flush(now, &mut Stats::default());
     }
 
     /// Takes in what the connection has.
     pub fn fill(&mut self, now: Instant, stats: &mut Stats) {
-        for _ in 0..LIMIT / self.scratch.len() {
-            if self.end.is_some() {
-                return;
-            }
-            match self.stream.read(&mut self.scratch) {
-                Ok(0) => self.end = Some(Reason::ConnectionLost.into()),
-                Ok(count) => {
-                    self.frames.receive(&self.scratch[..count]);
-                    (self.heard, self.end) = (now, self.unframe(now).err());
-                    stats.bytes_received += count as u64;
-                    // What is left, if anything, waits for the next poll, and the call to find that out is saved.
-                    if count < 1024 {
-                        return;
-                    }
-                }
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    return;
-                }
-                Err(error) => self.end = Some(Disconnect::new(Reason::ConnectionLost, error)),
+        if self.end.is_none() {
+            let before = stats.bytes_received;
+            self.end = self.transport.receive(stats, &mut |bytes| self.arriving.hold(bytes, now)).err();
+            if stats.bytes_received > before {
+                self.heard = now;
             }
         }
     }
@@ -127,17 +102,6 @@ impl Link {
             Some(bytes) => Ok(Some(Envelope::decode(&bytes)?)),
             None => self.end.clone().filter(|_| self.arriving.held.is_empty()).map_or(Ok(None), Err),
         }
-    }
-
-    fn unframe(&mut self, now: Instant) -> Result<(), Disconnect> {
-        while let Some(frame) = self.frames.next()? {
-            match frame {
-                Frame::Message(bytes) => self.arriving.hold(bytes, now),
-                Frame::Other(_) => {}
-                Frame::Close => return Err(Reason::ConnectionLost.into()),
-            }
-        }
-        Ok(())
     }
 }
 

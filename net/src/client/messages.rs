@@ -1,6 +1,8 @@
 //! What a client sends.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Client, Line, RequestId, Stage};
 use crate::wire::Ask;

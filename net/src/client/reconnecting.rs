@@ -18,10 +18,10 @@ pub(super) fn back_off(failures: u32) -> Duration {
 impl<P: Protocol> Client<P> {
     pub(super) fn dial(&mut self) {
         match &self.line {
-            Line::Down(Some(due)) if *due <= self.now => self.line = Line::Dialing(self.dialer.dial()),
+            Line::Down(Some(due)) if *due <= self.now => self.line = Line::Dialing((self.dialer)()),
             Line::Dialing(dialing) => match dialing.try_recv() {
-                Ok(Ok(stream)) => {
-                    let mut link = Link::new(stream, &self.settings, self.now);
+                Ok(Ok(transport)) => {
+                    let mut link = Link::new(transport, &self.settings, self.now);
                     link.send(
                         0,
                         Some(wire::Hello { protocol: PROTOCOL, game: P::VERSION.into() }.into()),

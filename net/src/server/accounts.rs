@@ -14,7 +14,7 @@ pub use self::mail::{Mail, MailKind, Mailer};
 use super::AccountSettings;
 use super::addresses::{Census, Sender};
 use super::storage::Storage;
-use crate::token::Digest;
+use crate::server::digest::Digest;
 use crate::wire::Call;
 use crate::{Account, AccountId, Error, Reason, Refusal, Refused, Result};
 

@@ -8,7 +8,8 @@ use std::task::{Context, Poll, Waker};
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream, ReadBuf};
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::Reason;
+use crate::platform::desktop::framed::Framed;
+use crate::{Client, ClientSettings, Protocol, Reason};
 
 /// About what a socket holds.
 const PIPE_BYTES: usize = 256 << 10;
@@ -58,5 +59,19 @@ fn at_once<T>(poll: impl FnOnce(&mut Context<'_>) -> Poll<io::Result<T>>) -> io:
     match poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(outcome) => outcome,
         Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
+    }
+}
+
+impl<P: Protocol> Client<P> {
+    /// Connects to a server in this process, with no socket.
+    pub fn local(server: &super::Server, settings: ClientSettings) -> Self {
+        let door = server.door();
+        let dialer = move || {
+            let (sender, receiver) = std::sync::mpsc::channel();
+            _ = sender
+                .send(door.open().map(|pipe| Box::new(Framed::new(Box::new(pipe))) as _).map_err(Into::into));
+            receiver
+        };
+        Self::new(Box::new(dialer), settings)
     }
 }

@@ -1,5 +1,7 @@
 //! Choosing a GPU.
 
+use super::answer::at_once;
+use crate::platform::HOW_TO_GET_A_GPU;
 use crate::{Error, ErrorKind, Result};
 
 /// A graphics interface.
@@ -8,12 +10,14 @@ use crate::{Error, ErrorKind, Result};
 pub enum Backend {
     /// Linux, Windows and Android.
     Vulkan,
-    /// OpenGL 3.3 or OpenGL ES 3. Compute passes and arrays need 4.3 or 3.1.
+    /// OpenGL 3.3, OpenGL ES 3 or WebGL2. Compute passes and arrays need 4.3 or 3.1.
     Gl,
     /// Apple's.
     Metal,
     /// Windows.
     Dx12,
+    /// Browsers.
+    WebGpu,
 }
 
 /// Which GPU a [`Renderer`](crate::Renderer) opens. What is not said here follows `WGPU_BACKEND` and
@@ -59,10 +63,11 @@ impl GpuSettings {
 
     /// The names of this machine's GPUs, on the backend if one was chosen.
     pub fn adapters(&self) -> Vec<String> {
-        all(&self.instance(None)).iter().map(|adapter| describe(&adapter.get_info())).collect()
+        let all = at_once(async { Ok(all(&self.instance(None).await).await) });
+        all.iter().flatten().map(|adapter| describe(&adapter.get_info())).collect()
     }
 
-    pub(crate) fn instance(
+    pub(crate) async fn instance(
         &self,
         display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
     ) -> wgpu::Instance {
@@ -72,17 +77,23 @@ impl GpuSettings {
             Backend::Gl => wgpu::Backends::GL,
             Backend::Metal => wgpu::Backends::METAL,
             Backend::Dx12 => wgpu::Backends::DX12,
+            Backend::WebGpu => wgpu::Backends::BROWSER_WEBGPU,
         });
-        wgpu::Instance::new(wgpu::InstanceDescriptor { backends, display, ..usual })
+        wgpu::util::new_instance_with_webgpu_detection(wgpu::InstanceDescriptor {
+            backends,
+            display,
+            ..usual
+        })
+        .await
     }
 
-    pub(super) fn choose(
+    pub(super) async fn choose(
         &self,
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<wgpu::Adapter> {
         if let Some(wanted) = &self.adapter {
-            let mut adapters = all(instance);
+            let mut adapters = all(instance).await;
             adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
             let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
             let found = names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
@@ -98,15 +109,15 @@ impl GpuSettings {
             compatible_surface: surface,
             ..Default::default()
         };
-        pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
-            let fix = "install a graphics driver (Mesa's needs no GPU), or choose another backend";
-            Error::new(ErrorKind::NoDevice, format!("{error}\n  {fix}"))
-        })
+        instance
+            .request_adapter(&options)
+            .await
+            .map_err(|error| Error::new(ErrorKind::NoDevice, format!("{error}\n  {HOW_TO_GET_A_GPU}")))
     }
 }
 
-fn all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+async fn all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    instance.enumerate_adapters(wgpu::Backends::all()).await
 }
 
 fn describe(info: &wgpu::AdapterInfo) -> String {

@@ -7,7 +7,7 @@ use super::stillness::Stillness;
 use super::timer::Timer;
 use crate::Result;
 use crate::frame::Stack;
-use crate::gpu::Uploads;
+use crate::gpu::{Uploads, answer};
 use crate::pass::Moment;
 
 /// What came of a [draw](Renderer::draw) that had no mistake.
@@ -56,10 +56,16 @@ impl Renderer {
             return Ok(());
         };
         self.current = None;
-        let (stats, gpu) = (
-            self.gpu.stats(),
-            self.window.as_mut().map_or_else(|| origin.reopen(None), |window| window.reopen(&origin))?,
-        );
+        let mut reopening = match (self.reopening.take(), &mut self.window) {
+            (Some(reopening), _) => reopening,
+            (None, Some(window)) => window.reopen(&origin)?,
+            (None, None) => origin.reopen(None),
+        };
+        let Some(gpu) = answer::check(reopening.as_mut()).transpose()? else {
+            self.reopening = Some(reopening);
+            return Ok(());
+        };
+        let stats = self.gpu.stats();
         (self.uploads, self.output, self.index) = (Uploads::new(&gpu), Output::new(&gpu), 0);
         self.timer = self.timer.take().and_then(|_| Timer::new(&gpu));
         gpu.count(|fresh| *fresh = crate::Stats { recoveries: stats.recoveries + 1, ..stats });
@@ -68,7 +74,7 @@ impl Renderer {
     }
 
     fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<DrawStatus> {
-        if self.size.min_element() == 0 {
+        if self.size.min_element() == 0 || self.reopening.is_some() {
             return Ok(DrawStatus::Hidden);
         }
         let mut fresh = self.restage(stack)?;

@@ -4,12 +4,14 @@
 //! the raw handles, and answers for their lifetime by owning the window.
 #![allow(unsafe_code)]
 
+use std::sync::Arc;
+
 use glam::UVec2;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::CurrentSurfaceTexture as Next;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
 
-use crate::gpu::{Gpu, Origin};
+use crate::gpu::{Gpu, Origin, Reopening};
 use crate::{Error, ErrorKind, GpuSettings, Result};
 
 /// The formats that a screen takes to be sRGB, the best first.
@@ -22,7 +24,7 @@ impl<W: HasWindowHandle + HasDisplayHandle> Handles for W {}
 
 pub(super) struct Window {
     /// Empty from when it is lost until another is made.
-    surface: Option<wgpu::Surface<'static>>,
+    surface: Option<Arc<wgpu::Surface<'static>>>,
     instance: wgpu::Instance,
     /// The size that the surface is set up for, unless it needs setting up again.
     configured: Option<UVec2>,
@@ -53,27 +55,27 @@ fn unusable(why: impl std::fmt::Display) -> Error {
 
 impl Window {
     /// The caller has to drop the GPU, and all that is made with it, before the window.
-    pub fn open(handles: Box<dyn Handles>, settings: &GpuSettings) -> Result<(Self, Gpu)> {
+    pub async fn open(handles: Box<dyn Handles>, settings: &GpuSettings) -> Result<(Self, Gpu)> {
         let display = Box::new(Display(handles.display_handle().map_err(unusable)?.as_raw()));
-        let instance = settings.instance(Some(display));
+        let instance = settings.instance(Some(display)).await;
         let mut window = Self { surface: None, instance, configured: None, vsync: true, handles };
         window.surface = Some(window.create_surface()?);
-        let gpu = Gpu::open(&window.instance, settings, window.surface.as_ref())?;
+        let gpu = Gpu::open(&window.instance, settings, window.surface.as_deref()).await?;
         Ok((window, gpu))
     }
 
     /// A surface belongs to the device that it was set up for, so a new device gets a new one.
-    pub fn reopen(&mut self, origin: &Origin) -> Result<Gpu> {
+    pub fn reopen(&mut self, origin: &Origin) -> Result<Reopening> {
         (self.surface, self.configured) = (None, None);
-        origin.reopen(Some(self.surface.insert(self.create_surface()?)))
+        Ok(origin.reopen(Some(Arc::clone(self.surface.insert(self.create_surface()?)))))
     }
 
-    fn create_surface(&self) -> Result<wgpu::Surface<'static>> {
+    fn create_surface(&self) -> Result<Arc<wgpu::Surface<'static>>> {
         let raw_display_handle = Some(self.handles.display_handle().map_err(unusable)?.as_raw());
         let raw_window_handle = self.handles.window_handle().map_err(unusable)?.as_raw();
         let target = wgpu::SurfaceTargetUnsafe::RawHandle { raw_display_handle, raw_window_handle };
         // SAFETY: the handles are valid for as long as `self.handles`, and the surface is dropped before that.
-        unsafe { self.instance.create_surface_unsafe(target) }.map_err(unusable)
+        unsafe { self.instance.create_surface_unsafe(target) }.map(Arc::new).map_err(unusable)
     }
 
     pub fn set_vsync(&mut self, vsync: bool) {

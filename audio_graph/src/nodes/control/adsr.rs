@@ -1,4 +1,5 @@
 use crate::dsp::{EnvelopeWords, precompiled};
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Signal, Spec, Voice};
 
 /// `adsr`: an envelope. While `gate` is above zero it rises to 1 in `attack` seconds and falls to `sustain` in
@@ -11,6 +12,8 @@ pub struct Adsr;
 
 /// The falls aim this far past their end, so that they get there.
 const OVERSHOOT: f32 = 0.001;
+
+portable!(Adsr);
 
 impl LaneNode<5> for Adsr {
     precompiled!();

@@ -1,5 +1,7 @@
 use super::add_checked;
 use super::grid::{Grid, LENGTH, Pulse, SWING};
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Beats, Feed, Inputs, Listing, NodeTypes, Outputs, Patch, Result, Signal, SliceNode, Spec};
 
 /// `clock`: a gate that rises every so many beats of the transport, from beat 0 on.
@@ -23,7 +25,11 @@ impl Clock {
     }
 }
 
+portable!(Clock { grid, pulse });
+
 impl SliceNode for Clock {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let spec = Spec::new("clock").inlets([LENGTH, SWING]).channels(1).length(f64::INFINITY);
         spec.settings(self.grid.beats().to_bits()).detail(format!("{} beats", self.grid.beats() as f32))

@@ -1,5 +1,6 @@
 use super::adsr::fall;
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Signal, Spec};
 
 /// `glide`: follows its input exponentially, and covers all but a thousandth of a jump in `time` seconds.
@@ -7,6 +8,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Signal, Spec};
 /// It starts at its input, so a voice's first note does not slide in from zero.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Glide;
+
+portable!(Glide);
 
 impl LaneNode<2> for Glide {
     precompiled!();

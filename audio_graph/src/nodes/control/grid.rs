@@ -1,5 +1,6 @@
 //! Equal steps of musical time. A place on the grid follows from the transport alone, so it never drifts.
 
+use crate::replica::portable;
 use crate::{Beats, Error, Inlet, Inputs, NodeKeys, Result};
 
 const SHORTEST: f32 = 1.0 / 128.0;
@@ -96,3 +97,6 @@ impl Pulse {
         Tick { step, is_first_sample, is_high: can_be_high && self.closed.is_none(), can_be_high }
     }
 }
+
+portable!(Grid { beats });
+portable!(Pulse { pair, closed });

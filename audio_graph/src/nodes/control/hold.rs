@@ -2,6 +2,7 @@
 
 use crate::dsp::precompiled;
 use crate::nodes::sources::stream::{SEED, Stream, draw};
+use crate::replica::portable;
 use crate::{
     Feed, Inlet, LaneContext, LaneNode, Lanes, Listing, Mask, NodeTypes, Patch, Phase, Signal, Spec,
 };
@@ -20,6 +21,8 @@ fn fires<L: Lanes>(trigger: L, last: &mut L) -> L::Mask {
 /// `hold`: takes its input at the start and whenever `trigger` rises above zero, and holds it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hold;
+
+portable!(Hold);
 
 impl LaneNode<2> for Hold {
     precompiled!();
@@ -48,6 +51,8 @@ impl LaneNode<2> for Hold {
 /// It is seeded as [`Noise`](crate::nodes::Noise) is, so with no trigger it gives each note a number of its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Random(Stream);
+
+portable!(Random { 0 });
 
 impl LaneNode<2> for Random {
     precompiled!();

@@ -2,7 +2,8 @@ use std::f64::consts::TAU;
 
 use super::add_checked;
 use super::grid::Grid;
-use crate::dsp::precompiled;
+use crate::dsp::{built_in, precompiled};
+use crate::replica::{by_serde, portable};
 use crate::{
     Beats, Feed, Inlet, Inputs, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes,
     Outputs, Patch, Phase, Result, Signal, SliceNode, Spec,
@@ -11,7 +12,7 @@ use crate::{
 const PHASE: Inlet = Inlet::signal("phase", 0.0).in_units("turns");
 
 /// The wave of an LFO, between -1 and 1. It is not band-limited, so it has no ripple.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum LfoShape {
     /// Starts at 0 and rises.
@@ -58,6 +59,8 @@ impl Lfo {
     }
 }
 
+portable!(Lfo { 0 });
+
 impl LaneNode<2> for Lfo {
     precompiled!();
 
@@ -103,7 +106,11 @@ impl BeatLfo {
     }
 }
 
+portable!(BeatLfo { shape, grid });
+
 impl SliceNode for BeatLfo {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let (shape, beats) = (self.shape, self.grid.beats());
         let spec = Spec::new("beat_lfo").inlets([PHASE]).settings((shape, beats.to_bits()));
@@ -154,3 +161,5 @@ impl Patch {
         add_checked(self, BeatLfo::new(shape, cycle))
     }
 }
+
+by_serde!(LfoShape);

@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use patchlight_files::Value;
 
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{
     Error, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes, Note, Result,
     Signal, Spec,
@@ -99,6 +100,8 @@ impl Quantize {
         Ok(Self::new(&scale, root.map_err(|error| value.error(error.to_string()))?))
     }
 }
+
+portable!(Quantize { first, degrees });
 
 impl LaneNode<1> for Quantize {
     precompiled!();

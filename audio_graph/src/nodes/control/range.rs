@@ -1,4 +1,5 @@
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Signal, Spec};
 
 const fn inlets(low: f32, high: f32) -> [Inlet; 5] {
@@ -38,6 +39,8 @@ impl<L: Lanes> Line<L> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Range;
 
+portable!(Range);
+
 impl LaneNode<5> for Range {
     precompiled!();
 
@@ -65,6 +68,8 @@ impl LaneNode<5> for Range {
 /// `low` and `high` are held at a millionth or above.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExpRange;
+
+portable!(ExpRange);
 
 impl LaneNode<5> for ExpRange {
     precompiled!();

@@ -1,7 +1,8 @@
 use super::add_checked;
 use super::grid::{Grid, LENGTH, Pulse, SWING, Tick};
 use super::steps::{Step, Steps, Tune};
-use crate::dsp::fingerprint;
+use crate::dsp::{built_in, fingerprint};
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
     Beats, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Poly, Result, Signal, SliceNode, Spec,
 };
@@ -145,6 +146,8 @@ impl Sequencer {
 }
 
 impl SliceNode for Sequencer {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let (count, beats) = (self.tune.steps.len(), self.grid.map(Grid::beats));
         let clocked = [Inlet::signal("clock", 0.0).timing(), Inlet::signal("reset", 0.0).timing()];
@@ -239,5 +242,16 @@ impl Signal<'_> {
     pub fn plays(self, poly: impl crate::ToHandle<Poly>) -> Self {
         let poly = poly.handle();
         OUTLETS.iter().fold(self.patch().signal(poly), |poly, port| poly.with(port, self.outlet(port)))
+    }
+}
+
+impl Portable for Sequencer {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.tune.pack(out)?;
+        self.grid.pack(out)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(Self { tune: Tune::unpack(input)?, grid: Portable::unpack(input)?, place: Place::default() })
     }
 }

@@ -1,6 +1,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::replica::by_serde;
 use crate::{Error, NodeKeys, Note, Result};
 
 const STEP_LIMIT: usize = 4096;
@@ -21,7 +22,7 @@ pub struct Steps {
     loops: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Step {
     Note { pitch: f32, velocity: f32 },
     Rest,
@@ -29,7 +30,7 @@ pub(super) enum Step {
 }
 
 /// Steps that have been checked. There is at least one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Tune {
     pub steps: Arc<[Step]>,
     pub loops: bool,
@@ -127,3 +128,5 @@ impl Hash for Tune {
         }
     }
 }
+
+by_serde!(Tune);

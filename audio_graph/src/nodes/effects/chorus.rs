@@ -2,6 +2,8 @@ use std::f64::consts::TAU;
 
 use super::level::blend;
 use super::line::{Head, Line};
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// The mean delays of the copies, and how far they swing at full depth, in seconds.
@@ -21,7 +23,11 @@ pub struct Chorus {
     channels: Vec<(Line, f64)>,
 }
 
+portable!(Chorus {}..Self::default());
+
 impl SliceNode for Chorus {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let inlets = [
             Inlet::sound("input"),

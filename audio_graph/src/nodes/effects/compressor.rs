@@ -2,6 +2,8 @@ use std::f64::consts::LN_10;
 
 use super::level::{Absence, peak, refuse_decibels, retention};
 use super::memo::Memo;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{
     CHANNEL_LIMIT, Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec,
 };
@@ -68,7 +70,11 @@ impl Compressor {
     }
 }
 
+portable!(Compressor { has_side_chain }..Self::default());
+
 impl SliceNode for Compressor {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let inlets = INLETS.into_iter().take(INLETS.len() - usize::from(!self.has_side_chain));
         Spec::new("compressor").inlets(inlets).tail(0.0).settings(self.has_side_chain)

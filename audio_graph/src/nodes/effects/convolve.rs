@@ -9,7 +9,9 @@ use realfft::RealFftPlanner;
 use self::stage::{STEP, Stage, Stretch, lead};
 use super::fir::Recent;
 use super::level::{blend, flush};
+use crate::dsp::built_in;
 use crate::node_types::loaded;
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
     Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec,
 };
@@ -121,6 +123,8 @@ fn stretches(frames: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
 }
 
 impl SliceNode for Convolve {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         Spec::new("convolve")
             .inlets(INLETS)
@@ -199,5 +203,17 @@ impl Signal<'_> {
     #[must_use]
     pub fn convolve(self, response: &Sound) -> Self {
         self.patch().attempt(|_| Convolve::new(response)).map_or(self, |node| self.through(node))
+    }
+}
+
+impl Portable for Convolve {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.response.pack(out)?;
+        out.put(&self.normalize)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        let plain = Self::new(&Sound::unpack(input)?).ok()?;
+        Some(Self { normalize: input.take()?, ..plain })
     }
 }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 pub(super) use self::bounds::Bounds;
 pub(super) use self::track::Track;
 use super::line::REACH;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 pub(super) const TIME: Inlet = Inlet::signal("time", 0.25).in_units("s");
@@ -53,7 +55,11 @@ impl Delay {
     }
 }
 
+portable!(Delay { bounds, least }..Self::default());
+
 impl SliceNode for Delay {
+    built_in!();
+
     fn spec(&self, rate: f32) -> Spec {
         Spec::new("delay")
             .inlets([Inlet::sound("input"), TIME])

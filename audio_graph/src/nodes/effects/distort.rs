@@ -4,13 +4,15 @@ use std::f64::consts::TAU;
 
 use self::oversampler::{LATENCY, Oversampler};
 use super::damper::Damper;
+use crate::dsp::built_in;
+use crate::replica::{by_serde, portable};
 use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// How far off centre [`Distortion::Tube`] works.
 const BIAS: f64 = 0.5;
 
 /// The curve of a [`Distort`]. Each leaves a quiet signal as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Distortion {
     /// `soft`: rounds off towards ±1, as x / √(1 + x²).
@@ -86,7 +88,11 @@ impl Distort {
     }
 }
 
+portable!(Distort { shape }..Self::default());
+
 impl SliceNode for Distort {
+    built_in!();
+
     fn spec(&self, rate: f32) -> Spec {
         Spec::new("distort")
             .inlets([Inlet::sound("input"), Inlet::signal("drive", 1.0)])
@@ -152,3 +158,5 @@ impl Signal<'_> {
         self.through(Distort::new(shape)).also("drive", drive)
     }
 }
+
+by_serde!(Distortion);

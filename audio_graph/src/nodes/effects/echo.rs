@@ -1,6 +1,8 @@
 use super::delay::{Bounds, MAX_TIME, TIME, Track};
 use super::level::blend;
 use super::line::REACH;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// `echo`: repeats `input` every `time` seconds, each repeat `feedback` (-1 to 1) times the one before. `mix` goes
@@ -20,7 +22,11 @@ impl Echo {
     }
 }
 
+portable!(Echo { bounds }..Self::default());
+
 impl SliceNode for Echo {
+    built_in!();
+
     fn spec(&self, rate: f32) -> Spec {
         Spec::new("echo")
             .inlets([Inlet::sound("input"), TIME, Inlet::signal("feedback", 0.4), Inlet::signal("mix", 0.3)])

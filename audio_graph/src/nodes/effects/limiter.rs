@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 
 use super::level::{Absence, peak, refuse_decibels, retention};
 use super::memo::Memo;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{
     CHANNEL_LIMIT, Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec,
 };
@@ -73,7 +75,11 @@ impl Default for Limiter {
     }
 }
 
+portable!(Limiter { look_ahead }..Self::default());
+
 impl SliceNode for Limiter {
+    built_in!();
+
     fn spec(&self, rate: f32) -> Spec {
         let inlets = [
             Inlet::sound("input"),

@@ -3,6 +3,8 @@ use std::f64::consts::TAU;
 use super::damper::Damper;
 use super::line::{Head, Line};
 use super::memo::Memo;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Outputs, Patch, Setup, Signal, SliceNode, Spec};
 
 /// In Hz.
@@ -90,7 +92,11 @@ fn scramble(bits: u32) -> u32 {
     (0..3).fold(bits, |bits, _| (bits ^ bits >> 15).wrapping_add(1).wrapping_mul(0x9e37_79b1))
 }
 
+portable!(Pluck {}..Self::default());
+
 impl SliceNode for Pluck {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let inlets = [
             Inlet::signal("freq", 440.0).in_units("Hz"),

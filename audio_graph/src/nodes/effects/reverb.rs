@@ -8,6 +8,8 @@ use super::damper::Damper;
 use super::level::blend;
 use super::line::{Head, Line};
 use super::memo::Memo;
+use crate::dsp::built_in;
+use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 const SMALLEST: f32 = 0.2;
@@ -54,7 +56,11 @@ impl Default for Reverb {
     }
 }
 
+portable!(Reverb { size }..Self::default());
+
 impl SliceNode for Reverb {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let inlets = [
             Inlet::sound("input"),

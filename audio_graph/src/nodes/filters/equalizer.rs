@@ -40,6 +40,8 @@ macro_rules! band {
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $node;
 
+        $crate::replica::portable!($node);
+
         impl LaneNode<4> for $node {
             precompiled!();
 

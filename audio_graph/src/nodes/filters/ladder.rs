@@ -1,5 +1,6 @@
 use super::svf::tangent;
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 
 /// `ladder`: four poles in a loop with no delay in it. It falls 24 dB an octave above `cutoff`.
@@ -12,6 +13,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Signal, Spec};
 /// are about 50 dB down at a `drive` of 1, and 70 dB down at 0.25.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ladder;
+
+portable!(Ladder);
 
 impl LaneNode<4> for Ladder {
     precompiled!();

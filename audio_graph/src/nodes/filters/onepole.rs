@@ -2,6 +2,7 @@
 //! towards a level stalls short of it, and one that creeps towards zero does not.
 
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// The share of its lag that a low-pass makes up in each sample, if it is to be 3 dB down at `cutoff`.
@@ -22,6 +23,8 @@ fn follow<L: Lanes>(input: L, share: L, [last, lag]: &mut [L; 2]) -> L {
 /// `onepole`: a low-pass that is 3 dB down at `cutoff`, and falls 6 dB an octave. It never overshoots.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Onepole;
+
+portable!(Onepole);
 
 impl LaneNode<2> for Onepole {
     precompiled!();
@@ -50,6 +53,8 @@ impl LaneNode<2> for Onepole {
 /// `dcblock`: removes a constant offset, with a one-pole high-pass at a low `cutoff`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dcblock;
+
+portable!(Dcblock);
 
 impl LaneNode<2> for Dcblock {
     precompiled!();

@@ -4,6 +4,7 @@
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// An integrator's gain, as a fraction. The cutoff is held between 0.1 Hz and just under half the rate.
@@ -54,6 +55,8 @@ impl<L: Lanes> Svf<L> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lowpass;
 
+portable!(Lowpass);
+
 impl LaneNode<3> for Lowpass {
     precompiled!();
 
@@ -86,6 +89,8 @@ macro_rules! mixed_filter {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $node;
+
+        $crate::replica::portable!($node);
 
         impl LaneNode<3> for $node {
             precompiled!();

@@ -1,6 +1,7 @@
 //! Building signals of several channels, and taking them apart.
 
-use crate::dsp::precompiled;
+use crate::dsp::{built_in, precompiled};
+use crate::replica::portable;
 use crate::{
     CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Listing, NodeTypes, Outputs,
     Patch, Signal, SliceNode, Spec,
@@ -20,6 +21,8 @@ impl Join {
         Self(channels.clamp(1, CHANNEL_LIMIT))
     }
 }
+
+portable!(Join { 0 });
 
 impl LaneNode<CHANNEL_LIMIT> for Join {
     precompiled!();
@@ -62,7 +65,11 @@ impl Channel {
     }
 }
 
+portable!(Channel { 0 });
+
 impl SliceNode for Channel {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         let spec = Spec::new("channel").inlets([Inlet::sound("input").apart()]).channels(1);
         spec.tail(0.0).settings(self.0).detail(self.0.to_string())
@@ -93,6 +100,8 @@ impl Remix {
         Self(channels.clamp(1, CHANNEL_LIMIT))
     }
 }
+
+portable!(Remix { 0 });
 
 impl LaneNode<1> for Remix {
     precompiled!();

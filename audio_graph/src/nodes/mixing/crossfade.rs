@@ -1,9 +1,12 @@
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// `crossfade`: `input` at a `mix` of 0 and `other` at 1, at equal power: halfway, each is 3 dB down.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Crossfade;
+
+portable!(Crossfade);
 
 impl LaneNode<3> for Crossfade {
     precompiled!();

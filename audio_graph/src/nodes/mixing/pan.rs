@@ -1,10 +1,13 @@
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// `pan`: places `input` in stereo, from -1 (left) to 1 (right), at equal power: the centre is 3 dB down on each
 /// side. The channels of a stereo input keep their sides, and get the same two gains.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pan;
+
+portable!(Pan);
 
 impl LaneNode<2> for Pan {
     precompiled!();

@@ -1,6 +1,7 @@
 use std::f32::consts::TAU;
 
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Signal, Spec};
 
 /// No distance is greater, so that its square is finite.
@@ -16,6 +17,8 @@ const HORIZON: f32 = 1e15;
 /// the listener.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position;
+
+portable!(Position);
 
 impl LaneNode<11> for Position {
     precompiled!();

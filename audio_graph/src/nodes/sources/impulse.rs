@@ -1,9 +1,12 @@
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Inlet, LaneContext, LaneNode, Lanes, Patch, Signal, Spec};
 
 /// `impulse`: 1 at the first sample of the patch or of the voice's note, and then 0.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Impulse;
+
+portable!(Impulse);
 
 impl LaneNode<0> for Impulse {
     precompiled!();

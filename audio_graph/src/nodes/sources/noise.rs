@@ -1,5 +1,6 @@
 use super::stream::{SEED, Stream, draw};
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{
     CHANNEL_LIMIT, Inlet, LaneContext, LaneNode, Lanes, Listing, NodeKeys, NodeTypes, Patch, Phase, Signal,
     Spec,
@@ -26,6 +27,8 @@ impl Noise {
         Ok(Self { stream: Stream::in_file(settings), channels: channels as usize })
     }
 }
+
+portable!(Noise { stream, channels });
 
 impl LaneNode<1> for Noise {
     precompiled!();
@@ -68,6 +71,8 @@ const POLES: [(f32, f32); 6] = [
 
 /// The weights of this white sample and of the one before.
 const TAPS: [f32; 2] = [0.065_7, 0.016_2];
+
+portable!(Pink { 0 });
 
 impl LaneNode<1> for Pink {
     precompiled!();

@@ -1,10 +1,13 @@
 use super::blep::Pace;
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `saw`: a band-limited saw of `freq` Hz that starts at 0 and rises. `phase` is added to its phase, in turns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Saw;
+
+portable!(Saw);
 
 impl LaneNode<2> for Saw {
     precompiled!();

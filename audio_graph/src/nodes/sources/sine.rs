@@ -1,9 +1,12 @@
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Mask, Patch, Phase, Signal, Spec};
 
 /// `sine`: a sine wave of `freq` Hz. `phase` is added to its phase, in turns. Above half the rate it is silent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sine;
+
+portable!(Sine);
 
 impl LaneNode<2> for Sine {
     precompiled!();

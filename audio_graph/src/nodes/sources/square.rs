@@ -1,5 +1,6 @@
 use super::blep::Pace;
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `square`: a band-limited wave of `freq` Hz that is 1 for the first `width` of each cycle, and then -1.
@@ -7,6 +8,8 @@ use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spe
 /// `phase` is added to its phase, in turns. Its mean is `2 * width - 1`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Square;
+
+portable!(Square);
 
 impl LaneNode<3> for Square {
     precompiled!();

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use patchlight_graph::NodeId;
 
+use crate::replica::portable;
 use crate::{Bits, Feed, Inlet, IntoNode, LaneContext, Lanes, Mask, NodeKeys, Patch, Phase, Signal, Spec};
 
 /// Nodes with one seed give the same numbers. Below zero, the node has a stream of its own.
@@ -90,3 +91,5 @@ impl Signal<'_> {
         self.with("seed", seed)
     }
 }
+
+portable!(Stream { 0 });

@@ -3,6 +3,7 @@
 
 use super::blep::{Pace, REACH, step};
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Mask, Patch, Phase, Signal, Spec};
 
 /// The phases of the master, of the slave, and of the slave had it missed the last reset.
@@ -95,6 +96,8 @@ const SYNC: Inlet = Inlet::control("sync", 110.0).in_units("Hz").timing();
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SyncSaw;
 
+portable!(SyncSaw);
+
 impl LaneNode<2> for SyncSaw {
     precompiled!();
 
@@ -122,6 +125,8 @@ impl LaneNode<2> for SyncSaw {
 /// `sync` is the pitch that is heard, and `freq` the colour. At a `sync` of 0 it runs free. Signs are ignored.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SyncSquare;
+
+portable!(SyncSquare);
 
 impl LaneNode<3> for SyncSquare {
     precompiled!();

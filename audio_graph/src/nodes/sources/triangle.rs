@@ -1,11 +1,14 @@
 use super::blep::Pace;
 use crate::dsp::precompiled;
+use crate::replica::portable;
 use crate::{Feed, Inlet, LaneContext, LaneNode, Lanes, Patch, Phase, Signal, Spec};
 
 /// `triangle`: a band-limited triangle of `freq` Hz that starts at 0 and rises. `phase` is added to its phase, in
 /// turns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Triangle;
+
+portable!(Triangle);
 
 impl LaneNode<2> for Triangle {
     precompiled!();

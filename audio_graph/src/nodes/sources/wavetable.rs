@@ -7,7 +7,9 @@ use std::sync::Arc;
 use patchlight_files::Value;
 
 use self::mipmap::Mipmap;
+use crate::dsp::built_in;
 use crate::node_types::loaded;
+use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
     CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Result, Setup,
     Signal, SliceNode, Spec,
@@ -93,6 +95,8 @@ fn steps(turns: f32) -> u32 {
 }
 
 impl SliceNode for Wavetable {
+    built_in!();
+
     fn spec(&self, _rate: f32) -> Spec {
         Spec::new("wavetable").inlets(INLETS).settings((self.fingerprint, self.mipmap.cycles()))
     }
@@ -155,5 +159,21 @@ impl Patch {
         position: impl Into<Feed>,
     ) -> Signal<'_> {
         self.add(table.clone()).also("freq", freq).also("position", position)
+    }
+}
+
+impl Portable for Wavetable {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        self.mipmap.pack(out)?;
+        out.put(&self.fingerprint)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(Self {
+            mipmap: Arc::unpack(input)?,
+            fingerprint: input.take()?,
+            rate: 1.0,
+            phases: [0; CHANNEL_LIMIT],
+        })
     }
 }

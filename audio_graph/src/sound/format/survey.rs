@@ -7,9 +7,10 @@ pub(super) const GAP: &str = "the sound file is damaged, and a part of it is mis
 /// Timestamps that jump ahead by no more frames than this were rounded by the program that wrote them.
 const JITTER: i64 = 2048;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(in crate::sound) struct Survey {
     pub frames: u64,
+    #[serde(skip)]
     pub flaw: Option<&'static str>,
     /// The timestamp of frame 0.
     pub origin: i64,

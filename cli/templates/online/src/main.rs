@@ -1,25 +1,26 @@
 //! A shared meadow, with accounts and chat.
 
+#[cfg(not(target_family = "wasm"))]
 mod field;
 mod game;
+#[cfg(not(target_family = "wasm"))]
+mod hosting;
 mod panels;
 mod scenery;
 #[cfg(test)]
 mod tests;
 
-use patchlight::net::server::{Server, ServerSettings};
+use patchlight::Launch;
 use patchlight::net::{Client, ClientSettings, Event};
 use patchlight::prelude::*;
-use patchlight::{Launch, Logs};
 
-use self::field::Field;
 use self::game::{Ground, Meadow, Walk};
 use self::panels::Panels;
 
 const USAGE: &str = "Accounts and places are kept in accounts.sqlite, in the working directory.
 
   (no argument)        host for yourself, over a link that lags
-  serve                be a server
+  serve [ORIGIN...]    be a server, also for pages such as http://127.0.0.1:8350
   ws://127.0.0.1:7350  be its client; another machine takes wss://";
 
 struct Visit {
@@ -67,45 +68,22 @@ fn app(client: Client<Meadow>) -> Result<App> {
         .layer("visit", Visit { client, ground: Ground::load()?, panels: Panels::default() }))
 }
 
-/// With a delay and a jitter each way, in milliseconds.
-fn lagging(delay: u64, jitter: u64) -> ClientSettings {
-    let mut settings = ClientSettings::default();
-    (settings.delay, settings.jitter) = (Duration::from_millis(delay), Duration::from_millis(jitter));
-    settings
-}
-
-/// A server of its own has no `App` to set up the logs, which tell of a failing database.
-fn serve(settings: ServerSettings) -> Result<Server> {
-    Logs::new().install()?;
-    Ok(Server::start(settings, Field::new()?)?)
-}
-
 fn main() -> Result<()> {
-    match std::env::args().nth(1).unwrap_or_default().as_str() {
-        _ if std::env::args().any(|argument| argument == "--help") => {
+    let arguments =
+        Vec::from_iter(patchlight::arguments().iter().map(|it| it.to_string_lossy().into_owned()));
+    match arguments.first().map_or("", String::as_str) {
+        _ if arguments.contains(&"--help".into()) => {
             println!("{USAGE}\n\n{}", Launch::HELP);
             Ok(())
         }
-        "serve" => {
-            let mut settings = ServerSettings::default();
-            (settings.accounts.allows_guests, settings.view_distance) = (true, 900.0);
-            let server = serve(settings)?;
-            server.url().inspect(|url| println!("Listening on {url}. Ctrl+C stops it."));
-            Ok(server.wait()?)
-        }
+        #[cfg(not(target_family = "wasm"))]
+        "serve" => hosting::serve(&arguments[1..]),
         url if url.starts_with(|first| first != '-') => {
             app(Client::connect(url, ClientSettings::default())?)?.run()
         }
-        _ => {
-            let (launch, mut settings) =
-                (Launch::from_args(std::env::args_os().skip(1))?, ServerSettings::in_process());
-            // A replay or a test starts with no accounts, and leaves none.
-            if !launch.headless && launch.replay.is_none() {
-                settings.database = ServerSettings::default().database;
-            }
-            let server = Server::start(settings, Field::new()?)?;
-            app(Client::local(&server, lagging(60, 30)))?.run()?;
-            Ok(server.stop()?)
-        }
+        #[cfg(not(target_family = "wasm"))]
+        _ => hosting::play_alone(),
+        #[cfg(target_family = "wasm")]
+        _ => Err(Error::game("A browser needs a server: patchlight pack --target web -- wss://HOST")),
     }
 }

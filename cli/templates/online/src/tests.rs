@@ -1,12 +1,17 @@
 use std::sync::mpsc::{Sender, channel};
 use std::time::Instant;
 
+use patchlight::net::server::{Server, ServerSettings};
+
+use patchlight::Logs;
 use patchlight::files::Text;
 use patchlight::net::AccountId;
 use patchlight::net::server::{self, Room, RoomResult, Stored, Ticket};
 
 use super::game::{Choose, Order, Say, Walker, Wish};
 use super::*;
+use crate::field::Field;
+use crate::hosting::{lagging, start as serve};
 
 fn until<T>(test: &mut Headless<()>, mut found: impl FnMut(&mut Headless<()>) -> Option<T>) -> Result<T> {
     let start = Instant::now();

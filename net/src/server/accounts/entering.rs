@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::guessing::{Login, device};
 use super::{Answer, Desk, Entry, Outcome, names, wrong_login};
 use crate::server::addresses::Sender;
+use crate::server::digest::{Digest, digest};
 use crate::server::storage::accounts::{self, By, Holder};
 use crate::server::storage::{Transaction, sessions};
-use crate::token::{Digest, digest, random, token};
+use crate::token::{random, token};
 use crate::{Reason, Refusal, Refused, wire};
 
 /// The last step of every way in.

@@ -6,10 +6,10 @@
 use super::hashing::Verdict;
 use super::{Desk, Outcome, names, throttled, wrong_login};
 use crate::server::addresses::Sender;
+use crate::server::digest::{Digest, digest};
 use crate::server::storage::Transaction;
 use crate::server::storage::accounts::{self, By, Holder};
 use crate::server::storage::throttles::Charge;
-use crate::token::{Digest, digest};
 use crate::{AccountId, Result};
 
 /// A shorter key could be guessed.

@@ -5,11 +5,12 @@
 use super::entering::Admission;
 use super::{Answer, Desk, Mail, MailKind, Outcome, names, throttled};
 use crate::server::addresses::Sender;
+use crate::server::digest::digest;
 use crate::server::storage::Transaction;
 use crate::server::storage::accounts::{self, By};
 use crate::server::storage::letters::{self, Letter};
 use crate::server::storage::throttles::Charge;
-use crate::token::{digest, token};
+use crate::token::token;
 use crate::{AccountId, Reason, Refusal, Refused, wire};
 
 impl Desk {

@@ -5,8 +5,9 @@ use super::player::Player;
 use super::{Hub, LinkId, Shared};
 use crate::server::PlayerId;
 use crate::server::accounts::{Answer, Caller, Entry};
+use crate::server::digest::digest;
 use crate::server::storage::Job;
-use crate::token::{digest, token};
+use crate::token::token;
 use crate::wire::{self, Body, Call};
 use crate::{AccountId, BadMessage, Disconnect, Reason, Refusal, Refused};
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::bucket::Bucket;
-use crate::frames::Frames;
+use crate::platform::desktop::frames::Frames;
 use crate::server::PlayerId;
 use crate::server::addresses::Sender;
 use crate::wire::{Body, Envelope};

@@ -5,8 +5,8 @@ use super::inputs::Inputs;
 use super::link::Link;
 use crate::Account;
 use crate::reliable::Reliable;
+use crate::server::digest::Digest;
 use crate::server::world::View;
-use crate::token::Digest;
 use crate::wire::AccountChanged;
 
 /// Messages are copied to a connection only while it has less than this unsent. Until then, players share them.

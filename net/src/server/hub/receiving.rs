@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::link::Stage;
 use super::{Hub, LinkId, Shared};
-use crate::frames::Frame;
+use crate::platform::desktop::frames::Frame;
 use crate::server::PlayerId;
 use crate::wire::{self, Body, Envelope, PROTOCOL, cost, micros};
 use crate::{BadMessage, Disconnect, Message, Reason};

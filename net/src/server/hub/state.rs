@@ -10,12 +10,12 @@ use tokio::sync::Notify;
 use super::link::{Link, LinkId, Stage, Stream};
 use super::player::Player;
 use crate::bucket::Bucket;
-use crate::frames::{Frames, Side};
+use crate::platform::desktop::frames::{Frames, Side};
 use crate::server::addresses::Sender;
+use crate::server::digest::Digest;
 use crate::server::metrics::Metrics;
 use crate::server::storage::{Archive, Job};
 use crate::server::{PlayerId, ServerSettings};
-use crate::token::Digest;
 use crate::wire::{OVERHEAD, PAYLOAD_LIMIT};
 use crate::{AccountId, Disconnect, Error, Reason, Result, single_line};
 

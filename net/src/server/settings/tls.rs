@@ -7,7 +7,8 @@ use rustls::ServerConfig;
 use rustls::pki_types::PrivateKeyDer;
 use rustls::pki_types::pem::PemObject;
 
-use crate::{Error, Result, tls};
+use crate::platform::desktop::tls;
+use crate::{Error, Result};
 
 /// A server's certificate and its private key.
 #[derive(Clone)]

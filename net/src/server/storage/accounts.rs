@@ -2,7 +2,7 @@
 
 use super::Transaction;
 use super::sql::{Row, Value, sql};
-use crate::token::Digest;
+use crate::server::digest::Digest;
 use crate::{Account, AccountId, Result};
 
 const DEVICES_KEPT: i64 = 16;

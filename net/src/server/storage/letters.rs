@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Transaction;
 use super::sql::sql;
-use crate::token::Digest;
+use crate::server::digest::Digest;
 use crate::{AccountId, Result};
 
 pub(in crate::server) struct Letter {

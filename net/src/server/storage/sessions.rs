@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Transaction;
 use super::accounts::Holder;
 use super::sql::sql;
-use crate::token::Digest;
+use crate::server::digest::Digest;
 use crate::{AccountId, Reason, Result};
 
 const SESSIONS_KEPT: i64 = 16;

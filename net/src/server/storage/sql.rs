@@ -75,8 +75,8 @@ impl From<&str> for Value {
     }
 }
 
-impl From<crate::token::Digest> for Value {
-    fn from(digest: crate::token::Digest) -> Self {
+impl From<crate::server::digest::Digest> for Value {
+    fn from(digest: crate::server::digest::Digest) -> Self {
         Self::Bytes(digest.into())
     }
 }

@@ -7,7 +7,7 @@ use super::sql::sql;
 use super::transaction::millis;
 use crate::Result;
 use crate::server::Throttle;
-use crate::token::{Digest, digest};
+use crate::server::digest::{Digest, digest};
 
 /// One try against one subject. Subjects are hashed, since people type their passwords where the name belongs.
 #[derive(Clone, Copy)]

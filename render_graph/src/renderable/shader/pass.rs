@@ -78,6 +78,10 @@ impl ShaderPass {
             blend: (cx.continues() || code.role == Role::Quads).then_some(code.blend),
             is_solid: code.is_solid,
         };
+        let is_storage = |binding: &wgpu::BindingType| [storage(true), storage(false)].contains(binding);
+        if !program.interface.arrays.is_empty() || key.bindings.iter().any(is_storage) {
+            cx.gpu.check_compute(node)?;
+        }
         let pipeline = cx.gpu.cached(key, node, |key| Ok(Pipeline::new(cx.gpu, &node.to_string(), key)))?;
 
         let (offsets, params_size) = program.interface.param_offsets();
@@ -165,6 +169,7 @@ fn binding_types(
 
 fn workgroups(cx: &Setup<'_>, program: &Program, threads: UVec3) -> Result<UVec3> {
     let (node, limits, size) = (cx.step.node(), &cx.gpu.limits, UVec3::from(program.entries.workgroup));
+    cx.gpu.check_compute(node)?;
     let largest = UVec3::new(
         limits.max_compute_workgroup_size_x,
         limits.max_compute_workgroup_size_y,

@@ -35,7 +35,7 @@ const CONTROLS: &str = "Patchlight demo
 ";
 
 fn main() -> Result<()> {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments = patchlight::arguments();
     match arguments.as_slice() {
         [] => play(),
         [flag] if flag == "--scripted" => script::run(app()),

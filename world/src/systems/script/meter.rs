@@ -4,9 +4,10 @@
 //! its own script, so one script's excess never uses up another's allowance.
 
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mlua::Lua;
+use web_time::Instant;
 
 use super::ScriptLimits;
 use super::costs::Posted;

@@ -1,5 +1,6 @@
 use patchlight_files::Result;
 
+use crate::replica::portable;
 use crate::{Error, Feed, NodeKeys, Patch};
 
 /// The longest delay, in seconds.
@@ -60,3 +61,5 @@ impl Bounds {
         [self.min, self.max].map(f32::to_bits)
     }
 }
+
+portable!(Bounds { min, max });

@@ -1,5 +1,7 @@
 //! Cycles, each drawn again and again with fewer harmonics.
 
+use crate::replica::{Packer, Portable, Unpacker, portable};
+
 use std::f32::consts::PI;
 
 use realfft::RealFftPlanner;
@@ -115,3 +117,16 @@ fn droop(cycles: f32) -> f32 {
 fn blend(first: f32, share: f32, second: impl FnOnce() -> f32) -> f32 {
     if share > 0.0 { first + share * (second() - first) } else { first }
 }
+
+impl Portable for Level {
+    fn pack(&self, out: &mut Packer) -> Option<()> {
+        out.put(&(self.harmonics, self.points))?;
+        out.put_slice(&self.splines)
+    }
+
+    fn unpack(input: &mut Unpacker) -> Option<Self> {
+        Some(Self { harmonics: input.take()?, points: input.take()?, splines: input.take_slice()? })
+    }
+}
+
+portable!(Mipmap { levels, cycles });

@@ -7,7 +7,8 @@ use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::loopback::is_this_machine;
-use crate::{Error, Result, tls};
+use crate::platform::desktop::tls;
+use crate::{Error, Result};
 
 /// The driver's settings, and what verifies the server if TLS is to be used.
 ///

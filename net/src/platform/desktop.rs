@@ -1,34 +1,24 @@
 //! Makes a connection, on a thread: looking a name up and shaking hands both block.
 
+pub(crate) mod framed;
+pub(crate) mod frames;
+pub(crate) mod tls;
+
 use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
+use http::Uri;
 use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::{ClientConnection, StreamOwned};
-use tungstenite::http::Uri;
 
-use super::ClientSettings;
-use crate::loopback::is_this_machine;
-use crate::{Disconnect, Error, Reason, Result, tls};
+use self::framed::{Framed, Stream};
+use crate::transport::{Address, Dialed, Dialer};
+use crate::{ClientSettings, Disconnect, Reason, Result};
 
-/// Bytes both ways. Reading and writing fail with `WouldBlock` and do not wait.
-pub(crate) trait Stream: Read + Write + Send {}
-
-impl<T: Read + Write + Send> Stream for T {}
-
-pub(super) type Dialed = Result<Box<dyn Stream>, Disconnect>;
-
-#[derive(Clone)]
-pub(super) enum Dialer {
-    Remote(Arc<Target>),
-    #[cfg(feature = "server")]
-    Local(crate::server::Door),
-}
-
-pub(super) struct Target {
+struct Target {
     url: Uri,
     host: String,
     port: u16,
@@ -37,50 +27,17 @@ pub(super) struct Target {
     timeout: Duration,
 }
 
-impl Dialer {
-    pub fn for_url(text: &str, settings: &ClientSettings) -> Result<Self> {
-        let bad = || Error::Settings(format!("`{text}` is not like `ws://host:port` or `wss://host`"));
-        let url: Uri = text.trim().parse().map_err(|_| bad())?;
-        let (trusted, port) = match url.scheme_str() {
-            Some("ws") => (None, 80),
-            Some("wss") => {
-                (Some(settings.trusted.as_deref().map_or(Ok(Vec::new()), tls::certificates)?), 443)
-            }
-            _ => return Err(bad()),
-        };
-        let (host, authority) =
-            url.host().filter(|host| !host.is_empty()).zip(url.authority()).ok_or_else(bad)?;
-        let port = if authority.as_str().ends_with(host) { port } else { url.port_u16().ok_or_else(bad)? };
-        let host = host.trim_matches(['[', ']']).to_owned();
-        if trusted.is_none() && !is_this_machine(&host) && !settings.allows_unencrypted {
-            return Err(Error::Settings(format!(
-                "`ws://` would send passwords and sessions to {host} unencrypted; use `wss://`, \
-                or set `ClientSettings::allows_unencrypted` if you trust the network"
-            )));
-        }
-        Ok(Self::Remote(Arc::new(Target {
-            url,
-            host,
-            port,
-            trusted,
-            timeout: settings.connect_timeout.max(Duration::from_millis(1)),
-        })))
-    }
-
-    pub fn dial(&self) -> Receiver<Dialed> {
-        let (sender, receiver) = channel();
-        match self.clone() {
-            // If no thread starts, the sender is dropped, which counts as a failure.
-            Self::Remote(target) => {
-                _ = std::thread::Builder::new().spawn(move || sender.send(target.connect()))
-            }
-            #[cfg(feature = "server")]
-            Self::Local(door) => {
-                _ = sender.send(door.open().map(|pipe| Box::new(pipe) as _).map_err(Into::into))
-            }
-        }
+pub(crate) fn dialer(address: Address, settings: &ClientSettings) -> Result<Dialer> {
+    let Address { url, host, port, is_encrypted } = address;
+    let trusted = is_encrypted.then(|| settings.trusted.as_deref().map_or(Ok(Vec::new()), tls::certificates));
+    let timeout = settings.connect_timeout.max(Duration::from_millis(1));
+    let target = Arc::new(Target { url, host, port, trusted: trusted.transpose()?, timeout });
+    Ok(Box::new(move || {
+        let ((sender, receiver), target) = (channel(), Arc::clone(&target));
+        // If no thread starts, the sender is dropped, which counts as a failure.
+        _ = std::thread::Builder::new().spawn(move || sender.send(target.connect()));
         receiver
-    }
+    }))
 }
 
 impl Target {
@@ -97,7 +54,7 @@ impl Target {
         });
         refusal.map_or(Ok(()), |why| Err(self.failure(&io::Error::other(why))))?;
         control.set_nonblocking(true).map_err(|error| self.failure(&error))?;
-        Ok(stream)
+        Ok(Box::new(Framed::new(stream)))
     }
 
     fn open_socket(&self) -> io::Result<TcpStream> {

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use cpal::{FromSample, Sample};
 
 use super::converter::Converter;
-use super::limiter::Limiter;
 use super::stage::Stage;
+use crate::device::limiter::Limiter;
 
 /// How many frames are turned into the device's format at a time.
 const CHUNK: usize = 512;

@@ -1,11 +1,5 @@
 //! SDL's window, and what the game asks of it.
 
-mod events;
-mod keyboard;
-mod pace;
-mod pads;
-mod text;
-
 use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
@@ -15,13 +9,14 @@ use sdl3::rect::Rect;
 use sdl3::video::FullscreenType;
 use sdl3::{EventPump, Sdl, VideoSubsystem};
 
-use self::pace::Pace;
-use self::pads::Pads;
-use super::{Clipboard, Cursor, Shape, SharedClipboard, Window, Wish};
+use super::pace::Pace;
+use super::pads::Pads;
+use super::{events, keyboard, text};
 use crate::config::WindowSettings;
 use crate::input::{Devices, Event};
 use crate::render::Renderer;
 use crate::render::glam::{UVec2, Vec2};
+use crate::window::{Clipboard, Cursor, Shape, SharedClipboard, Window, Wish};
 use crate::{Error, Result};
 
 /// The video drivers whose windows wgpu can draw in. With no display, SDL falls back to others, which show nothing.
@@ -51,7 +46,7 @@ fn refused(why: impl Display) -> Error {
     Error::Window(why.to_string())
 }
 
-pub(crate) struct Desktop {
+pub(crate) struct SystemWindow {
     pads: Pads,
     window: sdl3::video::Window,
     pump: EventPump,
@@ -65,7 +60,7 @@ pub(crate) struct Desktop {
     typing: Option<Option<Rect>>,
 }
 
-impl Desktop {
+impl SystemWindow {
     pub fn open(title: &str, settings: &WindowSettings) -> Result<Self> {
         let ((sdl, video), [width, height]) = (connect()?, settings.size);
         let mut builder = video.window(&title.replace('\0', ""), width, height);
@@ -105,8 +100,8 @@ impl Desktop {
         Ok(Renderer::windowed(self.window.clone(), width, height)?)
     }
 
-    pub fn lend_clipboard(&self, window: &mut Window) {
-        window.clipboard = SharedClipboard(Rc::new(self.video.clipboard()));
+    pub fn clipboard(&self) -> SharedClipboard {
+        SharedClipboard(Rc::new(self.video.clipboard()))
     }
 
     pub fn shape(&self) -> Shape {
@@ -135,20 +130,20 @@ impl Desktop {
             events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
         }
         let mode = self.window.get_display().and_then(|display| display.get_mode());
-        let follows_display = window.vsync || window.is_minimized();
+        let follows_display = window.vsync() || window.is_minimized();
         self.pace.begin_frame(
             follows_display.then(|| mode.map_or(0.0, |mode| mode.refresh_rate)),
-            window.frame_cap,
+            window.frame_cap(),
         )
     }
 
     /// Passes on what the layers have asked for in this frame.
     pub fn obey(&mut self, window: &mut Window, devices: &mut Devices, renderer: &mut Renderer) {
         window.wishes.drain(..).for_each(|wish| self.grant(&wish));
-        renderer.set_vsync(window.vsync);
+        renderer.set_vsync(window.vsync());
         devices.take_rumbles().for_each(|(pad, rumble)| self.pads.rumble(pad, rumble));
 
-        if std::mem::replace(&mut self.cursor, window.cursor) != window.cursor {
+        if std::mem::replace(&mut self.cursor, window.cursor()) != window.cursor() {
             self.sdl.mouse().set_relative_mouse_mode(&self.window, self.cursor == Cursor::Captured);
             self.sdl.mouse().show_cursor(self.cursor != Cursor::Hidden);
             self.window.set_mouse_grab(self.cursor == Cursor::Confined);

@@ -3,8 +3,8 @@
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler, SincInterpolationParameters, WindowFunction};
 
-use super::limiter::tame;
 use crate::Engine;
+use crate::device::limiter::tame;
 
 /// How many of the device's frames are made at a time.
 const CHUNK: usize = 128;

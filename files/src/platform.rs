@@ -1,0 +1,11 @@
+//! Where files really are. No other module asks the system.
+
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+
+#[cfg(target_family = "wasm")]
+pub(crate) use self::browser::*;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::desktop::*;
