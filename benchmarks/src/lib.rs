@@ -1,5 +1,7 @@
 //! How the benchmarks take times and report figures.
 
+pub mod works;
+
 use std::time::Instant;
 
 /// Times the contestants in turns, so that a change in the machine's speed hits all of them alike.

@@ -45,6 +45,7 @@ const HOUSE: &[Room] = &[
     Room { name: WORLD, imports: &[FILES, GRAPH, RENDER, INPUT, APP], reaches: &[] },
     Room { name: CLI, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET, APP, WORLD], reaches: HEAVY },
     Room { name: "patchlight-manual", imports: &[SCHEMA, NET, APP, WORLD], reaches: &[] },
+    Room { name: "patchlight-probe", imports: &[RENDER, AUDIO, APP, WORLD], reaches: HEAVY },
     Room {
         name: SAMPLES,
         imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, SCHEMA, NET, APP, WORLD, CLI],

@@ -77,7 +77,9 @@ export function readFile(path) {
 /** @param {string} folder */
 export function namesIn(folder) {
   fetchedFolders ??= foldersOf(globalThis.patchlight?.files.keys() ?? []);
-  return [...new Set([fetchedFolders, foldersOf(storedPaths())].flatMap((folders) => [...(folders.get(folder) ?? [])]))];
+  return [
+    ...new Set([fetchedFolders, foldersOf(storedPaths())].flatMap((folders) => [...(folders.get(folder) ?? [])])),
+  ];
 }
 
 /**

@@ -77,8 +77,9 @@ export class Input {
    */
   rumble(pad, strongMagnitude, weakMagnitude, duration) {
     const effect = { strongMagnitude, weakMagnitude, duration: Math.min(duration, 5000) };
-    // Many pads have no motors, which is nothing to report.
-    gamepads()[pad]?.vibrationActuator?.playEffect("dual-rumble", effect).catch(() => {});
+    const motors = gamepads()[pad]?.vibrationActuator;
+    // Many pads have none, which is nothing to report.
+    motors?.playEffect("dual-rumble", effect).catch(() => {});
   }
 
   /** @param {string} text */
@@ -129,14 +130,17 @@ export class Input {
 
       const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
       const types = this.#isTyping && !isShortcut && ([...event.key].length === 1 || event.key === "Dead");
-      const isBrowsers = isShortcut ? BROWSERS_SHORTCUTS.includes(event.key.toLowerCase()) : BROWSERS_KEYS.includes(event.key);
+      const isBrowsers = isShortcut
+        ? BROWSERS_SHORTCUTS.includes(event.key.toLowerCase())
+        : BROWSERS_KEYS.includes(event.key);
       if (!types && !isBrowsers) {
         event.preventDefault();
       }
     });
     addEventListener("keyup", (event) => {
       // macOS sends no release for a key that goes up while Command is down.
-      const lost = event.key === "Meta" ? [...this.#keys.keys()].filter((key) => !/^(Shift|Control|Alt)/.test(key)) : [];
+      const lost =
+        event.key === "Meta" ? [...this.#keys.keys()].filter((key) => !/^(Shift|Control|Alt)/.test(key)) : [];
       [event.code, ...lost].forEach((key) => release(key, event.timeStamp));
     });
     // Only Chromium tells the labels of keys that have not been pressed yet, and not inside a frame.
@@ -212,7 +216,10 @@ export class Input {
         canvas.setPointerCapture(event.pointerId);
       }
     });
-    canvas.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.#add("leave", event.timeStamp));
+    canvas.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType !== "touch" && this.#add("leave", event.timeStamp),
+    );
     // These would take the focus from the text field, open a menu, or go back a page.
     for (const type of ["mousedown", "mouseup", "contextmenu"]) {
       canvas.addEventListener(type, (event) => event.preventDefault());

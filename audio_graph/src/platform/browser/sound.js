@@ -56,7 +56,14 @@ export class Sound {
     this.channels = Math.min(channels ?? 2, this.#context?.destination.maxChannelCount || 2);
     this.lead = WORKER_LEAD * callbackFrames + (this.#context?.baseLatency ?? 0) * this.rate;
     /** @type {Progress} */
-    this.#progress = { rate: this.rate, made: 0, sent: 0, load: 0, isUnheard: true, demand: { played: 0, lead: 0, underruns: 0 } };
+    this.#progress = {
+      rate: this.rate,
+      made: 0,
+      sent: 0,
+      load: 0,
+      isUnheard: true,
+      demand: { played: 0, lead: 0, underruns: 0 },
+    };
   }
 
   /**

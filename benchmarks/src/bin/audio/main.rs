@@ -6,12 +6,8 @@ mod samples;
 mod voices;
 
 use patchlight_audio::Result;
+use patchlight_benchmarks::works::{CALLBACK, RATE};
 use patchlight_benchmarks::{chosen, report};
-
-const RATE: u32 = 48_000;
-
-/// The frames that every contestant is asked for at a time, as by a device.
-const CALLBACK: usize = 512;
 
 type Measure = fn() -> Result<f64>;
 

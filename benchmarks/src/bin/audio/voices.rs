@@ -5,41 +5,12 @@ use std::hint::black_box;
 
 use fundsp::prelude32 as dsp;
 use fundsp::prelude32::{An, AudioNode, BufferArray, BufferRef, Frame, MAX_BUFFER_SIZE, U0, U1, U2};
-use patchlight_audio::{Audio, Engine, Note, Patch, Result, Signal, Voice};
+use patchlight_audio::{Audio, Engine, Result};
 use patchlight_benchmarks::race;
+use patchlight_benchmarks::works::{self, LEVEL, PAN, Q, pitches};
 
 use crate::compare::assert_same_sound;
 use crate::{CALLBACK, RATE};
-
-const LEVEL: f32 = 0.05;
-const Q: f32 = 0.9;
-const PAN: f32 = 0.2;
-const SEMITONE: f32 = 0.059_463_1;
-
-/// Pitches spread evenly from 55 to 1,760 Hz.
-fn pitches(count: usize) -> impl Iterator<Item = f32> {
-    (0..count).map(move |voice| 55.0 * 32.0_f32.powf((voice as f32 + 0.5) / count as f32))
-}
-
-/// Starts `count` voices. There are fewer notes in the range than voices, so the velocity tunes each one.
-fn ours(count: usize, tone: impl for<'p> Fn(Voice<'p>, Signal<'p>) -> Signal<'p>) -> Result<(Audio, Engine)> {
-    let patch = Patch::new();
-    let poly = patch.poly("poly", count, |voice| {
-        let pitch = voice.pitch() * (1.0 + SEMITONE * voice.velocity());
-        (tone(voice, pitch) * voice.adsr(0.01, 0.1, 0.7, 0.2) * LEVEL).pan(PAN)
-    });
-    patch.output(poly);
-    let (audio, engine) = Audio::detached(patch, RATE)?;
-    for pitch in pitches(count) {
-        let note = Note::new((69.0 + 12.0 * (pitch / 440.0).log2()) as u8);
-        audio.note_on(poly, note, (pitch / note.hz() - 1.0) / SEMITONE)?;
-    }
-    Ok((audio, engine))
-}
-
-fn our_subtractive<'p>(voice: Voice<'p>, pitch: Signal<'p>) -> Signal<'p> {
-    voice.saw(pitch).lowpass(pitch * 3.0 + 300.0, Q)
-}
 
 /// Returns a function that fills interleaved stereo.
 fn theirs<X>(count: usize, tone: impl Fn(f32) -> An<X>) -> impl FnMut(&mut [f32])
@@ -101,12 +72,12 @@ fn contest(count: usize, (audio, mut engine): (Audio, Engine), mut peer: impl Fn
 
 pub fn subtractive(count: usize) -> Result<f64> {
     let peer = theirs(count, |pitch| dsp::saw_hz(pitch) >> dsp::lowpass_hz(pitch * 3.0 + 300.0, Q));
-    Ok(contest(count, ours(count, our_subtractive)?, peer))
+    Ok(contest(count, works::voices(count, works::subtractive)?, peer))
 }
 
 /// Each voice has an LFO of its own, which moves the cutoff at every sample.
 pub fn with_lfo() -> Result<f64> {
-    let ours = ours(256, |voice, pitch| {
+    let ours = works::voices(256, |voice, pitch| {
         voice.saw(pitch).lowpass(voice.sine(5.0) * 200.0 + (pitch * 3.0 + 300.0), Q)
     })?;
     let peer = theirs(256, |pitch| {
@@ -117,7 +88,7 @@ pub fn with_lfo() -> Result<f64> {
 
 /// A sine whose phase is moved by its own last sample.
 pub fn feedback() -> Result<f64> {
-    let ours = ours(64, |voice, pitch| {
+    let ours = works::voices(64, |voice, pitch| {
         let back = voice.feedback();
         back.close(voice.sine(pitch).phase(0.15 * back))
     })?;
@@ -131,7 +102,7 @@ pub fn feedback() -> Result<f64> {
 /// 256 voices that were played and released, against 256 that sound.
 pub fn idle_share() -> Result<f64> {
     let ((idle_audio, mut idle), (busy_audio, mut busy)) =
-        (ours(256, our_subtractive)?, ours(256, our_subtractive)?);
+        (works::voices(256, works::subtractive)?, works::voices(256, works::subtractive)?);
     assert_eq!(idle.render(RATE as usize), busy.render(RATE as usize));
     idle_audio.release_all("poly")?;
     idle.render(RATE as usize);

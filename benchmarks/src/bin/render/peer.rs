@@ -9,9 +9,10 @@ use macroquad::conf::Conf;
 use macroquad::miniquad::gl;
 use macroquad::prelude as quad;
 use patchlight_render::Result;
+use patchlight_benchmarks::works::{SIDE, SPRITES, movers};
 
 use crate::device::{Gpu, assert_same_picture};
-use crate::sprites::{COUNT, FEW, SIDE, movers, ours};
+use crate::sprites::{FEW, ours};
 
 const SIZE: [u32; 2] = [320, 200];
 const ROUNDS: usize = 60;
@@ -53,7 +54,7 @@ fn skip_draws() {
 
 pub fn run() -> Result<f64> {
     let picture = ours(&Gpu::real(SIZE)?, FEW)?(true).expect("it was asked for");
-    let (mut ours, (answer, ratio)) = (ours(&Gpu::noop(), COUNT)?, mpsc::channel());
+    let (mut ours, (answer, ratio)) = (ours(&Gpu::noop(), SPRITES)?, mpsc::channel());
     let window =
         quad::Conf { window_width: SIZE[0] as i32, window_height: SIZE[1] as i32, ..Default::default() };
     let (draw_call_vertex_capacity, draw_call_index_capacity) =
@@ -69,7 +70,7 @@ pub fn run() -> Result<f64> {
             );
 
             skip_draws();
-            let (mut theirs, mut times) = (theirs(COUNT), [Vec::new(), Vec::new()]);
+            let (mut theirs, mut times) = (theirs(SPRITES), [Vec::new(), Vec::new()]);
             for _ in 0..ROUNDS {
                 quad::next_frame().await;
                 let contestants: [&mut dyn FnMut(); 2] = [&mut || drop(ours(false)), &mut theirs];
@@ -80,7 +81,7 @@ pub fn run() -> Result<f64> {
                 }
             }
             let [ours, theirs] = times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64());
-            eprintln!("{COUNT} sprites: {:.2} ms a frame, macroquad {:.2} ms", ours * 1e3, theirs * 1e3);
+            eprintln!("{SPRITES} sprites: {:.2} ms a frame, macroquad {:.2} ms", ours * 1e3, theirs * 1e3);
             answer.send(theirs / ours).expect("the caller waits");
         },
     );

@@ -1,18 +1,13 @@
 //! 100,000 moving, tinted sprites.
 
 use patchlight_benchmarks::race;
-use patchlight_render::glam::{Vec2, vec2};
-use patchlight_render::{Canvas, Color, Frame, Picture, Result, Texture};
+use patchlight_benchmarks::works::{self, SIDE, SPRITES, linear, movers};
+use patchlight_render::{Canvas, Color, Frame, Picture, Result};
 
 use crate::device::{FORMAT, Gpu, assert_same_picture, begin};
 
-pub const COUNT: usize = 100_000;
-
 /// Few enough for a software GPU, and for every one to show.
 pub const FEW: usize = 300;
-
-/// The side of the white picture that every sprite shows.
-pub const SIDE: u32 = 8;
 
 const FLOOR: &str = "
     struct Corner { @builtin(position) position: vec4f, @location(0) uv: vec2f, @location(1) tint: vec4f }
@@ -28,45 +23,14 @@ const FLOOR: &str = "
         return textureSample(picture, picture_sampler, in.uv) * in.tint;
     }";
 
-/// The game's side of a sprite, with its tint in the form that one contestant takes.
-pub struct Mover<Tint> {
-    pub at: Vec2,
-    pub velocity: Vec2,
-    pub tint: Tint,
-}
-
-/// The same sprites for every contestant. `tint` gets sRGB.
-pub fn movers<Tint>(
-    count: usize,
-    [width, height]: [u32; 2],
-    tint: impl Fn([f32; 3]) -> Tint,
-) -> Vec<Mover<Tint>> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mover = |_| Mover {
-        at: vec2(random.u32(..width) as f32, random.u32(..height) as f32),
-        velocity: vec2(random.i8(1..4).into(), random.i8(-3..4).into()),
-        tint: tint([(); 3].map(|()| random.f32())),
-    };
-    (0..count).map(mover).collect()
-}
-
-fn linear([red, green, blue]: [f32; 3]) -> Color {
-    Color::srgb(red, green, blue)
-}
-
 /// Returns a function that moves the sprites and draws them. With `true`, it gives the picture.
 pub fn ours(gpu: &Gpu, count: usize) -> Result<impl FnMut(bool) -> Option<Picture> + use<>> {
-    let (mut frame, mut renderer, mut movers) =
-        (Frame::new(), gpu.renderer()?, movers(count, gpu.size, linear));
-    let texture = Texture::from_pixels(SIDE, SIDE, &[255; (4 * SIDE * SIDE) as usize])?;
+    let (mut frame, mut renderer) = (Frame::new(), gpu.renderer()?);
+    let mut draw = works::sprites(count, gpu.size)?;
     let world = frame.add(Canvas::new("world").clear(Color::BLACK));
     frame.output("world");
     Ok(move |look: bool| {
-        let canvas = &mut frame[world];
-        for mover in &mut movers {
-            mover.at += mover.velocity;
-            canvas.sprite(&texture, mover.at).tint(mover.tint);
-        }
+        draw(&mut frame[world]);
         renderer.draw(&mut frame, 0.0).expect("the frame is sound");
         look.then(|| renderer.screenshot().expect("it was drawn"))
     })
@@ -125,8 +89,8 @@ pub fn over_floor() -> Result<f64> {
     );
 
     let gpu = Gpu::noop();
-    let (mut ours, (mut floor, _)) = (ours(&gpu, COUNT)?, floor(&gpu, COUNT));
+    let (mut ours, (mut floor, _)) = (ours(&gpu, SPRITES)?, floor(&gpu, SPRITES));
     let [ours, floor] = race(200, [&mut || drop(ours(false)), &mut floor]);
-    eprintln!("{COUNT} sprites: {:.2} ms a frame, by hand {:.2} ms", ours * 1e3, floor * 1e3);
+    eprintln!("{SPRITES} sprites: {:.2} ms a frame, by hand {:.2} ms", ours * 1e3, floor * 1e3);
     Ok(ours / floor)
 }

@@ -60,6 +60,7 @@ end
 local function finish(self)
     if singleton("score.finish") then return end
     set_singleton("score.finish", time() - scene.started)
+    print(("home with %d coins and %d falls"):format(singleton("score.coins"), singleton("score.falls")))
     self:start_sequence { { chime, 0 }, 0.133, { chime, 4 }, 0.133, { chime, 7 }, 0.133, { chime, 12 } }
 end
 
