@@ -50,9 +50,9 @@ pub trait Lanes:
 
     /// `self * factor + term`, fused where the processor can.
     fn mul_add(self, factor: impl Into<Self>, term: impl Into<Self>) -> Self;
-    /// The lesser of the two.
+    /// The lesser of the two, or `other` if either is NaN.
     fn min(self, other: impl Into<Self>) -> Self;
-    /// The greater of the two.
+    /// The greater of the two, or `other` if either is NaN.
     fn max(self, other: impl Into<Self>) -> Self;
     /// The magnitude.
     fn abs(self) -> Self;
@@ -90,7 +90,7 @@ pub trait Lanes:
     /// The value of a signed integer.
     fn from_int(int: Self::Bits) -> Self;
 
-    /// The value, held between `low` and `high`.
+    /// The value, held between `low` and `high`. NaN becomes `low`.
     #[inline(always)]
     fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         self.max(low).min(high)

@@ -93,6 +93,9 @@ pub struct Pack {
     /// Where it will be played [default: on systems like this one]
     #[arg(long, value_enum, ignore_case = true)]
     pub target: Option<Target>,
+    /// For Windows: keeps the program's console, as a server needs
+    #[arg(long)]
+    pub console: bool,
     /// Where the folder and the archive go [default: dist, in the package]
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
@@ -102,6 +105,8 @@ pub struct Pack {
 pub enum Target {
     /// In a browser, from any static host
     Web,
+    /// On Windows; from another system, this needs MinGW
+    Windows,
 }
 
 #[derive(Args)]

@@ -93,7 +93,7 @@ fn is_packaged() -> bool {
 
 fn checkout(given: Option<&Path>) -> Outcome<PathBuf> {
     let root = given.unwrap_or(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/..")));
-    let found = fs::canonicalize(root).ok().filter(|root| root.join("app/Cargo.toml").is_file());
+    let found = dunce::canonicalize(root).ok().filter(|root| root.join("app/Cargo.toml").is_file());
     found.ok_or_else(|| {
         Failure::Input(format!(
             "{} is no checkout of Patchlight; give one with --path, or use --git",

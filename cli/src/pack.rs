@@ -3,9 +3,12 @@
 mod archive;
 mod cargo;
 mod desktop;
+mod macos;
 mod replacing;
 mod web;
+mod windows;
 
+use std::env::consts::{ARCH, OS};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,13 +29,39 @@ struct Contents {
     built: Vec<PathBuf>,
 }
 
+#[derive(Clone, Copy)]
+enum Platform {
+    Web,
+    Windows,
+    MacOs,
+    /// Linux and its like.
+    Unix,
+}
+
+impl Platform {
+    fn of(target: Option<Target>) -> Self {
+        match (target, OS) {
+            (Some(Target::Web), _) => Self::Web,
+            (Some(Target::Windows), _) | (None, "windows") => Self::Windows,
+            (None, "macos") => Self::MacOs,
+            (None, _) => Self::Unix,
+        }
+    }
+
+    /// As the end of a pack's name.
+    fn name(self) -> String {
+        match self {
+            Self::Web => "web".into(),
+            Self::Windows if OS != "windows" => "windows-x86_64".into(),
+            _ => format!("{OS}-{ARCH}"),
+        }
+    }
+}
+
 pub fn pack(arguments: &Pack) -> Outcome<String> {
     let package = Package::find(&arguments.game)?;
-    let platform = match arguments.target {
-        None => desktop::name_of_host(),
-        Some(Target::Web) => "web".into(),
-    };
-    let name = format!("{}-{}-{platform}", package.program, package.version);
+    let platform = Platform::of(arguments.target);
+    let name = format!("{}-{}-{}", package.program, package.version, platform.name());
     let output = arguments.output.clone().unwrap_or_else(|| package.root.join("dist"));
     let existing = std::path::absolute(&output)?.ancestors().find_map(|above| fs::canonicalize(above).ok());
     let assets = fs::canonicalize(package.root.join("assets")).ok();
@@ -42,9 +71,10 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
     if arguments.target != Some(Target::Web) && !arguments.game.arguments.is_empty() {
         return Err(Failure::Usage("only a pack for the web has arguments built in".into()));
     }
-    let built = match arguments.target {
-        None => desktop::build(&package)?,
-        Some(Target::Web) => web::build(&package)?,
+    let built = match platform {
+        Platform::Web => web::build(&package)?,
+        Platform::Windows => windows::build(&package, arguments.console)?,
+        Platform::MacOs | Platform::Unix => desktop::build(&package)?,
     };
 
     // The new pack is complete before the old one is touched. The name is fixed, so that a killed pack's is found.
@@ -55,9 +85,11 @@ pub fn pack(arguments: &Pack) -> Outcome<String> {
         tempfile::Builder::new().prefix(&staging).rand_bytes(0).tempdir_in(&output).map_err(at(&output))?;
     let (new, folder) = (staging.path().join(&name), output.join(&name));
     fs::create_dir(&new).and_then(|()| fs::write(new.join(NOTICES), &built.notices)).map_err(at(&new))?;
-    let contents = match arguments.target {
-        None => desktop::fill(&new, &package, &built)?,
-        Some(Target::Web) => web::fill(&new, &package, &built, &arguments.game.arguments)?,
+    let contents = match platform {
+        Platform::Unix => desktop::fill(&new, &package, &built, Archive::Tar)?,
+        Platform::Windows => desktop::fill(&new, &package, &built, Archive::Zip)?,
+        Platform::MacOs => macos::fill(&new, &package, &built)?,
+        Platform::Web => web::fill(&new, &package, &built, &arguments.game.arguments)?,
     };
     let built = Vec::from_iter(contents.built.iter().map(|it| it.as_os_str()).chain([OsStr::new(NOTICES)]));
     replacing::replace(&folder, &new, &built)?;

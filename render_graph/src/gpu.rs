@@ -44,26 +44,21 @@ pub(crate) struct Gpu {
     pub origin: Option<Origin>,
 }
 
-/// Where a device came from, and so where to get another.
-#[derive(Clone)]
+/// Where a device came from.
 pub(crate) struct Origin {
     pub adapter: wgpu::Adapter,
-    instance: wgpu::Instance,
-    settings: GpuSettings,
+    pub source: Source,
     /// Why the device was lost.
     lost: Arc<OnceLock<String>>,
     /// A browser's WebGPU tells of a mistake only after the frame. This holds the first that has not been passed on.
     late_error: Option<Arc<Mutex<Option<String>>>>,
 }
 
-/// A device that is on its way.
-pub(crate) type Reopening = std::pin::Pin<Box<dyn Future<Output = Result<Gpu>>>>;
-
-impl Origin {
-    pub fn reopen(&self, surface: Option<Arc<wgpu::Surface<'static>>>) -> Reopening {
-        let (instance, settings) = (self.instance.clone(), self.settings.clone());
-        Box::pin(async move { Gpu::open(&instance, &settings, surface.as_deref()).await })
-    }
+/// Where to get another device. Unlike an adapter, it holds nothing of a lost one.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub instance: wgpu::Instance,
+    pub settings: GpuSettings,
 }
 
 impl Gpu {
@@ -91,8 +86,8 @@ impl Gpu {
                 });
             }));
         }
-        let (instance, settings) = (instance.clone(), settings.clone());
-        let origin = Origin { adapter, instance, settings, lost: Arc::default(), late_error };
+        let source = Source { instance: instance.clone(), settings: settings.clone() };
+        let origin = Origin { adapter, source, lost: Arc::default(), late_error };
         let lost = origin.lost.clone();
         device.set_device_lost_callback(move |_, why| drop(lost.set(why)));
         Ok(Self { origin: Some(origin), ..Self::borrow(device, queue) })

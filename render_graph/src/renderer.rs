@@ -4,6 +4,7 @@ mod drawing;
 mod job;
 mod output;
 mod readback;
+mod recovery;
 mod report;
 mod skipping;
 mod stage;
@@ -12,6 +13,7 @@ mod timer;
 mod window;
 
 use std::fmt;
+use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use patchlight_graph::Plan;
@@ -21,13 +23,14 @@ use self::drawing::Current;
 pub use self::drawing::DrawStatus;
 use self::output::Output;
 pub use self::readback::Pixels;
+use self::recovery::Recovery;
 pub use self::report::{Outcome, PassReport, Report, TargetReport};
 use self::stage::Stage;
 use self::timer::Timer;
 use self::window::Window;
 use crate::frame::Stack;
 use crate::gpu::answer::at_once;
-use crate::gpu::{Gpu, Reopening, Target, Uploads};
+use crate::gpu::{Gpu, Target, Uploads};
 use crate::pass::Store;
 use crate::{Color, Error, Frame, FrameLayer, GpuSettings, Result, Stats};
 
@@ -49,9 +52,8 @@ pub struct Renderer {
     /// How many frames have been drawn since the start or the last reset.
     index: u64,
     pub(crate) gpu: Gpu,
-    /// What will replace a GPU that was lost.
-    reopening: Option<Reopening>,
-    /// Last, because the fields are dropped in order and all of the above may use the window's display.
+    /// It is there from the loss of a GPU until another is open.
+    recovery: Option<Recovery>,
     window: Option<Window>,
 }
 
@@ -69,7 +71,8 @@ impl Renderer {
 
     /// A renderer for a window whose inside has this many physical pixels.
     ///
-    /// It keeps `window` until it has let go of the surface. To go on using the window, pass a clone or an `Rc`.
+    /// It keeps `window` until it is dropped, and with it all that you have cloned through [`raw`](crate::raw). To go on
+    /// using the window, pass a clone or an `Rc`.
     pub fn windowed(
         window: impl HasWindowHandle + HasDisplayHandle + 'static,
         width: u32,
@@ -95,7 +98,7 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Self> {
-        let (window, gpu) = Window::open(Box::new(window), settings).await?;
+        let (window, gpu) = Window::open(Rc::new(window), settings).await?;
         Self::new(Some(window), gpu, width, height)
     }
 
@@ -116,7 +119,7 @@ impl Renderer {
             background: if window.is_some() { Color::BLACK } else { Color::TRANSPARENT },
             index: 0,
             gpu,
-            reopening: None,
+            recovery: None,
             window,
         };
         renderer.resize(width, height)?;

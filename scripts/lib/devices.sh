@@ -24,7 +24,7 @@ stop_devices() {
 
 start_display() {
     # Xvfb picks a free display, and writes its number once it accepts clients.
-    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset \
+    Xvfb -displayfd 3 -screen 0 "${PATCHLIGHT_TEST_SCREEN:-1280x720}x24" -nolisten tcp -noreset \
         3>"$device_folder/display" >"$device_folder/Xvfb.log" 2>&1 &
     device_pids+=($!)
     await_server Xvfb $! test -s "$device_folder/display"

@@ -1,15 +1,20 @@
 //! Linux, Windows and macOS. Only the modules under this one know SDL.
 
+mod alert;
 mod events;
 mod keyboard;
+mod live_resize;
 mod pace;
 mod pads;
+mod placement;
 mod text;
 mod watch;
 mod window;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{env, io};
 
 use etcetera::BaseStrategy;
@@ -26,22 +31,82 @@ use crate::{Error, Result};
 
 pub(crate) const MOST_THREADS: usize = usize::MAX;
 
+/// While a window is dragged, the system offers a frame about this often. One that is due later waits for the next offer.
+const LIVE_RESIZE_PERIOD: Duration = Duration::from_millis(16);
+
 /// Opens a window, and runs the session that `start` makes for it until that ends.
 pub(crate) fn run<S: Session + 'static>(
     title: &str,
     settings: &WindowSettings,
     start: impl FnOnce(&SystemWindow, Renderer) -> Result<S> + 'static,
 ) -> Result<S::Game> {
-    let mut system = SystemWindow::open(title, settings)?;
-    let mut session = start(&system, system.renderer()?)?;
+    play(title, settings, start).inspect_err(|error| alert::show_if_unseen(title, error))
+}
+
+fn play<S: Session>(
+    title: &str,
+    settings: &WindowSettings,
+    start: impl FnOnce(&SystemWindow, Renderer) -> Result<S>,
+) -> Result<S::Game> {
+    let (mut system, mut pump) = SystemWindow::open(title, settings)?;
+    let session = start(&system, system.renderer()?)?;
     system.start_clock();
-    let mut outcome = Ok(());
-    while outcome.is_ok() && session.is_running() {
-        session.obey(&mut system);
-        let now = system.await_frame(session.window());
-        outcome = session.frame(&mut system, now);
+    // It is not borrowed while SDL waits for events, since that is when SDL calls back.
+    let running = RefCell::new(Running { session, system, outcome: Ok(()) });
+    let frame_while_dragged = || {
+        if let Ok(mut running) = running.try_borrow_mut() {
+            running.frame_while_dragged();
+        }
+    };
+    live_resize::with_callback(&frame_while_dragged, |callback| {
+        while running.borrow().goes_on() {
+            running.borrow_mut().obey();
+            // Waiting on the queue, and not sleeping, gives events true times where SDL stamps them on arrival.
+            loop {
+                let time_left = running.borrow().system.time_left();
+                let event = text::wait_for_event(&mut pump, time_left);
+                callback.resume_panic();
+                let Some(event) = event else { break };
+                running.borrow_mut().system.take(event);
+            }
+            running.borrow_mut().frame();
+        }
+    });
+    let running = running.into_inner();
+    running.outcome.and(running.session.finish())
+}
+
+struct Running<S> {
+    session: S,
+    system: SystemWindow,
+    outcome: Result<()>,
+}
+
+impl<S: Session> Running<S> {
+    fn goes_on(&self) -> bool {
+        self.outcome.is_ok() && self.session.is_running()
     }
-    outcome.and(session.finish())
+
+    fn obey(&mut self) {
+        self.session.obey(&mut self.system);
+    }
+
+    fn frame(&mut self) {
+        if self.goes_on() {
+            let now = self.system.begin_frame(self.session.window());
+            self.outcome = self.session.frame(&mut self.system, now);
+        }
+    }
+
+    /// What the game asks of the window meanwhile waits until the player lets go of it.
+    fn frame_while_dragged(&mut self) {
+        if self.system.time_left() < LIVE_RESIZE_PERIOD {
+            while let Some(event) = text::queued_event() {
+                self.system.take(event);
+            }
+            self.frame();
+        }
+    }
 }
 
 /// The arguments after the program's name. In a browser, they are those that the game was packed with.

@@ -3,10 +3,13 @@
 mod keyboard;
 mod mouse;
 mod pads;
+mod placement;
 mod surface;
 mod system;
 mod typing;
 mod watched;
+#[cfg(windows)]
+mod windows;
 
 #[allow(dead_code, reason = "the samples' tests use the rest")]
 #[path = "../../../samples/tests/samples"]
@@ -23,8 +26,11 @@ macro_rules! tests {
 }
 
 fn main() -> patchlight::Result<()> {
-    let tests = tests![
+    let on_x11 = tests![
         surface::a_surface_outlives_minimising_resizing_and_a_lost_device,
+        surface::a_window_waits_for_a_gpu_that_does_not_come_back_at_once,
+        surface::a_clone_of_the_device_keeps_the_window_open,
+        placement::a_window_is_in_the_middle_of_its_screen_and_fits_it_at_any_scale,
         keyboard::keys_fire_actions_and_typing_gives_text_and_fires_none,
         keyboard::on_azerty_keys_keep_their_places_and_altgr_is_not_alt,
         mouse::the_pointer_buttons_wheel_and_a_resize_arrive_in_logical_pixels,
@@ -35,9 +41,12 @@ fn main() -> patchlight::Result<()> {
         system::a_real_run_replays_to_the_same_ticks_with_a_window_and_without,
         typing::fields_take_real_keys_and_share_the_clipboard
     ];
+    let mut tests = Vec::from_iter(on_x11.into_iter().filter(|_| cfg!(target_os = "linux")));
+    #[cfg(windows)]
+    tests.extend(tests![windows::the_game_runs_on_while_its_window_is_dragged_or_resized]);
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    for (name, test) in tests.into_iter().filter(|test| cfg!(target_os = "linux") && test.0.contains(&filter))
-    {
+    tests.retain(|test| test.0.contains(&filter));
+    for (name, test) in tests {
         let _devices = samples::desktop::claim_devices();
         test()?;
         println!("test {name} ... ok");

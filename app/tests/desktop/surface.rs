@@ -1,7 +1,13 @@
 //! A real window's surface on a bad day, on both backends.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use patchlight::prelude::*;
-use patchlight::render::{Backend, GpuSettings, Renderer, raw};
+use patchlight::render::raw::wgpu::rwh::{
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
+};
+use patchlight::render::{Backend, DrawStatus, GpuSettings, Renderer, raw};
 
 use crate::samples::{desktop, process};
 
@@ -33,7 +39,7 @@ pub fn a_surface_outlives_minimising_resizing_and_a_lost_device() -> Result<()> 
         renderer.resize(0, 0)?;
         assert_eq!(
             renderer.draw(&mut Frame::new(), 0.0)?,
-            patchlight::render::DrawStatus::Hidden,
+            DrawStatus::Hidden,
             "a minimised window takes no picture"
         );
         renderer.resize(64, 64)?;
@@ -49,6 +55,62 @@ pub fn a_surface_outlives_minimising_resizing_and_a_lost_device() -> Result<()> 
         raw::device(&renderer).destroy();
         await_grey(&mut renderer, 200, 96);
         assert_eq!(renderer.stats().recoveries, 1);
+    }
+    Ok(())
+}
+
+/// A window that can refuse its handle, so that no surface can be made for it.
+struct Unreliable {
+    window: sdl3::video::Window,
+    refuses: Cell<bool>,
+}
+
+impl Unreliable {
+    fn open() -> Result<Rc<Self>> {
+        let video = sdl3::init().and_then(|sdl| sdl.video()).map_err(Error::game)?;
+        let window = video.window("Unreliable", 64, 64).build().map_err(Error::game)?;
+        Ok(Rc::new(Self { window, refuses: Cell::new(false) }))
+    }
+}
+
+impl HasWindowHandle for Unreliable {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        if self.refuses.get() { Err(HandleError::Unavailable) } else { self.window.window_handle() }
+    }
+}
+
+impl HasDisplayHandle for Unreliable {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.window.display_handle()
+    }
+}
+
+pub fn a_window_waits_for_a_gpu_that_does_not_come_back_at_once() -> Result<()> {
+    let (window, mut frame) = (Unreliable::open()?, Frame::new());
+    let mut renderer = Renderer::windowed(window.clone(), 64, 64)?;
+    window.refuses.set(true);
+    raw::device(&renderer).destroy();
+    for _ in 0..100 {
+        renderer.resize(64, 64)?;
+        assert_eq!(renderer.draw(&mut frame, 0.0)?, DrawStatus::Hidden);
+    }
+    window.refuses.set(false);
+    assert!((0..100).any(|_| renderer.draw(&mut frame, 0.0) == Ok(DrawStatus::Drawn)));
+    assert_eq!(renderer.stats().recoveries, 1);
+    Ok(())
+}
+
+pub fn a_clone_of_the_device_keeps_the_window_open() -> Result<()> {
+    for backend in [Backend::Vulkan, Backend::Gl] {
+        let window = Unreliable::open()?;
+        let watched = Rc::downgrade(&window);
+        let renderer = Renderer::windowed_with(&GpuSettings::new().backend(backend), window, 64, 64)?;
+        let device = raw::device(&renderer).clone();
+        drop(renderer);
+        assert!(watched.upgrade().is_some(), "{backend:?} may still use the display");
+        drop(device.create_sampler(&Default::default()));
+        drop(device);
+        assert!(watched.upgrade().is_none(), "{backend:?} has let go of it");
     }
     Ok(())
 }

@@ -149,8 +149,10 @@ pub fn play_built(
     std::thread::scope(|scope| {
         scope.spawn(|| {
             hand.ask(|_| ());
-            hand.window = hand.xdotool("search --sync --onlyvisible --name ^Watched$");
-            hand.xdotool("windowfocus --sync WINDOW");
+            if cfg!(target_os = "linux") {
+                hand.window = hand.xdotool("search --sync --onlyvisible --name ^Watched$");
+                hand.xdotool("windowfocus --sync WINDOW");
+            }
             hand.await_state(|cx| cx.window.is_focused(), true);
             hand.unread.lock().expect("no panic holds it").clear();
             script(hand);

@@ -14,6 +14,9 @@ pub(crate) trait OnLanes {
     fn run<W: Lanes, Q: Lanes>(self) -> Self::Output;
 }
 
+/// Whether the vectors' own `min` and `max` give their second operand if either is NaN, as x86's do. NEON's give NaN.
+pub(super) const MIN_MAX_DROP_NAN: bool = cfg!(target_arch = "x86_64");
+
 /// The best instruction set of this processor.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Isa(Level);

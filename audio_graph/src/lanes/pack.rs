@@ -5,7 +5,7 @@ use std::ops;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, i32x4, i32x16, mask32x4, mask32x16, u32x4, u32x16};
 
-use super::isa::Token;
+use super::isa::{MIN_MAX_DROP_NAN, Token};
 use super::sealed::{Memory, Sealed};
 use super::{Bits, Lanes, Mask};
 
@@ -99,9 +99,18 @@ macro_rules! pack {
             type Bits = $bits<S>;
 
             methods!(unary: abs abs, sqrt sqrt, floor floor, round round_ties_even);
-            methods!(binary $pack: min min, max max);
             methods!(binary $mask: lt simd_lt, gt simd_gt, eq simd_eq);
 
+            #[inline(always)]
+            fn min(self, other: impl Into<Self>) -> Self {
+                let (a, b) = (self.0, other.into().0);
+                Self(if MIN_MAX_DROP_NAN { a.min(b) } else { a.simd_lt(b).select(a, b) })
+            }
+            #[inline(always)]
+            fn max(self, other: impl Into<Self>) -> Self {
+                let (a, b) = (self.0, other.into().0);
+                Self(if MIN_MAX_DROP_NAN { a.max(b) } else { a.simd_gt(b).select(a, b) })
+            }
             #[inline(always)]
             fn mul_add(self, factor: impl Into<Self>, term: impl Into<Self>) -> Self {
                 Self(self.0.mul_add(factor.into().0, term.into().0))

@@ -6,12 +6,15 @@
 mod callback;
 mod choice;
 mod converter;
+mod host;
 mod line;
+mod priority;
 pub(crate) mod quiet;
 mod silent_clock;
 mod stage;
 mod supervisor;
 mod trouble;
+mod underruns;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
@@ -31,7 +34,7 @@ impl Device {
 }
 
 fn outputs() -> Result<Vec<(Device, cpal::Device)>, String> {
-    let host = cpal::default_host();
+    let host = host::host();
     let others = host.output_devices().map_err(|error| error.to_string())?;
     let mut found: Vec<(Device, cpal::Device)> = Vec::new();
     for handle in host.default_output_device().into_iter().chain(others) {

@@ -202,6 +202,22 @@ fn a_patch_that_is_too_slow_shows_as_load_and_underruns() {
 }
 
 #[test]
+fn the_devices_thread_runs_in_real_time_if_this_user_may() {
+    in_private(|folder| {
+        let server = Server::start(folder, "float32le", 48_000, 2);
+        let _audio = organ(&settings());
+        server.await_sine(440.0, &[0.5, 0.5]);
+        let chrt =
+            |arguments: &[&str]| Command::new("chrt").args(arguments).output().expect("chrt is installed");
+        let threads = std::fs::read_dir("/proc/self/task").unwrap().map(|thread| thread.unwrap().file_name());
+        let real_time = threads.filter(|thread| {
+            String::from_utf8_lossy(&chrt(&["--pid", thread.to_str().unwrap()]).stdout).contains("SCHED_RR")
+        });
+        assert_eq!(real_time.count(), usize::from(chrt(&["--rr", "1", "true"]).status.success()));
+    });
+}
+
+#[test]
 fn absurd_settings_are_refused() {
     in_private(|_| {
         for (settings, word) in [

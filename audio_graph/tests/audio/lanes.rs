@@ -24,6 +24,8 @@ impl<const WHICH: usize> LaneNode<2> for Function<WHICH> {
             1 => x.exp2(),
             2 => x.log2(),
             3 => x.tanh(),
+            5 => x.sqrt().clamp(0.25, 2.0),
+            6 => x.sqrt().min(2.0),
             _ => x.tan_fraction().0 / x.tan_fraction().1,
         }
     }
@@ -46,4 +48,13 @@ fn the_elementary_functions_are_as_exact_as_they_say() {
         (worst(&mut table::<4>(0.0, 0.000_383).map(|(x, y)| y.atan() - x)), 2e-5),
     ];
     assert!(errors.iter().all(|(error, limit)| error < limit), "{errors:?}");
+}
+
+#[test]
+fn a_clamp_and_a_minimum_leave_no_nan_on_any_processor() {
+    for ((x, clamped), (_, least)) in table::<5>(-16.0, 0.007_812_5).zip(table::<6>(-16.0, 0.007_812_5)) {
+        let root = f64::from((x as f32).sqrt());
+        let expected = if x < 0.0 { (0.25, 2.0) } else { (root.clamp(0.25, 2.0), root.min(2.0)) };
+        assert_eq!((clamped, least), expected, "at {x}");
+    }
 }

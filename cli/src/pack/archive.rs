@@ -16,6 +16,8 @@ use crate::failure::Outcome;
 pub(super) enum Archive {
     /// It holds the folder.
     Tar,
+    /// So does this.
+    Zip,
     /// It holds what is in the folder, which is how hosts of web games want it.
     FlatZip,
 }
@@ -25,10 +27,11 @@ impl Archive {
     pub fn write(self, folder: &Path) -> Outcome<PathBuf> {
         let path = folder.with_added_extension(match self {
             Self::Tar => "tar.gz",
-            Self::FlatZip => "zip",
+            Self::Zip | Self::FlatZip => "zip",
         });
         patchlight_files::save(&path, |file| match self {
             Self::Tar => tar(folder, file),
+            Self::Zip => zip(folder, folder.file_name().unwrap_or_default().as_ref(), file),
             Self::FlatZip => zip(folder, Path::new(""), file),
         })?;
         Ok(path)
@@ -48,7 +51,9 @@ fn zip(folder: &Path, top: &Path, file: impl Write + Seek) -> io::Result<()> {
     for path in Files::folder(folder).under("").map_err(io::Error::other)? {
         let mut content = fs::File::open(folder.join(&path))?;
         let is_large = content.metadata()?.len() >= u32::MAX.into();
-        archive.start_file_from_path(top.join(path), SimpleFileOptions::default().large_file(is_large))?;
+        let is_program = path.parent().is_some_and(|folder| folder.ends_with(super::macos::PROGRAMS));
+        let options = SimpleFileOptions::default().unix_permissions(if is_program { 0o755 } else { 0o644 });
+        archive.start_file_from_path(top.join(path), options.large_file(is_large))?;
         io::copy(&mut content, &mut archive)?;
     }
     Ok(archive.finish().map(drop)?)

@@ -1,8 +1,8 @@
 //! Asking cargo about a game, and having it built.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use serde_json::Value;
 
@@ -29,7 +29,7 @@ pub(super) struct Built {
 impl Package {
     pub fn find(game: &Game) -> Outcome<Self> {
         let start = game.project.as_deref().unwrap_or(Path::new("."));
-        let start = fs::canonicalize(start).map_err(at(start))?;
+        let start = dunce::canonicalize(start).map_err(at(start))?;
         let root = start.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
         let root =
             root.ok_or_else(|| Failure::Input(format!("{} is in no Cargo package", start.display())))?;
@@ -51,6 +51,19 @@ impl Package {
             version: text(&package["version"]).into(),
             features: Vec::from_iter(features).join(","),
         })
+    }
+
+    #[cfg(test)]
+    pub fn at(root: &Path, program: &str, version: &str) -> Self {
+        let (workspace, target_folder, features) = (root.into(), root.join("target"), String::new());
+        Self {
+            root: root.into(),
+            workspace,
+            target_folder,
+            program: program.into(),
+            version: version.into(),
+            features,
+        }
     }
 
     /// Whether a package of this name is among what the game needs on a target.
@@ -96,6 +109,18 @@ fn cargo(folder: &Path, task: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(task).current_dir(folder);
     command
+}
+
+/// Adds flags for every crate that is built for a target, to those that the user has set.
+pub(super) fn add_rustflags(cargo: &mut Command, target: &str, flags: &[String]) {
+    // Cargo ignores its config's flags while that variable is set.
+    match env::var("RUSTFLAGS") {
+        Ok(own) => {
+            let all = Vec::from_iter(own.split_whitespace().chain(flags.iter().map(String::as_str)));
+            cargo.env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"))
+        }
+        Err(_) => cargo.arg(format!("--config=target.{target}.rustflags = {}", serde_json::json!(flags))),
+    };
 }
 
 /// What a tool prints. Its progress and errors go to the user.

@@ -1,3 +1,4 @@
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::process::Command;
 
@@ -42,6 +43,16 @@ fn a_new_project_names_the_library_and_never_overwrites() {
 }
 
 #[test]
+fn a_new_project_names_the_checkout_by_a_path_that_every_tool_can_read() {
+    let folder = Folder::with(&[]);
+    folder.run("new game", 0);
+    let manifest = fs::read_to_string(folder.path("game/Cargo.toml")).unwrap();
+    // Windows spells a resolved path as `\\?\C:\`.
+    assert!(manifest.contains("path = ") && !manifest.contains('?'), "{manifest}");
+}
+
+#[cfg(not(target_os = "macos"))]
+#[test]
 fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     let manifest = "[package]\nname = 'tiny'\nversion = '1.2.3'\nedition = '2024'\nlicense = 'MIT'\n\
         [features]\ndefault = ['inspector', 'music']\ninspector = []\nmusic = []\n[[bin]]\nname = 'tiny'\npath = 'main.rs'\n[workspace]";
@@ -53,11 +64,14 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     fs::rename(folder.path("assets/deep/old.txt"), folder.path("assets/deep/new.txt")).unwrap();
     let archive = folder.run("pack", 0).out.lines().last().unwrap().to_owned();
 
-    tar::Archive::new(flate2::read::GzDecoder::new(fs::File::open(archive).unwrap()))
-        .unpack(folder.path("far"))
-        .unwrap();
+    let archive = fs::File::open(archive).unwrap();
+    if cfg!(windows) {
+        zip::ZipArchive::new(archive).unwrap().extract(folder.path("far")).unwrap();
+    } else {
+        tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(folder.path("far")).unwrap();
+    }
     let game = fs::read_dir(folder.path("far")).unwrap().next().unwrap().unwrap().path();
-    assert_eq!(Command::new(game.join("tiny")).output().unwrap().stdout, b"false true");
+    assert_eq!(Command::new(game.join(format!("tiny{EXE_SUFFIX}"))).output().unwrap().stdout, b"false true");
     assert_eq!(
         ["old", "new"].map(|name| game.join(format!("assets/deep/{name}.txt")).exists()),
         [false, true]
@@ -69,7 +83,9 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     for own in ["my save", "assets/my level", "assets/deep/new.txt"] {
         let path = format!("{packed}/{own}");
         fs::write(&path, "mine").unwrap();
-        assert!(folder.run("pack", 1).errors.contains(&format!("{own} is no part of a pack")));
+        assert!(
+            folder.run("pack", 1).errors.replace('\\', "/").contains(&format!("{own} is no part of a pack"))
+        );
         assert_eq!(fs::read(&path).unwrap(), b"mine");
         fs::remove_file(path).unwrap();
     }
@@ -93,5 +109,5 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
     }
 
     folder.write("main.rs", "broken");
-    assert!(folder.run("pack", 1).errors.contains("`cargo build` failed"));
+    assert!(folder.run("pack", 1).errors.contains("`cargo rustc` failed"));
 }

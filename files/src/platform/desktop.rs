@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempPath;
 
 use crate::metadata::{FileKind, Metadata};
 use crate::{OpenFile, Saving};
@@ -15,6 +17,9 @@ const RANDOM_LETTERS: usize = 6;
 
 /// This bounds the time of a save in a folder with very many files.
 const MOST_NAMES_SEARCHED: usize = 10_000;
+
+/// The waits between tries at a rename, in milliseconds.
+const RENAME_PAUSES: [u64; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
 
 pub(crate) fn metadata(path: &Path) -> io::Result<Metadata> {
     let metadata = fs::metadata(path)?;
@@ -80,8 +85,25 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut Saving<'_>) -> io::Re
     }
     Saving::fill(&mut temporary.as_file(), write)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&path)?;
+    let (locked, temporary) = temporary.into_parts();
+    rename(temporary, &path)?;
+    // On Windows the lock keeps readers out too.
+    drop(locked);
     sync_folder(folder)
+}
+
+/// Windows refuses while another program has either file open, as virus scanners and indexers briefly do.
+fn rename(mut temporary: TempPath, path: &Path) -> io::Result<()> {
+    // Access denied, a sharing violation and a lock violation.
+    let is_held = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
+    for pause in RENAME_PAUSES {
+        match temporary.persist(path) {
+            Err(failure) if is_held(&failure.error) => temporary = failure.path,
+            outcome => return Ok(outcome?),
+        }
+        std::thread::sleep(Duration::from_millis(pause));
+    }
+    Ok(temporary.persist(path)?)
 }
 
 /// The lock lasts as long as the process has the file open, which tells a save in progress from an abandoned one.

@@ -79,3 +79,26 @@ fn a_private_file_is_private_while_it_is_saved_too() {
     .unwrap();
     assert_eq!(modes, [0o600, 0o600]);
 }
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_a_scanner_that_holds_the_file_but_not_for_ever() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_ONLY_READING: u32 = 1;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("slot1");
+    fs::write(&path, "old").unwrap();
+    let scanner = fs::File::options().read(true).share_mode(SHARE_ONLY_READING).open(&path).unwrap();
+    assert!(save(&path, |out| out.write_all(b"new")).is_err());
+    assert_eq!(names(folder.path()).unwrap(), ["slot1"]);
+
+    let saved = save(&path, |out| {
+        thread::spawn(move || {
+            thread::sleep(std::time::Duration::from_millis(200));
+            drop(scanner);
+        });
+        out.write_all(b"new")
+    });
+    saved.unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+}

@@ -2,6 +2,8 @@
 
 pub(crate) mod framed;
 pub(crate) mod frames;
+#[cfg(feature = "server")]
+pub(crate) mod hosting;
 pub(crate) mod tls;
 
 use std::io::{self, Read, Write};
@@ -15,6 +17,7 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::{ClientConnection, StreamOwned};
 
 use self::framed::{Framed, Stream};
+use self::tls::Trust;
 use crate::transport::{Address, Dialed, Dialer};
 use crate::{ClientSettings, Disconnect, Reason, Result};
 
@@ -43,18 +46,24 @@ pub(crate) fn dialer(address: Address, settings: &ClientSettings) -> Result<Dial
 impl Target {
     fn connect(&self) -> Dialed {
         let socket = self.open_socket().map_err(|error| self.failure(&error))?;
-        let control = socket.try_clone().map_err(|error| self.failure(&error))?;
-        let mut stream: Box<dyn Stream> = match &self.trusted {
-            Some(trusted) => Box::new(self.secure(socket, trusted).map_err(|error| self.failure(&error))?),
-            None => Box::new(socket),
-        };
-        let refusal = tungstenite::client(&self.url, Head(&mut *stream)).err().map(|error| match error {
+        match &self.trusted {
+            Some(trusted) => {
+                let stream = self.secure(socket, trusted).map_err(|error| self.failure(&error))?;
+                self.upgrade(stream, StreamOwned::get_ref)
+            }
+            None => self.upgrade(socket, |socket| socket),
+        }
+    }
+
+    /// Asks for WebSocket. On Windows a clone of a socket has a mode of its own, so `socket` gives the stream's own.
+    fn upgrade<S: Stream + 'static>(&self, mut stream: S, socket: fn(&S) -> &TcpStream) -> Dialed {
+        let refusal = tungstenite::client(&self.url, Head(&mut stream)).err().map(|error| match error {
             tungstenite::HandshakeError::Interrupted(_) => "it did not answer in time".into(),
             tungstenite::HandshakeError::Failure(error) => error.to_string(),
         });
         refusal.map_or(Ok(()), |why| Err(self.failure(&io::Error::other(why))))?;
-        control.set_nonblocking(true).map_err(|error| self.failure(&error))?;
-        Ok(Box::new(Framed::new(stream)))
+        socket(&stream).set_nonblocking(true).map_err(|error| self.failure(&error))?;
+        Ok(Box::new(Framed::new(Box::new(stream))))
     }
 
     fn open_socket(&self) -> io::Result<TcpStream> {
@@ -75,9 +84,9 @@ impl Target {
         &self,
         mut socket: TcpStream,
         trusted: &[CertificateDer<'static>],
-    ) -> io::Result<impl Stream + use<>> {
+    ) -> io::Result<StreamOwned<ClientConnection, TcpStream>> {
         let name = ServerName::try_from(self.host.clone()).map_err(io::Error::other)?;
-        let config = tls::client_config(tls::system_authorities().into_iter().chain(trusted.iter().cloned()));
+        let config = tls::client_config(Trust { own: trusted.to_vec(), system: true });
         let mut tls = ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
         while tls.is_handshaking() {
             tls.complete_io(&mut socket)?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::{LocalSet, spawn_local, unconstrained};
@@ -18,6 +18,7 @@ use super::hub::{Core, Game, Hub, Shared};
 use super::sockets::{Port, Sockets};
 use super::storage::{Archive, Job, Storage, sessions, unsaved};
 use super::{ServerSettings, stopping};
+use crate::platform::desktop::hosting;
 use crate::{Error, Result};
 
 const SWEEP: Duration = Duration::from_millis(100);
@@ -81,14 +82,7 @@ pub(super) fn run(
 }
 
 fn listen(address: SocketAddr) -> Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() };
-    let listener = socket.and_then(|socket| {
-        // On Windows this would let another program take the port.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(address)?;
-        socket.listen(4096)
-    });
-    listener.map_err(|error| Error::System(format!("cannot listen on {address}: {error}")))
+    hosting::listen(address).map_err(|error| Error::System(format!("cannot listen on {address}: {error}")))
 }
 
 async fn tick_until(hub: Shared, stop: Rc<Notify>) {
@@ -148,12 +142,8 @@ async fn obey(mut orders: UnboundedReceiver<Order>, sockets: Rc<Sockets>, stop: 
 }
 
 async fn stop_on_signal(stop: Rc<Notify>) {
-    #[cfg(unix)]
-    let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
-    #[cfg(windows)]
-    let terminate = tokio::signal::windows::ctrl_close();
     tokio::select! {
-        Some(()) = async { terminate.ok()?.recv().await } => stop.notify_one(),
+        Some(()) = hosting::termination() => stop.notify_one(),
         Ok(()) = tokio::signal::ctrl_c() => stop.notify_one(),
         else => patchlight_files::report!(warn, "signals cannot be caught, so they will end the server with no last saves"),
     }

@@ -23,4 +23,5 @@ mod retries;
 mod secrets;
 mod storage;
 mod throttles;
+mod websocket;
 mod world;

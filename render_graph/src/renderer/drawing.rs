@@ -1,13 +1,11 @@
 //! One frame: a plan if one is due, then the data, the commands and the window.
 
 use super::Renderer;
-use super::output::Output;
 use super::stage::{Stage, Take};
 use super::stillness::Stillness;
 use super::timer::Timer;
 use crate::Result;
 use crate::frame::Stack;
-use crate::gpu::{Uploads, answer};
 use crate::pass::Moment;
 
 /// What came of a [draw](Renderer::draw) that had no mistake.
@@ -16,7 +14,7 @@ use crate::pass::Moment;
 pub enum DrawStatus {
     /// The picture is on its way.
     Drawn,
-    /// The window cannot be seen just now. Nothing was drawn, and nothing waited for the display, so a loop should sleep.
+    /// The window cannot be seen just now, or its GPU was lost and is not back yet. Nothing was drawn, and nothing waited for the display, so a loop should sleep.
     Hidden,
 }
 
@@ -50,31 +48,8 @@ impl Renderer {
         drawn.and_then(|drawn| finished.map(|()| drawn))
     }
 
-    /// Opens another device if this one was lost. Textures and meshes are sent again as they are next used.
-    fn recover(&mut self) -> Result<()> {
-        let Some(origin) = self.gpu.origin.clone().filter(|_| self.gpu.loss().is_some()) else {
-            return Ok(());
-        };
-        self.current = None;
-        let mut reopening = match (self.reopening.take(), &mut self.window) {
-            (Some(reopening), _) => reopening,
-            (None, Some(window)) => window.reopen(&origin)?,
-            (None, None) => origin.reopen(None),
-        };
-        let Some(gpu) = answer::check(reopening.as_mut()).transpose()? else {
-            self.reopening = Some(reopening);
-            return Ok(());
-        };
-        let stats = self.gpu.stats();
-        (self.uploads, self.output, self.index) = (Uploads::new(&gpu), Output::new(&gpu), 0);
-        self.timer = self.timer.take().and_then(|_| Timer::new(&gpu));
-        gpu.count(|fresh| *fresh = crate::Stats { recoveries: stats.recoveries + 1, ..stats });
-        self.gpu = gpu;
-        Ok(())
-    }
-
     fn run(&mut self, stack: &mut Stack<'_, '_>, time: f32) -> Result<DrawStatus> {
-        if self.size.min_element() == 0 || self.reopening.is_some() {
+        if self.size.min_element() == 0 || self.recovery.is_some() {
             return Ok(DrawStatus::Hidden);
         }
         let mut fresh = self.restage(stack)?;

@@ -144,6 +144,7 @@ impl Job {
         encoder: &'e mut wgpu::CommandEncoder,
         cx: &Recording<'_>,
         is_wanted: impl Fn(usize) -> bool,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
     ) -> wgpu::RenderPass<'e> {
         const MOST: usize = 8;
         let view = |output: usize| cx.stores.of(cx.step.output(output), cx.side).view();
@@ -179,6 +180,7 @@ impl Job {
             label: Some(&self.label),
             color_attachments: &colors[..count],
             depth_stencil_attachment: depth,
+            timestamp_writes,
             ..Default::default()
         });
         self.underlay.iter().for_each(|start| lay(start, &mut pass, cx));
@@ -188,6 +190,11 @@ impl Job {
     /// The output behind an attachment.
     pub fn attachment(&self, index: usize) -> usize {
         self.attachments[index].output
+    }
+
+    /// Whether all that it does is in the render pass that [`begin`](Self::begin) gives.
+    pub fn is_one_pass(&self) -> bool {
+        self.chores.is_empty() && self.has_attachments()
     }
 
     pub fn has_attachments(&self) -> bool {

@@ -145,7 +145,12 @@ impl Stage {
         let mut chosen = chosen.peekable();
         while let Some((job, cx)) = chosen.next() {
             let _span = tracing::debug_span!("pass", name = job.label).entered();
-            take.timer.iter_mut().for_each(|timer| timer.start(encoder, cx.step));
+            let mut timestamps = None;
+            match &mut take.timer {
+                Some(timer) if job.is_one_pass() => timestamps = timer.time_pass(cx.step),
+                Some(timer) => timer.start(encoder, cx.step),
+                None => {}
+            }
             job.do_chores(encoder, &cx);
             if job.work == Work::Records {
                 job.pass.record(encoder, &cx);
@@ -154,7 +159,7 @@ impl Stage {
                 let joiners = chosen.clone().take_while(|(next, _)| merges && next.joins);
                 let (last, step) = joiners.last().map_or((job, cx.step), |(last, cx)| (last, cx.step));
                 let is_wanted = |index| plainly || self.wanted[step.output(last.attachment(index)).index()];
-                let mut pass = job.begin(encoder, &cx, is_wanted);
+                let mut pass = job.begin(encoder, &cx, is_wanted, timestamps);
                 job.pass.draw(&mut pass, &cx);
                 while let Some((next, cx)) = chosen.next_if(|(next, _)| merges && next.joins) {
                     let size = self.stores.of(cx.step.output(next.attachment(0)), side).size();
@@ -195,7 +200,7 @@ impl Stage {
                 match job.work {
                     Work::Records => job.pass.record(&mut encoder, cx),
                     Work::Draws if job.has_attachments() => {
-                        job.pass.draw(&mut job.begin(&mut encoder, cx, |_| true), cx)
+                        job.pass.draw(&mut job.begin(&mut encoder, cx, |_| true, None), cx)
                     }
                     Work::Draws => {}
                 }

@@ -9,9 +9,12 @@ use crate::gpu::Gpu;
 
 pub(super) struct Timer {
     queries: wgpu::QuerySet,
+    /// Does nothing. Metal gives no time for a pass that has no work at all.
+    filler: Option<wgpu::ComputePipeline>,
     /// The steps of the last frame, each with two queries. There may be more steps than there is room for.
     steps: Vec<usize>,
-    is_running: bool,
+    /// The query for the end of the step that is being recorded, unless its own pass writes that.
+    pending_end: Option<u32>,
 }
 
 impl Timer {
@@ -21,10 +24,21 @@ impl Timer {
         let descriptor =
             wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: Self::QUERIES };
         let can = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        let filler = |()| {
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &gpu.module("the timer", "@compute @workgroup_size(1) fn main() {}"),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
         can.then(|| Self {
             queries: gpu.device.create_query_set(&descriptor),
+            filler: gpu.check_compute("timing").ok().map(filler),
             steps: Vec::new(),
-            is_running: false,
+            pending_end: None,
         })
     }
 
@@ -32,28 +46,50 @@ impl Timer {
         self.steps.clear();
     }
 
+    /// Times a step that is one render pass, which has to be begun with what this gives.
+    pub fn time_pass(&mut self, step: Step<'_>) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        let start = self.reserve(step)?;
+        Some(wgpu::RenderPassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(start),
+            end_of_pass_write_index: Some(start + 1),
+        })
+    }
+
+    /// Times all commands up to [`stop`](Self::stop), which may be the user's.
     pub fn start(&mut self, encoder: &mut wgpu::CommandEncoder, step: Step<'_>) {
-        self.is_running = 2 * self.steps.len() < Self::QUERIES as usize;
-        if self.is_running {
-            self.stamp(encoder, 2 * self.steps.len());
-            self.steps.push(step.index());
+        if let Some(start) = self.reserve(step) {
+            self.stamp(encoder, start);
+            self.pending_end = Some(start + 1);
         }
     }
 
     pub fn stop(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        if self.is_running {
-            self.stamp(encoder, 2 * self.steps.len() - 1);
+        if let Some(end) = self.pending_end.take() {
+            self.stamp(encoder, end);
         }
     }
 
-    /// An empty pass takes the time wherever there are timestamps at all, also around commands that are the user's.
-    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, query: usize) {
+    /// The first of the step's two queries.
+    fn reserve(&mut self, step: Step<'_>) -> Option<u32> {
+        let start = Some(2 * self.steps.len() as u32).filter(|&start| start < Self::QUERIES)?;
+        self.steps.push(step.index());
+        Some(start)
+    }
+
+    /// Many GPUs take the time only at the ends of a pass.
+    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, query: u32) {
         let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
             beginning_of_pass_write_index: None,
-            end_of_pass_write_index: Some(query as u32),
+            end_of_pass_write_index: Some(query),
         });
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        if let Some(filler) = &self.filler {
+            pass.set_pipeline(filler);
+            pass.dispatch_workgroups(1, 1, 1);
+        }
     }
 
     /// Waits for the GPU. Each time comes with the index of its step.

@@ -1,17 +1,19 @@
 //! A window's surface, and the window that has to outlive it.
 //!
 //! wgpu's safe way in wants a window that is `Send` and `Sync`, which SDL's is not. So this module lends wgpu
-//! the raw handles, and answers for their lifetime by owning the window.
+//! the raw handles, and answers for their lifetime by giving wgpu's instance a share of the window.
 #![allow(unsafe_code)]
 
+use std::rc::Rc;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 
 use glam::UVec2;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::CurrentSurfaceTexture as Next;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
 
-use crate::gpu::{Gpu, Origin, Reopening};
+use crate::gpu::Gpu;
 use crate::{Error, ErrorKind, GpuSettings, Result};
 
 /// The formats that a screen takes to be sRGB, the best first.
@@ -30,22 +32,45 @@ pub(super) struct Window {
     configured: Option<UVec2>,
     vsync: bool,
     /// Last, so that it is dropped last. It is never replaced or lent out.
-    handles: Box<dyn Handles>,
+    handles: Rc<dyn Handles>,
 }
 
 /// The window's display, without which GL finds no adapter.
-#[derive(Debug)]
-struct Display(RawDisplayHandle);
+///
+/// wgpu keeps this for as long as anything lives that came from the instance, such as a game's clone of the device.
+struct Display {
+    raw: RawDisplayHandle,
+    /// It keeps the display open. It is taken only by `drop`.
+    window: Option<Rc<dyn Handles>>,
+    /// The one thread that may touch `window`.
+    thread: ThreadId,
+}
 
-// SAFETY: only the instance holds this, and the renderer that owns the instance is neither `Send` nor `Sync`.
+// SAFETY: `window` is touched only by `drop`, and only on its own thread. The displays of X11 and Wayland may be used from
+// any thread, and those of other systems are empty.
 unsafe impl Send for Display {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared reference gives only a copy of `raw`.
 unsafe impl Sync for Display {}
 
 impl HasDisplayHandle for Display {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        // SAFETY: `Window` and `Renderer` drop all that came from the instance before the window.
-        Ok(unsafe { DisplayHandle::borrow_raw(self.0) })
+        // SAFETY: it came from `self.window`, which lives at least as long as `self`.
+        Ok(unsafe { DisplayHandle::borrow_raw(self.raw) })
+    }
+}
+
+impl Drop for Display {
+    /// If the last of the GPU's objects ends on another thread, the window stays until the process ends.
+    fn drop(&mut self) {
+        if thread::current().id() != self.thread {
+            std::mem::forget(self.window.take());
+        }
+    }
+}
+
+impl std::fmt::Debug for Display {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.raw.fmt(f)
     }
 }
 
@@ -54,9 +79,10 @@ fn unusable(why: impl std::fmt::Display) -> Error {
 }
 
 impl Window {
-    /// The caller has to drop the GPU, and all that is made with it, before the window.
-    pub async fn open(handles: Box<dyn Handles>, settings: &GpuSettings) -> Result<(Self, Gpu)> {
-        let display = Box::new(Display(handles.display_handle().map_err(unusable)?.as_raw()));
+    pub async fn open(handles: Rc<dyn Handles>, settings: &GpuSettings) -> Result<(Self, Gpu)> {
+        let raw = handles.display_handle().map_err(unusable)?.as_raw();
+        let display =
+            Box::new(Display { raw, window: Some(handles.clone()), thread: thread::current().id() });
         let instance = settings.instance(Some(display)).await;
         let mut window = Self { surface: None, instance, configured: None, vsync: true, handles };
         window.surface = Some(window.create_surface()?);
@@ -65,9 +91,9 @@ impl Window {
     }
 
     /// A surface belongs to the device that it was set up for, so a new device gets a new one.
-    pub fn reopen(&mut self, origin: &Origin) -> Result<Reopening> {
+    pub fn renew_surface(&mut self) -> Result<Arc<wgpu::Surface<'static>>> {
         (self.surface, self.configured) = (None, None);
-        Ok(origin.reopen(Some(Arc::clone(self.surface.insert(self.create_surface()?)))))
+        Ok(Arc::clone(self.surface.insert(self.create_surface()?)))
     }
 
     fn create_surface(&self) -> Result<Arc<wgpu::Surface<'static>>> {

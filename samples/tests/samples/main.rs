@@ -2,6 +2,11 @@
 //!
 //! The tests that need a display and a sound card fail unless they run under `scripts/with-devices`.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "the tests with real devices need Linux's tools")
+)]
+
 mod comets;
 mod desktop;
 mod flags;
@@ -17,4 +22,5 @@ mod scripted;
 mod spectrum;
 mod split;
 mod terminal;
+mod wayland;
 mod window;

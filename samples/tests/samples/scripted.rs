@@ -1,7 +1,6 @@
 use std::process::Command;
 
 use crate::desktop::claim_devices;
-use crate::process::{Process, eventually};
 use crate::screenshot::Screenshot;
 use crate::spectrum::{RATE, amplitude, clang, hz, is_loudest, mono};
 
@@ -42,8 +41,10 @@ fn with_no_display_the_demo_says_so_and_writes_a_picture_and_a_tune() {
     assert!(amplitude(from(3300), hz(65)) > 0.5 * amplitude(from(2700), hz(65)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn with_no_sound_device_the_demo_says_so() {
+    use crate::process::{Process, eventually};
     let _devices = claim_devices();
     let folder = tempfile::tempdir().unwrap();
     let mut demo = Command::new(env!("CARGO_BIN_EXE_synth"));

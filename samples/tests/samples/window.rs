@@ -1,4 +1,5 @@
 //! Real windows, real keys and the real sound stream. Each check is repeated until it holds, so none depends on speed.
+#![cfg(target_os = "linux")]
 
 use std::ops::Range;
 use std::process::Command;
@@ -12,8 +13,8 @@ use crate::spectrum::{amplitude, clang, hz, is_loudest};
 type Area = (Range<usize>, Range<usize>);
 
 /// The note of the key S.
-const D4: i32 = 62;
-const KEY_S: Area = (300..335, 575..600);
+pub const D4: i32 = 62;
+pub const KEY_S: Area = (300..335, 575..600);
 const TITLE: Area = (560..720, 262..282);
 /// Sky that the light of the key S, far on the left, reaches only through the kaleidoscope.
 const RIGHT_OF_THE_SCOPE: Area = (830..900, 215..330);
@@ -38,9 +39,20 @@ fn type_konami_code(window: &Window, answer: &str) {
 
 #[test]
 fn keys_play_and_light_the_demo_and_the_konami_code_rewires_both_graphs() {
+    play_the_demo(&mut Command::new(env!("CARGO_BIN_EXE_synth")));
+}
+
+#[test]
+#[ignore = "`scripts/check-platform windows` packs the demo, and runs this"]
+fn the_demo_that_was_packed_for_windows_plays_under_wine() {
+    let program = std::env::var_os("PATCHLIGHT_TEST_PACKED_DEMO").expect("the script names the program");
+    play_the_demo(Command::new("wine").arg(program));
+}
+
+fn play_the_demo(demo: &mut Command) {
     let _devices = claim_devices();
     let recording = Recording::start();
-    let mut window = Window::open(&mut Command::new(env!("CARGO_BIN_EXE_synth")), "Patchlight demo");
+    let mut window = Window::open(demo, "Patchlight demo");
     let await_sound = |what, wanted_clang: Range<f64>| {
         eventually(what, || {
             let sound = recording.latest()?;

@@ -9,7 +9,10 @@ use sdl3::EventPump;
 use sdl3::clipboard::ClipboardUtil;
 use sdl3::event::Event;
 use sdl3::joystick::JoystickId;
-use sdl3_sys::events::{SDL_EVENT_TEXT_EDITING, SDL_EVENT_TEXT_INPUT, SDL_Event, SDL_WaitEventTimeout};
+use sdl3_sys::events::{
+    SDL_EVENT_FIRST, SDL_EVENT_LAST, SDL_EVENT_TEXT_EDITING, SDL_EVENT_TEXT_INPUT, SDL_Event, SDL_GETEVENT,
+    SDL_PeepEvents, SDL_WaitEventTimeout,
+};
 use sdl3_sys::{clipboard, gamepad, stdinc};
 
 /// # Safety
@@ -39,23 +42,40 @@ pub(super) fn name_of_pad(pad: JoystickId) -> String {
     unsafe { read(gamepad::SDL_GetGamepadNameForID(pad.into())) }
 }
 
-/// The next event, with any typed text in it made valid. The pump shows that this is the thread for events.
+/// The next event. The pump shows that this is the thread for events.
 pub(super) fn wait_for_event(_: &mut EventPump, timeout: Duration) -> Option<Event> {
+    let (mut raw, millis) = (SDL_Event::default(), timeout.as_millis().try_into().unwrap_or(i32::MAX));
+    // SAFETY: it writes an event into `raw`, which is converted at once.
+    unsafe { SDL_WaitEventTimeout(&raw mut raw, millis).then(|| convert(raw)) }
+}
+
+/// The next event of those that SDL has already, without asking the system for more.
+pub(super) fn queued_event() -> Option<Event> {
     let mut raw = SDL_Event::default();
-    // SAFETY: it writes an event into `raw`. Every kind of event starts with its type, which says which field of the
-    // union is in use. Those with text hold a string that lasts until the next events are fetched.
+    // SAFETY: it may be called on any thread, and writes at most one event into `raw`, which is converted at once.
     unsafe {
-        if !SDL_WaitEventTimeout(&raw mut raw, timeout.as_millis().try_into().unwrap_or(i32::MAX)) {
-            return None;
-        }
+        (SDL_PeepEvents(&raw mut raw, 1, SDL_GETEVENT, SDL_EVENT_FIRST.0, SDL_EVENT_LAST.0) == 1)
+            .then(|| convert(raw))
+    }
+}
+
+/// Makes any typed text in an event valid.
+///
+/// # Safety
+///
+/// `raw` is from SDL, and no events have been fetched since.
+unsafe fn convert(mut raw: SDL_Event) -> Event {
+    // SAFETY: every kind of event starts with its type, which says which field of the union is in use. Those with text hold a
+    // string that lasts until the next events are fetched.
+    unsafe {
         let text = match raw.r#type {
             kind if kind == SDL_EVENT_TEXT_INPUT.0 => &mut raw.text.text,
             kind if kind == SDL_EVENT_TEXT_EDITING.0 => &mut raw.edit.text,
-            _ => return Some(Event::from_ll(raw)),
+            _ => return Event::from_ll(raw),
         };
         // It outlives the conversion, which copies it.
         let valid = CString::new(read(*text)).unwrap_or_default();
         *text = valid.as_ptr();
-        Some(Event::from_ll(raw))
+        Event::from_ll(raw)
     }
 }

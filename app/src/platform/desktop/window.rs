@@ -5,22 +5,27 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use sdl3::clipboard::ClipboardUtil;
+use sdl3::event::Event as SdlEvent;
 use sdl3::rect::Rect;
-use sdl3::video::FullscreenType;
+use sdl3::video::{FullscreenType, WindowPos};
 use sdl3::{EventPump, Sdl, VideoSubsystem};
 
 use super::pace::Pace;
 use super::pads::Pads;
+use super::placement::Room;
 use super::{events, keyboard, text};
 use crate::config::WindowSettings;
 use crate::input::{Devices, Event};
 use crate::render::Renderer;
-use crate::render::glam::{UVec2, Vec2};
+use crate::render::glam::{IVec2, UVec2, Vec2};
 use crate::window::{Clipboard, Cursor, Shape, SharedClipboard, Window, Wish};
 use crate::{Error, Result};
 
 /// The video drivers whose windows wgpu can draw in. With no display, SDL falls back to others, which show nothing.
 const DRIVERS: [&str; 6] = ["wayland", "x11", "windows", "cocoa", "uikit", "android"];
+
+/// It keeps the scale factor among those that a game can have.
+const LEAST_ZOOM: f32 = 0.125;
 
 /// Tells whether there is a display to open a window on, and if not, gives [`Error::NoDisplay`].
 ///
@@ -49,7 +54,6 @@ fn refused(why: impl Display) -> Error {
 pub(crate) struct SystemWindow {
     pads: Pads,
     window: sdl3::video::Window,
-    pump: EventPump,
     video: VideoSubsystem,
     sdl: Sdl,
     pace: Pace,
@@ -58,13 +62,16 @@ pub(crate) struct SystemWindow {
     cursor: Cursor,
     /// Where the text is being typed, in SDL's units, while it is.
     typing: Option<Option<Rect>>,
+    /// Below 1 if the size that the game asked for would not fit the screen. It is drawn smaller then, and keeps its layout.
+    zoom: f32,
 }
 
 impl SystemWindow {
-    pub fn open(title: &str, settings: &WindowSettings) -> Result<Self> {
+    pub fn open(title: &str, settings: &WindowSettings) -> Result<(Self, EventPump)> {
         let ((sdl, video), [width, height]) = (connect()?, settings.size);
         let mut builder = video.window(&title.replace('\0', ""), width, height);
-        builder.position_centered();
+        // Its scale is known only once it exists.
+        builder.position_centered().hidden();
         if settings.resizable {
             builder.resizable();
         }
@@ -76,22 +83,28 @@ impl SystemWindow {
         let mut this = Self {
             pads,
             window,
-            pump,
             video,
             sdl,
             pace: Pace::new(),
             events,
             cursor: Cursor::Free,
             typing: None,
+            zoom: 1.0,
         };
-        if this.stretch() != 1.0 {
-            this.grant(&Wish::Size(UVec2::new(width, height)));
+        let size = UVec2::new(width, height);
+        this.resize(size, |room, _, size| room.center(size)).map_err(refused)?;
+        let zoom = this.zoom;
+        this.window.show();
+        this.window.sync();
+        // X11 tells the size of a window's frame, and Wayland its screen, only once it shows.
+        if this.zoom_for(size) != zoom {
+            this.resize(size, |room, _, size| room.center(size)).map_err(refused)?;
         }
         if settings.fullscreen {
             this.grant(&Wish::Fullscreen(true));
         }
         this.window.sync();
-        Ok(this)
+        Ok((this, pump))
     }
 
     /// The renderer holds a share of the window, so the surface goes first whichever of the two is dropped first.
@@ -107,7 +120,7 @@ impl SystemWindow {
     pub fn shape(&self) -> Shape {
         let mut shape = Shape {
             pixels: UVec2::ONE,
-            scale_factor: Shape::check_scale_factor(self.window.display_scale()).unwrap_or(1.0),
+            scale_factor: Shape::check_scale_factor(self.window.display_scale() * self.zoom).unwrap_or(1.0),
             is_fullscreen: self.window.fullscreen_state() != FullscreenType::Off,
             is_minimized: self.window.is_minimized(),
             is_focused: self.window.has_input_focus(),
@@ -121,14 +134,20 @@ impl SystemWindow {
         self.pace = Pace::new();
     }
 
-    /// Gathers events until the next frame is due, and returns the time.
-    pub fn await_frame(&mut self, window: &Window) -> Duration {
-        // Waiting on the queue, and not sleeping, gives events true times where SDL stamps them on arrival.
-        while let Some(event) = text::wait_for_event(&mut self.pump, self.pace.time_left()) {
-            let time = self.pace.date(event.get_timestamp());
-            self.events.extend(self.pads.translate(&event, time));
-            events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
-        }
+    /// How long it is until the next frame is due.
+    pub(super) fn time_left(&self) -> Duration {
+        self.pace.time_left()
+    }
+
+    /// Adds to the events of the next frame.
+    pub(super) fn take(&mut self, event: SdlEvent) {
+        let time = self.pace.date(event.get_timestamp());
+        self.events.extend(self.pads.translate(&event, time));
+        events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
+    }
+
+    /// Waits until the next frame is due, and returns the time.
+    pub(super) fn begin_frame(&mut self, window: &Window) -> Duration {
         let mode = self.window.get_display().and_then(|display| display.get_mode());
         let follows_display = window.vsync() || window.is_minimized();
         self.pace.begin_frame(
@@ -170,10 +189,7 @@ impl SystemWindow {
     pub fn grant(&mut self, wish: &Wish) {
         let outcome = match *wish {
             Wish::Title(ref title) => self.window.set_title(title).map_err(|error| error.to_string()),
-            Wish::Size(size) => {
-                let size = (size.as_vec2() * self.stretch()).round().as_uvec2();
-                self.window.set_size(size.x, size.y).map_err(|error| error.to_string())
-            }
+            Wish::Size(size) => self.resize(size, Room::confine),
             Wish::Fullscreen(fullscreen) => {
                 self.window.set_fullscreen(fullscreen).map_err(|error| error.to_string())
             }
@@ -185,8 +201,33 @@ impl SystemWindow {
         outcome.unwrap_or_else(|why| crate::logs::warn!("the window was not changed: {why}"));
     }
 
-    /// SDL's units to a logical pixel. X11 and Windows measure in the screen's pixels, and the others in logical ones.
+    /// `size` is in logical pixels. `place` gives the new corner from the old one and the new size.
+    fn resize(&mut self, size: UVec2, place: fn(Room, IVec2, UVec2) -> IVec2) -> Result<(), String> {
+        self.zoom = self.zoom_for(size);
+        let size = (size.as_vec2() * self.stretch()).round().as_uvec2().max(UVec2::ONE);
+        let old = IVec2::from(self.window.position());
+        let new = Room::of(&self.window).map_or(old, |room| place(room, old, size));
+        self.window.set_size(size.x, size.y).map_err(|error| error.to_string())?;
+        if new != old {
+            // Wayland refuses, and places the window by itself.
+            self.window.set_position(WindowPos::Positioned(new.x), WindowPos::Positioned(new.y));
+        }
+        Ok(())
+    }
+
+    fn zoom_for(&self, size: UVec2) -> f32 {
+        let zoom =
+            Room::of(&self.window).map_or(1.0, |room| room.zoom_for(size.as_vec2() * self.system_stretch()));
+        zoom.max(LEAST_ZOOM)
+    }
+
+    /// SDL's units to a logical pixel.
     fn stretch(&self) -> f32 {
+        self.system_stretch() * self.zoom
+    }
+
+    /// The same without the zoom. X11 and Windows measure in the screen's pixels, and the others in logical ones.
+    fn system_stretch(&self) -> f32 {
         Shape::check_scale_factor(self.window.display_scale() / self.window.pixel_density()).unwrap_or(1.0)
     }
 }

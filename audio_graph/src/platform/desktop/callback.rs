@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use cpal::{FromSample, Sample};
 
 use super::converter::Converter;
+use super::host::QUIRKS;
 use super::stage::Stage;
+use super::underruns::UnderrunDetector;
 use crate::device::limiter::Limiter;
 
 /// How many frames are turned into the device's format at a time.
@@ -38,6 +40,7 @@ pub(super) struct Callback {
     limiter: Limiter,
     floats: Vec<f32>,
     fade: f32,
+    underruns: UnderrunDetector,
 }
 
 impl Callback {
@@ -51,7 +54,8 @@ impl Callback {
         let converter =
             (rate != engine_rate).then(|| Converter::new(engine_rate, rate, channels)).transpose()?;
         let (limiter, floats) = (Limiter::new(rate), vec![0.0; CHUNK * channels]);
-        Ok(Self { stage, signs, rate, channels, converter, limiter, floats, fade: 0.0 })
+        let underruns = UnderrunDetector::default();
+        Ok(Self { stage, signs, rate, channels, converter, limiter, floats, fade: 0.0, underruns })
     }
 
     /// `latency` is how long it will be until the first of these samples is heard.
@@ -65,6 +69,7 @@ impl Callback {
         let mut place = self.signs.has_turn.load(Ordering::Relaxed).then(|| self.stage.enter()).flatten();
         let Some(engine) = place.as_deref_mut().and_then(Option::as_mut) else {
             self.fade = 0.0;
+            self.underruns = UnderrunDetector::default();
             return;
         };
         let wait = latency.as_secs_f64() + self.converter.as_ref().map_or(0.0, Converter::backlog);
@@ -91,6 +96,12 @@ impl Callback {
                 }
             }
         }
-        self.stage.note_load(began.elapsed(), seconds);
+        let ready = Instant::now();
+        self.stage.note_load(ready - began, seconds);
+        if QUIRKS.hides_underruns
+            && self.underruns.note(ready, began + latency, Duration::from_secs_f64(seconds))
+        {
+            self.stage.underruns.fetch_add(1, Ordering::Relaxed);
+        }
     }
 }

@@ -12,7 +12,7 @@ use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamC
 use super::callback::{Callback, Signs};
 use super::stage::Stage;
 use super::trouble::Trouble;
-use super::{Connection, DeviceSettings, choice, quiet};
+use super::{Connection, DeviceSettings, choice, priority, quiet};
 use crate::RATES;
 
 pub(super) struct Line {
@@ -110,7 +110,11 @@ impl Opener {
         let engine_rate = *stage.rate.get_or_init(|| rate.clamp(*RATES.start(), *RATES.end()));
         let mut callback =
             Callback::new(stage.clone(), self.signs.clone(), engine_rate, rate, config.channels.into())?;
+        let mut is_first = true;
         let fill = move |samples: &mut [S], info: &cpal::OutputCallbackInfo| {
+            if std::mem::take(&mut is_first) {
+                priority::raise();
+            }
             let times = info.timestamp();
             callback.fill(samples, times.playback.saturating_duration_since(times.callback));
         };

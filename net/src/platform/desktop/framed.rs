@@ -72,7 +72,7 @@ impl Transport for Framed {
         Ok(())
     }
 
-    fn close(&mut self, _: &Disconnect) {
-        self.frames.close();
+    fn close(&mut self, why: &Disconnect) {
+        self.frames.close(why.reason);
     }
 }

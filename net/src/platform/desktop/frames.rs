@@ -6,7 +6,7 @@
 use std::io::Cursor;
 
 use tungstenite::protocol::frame::FrameHeader;
-use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+use tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 
 use crate::{Disconnect, Reason};
 
@@ -108,13 +108,20 @@ impl Frames {
         self.write(OpCode::Data(Data::Binary), parts);
     }
 
-    pub fn close(&mut self) {
-        self.write(OpCode::Control(Control::Close), &[&1000_u16.to_be_bytes()]);
+    pub fn close(&mut self, reason: Reason) {
+        let code = match reason {
+            Reason::ShuttingDown => CloseCode::Away,
+            Reason::BadMessage | Reason::ProtocolVersion => CloseCode::Protocol,
+            Reason::TooFast => CloseCode::Policy,
+            Reason::TooLarge => CloseCode::Size,
+            Reason::RoomFailed => CloseCode::Error,
+            _ => CloseCode::Normal,
+        };
+        self.write(OpCode::Control(Control::Close), &[&u16::from(code).to_be_bytes()]);
     }
 
     fn write(&mut self, opcode: OpCode, parts: &[&[u8]]) {
-        // A mask keeps a page's script from choosing the bytes that a proxy sees. No such script runs here.
-        let key = (self.side == Side::Client).then(|| fastrand::u32(..).to_le_bytes());
+        let key = (self.side == Side::Client).then(unpredictable_key);
         let bytes = &mut self.outgoing.bytes;
         let header = FrameHeader { opcode, mask: key, ..FrameHeader::default() };
         header
@@ -144,6 +151,12 @@ impl Queue {
     }
 }
 
+/// RFC 6455 asks for that, so that whoever chooses a payload cannot choose the bytes that a proxy sees.
+fn unpredictable_key() -> [u8; 4] {
+    // A mask hides nothing, so a system with no entropy is no reason to end the connection.
+    getrandom::u32().unwrap_or_else(|_| fastrand::u32(..)).to_le_bytes()
+}
+
 fn mask(payload: &mut [u8], key: Option<[u8; 4]>) {
     let Some(key) = key else { return };
     let (words, rest) = payload.as_chunks_mut();
@@ -151,4 +164,20 @@ fn mask(payload: &mut [u8], key: Option<[u8; 4]>) {
         .iter_mut()
         .for_each(|word| *word = (u32::from_ne_bytes(*word) ^ u32::from_ne_bytes(key)).to_ne_bytes());
     rest.iter_mut().zip(key).for_each(|(byte, key)| *byte ^= key);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn masks_do_not_follow_from_the_seed_of_a_games_dice() {
+        let sent = || {
+            fastrand::seed(1);
+            let mut frames = Frames::new(Side::Client, 0);
+            (0..4).for_each(|_| frames.send(&[]));
+            frames.outgoing.bytes
+        };
+        assert_ne!(sent(), sent());
+    }
 }

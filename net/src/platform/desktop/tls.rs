@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use rustls::crypto::CryptoProvider;
-use rustls::pki_types::CertificateDer;
+use rustls::client::WebPkiServerVerifier;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
-use rustls::{ClientConfig, RootCertStore};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use crate::{Error, Result};
 
@@ -25,15 +27,76 @@ pub(crate) fn certificates(pem: &str) -> Result<Vec<CertificateDer<'static>>> {
     }
 }
 
-/// The authorities that the system trusts. It takes reading files.
-pub(crate) fn system_authorities() -> Vec<CertificateDer<'static>> {
-    rustls_native_certs::load_native_certs().certs
+/// The authorities that may vouch for a server.
+pub(crate) struct Trust {
+    pub own: Vec<CertificateDer<'static>>,
+    /// Whether those of the system count too.
+    pub system: bool,
 }
 
-/// It trusts these authorities, and no others.
-pub(crate) fn client_config(authorities: impl IntoIterator<Item = CertificateDer<'static>>) -> ClientConfig {
+pub(crate) fn client_config(trust: Trust) -> ClientConfig {
     let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(authorities);
+    roots.add_parsable_certificates(trust.own);
+    let verifier = Verifier {
+        // Each fails only if it has no authority at all.
+        own: WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build().ok(),
+        system: trust.system.then(|| rustls_platform_verifier::Verifier::new(provider()).ok()).flatten(),
+        algorithms: provider().signature_verification_algorithms,
+    };
     let versions = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
-    versions.expect("ring has the default versions").with_root_certificates(roots).with_no_client_auth()
+    let builder = versions.expect("ring has the default versions").dangerous();
+    builder.with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth()
+}
+
+/// Asks the game's own authorities, which are judged alike on every system, and then the system.
+///
+/// A list of the system's authorities would not do: Windows fetches many of them only when its own verifier needs them.
+#[derive(Debug)]
+struct Verifier {
+    own: Option<Arc<WebPkiServerVerifier>>,
+    system: Option<rustls_platform_verifier::Verifier>,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let unknown = rustls::Error::from(CertificateError::UnknownIssuer);
+        let ask = |verifier: &dyn ServerCertVerifier| {
+            verifier.verify_server_cert(certificate, intermediates, name, ocsp, now)
+        };
+        let own = self.own.as_deref().map_or(Err(unknown.clone()), |own| ask(own));
+        match (own, &self.system) {
+            (Err(own), Some(system)) => ask(system).map_err(|other| if own == unknown { other } else { own }),
+            (own, _) => own,
+        }
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
 }

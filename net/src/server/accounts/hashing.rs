@@ -9,6 +9,7 @@ use argon2::{Algorithm, Argon2, Params, PasswordHasher, PasswordVerifier, Versio
 use tokio::sync::oneshot;
 
 use super::Outcome;
+use crate::platform::desktop::hosting;
 use crate::server::{AccountSettings, no_thread};
 use crate::token::{random, token};
 use crate::{Error, Refusal, Refused, Result};
@@ -37,7 +38,8 @@ impl Hashers {
         for _ in 0..settings.hash_threads {
             let (recipe, queue) = (recipe.clone(), queue.clone());
             let work = move || {
-                give_way();
+                // Where cores are few, the tick comes first.
+                hosting::lower_thread_priority();
                 std::iter::from_fn(|| queue.lock().ok()?.recv().ok()).for_each(|job| job(&recipe));
             };
             thread::Builder::new().name("patchlight-hash".into()).spawn(work).map_err(no_thread)?;
@@ -108,12 +110,6 @@ impl Recipe {
 fn hash(params: &Params, password: &str) -> Option<PasswordHash> {
     let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, params.clone());
     argon2.hash_password_with_salt(password.as_bytes(), &random::<16>()).ok()
-}
-
-/// Where cores are few, the tick comes first. On Linux each thread has a priority of its own.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    rustix::process::nice(10).ok();
 }
 
 #[cfg(test)]

@@ -161,7 +161,7 @@ impl Core {
         let Some(link) = self.links.get_mut(&id).filter(|link| !link.is_closed()) else { return };
         self.metrics.count_disconnect(why.reason);
         link.send(0, Some(why.to_wire()));
-        link.frames.close();
+        link.frames.close(why.reason);
         if let Stage::Playing(player) = std::mem::replace(&mut link.stage, Stage::Closed) {
             self.players.entry(player).and_modify(|player| player.link = Err(Instant::now()));
         }

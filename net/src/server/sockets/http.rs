@@ -10,6 +10,7 @@ use super::{Port, Sockets};
 use crate::server::hub::Stream;
 
 const REQUEST_LIMIT: usize = 16 << 10;
+const UPGRADE_REQUIRED: &str = "426 Upgrade Required";
 
 /// A status and a text.
 type Page = (&'static str, String);
@@ -29,7 +30,13 @@ impl Sockets {
         let (answer, address) = match self.route(&bytes, peer, port) {
             Ok((upgrade, address)) => (upgrade, Some(address)),
             Err((status, text)) => {
-                let head = "Content-Type: text/plain; version=0.0.4; charset=utf-8\r\nConnection: close";
+                let connection = match status {
+                    UPGRADE_REQUIRED => {
+                        "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nConnection: upgrade, close"
+                    }
+                    _ => "Connection: close",
+                };
+                let head = format!("Content-Type: text/plain; version=0.0.4; charset=utf-8\r\n{connection}");
                 (
                     format!("HTTP/1.1 {status}\r\n{head}\r\nContent-Length: {}\r\n\r\n{text}", text.len())
                         .into(),
@@ -70,9 +77,7 @@ impl Sockets {
                 let mut upgrade = Vec::new();
                 let written =
                     create_response(&request).and_then(|response| write_response(&mut upgrade, &response));
-                written
-                    .map(|()| (upgrade, address))
-                    .map_err(|error| ("426 Upgrade Required", format!("{error}\n")))
+                written.map(|()| (upgrade, address)).map_err(|error| (UPGRADE_REQUIRED, format!("{error}\n")))
             }
         }
     }

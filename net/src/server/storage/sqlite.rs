@@ -1,4 +1,3 @@
-use std::fs::OpenOptions;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -6,6 +5,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, params_from_iter};
 
 use super::sql::{Dialect, Row, Sql, Value};
+use crate::platform::desktop::hosting;
 use crate::{Error, Result};
 
 /// How long it waits for another process that is writing.
@@ -32,6 +32,8 @@ impl Sqlite {
             connection.execute_batch(
                 "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
             )?;
+            // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+            connection.execute_batch("PRAGMA fullfsync = ON")?;
             Ok(Self(connection))
         });
         ready.map_err(|error| place(&error))
@@ -115,10 +117,7 @@ impl Sql for Sqlite {
 ///
 /// A file that is there is left alone: closing it would drop the locks of every connection that this process has to it.
 fn create_private(path: &Path) -> std::io::Result<()> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
+    match hosting::private_file().open(path) {
         Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
@@ -145,5 +144,18 @@ mod tests {
         assert_eq!(write(&mut store), Err(Error::Storage("database or disk is full".into())));
         store.read(|tx| sql!(tx, "PRAGMA max_page_count = 10000")).unwrap();
         assert_eq!(write(&mut store), Ok(()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_is_flushed_past_the_drives_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let Sqlite(connection) = Sqlite::open(Some(&folder.path().join("accounts.sqlite"))).unwrap();
+        let read = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).unwrap();
+        assert_eq!([read("synchronous"), read("fullfsync")], [2, 1]);
     }
 }

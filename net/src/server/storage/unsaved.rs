@@ -4,7 +4,7 @@
 //! stamp, and the lengths of the key and of the value. The key and the value follow their numbers.
 
 use std::fmt::Display;
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use std::sync::Arc;
 use super::records::{self, Change};
 use super::transaction::stamp;
 use super::{Storage, Transaction};
+use crate::platform::desktop::hosting;
 use crate::server::Record;
 use crate::{AccountId, Error, Result};
 
@@ -20,11 +21,8 @@ const EXTENSION: &str = "saves";
 
 /// Returns the file. Each stop makes its own, since servers may share the folder.
 pub(in crate::server) fn keep(folder: &Path, changes: &[Change]) -> Result<PathBuf> {
-    let mut builder = DirBuilder::new();
     // Players' data is not for the machine's other users.
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|error| failure(folder, error))?;
+    hosting::private_folder().create(folder).map_err(|error| failure(folder, error))?;
     let path = folder.join(format!("{:016x}.{EXTENSION}", stamp()));
     patchlight_files::save(&path, |file| encode(changes, file))
         .map_err(|error| Error::System(error.to_string()))?;

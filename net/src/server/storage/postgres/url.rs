@@ -7,7 +7,7 @@ use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::loopback::is_this_machine;
-use crate::platform::desktop::tls;
+use crate::platform::desktop::tls::{self, Trust};
 use crate::{Error, Result};
 
 /// The driver's settings, and what verifies the server if TLS is to be used.
@@ -34,15 +34,16 @@ pub(super) fn parse(url: &str) -> Result<(Config, Option<MakeRustlsConnect>)> {
             config.host(address.to_string());
         }
     }
-    let authorities = match authority.as_deref() {
-        None | Some("system") => tls::system_authorities(),
+    let trust = match authority.as_deref() {
+        None | Some("system") => Trust { own: Vec::new(), system: true },
         Some(path) => {
             let bad = |problem: String| Error::Settings(format!("the database's `sslrootcert`: {problem}"));
             let pem = Files::new().read_text(path).map_err(|error| bad(error.to_string()))?;
-            tls::certificates(pem.as_str()).map_err(|error| bad(format!("{path}: {error}")))?
+            let own = tls::certificates(pem.as_str()).map_err(|error| bad(format!("{path}: {error}")))?;
+            Trust { own, system: false }
         }
     };
-    Ok((config, Some(MakeRustlsConnect::new(tls::client_config(authorities)))))
+    Ok((config, Some(MakeRustlsConnect::new(tls::client_config(trust)))))
 }
 
 /// The URL in a form that the driver takes, and its `sslrootcert`, which the driver does not know.

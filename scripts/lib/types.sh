@@ -1,0 +1,10 @@
+# shellcheck shell=bash
+# Type-checking for a platform whose C compiler is not at hand.
+
+# check_types TARGET ARGUMENT...: lints every crate with every feature. Nothing is linked, so no C is compiled either.
+check_types() {
+    local target=$1
+    shift
+    env "CC_$target=true" "CXX_$target=true" "AR_$target=true" SDKROOT=/ \
+        cargo clippy --locked --profile test --target "$target" --workspace --all-features --features sdl3-sys/no-link "$@" -- -D warnings
+}

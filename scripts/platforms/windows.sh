@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Runs the tests of every crate under Wine, and then plays the packed demo there with real keys and sound.
+# With `--types`, it only type-checks.
+set -euo pipefail
+source scripts/lib/packages.sh
+source scripts/lib/toolchain.sh
+source scripts/lib/devices.sh
+source scripts/lib/types.sh
+source scripts/lib/wine.sh
+
+WINDOWS=x86_64-pc-windows-gnu
+
+# These start cargo or another of this machine's programs, whose output a program under Wine cannot read.
+NEED_LINUX_TOOLS=(
+    house::
+    projects::a_new_project_names_the_library
+    projects::a_pack_holds
+)
+
+test_crates() (
+    link_with_lld
+    cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --all-features --tests --examples -- \
+        "${NEED_LINUX_TOOLS[@]/#/--skip=}"
+)
+
+play_packed_demo() {
+    local folder=$WINE_FOLDER/packed program
+    rm -rf "$folder"
+    cargo test --locked --workspace --all-features --test samples --test cli --no-run
+    # Optimising fully would take three times as long.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 "${CARGO_TARGET_DIR:-target}/debug/patchlight" \
+        pack samples --bin synth --target windows --output "$folder/dist"
+    unzip -q "$folder"/dist/*.zip -d "$folder/unpacked"
+    program=$(echo "$folder"/unpacked/*/synth.exe)
+
+    x86_64-w64-mingw32-objdump --private-headers "$program" >"$folder/headers"
+    grep 'Subsystem.*Windows GUI' "$folder/headers"
+    if grep --ignore-case --extended-regexp 'DLL Name: (lib|sdl|vcruntime|msvcp)' "$folder/headers"; then
+        echo "The program needs a library that Windows does not have." >&2
+        return 1
+    fi
+    PATCHLIGHT_TEST_PACKED_DEMO=$program cargo test --locked --workspace --all-features --test samples -- --ignored under_wine
+}
+
+install_packages build
+use_target "$WINDOWS"
+if [[ ${1-} == --types ]]; then
+    check_types "$WINDOWS"
+    exit
+fi
+install_packages run devices test +g++-mingw-w64-x86-64-win32 +wine +wine64 +unzip
+
+trap 'stop_wine; stop_devices' EXIT
+# The demo's window needs room for its frame.
+PATCHLIGHT_TEST_SCREEN=1600x900 start_devices
+start_wine
+test_crates
+play_packed_demo
