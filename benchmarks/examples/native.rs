@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (device, queue) = wgpu::Device::noop(&Default::default());
     let (mut frame, mut renderer) = (Frame::new(), raw::renderer(&device, &queue, 1280, 720)?);
-    let (world, mut draw) = (frame.add(Canvas::new("world").clear(Color::BLACK)), works::sprites(SPRITES, [1280, 720])?);
+    let (world, mut draw) =
+        (frame.add(Canvas::new("world").clear(Color::BLACK)), works::sprites(SPRITES, [1280, 720])?);
     frame.output("world");
     let [sprites] = race(
         200,

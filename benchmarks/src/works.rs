@@ -22,7 +22,10 @@ pub fn pitches(count: usize) -> impl Iterator<Item = f32> {
 }
 
 /// Starts `count` voices. There are fewer notes in the range than voices, so the velocity tunes each one.
-pub fn voices(count: usize, tone: impl for<'p> Fn(Voice<'p>, Signal<'p>) -> Signal<'p>) -> Result<(Audio, Engine)> {
+pub fn voices(
+    count: usize,
+    tone: impl for<'p> Fn(Voice<'p>, Signal<'p>) -> Signal<'p>,
+) -> Result<(Audio, Engine)> {
     let patch = Patch::new();
     let poly = patch.poly("poly", count, |voice| {
         let pitch = voice.pitch() * (1.0 + SEMITONE * voice.velocity());

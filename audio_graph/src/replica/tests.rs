@@ -88,7 +88,8 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
             "input = 'in'",
             "path = 'a.wav'",
             "input = 'in', path = 'a.wav'",
-            "steps = 'C4 E4'", "cycles = [0, 1, 0, -1]",
+            "steps = 'C4 E4'",
+            "cycles = [0, 1, 0, -1]",
             "gate = 1",
             "voice = 'voice.toml'",
             "input = 'in', channel = 0",
@@ -106,11 +107,7 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
         };
         match choices.iter().find_map(|keys| Trio::new(|| load(keys)).ok()) {
             Some(mut trio) => trio.run(20),
-            None => assert!(
-                listing.name() == "note",
-                "no keys were found for `{}`",
-                listing.name()
-            ),
+            None => assert!(listing.name() == "note", "no keys were found for `{}`", listing.name()),
         }
         tried += 1;
     }

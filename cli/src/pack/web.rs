@@ -12,6 +12,7 @@ use flate2::{Compression, Crc};
 use patchlight_files::Files;
 use serde_json::json;
 
+use super::cargo::add_rustflags;
 use super::{Archive, Built, Contents, Package, copy_assets};
 use crate::failure::{Outcome, at};
 
@@ -51,14 +52,7 @@ pub(super) fn build(package: &Package) -> Outcome<Built> {
         cargo.arg("--profile=web").envs(c_settings);
         cargo
             .args(PROFILE.iter().filter(|_| !has_profile).map(|line| format!("--config=profile.web.{line}")));
-        // Cargo ignores its config's flags while that variable is set.
-        match std::env::var("RUSTFLAGS") {
-            Ok(own) => {
-                let all = Vec::from_iter(own.split_whitespace().chain(flags.iter().map(String::as_str)));
-                cargo.env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"))
-            }
-            Err(_) => cargo.arg(format!("--config=target.{TARGET}.rustflags = {}", json!(flags))),
-        };
+        add_rustflags(cargo, TARGET, &flags);
     })
 }
 

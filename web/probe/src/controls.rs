@@ -34,7 +34,10 @@ impl Layer for Controls {
             format!("window {} at {}", cx.window.size(), cx.window.scale_factor()),
             format!("fullscreen {}", cx.window.is_fullscreen()),
             format!("pointer {:?}", cx.input.pointer().map(|at| at.to_array())),
-            format!("touches {:?}", Vec::from_iter(cx.input.touches().iter().map(|it| it.position().to_array()))),
+            format!(
+                "touches {:?}",
+                Vec::from_iter(cx.input.touches().iter().map(|it| it.position().to_array()))
+            ),
             format!("pads {:?}", Vec::from_iter(cx.devices.pads().iter().map(|pad| pad.name()))),
             format!("movement {}", cx.input.movement()),
             format!("listening {}", cx.input.is_listening()),

@@ -71,7 +71,8 @@ fn restore() -> Result<()> {
     world.tick(0.25);
     let report: (u8, bool, u8, u8, u8) = world.call(queen, "report", ())?;
     world.tick(0.25);
-    let (seed, troubles) = (world.singleton_mut::<Hoard>().seed, [world.take_warnings(), world.take_faults()]);
+    let (seed, troubles) =
+        (world.singleton_mut::<Hoard>().seed, [world.take_warnings(), world.take_faults()]);
     info!("restored {report:?} {seed} {} {troubles:?}", world.contains(queen));
     Ok(())
 }

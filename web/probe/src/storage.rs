@@ -26,12 +26,18 @@ impl Layer for Storage {
             files::save(&login, |file| file.write_all(line.as_bytes()))?;
         }
         if cx.input.went_down(Button::O) {
-            info!("too much: {:?}", cx.saves.write("Ærø 1", &"x".repeat(20 << 20)).map_err(|it| it.to_string()));
+            info!(
+                "too much: {:?}",
+                cx.saves.write("Ærø 1", &"x".repeat(20 << 20)).map_err(|it| it.to_string())
+            );
         }
         if cx.input.went_down(Button::R) {
             let slots = cx.saves.list()?;
-            let slots = slots.iter().map(|slot| Ok(format!("{}={}", slot.name(), cx.saves.read(slot.name())?.as_str())));
-            let has_login = Files::new().read_text(&login).is_ok_and(|text| SavedLogin::parse(text.as_str()).is_ok());
+            let slots = slots
+                .iter()
+                .map(|slot| Ok(format!("{}={}", slot.name(), cx.saves.read(slot.name())?.as_str())));
+            let has_login =
+                Files::new().read_text(&login).is_ok_and(|text| SavedLogin::parse(text.as_str()).is_ok());
             let (volume, jump) = (cx.config.audio.volume, cx.input.label("jump"));
             info!("kept {volume} {jump} {has_login} [{}]", slots.collect::<Result<String>>()?);
         }

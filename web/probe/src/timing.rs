@@ -13,7 +13,8 @@ impl Layer for Voices {
         // A browser's clock may count whole milliseconds.
         const CALLS: usize = 100;
         if cx.input.went_down(Button::T) {
-            let ((audio, mut engine), mut samples) = (works::voices(256, works::subtractive)?, [0.0; 2 * CALLBACK]);
+            let ((audio, mut engine), mut samples) =
+                (works::voices(256, works::subtractive)?, [0.0; 2 * CALLBACK]);
             for _ in 0..41 {
                 let start = Instant::now();
                 (0..CALLS).for_each(|_| engine.fill(&mut samples));

@@ -8,8 +8,8 @@ use cpu_time::ThreadTime;
 use macroquad::conf::Conf;
 use macroquad::miniquad::gl;
 use macroquad::prelude as quad;
-use patchlight_render::Result;
 use patchlight_benchmarks::works::{SIDE, SPRITES, movers};
+use patchlight_render::Result;
 
 use crate::device::{Gpu, assert_same_picture};
 use crate::sprites::{FEW, ours};

@@ -145,11 +145,6 @@ mod tests {
         store.read(|tx| sql!(tx, "PRAGMA max_page_count = 10000")).unwrap();
         assert_eq!(write(&mut store), Ok(()));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
 
     #[test]
     fn a_commit_is_flushed_past_the_drives_cache() {
