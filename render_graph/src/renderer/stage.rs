@@ -145,12 +145,13 @@ impl Stage {
         let mut chosen = chosen.peekable();
         while let Some((job, cx)) = chosen.next() {
             let _span = tracing::debug_span!("pass", name = job.label).entered();
-            let mut timestamps = None;
-            match &mut take.timer {
-                Some(timer) if job.is_one_pass() => timestamps = timer.time_pass(cx.step),
-                Some(timer) => timer.start(encoder, cx.step),
-                None => {}
-            }
+            let timestamps = take.timer.as_mut().and_then(|timer| {
+                if job.is_one_pass() {
+                    return timer.time_pass(cx.step);
+                }
+                timer.start(encoder, cx.step);
+                None
+            });
             job.do_chores(encoder, &cx);
             if job.work == Work::Records {
                 job.pass.record(encoder, &cx);

@@ -35,7 +35,7 @@ impl Layer for Storage {
             let slots = cx.saves.list()?;
             let slots = slots
                 .iter()
-                .map(|slot| Ok(format!("{}={}", slot.name(), cx.saves.read(slot.name())?.as_str())));
+                .map(|slot| Ok(format!("{}={}", slot.name, cx.saves.read(&slot.name)?.as_str())));
             let has_login =
                 Files::new().read_text(&login).is_ok_and(|text| SavedLogin::parse(text.as_str()).is_ok());
             let (volume, jump) = (cx.config.audio.volume, cx.input.label("jump"));
