@@ -42,6 +42,8 @@ pub struct Ui {
     warnings: Vec<String>,
     delta: f32,
 
+    /// The first element sets it, so a game that declares none has no layout and no text in its program.
+    show: Option<fn(&mut Self, bool)>,
     pub(crate) damage: Damage,
     /// What the elements were last laid out with.
     laid_out: (Screen, u64),
@@ -76,6 +78,7 @@ impl Ui {
             mistake: None,
             warnings: Vec::new(),
             delta: 0.0,
+            show: None,
             damage: Damage::Layout,
             painted: (theme, Marks::default()),
             caret_age: 0.0,
@@ -149,12 +152,26 @@ impl Ui {
 
     /// Ends a frame as [`Ui::finish`] does, but if nothing was declared in it, the last UI stays.
     pub fn hold(&mut self) -> Result<()> {
-        let (screen, edition) = (self.framing.screen(), self.fonts.edition());
-        let has_new_fonts = self.laid_out.1 != edition;
         let is_declared = self.tree.is_open;
         if !is_declared {
             self.tree.reopen();
         }
+        match self.show {
+            Some(show) => show(self, is_declared),
+            None => {
+                self.tree.close();
+                self.laid_out.0 = self.framing.screen();
+                self.tune_input();
+            }
+        }
+        self.next_key = None;
+        self.parents.clear();
+        self.mistake.take().map_or(Ok(()), Err)
+    }
+
+    fn lay_out_and_paint(&mut self, is_declared: bool) {
+        let (screen, edition) = (self.framing.screen(), self.fonts.edition());
+        let has_new_fonts = self.laid_out.1 != edition;
         let root = &mut self.tree[ROOT].spec.geometry;
         (root.size, root.across) = (screen.size.to_array().map(Into::into), Some(Place::Start));
 
@@ -173,8 +190,7 @@ impl Ui {
             self.hand.hover(&mut self.tree);
         }
         self.tree.forget_scroll_wishes();
-        self.hand.tune_input(&self.tree, self.framing.zoom(), true);
-        self.hand.claim_pointer(&self.tree, self.hand.pointer);
+        self.tune_input();
         self.caret_age += self.delta;
 
         let now = (self.theme, self.marks());
@@ -182,9 +198,12 @@ impl Ui {
             self.painted = now;
             self.paint(screen);
         }
-        (self.laid_out, self.damage, self.next_key) = ((screen, edition), Damage::None, None);
-        self.parents.clear();
-        self.mistake.take().map_or(Ok(()), Err)
+        (self.laid_out, self.damage) = ((screen, edition), Damage::None);
+    }
+
+    fn tune_input(&mut self) {
+        self.hand.tune_input(&self.tree, self.framing.zoom(), true);
+        self.hand.claim_pointer(&self.tree, self.hand.pointer);
     }
 
     /// What was wrong with the last frame, though not enough to refuse it: widgets that share an id.

@@ -81,7 +81,7 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
     crate::save_wav(folder.path().join("a.wav"), &tone(2048), 1, RATE)?;
     std::fs::write(folder.path().join("voice.toml"), "kind = 'audio'\noutput = 'a'\nnodes.a.type = 'saw'")
         .unwrap();
-    let mut tried = 0;
+    let (mut tried, mut unloaded) = (0, Vec::new());
     for listing in NodeTypes::new().listings() {
         let choices = [
             "",
@@ -96,6 +96,7 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
             "input = 'in', channels = 2",
             "inputs = ['in', 'in']",
             "a = 'in', b = 'in'",
+            "input = 'in', other = 'in'",
             "input = 'in', scale = 'major'",
         ];
         let load = |keys: &str| {
@@ -107,11 +108,11 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
         };
         match choices.iter().find_map(|keys| Trio::new(|| load(keys)).ok()) {
             Some(mut trio) => trio.run(20),
-            None => assert!(listing.name() == "note", "no keys were found for `{}`", listing.name()),
+            None => unloaded.push(listing.name().to_owned()),
         }
         tried += 1;
     }
-    assert!(tried > 40);
+    assert!(tried > 40 && unloaded.iter().all(|name| name == "note"), "no keys were found for {unloaded:?}");
     Ok(())
 }
 

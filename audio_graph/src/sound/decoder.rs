@@ -37,11 +37,12 @@ pub(crate) struct SoundFile {
 /// The ways from a file to the demuxers and codecs. A game that opens no file has none of those in its program.
 #[derive(Clone, Copy)]
 struct Codecs {
-    decoder: fn(&SoundFile) -> Result<Decoder>,
+    open: fn(&Files, &Path) -> Result<Opened>,
+    codec_for: fn(&dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String>,
     pack: fn(&SoundFile, &mut Packer) -> Option<()>,
 }
 
-const CODECS: Codecs = Codecs { decoder: Decoder::new, pack: SoundFile::pack_whole };
+const CODECS: Codecs = Codecs { open, codec_for, pack: SoundFile::pack_whole };
 
 impl SoundFile {
     pub(super) fn open(files: &Files, path: &Path) -> Result<Self> {
@@ -60,12 +61,8 @@ impl SoundFile {
         })
     }
 
-    pub(super) fn decoder(&self) -> Result<Decoder> {
-        (self.codecs.decoder)(self)
-    }
-
     fn demuxer(&self) -> Result<Box<dyn Demuxer>> {
-        let demuxer = open(&self.files, &self.path)?.demuxer;
+        let demuxer = (self.codecs.open)(&self.files, &self.path)?.demuxer;
         if channels_and_rate(&*demuxer) != (self.channels, self.rate) {
             return Err(Error::in_file(&self.path, "it changed while it was being read"));
         }
@@ -114,7 +111,7 @@ pub(super) struct Decoder {
 impl Decoder {
     pub fn new(file: &SoundFile) -> Result<Self> {
         let demuxer = file.demuxer()?;
-        let codec = codec_for(&*demuxer).map_err(|why| Error::in_file(&file.path, why))?;
+        let codec = (file.codecs.codec_for)(&*demuxer).map_err(|why| Error::in_file(&file.path, why))?;
         let packet = vec![Vec::new(); file.channels];
         Ok(Self {
             file: file.clone(),
@@ -206,7 +203,7 @@ impl Decoder {
     /// Gives as many frames as the survey counted for this packet, so that a damaged one keeps the rest in time.
     fn decode(&mut self, packet: &Packet) {
         if self.codec_changes != self.demuxer.codec_changes()
-            && let Ok(codec) = codec_for(&*self.demuxer)
+            && let Ok(codec) = (self.file.codecs.codec_for)(&*self.demuxer)
         {
             self.codec = codec;
             self.codec_changes = self.demuxer.codec_changes();

@@ -163,7 +163,7 @@ impl Worker {
     fn fill(&mut self, number: u64) -> Option<()> {
         let decoder = match &mut self.decoder {
             Some(decoder) => decoder,
-            none => none.insert(self.clip.origin.as_ref()?.decoder().ok()?),
+            none => none.insert(Decoder::new(self.clip.origin.as_ref()?).ok()?),
         };
         let start = number * PAGE as u64;
         decoder.go_to(start).ok()?;

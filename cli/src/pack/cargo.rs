@@ -1,5 +1,6 @@
 //! Asking cargo about a game, and having it built.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -66,10 +67,10 @@ impl Package {
         }
     }
 
-    /// Whether a package of this name is among what the game needs on a target.
-    pub fn needs(&self, name: &str, target: &str) -> Outcome<bool> {
+    /// The names of the packages that the game needs on a target.
+    pub fn needs(&self, target: &str) -> Outcome<BTreeSet<String>> {
         let tree = output(self.cargo("tree").args(["--edges=normal", "--prefix=none", "--target", target]))?;
-        Ok(tree.lines().any(|line| line.split(' ').next() == Some(name)))
+        Ok(tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect())
     }
 
     /// `adjust` adds a profile, and whatever else the target needs. With no target, it is for this machine.
@@ -105,7 +106,7 @@ impl Package {
     }
 }
 
-fn cargo(folder: &Path, task: &str) -> Command {
+pub(super) fn cargo(folder: &Path, task: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(task).current_dir(folder);
     command

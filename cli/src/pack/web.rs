@@ -1,14 +1,15 @@
 //! A page that plays from any static host.
 
 mod c_library;
+mod compression;
 mod module;
+#[cfg(test)]
+mod unpacker;
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
-use flate2::write::GzEncoder;
-use flate2::{Compression, Crc};
+use flate2::Crc;
 use patchlight_files::Files;
 use serde_json::json;
 
@@ -18,28 +19,49 @@ use crate::failure::{Outcome, at};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// For a game with no `[profile.web]` of its own: small, but for the code that runs for each sample and each sprite.
-const PROFILE: [&str; 9] = [
+/// For a game with no `[profile.web]` of its own. Libraries are as small as can be, and the game's own code is small.
+const PROFILE: [&str; 6] = [
     "inherits = 'release'",
     "lto = true",
     "codegen-units = 1",
-    "strip = true",
+    "strip = 'debuginfo'",
     "opt-level = 's'",
-    "package.patchlight-audio.opt-level = 3",
-    "package.patchlight-render.opt-level = 's'",
-    "package.naga.opt-level = 'z'",
-    "package.wgpu-core.opt-level = 'z'",
+    "package.'*'.opt-level = 'z'",
+];
+
+/// The levels of optimisation for the libraries that run for each sample, sprite or body, and for those of ours that do not.
+const LEVELS: [(&str, &[&str]); 3] = [
+    ("3", &["patchlight-audio", "fearless_simd"]),
+    ("'s'", &["patchlight-render", "glam", "hecs", "mlua-sys", "parry2d", "rapier2d", "rustfft"]),
+    (
+        "'z'",
+        &[
+            "patchlight",
+            "patchlight-files",
+            "patchlight-graph",
+            "patchlight-input",
+            "patchlight-net",
+            "patchlight-ui",
+            "patchlight-world",
+        ],
+    ),
 ];
 
 pub(super) fn build(package: &Package) -> Outcome<Built> {
     let libraries = package.target_folder.join("patchlight/c");
     fs::create_dir_all(&libraries).map_err(at(&libraries))?;
-    let c_settings = match package.needs("mlua-sys", TARGET)? {
+    let needed = package.needs(TARGET)?;
+    let c_settings = match needed.contains("mlua-sys") {
         true => c_library::prepare(&libraries)?,
         false => Vec::new(),
     };
     let manifest = Files::new().read_toml(package.workspace.join("Cargo.toml"))?;
     let has_profile = manifest.section("profile")?.iter().any(|profile| profile.key == "web");
+    let levels = LEVELS.iter().flat_map(|(level, names)| {
+        let names = names.iter().filter(|&&name| needed.contains(name));
+        names.map(move |name| format!("package.{name}.opt-level = {level}"))
+    });
+    let profile = PROFILE.map(String::from).into_iter().chain(levels).filter(|_| !has_profile);
     let flags = [
         "-Ctarget-feature=+simd128".into(),
         // Otherwise every call from the page would run the constructors of C libraries again.
@@ -50,8 +72,7 @@ pub(super) fn build(package: &Package) -> Outcome<Built> {
     ];
     package.build(Some(TARGET), |cargo| {
         cargo.arg("--profile=web").envs(c_settings);
-        cargo
-            .args(PROFILE.iter().filter(|_| !has_profile).map(|line| format!("--config=profile.web.{line}")));
+        cargo.args(profile.map(|line| format!("--config=profile.web.{line}")));
         add_rustflags(cargo, TARGET, &flags);
     })
 }
@@ -64,10 +85,11 @@ pub(super) fn fill(
 ) -> Outcome<Contents> {
     let code = folder.join("code");
     let wasm = module::bind(&built.executable, &code)?;
-    // Compressed here, since many hosts would not. Its extension keeps those that would from doing so again.
-    let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-    packed.write_all(&wasm)?;
-    write(&code.join("game.bin"), packed.finish()?)?;
+    write(&code.join("game.lz"), compression::compress(&wasm)?)?;
+    write(
+        &code.join("unpacker.wasm"),
+        compression::unpacker(&package.target_folder.join("patchlight/unpacker"))?,
+    )?;
     write(&code.join("loader.js"), include_str!("web/loader.js"))?;
     copy_assets(package, &folder.join("assets"))?;
 
@@ -83,7 +105,7 @@ pub(super) fn fill(
             assets.push(json!({ "path": path, "size": bytes.len(), "checksum": checksum.sum() }));
         }
     }
-    let (size, versioned) = (files.read("code/game.bin")?.len(), format!("code-{:08x}", version.sum()));
+    let (size, versioned) = (files.read("code/game.lz")?.len(), format!("code-{:08x}", version.sum()));
     fs::rename(&code, folder.join(&versioned)).map_err(at(&code))?;
     let manifest = json!({ "name": package.program, "arguments": arguments, "size": size, "assets": assets });
     let page = include_str!("web/index.html")

@@ -7,7 +7,7 @@ use crate::raw::{Raw, get};
 
 #[test]
 fn the_closing_code_tells_a_protocol_error_from_a_message_that_is_too_large() {
-    let host = Host::new(|own| own.limits.message_bytes = 1000);
+    let host = Host::new(|own| own.limits.message_bytes = 4096);
     for (message, code) in [
         (Message::text("hello"), 1002),
         (Message::binary(vec![0; 50_000]), 1009),

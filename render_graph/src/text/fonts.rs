@@ -1,6 +1,6 @@
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, FaceInfo};
 use cosmic_text::{AttrsOwned, FontSystem};
@@ -9,12 +9,13 @@ use glam::Vec2;
 use patchlight_files::{Files, Medium};
 use swash::scale::ScaleContext;
 
-use super::TextStyle;
 use super::faces::{Choice, Face, selector};
 use super::layout::{Layout, Setting};
 use super::limits::check_file;
 use super::memo::Memo;
 use super::word::{Manner, Word};
+use super::{GlyphKey, TextStyle};
+use crate::gpu::Tile;
 use crate::renderable::fresh_stamp;
 use crate::{Error, Result};
 
@@ -30,7 +31,9 @@ const DEFAULT: &str = "patchlight";
 /// It starts with one built-in font, for Latin, Greek and Cyrillic, and looks at no other unless it is asked.
 #[derive(Clone)]
 pub struct Fonts {
-    library: Arc<Mutex<Library>>,
+    /// It is made for the first text, so a game with none has no font and no shaper in its program.
+    library: Arc<OnceLock<Mutex<Library>>>,
+    first_edition: u64,
 }
 
 /// One of some [`Fonts`], for [`TextStyle::font`]. Other `Fonts` take it for their built-in one.
@@ -57,6 +60,8 @@ pub(super) struct Library {
     /// Tells its glyphs from those of other fonts.
     pub stamp: u64,
     edition: u64,
+    /// A canvas reaches it only through here, for the same reason.
+    pub rasterise: fn(&mut Self, GlyphKey) -> Tile<'static>,
     pub emoji: Option<AttrsOwned>,
     has_system_fonts: bool,
 }
@@ -71,26 +76,7 @@ impl PartialEq for Fonts {
 impl Fonts {
     /// Only the built-in font.
     pub fn new() -> Self {
-        let mut faces = Database::new();
-        let [regular, _] = BUILT_IN.map(|bytes| {
-            let id = *faces.load_font_source(fontdb::Source::Binary(Arc::new(bytes))).first()?;
-            rename(&mut faces, id, |face| face.families.iter_mut().for_each(|name| name.0 = DEFAULT.into()))
-        });
-        let library = Library {
-            // A fixed locale, so that a text looks the same on every machine.
-            system: FontSystem::new_with_locale_and_db("en-US".into(), faces),
-            scaler: ScaleContext::new(),
-            layouts: Memo::default(),
-            words: Memo::default(),
-            choices: HashMap::default(),
-            added: Vec::from_iter(regular.map(|id| (Font::default(), id))),
-            files: Vec::new(),
-            stamp: fresh_stamp(),
-            edition: fresh_stamp(),
-            emoji: None,
-            has_system_fonts: false,
-        };
-        Self { library: Arc::new(Mutex::new(library)) }
+        Self { library: Arc::default(), first_edition: fresh_stamp() }
     }
 
     /// Reads a TrueType or OpenType file, and [adds](Self::add) it.
@@ -150,15 +136,43 @@ impl Fonts {
     ///
     /// Only clones have the same one.
     pub fn edition(&self) -> u64 {
-        self.lock().edition
+        self.lock_if_made().map_or(self.first_edition, |library| library.edition)
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Library> {
-        self.library.lock().unwrap_or_else(PoisonError::into_inner)
+        let library = self.library.get_or_init(|| Mutex::new(Library::new(self.first_edition)));
+        library.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn lock_if_made(&self) -> Option<MutexGuard<'_, Library>> {
+        Some(self.library.get()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
 impl Library {
+    fn new(edition: u64) -> Self {
+        let mut faces = Database::new();
+        let [regular, _] = BUILT_IN.map(|bytes| {
+            let id = *faces.load_font_source(fontdb::Source::Binary(Arc::new(bytes))).first()?;
+            rename(&mut faces, id, |face| face.families.iter_mut().for_each(|name| name.0 = DEFAULT.into()))
+        });
+        Self {
+            // A fixed locale, so that a text looks the same on every machine.
+            system: FontSystem::new_with_locale_and_db("en-US".into(), faces),
+            scaler: ScaleContext::new(),
+            layouts: Memo::default(),
+            words: Memo::default(),
+            choices: HashMap::default(),
+            added: Vec::from_iter(regular.map(|id| (Font::default(), id))),
+            files: Vec::new(),
+            stamp: fresh_stamp(),
+            edition,
+            rasterise: Self::draw_glyph,
+            emoji: None,
+            has_system_fonts: false,
+        }
+    }
+
     /// After the faces have changed, any text may find better glyphs.
     fn revise(&mut self) {
         let emoji = self.system.db().faces().filter(|face| face.post_script_name.contains("Emoji"));

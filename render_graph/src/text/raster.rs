@@ -5,8 +5,8 @@ use glam::{IVec2, UVec2};
 use swash::scale::{Render, Source, StrikeWith};
 use swash::zeno::{Angle, Transform, Vector};
 
-use super::Fonts;
 use super::faces::WEIGHT_AXIS;
+use super::fonts::{Fonts, Library};
 use super::limits::fits_atlas;
 use crate::gpu::{Atlas, Tile};
 use crate::texture::premultiply;
@@ -65,18 +65,24 @@ impl GlyphKey {
 }
 
 impl Fonts {
-    /// Each cell has a clear border, so that a turned glyph has smooth edges.
     pub(crate) fn rasterise(&self, key: GlyphKey) -> Tile<'static> {
-        let (library, glyph) = (&mut *self.lock(), key.glyph);
+        self.lock_if_made().map_or_else(Tile::default, |mut library| (library.rasterise)(&mut library, key))
+    }
+}
+
+impl Library {
+    /// Each cell has a clear border, so that a turned glyph has smooth edges.
+    pub fn draw_glyph(&mut self, key: GlyphKey) -> Tile<'static> {
+        let glyph = key.glyph;
         // To the scaler, a size of zero means the font's own units.
-        let is_drawable = key.steps > 0 && glyph.fonts == library.stamp;
-        let Some(font) = library.system.get_font(glyph.face, glyph.weight).filter(|_| is_drawable) else {
+        let is_drawable = key.steps > 0 && glyph.fonts == self.stamp;
+        let Some(font) = self.system.get_font(glyph.face, glyph.weight).filter(|_| is_drawable) else {
             return Tile::default();
         };
         let (font, weight) = (font.as_swash(), (WEIGHT_AXIS, f32::from(glyph.weight.0)));
-        let scaler = library.scaler.builder(font).size(key.pixels()).hint(true);
+        let scaler = self.scaler.builder(font).size(key.pixels()).hint(true);
         let mut scaler = scaler.normalized_coords(font.variations().normalized_coords([weight])).build();
-        let face = library.system.db().face(glyph.face).map_or(0, |face| face.index);
+        let face = self.system.db().face(glyph.face).map_or(0, |face| face.index);
         if !fits_atlas(font, face, &mut scaler, glyph.index, key.pixels()) {
             return Tile::default();
         }

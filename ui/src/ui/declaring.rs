@@ -83,6 +83,7 @@ impl Ui {
         let (frame, position, share) = (self.tree.frame, self.tree[parent].children.len(), self.easing());
         self.tree[parent].children.push(slot);
         self.tree.declared.push(slot);
+        self.show = Some(Self::lay_out_and_paint);
         // A widget whose label has changed goes on looking as it did.
         let forerunner =
             self.tree[parent].earlier_children.get(position).filter(|_| self.tree[slot].born == frame);

@@ -14,6 +14,8 @@ use crate::paint::Scene;
 #[derive(Default)]
 pub(super) struct Output {
     pub commands: Vec<DrawCommand>,
+    /// Painting sets it, for the reason that [`Ui::show`] has.
+    draw: Option<fn(&[DrawCommand], &mut Canvas)>,
     /// No other list of commands, of any UI, has had it.
     version: u64,
     /// The targets that the commands show, sorted.
@@ -40,13 +42,16 @@ impl Ui {
         canvas.set_fonts(&self.fonts);
         canvas.set_view(self.laid_out.0.size);
         canvas.set_reads(output.reads.iter().map(|name| &**name));
-        canvas.keep(output.version, |canvas| DrawCommand::draw_all(&output.commands, canvas));
+        canvas.keep(output.version, |canvas| {
+            output.draw.iter().for_each(|draw| draw(&output.commands, canvas))
+        });
         Ok(())
     }
 
     pub(super) fn paint(&mut self, screen: Screen) {
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
-        let Output { commands, version, reads, .. } = &mut self.output;
+        let Output { commands, version, reads, draw, .. } = &mut self.output;
+        *draw = Some(DrawCommand::draw_all);
         commands.clear();
         Scene { tree: &self.tree, screen, theme: &self.theme, marks: self.painted.1 }
             .paint(&self.fonts, commands);

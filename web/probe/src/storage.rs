@@ -33,9 +33,8 @@ impl Layer for Storage {
         }
         if cx.input.went_down(Button::R) {
             let slots = cx.saves.list()?;
-            let slots = slots
-                .iter()
-                .map(|slot| Ok(format!("{}={}", slot.name, cx.saves.read(&slot.name)?.as_str())));
+            let slots =
+                slots.iter().map(|slot| Ok(format!("{}={}", slot.name, cx.saves.read(&slot.name)?.as_str())));
             let has_login =
                 Files::new().read_text(&login).is_ok_and(|text| SavedLogin::parse(text.as_str()).is_ok());
             let (volume, jump) = (cx.config.audio.volume, cx.input.label("jump"));

@@ -36,7 +36,7 @@ pub(super) fn prepare(folder: &Path) -> Outcome<Vec<(&'static str, OsString)>> {
     let archiver = sdk.map_or("llvm-ar".into(), |sdk| sdk.join("llvm-ar"));
     output(
         Command::new(&clang)
-            .args(["-c", "setjmp.c", "-O2", "-mexception-handling", target])
+            .args(["-w", "-c", "setjmp.c", "-O2", "-mexception-handling", target])
             .current_dir(folder),
     )?;
     output(Command::new(&archiver).args(["rcs", "libsetjmp.a", "setjmp.o"]).current_dir(folder))?;

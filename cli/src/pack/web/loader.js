@@ -1,6 +1,7 @@
 // Fetches a game and its assets, runs its `main`, and shows how that ends.
 
 /** @typedef {{ name: string, arguments: string[], size: number, assets: { path: string, size: number, checksum: number }[] }} Manifest */
+/** @typedef {{ memory: WebAssembly.Memory, resize(length: number): number, unpack(): number }} Unpacker */
 
 const PARALLEL_FETCHES = 8;
 
@@ -67,7 +68,7 @@ const host = {
 globalThis.patchlight = host;
 
 /**
- * Its body, which moves the bar as it is read.
+ * It moves the bar as it goes.
  * @param {string} url
  */
 async function download(url) {
@@ -84,13 +85,26 @@ async function download(url) {
       controller.enqueue(/** @type {BufferSource} */ (chunk));
     },
   };
-  return response.body.pipeThrough(new TransformStream(counter));
+  return new Uint8Array(await new Response(response.body.pipeThrough(new TransformStream(counter))).arrayBuffer());
 }
 
 async function fetchModule() {
-  const packed = await download(new URL("game.bin", import.meta.url).href);
-  const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(packed.pipeThrough(new DecompressionStream("gzip")), { headers }));
+  const [packed, unpackerBytes] = await Promise.all(
+    ["game.lz", "unpacker.wasm"].map((name) => download(new URL(name, import.meta.url).href)),
+  );
+  const { memory, resize, unpack } = /** @type {Unpacker} */ (
+    (await WebAssembly.instantiate(unpackerBytes)).instance.exports
+  );
+  const resized = (/** @type {number} */ length) => {
+    const start = resize(length) >>> 0;
+    return new Uint8Array(memory.buffer, start, length);
+  };
+  resized(packed.length).set(packed);
+  const module = resized(unpack());
+  if (module.length === 0) {
+    throw new Error("its program has come damaged");
+  }
+  return WebAssembly.compile(module);
 }
 
 async function fetchAssets() {
@@ -98,7 +112,7 @@ async function fetchAssets() {
   const work = async () => {
     for (let asset = waiting.pop(); asset; asset = waiting.pop()) {
       const url = `${asset.path.split("/").map(encodeURIComponent).join("/")}?${asset.checksum}`;
-      const bytes = new Uint8Array(await new Response(await download(url)).arrayBuffer());
+      const bytes = await download(url);
       if (bytes.length !== asset.size) {
         throw new Error(`${asset.path} has come with ${bytes.length} bytes, and was packed with ${asset.size}`);
       }

@@ -19,6 +19,9 @@ pub(super) fn bind(executable: &Path, folder: &Path) -> Outcome<Vec<u8>> {
     for export in module.exports.iter_mut().filter(|export| export.name == "main") {
         export.name = "gameMain".into();
     }
+    // With this, wasm-bindgen would take Lua's exceptions for a Rust that unwinds, and wrap every call to the page.
+    let flag = module.exports.iter().find(|export| export.name == "__instance_terminated").map(|it| it.id());
+    flag.into_iter().for_each(|flag| module.exports.delete(flag));
     // The C library asks a system for files and the like. Lua's sandbox reaches none of that.
     let asked = module.imports.iter().filter(|import| import.module == "wasi_snapshot_preview1");
     let asked = asked.filter_map(|it| if let ImportKind::Function(id) = it.kind { Some(id) } else { None });
@@ -37,7 +40,12 @@ pub(super) fn bind(executable: &Path, folder: &Path) -> Outcome<Vec<u8>> {
         )));
     }
     let mut bindgen = Bindgen::new();
-    bindgen.input_module("game", module).web(true).map_err(failed)?.remove_producers_section(true);
+    bindgen
+        .input_module("game", module)
+        .web(true)
+        .map_err(failed)?
+        .remove_producers_section(true)
+        .remove_name_section(true);
     bindgen.generate(folder).map_err(failed)?;
     let path = folder.join("game_bg.wasm");
     let wasm = fs::read(&path).map_err(at(&path))?;
