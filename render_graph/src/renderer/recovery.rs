@@ -101,7 +101,8 @@ mod tests {
         frame.output("world");
         renderer.gpu.origin.as_mut().unwrap().source.settings = GpuSettings::new().adapter("unplugged");
         renderer.gpu.device.destroy();
-        assert!(renderer.draw(&mut frame, 0.0).unwrap_err().message().contains("`unplugged`"));
+        let error = renderer.draw(&mut frame, 0.0).unwrap_err();
+        assert!(error.message().contains("`unplugged`"), "{error}");
         assert_eq!(renderer.gpu.device.adapter_info().backend, wgpu::Backend::Noop);
 
         renderer.recovery.as_mut().unwrap().source.settings = GpuSettings::new();

@@ -14,7 +14,7 @@ use wgpu::CurrentSurfaceTexture as Next;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
 
 use crate::gpu::Gpu;
-use crate::{Error, ErrorKind, GpuSettings, Result, platform};
+use crate::{Error, ErrorKind, GpuSettings, Result};
 
 /// The formats that a screen takes to be sRGB, the best first.
 const FORMATS: [wgpu::TextureFormat; 5] =
@@ -152,9 +152,6 @@ fn configure(surface: &wgpu::Surface<'_>, gpu: &Gpu, size: UVec2, vsync: bool) -
     gpu.guard("the window's surface", || {
         surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
         // That fails in silence on a device whose loss is not known yet, and wgpu would then panic at the next picture.
-        if platform::CAN_WAIT {
-            gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
-        }
-        Ok(())
+        gpu.idle()
     })
 }
