@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the same works in Chromium and natively, in turns.
+# Times the same works in Chromium and natively, in turns, and weighs two packs.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/lib/packages.sh
@@ -13,5 +13,9 @@ native=${CARGO_TARGET_DIR:-benchmarks/target}/release/examples/native
 prepare_packing
 prepare_browsers
 pack_page web/probe probe "$PAGES/probe"
+for sample in hello platformer; do
+    pack_page samples "$sample" "$PAGES/$sample"
+    echo "${sample}_kilobytes $(($(wc -c <"$PAGES/$sample.zip") / 1000))"
+done
 # glibc would otherwise hand each frame's memory back to the system, which WebAssembly never does.
 MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=33000000 scripts/with-devices node web/bench.js "$native"

@@ -67,16 +67,7 @@ impl Gpu {
         settings: &GpuSettings,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
-        let adapter = settings.choose(instance, surface).await?;
-        let wanted = wgpu::DeviceDescriptor {
-            required_limits: adapter.limits(),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            ..Default::default()
-        };
-        let (device, queue) = adapter
-            .request_device(&wanted)
-            .await
-            .map_err(|error| Error::new(ErrorKind::NoDevice, format!("cannot open the GPU: {error}")))?;
+        let (adapter, device, queue) = settings.open(instance, surface).await?;
         let late_error =
             (adapter.get_info().backend == wgpu::Backend::BrowserWebGpu).then(Arc::<Mutex<_>>::default);
         if let Some(first) = late_error.clone() {

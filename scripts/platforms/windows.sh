@@ -10,6 +10,9 @@ source scripts/lib/wine.sh
 
 WINDOWS=x86_64-pc-windows-gnu
 
+# All but Tracy, whose C++ needs threads that this MinGW does not have.
+FEATURES=patchlight/midi-ports,patchlight/net-postgres
+
 # These start cargo or another of this machine's programs, whose output a program under Wine cannot read.
 NEED_LINUX_TOOLS=(
     house::
@@ -19,7 +22,7 @@ NEED_LINUX_TOOLS=(
 
 test_crates() (
     link_with_lld
-    cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --all-features --tests --examples -- \
+    cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --features "$FEATURES" --tests --examples -- \
         "${NEED_LINUX_TOOLS[@]/#/--skip=}"
 )
 

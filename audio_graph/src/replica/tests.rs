@@ -92,7 +92,7 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
             "cycles = [0, 1, 0, -1]",
             "gate = 1",
             "voice = 'voice.toml'",
-            "input = 'in', channel = 0",
+            "input = 'in', index = 0",
             "input = 'in', channels = 2",
             "inputs = ['in', 'in']",
             "a = 'in', b = 'in'",

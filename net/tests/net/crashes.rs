@@ -20,6 +20,7 @@ const DATABASE: &str = "PATCHLIGHT_TEST_DATABASE";
 pub struct Process {
     pub child: Child,
     pub address: SocketAddr,
+    #[cfg_attr(windows, expect(dead_code, reason = "only a test with signals reads on"))]
     pub output: BufReader<ChildStdout>,
 }
 

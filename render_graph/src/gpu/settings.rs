@@ -63,7 +63,7 @@ impl GpuSettings {
 
     /// The names of this machine's GPUs, on the backend if one was chosen.
     pub fn adapters(&self) -> Vec<String> {
-        let all = at_once(async { Ok(all(&self.instance(None).await).await) });
+        let all = at_once(async { Ok(usable(&self.instance(None).await, None).await) });
         all.iter().flatten().map(|adapter| describe(&adapter.get_info())).collect()
     }
 
@@ -87,14 +87,32 @@ impl GpuSettings {
         .await
     }
 
-    pub(super) async fn choose(
+    /// A driver may offer a GPU that it then cannot open, as Wine's DX12 does. Unless one was named, the others are tried too.
+    pub(super) async fn open(
+        &self,
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<(wgpu::Adapter, wgpu::Device, wgpu::Queue)> {
+        let error = match open(self.choose(instance, surface).await?).await {
+            Ok(opened) => return Ok(opened),
+            Err(error) => error,
+        };
+        let others = if self.adapter.is_none() { usable(instance, surface).await } else { Vec::new() };
+        for adapter in others {
+            if let Ok(opened) = open(adapter).await {
+                return Ok(opened);
+            }
+        }
+        Err(Error::new(ErrorKind::NoDevice, format!("cannot open the GPU: {error}")))
+    }
+
+    async fn choose(
         &self,
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<wgpu::Adapter> {
         if let Some(wanted) = &self.adapter {
-            let mut adapters = all(instance).await;
-            adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+            let mut adapters = usable(instance, surface).await;
             let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
             let found = names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
             let missing = || {
@@ -116,8 +134,22 @@ impl GpuSettings {
     }
 }
 
-async fn all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    instance.enumerate_adapters(wgpu::Backends::all()).await
+async fn usable(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Vec<wgpu::Adapter> {
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    adapters
+}
+
+async fn open(
+    adapter: wgpu::Adapter,
+) -> Result<(wgpu::Adapter, wgpu::Device, wgpu::Queue), wgpu::RequestDeviceError> {
+    let wanted = wgpu::DeviceDescriptor {
+        required_limits: adapter.limits(),
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        ..Default::default()
+    };
+    let (device, queue) = adapter.request_device(&wanted).await?;
+    Ok((adapter, device, queue))
 }
 
 fn describe(info: &wgpu::AdapterInfo) -> String {

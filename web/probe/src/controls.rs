@@ -21,7 +21,7 @@ impl Layer for Controls {
             match event {
                 TextEvent::Insert(text) => info!("insert {text}"),
                 TextEvent::Compose(unfinished) => info!("compose {}", unfinished.text()),
-                TextEvent::Key(key) if key.command() => info!("clipboard {}", cx.window.clipboard()),
+                TextEvent::Key(key) if key.ctrl() => info!("clipboard {}", cx.window.clipboard()),
                 _ => {}
             }
         }

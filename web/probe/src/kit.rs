@@ -58,10 +58,11 @@ fn run((name, body): (&str, &str)) -> Result<()> {
 }
 
 fn restore() -> Result<()> {
-    let mut world = World::new(&Files::embedded(stored!("bat.lua", "bat.toml", "save.toml", "scene.toml")));
+    let files = Files::embedded(stored!("bat.lua", "bat.toml", "save.toml", "scene.toml"));
+    let mut world = World::new(&files);
     world.register::<Health>("health")?;
     world.register::<Hoard>("hoard")?;
-    world.restore("save.toml")?;
+    world.restore_toml(files.read_text("save.toml")?.as_str())?;
     // And once more, from a save of this platform's own.
     let slots = patchlight::files::SaveSlots::in_memory();
     world.save_slot(&slots, "again")?;

@@ -21,7 +21,7 @@ function chromium(flags) {
   return {
     executablePath: process.env.CHROMIUM ?? which("chromium"),
     args: [...flags, "--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...quiet, ...sandbox],
-    ignoreDefaultArgs: ["--mute-audio"],
+    ignoreDefaultArgs: ["--mute-audio", "--enable-automation"],
   };
 }
 

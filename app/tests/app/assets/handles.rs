@@ -147,7 +147,7 @@ fn a_missing_asset_is_named_with_the_nearest_and_logged_once() {
 fn each_load_has_a_span_with_its_path() {
     let assets = embedded(&TEXTS);
     let log = capture(|| drop(assets.get::<String>("deep/c.txt")));
-    assert_eq!(log.trim(), "DEBUG load{path=deep/c.txt}: close");
+    assert_eq!(log.trim().replace('\\', "/"), "DEBUG load{path=deep/c.txt}: close");
 }
 
 #[test]

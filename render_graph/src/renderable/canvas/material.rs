@@ -185,7 +185,8 @@ impl CanvasMaterial {
             _ = writeln!(wgsl, "@group(3) @binding({index}) var {name}: texture_2d<f32>;");
         }
         if !self.params.is_empty() {
-            wgsl += "@group(0) @binding(1) var<uniform> params: CanvasParams;\nstruct CanvasParams {\n";
+            // WebGL2 takes only uniforms whose size is a multiple of 16.
+            wgsl += "@group(0) @binding(1) var<uniform> params: CanvasParams;\nstruct CanvasParams { @align(16)\n";
             for (name, value) in &self.params {
                 _ = writeln!(wgsl, "    {name}: {},", value.ty());
             }

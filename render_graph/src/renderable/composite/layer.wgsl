@@ -4,8 +4,8 @@ struct Pixel {
     @location(1) opacity: f32,
 }
 
-// In shares of the target.
-struct Look { corner: vec2f, size: vec2f, opacity: f32 }
+// In shares of the target. WebGL2 takes only uniforms whose size is a multiple of 16.
+struct Look { @align(16) corner: vec2f, size: vec2f, opacity: f32 }
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var picture_sampler: sampler;

@@ -45,7 +45,7 @@ pub(super) const PIXEL_FIELDS: &[&str] = &["position", "uv"];
 
 pub(super) const TYPES: &str = "
 struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
-struct PatchlightFrame { size: vec2f, time: f32, index: u32, logical_size: vec2f }
+struct PatchlightFrame { @align(16) size: vec2f, time: f32, index: u32, logical_size: vec2f }
 ";
 
 const QUADS: &str = "
@@ -134,7 +134,8 @@ impl Interface {
             writeln!(f, "struct {} {{ {matrices}: mat4x4f, position: vec3f }}", ParamType::Camera)?;
         }
         if !self.params.is_empty() {
-            writeln!(f, "struct PatchlightParams {{")?;
+            // WebGL2 takes only uniforms whose size is a multiple of 16.
+            writeln!(f, "struct PatchlightParams {{ @align(16)")?;
             self.params.iter().try_for_each(|(name, ty)| writeln!(f, "    {name}: {ty},"))?;
             writeln!(f, "}}\n{}<uniform> params: PatchlightParams;", bound(1))?;
         }
