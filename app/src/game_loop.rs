@@ -149,7 +149,7 @@ impl<Game> GameLoop<Game> {
             if shape.is_fullscreen != before.is_fullscreen {
                 settings.fullscreen = shape.is_fullscreen;
             }
-            if is_resized {
+            if is_resized && crate::platform::REMEMBERS_SIZE {
                 settings.size =
                     shape.logical_size().round().as_uvec2().to_array().map(|side| side.clamp(1, 16_384));
             }

@@ -13,7 +13,7 @@ pub fn text(value: &Value) -> &str {
 /// Lists packages as `cargo metadata` describes them, and then gives each text once, after those that it is for.
 pub fn gather<'a>(packages: impl Iterator<Item = &'a Value>) -> String {
     let (mut out, mut texts) =
-        (String::from("This program was built from these packages.\n\n"), BTreeMap::<_, Vec<_>>::new());
+        (String::from("This program was built from these packages.\n\n"), BTreeMap::new());
     for package in packages {
         let title = format!("{} {}", text(&package["name"]), text(&package["version"]));
         let source = package["repository"]
@@ -37,10 +37,13 @@ pub fn gather<'a>(packages: impl Iterator<Item = &'a Value>) -> String {
             if notice.contains(&0) {
                 continue;
             }
-            texts.entry(String::from_utf8_lossy(&notice).trim().to_owned()).or_default().push(title.clone());
+            // Many copies of a licence differ only in how their lines are broken.
+            let notice = String::from_utf8_lossy(&notice);
+            let entry = texts.entry(String::from_iter(notice.split_whitespace()));
+            entry.or_insert_with(|| (notice.trim().to_owned(), Vec::new())).1.push(title.clone());
         }
     }
-    for (notice, mut titles) in texts {
+    for (notice, mut titles) in texts.into_values() {
         titles.dedup();
         out += &format!("\n{}\nFor {}:\n\n{notice}\n", "=".repeat(80), titles.join(", "));
     }

@@ -135,6 +135,10 @@ impl Gpu {
                 memory.or(internal).or(validation).map(|error| format!("the GPU refused {doing}: {error}")),
             )
         };
+        if refusal.is_some() {
+            // The cause may be a loss that is not known yet.
+            self.idle()?;
+        }
         let message = match (self.loss(), &refusal) {
             (Some(why), _) => return Err(lost(why)),
             (None, Some(refusal)) if outcome.is_ok() => refusal.trim_end(),
@@ -149,7 +153,7 @@ impl Gpu {
             return Ok(());
         }
         let message = format!(
-            "{what} needs compute shaders, which {} lacks; they take WebGPU in a browser, and OpenGL 4.3 or newer elsewhere",
+            "{what} needs compute shaders or their buffers, which {} lacks; they take WebGPU in a browser, and OpenGL 4.3 or newer elsewhere",
             self.name()
         );
         Err(Error::new(ErrorKind::Limit, message))

@@ -6,6 +6,7 @@
 mod block;
 mod emoji;
 mod faces;
+mod fallback;
 mod fonts;
 mod layout;
 mod limits;

@@ -23,6 +23,7 @@ start_wine() {
     mkdir -p "$WINEPREFIX"
     wineserver --persistent
     wine wineboot >/dev/null 2>&1
+    ln -sf /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf "$WINEPREFIX/drive_c/windows/Fonts"
     # Rust's standard library needs this part of Windows 10, which Wine has only since 8.13.
     local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
     if [[ ! -f $library ]]; then

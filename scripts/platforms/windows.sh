@@ -15,14 +15,16 @@ FEATURES=patchlight/midi-ports,patchlight/net-postgres
 
 # These start cargo or another of this machine's programs, whose output a program under Wine cannot read.
 NEED_LINUX_TOOLS=(
+    codec::flatc_reads
     house::
+    python::
     projects::a_new_project_names_the_library
     projects::a_pack_holds
 )
 
 test_crates() (
     link_with_lld
-    cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --features "$FEATURES" --tests --examples -- \
+    scripts/with-postgres cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --features "$FEATURES" --tests --examples -- \
         "${NEED_LINUX_TOOLS[@]/#/--skip=}"
 )
 

@@ -12,7 +12,7 @@ use patchlight_render::glam::Vec2;
 
 use self::keys::Wants;
 use self::pointer::Grip;
-use crate::layout::{Screen, place, scroll_by};
+use crate::layout::{Screen, scroll_by};
 use crate::paint::caret;
 use crate::tree::{Slot, Tree};
 use crate::{Rect, WidgetEvent};
@@ -25,6 +25,8 @@ pub(crate) struct Hand {
     /// The UI's own context, which goes above that of its owner.
     pub input: Input,
     wants: Wants,
+    /// The first layout sets it, so that a game with no widgets does not have that in its program.
+    pub place: Option<fn(&mut Tree, Screen)>,
     /// Whether the game has asked that keys and pads be left to it.
     pub leaves_keys: bool,
     now: Duration,
@@ -102,7 +104,7 @@ impl Hand {
     /// Places the tree again if anything has scrolled, and says so.
     pub fn settle(&mut self, tree: &mut Tree, screen: Screen) -> bool {
         let has_scrolled = std::mem::take(&mut self.has_scrolled);
-        if has_scrolled {
+        if has_scrolled && let Some(place) = self.place {
             place(tree, screen);
             self.hover(tree);
         }

@@ -184,6 +184,7 @@ impl Ui {
             // They share the text, which would be copied to lay it out again.
             self.output.commands.clear();
             layout::place(&mut self.tree, screen);
+            self.hand.place = Some(layout::place);
             self.hand.refocus(&mut self.tree, lost);
             self.follow_caret();
             self.hand.settle(&mut self.tree, screen);

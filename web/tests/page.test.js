@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -19,6 +19,8 @@ inEachBrowser((kind) => {
     await game.page.setViewport({ width: 500, height: 200, deviceScaleFactor: 1.5 });
     await game.says(/window \[500, 200\] at 1.5$/);
     assert.deepEqual(await game.page.$eval("canvas", ({ width, height }) => [width, height]), [750, 300]);
+    await game.page.setViewport({ width: 500, height: 45, deviceScaleFactor: 1 });
+    await game.says(/window \[1000, 90\] at 0.5$/);
   });
 
   test("in a frame of another site's page, a game fits the frame and takes keys after a click", async (t) => {
@@ -49,6 +51,10 @@ inEachBrowser((kind) => {
     });
     xdotool("key F2");
     await game.says(/fullscreen false/);
+    xdotool("key x");
+    await eventually(async () => assert.ok(await game.page.evaluate(() => document.pointerLockElement !== null)));
+    xdotool("key Escape");
+    await game.says(/Escape Pressed/);
   });
 
   test("a hidden tab lets go of its keys, and its clock stands still", async (t) => {
@@ -89,7 +95,15 @@ inEachBrowser((kind) => {
     await (await Game.visit(t, kind, url)).shows(/assets\/platformer\/level.tmx.* could not be fetched: 404/);
   });
 
-  test("the config, bindings, a login and a slot outlive a reload, and a save that is too large", async (t) => {
+  test("the page says so if its host has lost the code", async (t) => {
+    const url = await serve(t, "hello", (_, folder) => {
+      const code = readdirSync(folder).find((name) => name.startsWith("code"));
+      rmSync(join(folder, code), { recursive: true });
+    });
+    await (await Game.visit(t, kind, url)).shows(/could not be fetched/);
+  });
+
+  test("the config, bindings, a login, a slot and one that `exit` writes outlive a reload, and a save that is too large", async (t) => {
     const game = await Game.probe(t, kind, "storage", { viewport });
     await game.page.keyboard.press("r");
     await game.says(/kept 1 Space false \[\]$/);
@@ -99,7 +113,7 @@ inEachBrowser((kind) => {
     await game.page.reload();
     await game.begins();
     await game.page.keyboard.press("r");
-    await game.says(/kept 0.5 J true \[Ærø 1=🐉\]$/);
+    await game.says(/kept 0.5 J true \[last=leftÆrø 1=🐉\]$/);
   });
 
   test("Lua waits, fails and meets its limits as on a desktop, whose save goes on here", async (t) => {

@@ -67,10 +67,7 @@ inEachBrowser((kind) => {
       manifest.arguments = ["--replay", "assets/run.txt"];
     };
     const game = await Game.open(t, kind, "platformer", replaying, { viewport: { width: 640, height: 360 } });
-    const [, coins, falls] = await eventually(
-      () => game.says(/home with (\d+) coins and (\d+) falls/),
-      200,
-    );
+    const [, coins, falls] = await eventually(() => game.says(/home with (\d+) coins and (\d+) falls/), 200);
     assert.ok(coins >= 8 && falls === "0", `${coins} coins, ${falls} falls`);
   });
 

@@ -20,6 +20,9 @@ use crate::{Error, Result};
 
 pub(crate) const MOST_THREADS: usize = 0;
 
+/// The size of a page is no setting of the game's.
+pub(crate) const REMEMBERS_SIZE: bool = false;
+
 /// What the page's loader offers.
 mod host {
     use wasm_bindgen::prelude::*;
@@ -79,7 +82,7 @@ async fn play<S: Session>(
     let mut outcome = Ok(());
     while outcome.is_ok() && session.is_running() {
         session.obey(&mut system);
-        let now = system.await_frame(session.window()).await;
+        let Some(now) = system.await_frame(session.window()).await else { break };
         outcome = session.frame(&mut system, now);
     }
     outcome.and(session.finish())

@@ -13,6 +13,7 @@ mod window;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, io};
@@ -31,6 +32,9 @@ use crate::{Error, Result};
 
 pub(crate) const MOST_THREADS: usize = usize::MAX;
 
+/// Whether the size that the player gives the window goes into the config.
+pub(crate) const REMEMBERS_SIZE: bool = true;
+
 /// While a window is dragged, the system offers a frame about this often. One that is due later waits for the next offer.
 const LIVE_RESIZE_PERIOD: Duration = Duration::from_millis(16);
 
@@ -40,7 +44,13 @@ pub(crate) fn run<S: Session + 'static>(
     settings: &WindowSettings,
     start: impl FnOnce(&SystemWindow, Renderer) -> Result<S> + 'static,
 ) -> Result<S::Game> {
-    play(title, settings, start).inspect_err(|error| alert::show_if_unseen(title, error))
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| play(title, settings, start)));
+    let outcome = outcome.unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        alert::show_if_unseen(title, &format!("The game has panicked: {}", text.unwrap_or_default()));
+        panic::resume_unwind(panic)
+    });
+    outcome.inspect_err(|error| alert::show_if_unseen(title, &error.to_string()))
 }
 
 fn play<S: Session>(

@@ -22,6 +22,8 @@ const UNREADABLE: &str = "it is too damaged to be read";
 /// A place that is no further ahead than this many frames is reached sooner by counting packets than by a seek.
 const NEAR: u64 = 1 << 15;
 
+type Codec = Box<dyn AudioDecoder>;
+
 /// A file that has been measured, and not yet decoded.
 #[derive(Clone)]
 pub(crate) struct SoundFile {
@@ -38,7 +40,7 @@ pub(crate) struct SoundFile {
 #[derive(Clone, Copy)]
 struct Codecs {
     open: fn(&Files, &Path) -> Result<Opened>,
-    codec_for: fn(&dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String>,
+    codec_for: fn(&dyn Demuxer) -> Result<Codec, String>,
     pack: fn(&SoundFile, &mut Packer) -> Option<()>,
 }
 
@@ -88,7 +90,7 @@ fn channels_and_rate(demuxer: &dyn Demuxer) -> (usize, u32) {
 }
 
 /// The demuxers say what to trim, so the decoder must not.
-fn codec_for(demuxer: &dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String> {
+fn codec_for(demuxer: &dyn Demuxer) -> Result<Codec, String> {
     let options = AudioDecoderOptions::default().gapless(false);
     let codec = contained(|| symphonia::default::get_codecs().make_audio_decoder(demuxer.codec(), &options));
     codec.ok_or(UNREADABLE)?.map_err(|error| format!("cannot decode it: {error}"))
@@ -97,7 +99,7 @@ fn codec_for(demuxer: &dyn Demuxer) -> Result<Box<dyn AudioDecoder>, String> {
 pub(super) struct Decoder {
     file: SoundFile,
     demuxer: Box<dyn Demuxer>,
-    codec: Box<dyn AudioDecoder>,
+    codec: Codec,
     /// The demuxer's count of them when `codec` was made.
     codec_changes: usize,
     /// What only decoding has shown to be wrong.

@@ -93,7 +93,7 @@ pub(super) fn fill(
     write(&code.join("loader.js"), include_str!("web/loader.js"))?;
     copy_assets(package, &folder.join("assets"))?;
 
-    // Each address has a checksum in it, so that no cache can mix the parts of two versions.
+    // Each address has a checksum in it, so that a cache gives no part of an older version.
     let (files, mut version, mut assets) = (Files::folder(folder), Crc::new(), Vec::new());
     for path in files.under("")? {
         let (bytes, mut checksum) = (files.read(&path)?, Crc::new());
@@ -113,6 +113,9 @@ pub(super) fn fill(
         .replace("%code%", &versioned)
         .replace("%manifest%", &manifest.to_string().replace('<', "\\u003c"));
     write(&folder.join("index.html"), page)?;
+    // For hosts that serve a repository. Git would change line ends, and GitHub's would leave out names that start with `_`.
+    write(&folder.join(".gitattributes"), "* -text\n")?;
+    write(&folder.join(".nojekyll"), "")?;
     Ok(Contents { archive: Archive::FlatZip, built: vec!["index.html".into()] })
 }
 

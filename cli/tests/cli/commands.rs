@@ -203,6 +203,8 @@ fn check_is_quiet_about_a_games_own_components_and_warns_of_a_misspelt_one() {
     assert_eq!(warned(), [false, true, true]);
 
     let level = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/assets/platformer/level.toml");
-    let checked = folder.command("check").arg(level).output().unwrap();
-    assert!(checked.stderr == format!("{level}: ok\n").as_bytes(), "{checked:?}");
+    // On Windows this gives it a drive.
+    let level = std::path::absolute(level).unwrap();
+    let checked = folder.command("check").arg(&level).output().unwrap();
+    assert!(checked.stderr == format!("{}: ok\n", level.display()).as_bytes(), "{checked:?}");
 }

@@ -15,4 +15,4 @@ mod samples {
     pub mod screenshot;
 }
 
-use self::samples::{desktop, process, screenshot};
+use self::samples::{process, screenshot};

@@ -3,9 +3,9 @@
 
 use std::fs::{self, File};
 
-use crate::desktop::{Window, claim_devices};
 use crate::folder::Folder;
 use crate::process::eventually;
+use crate::samples::desktop::{Window, claim_devices};
 
 const FRAME: &str = "kind = 'render'\noutput = 'grey'\nnodes.grey = { type = 'shader', path = 'grey.wgsl' }";
 

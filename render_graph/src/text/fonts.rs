@@ -10,6 +10,7 @@ use patchlight_files::{Files, Medium};
 use swash::scale::ScaleContext;
 
 use super::faces::{Choice, Face, selector};
+use super::fallback::Preferences;
 use super::layout::{Layout, Setting};
 use super::limits::check_file;
 use super::memo::Memo;
@@ -158,7 +159,7 @@ impl Library {
         });
         Self {
             // A fixed locale, so that a text looks the same on every machine.
-            system: FontSystem::new_with_locale_and_db("en-US".into(), faces),
+            system: FontSystem::new_with_locale_and_db_and_fallback("en-US".into(), faces, Preferences),
             scaler: ScaleContext::new(),
             layouts: Memo::default(),
             words: Memo::default(),

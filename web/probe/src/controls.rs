@@ -2,8 +2,18 @@
 
 use patchlight::prelude::*;
 
-const BUTTONS: [&str; 9] =
-    ["Q", "Key:z", "Ctrl+K", "Tab", "AltGr", "MouseLeft", "MouseRight", "PadSouth", "PadRightTrigger"];
+const BUTTONS: [&str; 10] = [
+    "Q",
+    "Key:z",
+    "Ctrl+K",
+    "Tab",
+    "Escape",
+    "AltGr",
+    "MouseLeft",
+    "MouseRight",
+    "PadSouth",
+    "PadRightTrigger",
+];
 
 #[derive(Default)]
 pub struct Controls {

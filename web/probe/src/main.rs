@@ -13,7 +13,7 @@ use patchlight::prelude::*;
 
 fn main() -> Result<()> {
     let arguments = patchlight::arguments();
-    let app = App::new("Probe", ());
+    let app = App::new("Probe", ()).size(160, 90);
     match arguments.first().and_then(|part| part.to_str()).unwrap_or_default() {
         "controls" => app.layer("controls", controls::Controls::default()),
         "failing" => app.layer("failing", failing::update),

@@ -13,6 +13,10 @@ impl Layer for Storage {
         Ok(cx.input.bind("jump", "Space")?)
     }
 
+    fn exit(&mut self, cx: &mut Context) -> Result<()> {
+        Ok(cx.saves.write("last", "left")?)
+    }
+
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         let folder = cx.config.folder().ok_or_else(|| Error::game("the config has no folder"))?;
         let login = folder.join("login.txt");

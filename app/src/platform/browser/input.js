@@ -5,9 +5,9 @@
  * @typedef {{ kind: string, time: number, id: number, x: number, y: number, code: string, text: string }} PageEvent
  */
 
-/** What the browser keeps for itself: reloading, its own fullscreen, its tools, the address bar, zooming and pasting. */
+/** What the browser keeps for itself: reloading, its own fullscreen, its tools, the address bar, and zooming. */
 const BROWSERS_KEYS = ["F5", "F11", "F12"];
-const BROWSERS_SHORTCUTS = ["r", "l", "+", "=", "-", "0", "v"];
+const BROWSERS_SHORTCUTS = ["r", "l", "+", "=", "-", "0"];
 
 /** By `WheelEvent.deltaMode`: the pixels, lines or pages in one notch. */
 const NOTCH = [100, 3, 1];
@@ -85,7 +85,16 @@ export class Input {
   /** @param {string} text */
   copy(text) {
     this.clipboard = text;
-    navigator.clipboard?.writeText(text).catch((error) => console.warn(`cannot use the clipboard: ${error}`));
+    // The newer way is denied to a page in another site's frame.
+    const fill = (/** @type {ClipboardEvent} */ event) => {
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", text);
+    };
+    document.addEventListener("copy", fill);
+    if (!document.execCommand("copy")) {
+      navigator.clipboard?.writeText(text).catch((error) => console.warn(`cannot use the clipboard: ${error}`));
+    }
+    document.removeEventListener("copy", fill);
   }
 
   /**
@@ -133,7 +142,10 @@ export class Input {
       const isBrowsers = isShortcut
         ? BROWSERS_SHORTCUTS.includes(event.key.toLowerCase())
         : BROWSERS_KEYS.includes(event.key);
-      if (!types && !isBrowsers) {
+      // Only by letting these through does a page get the clipboard. With no Latin letters, V goes by its place.
+      const isV = /^[ -~]$/.test(event.key) ? event.key.toLowerCase() === "v" : event.code === "KeyV";
+      const pastes = isShortcut ? isV : event.shiftKey && event.key === "Insert";
+      if (!types && !isBrowsers && !pastes) {
         event.preventDefault();
       }
     });
@@ -142,6 +154,12 @@ export class Input {
       const lost =
         event.key === "Meta" ? [...this.#keys.keys()].filter((key) => !/^(Shift|Control|Alt)/.test(key)) : [];
       [event.code, ...lost].forEach((key) => release(key, event.timeStamp));
+    });
+    // The browser keeps the Escape that frees the pointer, and games open their menu with it.
+    document.addEventListener("pointerlockchange", ({ timeStamp }) => {
+      if (!document.pointerLockElement && this.#screen.wantsLock && document.hasFocus()) {
+        ["keydown", "keyup"].forEach((kind) => this.#add(kind, timeStamp, { code: "Escape" }));
+      }
     });
     // Only Chromium tells the labels of keys that have not been pressed yet, and not inside a frame.
     navigator.keyboard
@@ -245,6 +263,9 @@ export class Input {
       const before = this.#pads.get(pad.index);
       if (!before) {
         this.#add("padconnected", stamp, { id: pad.index, text: pad.id });
+        if (pad.mapping !== "standard") {
+          console.warn(`The browser does not know the layout of ${pad.id}, so its buttons may be mixed up.`);
+        }
       }
       const now = { padbutton: pad.buttons.map((button) => button.value), padaxis: [...pad.axes] };
       for (const kind of /** @type {const} */ (["padbutton", "padaxis"])) {

@@ -2,6 +2,8 @@
 
 /** Every WebGPU device can draw on a canvas with sides this long, as can all but a few with WebGL2. */
 const LONGEST_SIDE = 8192;
+/** It keeps the scale factor among those that a game can have. */
+const MOST_ZOOM = 8;
 
 export class Screen {
   /** In the screen's pixels. */
@@ -18,6 +20,9 @@ export class Screen {
   #wantsLock = false;
   #start = 0;
   #nextFrame = 0;
+  #isLeaving = false;
+  /** @type {(now: number) => void} Ends the wait for a frame. */
+  #wake = () => {};
 
   /**
    * @param {number} handle
@@ -47,6 +52,13 @@ export class Screen {
     document.addEventListener("fullscreenchange", () => (this.#wantsFullscreen = false));
     this.canvas.addEventListener("webglcontextlost", () => host.fail("The GPU was lost. Reload the page."));
 
+    // No frame comes after this, and the game still has to save. It is over then, also for a page that is kept for Back.
+    addEventListener("pagehide", () => {
+      this.#isLeaving = true;
+      this.#wake(Infinity);
+    });
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
     let hiddenAt = performance.now();
     document.addEventListener("visibilitychange", () => {
       if (document.hidden) {
@@ -59,6 +71,10 @@ export class Screen {
 
   get isFullscreen() {
     return document.fullscreenElement !== null;
+  }
+
+  get wantsLock() {
+    return this.#wantsLock;
   }
 
   get isFocused() {
@@ -118,14 +134,20 @@ export class Screen {
     return stamp - this.#start;
   }
 
-  /** @param {number} cap the most frames a second, or 0 */
+  /**
+   * The time on the game's clock, or nothing if the player is leaving the page.
+   * @param {number} cap the most frames a second, or 0
+   */
   async nextFrame(cap) {
     // A frame that is a hair early is taken, or a cap at the display's own rate would halve it.
     const SLACK = 2;
     let now;
     do {
-      now = await new Promise(requestAnimationFrame);
+      now = await new Promise((resolve) => requestAnimationFrame((this.#wake = resolve)));
     } while (now < this.#nextFrame - SLACK || globalThis.patchlight?.hasFailed);
+    if (this.#isLeaving) {
+      return undefined;
+    }
     this.#nextFrame = cap > 0 ? Math.max(this.#nextFrame + 1000 / cap, now) : 0;
     this.#fit();
     return this.date(performance.now());
@@ -149,11 +171,13 @@ export class Screen {
   #fit() {
     const room = this.frame.getBoundingClientRect();
     const [wantedWidth, wantedHeight] = this.#size;
-    this.zoom = this.#isResizable ? 1 : Math.max(wantedWidth / room.width, wantedHeight / room.height);
+    // As on a small screen, a game that has less room than it wants is drawn smaller, and keeps its layout.
+    const fitting = Math.min(Math.max(wantedWidth / room.width, wantedHeight / room.height), MOST_ZOOM);
+    this.zoom = this.#isResizable ? Math.max(1, fitting) : fitting;
     const [width, height] = this.#isResizable ? [room.width, room.height] : this.#size.map((side) => side / this.zoom);
     const density = Math.min(this.#isHighDpi ? devicePixelRatio : 1, LONGEST_SIDE / Math.max(width, height, 1));
     [this.width, this.height] = [width, height].map((side) => Math.max(1, Math.round(side * density)));
-    this.scale = this.#isResizable ? density : this.width / wantedWidth;
+    this.scale = this.#isResizable ? density / this.zoom : this.width / wantedWidth;
     this.canvas.style.width = `${this.width / density}px`;
     this.canvas.style.height = `${this.height / density}px`;
   }

@@ -127,10 +127,11 @@ impl SystemWindow {
     }
 
     /// Gathers events until the browser wants the next frame, and returns the time. That stands still in a hidden tab.
-    pub(super) async fn await_frame(&mut self, window: &Window) -> Duration {
+    /// There is none once the player leaves the page.
+    pub(super) async fn await_frame(&mut self, window: &Window) -> Option<Duration> {
         let now = self.screen.next_frame(window.frame_cap().unwrap_or(0)).await;
         self.events.extend(self.input.take_events().iter().filter_map(events::translate));
-        events::duration(now.as_f64().unwrap_or_default())
+        now.as_f64().map(events::duration)
     }
 
     /// Passes on what the layers have asked for in this frame. A browser always waits for the display.

@@ -2,11 +2,9 @@
 
 use sdl3::messagebox::{MessageBoxFlag, show_simple_message_box};
 
-use crate::Error;
-
-pub(super) fn show_if_unseen(title: &str, error: &Error) {
+pub(super) fn show_if_unseen(title: &str, message: &str) {
     if lacks_console() {
-        let [title, message] = [title, &error.to_string()].map(|text| text.replace('\0', ""));
+        let [title, message] = [title, message].map(|text| text.replace('\0', ""));
         // If this fails too, there is no other way left.
         show_simple_message_box(MessageBoxFlag::ERROR, &title, &message, None).ok();
     }

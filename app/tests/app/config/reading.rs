@@ -5,7 +5,7 @@ use patchlight::Config;
 use patchlight::logs::LogLevel;
 
 use super::Home;
-use crate::logs::{capture, in_child};
+use crate::logs::capture;
 
 pub const EVERY_KEY: &str = r#"kind = "config"
 format = 1
@@ -145,7 +145,7 @@ fn a_games_name_never_leads_out_of_the_platforms_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_named_game_saves_in_the_platforms_folder() {
-    let child = in_child(&[("XDG_CONFIG_HOME", "{folder}/settings")], |_| {
+    let child = crate::logs::in_child(&[("XDG_CONFIG_HOME", "{folder}/settings")], |_| {
         Config::new().load_for("Orbit").save().unwrap();
     });
     assert!(child.folder.path().join("settings/Orbit/config.toml").is_file());

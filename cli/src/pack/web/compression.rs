@@ -17,7 +17,7 @@ workspace = {}
 package = { name = "unpacker", version = "0.0.0", edition = "2024" }
 lib = { path = "unpacker.rs", crate-type = ["cdylib"] }
 dependencies.lzma-rust2 = { version = "=0.27.0", default-features = false, features = ["lzip", "optimization", "std"] }
-profile.release = { lto = true, codegen-units = 1, strip = true }
+profile.release = { lto = true, codegen-units = 1, strip = true, opt-level = "s" }
 "#;
 
 pub(super) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {

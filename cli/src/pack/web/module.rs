@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use walrus::{ImportKind, Module};
+use walrus::{ImportKind, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::failure::{Failure, Outcome, at};
@@ -14,7 +14,9 @@ const BAD_DESCRIPTOR: i32 = 8;
 /// Writes its scripts into `folder`, and gives the module.
 pub(super) fn bind(executable: &Path, folder: &Path) -> Outcome<Vec<u8>> {
     let failed = |error| Failure::Input(format!("{}: {error:#}", executable.display()));
-    let mut module = Module::from_file(executable).map_err(failed)?;
+    let mut settings = ModuleConfig::new();
+    settings.generate_name_section(false).generate_producers_section(false);
+    let mut module = settings.parse_file(executable).map_err(failed)?;
     // Under its own name it would run as the module loads, also in the worker that makes the sound.
     for export in module.exports.iter_mut().filter(|export| export.name == "main") {
         export.name = "gameMain".into();
@@ -40,12 +42,7 @@ pub(super) fn bind(executable: &Path, folder: &Path) -> Outcome<Vec<u8>> {
         )));
     }
     let mut bindgen = Bindgen::new();
-    bindgen
-        .input_module("game", module)
-        .web(true)
-        .map_err(failed)?
-        .remove_producers_section(true)
-        .remove_name_section(true);
+    bindgen.input_module("game", module).web(true).map_err(failed)?;
     bindgen.generate(folder).map_err(failed)?;
     let path = folder.join("game_bg.wasm");
     let wasm = fs::read(&path).map_err(at(&path))?;
