@@ -15,7 +15,9 @@ FEATURES=patchlight/midi-ports,patchlight/net-postgres
 
 # These start cargo or another of this machine's programs, whose output a program under Wine cannot read.
 NEED_LINUX_TOOLS=(
+    as_in_tiled
     codec::flatc_reads
+    drawing::an_infinite_map
     house::
     python::
     projects::a_new_project_names_the_library
