@@ -42,7 +42,7 @@ impl Tasks {
 
     /// A pool of at most this many threads. With none, as always in a browser, it is [`inline`](Self::inline).
     pub fn with_threads(threads: usize) -> Self {
-        Self { pool: Arc::new(Pool::new(threads.min(crate::platform::MOST_THREADS))) }
+        Self { pool: Arc::new(Pool::new(if crate::platform::HAS_THREADS { threads } else { 0 })) }
     }
 
     /// No threads: each job runs inside [`spawn`](Self::spawn), so that a test or a replay goes the same way each time.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { inEachBrowser } from "./support/browsers.js";
@@ -42,6 +43,8 @@ inEachBrowser((kind) => {
       await session.send("Input.insertText", { text: "日本" });
       await game.says(/insert 日本$/);
     }
+    t.after(() => execFileSync("setxkbmap", ["us"]));
+    execFileSync("setxkbmap", ["us", "intl"]);
     xdotool("key --delay 200 dead_acute e");
     await game.says(/insert é$/);
   });

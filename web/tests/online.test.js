@@ -12,8 +12,8 @@ import { eventually, sleep } from "./support/waiting.js";
 
 const ONLINE = join(dirname(process.env.PATCHLIGHT), "online");
 const SERVER = "ws://127.0.0.1:7350";
-/** The coats of the first two characters. */
-const [KNIGHT, SAILOR] = [0xff6b57, 0x5cc8ff];
+/** The coats of the characters. */
+const [KNIGHT, SAILOR, WITCH] = [0xff6b57, 0x5cc8ff, 0xc792ff];
 
 inEachBrowser((kind) => {
   test("a player in the browser and one on the desktop see each other move", async (t) => {
@@ -47,16 +47,16 @@ inEachBrowser((kind) => {
 
 /** As a guest. `toCharacter` are the keys that lead from the first character to this player's. */
 async function enter(player, toCharacter) {
-  const coats = async () => [KNIGHT, SAILOR].map(Picture.prototype.columnOf, await player.picture());
+  const isChoosing = async () => (await player.picture()).shows(WITCH);
   await sleep(2000);
   for (const key of ["Tab", "Tab", "Enter"]) {
     await player.press(key);
   }
-  await eventually(async () => assert.ok((await coats()).every(Number.isFinite), "the characters are not on offer"));
+  await eventually(async () => assert.ok(await isChoosing(), "the characters are not on offer"));
   for (const key of [...toCharacter, "Enter"]) {
     await player.press(key);
   }
-  await eventually(async () => assert.ok(Number.isNaN((await player.picture()).columnOf(0xc792ff))));
+  await eventually(async () => assert.ok(!(await isChoosing())));
 }
 
 async function seesMove(watcher, walker, coat) {

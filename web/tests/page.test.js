@@ -125,7 +125,7 @@ inEachBrowser((kind) => {
       /loops: .*instructions/,
       /hoards: .*memory/,
       /recurses: .*it.lua:1/,
-      /nests: .*stack overflow/,
+      /nests: .*nest 200 deep/,
       /restored \(3, true, 2, 255, 4\) 18446744073709551615 false \[\[\], \[\]\]$/,
     ]) {
       await game.says(line);

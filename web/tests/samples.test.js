@@ -88,13 +88,13 @@ inEachBrowser((kind) => {
           .filter(([key]) => key.includes("Slot"))
           .sort(),
       );
-    const coinsIn = ([, text]) => Number(text.match(/coins = (\d+)/)?.[1] ?? 0);
+    const coinsIn = ([, text]) => Number(text.match(/coins"? = (\d+)/)?.[1] ?? 0);
 
     const coins = await eventually(async () => {
       await game.page.keyboard.press("ArrowRight", { delay: 500 });
       await press("Escape", "Tab", "Enter", "Escape");
       const [saved] = await slots();
-      assert.ok(coinsIn(saved) > 0);
+      assert.ok(coinsIn(saved) > 0, saved[1].slice(0, 600));
       return coinsIn(saved);
     });
 

@@ -18,7 +18,7 @@ use crate::config::WindowSettings;
 use crate::render::Renderer;
 use crate::{Error, Result};
 
-pub(crate) const MOST_THREADS: usize = 0;
+pub(crate) const HAS_THREADS: bool = false;
 
 /// The size of a page is no setting of the game's.
 pub(crate) const REMEMBERS_SIZE: bool = false;

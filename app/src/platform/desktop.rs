@@ -30,7 +30,7 @@ use crate::config::WindowSettings;
 use crate::render::Renderer;
 use crate::{Error, Result};
 
-pub(crate) const MOST_THREADS: usize = usize::MAX;
+pub(crate) const HAS_THREADS: bool = true;
 
 /// Whether the size that the player gives the window goes into the config.
 pub(crate) const REMEMBERS_SIZE: bool = true;

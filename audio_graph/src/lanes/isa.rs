@@ -15,7 +15,7 @@ pub(crate) trait OnLanes {
 }
 
 /// Whether the vectors' own `min` and `max` give their second operand if either is NaN, as x86's do. NEON's give NaN.
-pub(super) const MIN_MAX_DROP_NAN: bool = cfg!(target_arch = "x86_64");
+pub(super) const MIN_MAX_DROP_NAN: bool = cfg!(target_feature = "sse2");
 
 /// The best instruction set of this processor.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ impl Isa {
 
     #[inline(always)]
     pub fn run<T: OnLanes>(self, work: T) -> T::Output {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(target_feature = "sse2")]
         if let Some(avx512) = self.0.as_avx512() {
             return run_on(avx512, work);
         } else if let Some(avx2) = self.0.as_avx2() {
@@ -51,21 +51,21 @@ pub trait Token: Simd {
     fn proof() -> Self;
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 type Baseline = fearless_simd::Sse2;
 #[cfg(target_arch = "aarch64")]
 type Baseline = fearless_simd::Neon;
 #[cfg(target_feature = "simd128")]
 type Baseline = fearless_simd::WasmSimd128;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+#[cfg(not(any(target_feature = "sse2", target_arch = "aarch64", target_feature = "simd128")))]
 type Baseline = fearless_simd::Fallback;
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_feature = "sse2", target_arch = "aarch64"))]
 #[expect(unsafe_code, reason = "see the safety comment")]
 impl Token for Baseline {
     #[inline(always)]
     fn proof() -> Self {
-        // SAFETY: every processor of this architecture has this instruction set.
+        // SAFETY: every processor that this is built for has this instruction set.
         unsafe { Self::assume_supported() }
     }
 }
@@ -78,7 +78,7 @@ impl Token for Baseline {
     }
 }
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+#[cfg(not(any(target_feature = "sse2", target_arch = "aarch64", target_feature = "simd128")))]
 impl Token for Baseline {
     #[inline(always)]
     fn proof() -> Self {
@@ -86,7 +86,7 @@ impl Token for Baseline {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 #[expect(unsafe_code, reason = "see the safety comment")]
 impl Token for fearless_simd::Avx2 {
     #[inline(always)]
@@ -97,7 +97,7 @@ impl Token for fearless_simd::Avx2 {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 #[expect(unsafe_code, reason = "see the safety comment")]
 impl Token for fearless_simd::Avx512 {
     #[inline(always)]

@@ -33,15 +33,25 @@ export class Picture {
     return mean(Array.from(this.pixels(area), ({ color }) => Math.max(...color)));
   }
 
+  /** Whether some pixels are near a colour, as those of thin letters are. */
+  shows(hex) {
+    return this.#columnsOf(hex, 24).length > 3;
+  }
+
   /** How far to the right the pixels of a colour lie, or NaN if there are only a few. */
   columnOf(hex) {
+    const columns = this.#columnsOf(hex, 3);
+    return columns.length > 50 ? mean(columns) : NaN;
+  }
+
+  #columnsOf(hex, tolerance) {
     const [wanted, columns] = [[hex >> 16, (hex >> 8) & 255, hex & 255], []];
     for (const { x, color } of this.pixels()) {
-      if (color.every((part, index) => Math.abs(part - wanted[index]) < 3)) {
+      if (color.every((part, index) => Math.abs(part - wanted[index]) < tolerance)) {
         columns.push(x);
       }
     }
-    return columns.length > 100 ? mean(columns) : NaN;
+    return columns;
   }
 }
 
