@@ -36,7 +36,9 @@ inEachBrowser((kind) => {
     const desktop = {
       picture: async () => Picture.ofDisplay(),
       press: async (key) =>
-        xdotool(`windowactivate --sync ${window} key --delay 300 ${key.replace("Enter", "Return")}`),
+        xdotool(
+          `windowactivate --sync ${window} key --delay 300 ${key.replace("Enter", "Return").replace("Space", "space")}`,
+        ),
     };
     await enter(desktop, ["Tab"]);
 
@@ -53,7 +55,7 @@ async function enter(player, toCharacter) {
     await player.press(key);
   }
   await eventually(async () => assert.ok(await isChoosing(), "the characters are not on offer"));
-  for (const key of [...toCharacter, "Enter"]) {
+  for (const key of [...toCharacter, "Space"]) {
     await player.press(key);
   }
   await eventually(async () => assert.ok(!(await isChoosing())));
@@ -62,10 +64,12 @@ async function enter(player, toCharacter) {
 async function seesMove(watcher, walker, coat) {
   const column = async () => (await watcher.picture()).columnOf(coat);
   for (const [key, sign] of [
-    ["Right", 1],
     ["Left", -1],
+    ["Right", 1],
   ]) {
     const before = await eventually(async () => {
+      // They start in one place, where one hides the other.
+      await walker.press(key);
       const seen = await column();
       assert.ok(Number.isFinite(seen), "the other player is not in sight");
       return seen;

@@ -26,7 +26,7 @@ pub(crate) struct Source {
     kind: Kind,
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is in a box already")]
+#[allow(clippy::large_enum_variant, reason = "it is in a box already")]
 enum Kind {
     Recorded(Recorded),
     Synthesised(Synthesised),

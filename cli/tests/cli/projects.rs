@@ -1,4 +1,3 @@
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::process::Command;
 
@@ -71,7 +70,13 @@ fn a_pack_holds_the_program_without_the_inspector_and_the_assets_and_notices() {
         tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(folder.path("far")).unwrap();
     }
     let game = fs::read_dir(folder.path("far")).unwrap().next().unwrap().unwrap().path();
-    assert_eq!(Command::new(game.join(format!("tiny{EXE_SUFFIX}"))).output().unwrap().stdout, b"false true");
+    assert_eq!(
+        Command::new(game.join("tiny").with_extension(std::env::consts::EXE_EXTENSION))
+            .output()
+            .unwrap()
+            .stdout,
+        b"false true"
+    );
     assert_eq!(
         ["old", "new"].map(|name| game.join(format!("assets/deep/{name}.txt")).exists()),
         [false, true]
