@@ -9,12 +9,15 @@ import { xdotool } from "./support/processes.js";
 import { Recording, amplitude, hz, isLoudest, longestSilence, peak } from "./support/recording.js";
 import { eventually } from "./support/waiting.js";
 
+/** Half of what the samples ask for, since the GPU is software. */
+const viewport = { width: 640, height: 360 };
+
 /** The note of the key S. */
 const D4 = 62;
-const KEY_S = [300, 575, 335, 600];
-const TITLE = [560, 262, 720, 282];
+const KEY_S = [150, 288, 167, 300];
+const TITLE = [280, 131, 360, 141];
 /** Sky that the light of the key S reaches only through the kaleidoscope. */
-const FAR_SKY = [830, 215, 900, 330];
+const FAR_SKY = [415, 108, 450, 165];
 
 inEachBrowser((kind) => {
   test("an arrow key moves the sprite of hello, on the back end that the browser has", async (t) => {
@@ -29,7 +32,7 @@ inEachBrowser((kind) => {
   });
 
   test("real keys play, light and rewire the demo, and stalls leave no gap in its sound", async (t) => {
-    const [recording, game] = [new Recording(t), await Game.open(t, kind, "synth")];
+    const [recording, game] = [new Recording(t), await Game.open(t, kind, "synth", undefined, { viewport })];
     // A saw has nothing at 2.5 times its pitch, and the bell has.
     const plays = (lowClang, highClang) =>
       eventually(async () => {
@@ -66,13 +69,13 @@ inEachBrowser((kind) => {
       manifest.assets.push({ path: "assets/run.txt", size: run.length, checksum: 0 });
       manifest.arguments = ["--replay", "assets/run.txt"];
     };
-    const game = await Game.open(t, kind, "platformer", replaying, { viewport: { width: 640, height: 360 } });
+    const game = await Game.open(t, kind, "platformer", replaying, { viewport });
     const [, coins, falls] = await eventually(() => game.says(/home with (\d+) coins and (\d+) falls/), 200);
     assert.ok(coins >= 8 && falls === "0", `${coins} coins, ${falls} falls`);
   });
 
   test("a game saved in the platformer's menu is loaded after a reload", async (t) => {
-    const game = await Game.open(t, kind, "platformer", undefined, { viewport: { width: 640, height: 360 } });
+    const game = await Game.open(t, kind, "platformer", undefined, { viewport });
     const press = async (...keys) => {
       for (const key of keys) {
         await game.page.keyboard.press(key);
@@ -108,7 +111,7 @@ inEachBrowser((kind) => {
   test("a game that needs compute runs on WebGPU, and says so on WebGL2", async (t) => {
     const game = await Game.visit(t, kind, await serve(t, "particles"), { viewport: { width: 320, height: 180 } });
     if (kind.context === "webgl2") {
-      await game.shows(/`sparks` needs compute shaders.*WebGPU/);
+      await game.shows(/sparks` needs compute shaders.*WebGPU/);
     } else {
       await game.begins();
       await game.hasBrightness([100, 50, 220, 130], 45, 255);

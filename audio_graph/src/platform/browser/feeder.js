@@ -13,6 +13,8 @@ const QUANTUM = 128;
 const TICK = 10;
 /** Seconds over which the load is averaged. */
 const LOAD_TIME = 0.5;
+/** The worker takes in about this many bytes of a batch in a second. */
+const BYTES_PER_SECOND = 1e8;
 
 export function workerUrl() {
   return import.meta.url;
@@ -89,7 +91,7 @@ export class Feeder {
 
 /**
  * @typedef {{ module: WebAssembly.Module, script: string, speaker: MessagePort, progress: Progress, batch: Uint8Array }} Start
- * @typedef {{ batch: Uint8Array, cost: number } | { isUnheard: boolean } | { leaveWith: number }} Order
+ * @typedef {{ batch: Uint8Array | undefined } | { isUnheard: boolean } | { leaveWith: number }} Order
  */
 
 /**
@@ -102,8 +104,12 @@ async function follow({ module, script, speaker, progress, batch }) {
   const follower = new program.SoundFollower(progress.rate);
   /** @type {number[]} */
   const takenAt = [];
-  const report = (/** @type {Transferable[]} */ transfer = []) =>
+  // The page answers each report, and gets no other until then. They would pile up on a page whose frames are slow.
+  let isAnswered = true;
+  const report = (/** @type {Transferable[]} */ transfer = []) => {
+    isAnswered = false;
     postMessage({ progress, time: now(), takenAt: takenAt.splice(0) }, { transfer });
+  };
   const receive = (/** @type {Uint8Array} */ batch) => {
     if (!follower.receive(batch)) {
       throw new Error("it could not read what the page has sent");
@@ -111,11 +117,14 @@ async function follow({ module, script, speaker, progress, batch }) {
     takenAt.push(progress.made);
   };
   receive(batch);
-  const feeder = new Feeder(follower, speaker, progress, report);
+  const feeder = new Feeder(follower, speaker, progress, () => isAnswered && report());
   onmessage = (/** @type {MessageEvent<Order>} */ { data }) => {
     if ("batch" in data) {
-      feeder.feed(data.cost);
-      receive(data.batch);
+      if (data.batch) {
+        feeder.feed(data.batch.length / BYTES_PER_SECOND);
+        receive(data.batch);
+      }
+      isAnswered = true;
     } else if ("isUnheard" in data) {
       progress.isUnheard = data.isUnheard;
     } else {

@@ -17,8 +17,6 @@ import { Feeder, now } from "./feeder.js";
 const WORKER_LEAD = 3;
 /** That of one on the page, in seconds. It has to outlast a slow frame. */
 const PAGE_LEAD = 0.1;
-/** The worker takes in about this many bytes of a batch in a second. */
-const BYTES_PER_SECOND = 1e8;
 const GESTURES = ["pointerdown", "pointerup", "keydown", "touchend"];
 
 export class Sound {
@@ -35,7 +33,6 @@ export class Sound {
   #context;
   #progress;
   #closing = new AbortController();
-  #isLeaving = false;
   #madeAtLastNote = 0;
 
   /**
@@ -168,7 +165,7 @@ export class Sound {
         isReady = true;
         this.#tellIfUnheard();
       }
-      this.#sendBatch(leader, worker);
+      this.#answer(leader, worker);
     };
     this.#worker = worker;
   }
@@ -177,12 +174,11 @@ export class Sound {
    * @param {Leader} leader
    * @param {Worker} worker
    */
-  #sendBatch(leader, worker) {
+  #answer(leader, worker) {
     const batch = leader.takeBatch();
-    if (batch) {
-      worker.postMessage({ batch, cost: batch.length / BYTES_PER_SECOND }, [batch.buffer]);
-    } else if (!this.#isLeaving && leader.obstacle !== undefined) {
-      this.#isLeaving = true;
+    if (batch || leader.obstacle === undefined) {
+      worker.postMessage({ batch }, batch ? [batch.buffer] : []);
+    } else {
       worker.postMessage({ leaveWith: PAGE_LEAD });
     }
   }
