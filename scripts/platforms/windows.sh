@@ -25,18 +25,24 @@ NEED_LINUX_TOOLS=(
 )
 
 test_crates() (
+    use_target "$WINDOWS"
     link_with_lld
     scripts/with-postgres cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --features "$FEATURES" --tests --examples -- \
         "${NEED_LINUX_TOOLS[@]/#/--skip=}"
+)
+
+pack_demo() (
+    local patchlight=${CARGO_TARGET_DIR:-target}/debug/patchlight
+    use_target "$WINDOWS"
+    # Optimising fully would take three times as long.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 "$patchlight" pack samples --bin synth --target windows --output "$1"
 )
 
 play_packed_demo() {
     local folder=$WINE_FOLDER/packed program
     rm -rf "$folder"
     cargo test --locked --workspace --all-features --test samples --test cli --no-run
-    # Optimising fully would take three times as long.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 "${CARGO_TARGET_DIR:-target}/debug/patchlight" \
-        pack samples --bin synth --target windows --output "$folder/dist"
+    pack_demo "$folder/dist"
     unzip -q "$folder"/dist/*.zip -d "$folder/unpacked"
     program=$(echo "$folder"/unpacked/*/synth.exe)
 
@@ -50,8 +56,8 @@ play_packed_demo() {
 }
 
 install_packages build
-use_target "$WINDOWS"
 if [[ ${1-} == --types ]]; then
+    use_target "$WINDOWS"
     check_types "$WINDOWS"
     exit
 fi
