@@ -111,7 +111,9 @@ impl Hand {
     ///
     /// A page that has replaced the old one's starts at its first stop: the nearest could be "Erase".
     pub(super) fn fall_back(&mut self, tree: &mut Tree, lost: Option<(Rect, Slot)>) {
-        let nearest = lost.filter(|_| !self.hides_focus).and_then(|(rect, survivor)| {
+        // Over a running game, a field that got the focus so would take the game's keys.
+        let strays = !self.leaves_keys || !self.traps.is_empty();
+        let nearest = lost.filter(|_| strays && !self.hides_focus).and_then(|(rect, survivor)| {
             let distance = |slot: &Slot| tree[*slot].rect.center().distance(rect.center());
             tree.lineage(survivor).find_map(|holder| {
                 let is_stop = |&slot: &Slot| {

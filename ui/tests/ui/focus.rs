@@ -115,3 +115,15 @@ fn where_the_keys_are_the_games_the_focus_does_not_stray_from_a_field_to_a_butto
     });
     assert_eq!(rig.tour("Up Tab"), "Say ");
 }
+
+#[test]
+fn where_the_keys_are_the_games_a_modal_that_closes_leaves_the_focus_to_no_field() {
+    let mut rig = Rig::new(true, |ui, is_open| {
+        ui.set_takes_keys(false);
+        ui.text_field("Say", &mut String::new());
+        if *is_open {
+            ui.modal("Ready?", |ui| *is_open = !["No", "Yes"].map(|label| ui.button(label).clicked())[1]);
+        }
+    });
+    assert_eq!(rig.tour("Tab Enter"), "Yes ");
+}

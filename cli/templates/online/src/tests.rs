@@ -62,6 +62,19 @@ fn a_walker_stops_at_the_pond() -> Result<()> {
 }
 
 #[test]
+fn the_enter_that_chooses_a_character_does_not_open_the_chat() -> Result<()> {
+    let server = Server::start(ServerSettings::in_process(), Field::new()?)?;
+    let mut test = enter(&server, "Ada", "Register")?;
+    until(&mut test, |test| test.widget(Role::Button, "Sailor").ok().map(drop))?;
+    test.focus(Role::Button, "Sailor")?;
+    test.tap(Button::ENTER);
+    until(&mut test, |test| test.widget(Role::Button, "Sailor").err())?;
+    test.step(2)?;
+    assert_eq!(test.ui("visit")?.focused().map(|widget| widget.role()), None);
+    Ok(())
+}
+
+#[test]
 fn chat_stays_on_its_writers_line() -> Result<()> {
     let server = Server::start(ServerSettings::in_process(), Field::new()?)?;
     let (mut test, mut eve) =
