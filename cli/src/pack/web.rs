@@ -3,6 +3,7 @@
 mod c_library;
 mod compression;
 mod module;
+mod operands;
 #[cfg(test)]
 mod unpacker;
 

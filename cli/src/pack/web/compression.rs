@@ -7,8 +7,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use lzma_rust2::{LzipOptions, LzipWriter};
+use wasmparser::{Parser, Payload};
 
-use super::{TARGET, write};
+use super::{TARGET, operands, write};
 use crate::failure::{Outcome, at};
 use crate::pack::cargo::{cargo, output};
 
@@ -20,11 +21,16 @@ dependencies.lzma-rust2 = { version = "=0.27.0", default-features = false, featu
 profile.release = { lto = true, codegen-units = 1, strip = true, opt-level = "s" }
 "#;
 
-pub(super) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+pub(super) fn compress(module: &[u8]) -> io::Result<Vec<u8>> {
+    let code_end = Parser::new(0).parse_all(module).find_map(|part| match part {
+        Ok(Payload::CodeSectionStart { range, .. }) => Some(range.end),
+        _ => None,
+    });
+    let (code, data) = module.split_at(code_end.unwrap_or_default());
     let mut options = LzipOptions::with_preset(7);
     options.lzma_options.nice_len = 273;
     let mut packed = LzipWriter::new(Vec::new(), options);
-    packed.write_all(bytes)?;
+    packed.write_all(&operands::split(code, data))?;
     packed.finish()
 }
 
@@ -33,6 +39,7 @@ pub(super) fn unpacker(folder: &Path) -> Outcome<Vec<u8>> {
     fs::create_dir_all(folder).map_err(at(folder))?;
     write(&folder.join("Cargo.toml"), MANIFEST)?;
     write(&folder.join("unpacker.rs"), include_str!("unpacker.rs"))?;
+    write(&folder.join("operands.rs"), include_str!("operands.rs"))?;
     output(cargo(folder, "build").args(["--quiet", "--release", "--target-dir=target", "--target", TARGET]))?;
     let module = folder.join("target").join(TARGET).join("release/unpacker.wasm");
     fs::read(&module).map_err(at(&module))
@@ -44,7 +51,11 @@ mod tests {
 
     #[test]
     fn the_unpacker_gives_back_what_was_compressed_and_nothing_for_a_cut_download() {
-        let module = b"\0asm, and then much the same".repeat(1000);
+        let mut module = walrus::Module::default();
+        let mut function = walrus::FunctionBuilder::new(&mut module.types, &[], &[]);
+        (0..1000).for_each(|number| _ = function.func_body().i32_const(number).drop());
+        function.finish(Vec::new(), &mut module.funcs);
+        let module = module.emit_wasm();
         let packed = super::compress(&module).unwrap();
         for (length, expected) in [(packed.len(), &module[..]), (packed.len() - 1, &[])] {
             resize(length);

@@ -1,8 +1,14 @@
 //! The whole of a small module with which the page unpacks the game's.
 #![allow(unsafe_code, reason = "the page finds the functions by their names, which no other symbol has")]
 
+#[cfg(target_family = "wasm")]
+mod operands;
+
 use std::io::Read;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[cfg(not(target_family = "wasm"))]
+use super::operands;
 
 static BYTES: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
@@ -21,6 +27,8 @@ pub extern "C" fn resize(length: usize) -> *mut u8 {
 /// Unpacks the bytes, and tells how many they are then. That is 0 if they were damaged.
 #[unsafe(no_mangle)]
 pub extern "C" fn unpack() -> usize {
-    let packed = std::mem::take(&mut *bytes());
-    lzma_rust2::LzipReader::new(&*packed).read_to_end(&mut bytes()).unwrap_or(0)
+    let (mut bytes, mut streams) = (bytes(), Vec::new());
+    let read = lzma_rust2::LzipReader::new(&bytes[..]).read_to_end(&mut streams);
+    *bytes = read.ok().and_then(|_| operands::join(&streams)).unwrap_or_default();
+    bytes.len()
 }
