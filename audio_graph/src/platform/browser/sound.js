@@ -17,6 +17,8 @@ import { Feeder, now } from "./feeder.js";
 const WORKER_LEAD = 3;
 /** That of one on the page, in seconds. It has to outlast a slow frame. */
 const PAGE_LEAD = 0.1;
+/** Asking Firefox on Linux for the device's latency can freeze the tab for good, so there it is taken to be this. */
+const UNASKED_LATENCY = /Linux.*Firefox/.test(navigator.userAgent) ? 0.04 : undefined;
 const GESTURES = ["pointerdown", "pointerup", "keydown", "touchend"];
 
 export class Sound {
@@ -201,7 +203,7 @@ export class Sound {
    */
   #note(leader, age) {
     const { made, sent, load, isUnheard, demand } = this.#progress;
-    const latency = (this.#context?.baseLatency ?? 0) + (this.#context?.outputLatency ?? 0);
+    const latency = UNASKED_LATENCY ?? (this.#context?.baseLatency ?? 0) + (this.#context?.outputLatency ?? 0);
     const wait = (isUnheard ? 0 : (sent - demand.played) / this.rate + latency) - age / 1000;
     leader.note(wait, (made - this.#madeAtLastNote) / this.rate, demand.underruns, load);
     this.#madeAtLastNote = made;
