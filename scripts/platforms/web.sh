@@ -14,7 +14,7 @@ npm --prefix web run --silent lint
     # Lua's build script compiles it even for a type check.
     CC_wasm32_unknown_unknown=clang-22 AR_wasm32_unknown_unknown=llvm-ar \
         CFLAGS_wasm32_unknown_unknown="--target=wasm32-wasi -D_WASI_EMULATED_PROCESS_CLOCKS -I$PWD/cli/src/pack/web" \
-        cargo clippy --locked --profile test --target wasm32-unknown-unknown \
+        cargo clippy --locked --target-dir "${CARGO_TARGET_DIR:-target}/types" --target wasm32-unknown-unknown \
         -p patchlight-samples -p patchlight-probe --bins -- -D warnings
 )
 if [[ ${1-} == --types ]]; then

@@ -4,6 +4,7 @@
 use std::alloc::{self, Layout};
 
 #[link(name = "c", kind = "static", modifiers = "-bundle")]
+unsafe extern "C" {}
 #[link(name = "wasi-emulated-process-clocks", kind = "static", modifiers = "-bundle")]
 unsafe extern "C" {}
 

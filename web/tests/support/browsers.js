@@ -31,6 +31,8 @@ function firefox(hasWebGpu) {
     executablePath: process.env.FIREFOX ?? which("firefox-esr"),
     extraPrefsFirefox: {
       "dom.webgpu.enabled": hasWebGpu,
+      // Puppeteer's make-believe focus leaves a field with no input method, and so with no dead keys.
+      "focusmanager.testmode": false,
       "gfx.webgpu.ignore-blocklist": true,
       "webgl.force-enabled": true,
       "media.volume_scale": "1.0",
