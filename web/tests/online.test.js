@@ -26,7 +26,8 @@ inEachBrowser((kind) => {
     await game.begins();
     const browser = {
       picture: () => game.picture(),
-      press: (key) => game.page.keyboard.press(key.replace(/Left|Right/, "Arrow$&").replace("Space", " "), { delay: 150 }),
+      press: (key) =>
+        game.page.keyboard.press(key.replace(/Left|Right/, "Arrow$&").replace("Space", " "), { delay: 150 }),
     };
     await enter(browser, []);
 

@@ -116,13 +116,15 @@ fn postgres_is_verified_against_a_private_authority_and_its_name() {
     let other = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     std::fs::write(format!("{folder}/other.pem"), other.cert.pem()).unwrap();
 
+    // Windows's own verifier gives only a number.
+    let untrusted = if cfg!(windows) { "invalid peer certificate" } else { "UnknownIssuer" };
     let cases = [
         ("localhost", format!("sslrootcert={folder}/our%20authority.pem"), Ok("t")),
         ("localhost", format!("sslmode=verify-full&sslrootcert={authority}"), Ok("t")),
         ("localhost", format!("sslrootcert={authority}&sslmode=require&hostaddr=127.0.0.1"), Ok("t")),
         ("localhost", String::new(), Ok("f")),
         (ELSEWHERE, "sslmode=disable".into(), Ok("f")),
-        ("localhost", "sslmode=require".into(), Err("UnknownIssuer")),
+        ("localhost", "sslmode=require".into(), Err(untrusted)),
         ("localhost", "sslrootcert=system".into(), Err("`sslrootcert=FILE`")),
         ("localhost", format!("sslrootcert={folder}/other.pem"), Err("UnknownIssuer")),
         ("127.0.0.1", format!("sslrootcert={authority}"), Err("not valid for name")),
