@@ -19,6 +19,7 @@ NEED_LINUX_TOOLS=(
     codec::flatc_reads
     drawing::an_infinite_map
     house::
+    patches::a_patch_plays_on_the_default_device
     python::
     projects::a_new_project_names_the_library
     projects::a_pack_holds
@@ -27,6 +28,8 @@ NEED_LINUX_TOOLS=(
 test_crates() (
     use_target "$WINDOWS"
     link_with_lld
+    # Wine cannot compile DX12's shaders. The packed demo is left to find that out, and to take Vulkan by itself.
+    export WGPU_BACKEND=vulkan
     scripts/with-postgres cargo test --locked --no-fail-fast --target "$WINDOWS" --workspace --features "$FEATURES" --tests --examples -- \
         "${NEED_LINUX_TOOLS[@]/#/--skip=}"
 )
