@@ -44,7 +44,7 @@ pub(crate) fn shared<T: Any + Clone>(key: impl Hash, make: impl FnOnce() -> Resu
     LOADED.with_borrow_mut(|loaded| {
         loaded.bytes += bytes;
         if loaded.bytes > Patch::MEMORY_LIMIT {
-            let (total, limit) = (in_units(loaded.bytes), in_units(Patch::MEMORY_LIMIT));
+            let [total, limit] = [loaded.bytes, Patch::MEMORY_LIMIT].map(|bytes| in_units(bytes as u64));
             return Err(Error::Invalid(format!(
                 "here the patch's sounds and wavetables come to {total} of memory, and the limit is {limit}"
             )));
