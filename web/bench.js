@@ -34,10 +34,14 @@ async function voices(game) {
   return median(times);
 }
 
-/** Times each frame from its start to the end of its submit. The next waits for the software GPU, which shares the cores. */
+/** Times each frame from its start to the end of its submit. As natively, nothing is drawn: that would take seconds. */
 function timeFrames() {
   const [request, { submit, writeBuffer }] = [requestAnimationFrame, GPUQueue.prototype];
   let [start, bytes, drawn] = [0, 0, Promise.resolve()];
+  const { draw } = GPURenderPassEncoder.prototype;
+  GPURenderPassEncoder.prototype.draw = function (vertices) {
+    draw.call(this, vertices, 0);
+  };
   globalThis.timed = [];
   globalThis.requestAnimationFrame = (callback) =>
     drawn.then(() => request((now) => (([start, bytes] = [performance.now(), 0]), callback(now))));

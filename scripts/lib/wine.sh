@@ -32,6 +32,17 @@ unsigned char SystemFunction036(void *bytes, unsigned long count);
 __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long count) { return SystemFunction036(bytes, count); }
 C
     fi
+    keep_desktop
+}
+
+# Wine's desktop inherits the output of the first program that needs it, and a test that reads that would wait for good.
+keep_desktop() {
+    x86_64-w64-mingw32-gcc -x c - -o "$WINE_FOLDER/desktop.exe" <<'C'
+#include <stdio.h>
+#include <windows.h>
+int main(void) { GetDesktopWindow(); puts("open"); fflush(stdout); Sleep(INFINITE); }
+C
+    read -r < <(wine "$WINE_FOLDER/desktop.exe" 2>/dev/null)
 }
 
 stop_wine() {
