@@ -19,8 +19,14 @@ link_with_lld() {
 # Makes a prefix of its own. Call it with a display, and stop_wine from an EXIT trap.
 start_wine() {
     export WINEPREFIX=$WINE_FOLDER/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winemenubuilder.exe='
-    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine LC_ALL=C.UTF-8
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$WINE_FOLDER/run LC_ALL=C.UTF-8
     mkdir -p "$WINEPREFIX"
+    # From another drive, Wine reads the files under a Unix path, but cannot list its folders.
+    cat >"$WINE_FOLDER/run" <<'SH'
+#!/bin/sh
+CARGO_MANIFEST_DIR=Z:$CARGO_MANIFEST_DIR exec wine "$@"
+SH
+    chmod +x "$WINE_FOLDER/run"
     wineserver --persistent
     wine wineboot >/dev/null 2>&1
     ln -sf /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf "$WINEPREFIX/drive_c/windows/Fonts"

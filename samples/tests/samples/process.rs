@@ -40,9 +40,13 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
+        Self::start_reading(command, Stdio::null())
+    }
+
+    pub fn start_reading(command: &mut Command, input: impl Into<Stdio>) -> Self {
         let output = NamedTempFile::new().expect("a temporary file");
         let file = File::create(output.path()).expect("a temporary file");
-        let child = command.stdin(Stdio::null()).stdout(file).spawn();
+        let child = command.stdin(input).stdout(file).spawn();
         Self { child: child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")), output }
     }
 

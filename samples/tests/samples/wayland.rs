@@ -28,12 +28,12 @@ fn on_wayland_a_key_lights_the_demo_and_plays_it_at_any_scale() {
     await_key("the key is dark", 1..90);
     for scale in ["1", "2"] {
         run("swaymsg", &format!("output * scale {scale}")).unwrap();
-        // wtype numbers its keys in the order of their first use, so the 31st is in the place of S. It holds that until it ends.
+        // wtype numbers its keys in the order of their first use, so the 31st is in the place of S. It holds that until its input ends.
         let before =
             ('\u{410}'..).take(30).flat_map(|letter| ["-p".into(), format!("U{:04X}", u32::from(letter))]);
-        let key = Process::start(
-            Command::new("wtype").args(before).args(["-s", "1000", "-P", "s", "-s", "600000"]),
-        );
+        let (input, key) = std::io::pipe().unwrap();
+        let steps = "-s 1000 -P s - -p s -s 600000".split(' ');
+        let _keyboard = Process::start_reading(Command::new("wtype").args(before).args(steps), input);
         await_key("the key lights up", 180..256);
         eventually("it plays D4", || require(is_loudest(&recording.latest()?, D4), "another sound"));
         drop(key);
