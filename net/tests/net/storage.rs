@@ -43,6 +43,8 @@ fn records_are_saved_in_order_and_outlast_the_server(db: &Db) {
 fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
     let [here, there] = [db.host(|_| {}), db.host(|_| {})];
     let mut player = Player::registered(&here, "Ada");
+    // This waits for the login's load, which would otherwise race with the other server's save.
+    assert_eq!(player.keep("hat", "red"), "saved hat=red");
     let record = Record::new(player.number(), "gold", &"5".to_owned());
     let errand = |is_save: bool| {
         let record = record.clone();
@@ -54,7 +56,7 @@ fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
         ("saved gold=5".into(), "conflict with gold=5".into())
     );
 
-    let mut player = log_in(&here).after(|_| {}, "loaded gold=5");
+    let mut player = log_in(&here).after(|_| {}, "loaded gold=5 hat=red");
     assert_eq!(
         (errand(false), player.keep("gold", "2")),
         ("deleted gold".into(), "conflict with nothing".into())
@@ -64,7 +66,7 @@ fn a_write_from_a_stale_record_is_a_conflict_and_changes_nothing(db: &Db) {
         ("saved gold=5".into(), "conflict with gold=5".into())
     );
 
-    assert_eq!(log_in(&here).after(|_| {}, "loaded gold=5").keep("gold", "6"), "saved gold=6");
+    assert_eq!(log_in(&here).after(|_| {}, "loaded gold=5 hat=red").keep("gold", "6"), "saved gold=6");
     assert_eq!([errand(true), errand(false)], ["conflict with gold=6"; 2]);
 }
 
