@@ -12,6 +12,7 @@ mod payload;
 mod programs;
 mod recipes;
 mod stack;
+mod survey;
 mod switches;
 mod wiring;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 mod cache;
+mod download;
 mod pipelines;
 mod settings;
 mod stats;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::UVec2;
 
 use self::cache::Cache;
+pub(crate) use self::download::Download;
 use self::pipelines::Builtins;
 pub(crate) use self::pipelines::{Attachments, Builtin, Recipe, SAMPLER, UNIFORM, layout, sampled};
 pub use self::settings::{Backend, GpuSettings};
@@ -335,13 +337,31 @@ impl Gpu {
         doing: &str,
         record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>,
     ) -> Result<()> {
-        let commands = self.guard(doing, || {
-            let mut encoder = self.encoder();
-            record(&mut encoder).map(|()| encoder.finish())
-        })?;
+        let commands = self.encode(doing, record)?;
         self.guard(doing, || {
             self.submit(commands);
             Ok(())
+        })
+    }
+
+    /// The same for work beside the frames, which does not wait for those before it.
+    pub fn run_aside(
+        &self,
+        doing: &str,
+        record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>,
+    ) -> Result<()> {
+        let commands = self.encode(doing, record)?;
+        self.guard(doing, || Ok(self.queue.submit([commands]))).map(drop)
+    }
+
+    fn encode(
+        &self,
+        doing: &str,
+        record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>,
+    ) -> Result<wgpu::CommandBuffer> {
+        self.guard(doing, || {
+            let mut encoder = self.encoder();
+            record(&mut encoder).map(|()| encoder.finish())
         })
     }
 
@@ -365,23 +385,6 @@ impl Gpu {
             // A wait fails only on a lost device, which its guard reports.
             let _ = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         }
-    }
-
-    /// Waits for the GPU, and copies out a buffer that was made to be mapped.
-    pub fn fetch(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
-        fn failed(why: impl Display) -> Error {
-            Error::new(ErrorKind::Device, format!("cannot read back from the GPU: {why}"))
-        }
-        if !CAN_WAIT {
-            return Err(failed("a browser lets nothing wait for that"));
-        }
-        let (done, outcome) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |mapped| drop(done.send(mapped)));
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
-        outcome.try_recv().map_err(failed)?.map_err(failed)?;
-        let bytes = buffer.get_mapped_range(..).map_err(failed)?.to_vec();
-        buffer.unmap();
-        Ok(bytes)
     }
 }
 

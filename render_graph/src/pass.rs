@@ -7,8 +7,8 @@ mod stores;
 
 use std::any::Any;
 
-pub(crate) use self::prepare::Moment;
 pub use self::prepare::Prepare;
+pub(crate) use self::prepare::{Moment, Pointer};
 pub use self::recording::Recording;
 pub use self::setup::{Binding, Bindings, Setup};
 pub(crate) use self::stores::{Store, Stores};

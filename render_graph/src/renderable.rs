@@ -6,6 +6,7 @@ pub(crate) mod declaration;
 pub(crate) mod effect;
 mod entry;
 pub(crate) mod image;
+pub(crate) mod live;
 pub(crate) mod mesh;
 pub(crate) mod param;
 pub(crate) mod shader;

@@ -3,6 +3,7 @@
 mod drawing;
 mod job;
 mod output;
+mod pending;
 mod readback;
 mod recovery;
 mod report;
@@ -22,6 +23,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use self::drawing::Current;
 pub use self::drawing::DrawStatus;
 use self::output::Output;
+pub use self::pending::Readback;
 pub use self::readback::Pixels;
 use self::recovery::Recovery;
 pub use self::report::{Outcome, PassReport, Report, TargetReport};
@@ -31,7 +33,7 @@ use self::window::Window;
 use crate::frame::Stack;
 use crate::gpu::answer::at_once;
 use crate::gpu::{Gpu, Target, Uploads};
-use crate::pass::Store;
+use crate::pass::{Pointer, Store};
 use crate::{Color, Error, Frame, FrameLayer, GpuSettings, Result, Stats};
 
 /// Draws frames on a GPU, in a window or with none.
@@ -51,6 +53,12 @@ pub struct Renderer {
     background: Color,
     /// How many frames have been drawn since the start or the last reset.
     index: u64,
+    /// That of the last frame.
+    time: f32,
+    pointer: Pointer,
+    idles: bool,
+    /// The background under the last frame, if the window still shows that frame.
+    presented: Option<Color>,
     pub(crate) gpu: Gpu,
     /// It is there from the loss of a GPU until another is open.
     recovery: Option<Recovery>,
@@ -118,6 +126,10 @@ impl Renderer {
             scale_factor: 1.0,
             background: if window.is_some() { Color::BLACK } else { Color::TRANSPARENT },
             index: 0,
+            time: 0.0,
+            pointer: Pointer::AT_REST,
+            idles: false,
+            presented: None,
             gpu,
             recovery: None,
             window,
@@ -165,6 +177,23 @@ impl Renderer {
     /// Sets whether drawing waits for the display, as it does at first.
     pub fn set_vsync(&mut self, vsync: bool) {
         self.window.iter_mut().for_each(|window| window.set_vsync(vsync));
+    }
+
+    /// With `true`, a frame that the window already shows is not presented again, and gives [`DrawStatus::Unchanged`].
+    ///
+    /// The loop then has to keep its own pace, and to call [`repaint`](Self::repaint) when the system asks for that.
+    pub fn set_idling(&mut self, idles: bool) {
+        self.idles = idles;
+    }
+
+    /// Has the next frame presented even if nothing in it has changed, as when the window was covered.
+    pub fn repaint(&mut self) {
+        self.presented = None;
+    }
+
+    /// Sets what shaders see as `frame.pointer`, from 0 at the top left to 1, and as `frame.pressed`.
+    pub fn set_pointer(&mut self, place: impl Into<Vec2>, is_pressed: bool) {
+        self.pointer = Pointer::new(place.into(), is_pressed);
     }
 
     /// Draws a frame, with `time` in seconds as its shaders' `frame.time`, and empties its canvases.

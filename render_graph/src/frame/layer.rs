@@ -1,4 +1,7 @@
+use glam::Vec2;
+
 use super::Frame;
+use crate::pass::{Moment, Pointer};
 
 /// A frame with its name in a [stack](crate::Renderer::draw_layers). A name and a frame convert into a plain one.
 #[derive(Debug)]
@@ -8,6 +11,8 @@ pub struct FrameLayer<'a> {
     pub(crate) frame: &'a mut Frame,
     /// Its `frame.time` and `frame.index`, if they are not the renderer's.
     pub(crate) clock: Option<(f32, u32)>,
+    delta: Option<f32>,
+    pointer: Option<Pointer>,
     pub(crate) is_held: bool,
 }
 
@@ -18,13 +23,32 @@ impl<'a> FrameLayer<'a> {
     }
 
     pub(crate) fn alone(frame: &'a mut Frame) -> Self {
-        Self { name: None, frame, clock: None, is_held: false }
+        Self { name: None, frame, clock: None, delta: None, pointer: None, is_held: false }
     }
 
     /// Gives its shaders a `frame.time` and a `frame.index` of their own.
     #[must_use]
     pub fn clock(self, time: f32, index: u32) -> Self {
         Self { clock: Some((time, index)), ..self }
+    }
+
+    /// Gives its shaders a `frame.delta` of their own, in seconds.
+    #[must_use]
+    pub fn delta(self, seconds: f32) -> Self {
+        Self { delta: Some(seconds), ..self }
+    }
+
+    /// Gives its shaders a [pointer](crate::Renderer::set_pointer) of their own.
+    #[must_use]
+    pub fn pointer(self, place: impl Into<Vec2>, is_pressed: bool) -> Self {
+        Self { pointer: Some(Pointer::new(place.into(), is_pressed)), ..self }
+    }
+
+    /// The renderer's moment, with all that this layer has of its own.
+    pub(crate) fn moment(&self, shared: Moment) -> Moment {
+        let (time, index) = self.clock.unwrap_or((shared.time, shared.index));
+        let delta = self.delta.unwrap_or(if self.is_held { 0.0 } else { shared.delta });
+        Moment { time, index, delta, pointer: self.pointer.unwrap_or(shared.pointer), ..shared }
     }
 
     /// Says whether its previous frames stand still, as its trails and particles should in a pause.

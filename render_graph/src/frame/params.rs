@@ -51,6 +51,11 @@ impl Frame {
         all
     }
 
+    /// The value of now of one that can be [set](Self::set).
+    pub fn value(&mut self, name: &str) -> Option<ParamValue> {
+        self.param_mut(name).copied()
+    }
+
     fn param_mut(&mut self, name: &str) -> Option<&mut ParamValue> {
         self.entries_mut().filter(|entry| !entry.name().is_empty()).find_map(|entry| {
             match name.strip_prefix(entry.name())? {

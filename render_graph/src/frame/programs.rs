@@ -7,9 +7,9 @@ use patchlight_files::Text;
 use patchlight_graph::{Graph, NodeId, NodeRef};
 
 use super::{Payload, Stack};
+use crate::renderable::Entry;
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::shader::{Code, Interface, Program, Setting, input_port, param_port};
-use crate::renderable::{Entry, Param};
 use crate::target::NUMBERS;
 use crate::wgsl::check_source;
 use crate::{Composite, Error, Result};
@@ -74,8 +74,8 @@ fn check_opacities(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<
     }
     for input in node.node_type().inputs().iter().filter(|input| input.port_type() == NUMBERS) {
         let Some(((from, _), delayed)) = source(graph, node, input.name())? else { continue };
-        let param = entry(stack, graph, from).and_then(Entry::get::<Param>);
-        if delayed || param.is_some_and(|param| param.value.ty() != ParamType::F32) {
+        let given = entry(stack, graph, from).and_then(Entry::number_type);
+        if delayed || given.is_some_and(|given| given != ParamType::F32) {
             let message = format!("{node}: an opacity follows a parameter of one number");
             return Err(Error::invalid(message).or_at(node.location()));
         }
@@ -111,7 +111,7 @@ fn fed_type(
     wanted: Option<ParamType>,
 ) -> Result<Option<ParamType>> {
     let Some(((from, _), delayed)) = source(graph, node, &param_port(name))? else { return Ok(wanted) };
-    let given = entry(stack, graph, from).and_then(Entry::get::<Param>).map(|param| param.value.ty());
+    let given = entry(stack, graph, from).and_then(Entry::number_type);
     let message = match (wanted, given) {
         _ if delayed => {
             format!("{node} reads the parameter `{name}` from the previous frame; only targets can be")

@@ -60,6 +60,10 @@ impl Frame {
             let root = wiring.edit.add(payload::export().detail(export))?;
             wiring.edit.connect(target, root)?;
         }
+        for root in self.entries().filter(|entry| entry.declaration().is_root && self.runs(entry.name())) {
+            let keeper = wiring.edit.add(payload::export().detail(root.name()))?;
+            wiring.edit.connect(wiring.edit.find(root.name())?, keeper)?;
+        }
         for name in &self.off {
             switches::bypass(&mut wiring.edit, name, &mut offered)?;
         }

@@ -12,6 +12,25 @@ pub(crate) struct Moment {
     pub time: f32,
     pub index: u32,
     pub logical_size: Vec2,
+    pub delta: f32,
+    pub pointer: Pointer,
+}
+
+/// The pointer, as shaders see it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pointer {
+    /// From 0 at the top left to 1.
+    pub place: Vec2,
+    pub is_pressed: bool,
+}
+
+impl Pointer {
+    pub const AT_REST: Self = Self { place: Vec2::splat(0.5), is_pressed: false };
+
+    /// A place that is no number leaves it in the middle.
+    pub fn new(place: Vec2, is_pressed: bool) -> Self {
+        Self { place: if place.is_finite() { place } else { Self::AT_REST.place }, is_pressed }
+    }
 }
 
 /// A renderable and its pass.
@@ -44,6 +63,11 @@ impl<'a> Prepare<'a> {
     /// The time that was given to `draw`.
     pub fn time(&self) -> f32 {
         self.moment.time
+    }
+
+    /// The seconds since the frame before.
+    pub fn delta(&self) -> f32 {
+        self.moment.delta
     }
 
     /// The renderer's count of frames, from 0.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use patchlight_files::suggestion;
 use patchlight_graph::{Chains, Class, Input, NodeRef, NodeType, Output};
 
+use super::param::ParamType;
 use crate::pass::Work;
 use crate::target::{BUFFER, Holding, Layout, PICTURE, SAMPLES, Size, TESTED};
 use crate::{Error, Result, TargetFormat};
@@ -74,6 +75,10 @@ pub(crate) struct Declaration {
     pub order: f64,
     /// Each with the name of its input. Empty for a node from a file, which the loader has wired.
     pub reads: Vec<(String, Source)>,
+    /// The type of the numbers that it works out in each frame, if it gives those.
+    pub numbers: Option<ParamType>,
+    /// It is in the plan even if nothing reads it.
+    pub is_root: bool,
 }
 
 impl Declaration {
@@ -91,6 +96,8 @@ impl Declaration {
             onto: None,
             order: 0.0,
             reads: Vec::new(),
+            numbers: None,
+            is_root: false,
         }
     }
 

@@ -6,8 +6,9 @@ use std::fmt::Debug;
 use patchlight_files::Files;
 use patchlight_graph::{NodeType, Step};
 
+use super::param::ParamType;
 use super::shader::Code;
-use super::{Declaration, Declared, Kind};
+use super::{Declaration, Declared, Kind, Param};
 use crate::pass::{Pass, Prepare, Setup};
 use crate::{Frame, Result};
 
@@ -106,6 +107,11 @@ impl Entry {
 
     pub(crate) fn declaration_mut(&mut self) -> &mut Declaration {
         self.0.declaration_mut()
+    }
+
+    /// The type of what it gives, if it is a parameter or a live node that gives numbers.
+    pub(crate) fn number_type(&self) -> Option<ParamType> {
+        self.get::<Param>().map(|param| param.value.ty()).or(self.declaration().numbers)
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -3,15 +3,16 @@ mod element;
 mod value;
 
 use patchlight_files::Files;
-use patchlight_graph::{NodeType, Output};
+use patchlight_graph::{NodeType, Output, Read};
 
 pub(crate) use self::array::{Array, Contents};
 pub use self::element::ArrayElement;
 pub use self::value::ParamValue;
 pub(crate) use self::value::{Number, ParamType};
+use super::live::LivePass;
 use super::{Declaration, Kind, renderable};
 use crate::Result;
-use crate::pass::Setup;
+use crate::pass::{Prepare, Setup};
 use crate::target::NUMBERS;
 
 /// Numbers with a name in a frame, which any of its shaders can read.
@@ -29,6 +30,14 @@ impl Param {
     pub(crate) fn ports() -> NodeType {
         NodeType::new("param", [], [Output::new("out", NUMBERS).external()])
     }
+}
+
+/// The numbers that a read leads to in this frame: those of a parameter, or of a live node.
+pub(crate) fn followed(cx: &Prepare<'_>, read: Read<'_>) -> Option<ParamValue> {
+    let (kind, pass) = (cx.peers)(read.value().step().index())?;
+    kind.downcast_ref::<Param>()
+        .map(|param| param.value)
+        .or_else(|| pass.downcast_ref::<LivePass>()?.numbers())
 }
 
 renderable!(Param);

@@ -8,6 +8,9 @@ use crate::Result;
 use crate::frame::Stack;
 use crate::pass::Moment;
 
+/// The `frame.delta` of a first frame, which has none before it.
+const FIRST_DELTA: f32 = 1.0 / 60.0;
+
 /// What came of a [draw](Renderer::draw) that had no mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -16,6 +19,9 @@ pub enum DrawStatus {
     Drawn,
     /// The window cannot be seen just now, or its GPU was lost and is not back yet. Nothing was drawn, and nothing waited for the display, so a loop should sleep.
     Hidden,
+    /// The window already shows this picture, and the renderer [idles](Renderer::set_idling). Nothing waited for the
+    /// display, so a loop should sleep.
+    Unchanged,
 }
 
 /// A stage, and what says when it needs replacing.
@@ -40,9 +46,10 @@ impl Renderer {
             drawn = self.recover().and_then(|()| self.run(&mut stack, time));
         }
         if let (Err(_) | Ok(DrawStatus::Hidden), Some(current)) = (&drawn, &mut self.current) {
+            self.presented = None;
             current.stage.afresh = true;
         }
-        self.is_replayable = drawn == Ok(DrawStatus::Drawn);
+        self.is_replayable = matches!(drawn, Ok(DrawStatus::Drawn | DrawStatus::Unchanged));
         let finished = stack.finish();
         self.uploads.sweep();
         drawn.and_then(|drawn| finished.map(|()| drawn))
@@ -53,20 +60,30 @@ impl Renderer {
             return Ok(DrawStatus::Hidden);
         }
         let mut fresh = self.restage(stack)?;
+        let is_new = fresh.is_some();
         let Self { current, uploads, output, timer, gpu, window, size, .. } = self;
         let Some(next) = fresh.as_mut().or(current.as_mut()) else { return Ok(DrawStatus::Hidden) };
-        let moment =
-            Moment { time, index: self.index as u32, logical_size: size.as_vec2() / self.scale_factor };
+        let delta = if self.index == 0 { FIRST_DELTA } else { (time - self.time).max(0.0) };
+        let logical_size = size.as_vec2() / self.scale_factor;
+        let moment = Moment { time, index: self.index as u32, logical_size, delta, pointer: self.pointer };
         next.stage.afresh |= self.index == 0;
         gpu.guard("the frame's data", || next.stage.prepare(gpu, uploads, stack, moment))?;
 
+        let is_busy = next.choose();
+        let is_shown = self.presented.take() == Some(self.background) && !is_busy && !is_new;
+        let presents = !(is_shown && self.idles);
         // As late as can be, since a surface's picture cannot be handed back unused on every backend.
-        let surface = match window.as_mut().map(|window| window.acquire(gpu, *size)).transpose()? {
+        let surface = match window
+            .as_mut()
+            .filter(|_| presents)
+            .map(|window| window.acquire(gpu, *size))
+            .transpose()?
+        {
             Some(None) => return gpu.idle().map(|()| DrawStatus::Hidden),
             surface => surface.flatten(),
         };
         timer.iter_mut().for_each(Timer::clear);
-        let (is_busy, stage) = (next.choose(), &next.stage);
+        let stage = &next.stage;
         let show = |encoder: &mut wgpu::CommandEncoder, stage: Option<&Stage>, side: usize| {
             let shown =
                 stage.and_then(|stage| stage.shown(stage.stores.side ^ side)).unwrap_or(&uploads.blank);
@@ -95,6 +112,7 @@ impl Renderer {
             next.stage.stores.side ^= 1;
             *current = fresh.or(current.take());
             self.index += 1;
+            self.time = time;
         } else {
             outcome = stage.blame(gpu).and(outcome);
             timer.iter_mut().for_each(Timer::clear);
@@ -109,7 +127,9 @@ impl Renderer {
                 Ok(())
             })
         })?;
-        outcome.map(|()| DrawStatus::Drawn)
+        outcome?;
+        self.presented = window.as_ref().filter(|window| window.is_up_to_date()).map(|_| self.background);
+        Ok(if presents { DrawStatus::Drawn } else { DrawStatus::Unchanged })
     }
 
     /// A new stage, if one is due. The old one stays whole, in case the new one fails.

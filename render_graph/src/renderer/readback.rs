@@ -5,15 +5,12 @@ use std::fmt;
 use glam::{UVec2, Vec4};
 use patchlight_graph::{Step, Value};
 
-use super::Renderer;
 use super::job::has_work;
 use super::stage::Take;
-use crate::gpu::{Attachments, Builtin, Gpu, Target};
+use super::{Readback, Renderer};
+use crate::gpu::{Attachments, Builtin, Download, Gpu, Target};
 use crate::target::PICTURE;
 use crate::{Color, Error, Picture, Result};
-
-/// The most bytes that are read back at once. Every GPU allows a buffer this large.
-const BAND: usize = 64 << 20;
 
 /// The numbers in a target, as a shader would read them: linear, premultiplied and unclamped. Depth is in `x`.
 #[derive(Clone, PartialEq)]
@@ -49,13 +46,18 @@ impl fmt::Debug for Pixels {
 impl Renderer {
     /// The last frame that was drawn, at the size that it had then. This waits for the GPU.
     pub fn screenshot(&self) -> Result<Picture> {
+        self.start_screenshot()?.wait()
+    }
+
+    /// The same as [`Renderer::screenshot`], without the wait.
+    pub fn start_screenshot(&self) -> Result<Readback<Picture>> {
         let (gpu, shown, size) = (&self.gpu, self.shown()?, self.last_stage()?.size);
         gpu.guard("a screenshot", || {
             let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, READABLE);
-            gpu.run("a screenshot", |encoder| {
+            gpu.run_aside("a screenshot", |encoder| {
                 self.output.record(gpu, encoder, shown, &texture, self.background)
             })?;
-            Ok(Picture { size, rgba: download(gpu, &texture)? })
+            Ok(download_picture(gpu, &texture))
         })
     }
 
@@ -76,18 +78,36 @@ impl Renderer {
     /// The name is `"node"` or `"node.port"`, after `"layer/"` if there were layers. Most textures have been used
     /// again by the end of a frame, so the frame is drawn once more to get at it.
     pub fn read(&self, target: &str) -> Result<Picture> {
+        self.start_read(target)?.wait()
+    }
+
+    /// The same as [`Renderer::read`], without the wait. A target that is [exported](crate::Frame::export) is copied
+    /// with no second drawing.
+    pub fn start_read(&self, target: &str) -> Result<Readback<Picture>> {
         let (gpu, (value, source)) = (&self.gpu, self.picture_of(target)?);
         gpu.guard("a readback", || {
             let copy = gpu.texture(source.size, wgpu::TextureFormat::Rgba8Unorm, READABLE);
             self.replay(value, |encoder| {
                 self.output.record(gpu, encoder, source, &copy, Color::TRANSPARENT)
             })?;
-            Ok(Picture { size: source.size, rgba: download(gpu, &copy)? })
+            Ok(download_picture(gpu, &copy))
         })
     }
 
     /// Many targets at one small size, over black, for the price of one [read](Self::read). What is no picture gives `None`.
     pub fn thumbnails(&self, targets: &[impl AsRef<str>], size: [u32; 2]) -> Result<Vec<Option<Picture>>> {
+        self.start_thumbnails(targets, size)?
+            .into_iter()
+            .map(|one| one.map(Readback::wait).transpose())
+            .collect()
+    }
+
+    /// The same as [`Renderer::thumbnails`], without the wait.
+    pub fn start_thumbnails(
+        &self,
+        targets: &[impl AsRef<str>],
+        size: [u32; 2],
+    ) -> Result<Vec<Option<Readback<Picture>>>> {
         let (gpu, stage, size) = (&self.gpu, self.last_stage()?, UVec2::from(size).max(UVec2::ONE));
         gpu.guard("thumbnails", || {
             let wanted = Vec::from_iter(targets.iter().map(|target| {
@@ -104,7 +124,7 @@ impl Renderer {
                 }
             };
             if wanted.iter().any(Option::is_some) {
-                gpu.run("thumbnails", |encoder| {
+                gpu.run_aside("thumbnails", |encoder| {
                     copy(None, encoder);
                     let after = &mut |step: Step<'_>, encoder: &mut wgpu::CommandEncoder| {
                         copy(Some(step.index()), encoder)
@@ -118,13 +138,20 @@ impl Renderer {
                 })?;
             }
             outcome?;
-            let fetch = |small: &wgpu::Texture| Ok(Picture { size, rgba: download(gpu, small)? });
-            wanted.iter().map(|found| found.as_ref().map(|found| fetch(&found.2)).transpose()).collect()
+            Ok(wanted
+                .iter()
+                .map(|found| found.as_ref().map(|found| download_picture(gpu, &found.2)))
+                .collect())
         })
     }
 
     /// The same as [`Renderer::read`], as numbers that have not been clamped or encoded.
     pub fn read_pixels(&self, target: &str) -> Result<Pixels> {
+        self.start_read_pixels(target)?.wait()
+    }
+
+    /// The same as [`Renderer::read_pixels`], without the wait.
+    pub fn start_read_pixels(&self, target: &str) -> Result<Readback<Pixels>> {
         let (gpu, (value, source)) = (&self.gpu, self.picture_of(target)?);
         gpu.guard("a readback", || {
             let copy = gpu.texture(source.size, wgpu::TextureFormat::Rgba32Uint, READABLE);
@@ -136,12 +163,18 @@ impl Renderer {
                 gpu.cover(&mut gpu.begin(encoder, "a readback", &view), &pipeline, &source.group);
                 Ok(())
             })?;
-            Ok(Pixels { size: source.size, values: bytemuck::pod_collect_to_vec(&download(gpu, &copy)?) })
+            let finish = |size, bytes: Vec<u8>| Pixels { size, values: bytemuck::pod_collect_to_vec(&bytes) };
+            Ok(Readback::new(Download::of_texture(gpu, &copy), source.size, finish))
         })
     }
 
     /// The same as [`Renderer::read`], for the bytes of a buffer.
     pub fn read_buffer(&self, target: &str) -> Result<Vec<u8>> {
+        self.start_read_buffer(target)?.wait()
+    }
+
+    /// The same as [`Renderer::read_buffer`], without the wait.
+    pub fn start_read_buffer(&self, target: &str) -> Result<Readback<Vec<u8>>> {
         let (gpu, stage) = (&self.gpu, self.last_stage()?);
         let value = stage.compiled.target(target)?;
         let not_buffer = || Error::invalid(format!("`{target}` is not a buffer; `read` takes a picture"));
@@ -152,7 +185,7 @@ impl Renderer {
                 encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
                 Ok(())
             })?;
-            gpu.fetch(&copy)
+            Ok(Readback::new(Download::of_buffer(gpu, copy), UVec2::ZERO, |_, bytes| bytes))
         })
     }
 
@@ -172,12 +205,12 @@ impl Renderer {
     ) -> Result<()> {
         let (gpu, stage) = (&self.gpu, self.last_stage()?);
         if !has_work(value.step()) || stage.compiled.pins.contains(&value.index()) {
-            return gpu.run("a readback", copy);
+            return gpu.run_aside("a readback", copy);
         }
         if !self.is_replayable {
             return Err(Error::invalid("the last frame was not drawn, so its targets cannot be read"));
         }
-        gpu.run("a readback", |encoder| {
+        gpu.run_aside("a readback", |encoder| {
             let mut outcome = Ok(());
             let after = &mut |step: Step<'_>, encoder: &mut wgpu::CommandEncoder| {
                 if step.index() == value.step().index() {
@@ -197,31 +230,7 @@ impl Renderer {
 const READABLE: wgpu::TextureUsages =
     wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::COPY_SRC);
 
-/// The rows of a texture, without the padding that a copy needs.
-fn download(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
-    let row = texture.format().block_copy_size(None).unwrap_or(4) as usize * texture.width() as usize;
-    let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-    let band = (BAND / padded_row).clamp(1, texture.height() as usize);
-    let (buffer, mut bytes) = (gpu.buffer(band * padded_row, wgpu::BufferUsages::MAP_READ), Vec::new());
-    for top in (0..texture.height()).step_by(band) {
-        let (height, origin) =
-            ((band as u32).min(texture.height() - top), wgpu::Origin3d { x: 0, y: top, z: 0 });
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(padded_row as u32),
-            rows_per_image: None,
-        };
-        let mut encoder = gpu.encoder();
-        encoder.copy_texture_to_buffer(
-            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            wgpu::Extent3d { height, ..texture.size() },
-        );
-        gpu.submit(encoder.finish());
-        gpu.fetch(&buffer)?
-            .chunks(padded_row)
-            .take(height as usize)
-            .for_each(|padded| bytes.extend(&padded[..row]));
-    }
-    Ok(bytes)
+fn download_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Readback<Picture> {
+    let size = UVec2::new(texture.width(), texture.height());
+    Readback::new(Download::of_texture(gpu, texture), size, |size, rgba| Picture { size, rgba })
 }

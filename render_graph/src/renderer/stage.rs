@@ -118,8 +118,7 @@ impl Stage {
                 let pass: &dyn Any = &*before.get(index)?.as_ref()?.pass;
                 Some((compiled.entry(stack, compiled.plan.step(index))?.as_any(), pass))
             };
-            let clock = compiled.layer(step).and_then(|layer| stack.0[layer].clock);
-            let moment = clock.map_or(moment, |(time, index)| Moment { time, index, ..moment });
+            let moment = compiled.layer(step).map_or(moment, |layer| stack.0[layer].moment(moment));
             let mut cx =
                 Prepare { gpu, uploads, uniforms, step, moment, afresh: self.afresh, changed: false, peers };
             entry

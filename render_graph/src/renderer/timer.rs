@@ -5,7 +5,7 @@ use std::time::Duration;
 use patchlight_graph::Step;
 
 use crate::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Download, Gpu};
 
 pub(super) struct Timer {
     queries: wgpu::QuerySet,
@@ -103,7 +103,7 @@ impl Timer {
         encoder.resolve_query_set(&self.queries, 0..2 * self.steps.len() as u32, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, &mapped, 0, None);
         gpu.submit(encoder.finish());
-        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&gpu.fetch(&mapped)?);
+        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&Download::of_buffer(gpu, mapped).wait()?);
         let period = f64::from(gpu.queue.get_timestamp_period());
         let time =
             |[start, end]: [u64; 2]| Duration::from_nanos((end.saturating_sub(start) as f64 * period) as u64);

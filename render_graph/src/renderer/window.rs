@@ -110,6 +110,11 @@ impl Window {
         }
     }
 
+    /// Whether its surface can stay as it is set up.
+    pub fn is_up_to_date(&self) -> bool {
+        self.configured.is_some()
+    }
+
     /// The picture to draw on next, unless the window cannot take one just now.
     pub fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
         // A surface that fails again right after its repair is in the middle of a change. That can wait a frame.

@@ -8,6 +8,7 @@ mod effects;
 mod files;
 mod layers;
 mod limits;
+mod live;
 mod meshes;
 mod mistakes;
 mod not_finite;

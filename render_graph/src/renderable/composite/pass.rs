@@ -6,7 +6,7 @@ use patchlight_graph::Read;
 use super::{Composite, Filter, LAYERS, input_name, opacity_name};
 use crate::gpu::{Attachments, Block, Builtin, Gpu, Recipe, Target};
 use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
-use crate::renderable::Param;
+use crate::renderable::param;
 use crate::target::Size;
 use crate::{Blend, Result};
 
@@ -97,7 +97,7 @@ impl CompositePass {
 }
 
 fn followed(cx: &Prepare<'_>, input: usize) -> Option<f32> {
-    cx.peer::<Param, ()>(cx.step.reads_at(input).next()?)?.0.value.as_f32()
+    param::followed(cx, cx.step.reads_at(input).next()?)?.as_f32()
 }
 
 impl Placed {

@@ -8,12 +8,12 @@ use super::pipeline::{Key, Pipeline, Runs, repeat_samplers, storage, written};
 use super::{Code, Program, Role, Setting, input_port};
 use crate::gpu::{Block, sampled};
 use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup, Store};
-use crate::renderable::Param;
+use crate::renderable::param;
 use crate::target::NUMBERS;
 use crate::{Error, ErrorKind, Result};
 
 /// The size of the prelude's `frame`.
-const FRAME_SIZE: usize = 24;
+const FRAME_SIZE: usize = 40;
 
 pub(crate) struct ShaderPass {
     program: Arc<Program>,
@@ -112,6 +112,13 @@ impl ShaderPass {
         if program.reads_logical_size {
             cx.write(self.frame, 16, &[cx.moment.logical_size]);
         }
+        if program.reads_pointer {
+            cx.write(self.frame, 24, &[cx.moment.pointer.place]);
+            cx.write(self.frame, 32, &[f32::from(cx.moment.pointer.is_pressed)]);
+        }
+        if program.reads_delta {
+            cx.write(self.frame, 36, &[cx.delta()]);
+        }
         // The parameters that follow an edge have their ports in the same order.
         let step = cx.step;
         let mut edges =
@@ -119,8 +126,8 @@ impl ShaderPass {
         for ((_, setting), &offset) in code.params.iter().zip(&self.offsets) {
             let value = match setting {
                 Setting::Own(value) => value,
-                Setting::Follows(_) => match edges.next().and_then(|edge| cx.peer::<Param, ()>(edge)) {
-                    Some((param, ())) => &param.value,
+                Setting::Follows(_) => match edges.next().and_then(|edge| param::followed(cx, edge)) {
+                    Some(value) => &{ value },
                     None => continue,
                 },
             };

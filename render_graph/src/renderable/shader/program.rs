@@ -26,6 +26,8 @@ pub(crate) struct Program {
     pub reads_time: bool,
     pub reads_index: bool,
     pub reads_logical_size: bool,
+    pub reads_pointer: bool,
+    pub reads_delta: bool,
     /// The pictures that it reads through a linear sampler.
     pub smoothed: Vec<String>,
     layouts: Vec<(String, ElementLayout)>,
@@ -52,6 +54,8 @@ impl Program {
             reads_time: reads_frame(&module, "time"),
             reads_index: reads_frame(&module, "index"),
             reads_logical_size: reads_frame(&module, "logical_size"),
+            reads_pointer: reads_frame(&module, "pointer") || reads_frame(&module, "pressed"),
+            reads_delta: reads_frame(&module, "delta"),
             smoothed: smoothed(&module, &info),
             layouts: interface.globals().filter_map(|global| layout(&global.0)).collect(),
             interface,
