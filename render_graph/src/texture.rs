@@ -1,5 +1,6 @@
 mod decode;
 mod mipmaps;
+mod premultiply;
 
 use std::fmt;
 use std::path::Path;
@@ -8,7 +9,9 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use patchlight_files::Files;
 
-pub(crate) use self::decode::{Header, check_pixels, limits, picture, premultiply, read_picture};
+use self::decode::Meaning;
+pub(crate) use self::decode::{Header, check_pixels, limits, picture, read_picture};
+pub(crate) use self::premultiply::premultiply;
 use crate::renderable::fresh_stamp;
 use crate::{Result, TargetFormat};
 
@@ -29,13 +32,20 @@ pub struct Texture {
     size: Vec2,
 }
 
-/// Linear, premultiplied colour, ready to upload.
+/// Linear, premultiplied colour or plain numbers, ready to upload.
 pub(crate) struct Texels {
     /// What errors call it.
     pub label: String,
     pub size: UVec2,
     pub format: TargetFormat,
     pub bytes: Vec<u8>,
+}
+
+impl Texels {
+    /// Whether they are plain numbers, which colours are never stored as.
+    pub fn is_data(&self) -> bool {
+        matches!(self.format, TargetFormat::Rgba8Unorm | TargetFormat::Rgba32Float)
+    }
 }
 
 impl Texture {
@@ -45,22 +55,45 @@ impl Texture {
     /// The longest side of a texture that shares an atlas page with others.
     const LONGEST_PACKED: u32 = 256;
 
-    /// Reads a PNG or JPEG file, as sRGB whatever its gamma chunk or colour profile says.
+    /// Reads a PNG, JPEG or WebP file, as sRGB whatever its gamma chunk or colour profile says, or a Radiance HDR
+    /// file, whose light may be brighter than white.
+    ///
+    /// In a browser, WebP needs the cargo feature `webp`, and Radiance HDR the feature `hdr`.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let texels = decode::file(format!("`{}`", path.display()), &read_picture(files, path)?);
+        Self::read(files, path.as_ref(), Meaning::Color)
+    }
+
+    /// Reads a picture that holds numbers and no colours, such as noise, a flow map or a normal map.
+    ///
+    /// A shader finds each part as it is stored, from 0 to 1: sRGB is not decoded, and alpha multiplies nothing.
+    /// A 16-bit file keeps all its bits as [32-bit floats](TargetFormat::Rgba32Float), which not every GPU can filter.
+    pub fn load_data(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(files, path.as_ref(), Meaning::Data)
+    }
+
+    fn read(files: &Files, path: &Path, meaning: Meaning) -> Result<Self> {
+        let texels = decode::file(format!("`{}`", path.display()), &read_picture(files, path)?, meaning);
         Ok(Self::new(texels.map_err(|message| patchlight_files::Error::in_file(path, message))?))
     }
 
     /// Takes rows from the top down, with four bytes a pixel: sRGB red, green and blue, and straight alpha.
     pub fn from_pixels(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
-        let size = check_pixels(width, height, rgba)?;
-        Ok(Self::new(decode::eight_bits("a texture made from pixels".into(), size, rgba.to_vec())))
+        Self::from_bytes(UVec2::new(width, height), rgba, Meaning::Color)
+    }
+
+    /// The same for four numbers a pixel, which a shader finds as it does those of [`load_data`](Self::load_data).
+    pub fn from_data(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
+        Self::from_bytes(UVec2::new(width, height), rgba, Meaning::Data)
+    }
+
+    fn from_bytes(size: UVec2, rgba: &[u8], meaning: Meaning) -> Result<Self> {
+        check_pixels(size.x, size.y, rgba)?;
+        Ok(Self::new(decode::eight_bits("a texture made from pixels".into(), size, rgba.to_vec(), meaning)))
     }
 
     /// One transparent pixel.
     pub(crate) fn blank() -> Self {
-        Self::new(decode::eight_bits("a blank texture".into(), UVec2::ONE, vec![0; 4]))
+        Self::new(decode::eight_bits("a blank texture".into(), UVec2::ONE, vec![0; 4], Meaning::Color))
     }
 
     fn new(texels: Texels) -> Self {
@@ -89,11 +122,12 @@ impl Texture {
         Self { mipmapped: true, is_packed: false, stamp, lineage: stamp, ..self }
     }
 
-    /// Replaces all its pixels, which are given as to [`from_pixels`](Self::from_pixels).
+    /// Replaces all its pixels, which are given as to [`from_pixels`](Self::from_pixels). Data stays data.
     ///
     /// Earlier clones keep the old pixels. Once they are gone, their place on the GPU is used again.
     pub fn set_pixels(&mut self, rgba: &[u8]) -> Result<()> {
-        let new = Self::from_pixels(self.texels.size.x, self.texels.size.y, rgba)?;
+        let meaning = if self.texels.is_data() { Meaning::Data } else { Meaning::Color };
+        let new = Self::from_bytes(self.texels.size, rgba, meaning)?;
         (self.texels, self.stamp, self.is_packed) = (new.texels, new.stamp, new.is_packed && !self.mipmapped);
         Ok(())
     }

@@ -17,6 +17,7 @@ use crate::{Blend, Result, Texture};
 pub struct Image {
     pub(crate) declaration: Declaration,
     path: PathBuf,
+    is_data: bool,
     /// Empty until the file is read.
     pub(crate) texture: Option<Texture>,
     /// While a frame file loads: the index of its picture among the file's, and the size in its header.
@@ -29,11 +30,12 @@ pub struct Image {
 renderable!(Image, Image::from_texture("removed", &Texture::blank()));
 
 impl Image {
-    /// A PNG or JPEG file, which is read through the frame's files when the frame is next checked or drawn.
+    /// A [picture's file](Texture::load), which is read through the frame's files when the frame is next checked or drawn.
     pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
         Self {
             declaration: Declaration::new(name),
             path: path.into(),
+            is_data: false,
             texture: None,
             undecoded: None,
             blend: Blend::Normal,
@@ -44,6 +46,16 @@ impl Image {
     /// A picture that is already in memory.
     pub fn from_texture(name: &str, texture: &Texture) -> Self {
         Self { texture: Some(texture.clone()), ..Self::new(name, "") }
+    }
+
+    /// Reads its file as [plain numbers](Texture::load_data), for noise or a flow map. A texture stays as it was made.
+    ///
+    /// With a size of its own it is copied to a target, which needs a [format](Self::format) to keep over 11 bits.
+    #[must_use]
+    pub fn data(mut self) -> Self {
+        self.declaration.revise();
+        self.forget_files();
+        Self { is_data: true, ..self }
     }
 
     pub(crate) fn undecoded(name: &str, index_and_size: (usize, UVec2)) -> Self {
@@ -83,7 +95,10 @@ impl Kind for Image {
         let own = match (&self.texture, self.undecoded) {
             (Some(texture), _) => texture.texels.size,
             (None, Some((_, size))) => size,
-            (None, None) => self.texture.insert(Texture::load(files, &self.path)?).texels.size,
+            (None, None) => {
+                let load = if self.is_data { Texture::load_data } else { Texture::load };
+                self.texture.insert(load(files, &self.path)?).texels.size
+            }
         };
         let declared = &self.declaration;
         let size = declared.size.map(Size::check).transpose().map_err(|why| declared.error(why))?;

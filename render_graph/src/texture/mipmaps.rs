@@ -19,6 +19,7 @@ impl Texels {
             (TargetFormat::Rgba16Float, at) => {
                 f16::from_le_bytes([self.bytes[2 * at], self.bytes[2 * at + 1]]).to_f32()
             }
+            (TargetFormat::Rgba32Float, at) => f32::from_le_bytes(self.bytes.as_chunks().0[at]),
             (TargetFormat::Rgba8UnormSrgb, at) if part < 3 => LINEAR[usize::from(self.bytes[at])],
             (_, at) => f32::from(self.bytes[at]) / 255.0,
         }))
@@ -27,7 +28,6 @@ impl Texels {
     /// The size and the bytes of each level after the first, down to one pixel.
     pub fn smaller_levels(&self) -> Vec<(UVec2, Vec<u8>)> {
         let is_srgb = self.format == TargetFormat::Rgba8UnormSrgb;
-        let is_half = self.format == TargetFormat::Rgba16Float;
         let first = |index| self.light(index);
         let (mut levels, mut size, mut light) = (Vec::new(), self.size, Vec::new());
         while size != UVec2::ONE {
@@ -37,9 +37,12 @@ impl Texels {
             let byte = |(at, part): (usize, f32)| {
                 (255.0 * if is_srgb && at % 4 < 3 { encode(part) } else { part }).round() as u8
             };
-            let bytes = match is_half {
-                true => parts.flat_map(|part| f16::from_f32(part).to_le_bytes()).collect(),
-                false => parts.enumerate().map(byte).collect(),
+            let bytes = match self.format {
+                TargetFormat::Rgba16Float => {
+                    parts.flat_map(|part| f16::from_f32(part).to_le_bytes()).collect()
+                }
+                TargetFormat::Rgba32Float => parts.flat_map(f32::to_le_bytes).collect(),
+                _ => parts.enumerate().map(byte).collect(),
             };
             levels.push((size, bytes));
         }

@@ -60,6 +60,93 @@ fn a_jpeg_is_read_as_srgb() {
     assert_pixel(&show(encoded(grey, ImageFormat::Jpeg), 8), 4, 4, [light(128), light(128), light(128), 1.0]);
 }
 
+/// What a shader finds in each pixel of a picture, whose first row is shown.
+fn found(image: Image, bytes: Vec<u8>, width: u32) -> Vec<[f32; 4]> {
+    let mut frame = Frame::with_files(&Files::embedded([("in", bytes)]));
+    frame.add(image);
+    let copy = shader("copy", "return textureLoad(picture, vec2i(pixel.position.xy), 0);");
+    frame.add(copy.reads("picture").format(TargetFormat::Rgba32Float));
+    frame.output("copy");
+    let mut renderer = renderer(width, 1);
+    renderer.draw(&mut frame, 0.0).expect("the frame is sound");
+    let pixels = renderer.read_pixels("copy").expect("it was drawn");
+    Vec::from_iter(pixels.values().iter().map(glam::Vec4::to_array))
+}
+
+#[test]
+fn data_keeps_its_numbers_under_any_alpha_and_all_sixteen_bits() {
+    let shallow = [[128_u8, 3, 250, 0], [10, 200, 77, 99], [1, 2, 3, 255]];
+    let deep = [[32_768_u16, 32_769, 65_534, 0], [1, 40_001, 50_003, 12_345], [65_535, 0, 2, 65_535]];
+    let picture = ImageBuffer::from_fn(3, 1, |x, _| Rgba(shallow[x as usize]));
+    for format in [ImageFormat::Png, ImageFormat::WebP] {
+        let got = found(Image::new("picture", "in").data(), encoded(picture.clone(), format), 3);
+        assert_eq!(Vec::from_iter(got.iter().map(|it| it.map(|it| (255.0 * it).round() as u8))), shallow);
+    }
+    let bytes = encoded(ImageBuffer::from_fn(3, 1, |x, _| Rgba(deep[x as usize])), ImageFormat::Png);
+    let got = found(Image::new("picture", "in").data(), bytes, 3);
+    assert_eq!(Vec::from_iter(got.iter().map(|it| it.map(|it| (65_535.0 * it).round() as u16))), deep);
+}
+
+#[test]
+fn data_stays_data_when_its_pixels_change() {
+    let mut texture = Texture::from_data(1, 1, &[0; 4]).unwrap();
+    texture.set_pixels(&[51, 102, 255, 0]).unwrap();
+    let got = found(Image::from_texture("picture", &texture), Vec::new(), 1);
+    assert!(glam::Vec4::from(got[0]).abs_diff_eq(glam::vec4(0.2, 0.4, 1.0, 0.0), 1e-4), "{got:?}");
+}
+
+#[test]
+fn a_webp_shows_as_the_same_png_does() {
+    let mixed =
+        ImageBuffer::from_fn(16, 16, |x, y| Rgba([16 * x, 16 * y, x * y, 255 - x * y].map(|it| it as u8)));
+    for picture in [DynamicImage::from(DynamicImage::from(mixed.clone()).to_rgb8()), mixed.into()] {
+        let [webp, png] =
+            [ImageFormat::WebP, ImageFormat::Png].map(|it| show(encoded(picture.clone(), it), 16));
+        assert!(webp == png);
+    }
+}
+
+/// Two pixels, each of three mantissas in 256ths and an exponent above 128.
+fn radiance(signature: &str, size: &str) -> Vec<u8> {
+    let header = format!("{signature}\nFORMAT=32-bit_rle_rgbe\n\n{size}\n");
+    [header.as_bytes(), &[192, 128, 1, 133], &[128, 0, 0, 160]].concat()
+}
+
+#[test]
+fn radiance_hdr_keeps_light_above_white_up_to_the_largest_half_float() {
+    for signature in ["#?RADIANCE", "#?RGBE"] {
+        let got = found(Image::new("picture", "in"), radiance(signature, "-Y 1 +X 2"), 2);
+        assert_eq!(got, [[24.0, 16.0, 0.125, 1.0], [65_504.0, 0.0, 0.0, 1.0]]);
+    }
+}
+
+#[test]
+fn webp_and_radiance_hdr_have_the_limits_of_png() {
+    let files = |bytes: Vec<u8>| Files::embedded([("in", bytes)]);
+    let load = |bytes: Vec<u8>| Texture::load(&files(bytes), "in");
+    assert_says(load(radiance("#?RADIANCE", "-Y 10000 +X 10000")), &["10000x10000", "limit"]);
+    assert_says(load(radiance("#?RADIANCE", "-Y 8000 +X 8000")), &["cannot hold 8000x8000"]);
+    assert_says(load(radiance("#?RADIANCE", "-Y 2 +X 2")), &["in", "cannot decode"]);
+    assert_says(load(radiance("#?RADIANCE", "-Y 0 +X 2")), &["no pixels"]);
+    assert_says(MaterialMap::load(&files(radiance("#?RGBE", "-Y 1 +X 2")), "in"), &["Radiance HDR", "PNG"]);
+
+    let noise = ImageBuffer::from_fn(9, 9, |x, y| Rgba([x * 29, y * 31, x * y, 255 - x].map(|it| it as u8)));
+    let mut webp = encoded(noise, ImageFormat::WebP);
+    assert_says(load(webp[..webp.len() / 2].to_vec()), &["cannot decode"]);
+    let mut random = fastrand::Rng::with_seed(3);
+    for whole in [&webp, &radiance("#?RADIANCE", "-Y 1 +X 2")] {
+        for _ in 0..300 {
+            // The size stays, so that no round takes long.
+            let mut damaged = whole.clone();
+            damaged[random.usize(25..whole.len())] = random.u8(..);
+            drop(load(damaged));
+        }
+    }
+    // Each side, less one, has 14 bits.
+    webp[21..25].copy_from_slice(&(9999_u32 | 9999 << 14).to_le_bytes());
+    assert_says(load(webp), &["10000x10000", "limit"]);
+}
+
 #[test]
 fn a_saved_png_holds_the_screenshot() {
     let picture =

@@ -1,4 +1,4 @@
-//! Pictures as materials take them. Unlike a [`Texture`], they may hold data, so their bytes stay as they were given.
+//! Pictures as materials take them. The material says whether one is colour or data, so their bytes stay as they were given.
 
 use std::fmt;
 use std::hash::BuildHasher;
@@ -61,7 +61,7 @@ pub(super) struct Sampling {
 }
 
 impl MaterialMap {
-    /// Reads a PNG or JPEG file, at 8 bits for each part.
+    /// Reads a PNG, JPEG or WebP file, at 8 bits for each part.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let map = Self::decode(format!("`{}`", path.display()), &read_picture(files, path)?);
@@ -74,13 +74,14 @@ impl MaterialMap {
         Ok(Self::new("a map made from pixels".into(), size, rgba.to_vec()))
     }
 
-    /// Copies a texture's pixels, to use as a colour. Make it once and clone it, since each copy is uploaded.
+    /// Copies a texture's colours or data, at 8 bits. Make it once and clone it, since each copy is uploaded.
     pub fn from_texture(texture: &Texture) -> Self {
         let texels = &*texture.texels;
         let straighten = |index| {
             let light = texels.light(index);
             let [red, green, blue, _] = (light / light.w.max(1e-6)).to_array().map(encode);
-            [red, green, blue, light.w].map(|part| (255.0 * part).round() as u8)
+            let parts = if texels.is_data() { light.to_array() } else { [red, green, blue, light.w] };
+            parts.map(|part| (255.0 * part).round() as u8)
         };
         let rgba = (0..texels.size.element_product() as usize).flat_map(straighten).collect();
         let map = Self::new(texels.label.clone(), texels.size, rgba);
@@ -141,7 +142,7 @@ impl MaterialMap {
     }
 
     pub(super) fn decode(label: String, bytes: &[u8]) -> Result<Self, String> {
-        let pixels = picture(bytes, false)?.into_rgba8();
+        let pixels = picture(bytes)?;
         Ok(Self::new(label, pixels.dimensions().into(), pixels.into_raw()))
     }
 }
