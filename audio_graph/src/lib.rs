@@ -92,7 +92,7 @@ pub use nest::Nest;
 pub use node_types::{Listing, NodeTypes};
 pub use patch::{Feed, Feedback, Outlet, Patch, Signal, Voice};
 pub use patchlight_files::Files;
-pub use patchlight_graph::NodeKeys;
+pub use patchlight_graph::{Catalog, Description, Key, KeyKind, NodeKeys};
 pub use play::{Play, SoundGroup};
 pub use playback::Playback;
 pub use player::PlayState;

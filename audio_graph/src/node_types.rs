@@ -10,8 +10,9 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use patchlight_files::Files;
-use patchlight_graph::{Node, NodeKeys, Plan, Recipe, Registry, Subgraph};
+use patchlight_graph::{Catalog, Description, KeyKind, Node, NodeKeys, Plan, Recipe, Registry, Subgraph};
 
+pub(crate) use self::listing::InletHelp;
 pub use self::listing::Listing;
 use crate::arithmetic::Mix;
 use crate::patch::{Draft, NOMINAL_RATE, sheet};
@@ -23,16 +24,19 @@ use crate::{IntoNode, Patch, Result, Signal};
 /// ```
 /// # use patchlight_audio::*;
 /// # use patchlight_files::Files;
-/// let types = NodeTypes::new().with(Listing::of(nodes::Sine, "a plain tone").named("beep"), |_| Ok(nodes::Sine));
+/// let longest = Key::new("longest", KeyKind::Number(1.0..=60.0), "its longest time").unit("s").default(10);
+/// let canyon = Listing::of(nodes::Delay::default(), "a long delay").named("canyon").key(longest);
+/// let types = NodeTypes::new()
+///     .with(canyon, |keys| Ok(nodes::Delay::within(0.0..=keys.value("longest")?.number()? as f32)));
 ///
-/// let files = Files::embedded([("a.toml", "kind = 'audio'\noutput = 'a'\nnodes.a.type = 'beep'")]);
+/// let text = "kind = 'audio'\noutput = 'a'\nnodes.a = { type = 'canyon', input = 0.5 }";
+/// let files = Files::embedded([("a.toml", text)]);
 /// let patch = Patch::load_with(&files, "a.toml", &types)?;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
 pub struct NodeTypes {
     registry: Registry<Unit>,
-    listings: Vec<Listing>,
 }
 
 impl NodeTypes {
@@ -50,20 +54,23 @@ impl NodeTypes {
         });
         registry.joints(|| Dsp::new(Mix, NOMINAL_RATE).into_node());
         units::register(&mut registry);
-        let mut node_types = Self { registry, listings: Vec::new() };
+        let mut node_types = Self { registry };
         poly::register(&mut node_types);
         crate::nodes::register(&mut node_types);
         node_types
     }
 
     /// Adds a node type, in place of any of its name. `make` reads the keys that are not inlets.
+    ///
+    /// If the description declares none but inlets, `make` may ask for any.
     #[must_use]
     pub fn with<Kind, T: IntoNode<Kind>>(
         mut self,
-        listing: Listing,
+        mut description: Description,
         make: impl Fn(&mut NodeKeys<'_>) -> Result<T> + Send + Sync + 'static,
     ) -> Self {
-        self.add(listing, move |keys| {
+        description.is_open |= description.keys.iter().all(|key| key.kind == KeyKind::Feed);
+        self.add(description, move |keys| {
             make(keys).map_err(|error| match error {
                 crate::Error::File(error) => error,
                 other => keys.location().error(other.to_string()),
@@ -74,18 +81,18 @@ impl NodeTypes {
 
     pub(crate) fn add<Kind, T: IntoNode<Kind>>(
         &mut self,
-        listing: Listing,
+        description: Description,
         make: impl Fn(&mut NodeKeys<'_>) -> patchlight_files::Result<T> + Send + Sync + 'static,
     ) {
         // Most nodes of a type are alike, and then share one description.
         let latest: Mutex<Option<(Dsp, Node<Unit>)>> = Mutex::default();
-        let recipe = Recipe::new(listing.name(), move |keys| {
+        let recipe = Recipe::new(description, move |keys| {
             let dsp = Dsp::new(make(keys)?, NOMINAL_RATE);
             let Ok(mut latest) = latest.lock() else { return Ok(dsp.into_node()) };
             latest.take_if(|latest| !latest.0.is_like(&dsp));
             Ok(latest.get_or_insert_with(|| (dsp.at_rate(NOMINAL_RATE), dsp.into_node())).1.clone())
         });
-        self.add_recipe(listing, recipe);
+        self.registry.add(recipe);
     }
 
     /// Adds a node type that has no keys but its inlets.
@@ -93,13 +100,14 @@ impl NodeTypes {
         &mut self,
         node: impl IntoNode<Kind> + Clone + Send + Sync + 'static,
         summary: &'static str,
+        inlets: &[InletHelp],
     ) {
-        self.add(Listing::of(node.clone(), summary), move |_| Ok(node.clone()));
+        self.add(Listing::of(node.clone(), summary).explain(inlets), move |_| Ok(node.clone()));
     }
 
-    /// Every node type, in the order in which they were added.
-    pub fn listings(&self) -> &[Listing] {
-        &self.listings
+    /// The description of every node type, and all else that a patch file can say.
+    pub fn catalog(&self) -> Catalog {
+        self.registry.catalog()
     }
 
     /// Compiles a patch file that may be only a part: a voice, or a subgraph whose inputs nothing feeds.
@@ -121,12 +129,6 @@ impl NodeTypes {
 
     fn load(&self, files: &Files, path: impl AsRef<Path>) -> patchlight_files::Result<Subgraph<Unit>> {
         loaded::during(|| self.registry.load(files, path))
-    }
-
-    fn add_recipe(&mut self, listing: Listing, recipe: Recipe<Unit>) {
-        self.listings.retain(|other| !other.name().eq_ignore_ascii_case(listing.name()));
-        self.listings.push(listing);
-        self.registry.add(recipe);
     }
 }
 
@@ -185,6 +187,6 @@ impl Default for NodeTypes {
 
 impl fmt::Debug for NodeTypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.listings.iter().map(Listing::name)).finish()
+        f.debug_list().entries(self.registry.names()).finish()
     }
 }

@@ -32,11 +32,7 @@ pub enum Command {
         format: PlanFormat,
     },
     /// Lists the node types that files can use, with their ports, units and defaults
-    Nodes {
-        /// Only this type
-        #[arg(value_name = "TYPE")]
-        name: Option<String>,
-    },
+    Nodes(Nodes),
     /// Prints the actions that a trace of input events fires
     Input {
         /// A bindings file
@@ -167,6 +163,32 @@ pub struct PictureOptions {
     /// How many frames to run, at 60 a second; the last is written [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Nodes {
+    /// Only this type
+    #[arg(value_name = "TYPE")]
+    pub name: Option<String>,
+    /// Only the types of one kind of graph
+    #[arg(long, value_enum, ignore_case = true)]
+    pub kind: Option<GraphKind>,
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    pub format: NodesFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphKind {
+    Audio,
+    Render,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum NodesFormat {
+    /// A list to read
+    Text,
+    /// A JSON Schema, with which editors complete and check graph files
+    Schema,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Play(arguments) => play::play(&arguments),
-        Command::Nodes { name } => nodes::manual(name.as_deref()).and_then(|text| print(&text)),
+        Command::Nodes(arguments) => nodes::nodes(&arguments).and_then(|text| print(&text)),
         Command::Devices => play::devices().and_then(|text| print(&text)),
         Command::Input { bindings, replay } => {
             replay::edges(&bindings, &replay).and_then(|text| print(&text))

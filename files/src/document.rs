@@ -8,6 +8,7 @@ mod draft;
 mod lookalikes;
 mod table;
 mod value;
+mod written;
 
 #[cfg(feature = "edit")]
 pub use draft::Draft;

@@ -14,7 +14,7 @@ pub enum Medium {
     Text,
     /// One of Patchlight's own files.
     Toml,
-    /// PNG or JPEG.
+    /// PNG, JPEG, WebP or Radiance HDR.
     Picture,
     /// WAV, AIFF, FLAC, Ogg Vorbis or MP3.
     Sound,
@@ -137,7 +137,9 @@ impl Format {
         let (holds, is_supported) = match (format.kind(), format.extension()) {
             (_, "bin" | "empty") => return None,
             (_, "mid") => (Some(Medium::Midi), true),
-            (Kind::Image, ending) => (Some(Medium::Picture), ["apng", "jpg", "png"].contains(&ending)),
+            (Kind::Image, ending) => {
+                (Some(Medium::Picture), ["apng", "hdr", "jpg", "png", "webp"].contains(&ending))
+            }
             // An Ogg can hold any sound.
             (_, "aiff" | "flac" | "mp3" | "oga" | "ogg" | "ogx" | "wav") => (Some(Medium::Sound), true),
             (Kind::Audio, _) => (Some(Medium::Sound), false),

@@ -1,12 +1,17 @@
 //! The TOML form of a graph, which is the same for every domain.
 
+mod catalog;
+mod description;
 mod keys;
 mod loader;
 mod references;
 mod registry;
+mod schema;
 mod sharing;
 mod survey;
 
+pub use self::catalog::Catalog;
+pub use self::description::{Description, Key, KeyKind};
 pub use self::keys::{Loading, NodeKeys};
 pub use self::registry::{Recipe, Registry};
 
@@ -31,3 +36,6 @@ pub const NESTING_LIMIT: usize = 32;
 
 /// The one node type that every domain has.
 const SUBGRAPH: &str = "subgraph";
+
+/// What may stand at the top of a file.
+const FILE_KEYS: [&str; 7] = ["format", "kind", "output", "outputs", "inputs", "params", "nodes"];

@@ -43,6 +43,7 @@
 //! | keep state through an edit | [`Plan::diff`], [`Transition`] |
 //! | line up slow paths | [`NodeType::latency`], [`Read::wait`] |
 //! | read graph files | [`Registry`] |
+//! | say which keys a node type has in a file | [`Description`], [`Catalog`] |
 //! | look at a plan | [`Plan::export`] |
 //!
 //! A *tick* is the domain's unit of time, whatever that is: a delayed edge gives the value of one tick ago.
@@ -69,7 +70,10 @@ pub use export::Format;
 // For the inspector, which needs exactly this version.
 #[doc(hidden)]
 pub use export::{Cable, Card, Drawing, Socket};
-pub use file::{FORMAT, Loading, NESTING_LIMIT, NODE_LIMIT, NodeKeys, Recipe, Registry};
+pub use file::{
+    Catalog, Description, FORMAT, Key, KeyKind, Loading, NESTING_LIMIT, NODE_LIMIT, NodeKeys, Recipe,
+    Registry,
+};
 pub use graph::{Edge, Graph};
 pub use node::{Node, NodeId, Port};
 pub use node_type::NodeType;

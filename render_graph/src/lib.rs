@@ -86,7 +86,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, FrameLayer, Handle, NodeTypes};
 pub use gpu::{Backend, GpuSettings, Stats};
 pub use patchlight_files::Files;
-pub use patchlight_graph::NodeKeys;
+pub use patchlight_graph::{Catalog, Description, Key, KeyKind, NodeKeys};
 pub use picture::Picture;
 pub use renderable::canvas::*;
 pub use renderable::composite::*;

@@ -1,47 +1,54 @@
 //! The node types that the engine itself provides: `poly`, `note`, `bus` and `beat_length`.
 
 use patchlight_files::{Result, suggestion};
-use patchlight_graph::{Loading, Node, Recipe};
+use patchlight_graph::{Key, KeyKind, Loading, Node, Recipe};
 
-use super::{Listing, NodeTypes, plug_in};
+use super::{NodeTypes, plug_in};
 use crate::patch::{IMPORT_MARK, instrument_node};
 use crate::unit::{Instrument, POLY_INLETS, Unit, types};
 use crate::{Inlet, Spec, Voicing};
 
+fn modes(voices: usize) -> [(&'static str, Voicing); 3] {
+    [("poly", Voicing::Poly(voices)), ("mono", Voicing::Mono), ("legato", Voicing::Legato)]
+}
+
 pub(super) fn register(node_types: &mut NodeTypes) {
-    let poly = Listing::new(Spec::new("poly").inlets(POLY_INLETS), "an instrument: the sum of its voices")
-        .key("voice", "the path of the patch file that describes one voice; required")
-        .key("voices", "how many notes can sound at once; default 16")
-        .key("mode", "poly, mono or legato; default poly")
-        .key("inputs", "a table that feeds the voice file's [inputs], shared by all voices");
-    node_types.add_recipe(poly, Recipe::new("poly", instrument).includes("voice"));
+    let (registry, voices) = (&mut node_types.registry, KeyKind::Whole(1..=Voicing::LIMIT as i64));
+    let poly = Spec::new("poly")
+        .inlets(POLY_INLETS)
+        .describe("an instrument: the sum of its voices")
+        .explain(&[
+            ("gate", 0.0..=1.0, "plays a note while it is above zero"),
+            ("pitch", 20.0..=2000.0, "that note's pitch"),
+            ("velocity", 0.0..=1.0, "that note's velocity"),
+        ])
+        .key(Key::new("voice", KeyKind::Path, "the patch file that describes one voice").required())
+        .key(Key::new("voices", voices, "how many notes can sound at once").default(16))
+        .key(Key::new("mode", KeyKind::choice(&modes(1)), "how notes share the voices").default("poly"))
+        .key(Key::new(
+            "inputs",
+            KeyKind::map(KeyKind::Feed),
+            "feeds the voice file's `[inputs]`, for all voices",
+        ));
+    registry.add(Recipe::new(poly, instrument).includes("voice"));
 
     let note = Spec::new("note").outlets(&["pitch", "gate", "velocity"]);
-    let note = Listing::new(
-        note,
-        "inside a voice: the pitch in Hz, the gate as 1 or 0, and the velocity from 0 to 1",
-    );
-    node_types.add_recipe(note, Recipe::new("note", |_| Ok(Node::new(&types::NOTE, Unit::Note))));
+    let note =
+        note.describe("inside a voice: the pitch in Hz, the gate as 1 or 0, and the velocity from 0 to 1");
+    registry.add(Recipe::new(note, |_| Ok(Node::new(&types::NOTE, Unit::Note))));
 
     let bus = Spec::new("bus").inlets([Inlet::sound("input").optional()]);
-    let bus = Listing::new(
-        bus,
-        "the sum of its input and of the sounds that the game plays on it; at least stereo",
-    );
-    node_types.add_recipe(bus, Recipe::new("bus", |_| Ok(Node::new(&types::BUS, Unit::Bus))));
+    let bus =
+        bus.describe("the sum of its input and of the sounds that the game plays on it; at least stereo");
+    registry.add(Recipe::new(bus, |_| Ok(Node::new(&types::BUS, Unit::Bus))));
 
-    let beat = Listing::new(Spec::new("beat_length"), "the seconds in a beat, at the engine's tempo");
-    node_types.add_recipe(
-        beat,
-        Recipe::new("beat_length", |_| Ok(Node::new(&types::BEAT_LENGTH, Unit::BeatLength))),
-    );
+    let beat = Spec::new("beat_length").describe("the seconds in a beat, at the engine's tempo");
+    registry.add(Recipe::new(beat, |_| Ok(Node::new(&types::BEAT_LENGTH, Unit::BeatLength))));
 }
 
 fn instrument(keys: &mut Loading<'_, Unit>) -> Result<Node<Unit>> {
-    let voices = keys.get("voices").map_or(Ok(16), |voices| voices.whole(1..=Voicing::LIMIT as i64))?;
-    let modes =
-        [("poly", Voicing::Poly(voices as usize)), ("mono", Voicing::Mono), ("legato", Voicing::Legato)];
-    let voicing = keys.get("mode").map_or(Ok(modes[0].1), |mode| mode.choice(&modes))?;
+    let voices = keys.value("voices")?.number()? as usize;
+    let voicing = keys.value("mode")?.choice(&modes(voices))?;
     let part = keys.included("voice")?;
     let relays = part.inputs().to_vec();
     let mut voice = plug_in(part)?;

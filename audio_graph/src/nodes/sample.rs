@@ -7,8 +7,8 @@ use crate::node_types::loaded;
 use crate::replica::{Packer, Portable, Unpacker};
 use crate::sound::{DECLICK, Deck, Pass, Reel};
 use crate::{
-    CHANNEL_LIMIT, Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Patch, Setup, Signal, SliceNode, Sound,
-    Spec,
+    CHANNEL_LIMIT, Error, Inlet, Inputs, Key, KeyKind, NodeTypes, Outputs, Patch, Setup, Signal, SliceNode,
+    Sound, Spec,
 };
 
 const INLETS: [Inlet; 3] = [
@@ -210,13 +210,21 @@ impl Patch {
 }
 
 pub(super) fn register_sample(types: &mut NodeTypes) {
-    let listing = Listing::new(Spec::new("sample").inlets(INLETS), "a sound file, with its own channels")
-        .key("path", "a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file; required")
-        .key("loop", "whether it repeats, between its loop points if it has any; default false")
-        .key("stream", "whether it is decoded as it plays, and not all at first; default false")
-        .key("wait", "whether it is silent until the first trigger; default false");
-    types.add(listing, |settings| {
-        let mut flag = |key| settings.get(key).map_or(Ok(false), |value| value.flag());
+    let flag = |name, help| Key::new(name, KeyKind::Flag, help).default(false);
+    let description = Spec::new("sample")
+        .inlets(INLETS)
+        .describe("a sound file, with its own channels")
+        .explain(&[
+            ("speed", 0.0..=4.0, "a multiple of its own, up to 16"),
+            ("pause", 0.0..=1.0, "holds it while above zero"),
+            ("trigger", 0.0..=1.0, "starts it again when it rises"),
+        ])
+        .key(Key::new("path", KeyKind::Path, "a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file").required())
+        .key(flag("loop", "whether it repeats, between its loop points if it has any"))
+        .key(flag("stream", "whether it is decoded as it plays, and not all at first"))
+        .key(flag("wait", "whether it is silent until the first trigger"));
+    types.add(description, |settings| {
+        let mut flag = |key| settings.value(key)?.flag();
         let (looping, streams, waits) = (flag("loop")?, flag("stream")?, flag("wait")?);
         let (value, files) = (settings.require("path")?, settings.files());
         let path = value.path()?;

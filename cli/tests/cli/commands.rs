@@ -108,48 +108,14 @@ fn bad_usage_has_its_own_status() {
 #[test]
 fn nodes_lists_every_type_and_suggests_the_nearest() {
     let folder = Folder::with(&[]);
-    let (all, library) = (folder.run("nodes", 0).out, patchlight_audio::NodeTypes::new());
-    let audio = library.listings().iter().map(|listing| listing.name());
+    let (all, library) = (folder.run("nodes", 0).out, patchlight_audio::NodeTypes::new().catalog());
+    let audio = library.types.iter().map(|description| description.name.as_str());
     for name in audio.chain(["image", "shader", "composite", "subgraph"]) {
         assert!(all.contains(&format!("\n{name}: ")), "{name}");
     }
     let one = folder.run("nodes lowpass", 0).out;
     assert!(one.contains("cutoff       Hz, default") && !one.contains("shader"), "{one}");
     assert!(folder.run("nodes lowpas", 1).errors.contains("did you mean `lowpass`"));
-}
-
-#[test]
-fn every_key_that_nodes_gives_for_a_render_type_is_one_that_files_take() {
-    let folder = Folder::with(&[("ramp.toml", RAMP), ("ramp.wgsl", RAMP_SHADER)]);
-    folder.run("render ramp.toml -o a.png --size 1x1", 0);
-    folder.write("a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1");
-    for (name, required) in [
-        ("image", "path = 'a.png'"),
-        ("shader", "path = 'ramp.wgsl'"),
-        ("compute", "path = 'ramp.wgsl'"),
-        ("quads", "path = 'ramp.wgsl', count = 1"),
-        ("composite", "layers = ['b']"),
-        ("blur", "input = 'b'"),
-        ("bloom", "input = 'b'"),
-        ("tonemap", "input = 'b'"),
-        ("grade", "input = 'b', path = 'a.cube'"),
-        ("fxaa", "input = 'b'"),
-        ("vignette", "input = 'b'"),
-        ("subgraph", "path = 'ramp.toml'"),
-    ] {
-        let nodes = format!(
-            "nodes.a = {{ type = '{name}', {required}, zzz = 1 }}\nnodes.b = {{ type = 'image', path = 'a.png' }}"
-        );
-        folder.write("a.toml", format!("kind = 'render'\noutput = 'a'\n{nodes}"));
-        let (errors, entry) =
-            (folder.run("check a.toml", 1).errors, folder.run(&format!("nodes {name}"), 0).out);
-        let choices = errors.split_once("choose from").unwrap_or_else(|| panic!("{errors}")).1;
-        let taken: Vec<&str> = choices.split('`').skip(1).step_by(2).filter(|&key| key != "type").collect();
-        let mut listed: Vec<&str> =
-            entry.lines().filter_map(|line| line.strip_prefix("  key  ")?.split(' ').next()).collect();
-        listed.sort();
-        assert_eq!(listed, taken, "{name}");
-    }
 }
 
 #[test]

@@ -7,8 +7,8 @@ use crate::{Error, Location, Medium, Result, Text, Value, suggestion};
 /// A TOML table, with its entries in the order of the file.
 #[derive(Clone, Debug)]
 pub struct Table {
-    entries: Vec<Entry>,
-    location: Location,
+    pub(super) entries: Vec<Entry>,
+    pub(super) location: Location,
 }
 
 /// One `key = value` of a [`Table`].

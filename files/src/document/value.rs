@@ -7,18 +7,19 @@ use crate::{Error, Location, Result, Table, Text, paths, suggestion};
 /// A TOML value and its place. Asking for the wrong type gives an error at that place.
 #[derive(Clone, Debug)]
 pub struct Value {
-    content: Content,
-    location: Location,
+    pub(super) content: Content,
+    pub(super) location: Location,
 }
 
 /// Boxed to keep it small, since a file may hold millions.
 #[derive(Clone, Debug)]
-enum Content {
+pub(super) enum Content {
     Text(Box<str>),
     Whole(i64),
     Decimal(f64),
     Flag(bool),
-    Date,
+    /// As it is written.
+    Date(Box<str>),
     List(Box<[Value]>),
     Table(Box<Table>),
 }
@@ -34,7 +35,10 @@ impl Value {
             }
             Parsed::Float(&decimal) => Content::Decimal(decimal),
             Parsed::Boolean(&flag) => Content::Flag(flag),
-            Parsed::DateTime(_) => Content::Date,
+            Parsed::DateTime(_) => {
+                let span = parsed.span().start as usize..parsed.span().end as usize;
+                Content::Date(text.as_str().get(span).unwrap_or_default().into())
+            }
             Parsed::Array(parsed) => {
                 let mut items = Vec::with_capacity(parsed.len());
                 for item in parsed.iter() {
@@ -63,7 +67,7 @@ impl Value {
             Content::Text(_) => "text",
             Content::Whole(_) | Content::Decimal(_) => "a number",
             Content::Flag(_) => "true or false",
-            Content::Date => "a date",
+            Content::Date(_) => "a date",
             Content::List(_) => "a list",
             Content::Table(_) => "a table",
         };

@@ -3,17 +3,21 @@ use std::ops::{Deref, DerefMut, RangeInclusive};
 
 use patchlight_files::{Entry, Files, Location, Result, Table, Value};
 
+use super::Description;
+use super::description::check_number;
 use super::loader::Loader;
 use crate::Subgraph;
 
 /// The keys of one node in a file.
 ///
-/// Asking for a key makes it a known one, whether or not the file has it. The rest are refused, unless they are inputs.
+/// Those that its [`Description`] declares have been checked. A key that is never asked for is refused, unless it is an input.
 pub struct NodeKeys<'a> {
     pub(super) files: &'a Files,
     pub(super) entry: &'a Entry,
     pub(super) table: &'a Table,
+    pub(super) description: &'a Description,
     pub(super) known: Vec<&'static str>,
+    pub(super) wires: Vec<(String, &'a Value)>,
 }
 
 impl<'a> NodeKeys<'a> {
@@ -30,6 +34,21 @@ impl<'a> NodeKeys<'a> {
     /// For reading the files that the node names.
     pub fn files(&self) -> &'a Files {
         self.files
+    }
+
+    /// A key's value, or else its declared [default](crate::Key::default).
+    pub fn value(&mut self, key: &'static str) -> Result<&'a Value> {
+        let default = self.description.get(key).and_then(|key| key.default.as_ref());
+        self.get(key).or(default).map_or_else(|| self.table.require(key), Ok)
+    }
+
+    /// The same for a key of a `table` that stands under the node's key `outer`.
+    pub fn inner_value(&self, outer: &str, table: &'a Table, key: &str) -> Result<&'a Value> {
+        let declared = self.description.get(outer).and_then(|outer| outer.kind.inner_key(key));
+        table
+            .get(key)
+            .or(declared.and_then(|key| key.default.as_ref()))
+            .map_or_else(|| table.require(key), Ok)
     }
 
     /// A key that may be absent.
@@ -50,17 +69,17 @@ impl<'a> NodeKeys<'a> {
         self.table.section(key)
     }
 
-    /// A number that must lie in `range`, or `default` if the key is absent.
+    /// Feeds the node's input named `input` from `value`: a reference, a delayed edge, numbers, or a list.
+    ///
+    /// Such an input is not looked for among the node's own keys.
+    pub fn wire(&mut self, input: &str, value: &'a Value) {
+        self.wires.push((input.into(), value));
+    }
+
+    /// A number that must lie in `range`, or `default` if the key is absent: for a key that is not declared, or
+    /// whose range depends on others.
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<f32>, default: f32) -> Result<f32> {
-        let Some(value) = self.get(key) else { return Ok(default) };
-        match value.number()? as f32 {
-            number if range.contains(&number) => Ok(number),
-            number => Err(value.error(format!(
-                "`{key}` is from {} to {}, not {number}",
-                range.start(),
-                range.end()
-            ))),
-        }
+        self.get(key).map_or(Ok(default), |value| check_number(key, value, &range))
     }
 }
 
@@ -70,21 +89,13 @@ impl fmt::Debug for NodeKeys<'_> {
     }
 }
 
-/// What a [`Recipe`](crate::Recipe) is given: a node's [keys](NodeKeys), and the means to wire it and to include files.
+/// What a [`Recipe`](crate::Recipe) is given: a node's [keys](NodeKeys), and the means to include files.
 pub struct Loading<'a, N> {
     pub(super) loader: &'a Loader<'a, N>,
     pub(super) keys: NodeKeys<'a>,
-    pub(super) wires: Vec<(String, &'a Value)>,
 }
 
 impl<'a, N> Loading<'a, N> {
-    /// Feeds the node's input named `input` from `value`: a reference, a delayed edge, numbers, or a list.
-    ///
-    /// Such an input is not looked for among the node's own keys.
-    pub fn wire(&mut self, input: &str, value: &'a Value) {
-        self.wires.push((input.into(), value));
-    }
-
     /// Loads the graph file named by the key that was given to [`Recipe::includes`](crate::Recipe::includes).
     pub fn included(&mut self, key: &'static str) -> Result<Subgraph<N>> {
         let path = self.require(key)?;

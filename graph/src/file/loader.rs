@@ -5,7 +5,7 @@ use patchlight_files::{Entry, Files, Result, Table, Value, suggestion};
 
 use super::references::{Wirer, from_numbers};
 use super::registry::Made;
-use super::sharing::{self, ONTO, ORDER};
+use super::sharing::{self, ONTO};
 use super::survey::Survey;
 use super::{Loading, NodeKeys, Recipe, Registry};
 use crate::{Chains, Edit, Input, Node, NodeId, PortType, Subgraph};
@@ -39,9 +39,13 @@ impl<'a, N> Loader<'a, N> {
         let mut sharers = Vec::new();
         for entry in document.section("nodes")? {
             let table = entry.value.table()?;
-            let keys = NodeKeys { files: self.files, entry, table, known: vec!["type", ONTO, ORDER] };
-            let keys = Loading { loader: self, keys, wires: Vec::new() };
-            let node = match self.registry.recipe(table.require("type")?)? {
+            let recipe = self.registry.recipe(table.require("type")?)?;
+            let description = recipe.map_or(&self.registry.subgraph, |recipe| &recipe.description);
+            description.check(table)?;
+            let known = self.registry.shared.iter().map(|key| key.name).chain(["type"]).collect();
+            let keys = NodeKeys { files: self.files, entry, table, description, known, wires: Vec::new() };
+            let keys = Loading { loader: self, keys };
+            let node = match recipe {
                 Some(recipe) => add_node(&mut edit, recipe, keys, &mut feeds)?,
                 None => self.add_subgraph(&mut edit, keys, &mut feeds)?,
             };
@@ -87,7 +91,6 @@ impl<'a, N> Loader<'a, N> {
     ) -> Result<NodeId> {
         let (path, given, overrides) =
             (keys.require("path")?, keys.section("inputs")?, keys.section("params")?);
-        keys.table.allow_only(&keys.known)?;
         let subgraph = self.load_with(self.included(path)?, overrides)?;
         let node = edit.add_subgraph_at(keys.name(), subgraph, Some(keys.location()))?;
 
@@ -146,7 +149,15 @@ fn add_node<'a, N>(
 
     let wired = |input: &&Input| keys.wires.iter().any(|(name, _)| *name == input.name);
     let by_key = node_type.inputs().iter().filter(|input| !wired(input)).map(Input::name);
-    keys.table.allow_only(&by_key.chain(keys.known.iter().copied()).collect::<Vec<_>>())?;
+    let used = by_key.chain(keys.known.iter().copied()).collect::<Vec<_>>();
+    if let Some(Entry { key, location, .. }) =
+        keys.table.entries().iter().find(|it| !used.contains(&&*it.key))
+    {
+        if keys.description.get(key).is_some() {
+            return Err(location.error(format!("`{key}` has no meaning beside this node's other keys")));
+        }
+        keys.table.allow_only(&used)?;
+    }
 
     for (name, value) in &keys.wires {
         edit.shape.input((node, name.as_str()).into()).map_err(|error| value.error(error.message()))?;

@@ -27,8 +27,9 @@ impl<N> Wirer<'_, N> {
             (self.resolve(value).map_err(|error| self.offer_number(input, value, error))?, false)
         } else if let Ok(table) = value.table() {
             let units = &self.registry.units;
-            table.allow_only(&units.iter().map(|unit| unit.0).chain(["previous"]).collect::<Vec<_>>())?;
-            match units.iter().find_map(|(key, make)| Some((key, make, table.get(key)?))) {
+            table
+                .allow_only(&units.iter().map(|unit| unit.0.name).chain(["previous"]).collect::<Vec<_>>())?;
+            match units.iter().find_map(|(key, make)| Some((key.name, make, table.get(key.name)?))) {
                 Some((key, make, amount)) => {
                     table
                         .allow_only(&[key])
@@ -65,7 +66,7 @@ impl<N> Wirer<'_, N> {
                     .registry
                     .units
                     .iter()
-                    .map(|unit| format!(", or as `{{ {} = .. }}`", unit.0))
+                    .map(|unit| format!(", or as `{{ {} = .. }}`", unit.0.name))
                     .collect();
                 value.error(format!(
                     "{}\n  a number would do here too, with no quotes or unit{units}",

@@ -6,7 +6,7 @@ use patchlight_files::{Files, Result, Value, suggestion};
 
 use super::loader::Loader;
 use super::survey::Survey;
-use super::{Loading, NODE_LIMIT, SUBGRAPH};
+use super::{Catalog, Description, Key, KeyKind, Loading, NODE_LIMIT, SUBGRAPH, sharing};
 use crate::{Edit, Node, NodeId, Subgraph};
 
 type Build<N> = dyn Fn(&mut Loading<'_, N>) -> Result<Made<N>> + Send + Sync;
@@ -21,7 +21,7 @@ pub(super) enum Made<N> {
 /// How to make one type of node from the keys of its table in a file.
 #[derive(Clone)]
 pub struct Recipe<N> {
-    name: String,
+    pub(super) description: Arc<Description>,
     pub(super) includes: Option<&'static str>,
     pub(super) nodes: usize,
     pub(super) build: Arc<Build<N>>,
@@ -30,25 +30,30 @@ pub struct Recipe<N> {
 impl<N> Recipe<N> {
     /// `build` reads the node's settings. The loader then names the node, wires every input that has a key of
     /// the same name, and refuses the keys that nobody asked for.
+    ///
+    /// A name alone serves as the [`Description`] of a type that declares no keys.
     pub fn new(
-        name: &str,
+        description: impl Into<Description>,
         build: impl Fn(&mut Loading<'_, N>) -> Result<Node<N>> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            name: name.into(),
-            includes: None,
-            nodes: 1,
-            build: Arc::new(move |keys| build(keys).map(Made::Node)),
-        }
+        Self::with_build(description.into(), Arc::new(move |keys| build(keys).map(Made::Node)))
     }
 
     /// The same as [`Recipe::new`], for a type that is made of several nodes. A key replaces an input's default.
     pub fn subgraph(
-        name: &str,
+        description: impl Into<Description>,
         build: impl Fn(&mut Loading<'_, N>) -> Result<Subgraph<N>> + Send + Sync + 'static,
     ) -> Self {
         let build = move |keys: &mut Loading<'_, N>| Ok(Made::Subgraph(Box::new(build(keys)?)));
-        Self { name: name.into(), includes: None, nodes: 1, build: Arc::new(build) }
+        Self::with_build(description.into(), Arc::new(build))
+    }
+
+    fn with_build(description: Description, build: Arc<Build<N>>) -> Self {
+        Self { description: Arc::new(description), includes: None, nodes: 1, build }
+    }
+
+    fn name(&self) -> &str {
+        &self.description.name
     }
 
     /// Says that `key` holds the path of another graph file, which [`Loading::included`] loads.
@@ -86,21 +91,50 @@ impl<N> Recipe<N> {
 pub struct Registry<N> {
     pub(super) kind: &'static str,
     recipes: Vec<Recipe<N>>,
+    pub(super) subgraph: Description,
+    pub(super) shared: Vec<Key>,
     pub(super) constants: Option<Arc<FromNumbers<N>>>,
     pub(super) parameters: Option<Arc<FromNumbers<N>>>,
-    pub(super) units: Vec<(&'static str, Arc<FromUnit<N>>)>,
+    pub(super) units: Vec<(Key, Arc<FromUnit<N>>)>,
     pub(super) joints: Option<Arc<dyn Fn() -> Node<N> + Send + Sync>>,
 }
 
 impl<N> Registry<N> {
     /// A registry for files that say `kind = "..."`, which so far knows only `subgraph`.
     pub fn new(kind: &'static str) -> Self {
-        Self { kind, recipes: Vec::new(), constants: None, parameters: None, units: Vec::new(), joints: None }
+        let numbers = KeyKind::list(KeyKind::NUMBER, 1..=usize::MAX);
+        let subgraph = Description::new(SUBGRAPH, "another file's graph, with that file's outputs")
+            .key(Key::new("path", KeyKind::Path, "a graph file of the same kind").required())
+            .key(Key::new("inputs", KeyKind::map(KeyKind::Feed), "feeds that file's `[inputs]`"))
+            .key(Key::new("params", KeyKind::map(numbers), "sets that file's `[params]`"))
+            .outputs(&[]);
+        let mut registry = Self {
+            kind,
+            recipes: Vec::new(),
+            subgraph,
+            shared: Vec::new(),
+            constants: None,
+            parameters: None,
+            units: Vec::new(),
+            joints: None,
+        };
+        registry.share(&sharing::keys());
+        registry
+    }
+
+    /// Declares keys that every type has, and that the loader itself reads.
+    fn share(&mut self, keys: &[Key]) {
+        self.shared.extend_from_slice(keys);
+        let recipes = self.recipes.iter_mut().map(|recipe| Arc::make_mut(&mut recipe.description));
+        for description in recipes.chain([&mut self.subgraph]) {
+            description.add_shared_keys(keys);
+        }
     }
 
     /// Adds a node type, in place of any that has its name. Type names ignore letter case.
-    pub fn add(&mut self, recipe: Recipe<N>) {
-        self.recipes.retain(|other| !other.name.eq_ignore_ascii_case(&recipe.name));
+    pub fn add(&mut self, mut recipe: Recipe<N>) {
+        Arc::make_mut(&mut recipe.description).add_shared_keys(&self.shared);
+        self.recipes.retain(|other| !other.name().eq_ignore_ascii_case(recipe.name()));
         self.recipes.push(recipe);
     }
 
@@ -112,10 +146,10 @@ impl<N> Registry<N> {
     /// Lets `{ key = value }` stand where a reference can. `make` adds unnamed nodes for it, and gives the last.
     pub fn unit(
         &mut self,
-        key: &'static str,
+        key: Key,
         make: impl Fn(&Value, &mut Edit<N>) -> Result<NodeId> + Send + Sync + 'static,
     ) {
-        self.units.retain(|unit| unit.0 != key);
+        self.units.retain(|unit| unit.0.name != key.name);
         self.units.push((key, Arc::new(make)));
     }
 
@@ -135,7 +169,14 @@ impl<N> Registry<N> {
 
     /// The names of the node types.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.recipes.iter().map(|recipe| recipe.name.as_str()).chain([SUBGRAPH])
+        self.recipes.iter().map(Recipe::name).chain([SUBGRAPH])
+    }
+
+    /// All that its files can say, for manuals and editors.
+    pub fn catalog(&self) -> Catalog {
+        let types = self.recipes.iter().map(|recipe| &*recipe.description).chain([&self.subgraph]);
+        let units = self.units.iter().map(|unit| unit.0.clone());
+        Catalog { kind: self.kind, types: types.cloned().collect(), units: units.collect() }
     }
 
     /// Reads a graph file and the files that it includes.
@@ -150,7 +191,7 @@ impl<N> Registry<N> {
     /// The recipe that a `type` key names. A subgraph has none.
     pub(super) fn recipe(&self, type_key: &Value) -> Result<Option<&Recipe<N>>> {
         let name = type_key.text()?;
-        match self.recipes.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(name)) {
+        match self.recipes.iter().find(|recipe| recipe.name().eq_ignore_ascii_case(name)) {
             None if !name.eq_ignore_ascii_case(SUBGRAPH) => {
                 Err(type_key.error(format!("unknown node type `{name}`{}", suggestion(name, self.names()))))
             }
@@ -161,7 +202,7 @@ impl<N> Registry<N> {
 
 impl<N> fmt::Debug for Recipe<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Recipe").field(&self.name).finish()
+        f.debug_tuple("Recipe").field(&self.name()).finish()
     }
 }
 

@@ -3,10 +3,19 @@
 use patchlight_files::{Entry, Result, Value};
 
 use super::references::Wirer;
+use super::{Key, KeyKind};
 use crate::{Addition, Chains, NodeId};
 
 pub(super) const ONTO: &str = Chains::ONTO;
 pub(super) const ORDER: &str = "order";
+
+const USUAL_ORDER: f64 = 0.0;
+
+pub(super) fn keys() -> [Key; 2] {
+    let onto = Key::new(ONTO, KeyKind::Reference, "the node whose value this one adds its work to");
+    let order = Key::new(ORDER, KeyKind::NUMBER, "its turn among those that go onto one node, lowest first");
+    [onto, order.default(USUAL_ORDER).needs(ONTO)]
+}
 
 /// A node that has an `onto` key.
 pub(super) struct Sharer<'a> {
@@ -18,13 +27,8 @@ pub(super) struct Sharer<'a> {
 impl<'a> Sharer<'a> {
     pub fn read(node: NodeId, entry: &'a Entry) -> Result<Option<Self>> {
         let table = entry.value.table()?;
-        match (table.get(ONTO), table.get(ORDER)) {
-            (Some(onto), order) => {
-                Ok(Some(Self { node, onto, order: order.map_or(Ok(0.0), Value::number)? }))
-            }
-            (None, Some(order)) => Err(order.error("`order` has a meaning only beside `onto`")),
-            (None, None) => Ok(None),
-        }
+        let Some(onto) = table.get(ONTO) else { return Ok(None) };
+        Ok(Some(Self { node, onto, order: table.get(ORDER).map_or(Ok(USUAL_ORDER), Value::number)? }))
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use patchlight_files::{Entry, Error, Files, Result, Table, Value};
 
-use super::{FORMAT, NAMES_LIMIT, NESTING_LIMIT, NODE_LIMIT, REPEATED_SHARE, Registry, VALUE_LIMIT};
+use super::{
+    FILE_KEYS, FORMAT, NAMES_LIMIT, NESTING_LIMIT, NODE_LIMIT, REPEATED_SHARE, Registry, VALUE_LIMIT,
+};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -108,7 +110,7 @@ impl Survey {
 
         let document = files.read_toml(path)?;
         document.expect_kind(registry.kind, FORMAT)?;
-        document.allow_only(&["format", "kind", "output", "outputs", "inputs", "params", "nodes"])?;
+        document.allow_only(&FILE_KEYS)?;
         let mut extent = Extent { values: document.section("outputs")?.len(), ..Extent::default() };
         for entry in document.section("inputs")?.iter().chain(document.section("params")?) {
             self.count(&mut extent, entry, Extent::default())?;

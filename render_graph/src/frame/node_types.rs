@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use patchlight_files::Result;
-use patchlight_graph::NodeKeys;
+use patchlight_graph::{Catalog, Description, NodeKeys};
 
+use super::recipes;
 use crate::Renderable;
 use crate::renderable::Entry;
 
@@ -15,8 +16,9 @@ type Make = dyn Fn(&mut NodeKeys<'_>) -> Result<Entry> + Send + Sync;
 ///
 /// ```
 /// # use patchlight_render::*;
-/// let types = NodeTypes::new().with("dot", |keys| {
-///     let radius = keys.require("radius")?.number()? as f32;
+/// let radius = Key::new("radius", KeyKind::Number(1.0..=32.0), "how large it is").unit("pixels").default(8);
+/// let types = NodeTypes::new().with(Description::new("dot", "a white dot").key(radius), |keys| {
+///     let radius = keys.value("radius")?.number()? as f32;
 ///     let canvas = Canvas::new(keys.name()).size(64, 64);
 ///     Ok(canvas.painted(move |canvas, _| _ = canvas.circle([32.0, 32.0], radius, Color::WHITE)))
 /// });
@@ -27,7 +29,7 @@ type Make = dyn Fn(&mut NodeKeys<'_>) -> Result<Entry> + Send + Sync;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct NodeTypes(pub(super) Vec<(String, Arc<Make>)>);
+pub struct NodeTypes(pub(super) Vec<(Description, Arc<Make>)>);
 
 impl NodeTypes {
     /// None but the built-in ones.
@@ -35,22 +37,35 @@ impl NodeTypes {
         Self::default()
     }
 
-    /// Adds a type that reads no other node. Its nodes also take `scale`, `size`, `format` and `onto`.
+    /// Adds a type. Its nodes also take `scale`, `size`, `format` and `onto`, [unless it declines](Description::without_shared_keys).
     ///
-    /// If `make` gives a fixed size, `scale` multiplies that.
+    /// If `make` gives a fixed size, `scale` multiplies that. A name alone serves as the description of a type that
+    /// declares no keys, and may ask for any.
     #[must_use]
     pub fn with<R: Renderable>(
         mut self,
-        name: &str,
+        description: impl Into<Description>,
         make: impl Fn(&mut NodeKeys<'_>) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
-        self.0.push((name.into(), Arc::new(move |keys| Ok(make(keys)?.into_entry()))));
+        self.0.push((description.into(), Arc::new(move |keys| Ok(make(keys)?.into_entry()))));
         self
+    }
+
+    /// These types and those.
+    #[must_use]
+    pub fn and(mut self, others: Self) -> Self {
+        self.0.extend(others.0);
+        self
+    }
+
+    /// The description of every node type, built in or added, and all else that a frame file can say.
+    pub fn catalog(&self) -> Catalog {
+        recipes::registry(self, &recipes::SharedAssets::new()).catalog()
     }
 }
 
 impl fmt::Debug for NodeTypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().map(|(name, _)| name)).finish()
+        f.debug_list().entries(self.0.iter().map(|(description, _)| &description.name)).finish()
     }
 }

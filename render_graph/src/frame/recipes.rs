@@ -4,6 +4,7 @@ mod assets;
 mod code;
 mod composite;
 mod effects;
+mod keys;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -25,11 +26,12 @@ pub(super) fn registry(types: &NodeTypes, assets: &SharedAssets) -> Registry<Pay
     let pictures = assets.clone();
     let mut registry = Registry::new("render");
     registry.add(Recipe::new("image", move |keys| image(keys, &pictures)));
-    registry.add(Recipe::new("composite", composite::read));
+    registry.add(Recipe::new(composite::description(), composite::read));
     code::register(&mut registry, assets);
     effects::register(&mut registry, assets);
-    for (name, make) in types.0.iter().cloned() {
-        registry.add(Recipe::new(&name, move |keys| {
+    for (mut description, make) in types.0.iter().cloned() {
+        description.add_shared_keys(&keys::shared_keys());
+        registry.add(Recipe::new(description, move |keys| {
             let entry = make(keys)?;
             added(keys, entry)
         }));

@@ -48,9 +48,10 @@ impl SliceNode for Clock {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::of(Clock::on(Grid::BEAT), "a gate that rises every so many beats")
-        .key("beats", "the length of a step, such as 0.25 or \"1/3\"; default 1");
-    types.add(listing, |settings| Grid::read(settings, 1.0).map(Clock::on));
+    let description = Listing::of(Clock::on(Grid::BEAT), "a gate that rises every so many beats")
+        .explain(super::grid::STEP_HELP)
+        .key(Grid::key("the length of a step, such as 0.25 or \"1/3\"", 1.0));
+    types.add(description, |settings| Grid::read(settings).map(Clock::on));
 }
 
 impl Patch {

@@ -1,7 +1,8 @@
 //! Equal steps of musical time. A place on the grid follows from the transport alone, so it never drifts.
 
+use crate::node_types::InletHelp;
 use crate::replica::portable;
-use crate::{Beats, Error, Inlet, Inputs, NodeKeys, Result};
+use crate::{Beats, Error, Inlet, Inputs, Key, KeyKind, NodeKeys, Result};
 
 const SHORTEST: f32 = 1.0 / 128.0;
 const LONGEST: f32 = 4096.0;
@@ -13,6 +14,11 @@ const SLACK: f64 = 1e-9;
 pub(super) const LENGTH: Inlet = Inlet::signal("length", 0.5).in_units("steps").timing();
 /// How late every second step is.
 pub(super) const SWING: Inlet = Inlet::signal("swing", 0.0).in_units("steps").timing();
+
+pub(super) const STEP_HELP: &[InletHelp] = &[
+    ("length", 0.0..=1.0, "how long the gate stays high"),
+    ("swing", 0.0..=0.9, "how late every second step is, up to 0.9"),
+];
 
 /// The length of a step, from beat 0 on.
 #[derive(Clone, Copy, Debug)]
@@ -35,9 +41,14 @@ impl Grid {
         Ok(Self { beats: fraction.unwrap_or(beats) })
     }
 
-    /// Reads the key `beats`: a number, or a fraction such as `"1/3"`.
-    pub fn read(settings: &mut NodeKeys<'_>, default: f64) -> patchlight_files::Result<Self> {
-        let Some(value) = settings.get("beats") else { return Ok(Self { beats: default }) };
+    /// The key `beats`: a number, or a fraction such as `"1/3"`.
+    pub fn key(help: &'static str, default: f32) -> Key {
+        let kind = KeyKind::Number(SHORTEST..=LONGEST).or(KeyKind::Text);
+        Key::new("beats", kind, help).default(default).usual(0.125..=4.0)
+    }
+
+    pub fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
+        let value = settings.value("beats")?;
         let fraction = || {
             let (above, below) = value.text().ok()?.split_once('/')?;
             Some(above.trim().parse::<f64>().ok()? / below.trim().parse::<f64>().ok()?)

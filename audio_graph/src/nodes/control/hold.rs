@@ -1,7 +1,7 @@
 //! Values that change only when a trigger rises above zero.
 
 use crate::dsp::precompiled;
-use crate::nodes::sources::stream::{SEED, Stream, draw};
+use crate::nodes::sources::stream::{SEED, SEED_HELP, Stream, draw};
 use crate::replica::portable;
 use crate::{
     Feed, Inlet, LaneContext, LaneNode, Lanes, Listing, Mask, NodeTypes, Patch, Phase, Signal, Spec,
@@ -88,11 +88,15 @@ impl LaneNode<2> for Random {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    types.add_plain(Hold, "takes its input at the start and whenever `trigger` rises, and holds it");
-    let summary =
-        "a number from -1 to 1, new at the start and whenever `trigger` rises; seeded as `noise` is";
-    let listing = Listing::of(Random(Stream::default()), summary);
-    types.add(listing, |settings| Ok(Random(Stream::in_file(settings))));
+    let trigger = [("trigger", 0.0..=1.0, "renews the output when it rises above zero"), SEED_HELP];
+    types.add_plain(
+        Hold,
+        "takes its input at the start and whenever `trigger` rises, and holds it",
+        &trigger,
+    );
+    let summary = "a number from -1 to 1, new at the start and whenever `trigger` rises";
+    let description = Listing::of(Random(Stream::default()), summary).explain(&trigger);
+    types.add(description, |settings| Ok(Random(Stream::in_file(settings))));
 }
 
 impl Signal<'_> {

@@ -5,8 +5,8 @@ use super::grid::Grid;
 use crate::dsp::{built_in, precompiled};
 use crate::replica::{by_serde, portable};
 use crate::{
-    Beats, Feed, Inlet, Inputs, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes,
-    Outputs, Patch, Phase, Result, Signal, SliceNode, Spec,
+    Beats, Feed, Inlet, Inputs, Key, KeyKind, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask,
+    NodeKeys, NodeTypes, Outputs, Patch, Phase, Result, Signal, SliceNode, Spec,
 };
 
 const PHASE: Inlet = Inlet::signal("phase", 0.0).in_units("turns");
@@ -38,7 +38,7 @@ impl LfoShape {
     ];
 
     fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
-        settings.get("shape").map_or(Ok(Self::Sine), |shape| shape.choice(&Self::NAMES))
+        settings.value("shape")?.choice(&Self::NAMES)
     }
 
     fn name(self) -> &'static str {
@@ -137,16 +137,19 @@ impl SliceNode for BeatLfo {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    const SHAPES: &str = "sine, triangle, up, down or square; default sine";
+    let inlets =
+        [("freq", 0.0..=20.0, "cycles a second"), ("phase", 0.0..=1.0, "is added to its place in the cycle")];
+    let shape = Key::new("shape", KeyKind::choice(&LfoShape::NAMES), "the wave").default("sine");
     let free = Listing::of(Lfo::default(), "a slow wave between -1 and 1, which keeps its place while muted");
-    types.add(free.key("shape", SHAPES), |settings| LfoShape::read(settings).map(Lfo));
+    types.add(free.explain(&inlets).key(shape.clone()), |settings| LfoShape::read(settings).map(Lfo));
 
     let example = BeatLfo { shape: LfoShape::Sine, grid: Grid::BEAT };
     let locked = Listing::of(example, "a slow wave between -1 and 1, locked to the beat")
-        .key("shape", SHAPES)
-        .key("beats", "the length of a cycle, such as 4 or \"1/3\"; default 1");
+        .explain(&inlets)
+        .key(shape)
+        .key(Grid::key("the length of a cycle, such as 4 or \"1/3\"", 1.0));
     types.add(locked, |settings| {
-        Ok(BeatLfo { shape: LfoShape::read(settings)?, grid: Grid::read(settings, 1.0)? })
+        Ok(BeatLfo { shape: LfoShape::read(settings)?, grid: Grid::read(settings)? })
     });
 }
 

@@ -5,8 +5,8 @@ use patchlight_files::Value;
 use crate::dsp::precompiled;
 use crate::replica::portable;
 use crate::{
-    Error, Inlet, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes, Note, Result,
-    Signal, Spec,
+    Error, Inlet, Key, KeyKind, LaneContext, LaneMath, LaneNode, Lanes, Listing, Mask, NodeKeys, NodeTypes,
+    Note, Result, Signal, Spec,
 };
 
 const DEGREE_LIMIT: usize = 64;
@@ -28,7 +28,6 @@ macro_rules! scales {
         }
 
         const NAMED: &[(&str, &[f32])] = &[$(($name, &[$($semitones as f32),*])),*];
-        const CHOICES: &str = concat!($($name, ", ",)* "or a list of semitones above the root; default major");
     };
 }
 
@@ -93,8 +92,8 @@ impl Quantize {
     }
 
     fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
-        let scale = settings.get("scale").map_or(Ok(Scale::MAJOR), Scale::read)?;
-        let Some(value) = settings.get("root") else { return Ok(Self::new(&scale, Note::C4)) };
+        let scale = Scale::read(settings.value("scale")?)?;
+        let value = settings.value("root")?;
         let name = value.text()?;
         let root = name.parse().or_else(|error: Error| format!("{name}4").parse().map_err(|_| error));
         Ok(Self::new(&scale, root.map_err(|error| value.error(error.to_string()))?))
@@ -130,10 +129,12 @@ impl LaneNode<1> for Quantize {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::of(Quantize::new(&Scale::MAJOR, Note::C4), "the nearest note of a scale, in Hz")
-        .key("scale", CHOICES)
-        .key("root", "the scale's root, such as \"F#\"; default C");
-    types.add(listing, Quantize::read);
+    let scale = KeyKind::choice(NAMED).or(KeyKind::list(KeyKind::NUMBER, 1..=DEGREE_LIMIT));
+    let description =
+        Listing::of(Quantize::new(&Scale::MAJOR, Note::C4), "the nearest note of a scale, in Hz")
+            .key(Key::new("scale", scale, "by name, or as semitones above the root").default("major"))
+            .key(Key::new("root", KeyKind::Text, "the scale's root, such as \"F#\"").default("C"));
+    types.add(description, Quantize::read);
 }
 
 impl Signal<'_> {

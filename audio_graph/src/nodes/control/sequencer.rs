@@ -4,7 +4,8 @@ use super::steps::{Step, Steps, Tune};
 use crate::dsp::{built_in, fingerprint};
 use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
-    Beats, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Poly, Result, Signal, SliceNode, Spec,
+    Beats, Inlet, Inputs, Key, KeyKind, NodeKeys, NodeTypes, Outputs, Patch, Poly, Result, Signal, SliceNode,
+    Spec,
 };
 
 const OUTLETS: &[&str] = &["pitch", "gate", "velocity"];
@@ -83,11 +84,7 @@ impl Sequencer {
     }
 
     fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
-        let grid = match (settings.get("clock"), settings.get("beats")) {
-            (Some(_), Some(beats)) => return Err(beats.error("a sequencer has `beats` or `clock`, not both")),
-            (Some(_), None) => None,
-            (None, _) => Some(Grid::read(settings, 0.25)?),
-        };
+        let grid = settings.get("clock").is_none().then(|| Grid::read(settings)).transpose()?;
         Ok(Self { tune: Tune::read(settings)?, grid, place: Place::default() })
     }
 
@@ -213,15 +210,17 @@ impl SliceNode for Sequencer {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let spec = Spec::new("sequencer").inlets([LENGTH, SWING]).outlets(OUTLETS);
-    let listing = Listing::new(spec, "plays steps; its outlets suit the inlets of a `poly`")
-        .key("steps", "1 to 4,096 notes, rests and ties, such as \"C4 . E4 _\", or a list of such; required")
-        .key("velocities", "a number from 0 to 1 for each step; a short list repeats; default 1")
-        .key("loop", "whether it starts again after the last step; default true")
-        .key("beats", "the length of a step, such as 0.5 or \"1/3\"; default 0.25")
-        .key("clock", "a signal that takes a step when it rises, in place of `beats`, `length` and `swing`")
-        .key("reset", "with `clock`: a signal that makes the next step the first when it rises");
-    types.add(listing, Sequencer::read);
+    let clock = "takes a step when it rises, in place of the beat";
+    let description = Spec::new("sequencer")
+        .inlets([LENGTH, SWING])
+        .outlets(OUTLETS)
+        .describe("plays steps; its outlets suit the inlets of a `poly`")
+        .explain(super::grid::STEP_HELP)
+        .keys(Tune::keys())
+        .key(Grid::key("the length of a step, such as 0.5 or \"1/3\"", 0.25))
+        .key(Key::new("clock", KeyKind::Feed, clock).excludes("beats").excludes("length").excludes("swing"))
+        .key(Key::new("reset", KeyKind::Feed, "makes the next step the first when it rises").needs("clock"));
+    types.add(description, Sequencer::read);
 }
 
 impl Patch {

@@ -2,7 +2,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::replica::by_serde;
-use crate::{Error, NodeKeys, Note, Result};
+use crate::{Error, Key, KeyKind, NodeKeys, Note, Result};
 
 const STEP_LIMIT: usize = 4096;
 
@@ -96,17 +96,24 @@ fn check_velocities(velocities: &[f32]) -> Result<()> {
 }
 
 impl Tune {
+    pub fn keys() -> [Key; 3] {
+        let steps = "1 to 4,096 notes, rests and ties, such as \"C4 . E4 _\", in one text or several";
+        let velocities = KeyKind::list(KeyKind::Number(0.0..=1.0), 1..=usize::MAX);
+        [
+            Key::new("steps", KeyKind::list(KeyKind::Text, 1..=usize::MAX), steps).required(),
+            Key::new("velocities", velocities, "one for each step; a short list repeats").default(1),
+            Key::new("loop", KeyKind::Flag, "whether it starts again after the last step").default(true),
+        ]
+    }
+
     pub fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
         let text = settings.require("steps")?;
         let lines =
             text.items().iter().map(|line| line.text()).collect::<patchlight_files::Result<Vec<_>>>()?;
         let mut steps = Steps::new(&lines.join(" "));
-        steps.loops = settings.get("loop").map_or(Ok(true), |flag| flag.flag())?;
-        if let Some(list) = settings.get("velocities") {
-            let numbers = list.items().iter().map(|item| Ok(item.number()? as f32));
-            steps.velocities = numbers.collect::<patchlight_files::Result<_>>()?;
-            check_velocities(&steps.velocities).map_err(|error| list.error(error.to_string()))?;
-        }
+        steps.loops = settings.value("loop")?.flag()?;
+        let velocities = settings.value("velocities")?.items().iter().map(|item| Ok(item.number()? as f32));
+        steps.velocities = velocities.collect::<patchlight_files::Result<_>>()?;
         steps.check().map_err(|error| text.error(error.to_string()))
     }
 

@@ -121,7 +121,16 @@ fn negligible_to_zero(nepers: f64) -> f64 {
 
 pub(super) fn register(types: &mut NodeTypes) {
     let summary = "turns the input down while it is loud, or while `side_chain` is, if that is given";
-    types.add(Listing::of(Compressor::with_side_chain(), summary), |settings| {
+    let description = Listing::of(Compressor::with_side_chain(), summary).explain(&[
+        ("threshold", 0.0..=1.0, "the level above which it acts"),
+        ("ratio", 1.0..=20.0, "how many dB more go in for one more to come out"),
+        ("knee", 0.0..=24.0, "the width of the bend around the threshold"),
+        ("attack", 0.0..=0.2, "how long it takes to turn down by 63%"),
+        ("release", 0.0..=1.0, "how long it takes to recover as far"),
+        ("makeup", 0.0..=4.0, "a gain after all that"),
+        ("side_chain", -1.0..=1.0, "the signal that it listens to, in place of the input"),
+    ]);
+    types.add(description, |settings| {
         refuse_decibels(settings, "threshold")?;
         refuse_decibels(settings, "makeup")?;
         Ok(Compressor { has_side_chain: settings.get("side_chain").is_some(), ..Compressor::default() })

@@ -13,7 +13,7 @@ use crate::dsp::built_in;
 use crate::node_types::loaded;
 use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
-    Error, Inlet, Inputs, Listing, NodeTypes, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec,
+    Error, Inlet, Inputs, Key, KeyKind, NodeTypes, Outputs, Result, Setup, Signal, SliceNode, Sound, Spec,
 };
 
 /// The sizes of the stages' parts. Each stage ends where the next one's lead does.
@@ -185,15 +185,19 @@ impl fmt::Debug for Convolve {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::new(Spec::new("convolve").inlets(INLETS), "the input through an impulse response")
-        .key("path", "the response: a sound file of up to 20 s; required")
-        .key("normalize", "whether to scale it so that noise keeps its level; default false");
-    types.add(listing, |settings| {
+    let normalize = "whether to scale it so that noise keeps its level";
+    let description = Spec::new("convolve")
+        .inlets(INLETS)
+        .describe("the input through an impulse response")
+        .explain(&[super::MIX])
+        .key(Key::new("path", KeyKind::Path, "the response: a sound file of up to 20 s").required())
+        .key(Key::new("normalize", KeyKind::Flag, normalize).default(false));
+    types.add(description, |settings| {
         let path = settings.require("path")?;
         let node =
             loaded::sound(settings.files(), &path.path()?).and_then(|response| Convolve::new(&response));
         let node = node.map_err(|error| path.error(error.to_string()))?;
-        let normalize = settings.get("normalize").map_or(Ok(false), |flag| flag.flag())?;
+        let normalize = settings.value("normalize")?.flag()?;
         Ok(if normalize { node.normalized() } else { node })
     });
 }

@@ -7,12 +7,12 @@ pub(super) use self::bounds::Bounds;
 pub(super) use self::track::Track;
 use super::line::REACH;
 use crate::dsp::built_in;
+use crate::node_types::InletHelp;
 use crate::replica::portable;
 use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 pub(super) const TIME: Inlet = Inlet::signal("time", 0.25).in_units("s");
-pub(super) const MAX_TIME: &str =
-    "the longest `time`, up to 60 s (2 s in a voice); by default enough for a plain number, or else 2 s";
+pub(super) const TIME_HELP: InletHelp = ("time", 0.0..=2.0, "by how much the sound is late");
 
 /// `delay`: `input`, `time` seconds later. The time may lie between samples, and move as fast as you like. A whole
 /// number of samples is exact.
@@ -108,14 +108,11 @@ impl SliceNode for Delay {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing =
+    let description =
         Listing::of(Delay::default(), "the input, later; a cycle through it takes exactly its time")
-            .key("max_time", MAX_TIME)
-            .key(
-                "min_time",
-                "the shortest `time`, and a cycle's step; by default near a plain number, or else 0",
-            );
-    types.add(listing, |settings| Ok(Delay::with_bounds(Bounds::from_file(settings, true)?)));
+            .explain(&[TIME_HELP])
+            .keys([Bounds::max_key(), Bounds::min_key()]);
+    types.add(description, |settings| Ok(Delay::with_bounds(Bounds::from_file(settings, true)?)));
 }
 
 impl Signal<'_> {

@@ -6,7 +6,7 @@ use self::oversampler::{LATENCY, Oversampler};
 use super::damper::Damper;
 use crate::dsp::built_in;
 use crate::replica::{by_serde, portable};
-use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Key, KeyKind, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 /// How far off centre [`Distortion::Tube`] works.
 const BIAS: f64 = 0.5;
@@ -136,13 +136,11 @@ impl SliceNode for Distort {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing =
+    let description =
         Listing::of(Distort::default(), "the input times `drive`, bent by a curve; 47 samples late")
-            .key("shape", "soft, hard, fold or tube; default soft");
-    types.add(listing, |settings| {
-        let shape = settings.get("shape").map(|shape| shape.choice(&Distortion::NAMES)).transpose()?;
-        Ok(Distort::new(shape.unwrap_or_default()))
-    });
+            .explain(&[("drive", 0.0..=20.0, "the gain before the curve")])
+            .key(Key::new("shape", KeyKind::choice(&Distortion::NAMES), "the curve").default("soft"));
+    types.add(description, |settings| Ok(Distort::new(settings.value("shape")?.choice(&Distortion::NAMES)?)));
 }
 
 impl Signal<'_> {

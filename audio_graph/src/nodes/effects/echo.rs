@@ -1,4 +1,4 @@
-use super::delay::{Bounds, MAX_TIME, TIME, Track};
+use super::delay::{Bounds, TIME, TIME_HELP, Track};
 use super::level::blend;
 use super::line::REACH;
 use crate::dsp::built_in;
@@ -64,8 +64,11 @@ impl SliceNode for Echo {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::of(Echo::default(), "the input with fading repeats").key("max_time", MAX_TIME);
-    types.add(listing, |settings| Ok(Echo::up_to(Bounds::from_file(settings, false)?.max)));
+    let feedback = ("feedback", -1.0..=1.0, "the gain from one repeat to the next, from -1 to 1");
+    let description = Listing::of(Echo::default(), "the input with fading repeats")
+        .explain(&[TIME_HELP, feedback, super::MIX])
+        .key(Bounds::max_key());
+    types.add(description, |settings| Ok(Echo::up_to(Bounds::from_file(settings, false)?.max)));
 }
 
 impl Signal<'_> {

@@ -8,7 +8,8 @@ use super::memo::Memo;
 use crate::dsp::built_in;
 use crate::replica::portable;
 use crate::{
-    CHANNEL_LIMIT, Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec,
+    CHANNEL_LIMIT, Feed, Inlet, Inputs, Key, KeyKind, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode,
+    Spec,
 };
 
 /// In seconds.
@@ -131,11 +132,17 @@ impl SliceNode for Limiter {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::of(Limiter::default(), "turns the input down so that no sample passes `ceiling`")
-        .key("look_ahead", "its latency, up to 0.05 s; default 0.005");
-    types.add(listing, |settings| {
+    let look_ahead = Key::new("look_ahead", KeyKind::Number(0.0..=LOOK_AHEAD_LIMIT), "its latency");
+    let description =
+        Listing::of(Limiter::default(), "turns the input down so that no sample passes `ceiling`")
+            .explain(&[
+                ("ceiling", 0.0..=1.0, "the highest level"),
+                ("release", 0.0..=1.0, "how long it takes to recover"),
+            ])
+            .key(look_ahead.unit("s").default(LOOK_AHEAD));
+    types.add(description, |settings| {
         refuse_decibels(settings, "ceiling")?;
-        Ok(Limiter::looking_ahead(settings.number("look_ahead", 0.0..=LOOK_AHEAD_LIMIT, LOOK_AHEAD)?))
+        Ok(Limiter::looking_ahead(settings.value("look_ahead")?.number()? as f32))
     });
 }
 

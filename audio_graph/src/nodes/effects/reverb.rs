@@ -10,7 +10,7 @@ use super::line::{Head, Line};
 use super::memo::Memo;
 use crate::dsp::built_in;
 use crate::replica::portable;
-use crate::{Feed, Inlet, Inputs, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
+use crate::{Feed, Inlet, Inputs, Key, KeyKind, Listing, NodeTypes, Outputs, Setup, Signal, SliceNode, Spec};
 
 const SMALLEST: f32 = 0.2;
 const LARGEST: f32 = 2.0;
@@ -117,9 +117,17 @@ impl SliceNode for Reverb {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let listing = Listing::of(Reverb::default(), "a stereo room that falls by 60 dB in `decay` seconds")
-        .key("size", "from 0.2 (a chamber) to 2 (a cave); default 1 (a hall)");
-    types.add(listing, |settings| Ok(Reverb::sized(settings.number("size", SMALLEST..=LARGEST, 1.0)?)));
+    let size =
+        Key::new("size", KeyKind::Number(SMALLEST..=LARGEST), "from a chamber, by a hall at 1, to a cave");
+    let description = Listing::of(Reverb::default(), "a stereo room")
+        .explain(&[
+            super::MIX,
+            ("decay", 0.1..=10.0, "in which it falls by 60 dB, from 0.1 to 100"),
+            ("damping", 500.0..=16_000.0, "where it falls up to twice as fast"),
+            ("pre_delay", 0.0..=PRE_DELAY_LIMIT, "the pause before the room answers, up to 0.25"),
+        ])
+        .key(size.default(1));
+    types.add(description, |settings| Ok(Reverb::sized(settings.value("size")?.number()? as f32)));
 }
 
 impl Signal<'_> {

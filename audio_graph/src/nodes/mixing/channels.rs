@@ -3,8 +3,8 @@
 use crate::dsp::{built_in, precompiled};
 use crate::replica::portable;
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, LaneContext, LaneNode, Lanes, Listing, NodeTypes, Outputs,
-    Patch, Signal, SliceNode, Spec,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Key, KeyKind, LaneContext, LaneNode, Lanes, Listing,
+    NodeTypes, Outputs, Patch, Signal, SliceNode, Spec,
 };
 
 const PARTS: [&str; CHANNEL_LIMIT] = ["in0", "in1", "in2", "in3", "in4", "in5", "in6", "in7"];
@@ -126,14 +126,15 @@ impl LaneNode<1> for Remix {
 pub(super) fn register(types: &mut NodeTypes) {
     const LIMIT: i64 = CHANNEL_LIMIT as i64;
     let join = Listing::of(Join(1), "one signal from mono ones, with channels up to the last that is given");
-    types.add(join, |settings| {
+    types.add(join.explain(&PARTS.map(|part| (part, -1.0..=1.0, "one channel"))), |settings| {
         Ok(Join(PARTS.iter().rposition(|part| settings.get(part).is_some()).map_or(1, |last| last + 1)))
     });
-    let channel =
-        Listing::of(Channel(0), "one channel of the input").key("index", "from 0 (left) to 7; required");
-    types.add(channel, |settings| Ok(Channel(settings.require("index")?.whole(0..=LIMIT - 1)? as usize)));
-    let remix = Listing::of(Remix(1), "the input, mixed up or down").key("channels", "from 1 to 8; required");
-    types.add(remix, |settings| Ok(Remix(settings.require("channels")?.whole(1..=LIMIT)? as usize)));
+    let index = Key::new("index", KeyKind::Whole(0..=LIMIT - 1), "which, where 0 is left").required();
+    let channel = Listing::of(Channel(0), "one channel of the input").key(index);
+    types.add(channel, |settings| Ok(Channel(settings.value("index")?.number()? as usize)));
+    let channels = Key::new("channels", KeyKind::Whole(1..=LIMIT), "how many come out").required();
+    let remix = Listing::of(Remix(1), "the input, mixed up or down").key(channels);
+    types.add(remix, |settings| Ok(Remix(settings.value("channels")?.number()? as usize)));
 }
 
 impl Patch {

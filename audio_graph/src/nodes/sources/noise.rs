@@ -1,9 +1,9 @@
-use super::stream::{SEED, Stream, draw};
+use super::stream::{SEED, SEED_HELP, Stream, draw};
 use crate::dsp::precompiled;
 use crate::replica::portable;
 use crate::{
-    CHANNEL_LIMIT, Inlet, LaneContext, LaneNode, Lanes, Listing, NodeKeys, NodeTypes, Patch, Phase, Signal,
-    Spec,
+    CHANNEL_LIMIT, Inlet, Key, KeyKind, LaneContext, LaneNode, Lanes, Listing, NodeKeys, NodeTypes, Patch,
+    Phase, Signal, Spec,
 };
 
 /// `noise`: white noise, evenly spread from -1 to 1.
@@ -22,8 +22,7 @@ impl Noise {
     }
 
     fn read(settings: &mut NodeKeys<'_>) -> patchlight_files::Result<Self> {
-        let channels =
-            settings.get("channels").map_or(Ok(1), |count| count.whole(1..=CHANNEL_LIMIT as i64))?;
+        let channels = settings.value("channels")?.number()?;
         Ok(Self { stream: Stream::in_file(settings), channels: channels as usize })
     }
 }
@@ -105,12 +104,13 @@ impl LaneNode<1> for Pink {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    const CHANNELS: &str = "how many channels, each with noise of its own; 1 to 8, default 1";
+    let channels = KeyKind::Whole(1..=CHANNEL_LIMIT as i64);
+    let channels = Key::new("channels", channels, "how many, each with noise of its own").default(1);
     let example = Noise { stream: Stream::default(), channels: 1 };
-    let white = Listing::of(example, "white noise between -1 and 1; nodes with one seed from 0 on are alike");
-    types.add(white.key("channels", CHANNELS), Noise::read);
-    let pink = Listing::of(Pink(example), "noise with the same power in every octave, seeded as `noise` is");
-    types.add(pink.key("channels", CHANNELS), |settings| Noise::read(settings).map(Pink));
+    let white = Listing::of(example, "white noise between -1 and 1");
+    types.add(white.explain(&[SEED_HELP]).key(channels.clone()), Noise::read);
+    let pink = Listing::of(Pink(example), "noise with the same power in every octave");
+    types.add(pink.explain(&[SEED_HELP]).key(channels), |settings| Noise::read(settings).map(Pink));
 }
 
 impl Patch {

@@ -4,11 +4,14 @@ use std::hash::{Hash, Hasher};
 
 use patchlight_graph::NodeId;
 
+use crate::node_types::InletHelp;
 use crate::replica::portable;
 use crate::{Bits, Feed, Inlet, IntoNode, LaneContext, Lanes, Mask, NodeKeys, Patch, Phase, Signal, Spec};
 
 /// Nodes with one seed give the same numbers. Below zero, the node has a stream of its own.
 pub const SEED: Inlet = Inlet::control("seed", -1.0);
+pub const SEED_HELP: InletHelp =
+    ("seed", -1.0..=100.0, "nodes with one seed from 0 on are alike; at -1 each is its own");
 
 /// 2³² over the golden ratio. It is odd, so its multiples reach every `u32`.
 const GOLDEN: u32 = 0x9e37_79b9;

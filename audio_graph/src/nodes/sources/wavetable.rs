@@ -11,8 +11,8 @@ use crate::dsp::built_in;
 use crate::node_types::loaded;
 use crate::replica::{Packer, Portable, Unpacker};
 use crate::{
-    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Listing, NodeKeys, NodeTypes, Outputs, Patch, Result, Setup,
-    Signal, SliceNode, Spec,
+    CHANNEL_LIMIT, Error, Feed, Inlet, Inputs, Key, KeyKind, NodeKeys, NodeTypes, Outputs, Patch, Result,
+    Setup, Signal, SliceNode, Spec,
 };
 
 const CYCLE_LIMIT: usize = 256;
@@ -143,11 +143,15 @@ impl fmt::Debug for Wavetable {
 }
 
 pub(super) fn register(types: &mut NodeTypes) {
-    let spec = Spec::new("wavetable").inlets(INLETS);
-    let listing =
-        Listing::new(spec, "your own cycles, band-limited; `position` morphs through them from 0 to 1")
-            .key("cycles", "a list of 2 to 2,048 numbers, or up to 256 such lists of one length; required");
-    types.add(listing, Wavetable::read);
+    let cycle = KeyKind::list(KeyKind::NUMBER, 2..=LENGTH_LIMIT);
+    let cycles = cycle.clone().or(KeyKind::list(cycle, 1..=CYCLE_LIMIT));
+    let description = Spec::new("wavetable")
+        .inlets(INLETS)
+        .describe("your own cycles, band-limited")
+        .explain(super::OSCILLATOR)
+        .explain(&[("position", 0.0..=1.0, "morphs from the first cycle at 0 to the last at 1")])
+        .key(Key::new("cycles", cycles, "the samples of one cycle, or of several of one length").required());
+    types.add(description, Wavetable::read);
 }
 
 impl Patch {

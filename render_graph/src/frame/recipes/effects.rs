@@ -1,8 +1,9 @@
 //! The effects. Each setting is a value, or the name of a parameter to follow.
 
 use patchlight_files::Result;
-use patchlight_graph::{Node, Recipe, Registry, Subgraph};
+use patchlight_graph::{Description, Key, KeyKind, Node, Recipe, Registry, Subgraph};
 
+use super::keys::shared_keys;
 use super::{Keys, Payload, SharedAssets, declare, node, param_value};
 use crate::renderable::effect::{Effect, INPUT, Parts};
 use crate::renderable::shader::Setting;
@@ -12,26 +13,45 @@ use crate::{Bloom, Blur, Fxaa, Grade, ToneCurve, ToneMap, Vignette};
 pub(super) fn register(registry: &mut Registry<Payload>, assets: &SharedAssets) {
     let assets = assets.clone();
     // Each has WGSL of its own in every pass, which weighs as much as a few plain nodes.
-    registry.add(Recipe::subgraph("blur", |keys| several_passes(Blur::new(keys.name()), keys)).counts_as(16));
-    registry.add(Recipe::subgraph("bloom", bloom).counts_as(100));
-    registry.add(Recipe::new("tonemap", tone_map));
-    registry.add(Recipe::new("grade", move |keys| grade(keys, &assets)));
-    registry.add(Recipe::new("fxaa", |keys| one_pass(Fxaa::new(keys.name()), keys)));
-    registry.add(Recipe::new("vignette", |keys| one_pass(Vignette::new(keys.name()), keys)));
+    let blur = describe::<Blur>("blur", "a Gaussian blur", None);
+    registry.add(Recipe::subgraph(blur, |keys| several_passes(Blur::new(keys.name()), keys)).counts_as(16));
+
+    let levels = KeyKind::Whole((*Bloom::LEVELS.start()).into()..=(*Bloom::LEVELS.end()).into());
+    let levels = Key::new("levels", levels, "how often the picture is halved; each doubles the glow's reach");
+    let levels = levels.default(i64::from(Bloom::USUAL_LEVELS));
+    let glow = describe::<Bloom>("bloom", "its input, with a glow around all that is bright", Some(levels));
+    registry.add(Recipe::subgraph(glow, bloom).counts_as(100));
+
+    let curve =
+        Key::new("curve", KeyKind::choice(ToneCurve::NAMED), "how light is compressed").default("aces");
+    let tone = describe::<ToneMap>("tonemap", "brings bright light into the range of a screen", Some(curve));
+    registry.add(Recipe::new(tone, tone_map));
+
+    let path = Key::new("path", KeyKind::Path, "a `.cube` file or a PNG strip").required();
+    let look = describe::<Grade>("grade", "colour grading by a look-up table", Some(path));
+    registry.add(Recipe::new(look, move |keys| grade(keys, &assets)));
+
+    let fxaa = describe::<Fxaa>("fxaa", "smooths jagged edges", None);
+    registry.add(Recipe::new(fxaa, |keys| one_pass(Fxaa::new(keys.name()), keys)));
+
+    let vignette = describe::<Vignette>("vignette", "fades the picture towards its corners", None);
+    registry.add(Recipe::new(vignette, |keys| one_pass(Vignette::new(keys.name()), keys)));
+}
+
+/// `fixed` is a key that cannot follow a parameter.
+fn describe<E: Effect>(name: &str, summary: &'static str, fixed: Option<Key>) -> Description {
+    let input = Key::new(INPUT, KeyKind::Source, "the target that it works on").required();
+    Description::new(name, summary).key(input).keys(fixed).keys(E::keys()).keys(shared_keys())
 }
 
 fn bloom(keys: Keys<'_, '_>) -> Result<Subgraph<Payload>> {
-    let mut bloom = Bloom::new(keys.name());
-    if let Some(levels) = keys.get("levels") {
-        bloom = bloom
-            .levels(levels.whole((*Bloom::LEVELS.start()).into()..=(*Bloom::LEVELS.end()).into())? as u32);
-    }
-    several_passes(bloom, keys)
+    let levels = keys.value("levels")?.number()? as u32;
+    several_passes(Bloom::new(keys.name()).levels(levels), keys)
 }
 
 fn tone_map(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
-    let curve = keys.get("curve").map(|curve| curve.choice(ToneCurve::NAMED)).transpose()?;
-    one_pass(ToneMap::new(keys.name()).curve(curve.unwrap_or_default()), keys)
+    let curve = keys.value("curve")?.choice(ToneCurve::NAMED)?;
+    one_pass(ToneMap::new(keys.name()).curve(curve), keys)
 }
 
 fn grade(keys: Keys<'_, '_>, assets: &SharedAssets) -> Result<Node<Payload>> {

@@ -25,30 +25,29 @@ pub struct Bloom {
     frame: Box<Frame>,
 }
 
-several_passes!(Bloom, ["strength", "threshold", "knee", "spread", "limit"]);
+several_passes!(Bloom);
 
 impl Bloom {
     pub(crate) const LEVELS: RangeInclusive<u32> = 2..=12;
+    pub(crate) const USUAL_LEVELS: u32 = 6;
 
     /// A bloom that has yet to be told what it [reads](Self::reads).
     pub fn new(name: &str) -> Self {
-        let defaults =
-            [("strength", 0.5), ("threshold", 1.0), ("knee", 0.5), ("spread", 0.7), ("limit", 64.0)];
-        let (declaration, settings) = (Declaration::new(name), Settings::new(&defaults));
-        Self { declaration, settings, levels: 6, frame: Box::default() }.with(|_| {})
+        let (declaration, settings) = (Declaration::new(name), Settings::new(&Self::default_settings()));
+        Self { declaration, settings, levels: Self::USUAL_LEVELS, frame: Box::default() }.with(|_| {})
     }
 
     settings! {
-        /// How much of the light above the threshold is added again as glow. The default is 0.5.
-        strength, set_strength, strength_from: f32;
-        /// The light above this level glows. The default is 1, which is white.
-        threshold, set_threshold, threshold_from: f32;
-        /// How far below the threshold the glow starts to fade in. The default is 0.5.
-        knee, set_knee, knee_from: f32;
-        /// From 0 for a tight glow to 1 for a wide haze. The default is 0.7.
-        spread, set_spread, spread_from: f32;
-        /// A brighter pixel glows as if it had this level, so that one glint cannot flood the picture. The default is 64.
-        limit, set_limit, limit_from: f32;
+        strength, set_strength, strength_from: f32 = 0.5, 0.0..=2.0,
+            "how much of the light above the threshold is added as glow";
+        threshold, set_threshold, threshold_from: f32 = 1.0, 0.0..=2.0,
+            "the level above which light glows, where 1 is white";
+        knee, set_knee, knee_from: f32 = 0.5, 0.0..=1.0,
+            "how far below the threshold the glow fades in";
+        spread, set_spread, spread_from: f32 = 0.7, 0.0..=1.0,
+            "how wide it is, from 0 for a tight glow to 1 for a haze";
+        limit, set_limit, limit_from: f32 = 64.0, 1.0..=128.0,
+            "the most that a pixel counts for, so that one glint cannot flood the picture";
     }
 
     /// How often the picture is halved, from 2 to 12. Each level doubles the glow's reach. The default is 6.

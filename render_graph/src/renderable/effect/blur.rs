@@ -21,18 +21,18 @@ pub struct Blur {
     frame: Box<Frame>,
 }
 
-several_passes!(Blur, ["radius"]);
+several_passes!(Blur);
 
 impl Blur {
     /// A blur that has yet to be told what it [reads](Self::reads).
     pub fn new(name: &str) -> Self {
-        let settings = Settings::new(&[("radius", 8.0)]);
+        let settings = Settings::new(&Self::default_settings());
         Self { declaration: Declaration::new(name), settings, frame: Box::default() }.with(|_| {})
     }
 
     settings! {
-        /// The standard deviation in logical pixels, as in CSS. Light spreads about three times as far. The default is 8.
-        radius, set_radius, radius_from: f32;
+        radius, set_radius, radius_from: f32 = 8.0, 0.0..=64.0,
+            "the standard deviation in logical pixels, as in CSS; light spreads about three times as far";
     }
 
     fn build(&self, frame: &mut Frame) {

@@ -21,20 +21,20 @@ pub struct Fxaa {
 }
 
 renderable!(Fxaa, Fxaa::new("removed"));
-one_pass!(Fxaa, ["threshold", "softness"]);
+one_pass!(Fxaa);
 
 impl Fxaa {
     /// One that has yet to be told what it [reads](Self::reads).
     pub fn new(name: &str) -> Self {
-        let params = [("threshold", 0.125.into()), ("softness", 0.5.into())];
+        let params = Self::default_settings();
         Self { declaration: Declaration::new(name), code: pass(name, include_str!("fxaa.wgsl"), &params) }
     }
 
     settings! {
-        /// The least contrast that counts as an edge, as a share of the brighter side. The default is 0.125.
-        threshold, set_threshold, threshold_from: f32;
-        /// How much details of one pixel are blended away, from 0 to 1. The default is 0.5.
-        softness, set_softness, softness_from: f32;
+        threshold, set_threshold, threshold_from: f32 = 0.125, 0.0..=0.5,
+            "the least contrast that counts as an edge, as a share of the brighter side";
+        softness, set_softness, softness_from: f32 = 0.5, 0.0..=1.0,
+            "how much details of one pixel are blended away, from 0 to 1";
     }
 
     target_settings!();

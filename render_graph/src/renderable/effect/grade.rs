@@ -26,13 +26,13 @@ pub struct Grade {
 }
 
 renderable!(Grade, Grade::new("removed", ""));
-one_pass!(Grade, ["strength"]);
+one_pass!(Grade);
 
 impl Grade {
     /// By a file that [`Lut::load`] takes, which is read through the frame's files when the frame is next checked
     /// or drawn.
     pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
-        let mut code = pass(name, include_str!("grade.wgsl"), &[("strength", 1.0.into())]);
+        let mut code = pass(name, include_str!("grade.wgsl"), &Self::default_settings());
         let unread = Lut::from_fn(2, |color| color).params();
         code.params.extend(unread.map(|(name, value)| (name.into(), Setting::Own(value))));
         code.add_array("table", "vec3f");
@@ -54,8 +54,8 @@ impl Grade {
     }
 
     settings! {
-        /// From 0 for the colours as they were to 1 for those of the table. The default is 1.
-        strength, set_strength, strength_from: f32;
+        strength, set_strength, strength_from: f32 = 1.0, 0.0..=1.0,
+            "how much changes, from 0 for the colours as they were to 1 for the table's";
     }
 
     target_settings!();

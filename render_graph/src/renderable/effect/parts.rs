@@ -19,8 +19,8 @@ pub(crate) trait Parts: super::Effect {
 pub(super) struct Settings(pub Vec<(&'static str, Setting)>);
 
 impl Settings {
-    pub fn new(defaults: &[(&'static str, f32)]) -> Self {
-        Self(defaults.iter().map(|&(name, value)| (name, Setting::Own(value.into()))).collect())
+    pub fn new(defaults: &[(&'static str, ParamValue)]) -> Self {
+        Self(defaults.iter().map(|&(name, value)| (name, Setting::Own(value))).collect())
     }
 
     /// A frame with no passes yet.
@@ -75,7 +75,7 @@ impl Part {
 /// The rest of an effect with the fields `declaration`, `settings` and `frame`, and a method `build` that adds
 /// the passes.
 macro_rules! several_passes {
-    ($name:ident, [$($setting:literal),*]) => {
+    ($name:ident) => {
         $crate::renderable::renderable!($name, $name::new("removed"));
         $crate::renderable::subframe::made_of_frame!($name);
 
@@ -89,7 +89,9 @@ macro_rules! several_passes {
             /// Gives the target a fixed size in pixels.
             #[must_use]
             pub fn size(self, width: u32, height: u32) -> Self {
-                self.with(|own| own.declaration.size = Some($crate::target::Size::Fixed((width, height).into())))
+                self.with(|own| {
+                    own.declaration.size = Some($crate::target::Size::Fixed((width, height).into()))
+                })
             }
 
             /// Sets how the target stores its colour.
@@ -120,7 +122,11 @@ macro_rules! several_passes {
         }
 
         impl Effect for $name {
-            const SETTINGS: &[&str] = &[$($setting),*];
+            const SETTINGS: &[&str] = Self::SETTING_NAMES;
+
+            fn keys() -> Vec<patchlight_graph::Key> {
+                Self::setting_keys()
+            }
 
             fn setting_mut(&mut self, name: &str) -> Option<&mut $crate::renderable::shader::Setting> {
                 self.settings.0.iter_mut().find(|setting| setting.0 == name).map(|setting| &mut setting.1)

@@ -1,6 +1,7 @@
 //! What all effects have: one input, and settings that are fixed, changed live or follow a parameter.
 
-use patchlight_files::Text;
+use patchlight_files::{Text, Value};
+use patchlight_graph::{Key, KeyKind};
 
 use crate::ParamValue;
 use crate::renderable::Declared;
@@ -13,6 +14,9 @@ pub(crate) const INPUT: &str = "input";
 pub(crate) trait Effect: Declared {
     /// The names of those settings that can follow a parameter.
     const SETTINGS: &[&str];
+
+    /// Those settings as keys of a file.
+    fn keys() -> Vec<Key>;
 
     fn setting_mut(&mut self, name: &str) -> Option<&mut Setting>;
 
@@ -55,9 +59,31 @@ pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Cod
     code
 }
 
-/// `reads`, and three methods for each setting.
+/// A setting as a key, which holds numbers like those of its default, or names a parameter to follow.
+pub(super) fn key(name: &'static str, default: ParamValue, help: &'static str) -> Key {
+    let (kind, default) = match &default.numbers()[..] {
+        &[number] => (KeyKind::NUMBER, Value::from(number as f32)),
+        all => {
+            (KeyKind::list(KeyKind::NUMBER, all.len()..=all.len()), all.iter().map(|&it| it as f32).collect())
+        }
+    };
+    Key::new(name, kind.or(KeyKind::Reference), help).default(default)
+}
+
+/// `reads`, and for each setting three methods and a key. A row has their names, the type, the default, the usual
+/// range and the help.
 macro_rules! settings {
-    ($($(#[$doc:meta])* $name:ident, $set:ident, $from:ident: $type:ty;)*) => {
+    ($($name:ident, $set:ident, $from:ident: $type:ty = $default:expr, $usual:expr, $help:literal;)*) => {
+        const SETTING_NAMES: &[&str] = &[$(stringify!($name)),*];
+
+        fn default_settings() -> Vec<(&'static str, $crate::ParamValue)> {
+            vec![$((stringify!($name), $default.into())),*]
+        }
+
+        fn setting_keys() -> Vec<patchlight_graph::Key> {
+            vec![$(super::settings::key(stringify!($name), $default.into(), $help).usual($usual)),*]
+        }
+
         /// Says which one target it works on. [`Frame::feed`](crate::Frame::feed) changes that later.
         #[must_use]
         pub fn reads(mut self, source: impl Into<$crate::Source>) -> Self {
@@ -65,7 +91,7 @@ macro_rules! settings {
             self
         }
         $(
-            $(#[$doc])*
+            #[doc = concat!("Sets ", $help, ". The default is `", stringify!($default), "`.")]
             #[must_use]
             pub fn $name(mut self, $name: $type) -> Self {
                 self.$set($name);
@@ -90,9 +116,13 @@ macro_rules! settings {
 
 /// The [`Effect`] of one pass, which is its field `code`.
 macro_rules! one_pass {
-    ($name:ident, [$($setting:literal),*]) => {
+    ($name:ident) => {
         impl Effect for $name {
-            const SETTINGS: &[&str] = &[$($setting),*];
+            const SETTINGS: &[&str] = Self::SETTING_NAMES;
+
+            fn keys() -> Vec<patchlight_graph::Key> {
+                Self::setting_keys()
+            }
 
             fn setting_mut(&mut self, name: &str) -> Option<&mut $crate::renderable::shader::Setting> {
                 self.code.params.iter_mut().find(|param| param.0 == name).map(|param| &mut param.1)

@@ -48,18 +48,19 @@ impl ToneCurve {
 }
 
 renderable!(ToneMap, ToneMap::new("removed"));
-one_pass!(ToneMap, ["exposure"]);
+one_pass!(ToneMap);
 
 impl ToneMap {
     /// A tone map that has yet to be told what it [reads](Self::reads).
     pub fn new(name: &str) -> Self {
-        let params = [("exposure", 0.0.into()), ("curve", (ToneCurve::default() as u32).into())];
+        let mut params = Self::default_settings();
+        params.push(("curve", (ToneCurve::default() as u32).into()));
         Self { declaration: Declaration::new(name), code: pass(name, include_str!("tone_map.wgsl"), &params) }
     }
 
     settings! {
-        /// In stops: each doubles the light before the curve. The default is 0.
-        exposure, set_exposure, exposure_from: f32;
+        exposure, set_exposure, exposure_from: f32 = 0.0, -4.0..=4.0,
+            "the exposure in stops, each of which doubles the light before the curve";
     }
 
     /// Chooses the curve.

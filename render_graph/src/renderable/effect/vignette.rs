@@ -21,29 +21,24 @@ pub struct Vignette {
 }
 
 renderable!(Vignette, Vignette::new("removed"));
-one_pass!(Vignette, ["strength", "radius", "softness", "color"]);
+one_pass!(Vignette);
 
 impl Vignette {
     /// One that has yet to be told what it [reads](Self::reads).
     pub fn new(name: &str) -> Self {
-        let params = [
-            ("strength", 0.6.into()),
-            ("radius", 0.4.into()),
-            ("softness", 0.6.into()),
-            ("color", Color::BLACK.into()),
-        ];
+        let params = Self::default_settings();
         Self { declaration: Declaration::new(name), code: pass(name, include_str!("vignette.wgsl"), &params) }
     }
 
     settings! {
-        /// How far the colour takes over at most, from 0 to 1. The default is 0.6.
-        strength, set_strength, strength_from: f32;
-        /// Where the fade starts, from 0 at the centre to 1 in the corners. The default is 0.4.
-        radius, set_radius, radius_from: f32;
-        /// How much further out the fade is complete. The default is 0.6.
-        softness, set_softness, softness_from: f32;
-        /// What it fades to. The default is black.
-        color, set_color, color_from: Color;
+        strength, set_strength, strength_from: f32 = 0.6, 0.0..=1.0,
+            "how far the colour takes over at most, from 0 to 1";
+        radius, set_radius, radius_from: f32 = 0.4, 0.0..=1.0,
+            "where the fade starts, from 0 at the centre to 1 in the corners";
+        softness, set_softness, softness_from: f32 = 0.6, 0.0..=1.0,
+            "how much further out the fade is complete";
+        color, set_color, color_from: Color = Color::BLACK, 0.0..=1.0,
+            "what it fades to; in a file, linear and premultiplied";
     }
 
     target_settings!();

@@ -94,7 +94,10 @@ fn mistakes_in_an_effects_keys_are_at_their_line() {
     let with = |keys: &str| load(&format!("[nodes.out]\n{keys}"));
     assert_says(with("type = 'blur'"), &["frame.toml:6:", "`input`"]);
     assert_says(with("type = 'blur'\ninput = 'source'\nraduis = 2"), &["frame.toml:9:1", "mean `radius`"]);
-    assert_says(with("type = 'blur'\ninput = 'source'\nradius = [1, 2]"), &["frame.toml:9:10", "`f32`"]);
+    assert_says(
+        with("type = 'blur'\ninput = 'source'\nradius = [1, 2]"),
+        &["frame.toml:9:10", "expected a number"],
+    );
     assert_says(with("type = 'blur'\ninput = 'source'\nradius = 'pair'"), &["frame.toml:", "`vec2f`"]);
     assert_says(with("type = 'blur'\ninput = 'amount'"), &["frame.toml:", "a picture"]);
     assert_says(with("type = 'bloom'\ninput = 'source'\nlevels = 40"), &["frame.toml:9:10", "12"]);

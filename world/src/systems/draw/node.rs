@@ -1,6 +1,6 @@
 //! A map as a node of a frame file.
 
-use patchlight_render::{Canvas, NodeKeys, NodeTypes};
+use patchlight_render::{Canvas, Description, Key, KeyKind, NodeKeys, NodeTypes};
 
 use super::Art;
 use super::maps::{Showing, texture_of};
@@ -10,7 +10,9 @@ use crate::{Result, TileMap, Transform};
 ///
 /// Its key `path` names a Tiled map, and its target shows all of that at the map's own size.
 pub fn node_types() -> NodeTypes {
-    NodeTypes::new().with("tilemap", tilemap)
+    let description = Description::new("tilemap", "the visible layers of a Tiled map, at its own size")
+        .key(Key::new("path", KeyKind::Path, "a map that Tiled has saved").required());
+    NodeTypes::new().with(description, tilemap)
 }
 
 fn tilemap(keys: &mut NodeKeys<'_>) -> Result<Canvas> {

@@ -1,7 +1,7 @@
 use patchlight_files::Result;
 
 use crate::replica::portable;
-use crate::{Error, Feed, NodeKeys, Patch};
+use crate::{Error, Feed, Key, KeyKind, NodeKeys, Patch};
 
 /// The longest delay, in seconds.
 const LIMIT: f32 = 60.0;
@@ -42,6 +42,18 @@ impl Bounds {
             patch.attempt::<()>(|_| Err(Error::Invalid(message)));
         }
         Self::around(time)
+    }
+
+    pub fn max_key() -> Key {
+        let help = "the longest `time`, up to 2 s in a voice; a longer one is held here and reported";
+        let key = Key::new("max_time", KeyKind::Number(0.0..=LIMIT), help);
+        key.unit("s").otherwise("enough for a plain number, or else 2")
+    }
+
+    pub fn min_key() -> Key {
+        let key =
+            Key::new("min_time", KeyKind::Number(0.0..=LIMIT), "the shortest `time`, and a cycle's step");
+        key.unit("s").otherwise("near a plain number, or else 0")
     }
 
     /// Reads `max_time`, and `min_time` if the node has that key.
