@@ -17,7 +17,10 @@ pub(crate) struct Uploads {
     uploads: HashMap<u64, Upload>,
     /// One transparent pixel.
     pub blank: Target,
+    /// For glyphs and small textures.
     pub atlas: Atlas,
+    /// For the larger or mipmapped textures that a canvas keeps switching between. Glyphs never make it grow.
+    pub large_atlas: Atlas,
 }
 
 struct Upload {
@@ -32,7 +35,8 @@ struct Upload {
 impl Uploads {
     pub fn new(gpu: &Gpu) -> Self {
         let [blank, _] = upload(gpu, &Texture::blank(), None);
-        Self { uploads: HashMap::default(), blank, atlas: Atlas::new(gpu) }
+        let [atlas, large_atlas] = Atlas::empty_pair(gpu);
+        Self { uploads: HashMap::default(), blank, atlas, large_atlas }
     }
 
     pub fn get(&mut self, gpu: &Gpu, texture: &Texture) -> Result<&Target> {
@@ -57,6 +61,7 @@ impl Uploads {
     pub fn sweep(&mut self) {
         self.uploads.retain(|_, old| old.texels.strong_count() > 0 || std::mem::take(&mut old.grace) > 0);
         self.atlas.sweep();
+        self.large_atlas.sweep();
     }
 }
 

@@ -1,3 +1,4 @@
+mod batches;
 mod camera;
 mod drawing;
 mod kept;
@@ -14,7 +15,9 @@ mod stamp;
 mod table;
 mod text;
 mod trim;
+mod unpacked;
 mod views;
+mod zooming;
 
 use glam::Vec2;
 use patchlight_files::Files;
@@ -31,6 +34,7 @@ pub use self::snapshot::CanvasSnapshot;
 pub use self::sprite::Sprite;
 pub use self::stamp::Stamp;
 use self::views::Framing;
+use self::zooming::Zooms;
 use super::declaration::{Declaration, more_settings, sharing_settings, target_settings};
 use super::{Kind, renderable};
 use crate::pass::{Prepare, Setup};
@@ -41,7 +45,7 @@ use crate::{Color, Result, Source};
 /// Sprites, smooth-edged shapes and text, each over the ones before. It is emptied every time its frame is drawn.
 ///
 /// Positions are in logical pixels from the top left, with y down, and angles are in radians, clockwise.
-/// Shapes, text and small textures all share one draw call, and a canvas that is filled as it was is not drawn again.
+/// Shapes, text and textures share one draw call, and a canvas that is filled as it was is not drawn again.
 ///
 /// ```
 /// # use patchlight_render::*;
@@ -62,6 +66,7 @@ use crate::{Color, Result, Source};
 pub struct Canvas {
     pub(crate) declaration: Declaration,
     framing: Framing,
+    zooms: Zooms,
     /// What it can draw as sprites, under the names that were first given.
     reads: Vec<Source>,
     /// Made when text is first needed.
@@ -80,6 +85,7 @@ impl Canvas {
         Self {
             declaration,
             framing,
+            zooms: Zooms::default(),
             reads: Vec::new(),
             fonts: None,
             sheet: Sheet::new(),
@@ -268,6 +274,12 @@ impl Kind for Canvas {
     fn begin_frame(&mut self, time: Option<f32>) {
         time.into_iter().for_each(|time| self.paint(time));
         self.seal();
+        // Only text looks different under a zoom, so no other canvas is drawn again when one ends.
+        if self.fonts.is_some() {
+            let Framing { cameras, zooming, .. } = &mut self.framing;
+            zooming.clear();
+            zooming.extend(self.zooms.observe(cameras));
+        }
     }
 
     fn end_frame(&mut self) {

@@ -16,6 +16,8 @@ const LARGEST: f32 = 384.0;
 /// Up to this size a glyph is drawn at several fractions of a pixel, so that its spacing is even.
 const LARGEST_PHASED: f32 = 40.0;
 const STEPS_IN_A_PIXEL: f32 = 4.0;
+/// Under a zoom, a glyph is drawn at only this many sizes as it doubles.
+const ZOOMING_SIZES_IN_AN_OCTAVE: f32 = 3.0;
 /// In ems: how much wider the strokes get where a font has no bold face.
 pub(super) const THICKENING: f32 = 0.04;
 /// How far a font with no italic face leans.
@@ -45,18 +47,27 @@ impl Glyph {
 pub(crate) struct GlyphKey {
     glyph: Glyph,
     steps: u16,
+    /// It stands in for many sizes, so it is not fitted to the pixels.
+    pub is_scalable: bool,
 }
 
 impl GlyphKey {
     /// For an em of `pixels`. The second number is how much the picture has to be stretched.
     pub fn new(glyph: Glyph, pixels: f32) -> (Self, f32) {
         let steps = (pixels.clamp(0.0, LARGEST) * STEPS_IN_A_PIXEL).round() as u16;
-        (Self { glyph, steps }, (pixels / LARGEST).max(1.0))
+        (Self { glyph, steps, is_scalable: false }, (pixels / LARGEST).max(1.0))
+    }
+
+    /// The same for an em that is about to change: the next larger of a few sizes, to be shrunk.
+    pub fn scalable(glyph: Glyph, pixels: f32) -> (Self, f32) {
+        let rung = (pixels.max(1.0).log2() * ZOOMING_SIZES_IN_AN_OCTAVE).ceil();
+        let (key, _) = Self::new(glyph, (rung / ZOOMING_SIZES_IN_AN_OCTAVE).exp2());
+        (Self { is_scalable: true, ..key }, pixels / key.pixels())
     }
 
     /// How many cells its picture has, side by side. Each is shifted right by one more such part of a pixel.
     pub fn phases(self) -> u32 {
-        if self.pixels() <= LARGEST_PHASED { 4 } else { 1 }
+        if self.pixels() <= LARGEST_PHASED && !self.is_scalable { 4 } else { 1 }
     }
 
     fn pixels(self) -> f32 {
@@ -80,7 +91,7 @@ impl Library {
             return Tile::default();
         };
         let (font, weight) = (font.as_swash(), (WEIGHT_AXIS, f32::from(glyph.weight.0)));
-        let scaler = self.scaler.builder(font).size(key.pixels()).hint(true);
+        let scaler = self.scaler.builder(font).size(key.pixels()).hint(!key.is_scalable);
         let mut scaler = scaler.normalized_coords(font.variations().normalized_coords([weight])).build();
         let face = self.system.db().face(glyph.face).map_or(0, |face| face.index);
         if !fits_atlas(font, face, &mut scaler, glyph.index, key.pixels()) {

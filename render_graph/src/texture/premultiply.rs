@@ -1,7 +1,7 @@
 //! Multiplies 8-bit sRGB pixels by their alpha, as light, several at once.
 //!
-//! Decoding, multiplying and encoding would take two powers for each part, and a table of all results is three times
-//! as slow as this. Where sRGB is a power curve, the powers cancel: `part + OFFSET` is just scaled by `alpha^(1/2.4)`.
+//! Decoding, multiplying and encoding would take two powers for each part, and a table of all results is slower
+//! than this. Where sRGB is a power curve, the powers cancel: `part + OFFSET` is just scaled by `alpha^(1/2.4)`.
 //! Only dark parts, for which sRGB is a straight line, need more. All numbers here are in levels from 0 to 255.
 
 use fearless_simd::prelude::*;
@@ -12,7 +12,8 @@ const OFFSET: f32 = 0.055 * 255.0;
 /// Where the straight line meets that curve.
 const KNEE: f32 = 12.92 * 0.003_130_8 * 255.0;
 
-// Both are least-squares fits, highest power first. Together they are off by under 0.002 of a level.
+// Both are least-squares fits, highest power first. Together they are off by under 0.002 of a level,
+// and where alpha is 0 by too little to round up.
 
 /// `alpha^(1/2.4)`, from the fourth root of an alpha of 0 to 1.
 const SCALE: [f32; 7] =
@@ -20,48 +21,63 @@ const SCALE: [f32; 7] =
 /// How far the line is above the curve, over how far the curve is below the knee, from the latter.
 const LIFT: [f32; 4] = [-0.000_001_998_944_3, -0.000_142_921_94, 0.029_142_546, -0.016_865_7];
 
-/// The bytes in the widest vector.
-const BLOCK: usize = 64;
+/// The pixels that go through each stage together. One long chain of steps for each vector would stall the processor.
+const BLOCK: usize = 128;
 
 pub(crate) fn premultiply(rgba: &mut [u8]) {
-    let (blocks, rest) = rgba.split_at_mut(rgba.len() - rgba.len() % BLOCK);
-    let mut last = [0; BLOCK];
-    last[..rest.len()].copy_from_slice(rest);
-    for bytes in [blocks, &mut last] {
-        dispatch!(Level::new(), simd => whole_vectors(simd, bytes));
+    let (blocks, rest) = rgba.as_chunks_mut();
+    let mut last = [[u8::MAX; 4 * BLOCK]];
+    last[0][..rest.len()].copy_from_slice(rest);
+    for blocks in [blocks, &mut last] {
+        dispatch!(Level::new(), simd => whole_blocks(simd, blocks));
     }
-    rest.copy_from_slice(&last[..rest.len()]);
+    rest.copy_from_slice(&last[0][..rest.len()]);
 }
 
 #[inline(always)]
-fn whole_vectors<S: Simd>(simd: S, rgba: &mut [u8]) {
-    for bytes in rgba.chunks_exact_mut(S::u8s::LEN) {
-        let pixels: S::i32s = S::u8s::from_slice(simd, bytes).bitcast();
-        let alpha = (pixels >> 24) & 255;
-        if alpha.simd_eq(255).all_true() {
+fn whole_blocks<S: Simd>(simd: S, blocks: &mut [[u8; 4 * BLOCK]]) {
+    let mut scales = [0.0; BLOCK];
+    for block in blocks {
+        // Most of a picture is one or the other.
+        if block.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX) {
             continue;
         }
-        let is_clear = alpha.simd_eq(0);
-        if is_clear.all_true() {
-            bytes.fill(0);
+        if block.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == 0) {
+            block.fill(0);
             continue;
         }
-        let opacity = alpha.to_float::<S::f32s>() * (1.0 / 255.0);
-        let scale = polynomial(simd, SCALE, opacity.sqrt().sqrt());
-        let shift = scale.mul_add(OFFSET, -OFFSET);
-        // The fits do not reach down to no alpha, where the line gives the answer for every part.
-        let line_end = is_clear.select(S::f32s::splat(simd, 255.0), S::f32s::splat(simd, KNEE));
-        let mut result = alpha << 24;
-        for place in [0, 8, 16] {
-            let part = ((pixels >> place) & 255).to_float::<S::f32s>();
-            let curve = part.mul_add(scale, shift);
-            let below = (-curve + KNEE).max(0.0);
-            let lifted = polynomial(simd, LIFT, below).mul_add(below, curve);
-            let level = part.simd_le(line_end).select(part * opacity, lifted);
-            result |= (level + 0.5).to_int::<S::i32s>() << place;
+        for (bytes, scale) in block.chunks_exact(S::u8s::LEN).zip(scales.chunks_exact_mut(S::f32s::LEN)) {
+            let (_, opacity) = load(simd, bytes);
+            polynomial(simd, SCALE, opacity.sqrt().sqrt()).store_slice(scale);
         }
-        result.bitcast::<S::u8s>().store_slice(bytes);
+        for (bytes, scale) in block.chunks_exact_mut(S::u8s::LEN).zip(scales.chunks_exact(S::f32s::LEN)) {
+            scale_parts(simd, bytes, S::f32s::from_slice(simd, scale));
+        }
     }
+}
+
+/// A vector of pixels, and their alphas from 0 to 1.
+#[inline(always)]
+fn load<S: Simd>(simd: S, bytes: &[u8]) -> (S::i32s, S::f32s) {
+    let pixels: S::i32s = S::u8s::from_slice(simd, bytes).bitcast();
+    (pixels, ((pixels >> 24) & 255).to_float::<S::f32s>() * (1.0 / 255.0))
+}
+
+#[inline(always)]
+fn scale_parts<S: Simd>(simd: S, bytes: &mut [u8], scale: S::f32s) {
+    let (pixels, opacity) = load(simd, bytes);
+    // Each result is half a level too high, so that cutting off its fraction rounds it.
+    let shift = scale.mul_add(OFFSET, 0.5 - OFFSET);
+    let mut result = (pixels >> 24) << 24;
+    for place in [0, 8, 16] {
+        let part = ((pixels >> place) & 255).to_float::<S::f32s>();
+        let curve = part.mul_add(scale, shift);
+        let below = (-curve + (KNEE + 0.5)).max(0.0);
+        let lifted = polynomial(simd, LIFT, below).mul_add(below, curve);
+        let level = part.simd_le(KNEE).select(part.mul_add(opacity, 0.5), lifted);
+        result |= level.to_int::<S::i32s>() << place;
+    }
+    result.bitcast::<S::u8s>().store_slice(bytes);
 }
 
 #[inline(always)]

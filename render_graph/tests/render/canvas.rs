@@ -1,3 +1,4 @@
+mod batching;
 mod blocks;
 mod cameras;
 mod kept;

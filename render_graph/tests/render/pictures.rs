@@ -64,13 +64,17 @@ fn a_jpeg_is_read_as_srgb() {
 fn found(image: Image, bytes: Vec<u8>, width: u32) -> Vec<[f32; 4]> {
     let mut frame = Frame::with_files(&Files::embedded([("in", bytes)]));
     frame.add(image);
-    let copy = shader("copy", "return textureLoad(picture, vec2i(pixel.position.xy), 0);");
-    frame.add(copy.reads("picture").format(TargetFormat::Rgba32Float));
+    // Not every GPU can draw whole floats, so each number is split over two rows of half floats.
+    let body = "let parts = textureLoad(picture, vec2i(i32(pixel.position.x), 0), 0);
+        let coarse = floor(256.0 * parts) / 256.0;
+        return select(coarse, parts - coarse, pixel.position.y > 1.0);";
+    frame.add(shader("copy", body).reads("picture"));
     frame.output("copy");
-    let mut renderer = renderer(width, 1);
+    let mut renderer = renderer(width, 2);
     renderer.draw(&mut frame, 0.0).expect("the frame is sound");
     let pixels = renderer.read_pixels("copy").expect("it was drawn");
-    Vec::from_iter(pixels.values().iter().map(glam::Vec4::to_array))
+    let (coarse, fine) = pixels.values().split_at(width as usize);
+    Vec::from_iter(coarse.iter().zip(fine).map(|(coarse, fine)| (coarse + fine).to_array()))
 }
 
 #[test]

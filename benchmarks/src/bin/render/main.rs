@@ -6,7 +6,10 @@ mod device;
 mod memory;
 mod passes;
 mod peer;
+mod pictures;
+mod sheets;
 mod sprites;
+mod text;
 
 // The sample that `memory` includes knows the renderer by this path.
 extern crate self as patchlight;
@@ -20,6 +23,10 @@ type Measure = fn() -> Result<f64>;
 /// The peer is last, since a program can open its window only once.
 const FIGURES: &[(&str, Measure)] = &[
     ("sprites_over_floor", sprites::over_floor),
+    ("sheets_over_one", sheets::over_one),
+    ("set_pixels_over_floor", pictures::set_pixels_over_floor),
+    ("png_over_decode", pictures::png_over_decode),
+    ("zooming_over_changing", text::zooming_over_changing),
     ("passes_over_floor", passes::over_floor),
     ("still_share", passes::still_share),
     ("target_memory_over_floor", memory::over_floor),

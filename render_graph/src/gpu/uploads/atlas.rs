@@ -1,11 +1,13 @@
-//! Small textures and glyphs, packed into the layers of one texture so that one draw can show any of them.
+//! Textures and glyphs, packed into the layers of one texture so that one draw can show any of them.
 //!
 //! A picture stays where it is while anything holds its [`Spot`]. The rest are evicted before the atlas grows.
+
+mod large;
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use etagere::{AllocId, AtlasAllocator, size2};
+use etagere::{AllocId, Allocation, AtlasAllocator, size2};
 use foldhash::HashMap;
 use glam::{UVec2, UVec3, Vec2};
 
@@ -15,12 +17,15 @@ use crate::{Error, ErrorKind, Result, Texture};
 
 /// What nothing holds is freed at the second check that finds it so.
 const FRAMES_BETWEEN_CHECKS: u32 = 128;
-const MOST_PAGES: u32 = 256;
+/// 256 pages of the least size.
+const MOST_PIXELS: u32 = 1 << 28;
 
 pub(crate) struct Atlas {
     /// There is none until something is packed.
     view: Option<wgpu::TextureView>,
     blank: wgpu::TextureView,
+    /// Of each page. It is a power of two, so that the centre of every texel has exact coordinates.
+    side: u32,
     pages: Vec<AtlasAllocator>,
     entries: HashMap<Key, Entry>,
     frames: u32,
@@ -36,9 +41,16 @@ enum Key {
 
 struct Entry {
     spot: Rc<Spot>,
-    /// An empty picture takes none.
-    room: Option<AllocId>,
+    /// One for each mip level. An empty picture takes none.
+    rooms: Vec<Room>,
     is_idle: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Room {
+    /// Its `z` is the page.
+    corner: UVec3,
+    id: AllocId,
 }
 
 /// A picture to pack: four bytes a pixel, with sRGB colour. No side is longer than [`Atlas::SIDE`].
@@ -59,14 +71,20 @@ pub(crate) struct Spot {
     pub size: UVec2,
     pub offset: Vec2,
     pub is_mask: bool,
+    /// The corner and the size of each mip level after the first.
+    pub smaller: Vec<(UVec3, UVec2)>,
 }
 
 impl Atlas {
+    /// The least side of a page.
     pub const SIDE: u32 = 1024;
 
-    pub fn new(gpu: &Gpu) -> Self {
-        let (blank, entries) = (layers(gpu, 1, 1), HashMap::default());
-        Self { view: None, blank, pages: Vec::new(), entries, frames: 0, generation: 0 }
+    pub fn empty_pair(gpu: &Gpu) -> [Self; 2] {
+        let blank = layers(gpu, 1, 1);
+        [blank.clone(), blank].map(|blank| {
+            let (pages, entries) = Default::default();
+            Self { view: None, blank, side: Self::SIDE, pages, entries, frames: 0, generation: 0 }
+        })
     }
 
     pub fn view(&self) -> &wgpu::TextureView {
@@ -89,54 +107,66 @@ impl Atlas {
     }
 
     fn find<'a>(&mut self, gpu: &Gpu, key: Key, make: impl FnOnce() -> Tile<'a>) -> Result<Rc<Spot>> {
-        if let Some(entry) = self.entries.get_mut(&key) {
-            entry.is_idle = false;
-            return Ok(entry.spot.clone());
+        if let Some(spot) = self.known(key) {
+            return Ok(spot);
         }
         let Tile { size, bytes, offset, is_mask } = make();
-        let (corner, room) = (size.min_element() > 0).then(|| self.make_room(gpu, size)).transpose()?.unzip();
-        corner.iter().for_each(|&corner| gpu.write_pixels(self.view().texture(), 0, corner, size, &bytes));
-        let spot = Rc::new(Spot { corner: corner.unwrap_or_default(), size, offset, is_mask });
-        self.entries.insert(key, Entry { spot: spot.clone(), room, is_idle: false });
-        Ok(spot)
+        let rooms = if size.min_element() > 0 { self.make_room(gpu, size)? } else { Vec::new() };
+        rooms.iter().for_each(|room| gpu.write_pixels(self.view().texture(), 0, room.corner, size, &bytes));
+        let corner = rooms.first().map_or(UVec3::ZERO, |room| room.corner);
+        Ok(self.insert(key, Spot { corner, size, offset, is_mask, smaller: Vec::new() }, rooms))
     }
 
-    fn make_room(&mut self, gpu: &Gpu, size: UVec2) -> Result<(UVec3, AllocId)> {
-        if let Some(room) = self.allocate(size) {
-            return Ok(room);
+    fn known(&mut self, key: Key) -> Option<Rc<Spot>> {
+        let entry = self.entries.get_mut(&key)?;
+        entry.is_idle = false;
+        Some(entry.spot.clone())
+    }
+
+    fn insert(&mut self, key: Key, spot: Spot, rooms: Vec<Room>) -> Rc<Spot> {
+        let spot = Rc::new(spot);
+        self.entries.insert(key, Entry { spot: spot.clone(), rooms, is_idle: false });
+        spot
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, size: UVec2) -> Result<Vec<Room>> {
+        if let Some(rooms) = self.allocate_or_evict(&[size]) {
+            return Ok(rooms);
         }
-        self.evict(|entry| Rc::strong_count(&entry.spot) == 1);
-        if let Some(room) = self.allocate(size) {
-            return Ok(room);
-        }
-        let (count, most) =
-            ((2 * self.pages.len() as u32).max(1), gpu.limits.max_texture_array_layers.min(MOST_PAGES));
+        let (count, most) = ((2 * self.pages.len() as u32).max(1), most_pages(gpu, self.side));
         if count <= most {
-            let view = gpu.guard("a larger atlas", || Ok(layers(gpu, Self::SIDE, count)))?;
-            self.replace(Some(view), count);
+            self.grow(gpu, self.side, count)?;
         }
-        self.allocate(size).ok_or_else(|| {
+        allocate(&mut self.pages, &[size]).ok_or_else(|| {
             let message = format!("the small textures and glyphs of one frame overflow {most} atlas pages");
             Error::new(ErrorKind::Limit, message)
         })
     }
 
-    fn allocate(&mut self, size: UVec2) -> Option<(UVec3, AllocId)> {
-        (0..).zip(&mut self.pages).find_map(|(index, page)| {
-            let room = page.allocate(size2(size.x as i32, size.y as i32))?;
-            Some((UVec3::new(room.rectangle.min.x as u32, room.rectangle.min.y as u32, index), room.id))
+    fn allocate_or_evict(&mut self, sizes: &[UVec2]) -> Option<Vec<Room>> {
+        allocate(&mut self.pages, sizes).or_else(|| {
+            self.evict(|entry| Rc::strong_count(&entry.spot) == 1);
+            allocate(&mut self.pages, sizes)
         })
     }
 
     fn evict(&mut self, mut goes: impl FnMut(&mut Entry) -> bool) {
         for (_, entry) in self.entries.extract_if(|_, entry| goes(entry)) {
-            entry.room.into_iter().for_each(|room| self.pages[entry.spot.corner.z as usize].deallocate(room));
+            free(&mut self.pages, &entry.rooms);
         }
     }
 
-    fn replace(&mut self, view: Option<wgpu::TextureView>, pages: u32) {
-        let page = |_| AtlasAllocator::new(size2(Self::SIDE as i32, Self::SIDE as i32));
-        (self.view, self.pages, self.entries) = (view, (0..pages).map(page).collect(), HashMap::default());
+    fn grow(&mut self, gpu: &Gpu, side: u32, count: u32) -> Result<()> {
+        let view = gpu.guard("a larger atlas", || Ok(layers(gpu, side, count)))?;
+        self.replace(Some(view), side, count);
+        Ok(())
+    }
+
+    fn replace(&mut self, view: Option<wgpu::TextureView>, side: u32, count: u32) {
+        self.view = view;
+        self.side = side;
+        self.pages = (0..count).map(|_| empty_page(side)).collect();
+        self.entries = HashMap::default();
         self.generation += 1;
     }
 
@@ -148,8 +178,39 @@ impl Atlas {
         }
         self.evict(|entry| Rc::strong_count(&entry.spot) == 1 && std::mem::replace(&mut entry.is_idle, true));
         if self.pages.iter().filter(|page| !page.is_empty()).count() <= self.pages.len() / 8 {
-            self.replace(None, 0);
+            self.replace(None, Self::SIDE, 0);
         }
+    }
+}
+
+fn most_pages(gpu: &Gpu, side: u32) -> u32 {
+    gpu.limits.max_texture_array_layers.min(MOST_PIXELS / (side * side))
+}
+
+fn empty_page(side: u32) -> AtlasAllocator {
+    AtlasAllocator::new(size2(side as i32, side as i32))
+}
+
+/// Finds room for all of the sizes, or takes none.
+fn allocate(pages: &mut [AtlasAllocator], sizes: &[UVec2]) -> Option<Vec<Room>> {
+    let mut rooms = Vec::with_capacity(sizes.len());
+    for size in sizes {
+        let room = (0..).zip(&mut *pages).find_map(|(index, page)| {
+            let Allocation { id, rectangle } = page.allocate(size2(size.x as i32, size.y as i32))?;
+            Some(Room { corner: UVec3::new(rectangle.min.x as u32, rectangle.min.y as u32, index), id })
+        });
+        let Some(room) = room else {
+            free(pages, &rooms);
+            return None;
+        };
+        rooms.push(room);
+    }
+    Some(rooms)
+}
+
+fn free(pages: &mut [AtlasAllocator], rooms: &[Room]) {
+    for room in rooms {
+        pages[room.corner.z as usize].deallocate(room.id);
     }
 }
 

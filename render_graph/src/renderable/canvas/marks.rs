@@ -40,8 +40,11 @@ macro_rules! mark_options {
 
         /// Colours it with a material, as that is now.
         pub fn material(self, material: &$crate::CanvasMaterial) -> Self {
-            let material = Some(self.sheet.material(material));
-            self.sheet.restyle(self.first, |state| state.material = material);
+            let (index, values) = (self.sheet.material(material), self.sheet.values(material));
+            self.sheet.restyle(self.first, |state| {
+                state.material = Some(index);
+                state.values = values;
+            });
             self
         }
     };

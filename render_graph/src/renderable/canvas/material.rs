@@ -12,7 +12,7 @@ use crate::wgsl::{check_inlined, check_source, own_offset};
 use crate::{Error, ParamValue, Result, Texture};
 
 const MOST_TEXTURES: usize = 8;
-pub(super) const PARAMS_SIZE: usize = 256;
+const PARAMS_SIZE: usize = 256;
 
 /// Your own WGSL for the colour of sprites, shapes and text. Clones are cheap, and have values of their own.
 ///
@@ -38,6 +38,8 @@ pub(super) const PARAMS_SIZE: usize = 256;
 pub struct CanvasMaterial {
     text: Arc<Text>,
     params: Vec<(Arc<str>, ParamValue)>,
+    /// Where each parameter starts among the values, in bytes, and where the last one ends.
+    offsets: Arc<(Vec<usize>, usize)>,
     pub(super) textures: Vec<(Arc<str>, Texture)>,
     /// Changes with what is declared, and not with the values.
     stamp: u64,
@@ -65,15 +67,23 @@ impl CanvasMaterial {
     }
 
     fn new(text: Text) -> Self {
-        let (params, textures) = Default::default();
-        Self { text: Arc::new(text), params, textures, stamp: fresh_stamp(), program: Arc::default() }
+        let (params, offsets, textures) = Default::default();
+        Self {
+            text: Arc::new(text),
+            params,
+            offsets,
+            textures,
+            stamp: fresh_stamp(),
+            program: Arc::default(),
+        }
     }
 
     /// Declares `params.NAME`, with the value that it has until it is [set](Self::set). They can take 256 bytes in all.
     #[must_use]
     pub fn param(mut self, name: &str, value: impl Into<ParamValue>) -> Self {
         self.params.push((name.into(), value.into()));
-        Self { stamp: fresh_stamp(), program: Arc::default(), ..self }
+        let offsets = Arc::new(ParamType::offsets(self.params.iter().map(|param| param.1.ty())));
+        Self { offsets, stamp: fresh_stamp(), program: Arc::default(), ..self }
     }
 
     /// Declares a `texture_2d<f32>` with this name. There can be 8.
@@ -83,7 +93,9 @@ impl CanvasMaterial {
         Self { stamp: fresh_stamp(), program: Arc::default(), ..self }
     }
 
-    /// Changes a parameter for what is drawn from now on. It must keep its type, and nothing is recompiled.
+    /// Changes a parameter for what is drawn from now on. It must keep its type.
+    ///
+    /// Nothing is recompiled, and marks that differ only in their values share a draw call.
     pub fn set(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<()> {
         find(&mut self.params, name, "parameter", &self.text)?.assign(name, value.into())
     }
@@ -98,23 +110,19 @@ impl CanvasMaterial {
         self.program().map(drop)
     }
 
-    /// The same for two materials exactly if they colour alike.
+    /// The same for two materials that differ at most in the values of their parameters.
     pub(super) fn identity(&self) -> impl Iterator<Item = u64> {
-        let numbers = self.params.iter().flat_map(|param| param.1.words()).map(|&word| word.into());
-        [self.stamp].into_iter().chain(numbers).chain(self.textures.iter().map(|texture| texture.1.stamp))
+        [self.stamp].into_iter().chain(self.textures.iter().map(|texture| texture.1.stamp))
     }
 
-    /// The parameters as WGSL lays them out. The material must have been checked.
-    pub(super) fn numbers(&self) -> [u32; PARAMS_SIZE / 4] {
-        let mut all = [0; _];
-        for ((_, value), offset) in self.params.iter().zip(self.offsets().0) {
-            all[offset / 4..][..value.words().len()].copy_from_slice(value.words());
+    /// Adds its parameters as texels of the table, where `canvas_load_params` finds them.
+    pub(super) fn append_values(&self, texels: &mut Vec<[u32; 4]>) {
+        let (start, (offsets, end)) = (texels.len(), &*self.offsets);
+        texels.resize(start + end.div_ceil(16), [0; 4]);
+        let words = texels[start..].as_flattened_mut();
+        for ((_, value), offset) in self.params.iter().zip(offsets) {
+            words[offset / 4..][..value.words().len()].copy_from_slice(value.words());
         }
-        all
-    }
-
-    fn offsets(&self) -> (Vec<usize>, usize) {
-        ParamType::offsets(self.params.iter().map(|param| param.1.ty()))
     }
 
     pub(super) fn program(&self) -> Result<Arc<Program>> {
@@ -163,7 +171,7 @@ impl CanvasMaterial {
     }
 
     fn declarations(&self) -> Result<String, String> {
-        if self.offsets().1 > PARAMS_SIZE || self.textures.len() > MOST_TEXTURES {
+        if self.offsets.1 > PARAMS_SIZE || self.textures.len() > MOST_TEXTURES {
             return Err(format!(
                 "a material can have {PARAMS_SIZE} bytes of parameters and {MOST_TEXTURES} textures"
             ));
@@ -184,15 +192,32 @@ impl CanvasMaterial {
         for (index, (name, _)) in (2..).zip(&self.textures) {
             _ = writeln!(wgsl, "@group(3) @binding({index}) var {name}: texture_2d<f32>;");
         }
-        if !self.params.is_empty() {
-            // WebGL2 takes only uniforms whose size is a multiple of 16.
-            wgsl += "@group(0) @binding(1) var<uniform> params: CanvasParams;\nstruct CanvasParams { @align(16)\n";
-            for (name, value) in &self.params {
-                _ = writeln!(wgsl, "    {name}: {},", value.ty());
-            }
-            wgsl += "}\n";
+        let (mut fields, mut loads) = (String::new(), String::new());
+        for ((name, value), &offset) in self.params.iter().zip(&self.offsets.0) {
+            _ = writeln!(fields, "    {name}: {},", value.ty());
+            _ = writeln!(loads, "    params.{name} = {};", load(value.ty(), offset));
         }
+        if !self.params.is_empty() {
+            _ = writeln!(wgsl, "var<private> params: CanvasParams;\nstruct CanvasParams {{\n{fields}}}");
+        }
+        _ = writeln!(wgsl, "fn canvas_load_params() {{\n{loads}}}");
         Ok(wgsl)
+    }
+}
+
+/// The WGSL that reads a value from the table, `offset` bytes into those of the mark.
+fn load(ty: ParamType, offset: usize) -> String {
+    let vector = |column: usize, width: usize| {
+        let parts = &"xyzw"[offset % 16 / 4..][..width];
+        format!("canvas_words(canvas_in.values + {}u).{parts}", offset / 16 + column)
+    };
+    match ty {
+        ParamType::Matrix(side) => {
+            let column = |column| format!("bitcast<vec{side}f>({}),", vector(column, side.into()));
+            format!("{ty}({})", String::from_iter((0..side.into()).map(column)))
+        }
+        // A camera has been refused for its size.
+        _ => format!("bitcast<{ty}>({})", vector(0, ty.words())),
     }
 }
 

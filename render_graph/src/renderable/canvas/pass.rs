@@ -4,18 +4,19 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
-use super::material::PARAMS_SIZE;
+use super::batches::{batches, lookups};
 use super::pipeline::{Key, Pipeline, Shared};
-use super::quad::Quad;
-use super::sheet::{Picture, Slot, State};
+use super::quad::{Lookup, Quad};
+use super::sheet::Picture;
 use super::table::Table;
+use super::unpacked::{Pair, Unpacked};
 use super::views::{Framing, View, ViewBlock};
 use super::{Canvas, CanvasMaterial, read_port};
-use crate::gpu::{Gpu, Target};
+use crate::gpu::{Gpu, Target, Uploads};
 use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::More;
 use crate::target::{Holding, Size};
-use crate::{Blend, Color, Error, ErrorKind, Result, TargetFormat};
+use crate::{Blend, Color, Error, ErrorKind, Result, TargetFormat, Texture};
 
 const QUAD: usize = size_of::<Quad>();
 const FIRST_BYTES: usize = 1 << 14;
@@ -34,7 +35,9 @@ pub(crate) struct CanvasPass {
     /// What the rest was made from.
     shown: Option<Shown>,
     table: Table,
+    unpacked: Unpacked,
     draws: Vec<Draw>,
+    has_lookups: bool,
 }
 
 /// What a pass hands on to that of the next plan. It only ever grows.
@@ -42,12 +45,14 @@ pub(crate) struct CanvasPass {
 struct Memory {
     /// A backdrop, which is never written, and then the canvas's quads.
     quads: wgpu::Buffer,
-    /// Views, and the parameters of materials.
+    /// The same for their lookups, once any has been written.
+    lookups: Option<wgpu::Buffer>,
+    /// Of the views.
     blocks: wgpu::Buffer,
     table: wgpu::TextureView,
     layout: Rc<Shared>,
-    /// With the blocks, the table and the atlas that it binds.
-    group: Option<(wgpu::BindGroup, (wgpu::Buffer, [wgpu::TextureView; 2]))>,
+    /// With the blocks, the table and the atlases that it binds.
+    group: Option<(wgpu::BindGroup, (wgpu::Buffer, [wgpu::TextureView; 3]))>,
     /// By the textures that they bind.
     material_groups: HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>,
 }
@@ -56,15 +61,16 @@ struct Shown {
     stamp: u64,
     framing: Framing,
     logical_size: Option<Vec2>,
-    atlas: u64,
+    /// The generation of each.
+    atlases: [u64; 2],
 }
 
 #[derive(Clone)]
 struct Draw {
     pipeline: Rc<Pipeline>,
-    /// Of the view's block and the material's.
-    offsets: [u32; 2],
-    /// The picture and the normal map that are not in the atlas.
+    /// Of the view's block.
+    offset: u32,
+    /// The picture and the normal map that are in no atlas.
     pictures: [Bindings; 2],
     material: Option<wgpu::BindGroup>,
     scissor: [UVec2; 2],
@@ -79,8 +85,9 @@ impl CanvasPass {
             Some(old) => old.memory.clone(),
             None => Memory {
                 quads: gpu.buffer(FIRST_BYTES, wgpu::BufferUsages::VERTEX),
+                lookups: None,
                 blocks: gpu.buffer(FIRST_BYTES, wgpu::BufferUsages::UNIFORM),
-                table: Table::texture(gpu, 4),
+                table: Table::texture(gpu, 2),
                 layout: Shared::get(gpu)?,
                 group: None,
                 material_groups: HashMap::default(),
@@ -108,7 +115,9 @@ impl CanvasPass {
             memory,
             shown: None,
             table: Table::default(),
+            unpacked: Unpacked::default(),
             draws: Vec::new(),
+            has_lookups: false,
         })
     }
 
@@ -122,7 +131,7 @@ impl CanvasPass {
         let has_quads = shown.is_some_and(|shown| shown.stamp == sheet.stamp);
         match shown.filter(|it| has_quads && it.framing == canvas.framing && it.logical_size == logical_size)
         {
-            Some(shown) if shown.atlas == cx.uploads.atlas.generation => return Ok(()),
+            Some(shown) if shown.atlases == generations(cx.uploads) => return Ok(()),
             // It moves to the new atlas so that the old one is freed, and looks as it did.
             Some(_) => {}
             None => cx.mark_changed(),
@@ -133,36 +142,60 @@ impl CanvasPass {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         if !has_quads && !sheet.content.quads.is_empty() {
-            let what = format_args!("the {} things on `{name}`", sheet.content.quads.len());
-            write(gpu, what, &mut self.memory.quads, QUAD, bytemuck::cast_slice(&sheet.content.quads))?;
+            self.write_quads(gpu, canvas)?;
         }
         let views = canvas.framing.views(&canvas.framing.fit(self.size.as_vec2(), logical_size));
-        let starts = self.fill_table(canvas, &views, cx)?;
-        let blocks = self.plan_draws(canvas, &views, &starts, cx)?;
+        // Large textures that it no longer shows can then give their room to those that it does.
+        self.unpacked = Unpacked::default();
+        let unpacked = Unpacked::place(gpu, &mut cx.uploads.large_atlas, sheet)?;
+        let starts = self.fill_table(canvas, &unpacked, &views, cx)?;
+        let blocks = self.plan_draws(canvas, &unpacked, &views, &starts, cx)?;
+        self.unpacked = unpacked;
 
         let Memory { blocks: buffer, table, layout, group, .. } = &mut self.memory;
-        write(gpu, format_args!("the clips and materials of `{name}`"), buffer, 0, &blocks)?;
-        let bound = (buffer.clone(), [table.clone(), cx.uploads.atlas.view().clone()]);
+        write(gpu, format_args!("the cameras of `{name}`"), buffer, 0, &blocks)?;
+        let Uploads { atlas, large_atlas, .. } = &*cx.uploads;
+        let bound = (buffer.clone(), [&*table, atlas.view(), large_atlas.view()].map(Clone::clone));
         if group.as_ref().is_none_or(|group| group.1 != bound) {
             *group = Some((layout.bind(gpu, buffer, bound.1.each_ref()), bound));
         }
-        let (framing, atlas) = (canvas.framing.clone(), cx.uploads.atlas.generation);
-        self.shown = Some(Shown { stamp: sheet.stamp, framing, logical_size, atlas });
+        let (framing, atlases) = (canvas.framing.clone(), generations(cx.uploads));
+        self.shown = Some(Shown { stamp: sheet.stamp, framing, logical_size, atlases });
+        Ok(())
+    }
+
+    fn write_quads(&mut self, gpu: &Gpu, canvas: &Canvas) -> Result<()> {
+        let content = &canvas.sheet.content;
+        let what = format_args!("the {} things on `{}`", content.quads.len(), canvas.declaration.name);
+        write(gpu, what, &mut self.memory.quads, QUAD, bytemuck::cast_slice(&content.quads))?;
+        self.has_lookups = content.has_lookups();
+        if self.has_lookups {
+            let first = || gpu.buffer(FIRST_BYTES, wgpu::BufferUsages::VERTEX);
+            let buffer = self.memory.lookups.get_or_insert_with(first);
+            write(gpu, what, buffer, size_of::<Lookup>(), bytemuck::cast_slice(&lookups(content)))?;
+        }
         Ok(())
     }
 
     /// Returns where the slots of each view start.
-    fn fill_table(&mut self, canvas: &Canvas, views: &[View], cx: &mut Prepare<'_>) -> Result<Vec<u32>> {
+    fn fill_table(
+        &mut self,
+        canvas: &Canvas,
+        unpacked: &Unpacked,
+        views: &[View],
+        cx: &mut Prepare<'_>,
+    ) -> Result<Vec<u32>> {
         let (content, atlas) = (&canvas.sheet.content, &mut cx.uploads.atlas);
         // An atlas that grows starts empty, and then all has to be packed again.
         loop {
-            let (generation, mut table, mut starts) = (atlas.generation, Table::new(content), Vec::new());
+            let (generation, mut table, mut starts) =
+                (atlas.generation, Table::new(content, unpacked), Vec::new());
             for view in views {
                 if !content.runs().any(|(_, state)| view.shows(state.audience)) {
                     starts.push(0);
                     continue;
                 }
-                starts.push(table.add_slots(cx.gpu, atlas, canvas, &self.reads, view)?);
+                starts.push(table.add_slots(cx.gpu, atlas, canvas, (&self.reads, unpacked), view)?);
             }
             if generation == atlas.generation {
                 self.table = table;
@@ -178,60 +211,45 @@ impl CanvasPass {
     fn plan_draws(
         &mut self,
         canvas: &Canvas,
+        unpacked: &Unpacked,
         views: &[View],
         starts: &[u32],
         cx: &mut Prepare<'_>,
     ) -> Result<Vec<u8>> {
-        let (content, size) = (&canvas.sheet.content, self.size);
-        let stride = PARAMS_SIZE.next_multiple_of(cx.gpu.limits.min_uniform_buffer_offset_alignment as usize);
-        let mut blocks = Vec::new();
-        let mut add = |bytes: &[u8]| {
-            let start = blocks.len();
-            blocks.extend_from_slice(bytes);
-            blocks.resize(start + stride, 0);
-            start as u32
-        };
-        let (mut draws, mut materials) = (Vec::new(), Vec::new());
-        let mut spare = std::mem::take(&mut self.memory.material_groups);
-        for material in &canvas.sheet.materials {
-            let group = self.bind_material(canvas, material, &mut spare, cx)?;
-            materials.push((add(bytemuck::cast_slice(&material.numbers())), group));
-        }
+        let (sheet, size) = (&canvas.sheet, self.size);
+        let (groups, alike) = self.bind_materials(canvas, cx)?;
+        let batches = batches(&sheet.content, unpacked, &alike);
         let plain = Draw {
             pipeline: self.plain.clone(),
-            offsets: [0; 2],
+            offset: 0,
             pictures: [self.blank.clone(), self.blank.clone()],
             material: None,
             scissor: Default::default(),
             quads: 0..1,
         };
+        let alignment = cx.gpu.limits.min_uniform_buffer_offset_alignment as usize;
+        let (mut draws, mut blocks) = (Vec::new(), Vec::new());
         let clear = self.continues.then(|| (View::backdrop(size.as_vec2(), canvas.framing.clear), None));
         for (view, start) in
             clear.into_iter().chain(views.iter().copied().zip(starts.iter().copied().map(Some)))
         {
-            let Some(scissor) = view.scissor(None, size) else { continue };
-            let block =
-                |clip| ViewBlock::new(&view, size, start.unwrap_or(0), content.points.len() as u32, clip);
-            let unclipped = add(bytemuck::bytes_of(&block(None)));
+            let Some(scissor) = view.scissor(size) else { continue };
+            blocks.resize(blocks.len().next_multiple_of(alignment), 0);
+            let offset = blocks.len() as u32;
+            let block = ViewBlock::new(&view, size, start.unwrap_or(0), self.table.sections);
+            blocks.extend_from_slice(bytemuck::bytes_of(&block));
             if view.backdrop != Color::TRANSPARENT {
-                draws.push(Draw { offsets: [unclipped, 0], scissor, ..plain.clone() });
+                draws.push(Draw { offset, scissor, ..plain.clone() });
             }
-            for (quads, state) in
-                content.runs().filter(|(_, state)| start.is_some() && view.shows(state.audience))
-            {
-                let clip = state.clip.and_then(|clip| content.clips.get(clip as usize).copied());
-                let Some(scissor) = view.scissor(clip, size) else { continue };
-                let own = if clip.is_some() { add(bytemuck::bytes_of(&block(clip))) } else { unclipped };
-                let (params, material) =
-                    state.material.map(|index| materials[index as usize].clone()).unzip();
-                let used = state.material.map(|index| &canvas.sheet.materials[index as usize]);
+            for batch in batches.iter().filter(|batch| start.is_some() && view.shows(batch.audience)) {
+                let material = batch.material.map(|index| &sheet.materials[index]);
                 draws.push(Draw {
-                    pipeline: self.pipeline(cx.gpu, canvas, used, state.blend)?,
-                    offsets: [own, params.unwrap_or(0)],
-                    pictures: self.pictures(canvas, &state, cx)?,
-                    material,
+                    pipeline: self.pipeline(cx.gpu, canvas, material, batch.blend)?,
+                    offset,
+                    pictures: self.pictures(canvas, batch.bound.map(|pair| unpacked.pairs[pair]), cx)?,
+                    material: batch.material.map(|index| groups[index].clone()),
                     scissor,
-                    quads: quads.start as u32 + 1..quads.end as u32 + 1,
+                    quads: batch.quads.start as u32 + 1..batch.quads.end as u32 + 1,
                 });
             }
         }
@@ -254,32 +272,34 @@ impl CanvasPass {
         Pipeline::get(gpu, &canvas.declaration.name, &self.memory.layout, key)
     }
 
-    fn bind_material(
+    /// Returns the bind group of each material, and for each the first that has the same group and pipeline.
+    fn bind_materials(
         &mut self,
         canvas: &Canvas,
-        material: &CanvasMaterial,
-        spare: &mut HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>,
         cx: &mut Prepare<'_>,
-    ) -> Result<wgpu::BindGroup> {
+    ) -> Result<(Vec<wgpu::BindGroup>, Vec<usize>)> {
         use wgpu::BindingResource::{Sampler, TextureView};
-        let (gpu, pipeline) = (cx.gpu, self.pipeline(cx.gpu, canvas, Some(material), Blend::Normal)?);
-        let layout = pipeline.layout.as_ref().expect("the pipeline of a material has a layout for it");
-        let views =
-            material.textures.iter().map(|(_, texture)| Ok(cx.uploads.get(gpu, texture)?.view.clone()));
-        let group =
-            self.memory.material_groups.entry(views.collect::<Result<_>>()?).or_insert_with_key(|views| {
-                let resources =
-                    [&gpu.linear, &gpu.nearest].map(Sampler).into_iter().chain(views.iter().map(TextureView));
-                spare.remove(views).unwrap_or_else(|| gpu.bind_group(layout, resources))
-            });
-        Ok(group.clone())
+        let (gpu, mut spare) = (cx.gpu, std::mem::take(&mut self.memory.material_groups));
+        let (mut groups, mut alike, mut firsts) = (Vec::new(), Vec::new(), HashMap::default());
+        for (index, material) in canvas.sheet.materials.iter().enumerate() {
+            let pipeline = self.pipeline(gpu, canvas, Some(material), Blend::Normal)?;
+            let layout = pipeline.layout.as_ref().expect("the pipeline of a material has a layout for it");
+            let views =
+                material.textures.iter().map(|(_, texture)| Ok(upload(canvas, texture, cx)?.view.clone()));
+            let group = self.memory.material_groups.entry(views.collect::<Result<_>>()?).or_insert_with_key(
+                |views| {
+                    let samplers = [&gpu.linear, &gpu.nearest].map(Sampler);
+                    let resources = samplers.into_iter().chain(views.iter().map(TextureView));
+                    spare.remove(views).unwrap_or_else(|| gpu.bind_group(layout, resources))
+                },
+            );
+            alike.push(*firsts.entry((Rc::as_ptr(&pipeline), group.clone())).or_insert(index));
+            groups.push(group.clone());
+        }
+        Ok((groups, alike))
     }
 
-    fn pictures(&self, canvas: &Canvas, state: &State, cx: &mut Prepare<'_>) -> Result<[Bindings; 2]> {
-        let look = state.bound.and_then(|slot| match canvas.sheet.content.slots.get(slot as usize) {
-            Some(Slot::Look(look)) => Some(look),
-            _ => None,
-        });
+    fn pictures(&self, canvas: &Canvas, pair: Option<Pair>, cx: &mut Prepare<'_>) -> Result<[Bindings; 2]> {
         let mut bind = |picture| -> Result<Bindings> {
             Ok(match picture {
                 None => self.blank.clone(),
@@ -290,15 +310,29 @@ impl CanvasPass {
                     // The shader pixelates by itself, and sprites that differ only in that share a slot.
                     let mut smooth = canvas.sheet.textures[&stamp].clone();
                     smooth.pixelated = false;
-                    both_sides(cx.uploads.get(cx.gpu, &smooth)?)
+                    both_sides(upload(canvas, &smooth, cx)?)
                 }
             })
         };
         Ok([
-            bind(look.map(|look| look.picture))?,
-            bind(look.and_then(|look| look.normals).map(Picture::Texture))?,
+            bind(pair.map(|pair| pair.picture))?,
+            bind(pair.and_then(|pair| pair.normals).map(Picture::Texture))?,
         ])
     }
+}
+
+fn generations(uploads: &Uploads) -> [u64; 2] {
+    [uploads.atlas.generation, uploads.large_atlas.generation]
+}
+
+fn upload<'a>(canvas: &Canvas, texture: &Texture, cx: &'a mut Prepare<'_>) -> Result<&'a Target> {
+    let target = cx.uploads.get(cx.gpu, texture)?;
+    if !target.is_filterable() {
+        let label = &texture.texels.label;
+        let message = format!("{label} is 16-bit data, which this GPU cannot filter; save it with 8 bits");
+        return Err(canvas.declaration.error(message));
+    }
+    Ok(target)
 }
 
 fn both_sides(target: &Target) -> Bindings {
@@ -338,10 +372,13 @@ impl Pass for CanvasPass {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         let Some((group, _)) = &self.memory.group else { return };
         pass.set_vertex_buffer(0, self.memory.quads.slice(..));
-        for Draw { pipeline, offsets, pictures, material, scissor: [corner, size], quads } in &self.draws {
+        // Lookups that the shader ignores still need a buffer that is long enough.
+        let lookups = self.memory.lookups.as_ref().filter(|_| self.has_lookups);
+        pass.set_vertex_buffer(1, lookups.unwrap_or(&self.memory.quads).slice(..));
+        for Draw { pipeline, offset, pictures, material, scissor: [corner, size], quads } in &self.draws {
             cx.gpu.count(|stats| stats.draws += 1);
             pass.set_pipeline(&pipeline.pipeline);
-            pass.set_bind_group(0, group, offsets);
+            pass.set_bind_group(0, group, &[*offset]);
             pass.set_bind_group(1, cx.group(&pictures[0]), &[]);
             pass.set_bind_group(2, cx.group(&pictures[1]), &[]);
             material.iter().for_each(|material| pass.set_bind_group(3, material, &[]));

@@ -5,8 +5,9 @@ use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::material::{PARAMS_SIZE, Program};
-use super::quad::Quad;
+use super::material::Program;
+use super::quad::{Lookup, Quad};
+use super::views::ViewBlock;
 use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, layout, sampled};
 use crate::{Blend, Result};
 
@@ -32,7 +33,7 @@ pub(super) struct Pipeline {
     pub layout: Option<wgpu::BindGroupLayout>,
 }
 
-/// The layout of the first group: the view, a material's parameters, the table, the atlas and its sampler.
+/// The layout of the first group: the view, the table, both atlases and their sampler.
 pub(super) struct Shared(pub wgpu::BindGroupLayout);
 
 impl Shared {
@@ -45,17 +46,22 @@ impl Shared {
                 view_dimension: wgpu::TextureViewDimension::D2Array,
                 multisampled: false,
             };
-            let bindings = [block, block, sampled(false), atlas, SAMPLER];
+            let table = wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Uint,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            };
+            let bindings = [block, table, atlas, atlas, SAMPLER];
             Ok(Self(layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, bindings)))
         })
     }
 
-    pub fn bind(&self, gpu: &Gpu, blocks: &wgpu::Buffer, views: [&wgpu::TextureView; 2]) -> wgpu::BindGroup {
+    pub fn bind(&self, gpu: &Gpu, blocks: &wgpu::Buffer, views: [&wgpu::TextureView; 3]) -> wgpu::BindGroup {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
-        let block =
-            Buffer(wgpu::BufferBinding { buffer: blocks, offset: 0, size: NonZero::new(PARAMS_SIZE as u64) });
-        let [table, atlas] = views.map(TextureView);
-        gpu.bind_group(&self.0, [block.clone(), block, table, atlas, Sampler(&gpu.linear)])
+        let size = NonZero::new(size_of::<ViewBlock>() as u64);
+        let block = Buffer(wgpu::BufferBinding { buffer: blocks, offset: 0, size });
+        let [table, atlas, large_atlas] = views.map(TextureView);
+        gpu.bind_group(&self.0, [block, table, atlas, large_atlas, Sampler(&gpu.linear)])
     }
 }
 
@@ -64,7 +70,11 @@ impl Pipeline {
         gpu.cached(key, format_args!("a pipeline of the canvas `{name}`"), |key| {
             let program = key.program.as_deref();
             let own = program.map_or("", |program| &program.wgsl);
-            let wgsl = format!("{own}{CANVAS_WGSL}{}", entry_point(program, &key.targets));
+            // Parameters are the same all over a mark, so code that branches on them may still sample a texture.
+            // A browser cannot see that, and would refuse it.
+            let is_unsaid = program.is_some() && !own.contains("derivative_uniformity");
+            let directive = if is_unsaid { "diagnostic(off, derivative_uniformity);\n" } else { "" };
+            let wgsl = format!("{directive}{own}{CANVAS_WGSL}{}", entry_point(program, &key.targets));
             let module = gpu.drawing_module("canvas", &wgsl, "canvas_fragment", &key.attachments);
             let layout = program.map(|program| {
                 let bindings =
@@ -73,14 +83,21 @@ impl Pipeline {
             });
             let picture = Some(gpu.builtins.picture(true));
             let groups = [Some(&shared.0), picture, picture, layout.as_ref()];
-            let attributes = &wgpu::vertex_attr_array![
+            let quad = wgpu::vertex_attr_array![
                 0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Float32, 4 => Uint32
             ];
-            let (array_stride, step_mode) = (size_of::<Quad>() as u64, wgpu::VertexStepMode::Instance);
+            let lookup = wgpu::vertex_attr_array![5 => Uint32x2];
+            let instances = |stride: usize, attributes| {
+                let step_mode = wgpu::VertexStepMode::Instance;
+                Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+            };
             let pipeline = gpu.pipeline(&Recipe {
                 groups: Some(&groups[..3 + usize::from(layout.is_some())]),
                 vertex: (&module, "canvas_vertex"),
-                buffers: &[Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })],
+                buffers: &[
+                    instances(size_of::<Quad>(), &quad[..]),
+                    instances(size_of::<Lookup>(), &lookup[..]),
+                ],
                 fragment: Some((&module, "canvas_fragment")),
                 blend: Some(key.blend),
                 ..Recipe::new("canvas", &key.attachments, &module)
@@ -93,6 +110,7 @@ impl Pipeline {
 /// The fragment stage, which writes the first target and the further `targets`.
 pub(super) fn entry_point(program: Option<&Program>, targets: &[String]) -> String {
     let first = if program.is_some() { "shade(mark)" } else { "mark.color" };
+    let load = if program.is_some() { "canvas_load_params();" } else { "" };
     let (mut fields, mut values) = (String::new(), String::new());
     for (location, name) in (1..).zip(targets) {
         let value = match program {
@@ -109,6 +127,7 @@ pub(super) fn entry_point(program: Option<&Program>, targets: &[String]) -> Stri
         @fragment
         fn canvas_fragment(in: CanvasFragment) -> CanvasTargets {{
             canvas_in = in;
+            {load}
             let mark = canvas_mark();
             let covered = canvas_coverage(mark.world);
             let color = {first};

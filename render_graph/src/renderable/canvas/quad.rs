@@ -22,6 +22,16 @@ pub(super) struct Quad {
     pub flags: u32,
 }
 
+/// What a quad has in the table beside its slot. It is in a second buffer, so that a canvas with none does not pay.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Lookup {
+    /// Counted from 1, with 0 for none.
+    pub clip: u32,
+    /// The first texel of its material's values.
+    pub values: u32,
+}
+
 impl Quad {
     pub const SPRITE: u32 = 1;
     pub const GLYPH: u32 = 2;
@@ -35,7 +45,7 @@ impl Quad {
     pub const SHEER: u32 = 1 << 4;
     pub const OUTLINED: u32 = 1 << 5;
     pub const PIXELATED: u32 = 1 << 6;
-    /// Its picture is bound by itself, and is not in the atlas.
+    /// Its picture is not in the atlas of small ones. It is in that of large ones, or is bound by itself.
     pub const UNPACKED: u32 = 1 << 7;
     pub const FLIP_X: u32 = 1 << 8;
     pub const FLIP_Y: u32 = 1 << 9;

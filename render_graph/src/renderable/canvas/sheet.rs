@@ -20,13 +20,13 @@ const NO_TEXTURE: (u64, u32) = (u64::MAX, 0);
 /// How far back a material is looked for. One that is missed costs only a copy.
 const MATERIALS_SEARCHED: usize = 8;
 
-/// All that quads must have in common to be drawn together.
+/// What a run of quads has in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct State {
     pub depth: f32,
-    /// The slot whose pictures are bound. Quads that use only the atlas are content with any.
-    pub bound: Option<u32>,
     pub material: Option<u32>,
+    /// Where the values of the material's parameters start.
+    pub values: u32,
     pub clip: Option<u32>,
     pub audience: Audience,
     /// Never `Add`, which a quad does by itself.
@@ -43,8 +43,8 @@ pub(super) enum Audience {
 impl State {
     const PLAIN: Self = Self {
         depth: 0.0,
-        bound: None,
         material: None,
+        values: 0,
         clip: None,
         audience: Audience::Cameras(u64::MAX),
         blend: Blend::Normal,
@@ -91,6 +91,8 @@ pub(super) struct Content {
     pub trims: Vec<Trim>,
     /// The least and the greatest corner of each.
     pub clips: Vec<[Vec2; 2]>,
+    /// The parameters of materials, as each mark found them.
+    pub values: Vec<[u32; 4]>,
     material_identities: Vec<u64>,
 }
 
@@ -100,12 +102,18 @@ impl Content {
         self.runs.iter().zip(ends).map(|(&(start, state), end)| (start..end, state))
     }
 
+    /// Whether any quad may need to know its clip or its values.
+    pub fn has_lookups(&self) -> bool {
+        !self.clips.is_empty() || !self.values.is_empty()
+    }
+
     /// Stops at the first difference.
     fn is_same(&self, other: &Self) -> bool {
         bytemuck::cast_slice::<_, u8>(&self.quads) == bytemuck::cast_slice::<_, u8>(&other.quads)
             && bytemuck::cast_slice::<_, u8>(&self.trims) == bytemuck::cast_slice::<_, u8>(&other.trims)
             && (&self.runs, &self.slots, &self.points) == (&other.runs, &other.slots, &other.points)
             && (&self.clips, &self.material_identities) == (&other.clips, &other.material_identities)
+            && self.values == other.values
     }
 }
 
@@ -125,6 +133,7 @@ pub(super) struct Sheet {
     /// Once it is sealed: the same as in the frame before, exactly if the content is.
     pub stamp: u64,
     pub textures: HashMap<u64, Texture>,
+    /// Only their code and their textures count.
     pub materials: Vec<CanvasMaterial>,
     /// The first one, which the next draw returns.
     pub mistake: Option<String>,
@@ -171,9 +180,6 @@ impl Sheet {
     /// Returns the quad's index.
     #[inline]
     pub fn push(&mut self, quad: Quad) -> usize {
-        if quad.flags & Quad::UNPACKED != 0 && self.scope.bound != Some(quad.slot()) {
-            (self.scope.bound, self.is_open) = (Some(quad.slot()), false);
-        }
         if !self.is_open {
             self.open();
         }
@@ -201,8 +207,7 @@ impl Sheet {
     /// Changes the state of the last mark, which is all the quads from `first` on.
     pub fn restyle(&mut self, first: usize, change: impl FnOnce(&mut State)) {
         let Content { quads, runs, .. } = &mut self.content;
-        let (Some(quad), Some(&(start, mut state))) = (quads.get(first), runs.last()) else { return };
-        state.bound = (quad.flags & Quad::UNPACKED != 0).then(|| quad.slot());
+        let Some(&(start, mut state)) = runs.last().filter(|_| first < quads.len()) else { return };
         change(&mut state);
         runs.truncate(runs.len() - usize::from(start == first));
         if runs.last().is_none_or(|run| run.1 != state) {
@@ -268,6 +273,19 @@ impl Sheet {
         clips.len() as u32 - 1
     }
 
+    /// Adds a material's values, unless they are the last ones again, and returns where they start.
+    pub fn values(&mut self, material: &CanvasMaterial) -> u32 {
+        let values = &mut self.content.values;
+        let start = values.len();
+        material.append_values(values);
+        let (earlier, own) = values.split_at(start);
+        let (is_repeated, count) = (earlier.ends_with(own), own.len());
+        if is_repeated {
+            values.truncate(start);
+        }
+        (values.len() - count) as u32
+    }
+
     pub fn material(&mut self, material: &CanvasMaterial) -> u32 {
         let mut lately = self.materials.iter().enumerate().rev().take(MATERIALS_SEARCHED);
         if let Some((index, _)) = lately.find(|(_, known)| known.identity().eq(material.identity())) {
@@ -283,12 +301,7 @@ impl Sheet {
         if self.has_depth {
             self.sort();
         }
-        self.content.runs.dedup_by(|(_, next), (_, run)| {
-            let joins = State { bound: run.bound, depth: run.depth, ..*next } == *run
-                && next.bound.zip(run.bound).is_none_or(|(next, run)| next == run);
-            run.bound = run.bound.or(next.bound.filter(|_| joins));
-            joins
-        });
+        self.content.runs.dedup_by(|(_, next), (_, run)| State { depth: run.depth, ..*next } == *run);
         if !self.before.0.as_ref().is_some_and(|before| before.is_same(&self.content)) {
             self.stamp = fresh_stamp();
         }
@@ -345,13 +358,15 @@ impl Sheet {
     }
 
     pub fn empty(&mut self) {
-        let Content { quads, runs, slots, points, trims, clips, material_identities } = &mut self.content;
+        let Content { quads, runs, slots, points, trims, clips, values, material_identities } =
+            &mut self.content;
         trims.clear();
         quads.clear();
         runs.clear();
         slots.clear();
         points.clear();
         clips.clear();
+        values.clear();
         material_identities.clear();
         if !self.textures.is_empty() {
             self.recent.fill(NO_TEXTURE);

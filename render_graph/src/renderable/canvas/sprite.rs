@@ -151,7 +151,8 @@ impl<'a> Sprite<'a> {
         self.change_look(None, |look| look.borders = borders.map(|border| (border + 0.5) as u16))
     }
 
-    /// Gives it a normal map, laid out like its texture, with red to the right and green up.
+    /// Gives it a normal map, laid out like its texture, with red to the right and green up. It may be loaded as
+    /// colour or as [data](Texture::load_data).
     ///
     /// A canvas with a [target](super::Canvas::target) named `normal` writes them there, turned with the sprite.
     pub fn normals(self, map: &Texture) -> Self {
@@ -166,10 +167,7 @@ impl<'a> Sprite<'a> {
             change(&mut look);
             let slot = self.sheet.slot(Slot::Look(look), texture);
             self.quad().set_slot(slot);
-            if !look.is_packed {
-                self.quad().flags |= Quad::UNPACKED;
-                self.sheet.restyle(self.first, |_| {});
-            }
+            self.quad().set(Quad::UNPACKED, !look.is_packed);
         }
         self
     }

@@ -23,20 +23,24 @@ const CANVAS_SLICED = 4096u;
 const CANVAS_LINEAR = 8192u;
 const CANVAS_RADIAL = 16384u;
 const CANVAS_ROUNDED = 32768u;
+const CANVAS_IN_LARGE_ATLAS = 65536u;
+const CANVAS_DATA_NORMALS = 131072u;
 
 struct CanvasView {
     // The columns of the matrix from the world to pixels, and of its inverse.
     axes: vec4f,
     inverse: vec4f,
-    clip: vec4f,
     backdrop: vec4f,
     offset: vec2f,
     size: vec2f,
     density: f32,
     grid: f32,
+    // Where these lists start in the table.
     slots: u32,
-    is_clipped: u32,
     trims: u32,
+    clips: u32,
+    values: u32,
+    has_lookups: u32,
 }
 
 struct CanvasQuad {
@@ -46,6 +50,8 @@ struct CanvasQuad {
     @location(2) detail: vec2u,
     @location(3) rotation: f32,
     @location(4) flags: u32,
+    // Its clip, counted from 1, and the first of its material's values.
+    @location(5) lookup: vec2u,
 }
 
 struct CanvasFragment {
@@ -66,13 +72,35 @@ struct CanvasFragment {
     // The flags, and the pages of the picture and the normal map. For a polygon, its first point and their count.
     // Last, where a sprite's trim is in the table.
     @location(7) @interpolate(flat, either) words: vec4u,
+    // The least and the greatest corner of what shows, in the world.
+    @location(8) @interpolate(flat, either) clip: vec4f,
+    // Where the values of its material start in the table.
+    @location(9) @interpolate(flat, either) values: u32,
+}
+
+// The parallelogram that a quad covers.
+struct CanvasCover {
+    // In pixels: its centre, and its two sides.
+    center: vec2f,
+    sides: vec4f,
+    // How much a fragment's `point` grows along those sides.
+    span: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> canvas_view: CanvasView;
-@group(0) @binding(2) var canvas_table: texture_2d<f32>;
+@group(0) @binding(1) var canvas_table: texture_2d<u32>;
+
+fn canvas_words(index: u32) -> vec4u {
+    return textureLoad(canvas_table, vec2u(index & 1023u, index >> 10u), 0);
+}
 
 fn canvas_entry(index: u32) -> vec4f {
-    return textureLoad(canvas_table, vec2u(index & 255u, index >> 8u), 0);
+    return bitcast<vec4f>(canvas_words(index));
+}
+
+// Two numbers of 16 bits in each word.
+fn canvas_halves(words: vec2u) -> vec4f {
+    return vec4f((words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
 }
 
 fn canvas_apply(columns: vec4f, vector: vec2f) -> vec2f {
@@ -83,26 +111,26 @@ fn canvas_pixel(point: vec2f) -> vec2f {
     return canvas_apply(canvas_view.axes, point) + canvas_view.offset;
 }
 
-// Each of these fills in what its kind needs, and returns the corner's place in pixels.
+// Each of these fills in what its kind needs, and returns what it covers.
 
-fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> vec2f {
+fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> CanvasCover {
     let slot = canvas_view.slots + 4u * (quad.flags >> 11u);
     let picture = canvas_entry(slot);
     let normals = canvas_entry(slot + 1u);
-    let pages = canvas_entry(slot + 2u);
+    let pages = canvas_words(slot + 2u);
     let borders = canvas_entry(slot + 3u);
     let size = quad.bounds.zw;
     let is_sliced = any(borders > vec4f(0.0));
-    var region = vec4f((quad.detail.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
+    var region = canvas_halves(quad.detail);
     var area = vec4f(0.0, 0.0, 1.0, 1.0);
-    var unit = (*out).point.xy;
+    var reach = vec2f(1.0);
     let trim = canvas_view.trims + 3u * quad.detail.x;
     if (quad.flags & CANVAS_TRIMMED) != 0u {
         area = canvas_entry(trim + 1u);
         region = canvas_entry(trim + 2u);
         if any(canvas_entry(trim) > vec4f(0.0)) {
             // One more pixel on each side holds the smooth edge.
-            unit += (2.0 * unit - 1.0) / max(abs(size) * canvas_view.density, vec2f(1e-3));
+            reach += 2.0 / max(abs(size) * canvas_view.density, vec2f(1e-3));
             (*out).words.x |= CANVAS_ROUNDED;
         }
     }
@@ -115,18 +143,18 @@ fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragmen
         extent = ends.zw - ends.xy;
     }
     if any(extent <= vec2f(0.0)) || any(area.zw == vec2f(0.0)) {
-        return vec2f(0.0);
+        return CanvasCover();
     }
     let flips = (vec2u(quad.flags) & vec2u(CANVAS_FLIP_X, CANVAS_FLIP_Y)) != vec2u(0u);
     let ratio = normals.zw / picture.zw;
     let texels = select(extent * abs(area.zw) / abs(size), vec2f(1.0), is_sliced) / canvas_view.density;
-    (*out).point = vec4f(select(unit, 1.0 - unit, flips), (unit - 0.5) * abs(size) * canvas_view.density);
     (*out).first = vec4f(picture.xy + corner, extent);
     (*out).second = vec4f(normals.xy + corner * ratio, extent * ratio);
     (*out).borders = borders;
     (*out).basis *= (sign(size) * select(vec2f(1.0), vec2f(-1.0), flips)).xxyy;
     (*out).size = vec3f(abs(size), max(log2(max(texels.x, texels.y)), 0.0));
-    (*out).words = vec4u((*out).words.x | select(0u, CANVAS_SLICED, is_sliced), vec2u(pages.xy), trim);
+    let flags = select(0u, CANVAS_SLICED, is_sliced) | (pages.z * CANVAS_IN_LARGE_ATLAS) | (pages.w * CANVAS_DATA_NORMALS);
+    (*out).words = vec4u((*out).words.x | flags, pages.xy, trim);
 
     var center = canvas_pixel(quad.bounds.xy);
     if canvas_view.grid > 0.0 {
@@ -136,16 +164,17 @@ fn canvas_sprite(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragmen
         let is_upright = abs(axes.x * axes.y) < 1e-4 * canvas_view.density * canvas_view.density;
         center += select(vec2f(0.0), floor(start + 0.501) - start, is_upright) * canvas_view.grid;
     }
-    return center + canvas_apply(axes, (unit - 0.5) * size);
+    let span = vec4f(select(reach, -reach, flips), reach * abs(size) * canvas_view.density);
+    return CanvasCover(center, axes * (reach * size).xxyy, span);
 }
 
-fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
+fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> CanvasCover {
     let slot = canvas_view.slots + 4u * (quad.flags >> 11u);
     var cell = canvas_entry(slot);
     let placing = canvas_entry(slot + 1u);
     let page = canvas_entry(slot + 2u);
     var origin = canvas_pixel(quad.bounds.xy);
-    if (*out).basis.x > 0.0 && abs((*out).basis.y) < 1e-4 {
+    if placing.w > 0.0 && (*out).basis.x > 0.0 && abs((*out).basis.y) < 1e-4 {
         // Upright, it lies texel on pixel, and the fraction of a pixel chooses among its cells.
         let steps = floor(origin.x * placing.w + 0.5);
         origin = vec2f(floor(steps / placing.w), floor(origin.y + 0.5));
@@ -154,10 +183,11 @@ fn canvas_glyph(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
     }
     (*out).first = cell;
     (*out).words = vec4u((*out).words.x | select(0u, CANVAS_MASK, page.y > 0.0), u32(page.x), 0u, 0u);
-    return origin + canvas_apply((*out).basis, (placing.xy + (*out).point.xy * cell.zw) * placing.z);
+    let center = origin + canvas_apply((*out).basis, (placing.xy + 0.5 * cell.zw) * placing.z);
+    return CanvasCover(center, (*out).basis * cell.zzww * placing.z, vec4f(1.0, 1.0, 0.0, 0.0));
 }
 
-fn canvas_shape(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> vec2f {
+fn canvas_shape(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment>) -> CanvasCover {
     let density = canvas_view.density;
     var points = quad.detail.x;
     var radii = vec4f(bitcast<f32>(quad.detail.x));
@@ -176,17 +206,17 @@ fn canvas_shape(quad: CanvasQuad, axes: vec4f, out: ptr<function, CanvasFragment
         }
     }
     // One more pixel on each side holds the smooth edge, and three deviations a blurred one.
-    let corner = ((*out).point.xy - 0.5) * (quad.bounds.zw + 2.0 / density + 3.0 * blur);
-    (*out).point = vec4f(0.5 + corner / max(quad.bounds.zw, vec2f(1e-9)), corner * density);
+    let extent = quad.bounds.zw + 2.0 / density + 3.0 * blur;
     if (quad.flags & CANVAS_KIND) == CANVAS_POLYGON {
         (*out).words = vec4u((*out).words.x, points + 1u, u32(canvas_entry(points).x), 0u);
     }
     (*out).first = vec4f(0.5 * quad.bounds.zw, 0.5 * blur, bitcast<f32>(quad.detail.y)) * density;
     (*out).second = radii * density;
-    return canvas_pixel(quad.bounds.xy) + canvas_apply(axes, corner);
+    let span = vec4f(extent / max(quad.bounds.zw, vec2f(1e-9)), extent * density);
+    return CanvasCover(canvas_pixel(quad.bounds.xy), axes * extent.xxyy, span);
 }
 
-fn canvas_segment(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f {
+fn canvas_segment(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> CanvasCover {
     let start = canvas_pixel(canvas_entry(quad.detail.x + 1u).xy);
     let end = canvas_pixel(canvas_entry(quad.detail.x + 2u).xy);
     (*out).first = vec4f(start, end);
@@ -194,33 +224,63 @@ fn canvas_segment(quad: CanvasQuad, out: ptr<function, CanvasFragment>) -> vec2f
         vec4f(canvas_pixel(canvas_entry(quad.detail.x).xy), canvas_pixel(canvas_entry(quad.detail.x + 3u).xy));
     (*out).size.x = quad.bounds.z * canvas_view.density;
     let along = select(normalize(end - start), vec2f(1.0, 0.0), all(start == end));
-    let unit = (*out).point.xy;
-    let reach = (2.0 * unit - 1.0) * (0.5 * (*out).size.x + 1.0);
-    return mix(start, end, unit.x) + canvas_apply(vec4f(along, -along.y, along.x), reach);
+    let across = along * ((*out).size.x + 2.0);
+    return CanvasCover(0.5 * (start + end), vec4f(end - start + across, -across.y, across.x), vec4f(1.0, 1.0, 0.0, 0.0));
+}
+
+// The part of a cover that a clip may leave, as shares of its sides from its centre: the least, then the greatest.
+// The fragment stage cuts exactly. This only spares it the pixels that lie far outside.
+fn canvas_near_clip(cover: CanvasCover, clip: vec4f) -> vec4f {
+    let whole = vec4f(-0.5, -0.5, 0.5, 0.5);
+    let center = canvas_apply(canvas_view.inverse, cover.center - canvas_view.offset);
+    let sides = vec4f(canvas_apply(canvas_view.inverse, cover.sides.xy), canvas_apply(canvas_view.inverse, cover.sides.zw));
+    let area = sides.x * sides.w - sides.y * sides.z;
+    if !(abs(area) > 1e-20 && abs(area) < 1e30) {
+        return whole;
+    }
+    let half = 0.5 * (abs(sides.xy) + abs(sides.zw));
+    let margin = 1.0 / canvas_view.density + 1e-6 * (abs(center) + half);
+    let least = max(clip.xy - center, -half) - margin;
+    let most = min(clip.zw - center, half) + margin;
+    if any(least > most) {
+        return vec4f(0.0);
+    }
+    let inverse = vec4f(sides.w, -sides.y, -sides.z, sides.x) / area;
+    let middle = canvas_apply(inverse, 0.5 * (least + most));
+    let reach = canvas_apply(abs(inverse), 0.5 * (most - least));
+    return clamp(vec4f(middle - reach, middle + reach), whole.xyxy, whole.zwzw);
 }
 
 @vertex
 fn canvas_vertex(@builtin(vertex_index) index: u32, quad: CanvasQuad) -> CanvasFragment {
-    let unit = vec2f(f32(index & 1u), f32(index >> 1u));
     let turn = vec2f(cos(quad.rotation), sin(quad.rotation));
     let axes = vec4f(canvas_apply(canvas_view.axes, turn), canvas_apply(canvas_view.axes, vec2f(-turn.y, turn.x)));
     var out: CanvasFragment;
-    out.point = vec4f(unit, 0.0, 0.0);
     out.color = quad.color;
     out.basis = vec4f(normalize(axes.xy), normalize(axes.zw));
     out.words.x = quad.flags & 2047u;
-    var pixel = unit * canvas_view.size;
+    var cover = CanvasCover(0.5 * canvas_view.size, vec4f(canvas_view.size.x, 0.0, 0.0, canvas_view.size.y), vec4f(0.0));
     switch quad.flags & CANVAS_KIND {
-        case CANVAS_SPRITE: { pixel = canvas_sprite(quad, axes, &out); }
-        case CANVAS_GLYPH: { pixel = canvas_glyph(quad, &out); }
-        case CANVAS_BOX, CANVAS_POLYGON: { pixel = canvas_shape(quad, axes, &out); }
-        case CANVAS_SEGMENT: { pixel = canvas_segment(quad, &out); }
+        case CANVAS_SPRITE: { cover = canvas_sprite(quad, axes, &out); }
+        case CANVAS_GLYPH: { cover = canvas_glyph(quad, &out); }
+        case CANVAS_BOX, CANVAS_POLYGON: { cover = canvas_shape(quad, axes, &out); }
+        case CANVAS_SEGMENT: { cover = canvas_segment(quad, &out); }
         default: {
             out.color = canvas_view.backdrop;
             out.words.x |= CANVAS_SHEER;
         }
     }
-    let place = 2.0 * pixel / canvas_view.size - 1.0;
+    let lookup = quad.lookup * canvas_view.has_lookups;
+    var part = vec4f(-0.5, -0.5, 0.5, 0.5);
+    out.values = canvas_view.values + lookup.y;
+    out.clip = vec4f(-3e38, -3e38, 3e38, 3e38);
+    if lookup.x > 0u {
+        out.clip = canvas_entry(canvas_view.clips + lookup.x - 1u);
+        part = canvas_near_clip(cover, out.clip);
+    }
+    let corner = select(part.xy, part.zw, vec2((index & 1u) != 0u, index > 1u));
+    out.point = vec4f(0.5, 0.5, 0.0, 0.0) + corner.xyxy * cover.span;
+    let place = 2.0 * (cover.center + canvas_apply(cover.sides, corner)) / canvas_view.size - 1.0;
     out.position = vec4f(place.x, -place.y, 0.0, 1.0);
     return out;
 }

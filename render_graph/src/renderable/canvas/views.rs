@@ -5,6 +5,7 @@ use glam::{Affine2, UVec2, Vec2};
 
 use super::Camera2d;
 use super::sheet::Audience;
+use super::table::Sections;
 use crate::Color;
 
 /// How a canvas is shown. It lasts from frame to frame.
@@ -14,6 +15,8 @@ pub(super) struct Framing {
     pub view: Option<Vec2>,
     pub is_pixel_perfect: bool,
     pub cameras: Vec<Camera2d>,
+    /// For each camera, if the canvas has had text.
+    pub zooming: Vec<bool>,
 }
 
 /// Where the screen lies in the target, in pixels.
@@ -35,6 +38,7 @@ pub(super) struct View {
     /// The least and the greatest corner of its pixels.
     pub bounds: [Vec2; 2],
     pub backdrop: Color,
+    pub is_zooming: bool,
     /// With none, it shows what is on the screen.
     camera: Option<usize>,
 }
@@ -67,6 +71,7 @@ impl Framing {
             grid: if self.is_pixel_perfect { grid } else { 0.0 },
             bounds: [fit.corner, fit.corner + fit.size],
             backdrop: Color::TRANSPARENT,
+            is_zooming: false,
             camera: None,
         };
         let through = |(index, camera): (usize, &Camera2d)| {
@@ -78,7 +83,16 @@ impl Framing {
             let bounds = [camera.corner, camera.corner + camera.size]
                 .map(|corner| screen.transform.transform_point2(corner).round());
             let (density, bounds) = (density * camera.magnification(), overlap(bounds, screen.bounds));
-            View { transform, density, bounds, backdrop: camera.clear, camera: Some(index), ..screen }
+            let is_zooming = self.zooming.get(index) == Some(&true);
+            View {
+                transform,
+                density,
+                bounds,
+                backdrop: camera.clear,
+                is_zooming,
+                camera: Some(index),
+                ..screen
+            }
         };
         let plain = self.cameras.is_empty().then_some(View { camera: Some(0), ..screen });
         let all = self.cameras.iter().enumerate().map(through).chain(plain).chain([screen]);
@@ -89,8 +103,8 @@ impl Framing {
 impl View {
     /// Covers a whole target with a colour.
     pub fn backdrop(size: Vec2, backdrop: Color) -> Self {
-        let bounds = [Vec2::ZERO, size];
-        Self { transform: Affine2::IDENTITY, density: 1.0, grid: 0.0, bounds, backdrop, camera: None }
+        let (transform, bounds) = (Affine2::IDENTITY, [Vec2::ZERO, size]);
+        Self { transform, density: 1.0, grid: 0.0, bounds, backdrop, is_zooming: false, camera: None }
     }
 
     pub fn shows(&self, audience: Audience) -> bool {
@@ -102,19 +116,9 @@ impl View {
         }
     }
 
-    /// The corner and the size of the pixels that a clip may leave, if any. They always lie inside the target.
-    pub fn scissor(&self, clip: Option<[Vec2; 2]>, target: UVec2) -> Option<[UVec2; 2]> {
-        let mut bounds = self.bounds;
-        if let Some([least, most]) = clip {
-            let corners = [least, most, least.with_x(most.x), most.with_x(least.x)]
-                .map(|corner| self.transform.transform_point2(corner));
-            // An endless side has no place in pixels, and is left to the shader.
-            if corners.iter().all(|corner| corner.is_finite()) {
-                let around = |pick: fn(Vec2, Vec2) -> Vec2| corners.into_iter().fold(corners[0], pick);
-                bounds = overlap([around(Vec2::min).floor(), around(Vec2::max).ceil()], bounds);
-            }
-        }
-        let [least, most] = bounds.map(|corner| corner.as_uvec2().min(target));
+    /// The corner and the size of its pixels, if it has any. They always lie inside the target.
+    pub fn scissor(&self, target: UVec2) -> Option<[UVec2; 2]> {
+        let [least, most] = self.bounds.map(|corner| corner.as_uvec2().min(target));
         least.cmplt(most).all().then(|| [least, most - least])
     }
 }
@@ -125,31 +129,30 @@ impl View {
 pub(super) struct ViewBlock {
     axes: [f32; 4],
     inverse: [f32; 4],
-    clip: [Vec2; 2],
     backdrop: [f32; 4],
     offset: Vec2,
     size: Vec2,
     density: f32,
     grid: f32,
     slots: u32,
-    is_clipped: u32,
-    trims: u32,
+    sections: Sections,
+    /// WebGL2 takes only uniforms whose size is a multiple of 16.
+    padding: u32,
 }
 
 impl ViewBlock {
-    pub fn new(view: &View, size: UVec2, slots: u32, trims: u32, clip: Option<[Vec2; 2]>) -> Self {
+    pub fn new(view: &View, size: UVec2, slots: u32, sections: Sections) -> Self {
         Self {
             axes: view.transform.matrix2.to_cols_array(),
             inverse: view.transform.matrix2.inverse().to_cols_array(),
-            clip: clip.unwrap_or_default(),
             backdrop: view.backdrop.to_array(),
             offset: view.transform.translation,
             size: size.as_vec2(),
             density: view.density,
             grid: view.grid,
             slots,
-            trims,
-            is_clipped: clip.is_some().into(),
+            sections,
+            padding: 0,
         }
     }
 }

@@ -70,6 +70,35 @@ fn text_at_a_fractional_scale_is_as_sharp_as_at_its_own_size() {
 }
 
 #[test]
+fn text_keeps_its_place_and_weight_under_a_zoom_and_is_sharp_again_at_rest() {
+    let draw = |canvas: &mut Canvas, zoom: f32| {
+        canvas.set_camera(Camera2d::new([0.0, 0.0], [160.0, 60.0]).zoom(zoom));
+        canvas.text("Hill EFT", [-40.0, -14.0], 20.0, WHITE);
+    };
+    let (mut scene, mut fresh) = (Scene::new(Canvas::new("world"), 160, 60), renderer(160, 60));
+    let mut sharp = |zoom: f32| paint_with(&mut fresh, Canvas::new("world"), |canvas| draw(canvas, zoom));
+    let mut shoot = |zoom: f32| {
+        draw(scene.canvas(), zoom);
+        let before = scene.renderer.stats().passes;
+        (scene.draw().passes - before, scene.renderer.screenshot().unwrap())
+    };
+    // A single step is no zoom.
+    assert!([1.0, 1.03].into_iter().all(|zoom| shoot(zoom).1 == sharp(zoom)));
+    for zoom in [1.06, 1.1, 1.1, 1.2, 1.27, 1.4, 1.6, 1.55] {
+        let (got, want) = (shoot(zoom).1, sharp(zoom));
+        assert!(got != want, "at {zoom} its glyphs were drawn for one frame");
+        let edges = ink(&got).into_iter().flatten().zip(ink(&want).into_iter().flatten());
+        assert!(edges.into_iter().all(|(got, want)| got.abs_diff(want) <= 1), "at {zoom}");
+        assert!((area(&got) / area(&want) - 1.0).abs() < 0.1, "at {zoom}");
+    }
+    let resting = [(); 5].map(|()| shoot(1.55));
+    assert_eq!(resting.each_ref().map(|it| it.0), [0, 0, 0, 1, 0]);
+    assert!(resting[3].1 == sharp(1.55));
+    // Nor is a cut.
+    assert!([1.0, 1.6, 0.9].into_iter().all(|zoom| shoot(zoom).1 == sharp(zoom)));
+}
+
+#[test]
 fn an_animated_size_takes_no_more_room_as_it_goes_on() {
     let mut scene = Scene::new(Canvas::new("world"), 64, 64);
     // These glyphs would fill about ten pages.
