@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use patchlight_files::Location;
 
-use crate::{Edit, Error, ErrorKind, Graph, Node, NodeId, Port, Result};
+use crate::{Edit, Error, ErrorKind, Graph, Input, Node, NodeId, Output, Port, Result};
 
 /// A node and the index of one of its outputs.
 type Outlet = (NodeId, usize);
@@ -99,6 +99,14 @@ impl Chains {
         Ok(self.ends.get(&start).copied().unwrap_or(start))
     }
 
+    /// Whether `input` brings what the output at `index` goes onto.
+    pub(crate) fn brings(input: &Input, index: usize, output: &Output) -> bool {
+        match input.name().strip_prefix(Self::ONTO) {
+            Some(rest) if index > 0 => rest.strip_prefix(' ') == Some(output.name()),
+            rest => rest == Some(""),
+        }
+    }
+
     fn append<N>(
         &mut self,
         edit: &mut Edit<N>,
@@ -136,13 +144,10 @@ impl Chains {
 
     fn append_others<N>(&mut self, edit: &mut Edit<N>, node: NodeId, first: NodeId) -> Result<()> {
         let (ours, theirs) = (edit.node(node)?.node_type().clone(), edit.node(first)?.node_type().clone());
-        for (input, port) in ours.inputs().iter().enumerate() {
-            let name = port.name().strip_prefix(Self::ONTO).and_then(|rest| rest.strip_prefix(' '));
-            if let Some((output, start)) =
-                name.and_then(|name| ours.output_index(name).zip(theirs.output_index(name)))
-            {
+        for (output, port) in ours.outputs().iter().enumerate().skip(1) {
+            if let Some((input, start)) = ours.onto_input(output).zip(theirs.output_index(port.name())) {
                 edit.connect(self.end(edit, (first, start))?, (node, input))?;
-                if ours.outputs()[output].port_type() == port.port_type() {
+                if ours.extends_chain(output) {
                     self.ends.insert((first, start), outlet(edit, (node, output).into())?);
                 }
             }

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 
 use crate::edit::Spare;
 use crate::shape::{Ends, Link, Shape, source_of};
-use crate::{Error, ErrorKind, NodeId, NodeRef, Plan, Port, Request, Result, compile};
+use crate::{Error, ErrorKind, NodeId, NodeRef, Plan, Port, PortType, Request, Result, compile};
 
 /// Nodes with payloads of type `N`, and the edges between their ports.
 ///
@@ -112,6 +112,43 @@ impl<N> Graph<N> {
             self.shape.store.edges_directed(node.index.into(), Direction::Outgoing).collect();
         edges.sort_unstable_by_key(|edge| edge.weight().rank);
         Ok(edges.iter().map(|edge| self.describe(edge)).filter(|edge| edge.from.1 == output).collect())
+    }
+
+    /// The nodes of a subgraph, those of the subgraphs in it included. Any other node has none.
+    pub fn members(&self, subgraph: NodeId) -> impl Iterator<Item = NodeRef<'_>> {
+        let boundary = self.shape.lookup(subgraph).and_then(|node| node.vertex.label.boundary.as_ref());
+        boundary.into_iter().flat_map(|inside| &inside.members).filter_map(|&id| self.shape.lookup(id))
+    }
+
+    /// The outputs that an output lies on in its [chain](crate::Chains), from the nearest back to the chain's start.
+    pub fn chain_under<'p>(&self, output: impl Into<Port<'p>>) -> Result<impl Iterator<Item = (NodeId, usize)>> {
+        let under = |&(node, output): &(NodeId, usize)| {
+            let input = self.shape.lookup(node)?.node_type().onto_input(output)?;
+            Some(self.edges_into((node, input)).ok()?.first().filter(|edge| !edge.is_delayed)?.from)
+        };
+        let (node, output) = self.shape.output(output.into())?;
+        // In the middle of an edit, the edges may form a ring.
+        Ok(std::iter::successors(under(&(node.id(), output)), under).take(self.len()))
+    }
+
+    /// The outputs that could take the place of this one if its node or subgraph were bypassed, the best first.
+    ///
+    /// That is what it [goes onto](crate::Chains), and then, for a node's first output, all that the node reads with
+    /// no delay at inputs that are not [auxiliary](crate::Input::auxiliary). Only values of type `wanted` count.
+    pub fn stand_ins<'p>(&self, output: impl Into<Port<'p>>, wanted: PortType) -> Result<Vec<(NodeId, usize)>> {
+        let port = output.into();
+        let (node, output) = self.shape.declared_output(port)?;
+        let inputs = node.node_type().inputs();
+        let onto = node.node_type().onto_input(output);
+        let others = (0..inputs.len()).filter(|&input| output == 0 && !inputs[input].auxiliary && Some(input) != onto);
+        let mut found = Vec::new();
+        for input in onto.into_iter().chain(others).filter(|&input| inputs[input].port_type.fits(wanted)) {
+            let edges = self.edges_into((port.node, input))?.into_iter().filter(|edge| !edge.is_delayed);
+            found.extend(edges.map(|edge| edge.from).filter(|&(source, output)| {
+                self.shape.at(source.index).node_type().outputs()[output].port_type.fits(wanted)
+            }));
+        }
+        Ok(found)
     }
 
     pub(crate) fn describe(&self, edge: &EdgeReference<'_, Link>) -> Edge {

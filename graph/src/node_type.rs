@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::{Class, Input, Output};
+use crate::{Chains, Class, Input, Output};
 
 /// The ports and timing of a node. Clones are shared, so make a type once and use it for many nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,7 @@ impl Eq for Signature {}
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rule {
     pub continues: Option<usize>,
+    pub onto: Option<usize>,
     pub widened_by: Vec<usize>,
 }
 
@@ -60,11 +61,12 @@ impl NodeType {
             }
             found
         };
-        let rule = |output: &Output| Rule {
+        let rule = |(index, output): (usize, &Output)| Rule {
+            onto: inputs.iter().position(|input| Chains::brings(input, index, output)),
             continues: output.continues.as_ref().and_then(&mut find),
             widened_by: output.widened_by.iter().filter_map(&mut find).collect(),
         };
-        let rules: Vec<Rule> = outputs.iter().map(rule).collect();
+        let rules: Vec<Rule> = outputs.iter().enumerate().map(rule).collect();
         Self(Arc::new(Signature {
             name: name.into(),
             required: (0..inputs.len()).filter(|&index| inputs[index].required).collect(),
@@ -127,6 +129,18 @@ impl NodeType {
     /// The index of the output with this name.
     pub fn output_index(&self, name: &str) -> Option<usize> {
         self.outputs().iter().position(|output| output.name == name)
+    }
+
+    /// The input that brings what an output goes onto in a [chain](Chains), if there is one.
+    #[inline]
+    pub fn onto_input(&self, output: usize) -> Option<usize> {
+        self.0.rules.get(output)?.onto
+    }
+
+    /// Whether an output takes the place of what it goes onto. One of another type only borrows that value.
+    pub(crate) fn extends_chain(&self, output: usize) -> bool {
+        let is_alike = |input: usize| self.inputs()[input].port_type == self.outputs()[output].port_type;
+        self.onto_input(output).is_some_and(|input| output == 0 || is_alike(input))
     }
 
     /// This type, with the class of `output` raised to at least `class`.

@@ -42,13 +42,14 @@ pub struct Input {
     pub(crate) port_type: PortType,
     pub(crate) required: bool,
     pub(crate) many: bool,
+    pub(crate) auxiliary: bool,
     pub(crate) least_delay: u32,
 }
 
 impl Input {
     /// An input that needs exactly one edge.
     pub fn new(name: &str, port_type: PortType) -> Self {
-        Self { name: name.into(), port_type, required: true, many: false, least_delay: 0 }
+        Self { name: name.into(), port_type, required: true, many: false, auxiliary: false, least_delay: 0 }
     }
 
     /// Lets the node run with no edge here.
@@ -61,6 +62,13 @@ impl Input {
     #[must_use]
     pub fn many(self) -> Self {
         Self { many: true, ..self }
+    }
+
+    /// Says that the node only consults what arrives here, and does not make its result out of it. So it never
+    /// [stands in](crate::Graph::stand_ins) for that result.
+    #[must_use]
+    pub fn auxiliary(self) -> Self {
+        Self { auxiliary: true, ..self }
     }
 
     /// Promises that what arrives here takes at least `ticks` to affect the node's outputs.

@@ -154,12 +154,17 @@ impl Shape {
 
     /// Finds an output. That of a subgraph is found at the member that makes it.
     pub fn output(&self, port: Port<'_>) -> Result<(NodeRef<'_>, usize)> {
-        let node = self.get(port.node)?;
-        let index = find_port(node, "output", node.node_type().outputs(), Output::name, port.which)?;
+        let (node, index) = self.declared_output(port)?;
         match &node.vertex.label.boundary {
             Some(boundary) => self.output(boundary.outputs[index].into()),
             None => Ok((node, index)),
         }
+    }
+
+    /// Finds an output at the node that declares it, even if that is a subgraph.
+    pub fn declared_output(&self, port: Port<'_>) -> Result<(NodeRef<'_>, usize)> {
+        let node = self.get(port.node)?;
+        Ok((node, find_port(node, "output", node.node_type().outputs(), Output::name, port.which)?))
     }
 
     /// Adds an edge between ports that exist, with the flags that follow from them.

@@ -6,17 +6,11 @@ use patchlight_graph::{Fade, Read, Step};
 use super::{Blueprint, Lineage};
 use crate::unit::{Code, Unit};
 
-/// A step, its input, the value that it reads, and whether that is delayed.
-type Edge = (usize, usize, usize, bool);
-
-fn edge(step: Step<'_>, read: Read<'_>) -> Edge {
-    (step.index(), read.input(), read.value().index(), read.is_delayed())
-}
-
 pub(crate) struct Fading {
     /// By step: it starts with no memory, so the sound that it will give back later must start gently.
     fresh: Vec<bool>,
-    cut: HashSet<Edge>,
+    /// The indices of the reads that fade.
+    cut: HashSet<usize>,
     direction: Fade,
     /// By the step of each instrument that is kept.
     pub voices: HashMap<usize, Fading>,
@@ -45,26 +39,14 @@ impl Fading {
         for step in new.plan.steps() {
             let Some(before) = diff.old_step(step) else { continue };
             let waits_stay = waits(step, new).eq(waits(before, old));
-            let is_smooth = |step: Step<'_>, read: Read<'_>, blueprint: &Blueprint| {
-                waits_stay || blueprint.wait(step, read) == 0
-            };
-            out.cut.extend(before.reads().map(|read| edge(before, read)));
-            let smooth: HashSet<Edge> = before
-                .reads()
-                .filter(|&read| is_smooth(before, read, old))
-                .map(|read| edge(before, read))
-                .collect();
-            for read in step.reads() {
-                let port = step.node().node_type().inputs()[read.input()].name();
-                let old_ends = before.node().node_type().input_index(port).zip(diff.old_value(read.value()));
-                let old_edge =
-                    old_ends.map(|(input, value)| (before.index(), input, value.index(), read.is_delayed()));
-                match old_edge.filter(|old_edge| smooth.contains(old_edge)) {
-                    Some(old_edge) if is_smooth(step, read, new) && !back.is_fresh(read.value().step()) => {
-                        out.cut.remove(&old_edge)
-                    }
-                    _ => back.cut.insert(edge(step, read)),
-                };
+            out.cut.extend(before.reads().map(Read::index));
+            back.cut.extend(step.reads().map(Read::index));
+            for (read, old_read) in diff.kept_reads(step) {
+                let keeps_time = waits_stay || (new.wait(step, read) == 0 && old.wait(before, old_read) == 0);
+                if keeps_time && !back.is_fresh(read.value().step()) {
+                    out.cut.remove(&old_read.index());
+                    back.cut.remove(&read.index());
+                }
             }
             if let (Some(new), Some(old)) = (new.voices.get(&step.index()), old.voices.get(&before.index())) {
                 let (voice_out, voice_back) = Self::of_swap(new, old);
@@ -80,8 +62,8 @@ impl Fading {
     }
 
     /// How an edge fades in a swap, if it does.
-    pub fn of_edge(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
-        (!self.cut.is_empty() && self.cut.contains(&edge(step, read))).then_some(self.direction)
+    pub fn of_edge(&self, read: Read<'_>) -> Option<Fade> {
+        (!self.cut.is_empty() && self.cut.contains(&read.index())).then_some(self.direction)
     }
 
     fn new(fresh: Vec<bool>, direction: Fade) -> Self {

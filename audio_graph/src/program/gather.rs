@@ -211,7 +211,7 @@ impl Builder<'_> {
     pub fn fade_of(&self, step: Step<'_>, read: Read<'_>) -> Option<Fade> {
         // Fading out and in would take a latched input through its default.
         let is_smooth = |_: &Fade| !self.jumps(step, read.input());
-        self.fading.and_then(|fading| read.fade().or(fading.of_edge(step, read).filter(is_smooth)))
+        self.fading.and_then(|fading| read.fade().or(fading.of_edge(read).filter(is_smooth)))
     }
 
     /// What goes into an empty line comes out after the edit's fade is over, so it has to be faded on the way in.
@@ -219,7 +219,7 @@ impl Builder<'_> {
         let (mut source, wait) = (self.source(step, read), self.wait(step, read));
         let fade = self.fading.and_then(|fading| match fading.is_fresh(step) {
             true if remembers || wait > 0 => Some(Fade::In),
-            _ => fading.of_edge(step, read).filter(|_| wait > 0 && !self.glue.switches),
+            _ => fading.of_edge(read).filter(|_| wait > 0 && !self.glue.switches),
         });
         if fade.is_some() {
             let faded = |term| {

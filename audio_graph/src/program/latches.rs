@@ -110,7 +110,7 @@ impl Latches {
             for step in group.steps().filter(|&step| is_both(step)) {
                 let differs = |read: Read<'_>| {
                     twins[read.value().step().index()]
-                        || read.fade().or_else(|| fading?.of_edge(step, read)).is_some()
+                        || read.fade().or_else(|| fading?.of_edge(read)).is_some()
                 };
                 twins[step.index()] = !matches!(blueprint.units[step.index()], Unit::Dsp(_))
                     || step.reads().any(|read| glides(step, read) && differs(read));

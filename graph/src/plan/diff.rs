@@ -1,8 +1,10 @@
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 
 use super::NONE;
 use super::matching::{Pairs, pair_steps};
-use crate::{Fade, Plan, Read, Step, Value};
+use crate::{Fade, Place, Plan, Read, Step, Value};
 
 /// What changed between two plans, which may come from one graph or from two.
 ///
@@ -57,6 +59,50 @@ impl<'a> Diff<'a> {
             let inputs = 0..step.node().node_type().inputs().len();
             inputs.filter(move |&input| self.is_rewired(step, input)).map(move |input| (step, input))
         })
+    }
+
+    /// The edges into a step of the new plan that the old plan has too, each as its new read and its old one.
+    ///
+    /// Such an edge brings the same value with the same delay to an input of the same name, at any place in its fan-in.
+    pub fn kept_reads<'r>(&self, new: Step<'r>) -> Vec<(Read<'r>, Read<'a>)> {
+        let Some(old) = self.old_step(new) else { return Vec::new() };
+        if self.reads_the_same(new, old) {
+            return new.reads().zip(old.reads()).collect();
+        }
+        let mut unpaired: HashMap<_, Vec<Read<'a>>> = HashMap::default();
+        for read in old.reads() {
+            unpaired.entry((read.input(), (read.value().index(), read.is_delayed()))).or_default().push(read);
+        }
+        let pair = |read: Read<'r>| {
+            let edge = (same_input(old, new, read.input())?, self.in_old_terms(read)?);
+            Some((read, unpaired.get_mut(&edge)?.pop()?))
+        };
+        new.reads().filter_map(pair).collect()
+    }
+
+    /// For each of the new plan's [slots](Plan::slots), the old slot whose storage it should take over.
+    ///
+    /// The slots that have the most values in common are paired first, so that few values move. No old slot is given
+    /// twice, and each has the class of its new one.
+    pub fn old_slots(&self) -> Vec<Option<usize>> {
+        let mut shared: HashMap<(usize, usize), usize> = HashMap::default();
+        for value in self.new.values() {
+            if let (Place::Slot(new), Some(Place::Slot(old))) = (value.place(), self.old_value(value).map(Value::place))
+                && self.new.slots[new] == self.old.slots[old]
+            {
+                *shared.entry((new, old)).or_default() += 1;
+            }
+        }
+        let mut pairs = Vec::from_iter(shared);
+        pairs.sort_unstable_by_key(|&(slots, count)| (Reverse(count), slots));
+        let (mut old_slots, mut is_taken) = (vec![None; self.new.slots.len()], vec![false; self.old.slots.len()]);
+        for ((new, old), _) in pairs {
+            if old_slots[new].is_none() && !is_taken[old] {
+                old_slots[new] = Some(old);
+                is_taken[old] = true;
+            }
+        }
+        old_slots
     }
 
     /// Whether the plans have the same nodes, ports, edges and roots. Payloads may still differ.

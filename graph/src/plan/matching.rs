@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -18,17 +19,21 @@ pub(super) struct Pairs {
 
 pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
     let mut pairs = Pairs { old_of: vec![NONE; new.len()], new_of: vec![NONE; old.len()] };
-    // After an edit of one graph, ids settle nearly everything without any hashing.
+    // After an edit of one graph, or in one that was built again in the same way, the nodes' indices settle nearly
+    // everything without any hashing.
     for step in new.steps() {
-        let same = |before: &Step<'_>| {
-            std::sync::Arc::ptr_eq(&before.node().vertex.label, &step.node().vertex.label)
-                || identity(*before) == identity(step)
+        let node = step.node();
+        let Some(&index) = old.step_of.get(node.index as usize).filter(|&&index| index != NONE) else { continue };
+        let before = Step { plan: old, index };
+        let is_same = match before.node().id() == node.id() {
+            true => Arc::ptr_eq(&before.node().vertex.label, &node.vertex.label) || identity(before) == identity(step),
+            false => node.name().is_some() && identity(before) == identity(step),
         };
-        if let Some(before) = old.step_of(step.node().id()).filter(same) {
+        if is_same {
             pairs.join(step, before);
         }
     }
-    pairs.join_by(new.steps(), old.steps(), |_, step, _| step.node().name().map(|_| identity(step)));
+    pair_by_name(&mut pairs, new, old);
 
     let unsettled = |plan: &Plan, partners: &[u32]| {
         plan.steps().any(|step| partners[step.index()] == NONE && step.node().name().is_none())
@@ -41,6 +46,23 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
         }
     }
     pairs
+}
+
+fn pair_by_name(pairs: &mut Pairs, new: &Plan, old: &Plan) {
+    let unpaired = old.steps().filter(|step| pairs.new_of[step.index()] == NONE);
+    let by_name: HashMap<&str, Step<'_>> = unpaired.filter_map(|step| Some((step.node().name()?, step))).collect();
+    if by_name.is_empty() {
+        return;
+    }
+    for step in new.steps() {
+        if pairs.old_of[step.index()] == NONE
+            && let Some(&before) = step.node().name().and_then(|name| by_name.get(name))
+            && kind(before) == kind(step)
+            && pairs.new_of[before.index()] == NONE
+        {
+            pairs.join(step, before);
+        }
+    }
 }
 
 fn identity(step: Step<'_>) -> (Option<&str>, (&str, u64)) {

@@ -56,17 +56,23 @@ impl<'a> Step<'a> {
     /// All that it reads, by input and then in the order of fan-in.
     #[inline]
     pub fn reads(self) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
-        self.plan.reads_of(self.index).iter().map(move |&data| Read { reader: self, data })
+        self.reads_from(0, self.plan.reads_of(self.index))
     }
 
     /// What it reads at one input, in the order of fan-in.
     #[inline]
     pub fn reads_at(self, input: usize) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
         let all = self.plan.reads_of(self.index);
-        let all =
-            if input == 0 { all } else { &all[all.partition_point(|read| read.ends.input() < input)..] };
-        let here = &all[..all.partition_point(|read| read.ends.input() == input)];
-        here.iter().map(move |&data| Read { reader: self, data })
+        let first = if input == 0 { 0 } else { all.partition_point(|read| read.ends.input() < input) };
+        let rest = &all[first..];
+        self.reads_from(first, &rest[..rest.partition_point(|read| read.ends.input() == input)])
+    }
+
+    /// `reads` are the step's own, from its `first` on.
+    #[inline]
+    fn reads_from(self, first: usize, reads: &'a [ReadData]) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
+        let read = move |(offset, &data): (usize, &ReadData)| Read { reader: self, position: (first + offset) as u32, data };
+        reads.iter().enumerate().map(read)
     }
 
     /// What it writes, by output.
@@ -118,10 +124,18 @@ pub enum Fade {
 #[derive(Clone, Copy)]
 pub struct Read<'a> {
     reader: Step<'a>,
+    /// Among the reader's reads.
+    position: u32,
     pub(super) data: ReadData,
 }
 
 impl<'a> Read<'a> {
+    /// The read's position among those of all steps, which tells it apart from every other in the plan.
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.reader.plan.steps[self.reader.index()].first_read + self.position) as usize
+    }
+
     /// The index of the input that it enters.
     #[inline]
     pub fn input(self) -> usize {

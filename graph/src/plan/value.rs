@@ -88,6 +88,36 @@ impl<'a> Value<'a> {
         step.reads_at(step.node().node_type().0.rules[self.output()].continues?).next()
     }
 
+    /// The read that brings what this value goes onto in a [chain](crate::Chains), if it goes onto anything.
+    #[inline]
+    pub fn onto(self) -> Option<Read<'a>> {
+        let step = self.step();
+        step.reads_at(step.node().node_type().onto_input(self.output())?).next()
+    }
+
+    /// The value at the bottom of its [chain](crate::Chains). That is itself, unless it goes onto another.
+    pub fn chain_start(self) -> Self {
+        let mut start = self;
+        while let Some(read) = start.onto().filter(|read| read.carries_latency()) {
+            start = read.value();
+        }
+        start
+    }
+
+    /// The value at the top of its [chain](crate::Chains), which has all that goes onto this one.
+    ///
+    /// It looks at every later value, so keep the answer if you need it often.
+    pub fn chain_end(self) -> Self {
+        let mut end = self;
+        for value in self.plan.values().skip(self.index() + 1) {
+            let is_on_top = value.onto().is_some_and(|read| read.carries_latency() && read.value().index == end.index);
+            if is_on_top && value.step().node().node_type().extends_chain(value.output()) {
+                end = value;
+            }
+        }
+        end
+    }
+
     /// Whether the value that it continues is already in its place.
     ///
     /// If not, a node that can only work in place needs that value copied here first.

@@ -136,3 +136,51 @@ fn a_node_whose_variant_changes_is_another_node() {
     assert!(with(1).diff(&with(1)).is_empty());
     assert_eq!(changes(&with(2), &with(1)), ["a", "a", "z.0"]);
 }
+
+#[test]
+fn an_edge_is_kept_if_its_value_its_delay_and_its_input_are() {
+    let kept = |new: &str, old: &str| {
+        let (new, old) = (named(new), named(old));
+        let pairs = new.diff(&old).kept_reads(step(&new, "z"));
+        let describe = |(now, before): &(Read<'_>, Read<'_>)| {
+            assert_eq!(name(now.value().step()), name(before.value().step()));
+            format!("{}{}{}", name(now.value().step()), now.index(), before.index())
+        };
+        pairs.iter().map(describe).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(kept("a>z b>z", "a>z b>z"), "a00 b11");
+    assert_eq!(kept("b>z c>z a>z", "a>z b>z"), "b01 a20");
+    assert_eq!(kept("a~z b>z.side c>z", "a>z b>z c>z"), "c12");
+    assert_eq!(kept("a>z a>z", "a>z"), "a00");
+    assert_eq!(kept("a>b>z", "b>z"), "b10");
+}
+
+#[test]
+fn an_edge_is_kept_at_an_input_that_has_moved() {
+    let turned = NodeType::new("sum", [side(), terms()], [out()]);
+    let (new, old) = (compile(&sketch_with(&[("z", turned)], "a>z.terms b>z.side"), "z"), named("a>z c>z.side"));
+    let [(now, before)] = new.diff(&old).kept_reads(step(&new, "z"))[..] else { panic!("one edge is kept") };
+    assert_eq!((name(now.value().step()), now.input(), before.input()), ("a", 1, 0));
+}
+
+#[test]
+fn slots_are_taken_over_so_that_the_fewest_values_move() {
+    // Two slots take turns along a row, so all the values on one side of a gap have to move.
+    let old = named("a>b>c>d>e>f>z");
+    for (text, moved) in [("a>c>d>e>f>z", "a"), ("a>b>c>d>e>z", "z"), ("a>b>c>d>e>f>z", "")] {
+        let new = named(text);
+        let old_slots = new.diff(&old).old_slots();
+        let moves = |step: &Step<'_>| match step.output(0).place() {
+            Place::Slot(slot) => old_slots[slot].map(Place::Slot) != Some(place(&old, name(*step))),
+            _ => true,
+        };
+        assert_eq!(names(new.steps().filter(moves)), moved);
+    }
+}
+
+#[test]
+fn a_slot_is_taken_over_only_once_and_only_by_its_class() {
+    assert_eq!(named("a>z b>z").diff(&named("a>x>b>z")).old_slots(), [Some(0), None, Some(1)]);
+    let wide = compile(&sketch_with(&[("z", giving(out().class(Class(2))))], "z"), "z");
+    assert_eq!(wide.diff(&named("z")).old_slots(), [None]);
+}

@@ -3,6 +3,7 @@
 // The functions that tests share may panic as freely as the tests do.
 #![allow(clippy::unwrap_used)]
 
+mod chains;
 mod diffs;
 mod edits;
 mod exports;

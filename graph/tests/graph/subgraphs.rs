@@ -160,3 +160,13 @@ fn relays_that_double_their_edges_again_and_again_are_refused() {
     draw(&mut edit, "r64>z").unwrap();
     assert!(compile_error(&edit, "z").message().starts_with("too many edges reach `z`"));
 }
+
+#[test]
+fn a_subgraph_lists_its_members_and_a_node_has_none() {
+    let graph = around(nested(), "a>fx>z");
+    let mut members: Vec<_> = graph.members(id(&graph, "fx/inner")).filter_map(NodeRef::name).collect();
+    members.sort_unstable();
+    assert_eq!(members, ["fx/inner/blur", "fx/inner/in", "fx/inner/last"]);
+    assert_eq!(graph.members(id(&graph, "fx")).count(), graph.len() - 3);
+    assert_eq!(graph.members(id(&graph, "a")).count(), 0);
+}

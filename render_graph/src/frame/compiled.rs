@@ -6,8 +6,7 @@ use super::payload::Payload;
 use super::stack::Stack;
 use super::wiring::Outlet;
 use crate::renderable::Entry;
-use crate::renderable::declaration::{no_output, under};
-use crate::target::TESTED;
+use crate::renderable::declaration::no_output;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -70,23 +69,11 @@ impl Compiled {
         let node = self.graph.node(self.graph.find(name)?)?;
         let index = |port| node.node_type().output_index(port).ok_or_else(|| no_output(node, port));
         let output = port.map_or(Ok(0), index)?;
-        let mut end = self.plan.value((node.id(), output)).ok_or_else(|| {
+        self.plan.value((node.id(), output)).map(Value::chain_end).ok_or_else(|| {
             Error::invalid(format!(
                 "{node} was not drawn: it is switched off, or nothing reads or exports it"
             ))
-        })?;
-        for value in self.plan.values().skip(end.index() + 1) {
-            let step = value.step();
-            let input = step.node().node_type().input_index(&under(value.port().name()));
-            if value.port().port_type() != TESTED
-                && input
-                    .and_then(|input| step.reads_at(input).next())
-                    .is_some_and(|read| read.value().index() == end.index())
-            {
-                end = value;
-            }
-        }
-        Ok(end)
+        })
     }
 }
 

@@ -123,10 +123,8 @@ impl Stack<'_, '_> {
 /// Whether the output is drawn onto `below`, and so has all that lies under it already.
 fn goes_onto_below(subgraph: &Subgraph<Payload>) -> bool {
     let graph = subgraph.graph();
-    let under = |&node: &NodeId| Some(graph.edges_into((node, ONTO)).ok()?.first()?.from.0);
-    let mut chain =
-        std::iter::successors(subgraph.outputs().next().map(|(_, (node, _))| node), under).skip(1);
-    chain.any(|node| graph.named(BELOW) == Some(node))
+    let chain = subgraph.outputs().next().and_then(|(_, output)| graph.chain_under(output).ok());
+    chain.is_some_and(|mut chain| chain.any(|(node, _)| graph.named(BELOW) == Some(node)))
 }
 
 /// Whether the output can be the root of a plan, with no pass to copy it.

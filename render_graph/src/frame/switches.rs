@@ -1,12 +1,11 @@
 //! Switching a renderable off, so that its input passes through.
 
-use patchlight_graph::{Chains, Class, Edge, Edit, NodeId, Output, PortType};
+use patchlight_graph::{Chains, Class, Edge, Edit, NodeRef, Output, PortType};
 
 use super::Frame;
-use super::payload::{self, LAYERS, Payload};
+use super::payload::{self, Payload};
 use super::wiring::Outlet;
-use crate::renderable::declaration::under;
-use crate::renderable::{ONTO, fresh_stamp};
+use crate::renderable::fresh_stamp;
 use crate::target::{BUFFER, Holding, Layout, PICTURE};
 use crate::{Result, TargetFormat};
 
@@ -79,16 +78,11 @@ pub(super) fn bypass(edit: &mut Edit<Payload>, name: &str, offered: &mut [(Strin
         }
         let old = Chains::default().end(edit, (node, output))?;
         let class = empty_class(&edit.node(old.0)?.node_type().outputs()[old.1]);
-        let input = node_type.input_index(&under(port.name()));
-        // What a canvas reads are its sprites, and what a view reads are its screens.
-        let passes_through = output == 0 && !["canvas", "scene view"].contains(&node_type.name());
-        let others = if passes_through { node_type.inputs().len() } else { 0 };
-        let source = first_source(edit, node, input.into_iter().chain(0..others), port_type, class)?;
-        let new = match source.filter(|_| input.is_some() || !is_read_at(edit, old, LAYERS, is_joint)) {
+        let goes_onto = node_type.onto_input(output).is_some();
+        let source = stand_in(edit, (node, output), port_type, class)?;
+        let new = match source.filter(|_| goes_onto || !is_read_by(edit, old, is_joined)) {
             // What goes onto it must find the size that it would have had.
-            Some(source)
-                if input.is_none() && port_type == PICTURE && is_read_at(edit, old, ONTO, |_, _| true) =>
-            {
+            Some(source) if !goes_onto && port_type == PICTURE && is_read_by(edit, old, is_drawn_onto) => {
                 let copy = edit.add(payload::over_as(class).detail(name))?;
                 edit.connect(source, copy)?;
                 (copy, 0)
@@ -102,46 +96,30 @@ pub(super) fn bypass(edit: &mut Edit<Payload>, name: &str, offered: &mut [(Strin
     Ok(())
 }
 
-fn first_source(
-    edit: &Edit<Payload>,
-    node: NodeId,
-    inputs: impl Iterator<Item = usize>,
-    port_type: PortType,
-    class: Class,
-) -> Result<Option<Outlet>> {
+/// Depth does not stand in for colour.
+fn stand_in(edit: &Edit<Payload>, outlet: Outlet, port_type: PortType, class: Class) -> Result<Option<Outlet>> {
     let is_depth =
         |class| Holding::of(class).layout().is_some_and(|layout| layout.format == TargetFormat::Depth32Float);
-    for input in inputs {
-        let wanted = edit.node(node)?.node_type().inputs()[input].port_type();
-        for edge in edit.edges_into((node, input))?.into_iter().filter(|edge| !edge.is_delayed) {
-            let given = &edit.node(edge.from.0)?.node_type().outputs()[edge.from.1];
-            let fits =
-                [wanted, given.port_type()].iter().all(|found| [port_type, PortType::ANY].contains(found));
-            if fits && (is_depth(class) || !is_depth(given.least_class())) {
-                return Ok(Some(edge.from));
-            }
-        }
-    }
-    Ok(None)
+    let is_color = |&(node, output): &Outlet| {
+        edit.node(node).is_ok_and(|node| !is_depth(node.node_type().outputs()[output].least_class()))
+    };
+    Ok(edit.stand_ins(outlet, port_type)?.into_iter().find(|source| is_depth(class) || is_color(source)))
 }
 
-/// Whether an output reaches an input of this name, at a node that `is_meant`.
-fn is_read_at(
-    edit: &Edit<Payload>,
-    outlet: Outlet,
-    input: &str,
-    is_meant: fn(&Edit<Payload>, NodeId) -> bool,
-) -> bool {
-    edit.edges_from(outlet).unwrap_or_default().iter().any(|&Edge { to: (node, port), .. }| {
-        edit.node(node).is_ok_and(|node| node.node_type().inputs()[port].name() == input)
-            && is_meant(edit, node)
-    })
+/// Whether an output reaches an input that `is_meant`.
+fn is_read_by(edit: &Edit<Payload>, outlet: Outlet, is_meant: fn(&Edit<Payload>, NodeRef<'_>, usize) -> bool) -> bool {
+    let edges = edit.edges_from(outlet).unwrap_or_default();
+    edges.iter().any(|&Edge { to: (node, input), .. }| edit.node(node).is_ok_and(|node| is_meant(edit, node, input)))
+}
+
+fn is_drawn_onto(_: &Edit<Payload>, reader: NodeRef<'_>, input: usize) -> bool {
+    reader.node_type().onto_input(0) == Some(input)
 }
 
 /// A subframe goes onto a target by way of a joint, which must not draw the subframe's input in its place.
-fn is_joint(edit: &Edit<Payload>, node: NodeId) -> bool {
-    matches!(edit.payload(node), Some(Payload::Over))
-        && edit.node(node).is_ok_and(|node| node.node_type().input_index(ONTO).is_some())
+fn is_joined(edit: &Edit<Payload>, reader: NodeRef<'_>, input: usize) -> bool {
+    matches!(edit.payload(reader.id()), Some(Payload::Over))
+        && reader.node_type().onto_input(0).is_some_and(|onto| onto != input)
 }
 
 /// The target's own class, so that what goes onto it keeps its size. One that follows another target has none.
