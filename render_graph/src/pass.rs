@@ -37,6 +37,11 @@ pub(crate) trait Pass: Any {
 
     fn record(&self, _encoder: &mut wgpu::CommandEncoder, _cx: &Recording<'_>) {}
 
+    /// Whether it may go on into a new plan that changes neither its renderable nor its textures and buffers.
+    fn outlives_plan(&self) -> bool {
+        true
+    }
+
     /// For a renderable that keeps its own picture.
     fn picture(&self) -> Option<&crate::gpu::Target> {
         None

@@ -29,7 +29,13 @@ trait AnyShelf: Any {
 
 impl<K: 'static, V: 'static> AnyShelf for Shelf<K, V> {
     fn age(&mut self, plan: u64) {
-        self.retain(|_, (object, wanted)| Rc::strong_count(object) > 1 || plan - *wanted < PLANS_KEPT);
+        self.retain(|_, (object, wanted)| {
+            // A pass that goes on into the next plan does not ask again.
+            if Rc::strong_count(object) > 1 {
+                *wanted = plan;
+            }
+            plan - *wanted < PLANS_KEPT
+        });
     }
 }
 

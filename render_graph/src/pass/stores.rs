@@ -141,12 +141,18 @@ impl Stores {
         blank: &Target,
         old: Option<(&Stores, &Plan, &Diff<'_>)>,
     ) -> Result<Self> {
-        let mut spare = old.map(|(stores, ..)| stores.slots.clone()).unwrap_or_default();
-        let slot = |&class: &Class| match spare.iter().position(|store| store.serves(class, frame)) {
-            Some(index) => spare.swap_remove(index),
-            None => Store::new(gpu, class, frame),
+        let mut spare = old.map_or(Vec::new(), |(stores, ..)| stores.slots.iter().map(Some).collect());
+        // Where a pass finds its targets and inputs in the same stores as before, it needs no new bind groups.
+        let old_slots = old.map_or_else(|| vec![None; plan.slots().len()], |(.., diff)| diff.old_slots());
+        let kept = old_slots.into_iter().zip(plan.slots());
+        let kept: Vec<_> =
+            kept.map(|(slot, &class)| spare[slot?].take_if(|store| store.serves(class, frame))).collect();
+        let mut spare: Vec<&Store> = spare.into_iter().flatten().collect();
+        let slot = |(kept, &class): (Option<&Store>, &Class)| {
+            let other = || Some(spare.swap_remove(spare.iter().position(|store| store.serves(class, frame))?));
+            kept.or_else(other).map_or_else(|| Store::new(gpu, class, frame), Store::clone)
         };
-        let slots = plan.slots().iter().map(slot).collect();
+        let slots = kept.into_iter().zip(plan.slots()).map(slot).collect();
 
         let mut heirlooms = old.map(|(stores, ..)| stores.histories.iter().map(Some).collect::<Vec<_>>());
         let history = |value: Value<'_>| {

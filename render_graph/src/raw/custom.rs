@@ -133,6 +133,11 @@ impl<P: Pass> pass::Pass for State<P> {
     fn record(&self, encoder: &mut wgpu::CommandEncoder, cx: &Recording<'_>) {
         P::record(&self.0, encoder, cx);
     }
+
+    /// Its setup may depend on fields that the game has changed since.
+    fn outlives_plan(&self) -> bool {
+        false
+    }
 }
 
 impl<P> Declared for Custom<P> {

@@ -61,6 +61,7 @@ pub(crate) struct Declaration {
     pub name: String,
     /// Changes with anything about the renderable that needs a new plan.
     pub edition: u64,
+    pub checked: Checked,
     pub size: Option<Size>,
     pub format: Option<TargetFormat>,
     /// If it has a number of bytes, its first target is a buffer.
@@ -81,11 +82,21 @@ pub(crate) struct Declaration {
     pub is_root: bool,
 }
 
+/// What checking has found out about one edition of a renderable, so that an edit elsewhere need not repeat it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Checked {
+    /// Its files have been read, and these are its ports.
+    pub ports: Option<NodeType>,
+    /// Its program is up to date, as long as the parameters that it follows keep their types.
+    pub has_program: bool,
+}
+
 impl Declaration {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
             edition: fresh_stamp(),
+            checked: Checked::default(),
             size: None,
             format: None,
             bytes: None,
@@ -104,6 +115,7 @@ impl Declaration {
     /// Every change goes through here.
     pub fn revise(&mut self) -> &mut Self {
         self.edition = fresh_stamp();
+        self.checked = Checked::default();
         self
     }
 

@@ -38,7 +38,11 @@ impl<K: Kind> AnyKind for K {
     }
 
     fn ports(&mut self, files: &Files) -> Result<NodeType> {
-        self.node_type(files)
+        if let Some(ports) = &self.declaration().checked.ports {
+            return Ok(ports.clone());
+        }
+        let ports = self.node_type(files)?;
+        Ok(self.declaration_mut().checked.ports.insert(ports).clone())
     }
 
     fn make_pass(&self, cx: &mut Setup<'_>, old: Option<&dyn Pass>) -> Result<Box<dyn Pass>> {
@@ -54,6 +58,7 @@ impl<K: Kind> AnyKind for K {
     }
 
     fn forget(&mut self) {
+        self.declaration_mut().revise();
         self.forget_files();
         self.code_mut().into_iter().for_each(Code::forget_file);
     }

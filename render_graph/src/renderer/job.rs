@@ -6,7 +6,7 @@ use patchlight_graph::{Place, Read, Step, Value};
 
 use crate::gpu::{Attachments, Builtin, Gpu, is_filterable};
 use crate::pass::{Pass, Recording, Store, Stores, Work};
-use crate::renderable::declaration::{SAMPLES_OF, is_multisampled, under};
+use crate::renderable::declaration::{SAMPLES_OF, is_multisampled};
 use crate::target::{PICTURE, SAMPLES, TESTED};
 use crate::{Color, Result};
 
@@ -60,7 +60,7 @@ fn target_name(value: Value<'_>) -> &str {
 
 fn read_under(value: Value<'_>) -> Option<Read<'_>> {
     let step = value.step();
-    step.reads_at(step.node().node_type().input_index(&under(target_name(value)))?).next()
+    step.output(step.node().node_type().output_index(target_name(value))?).onto()
 }
 
 impl Job {

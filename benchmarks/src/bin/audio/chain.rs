@@ -11,7 +11,7 @@ use firewheel::node::StreamStatus;
 use firewheel::nodes::volume::{VolumeNode, VolumeNodeConfig};
 use firewheel::{ActivateInfo, FirewheelConfig, FirewheelContext, Volume};
 use fundsp::prelude32::{self as dsp, AudioUnit, BufferArray, BufferRef, MAX_BUFFER_SIZE, Net, U1};
-use patchlight_audio::{Audio, Db, Engine, Inlet, LaneContext, LaneNode, Lanes, Patch, Result, Spec};
+use patchlight_audio::{Audio, Db, Engine, Inlet, LaneContext, LaneNode, Lanes, Param, Patch, Result, Signal, Spec};
 use patchlight_benchmarks::race;
 
 use crate::{CALLBACK, RATE};
@@ -38,6 +38,15 @@ pub enum Gains {
     Custom,
 }
 
+impl Gains {
+    fn apply(self, signal: Signal<'_>, by: Param) -> Signal<'_> {
+        match self {
+            Self::BuiltIn => signal * by,
+            Self::Custom => signal.through(Times).with("by", by),
+        }
+    }
+}
+
 struct Times;
 
 impl LaneNode<2> for Times {
@@ -62,10 +71,7 @@ fn ours(gains: Gains) -> Result<(Audio, Engine)> {
     let patch = Patch::new();
     let end = (0..LENGTH).fold(patch.sine(PITCH), |signal, index| {
         let by = patch.param(&format!("gain{index}"), level(index).gain());
-        match gains {
-            Gains::BuiltIn => signal * by,
-            Gains::Custom => signal.through(Times).with("by", by),
-        }
+        gains.apply(signal, by)
     });
     patch.output(end.named("end0"));
     Audio::detached(patch, RATE)
@@ -140,7 +146,7 @@ pub fn run(gains: Gains) -> Result<f64> {
     Ok(theirs / ours)
 }
 
-/// Each edit adds one more gain at the end, commits, and runs one callback. FunDSP does not crossfade.
+/// Each edit adds one more custom node at the end, commits, and runs one callback. FunDSP does not crossfade.
 pub fn edit() -> Result<f64> {
     let gain = |index| Box::new(dsp::pass() * dsp::var(&dsp::shared(level(index).gain())));
     let mut net = Net::new(0, 1);
@@ -156,13 +162,13 @@ pub fn edit() -> Result<f64> {
     };
 
     let ((mut audio, mut engine), [mut our_sound, mut their_sound]) =
-        (ours(Gains::BuiltIn)?, [[0.0; CALLBACK]; 2]);
+        (ours(Gains::Custom)?, [[0.0; CALLBACK]; 2]);
     let (mut our_count, mut their_count) = (0, 0);
     let mut our_edit = |sound: &mut [f32]| {
         let (end, next) = (format!("end{our_count}"), format!("end{}", our_count + 1));
         let add = |patch: &Patch| {
             let gain = patch.param(&format!("added{our_count}"), level(our_count).gain());
-            patch.output((patch.node(&end) * gain).named(&next));
+            patch.output(Gains::Custom.apply(patch.node(&end), gain).named(&next));
             Ok(())
         };
         audio.edit(add).expect("the edit is sound");

@@ -1,7 +1,7 @@
-//! A row of 50 passes, each with a parameter that changes in every frame.
+//! Rows of passes: 50 whose parameters change in every frame, and 1,000 of which one is rewired.
 
 use patchlight_benchmarks::race;
-use patchlight_render::{Frame, Picture, Result, Shader};
+use patchlight_render::{Frame, Handle, Picture, Renderer, Result, Shader};
 
 use crate::device::{FORMAT, Gpu, assert_same_picture, begin};
 
@@ -34,15 +34,21 @@ fn value(pass: usize, tick: usize) -> f32 {
     ((pass + tick) % 16 + 1) as f32 / 16.0
 }
 
-/// Returns a function that draws a frame, with the parameters of a tick. With `true`, it gives the picture.
-fn ours(gpu: &Gpu) -> Result<impl FnMut(usize, bool) -> Option<Picture> + use<>> {
-    let (mut frame, mut renderer) = (Frame::new(), gpu.renderer()?);
+/// `p0`, `p1` and so on, each reading the one before.
+fn row(passes: usize) -> (Frame, Vec<Handle<Shader>>) {
+    let mut frame = Frame::new();
     let shader = |pass: usize| match pass {
         0 => Shader::from_source("p0", &wgsl(FIRST)),
         _ => Shader::from_source(&format!("p{pass}"), &wgsl(NEXT)).input("source", format!("p{}", pass - 1)),
     };
-    let handles: Vec<_> = (0..PASSES).map(|pass| frame.add(shader(pass).param("by", 0.0))).collect();
-    frame.output(&format!("p{}", PASSES - 1));
+    let handles = (0..passes).map(|pass| frame.add(shader(pass).param("by", 0.0))).collect();
+    frame.output(&format!("p{}", passes - 1));
+    (frame, handles)
+}
+
+/// Returns a function that draws a frame, with the parameters of a tick. With `true`, it gives the picture.
+fn ours(gpu: &Gpu) -> Result<impl FnMut(usize, bool) -> Option<Picture> + use<>> {
+    let ((mut frame, handles), mut renderer) = (row(PASSES), gpu.renderer()?);
     Ok(move |tick, look: bool| {
         for (pass, &handle) in handles.iter().enumerate() {
             frame[handle].set("by", value(pass, tick)).expect("it has the parameter");
@@ -133,4 +139,74 @@ pub fn still_share() -> Result<f64> {
     );
     eprintln!("{PASSES} still passes: {:.1} µs a frame", still * 1e6 / FRAMES as f64);
     Ok(still / busy)
+}
+
+/// A long row whose first pass changes in every frame, so that all of them run.
+struct LongRow {
+    frame: Frame,
+    first: Handle<Shader>,
+    renderer: Renderer,
+    tick: usize,
+    rewires: usize,
+}
+
+impl LongRow {
+    const PASSES: usize = 1000;
+
+    fn new(gpu: &Gpu) -> Result<Self> {
+        let (frame, handles) = row(Self::PASSES);
+        Ok(Self { frame, first: handles[0], renderer: gpu.renderer()?, tick: 0, rewires: 0 })
+    }
+
+    /// Makes a pass skip the one before it, and the next time read it again. Then it is another pass's turn.
+    ///
+    /// This is the hard case: two textures take turns along the row, so all the passes on one side change theirs.
+    fn rewire(&mut self) -> Result<()> {
+        let pass = 2 + (self.rewires / 2 * 383 + Self::PASSES / 2) % (Self::PASSES - 2);
+        let source = pass - 2 + self.rewires % 2;
+        self.rewires += 1;
+        self.frame.feed(&format!("p{pass}"), "source", format!("p{source}"))
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.tick += 1;
+        self.frame[self.first].set("by", value(0, self.tick))?;
+        let before = self.renderer.stats().passes;
+        self.renderer.draw(&mut self.frame, 0.0)?;
+        let ran = (self.renderer.stats().passes - before) as usize;
+        assert_eq!(ran, Self::PASSES - self.rewires % 2, "a pass was skipped");
+        Ok(())
+    }
+}
+
+pub fn rewire_over_steady() -> Result<f64> {
+    let real = Gpu::real([8, 8])?;
+    let (mut edited, mut fresh) = (LongRow::new(&real)?, LongRow::new(&real)?);
+    for _ in 0..3 {
+        edited.draw()?;
+        edited.rewire()?;
+        fresh.rewire()?;
+    }
+    fresh.tick = edited.tick;
+    edited.draw()?;
+    fresh.draw()?;
+    assert!(edited.renderer.screenshot()? == fresh.renderer.screenshot()?, "rewiring has left a trace");
+
+    let gpu = Gpu::noop();
+    let (mut rewired, mut steady) = (LongRow::new(&gpu)?, LongRow::new(&gpu)?);
+    // Several frames a turn, so that the steady side finds its own data in the cache, as it would in a game.
+    let [rewired, steady] = race(
+        51,
+        [
+            &mut || (0..FRAMES).try_for_each(|_| rewired.rewire().and_then(|()| rewired.draw())).expect("sound"),
+            &mut || (0..FRAMES).try_for_each(|_| steady.draw()).expect("sound"),
+        ],
+    );
+    eprintln!(
+        "{} passes: {:.0} µs a frame with a rewire, {:.0} µs without",
+        LongRow::PASSES,
+        rewired * 1e6 / FRAMES as f64,
+        steady * 1e6 / FRAMES as f64
+    );
+    Ok(rewired / steady)
 }

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
 use patchlight_files::Files;
-use patchlight_graph::{NodeType, Read, Step, Value};
+use patchlight_graph::{NodeType, Step};
 
 use super::{Code, Role, code_settings, runs_code};
-use crate::renderable::ONTO;
 use crate::renderable::declaration::is_multisampled;
 use crate::renderable::declaration::{Declaration, more_settings, sharing_settings, target_settings};
 use crate::renderable::{Kind, renderable};
@@ -90,13 +89,7 @@ impl Kind for Quads {
     runs_code!();
 
     fn check(&self, step: Step<'_>) -> Result<()> {
-        fn under(value: Value<'_>) -> Option<Value<'_>> {
-            value.step().reads_at(value.step().node().node_type().input_index(ONTO)?).next().map(Read::value)
-        }
-        let start = std::iter::successors(Some(step.output(0)), |&value| under(value))
-            .last()
-            .map_or(step, Value::step)
-            .node();
+        let start = step.output(0).chain_start().step().node();
         if step.node().node_type().output_index("depth").is_some() && is_multisampled(start.node_type()) {
             return Err(self.declaration.error(format!(
                 "it cannot share the depth of {start}, which is multisampled; use `Fxaa` in its place"
