@@ -259,7 +259,7 @@ impl Kind for Canvas {
             let limit = NodeType::PORT_LIMIT - 2;
             return Err(self.declaration.error(format!("the limit on reads and further targets is {limit}")));
         }
-        let inputs = (0..self.reads.len()).map(|index| Input::new(&read_port(index), PICTURE));
+        let inputs = (0..self.reads.len()).map(|index| Input::new(&read_port(index), PICTURE).auxiliary());
         self.declaration.node_type("canvas", inputs)
     }
 

@@ -142,13 +142,13 @@ impl Kind for SceneView {
     type Pass = ViewPass;
 
     fn node_type(&mut self, _: &Files) -> Result<NodeType> {
-        let inputs = [Input::new(SCENE_INPUT, SCENE), Input::new(SHADOW_INPUT, PICTURE).optional()];
+        let inputs = [Input::new(SCENE_INPUT, SCENE), Input::new(SHADOW_INPUT, PICTURE).optional().auxiliary()];
         // Two more bring the colour and the depth that it may go onto.
         let limit = NodeType::PORT_LIMIT - inputs.len() - 2;
         if self.reads.len() > limit {
             return Err(self.declaration.error(format!("the limit on reads is {limit}")));
         }
-        let reads = (0..self.reads.len()).map(|index| Input::new(&screens::port(index), PICTURE));
+        let reads = (0..self.reads.len()).map(|index| Input::new(&screens::port(index), PICTURE).auxiliary());
         self.declaration.node_type("scene view", inputs.into_iter().chain(reads))
     }
 
