@@ -30,48 +30,84 @@ const GUESSES: [ParamType; 8] = [
 ];
 
 pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Result<()> {
-    // One file often serves many nodes.
-    let mut known: HashMap<(String, Interface, Vec<usize>), Option<Arc<Program>>> = HashMap::new();
+    let mut programs = Programs::new();
+    // Only these can be at odds with what feeds them.
+    let (mut with_buffers, mut composites) = (Vec::new(), Vec::new());
     for node in graph.nodes() {
         let Some(payload) = graph.payload(node.id()) else { continue };
         let Some(entry) = stack.entry(payload) else { continue };
-        let Some(code @ Code { text: Some(text), .. }) = entry.0.wgsl() else { continue };
-
-        let types = code.params.iter().map(|(name, setting)| match setting {
-            Setting::Own(value) => Ok(Some(value.ty())),
-            Setting::Follows(wanted) => fed_type(stack, graph, node, name, *wanted),
-        });
-        let types = types.collect::<Result<Vec<_>>>()?;
+        let Some(code) = entry.0.wgsl() else {
+            composites.extend(entry.get::<Composite>().map(|_| node));
+            continue;
+        };
+        if !code.arrays.is_empty() || code.inputs.iter().any(|input| input.1.is_some()) {
+            with_buffers.push(node);
+        }
+        if is_up_to_date(stack, graph, node, entry, code)? {
+            continue;
+        }
+        let Some(text) = &code.text else { continue };
+        let types = param_types(stack, graph, node, code).collect::<Result<Vec<_>>>()?;
         let open: Vec<usize> = (0..types.len()).filter(|&index| types[index].is_none()).collect();
         let interface =
             code.interface(entry.declaration(), types.iter().map(|ty| ty.unwrap_or(ParamType::F32)));
-        if code.program.as_ref().is_some_and(|program| program.interface == interface) {
-            continue;
-        }
-        let key = (text.as_str().to_owned(), interface, open.clone());
-        let program = match known.get(&key) {
-            Some(program) => program.clone(),
-            None => {
-                let program = match open.is_empty() {
-                    true => Some(Arc::new(Program::new(text, key.1.clone())?)),
-                    false => guess(text, key.1.clone(), &open).map(|()| None)?,
-                };
-                known.entry(key).or_insert(program).clone()
-            }
+        let program = match &code.program {
+            Some(program) if program.interface == interface => Some(program.clone()),
+            _ => compile(&mut programs, text, interface, open)?,
         };
-        if let Some(code) = stack.entry_mut(payload).and_then(|entry| entry.0.wgsl_mut()) {
+        let Some(entry) = stack.entry_mut(payload) else { continue };
+        entry.declaration_mut().checked.has_program = true;
+        if let Some(code) = entry.0.wgsl_mut() {
             code.program = program;
         }
     }
-    graph
-        .nodes()
-        .try_for_each(|node| check_elements(stack, graph, node).and(check_opacities(stack, graph, node)))
+    with_buffers.into_iter().try_for_each(|node| check_elements(stack, graph, node))?;
+    composites.into_iter().try_for_each(|node| check_opacities(stack, graph, node))
+}
+
+/// One file often serves many nodes. The key has the text, and the parameters whose types are open.
+type Programs = HashMap<(String, Interface, Vec<usize>), Option<Arc<Program>>>;
+
+/// There is no program while the type of some parameter is `open`.
+fn compile(programs: &mut Programs, text: &Text, interface: Interface, open: Vec<usize>) -> Result<Option<Arc<Program>>> {
+    let key = (text.as_str().to_owned(), interface, open);
+    if let Some(program) = programs.get(&key) {
+        return Ok(program.clone());
+    }
+    let program = match key.2.is_empty() {
+        true => Some(Arc::new(Program::new(text, key.1.clone())?)),
+        false => guess(text, key.1.clone(), &key.2).map(|()| None)?,
+    };
+    Ok(programs.entry(key).or_insert(program).clone())
+}
+
+/// A quick proof, good for the shaders that an edit has not touched, that the program is still right.
+fn is_up_to_date(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>, entry: &Entry, code: &Code) -> Result<bool> {
+    let Some(program) = code.program.as_ref().filter(|_| entry.declaration().checked.has_program) else {
+        return Ok(false);
+    };
+    for (ty, known) in param_types(stack, graph, node, code).zip(&program.interface.params) {
+        if ty? != Some(known.1) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The type of each parameter, unless that is up to whoever feeds an input.
+fn param_types(
+    stack: &Stack<'_, '_>,
+    graph: &Graph<Payload>,
+    node: NodeRef<'_>,
+    code: &Code,
+) -> impl Iterator<Item = Result<Option<ParamType>>> {
+    code.params.iter().map(move |(name, setting)| match setting {
+        Setting::Own(value) => Ok(Some(value.ty())),
+        Setting::Follows(wanted) => fed_type(stack, graph, node, name, *wanted),
+    })
 }
 
 fn check_opacities(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>) -> Result<()> {
-    if entry(stack, graph, node.id()).and_then(Entry::get::<Composite>).is_none() {
-        return Ok(());
-    }
     for input in node.node_type().inputs().iter().filter(|input| input.port_type() == NUMBERS) {
         let Some(((from, _), delayed)) = source(graph, node, input.name())? else { continue };
         let given = entry(stack, graph, from).and_then(Entry::number_type);

@@ -132,30 +132,30 @@ impl Renderer {
         Ok(if presents { DrawStatus::Drawn } else { DrawStatus::Unchanged })
     }
 
-    /// A new stage, if one is due. The old one stays whole, in case the new one fails.
+    /// A new stage, if one is due. The old one keeps its pictures, in case the new one fails.
     fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<Current>> {
         let (fingerprint, optimized) = (stack.fingerprint(), self.optimized);
         let same = |old: &&Current| {
-            (old.fingerprint, old.stage.size, old.optimized) == (fingerprint, self.size, optimized)
+            (old.fingerprint, old.stage.size, old.optimized) == (fingerprint, self.size, optimized) && old.stage.can_run()
         };
         let (compiled, stillness) = match self.current.as_ref().filter(same) {
             Some(Current { repin: None, .. }) => return Ok(None),
             Some(Current { repin: Some(pins), stage, stillness, .. }) => {
                 // The frame may be a clone of the one that was compiled, whose files have not been read.
-                stack.compile_to_draw()?;
+                stack.compile_to_draw(Some(&stage.compiled))?;
                 let pinned = stage.compiled.pinning(pins)?;
                 // Keeping still targets only saves time, so it must not fail a frame that fits without.
                 let fits = pinned.check_memory(stack, self.size).is_ok();
                 (if fits { pinned } else { stage.compiled.clone() }, stillness.clone())
             }
             None => {
-                let compiled = stack.compile_to_draw()?;
+                let compiled = stack.compile_to_draw(self.current.as_ref().map(|old| &old.stage.compiled))?;
                 let (all, stillness) =
                     (Vec::from_iter(0..compiled.plan.values().len()), Stillness::new(&compiled));
                 (if optimized { compiled } else { compiled.pinning(&all)? }, stillness)
             }
         };
-        let old = self.current.as_ref().map(|current| &current.stage);
+        let old = self.current.as_mut().map(|current| &mut current.stage);
         let stage = Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?;
         Ok(Some(Current { stage, fingerprint, optimized, stillness, repin: None, is_new: true }))
     }

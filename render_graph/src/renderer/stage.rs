@@ -1,10 +1,13 @@
 //! A plan made ready for one GPU at one size. Running it creates nothing.
 
+mod reuse;
+
 use std::any::Any;
 
 use glam::UVec2;
 use patchlight_graph::{Group, Place, Step, Value};
 
+use self::reuse::{OldStage, Origin};
 use super::job::{Job, attached, has_work};
 use super::skipping::Skipping;
 use super::timer::Timer;
@@ -19,8 +22,12 @@ pub(super) struct Stage {
     pub stores: Stores,
     pub skipping: Skipping,
     uniforms: Uniforms,
+    /// In any of the plans that the uniforms have served.
+    most_steps: usize,
     /// By step. A node that the frame added for its own bookkeeping has none.
     jobs: Vec<Option<Job>>,
+    /// By step.
+    origins: Vec<Origin>,
     /// By value: something looks at it after its pass.
     wanted: Vec<bool>,
     /// By layer: its loops stand still.
@@ -40,41 +47,55 @@ pub(super) struct Take<'a> {
 }
 
 impl Stage {
+    /// Takes the uniforms of `old`, and those of its jobs that still fit. That leaves it with its pictures, but
+    /// [unable to run](Self::can_run).
     pub fn new(
         gpu: &Gpu,
         uploads: &mut Uploads,
         stack: &Stack<'_, '_>,
         compiled: Compiled,
         size: UVec2,
-        old: Option<&Stage>,
+        old: Option<&mut Stage>,
     ) -> Result<Self> {
         gpu.count_plan();
         let plan = &compiled.plan;
         Stores::check(gpu, plan, size)?;
         compiled.check_memory(stack, size)?;
-        let old = old.map(|old| (old, plan.diff(&old.compiled.plan)));
-        let before = old.as_ref().map(|(old, diff)| (&old.stores, &old.compiled.plan, diff));
+        let mut old = old.map(|old| OldStage::new(old, plan));
+        let before = old.as_ref().map(|old| (old.stores, old.plan, &old.diff));
         let mut stores =
             gpu.guard("the frame's targets", || Stores::new(gpu, plan, size, &uploads.blank, before))?;
-        let (mut uniforms, mut jobs) = (Uniforms::default(), Vec::with_capacity(plan.len()));
+        let (mut uniforms, most_steps) = match &mut old {
+            Some(old) => old.take_uniforms(gpu, plan.len()),
+            None => (Uniforms::default(), plan.len()),
+        };
+        let (mut jobs, mut origins) = (Vec::with_capacity(plan.len()), Vec::with_capacity(plan.len()));
         for step in plan.steps() {
             let Some(entry) = compiled.entry(stack, step) else {
                 jobs.push(None);
+                origins.push(Origin::default());
                 continue;
             };
-            let kept = old.as_ref().and_then(|(old, diff)| old.jobs[diff.old_step(step)?.index()].as_ref());
-            let job = gpu.guard(step.node(), || {
-                let work = entry.declaration().work;
-                let attachments = &attachments(gpu, &stores, step, work)?;
-                let mut cx =
-                    Setup { gpu, uploads, uniforms: &mut uniforms, stores: &stores, step, attachments };
-                Job::new(gpu, &stores, step, work, entry.0.make_pass(&mut cx, kept.map(|job| &*job.pass))?)
-            });
-            let job = job.map_err(|error| error.or_at(step.node().location()))?;
-            stores
-                .external
-                .extend(job.pass.picture().map(|own| (step.output(0).index(), Store::Picture(own.clone()))));
+            let kept = old.as_mut().and_then(|old| old.take_job(gpu, step, entry, &stores, &mut uniforms));
+            let (job, origin) = match kept {
+                Some(kept) => kept,
+                None => {
+                    let old_pass = old.as_ref().and_then(|old| old.pass(step));
+                    let job = gpu.guard(step.node(), || {
+                        let (work, uniforms) = (entry.declaration().work, &mut uniforms);
+                        let attachments = &attachments(gpu, &stores, step, work)?;
+                        let mut cx = Setup { gpu, uploads, uniforms, stores: &stores, step, attachments };
+                        Job::new(gpu, &stores, step, work, entry.0.make_pass(&mut cx, old_pass)?)
+                    });
+                    let job = job.map_err(|error| error.or_at(step.node().location()))?;
+                    (job, Origin::new(entry, uniforms.take_reserved()))
+                }
+            };
+            if let Some(own) = job.pass.picture() {
+                stores.external.insert(step.output(0).index(), Store::Picture(own.clone()));
+            }
             jobs.push(Some(job));
+            origins.push(origin);
         }
         drop(old);
 
@@ -83,19 +104,22 @@ impl Stage {
         read.chain(compiled.shown()).for_each(|value| wanted[value.index()] = true);
         let skipping = Skipping::new(&compiled);
         let mut stage =
-            Self { compiled, size, stores, skipping, uniforms, jobs, wanted, held: Vec::new(), afresh: true };
+            Self { compiled, size, stores, skipping, uniforms, most_steps, jobs, origins, wanted, held: Vec::new(), afresh: true };
         stage.merge();
         Ok(stage)
+    }
+
+    /// Whether no later stage has taken its jobs.
+    pub fn can_run(&self) -> bool {
+        self.origins.len() == self.compiled.plan.len()
     }
 
     /// Finds the jobs that go on in the render pass before them.
     fn merge(&mut self) {
         let steps: Vec<Step<'_>> = self.compiled.plan.steps().filter(|&step| has_work(step)).collect();
         for &[earlier, step] in steps.array_windows() {
-            if let Ok([Some(before), Some(job)]) = self.jobs.get_disjoint_mut([earlier.index(), step.index()])
-                && job.can_join(step, before, earlier)
-            {
-                job.joins = true;
+            if let Ok([Some(before), Some(job)]) = self.jobs.get_disjoint_mut([earlier.index(), step.index()]) {
+                job.joins = job.can_join(step, before, earlier);
             }
         }
     }

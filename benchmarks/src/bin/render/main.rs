@@ -29,6 +29,7 @@ const FIGURES: &[(&str, Measure)] = &[
     ("zooming_over_changing", text::zooming_over_changing),
     ("passes_over_floor", passes::over_floor),
     ("still_share", passes::still_share),
+    ("rewire_over_steady", passes::rewire_over_steady),
     ("target_memory_over_floor", memory::over_floor),
     ("sprites_vs_macroquad", peer::run),
 ];
