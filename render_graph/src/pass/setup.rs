@@ -124,7 +124,7 @@ impl<'a> Setup<'a> {
 
     /// Whether the pass goes onto another's target.
     pub(crate) fn continues(&self) -> bool {
-        self.read(patchlight_graph::Chains::ONTO).is_ok()
+        self.step.outputs().next().is_some_and(|value| value.onto().is_some())
     }
 
     /// The first edge at an input.

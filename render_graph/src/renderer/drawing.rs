@@ -149,13 +149,17 @@ impl Renderer {
                 (if fits { pinned } else { stage.compiled.clone() }, stillness.clone())
             }
             None => {
-                let compiled = stack.compile_to_draw(self.current.as_ref().map(|old| &old.stage.compiled))?;
+                let old = self.current.as_ref().filter(|_| optimized).map(|old| &old.stage.compiled);
+                let compiled = stack.compile_to_draw(old)?;
                 let (all, stillness) =
                     (Vec::from_iter(0..compiled.plan.values().len()), Stillness::new(&compiled));
                 (if optimized { compiled } else { compiled.pinning(&all)? }, stillness)
             }
         };
-        let old = self.current.as_mut().map(|current| &mut current.stage);
+        let mut old = self.current.as_mut().map(|current| &mut current.stage);
+        if let Some(old) = old.as_mut().filter(|_| !optimized) {
+            old.retire();
+        }
         let stage = Stage::new(&self.gpu, &mut self.uploads, stack, compiled, self.size, old)?;
         Ok(Some(Current { stage, fingerprint, optimized, stillness, repin: None, is_new: true }))
     }

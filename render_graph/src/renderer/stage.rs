@@ -109,7 +109,13 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Whether no later stage has taken its jobs.
+    /// Keeps a later stage from taking any of its jobs.
+    pub fn retire(&mut self) {
+        self.origins.clear();
+        self.uniforms = Uniforms::default();
+    }
+
+    /// Whether it is not retired, and no later stage has taken its jobs.
     pub fn can_run(&self) -> bool {
         self.origins.len() == self.compiled.plan.len()
     }

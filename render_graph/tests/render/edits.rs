@@ -185,3 +185,84 @@ fn a_reload_reads_every_file_again_and_keeps_handles_and_previous_frames() -> Re
     assert_eq!(step(&mut frame), 7);
     Ok(())
 }
+
+/// `p0` is black, and each later pass adds its `by` to the red of the one before.
+fn row(passes: usize) -> Frame {
+    let mut frame = Frame::new();
+    frame.add(solid("p0", [0.0, 0.0, 0.0, 1.0]));
+    for pass in 1..passes {
+        frame.add(adding(&format!("p{pass}"), &format!("p{}", pass - 1), 1.0 / 64.0));
+    }
+    frame.output(&format!("p{}", passes - 1));
+    frame
+}
+
+fn adding(name: &str, source: &str, by: f32) -> Shader {
+    shader(name, "return textureLoad(source, vec2i(0), 0) + vec4f(params.by, 0.0, 0.0, 0.0);")
+        .input("source", source)
+        .param("by", by)
+}
+
+#[test]
+fn an_edit_binds_only_the_passes_whose_textures_it_changes() -> Result<()> {
+    let (mut frame, mut renderer) = (row(40), renderer(2, 2));
+    shoot(&mut renderer, &mut frame);
+    let mut check = |frame: &mut Frame, sixty_fourths: f32, bound: u64| {
+        let before = renderer.stats();
+        assert_pixel(&shoot(&mut renderer, frame), 0, 0, [sixty_fourths / 64.0, 0.0, 0.0, 1.0]);
+        let after = renderer.stats();
+        assert_eq!((after.bind_groups - before.bind_groups, after.plans - before.plans), (bound, 1));
+    };
+    frame.replace(adding("p20", "p19", 5.0 / 64.0))?;
+    check(&mut frame, 43.0, 1);
+    // Two textures take turns, and a gap of two passes leaves each of the others its own.
+    frame.rewire("p30", "p29", "p27")?;
+    check(&mut frame, 41.0, 1);
+    // After a gap of one, those on its shorter side have to swap.
+    frame.set_enabled("p3", false)?;
+    check(&mut frame, 40.0, 3);
+    frame.add(adding("last", "p39", 0.125));
+    frame.output("last");
+    check(&mut frame, 48.0, 1);
+    Ok(())
+}
+
+#[test]
+fn endless_edits_make_no_more_buffers_for_parameters() -> Result<()> {
+    let (mut frame, mut renderer) = (row(4), renderer(2, 2));
+    renderer.draw(&mut frame, 0.0)?;
+    let before = renderer.stats().buffers;
+    for round in 0..300 {
+        frame.set_enabled("p2", round % 2 == 1)?;
+        renderer.draw(&mut frame, 0.0)?;
+    }
+    assert_eq!(renderer.stats().buffers, before);
+    Ok(())
+}
+
+#[test]
+fn a_shader_that_no_edit_touches_follows_its_parameter_to_a_new_type() -> Result<()> {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(2, 2));
+    frame.param("tint", 0.25);
+    frame.add(shader("main", "return vec4f(vec3f(params.tint), 1.0);").param_from("tint", "tint"));
+    frame.output("main");
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.25, 0.25, 0.25, 1.0]);
+    frame.remove("tint")?;
+    frame.param("tint", [0.5, 0.0, 1.0]);
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 1.0, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn going_back_from_a_plan_that_failed_halfway_draws_as_before() -> Result<()> {
+    let (mut frame, mut renderer) = (row(4), renderer(2, 2));
+    renderer.draw(&mut frame, 0.0)?;
+    let mut broken = frame.clone();
+    let huge = Texture::from_rgba(1 << 17, 1, vec![0; 4 << 17])?;
+    broken.add(adding("last", "p3", 0.0).texture("huge", &huge));
+    broken.output("last");
+    assert_eq!(renderer.draw(&mut broken, 0.0).map_err(|error| error.kind()), Err(ErrorKind::Limit));
+    frame.set("p2/by", 0.5)?;
+    assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [34.0 / 64.0, 0.0, 0.0, 1.0]);
+    Ok(())
+}

@@ -163,3 +163,85 @@ fn a_still_keeps_the_picture_that_was_shown() -> Result<()> {
     assert_pixel(&shoot(&mut renderer, &mut again), 1, 1, [0.25, 0.5, 1.0, 1.0]);
     Ok(())
 }
+
+#[test]
+fn an_edit_wires_only_its_own_layer_again() -> Result<()> {
+    let [mut low, mut middle, mut high] = [0.25, 0.5, 0.75].map(|red| showing(solid("main", [red, 0.0, 0.0, 0.5])));
+    let mut renderer = renderer(2, 2);
+    // A node that is wired anew gets a new id.
+    let ids = |renderer: &Renderer| {
+        let nodes = || renderer.plan().unwrap().steps().map(|step| step.node());
+        ["low/main", "high/main"].map(|name| nodes().find(|node| node.name() == Some(name)).unwrap().id())
+    };
+    shoot_layers(&mut renderer, [("low", &mut low), ("high", &mut high)]);
+    let before = ids(&renderer);
+    shoot_layers(&mut renderer, [("low", &mut low), ("middle", &mut middle), ("high", &mut high)]);
+    assert_eq!(ids(&renderer), before);
+    low.replace(solid("main", [0.0, 0.5, 0.0, 1.0]))?;
+    let picture = shoot_layers(&mut renderer, [("low", &mut low), ("high", &mut high)]);
+    assert_pixel(&picture, 0, 0, [0.75, 0.25, 0.0, 1.0]);
+    assert_eq!([0, 1].map(|layer| ids(&renderer)[layer] == before[layer]), [false, true]);
+    Ok(())
+}
+
+#[test]
+fn a_clone_from_before_the_first_draw_reads_its_own_files() -> Result<()> {
+    let mut frame = showing(solid("main", [0.5, 0.0, 0.0, 1.0]));
+    let (mut unchecked, mut renderer) = (frame.clone(), renderer(2, 2));
+    let files = patchlight_files::Files::embedded([("a.wgsl", wgsl("return vec4f(0.0, 0.5, 0.0, 0.5);"))]);
+    let mut top = Frame::with_files(&files);
+    top.add(Shader::new("main", "a.wgsl"));
+    top.output("main");
+    let mut unread = top.clone();
+    shoot_layers(&mut renderer, [("low", &mut frame), ("top", &mut top)]);
+    renderer.resize(3, 3)?;
+    let picture = shoot_layers(&mut renderer, [("low", &mut unchecked), ("top", &mut unread)]);
+    assert_pixel(&picture, 0, 0, [0.25, 0.5, 0.0, 1.0]);
+    Ok(())
+}
+
+/// A layer that stands alone, reads what is below it now or a frame ago, goes onto that, or shows nothing.
+fn random_layer(random: &mut fastrand::Rng) -> Frame {
+    const TURN: &str = "return 0.5 * textureLoad(source, vec2i(0), 0).gbra + params.color;";
+    let color = [0.25 * random.f32(), 0.25 * random.f32(), 0.0, 0.25];
+    let turning = |source: Source| shader("main", TURN).input("source", source).param("color", color);
+    let mut frame = match random.u8(..5) {
+        0 => showing(turning("below".into())),
+        1 => showing(turning(Source::previous("below"))),
+        2 => showing(solid("main", color).onto("below")),
+        3 => showing(solid("main", color).scale(0.5)),
+        _ => Frame::new(),
+    };
+    frame.add(solid("spare", color));
+    if random.bool() {
+        frame.export("spare");
+    }
+    frame
+}
+
+/// A renderer that is not optimised takes over no wiring and no pass.
+#[test]
+fn layers_that_come_go_move_and_change_draw_as_if_all_were_wired_anew() -> Result<()> {
+    let (mut random, mut fast, mut plain) = (fastrand::Rng::with_seed(1), renderer(4, 4), renderer(4, 4));
+    plain.set_optimized(false);
+    let mut layers: Vec<(String, Frame)> = Vec::new();
+    for round in 0..150 {
+        let [one, other] = [(); 2].map(|()| random.usize(..layers.len().max(1)));
+        match random.u8(..6).min(if layers.is_empty() { 0 } else { u8::MAX }) {
+            0 | 1 if layers.len() < 5 => layers.insert(one, (format!("l{round}"), random_layer(&mut random))),
+            0..=2 => drop(layers.remove(one)),
+            3 => layers.swap(one, other),
+            4 => layers[one].1 = random_layer(&mut random),
+            _ => layers[one].1.set_enabled("spare", random.bool())?,
+        }
+        for renderer in [&mut fast, &mut plain] {
+            renderer.draw_layers(layers.iter_mut().map(|(name, frame)| (name.as_str(), frame)), 0.0)?;
+        }
+        let order = |renderer: &Renderer| {
+            Vec::from_iter(renderer.plan().unwrap().steps().map(|step| step.node().to_string()))
+        };
+        assert_eq!(order(&fast), order(&plain), "round {round}");
+        assert!(fast.screenshot()? == plain.screenshot()?, "round {round}");
+    }
+    Ok(())
+}
