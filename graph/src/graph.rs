@@ -121,7 +121,10 @@ impl<N> Graph<N> {
     }
 
     /// The outputs that an output lies on in its [chain](crate::Chains), from the nearest back to the chain's start.
-    pub fn chain_under<'p>(&self, output: impl Into<Port<'p>>) -> Result<impl Iterator<Item = (NodeId, usize)>> {
+    pub fn chain_under<'p>(
+        &self,
+        output: impl Into<Port<'p>>,
+    ) -> Result<impl Iterator<Item = (NodeId, usize)>> {
         let under = |&(node, output): &(NodeId, usize)| {
             let input = self.shape.lookup(node)?.node_type().onto_input(output)?;
             Some(self.edges_into((node, input)).ok()?.first().filter(|edge| !edge.is_delayed)?.from)
@@ -135,12 +138,17 @@ impl<N> Graph<N> {
     ///
     /// That is what it [goes onto](crate::Chains), and then, for a node's first output, all that the node reads with
     /// no delay at inputs that are not [auxiliary](crate::Input::auxiliary). Only values of type `wanted` count.
-    pub fn stand_ins<'p>(&self, output: impl Into<Port<'p>>, wanted: PortType) -> Result<Vec<(NodeId, usize)>> {
+    pub fn stand_ins<'p>(
+        &self,
+        output: impl Into<Port<'p>>,
+        wanted: PortType,
+    ) -> Result<Vec<(NodeId, usize)>> {
         let port = output.into();
         let (node, output) = self.shape.declared_output(port)?;
         let inputs = node.node_type().inputs();
         let onto = node.node_type().onto_input(output);
-        let others = (0..inputs.len()).filter(|&input| output == 0 && !inputs[input].auxiliary && Some(input) != onto);
+        let others =
+            (0..inputs.len()).filter(|&input| output == 0 && !inputs[input].auxiliary && Some(input) != onto);
         let mut found = Vec::new();
         for input in onto.into_iter().chain(others).filter(|&input| inputs[input].port_type.fits(wanted)) {
             let edges = self.edges_into((port.node, input))?.into_iter().filter(|edge| !edge.is_delayed);

@@ -87,7 +87,8 @@ impl<'a> Diff<'a> {
     pub fn old_slots(&self) -> Vec<Option<usize>> {
         let mut shared: HashMap<(usize, usize), usize> = HashMap::default();
         for value in self.new.values() {
-            if let (Place::Slot(new), Some(Place::Slot(old))) = (value.place(), self.old_value(value).map(Value::place))
+            if let (Place::Slot(new), Some(Place::Slot(old))) =
+                (value.place(), self.old_value(value).map(Value::place))
                 && self.new.slots[new] == self.old.slots[old]
             {
                 *shared.entry((new, old)).or_default() += 1;
@@ -95,7 +96,8 @@ impl<'a> Diff<'a> {
         }
         let mut pairs = Vec::from_iter(shared);
         pairs.sort_unstable_by_key(|&(slots, count)| (Reverse(count), slots));
-        let (mut old_slots, mut is_taken) = (vec![None; self.new.slots.len()], vec![false; self.old.slots.len()]);
+        let (mut old_slots, mut is_taken) =
+            (vec![None; self.new.slots.len()], vec![false; self.old.slots.len()]);
         for ((new, old), _) in pairs {
             if old_slots[new].is_none() && !is_taken[old] {
                 old_slots[new] = Some(old);

@@ -23,10 +23,15 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
     // everything without any hashing.
     for step in new.steps() {
         let node = step.node();
-        let Some(&index) = old.step_of.get(node.index as usize).filter(|&&index| index != NONE) else { continue };
+        let Some(&index) = old.step_of.get(node.index as usize).filter(|&&index| index != NONE) else {
+            continue;
+        };
         let before = Step { plan: old, index };
         let is_same = match before.node().id() == node.id() {
-            true => Arc::ptr_eq(&before.node().vertex.label, &node.vertex.label) || identity(before) == identity(step),
+            true => {
+                Arc::ptr_eq(&before.node().vertex.label, &node.vertex.label)
+                    || identity(before) == identity(step)
+            }
             false => node.name().is_some() && identity(before) == identity(step),
         };
         if is_same {
@@ -50,7 +55,8 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
 
 fn pair_by_name(pairs: &mut Pairs, new: &Plan, old: &Plan) {
     let unpaired = old.steps().filter(|step| pairs.new_of[step.index()] == NONE);
-    let by_name: HashMap<&str, Step<'_>> = unpaired.filter_map(|step| Some((step.node().name()?, step))).collect();
+    let by_name: HashMap<&str, Step<'_>> =
+        unpaired.filter_map(|step| Some((step.node().name()?, step))).collect();
     if by_name.is_empty() {
         return;
     }

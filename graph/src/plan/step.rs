@@ -70,8 +70,16 @@ impl<'a> Step<'a> {
 
     /// `reads` are the step's own, from its `first` on.
     #[inline]
-    fn reads_from(self, first: usize, reads: &'a [ReadData]) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
-        let read = move |(offset, &data): (usize, &ReadData)| Read { reader: self, position: (first + offset) as u32, data };
+    fn reads_from(
+        self,
+        first: usize,
+        reads: &'a [ReadData],
+    ) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
+        let read = move |(offset, &data): (usize, &ReadData)| Read {
+            reader: self,
+            position: (first + offset) as u32,
+            data,
+        };
         reads.iter().enumerate().map(read)
     }
 

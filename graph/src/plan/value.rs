@@ -110,7 +110,8 @@ impl<'a> Value<'a> {
     pub fn chain_end(self) -> Self {
         let mut end = self;
         for value in self.plan.values().skip(self.index() + 1) {
-            let is_on_top = value.onto().is_some_and(|read| read.carries_latency() && read.value().index == end.index);
+            let is_on_top =
+                value.onto().is_some_and(|read| read.carries_latency() && read.value().index == end.index);
             if is_on_top && value.step().node().node_type().extends_chain(value.output()) {
                 end = value;
             }

@@ -7,7 +7,11 @@ use crate::sketch::*;
 /// It can go onto another node with both of its outputs. With `WORD`, it only borrows the second value.
 fn stamp(note: PortType) -> NodeType {
     let onto = |name| Input::new(name, NUMBER).optional();
-    NodeType::new("stamp", [terms(), onto("onto note"), onto(Chains::ONTO)], [out(), Output::new("note", note)])
+    NodeType::new(
+        "stamp",
+        [terms(), onto("onto note"), onto(Chains::ONTO)],
+        [out(), Output::new("note", note)],
+    )
 }
 
 /// `b`, `c` and `d` go onto `a`, and `z` reads the result. `d` only borrows the note.

@@ -158,7 +158,8 @@ fn an_edge_is_kept_if_its_value_its_delay_and_its_input_are() {
 #[test]
 fn an_edge_is_kept_at_an_input_that_has_moved() {
     let turned = NodeType::new("sum", [side(), terms()], [out()]);
-    let (new, old) = (compile(&sketch_with(&[("z", turned)], "a>z.terms b>z.side"), "z"), named("a>z c>z.side"));
+    let (new, old) =
+        (compile(&sketch_with(&[("z", turned)], "a>z.terms b>z.side"), "z"), named("a>z c>z.side"));
     let [(now, before)] = new.diff(&old).kept_reads(step(&new, "z"))[..] else { panic!("one edge is kept") };
     assert_eq!((name(now.value().step()), now.input(), before.input()), ("a", 1, 0));
 }

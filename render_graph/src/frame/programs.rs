@@ -69,7 +69,12 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
 type Programs = HashMap<(String, Interface, Vec<usize>), Option<Arc<Program>>>;
 
 /// There is no program while the type of some parameter is `open`.
-fn compile(programs: &mut Programs, text: &Text, interface: Interface, open: Vec<usize>) -> Result<Option<Arc<Program>>> {
+fn compile(
+    programs: &mut Programs,
+    text: &Text,
+    interface: Interface,
+    open: Vec<usize>,
+) -> Result<Option<Arc<Program>>> {
     let key = (text.as_str().to_owned(), interface, open);
     if let Some(program) = programs.get(&key) {
         return Ok(program.clone());
@@ -82,7 +87,13 @@ fn compile(programs: &mut Programs, text: &Text, interface: Interface, open: Vec
 }
 
 /// A quick proof, good for the shaders that an edit has not touched, that the program is still right.
-fn is_up_to_date(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>, entry: &Entry, code: &Code) -> Result<bool> {
+fn is_up_to_date(
+    stack: &Stack<'_, '_>,
+    graph: &Graph<Payload>,
+    node: NodeRef<'_>,
+    entry: &Entry,
+    code: &Code,
+) -> Result<bool> {
     let Some(program) = code.program.as_ref().filter(|_| entry.declaration().checked.has_program) else {
         return Ok(false);
     };

@@ -97,7 +97,12 @@ pub(super) fn bypass(edit: &mut Edit<Payload>, name: &str, offered: &mut [(Strin
 }
 
 /// Depth does not stand in for colour.
-fn stand_in(edit: &Edit<Payload>, outlet: Outlet, port_type: PortType, class: Class) -> Result<Option<Outlet>> {
+fn stand_in(
+    edit: &Edit<Payload>,
+    outlet: Outlet,
+    port_type: PortType,
+    class: Class,
+) -> Result<Option<Outlet>> {
     let is_depth =
         |class| Holding::of(class).layout().is_some_and(|layout| layout.format == TargetFormat::Depth32Float);
     let is_color = |&(node, output): &Outlet| {
@@ -107,9 +112,15 @@ fn stand_in(edit: &Edit<Payload>, outlet: Outlet, port_type: PortType, class: Cl
 }
 
 /// Whether an output reaches an input that `is_meant`.
-fn is_read_by(edit: &Edit<Payload>, outlet: Outlet, is_meant: fn(&Edit<Payload>, NodeRef<'_>, usize) -> bool) -> bool {
+fn is_read_by(
+    edit: &Edit<Payload>,
+    outlet: Outlet,
+    is_meant: fn(&Edit<Payload>, NodeRef<'_>, usize) -> bool,
+) -> bool {
     let edges = edit.edges_from(outlet).unwrap_or_default();
-    edges.iter().any(|&Edge { to: (node, input), .. }| edit.node(node).is_ok_and(|node| is_meant(edit, node, input)))
+    edges
+        .iter()
+        .any(|&Edge { to: (node, input), .. }| edit.node(node).is_ok_and(|node| is_meant(edit, node, input)))
 }
 
 fn is_drawn_onto(_: &Edit<Payload>, reader: NodeRef<'_>, input: usize) -> bool {

@@ -149,7 +149,8 @@ impl Stores {
             kept.map(|(slot, &class)| spare[slot?].take_if(|store| store.serves(class, frame))).collect();
         let mut spare: Vec<&Store> = spare.into_iter().flatten().collect();
         let slot = |(kept, &class): (Option<&Store>, &Class)| {
-            let other = || Some(spare.swap_remove(spare.iter().position(|store| store.serves(class, frame))?));
+            let other =
+                || Some(spare.swap_remove(spare.iter().position(|store| store.serves(class, frame))?));
             kept.or_else(other).map_or_else(|| Store::new(gpu, class, frame), Store::clone)
         };
         let slots = kept.into_iter().zip(plan.slots()).map(slot).collect();

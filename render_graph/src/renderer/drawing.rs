@@ -136,7 +136,8 @@ impl Renderer {
     fn restage(&mut self, stack: &mut Stack<'_, '_>) -> Result<Option<Current>> {
         let (fingerprint, optimized) = (stack.fingerprint(), self.optimized);
         let same = |old: &&Current| {
-            (old.fingerprint, old.stage.size, old.optimized) == (fingerprint, self.size, optimized) && old.stage.can_run()
+            (old.fingerprint, old.stage.size, old.optimized) == (fingerprint, self.size, optimized)
+                && old.stage.can_run()
         };
         let (compiled, stillness) = match self.current.as_ref().filter(same) {
             Some(Current { repin: None, .. }) => return Ok(None),

@@ -103,8 +103,19 @@ impl Stage {
         let read = plan.steps().flat_map(Step::reads).map(|read| read.value());
         read.chain(compiled.shown()).for_each(|value| wanted[value.index()] = true);
         let skipping = Skipping::new(&compiled);
-        let mut stage =
-            Self { compiled, size, stores, skipping, uniforms, most_steps, jobs, origins, wanted, held: Vec::new(), afresh: true };
+        let mut stage = Self {
+            compiled,
+            size,
+            stores,
+            skipping,
+            uniforms,
+            most_steps,
+            jobs,
+            origins,
+            wanted,
+            held: Vec::new(),
+            afresh: true,
+        };
         stage.merge();
         Ok(stage)
     }
@@ -124,7 +135,8 @@ impl Stage {
     fn merge(&mut self) {
         let steps: Vec<Step<'_>> = self.compiled.plan.steps().filter(|&step| has_work(step)).collect();
         for &[earlier, step] in steps.array_windows() {
-            if let Ok([Some(before), Some(job)]) = self.jobs.get_disjoint_mut([earlier.index(), step.index()]) {
+            if let Ok([Some(before), Some(job)]) = self.jobs.get_disjoint_mut([earlier.index(), step.index()])
+            {
                 job.joins = job.can_join(step, before, earlier);
             }
         }

@@ -258,7 +258,7 @@ fn going_back_from_a_plan_that_failed_halfway_draws_as_before() -> Result<()> {
     let (mut frame, mut renderer) = (row(4), renderer(2, 2));
     renderer.draw(&mut frame, 0.0)?;
     let mut broken = frame.clone();
-    let huge = Texture::from_rgba(1 << 17, 1, vec![0; 4 << 17])?;
+    let huge = Texture::from_pixels(1 << 17, 1, &vec![0; 4 << 17])?;
     broken.add(adding("last", "p3", 0.0).texture("huge", &huge));
     broken.output("last");
     assert_eq!(renderer.draw(&mut broken, 0.0).map_err(|error| error.kind()), Err(ErrorKind::Limit));

@@ -166,7 +166,8 @@ fn a_still_keeps_the_picture_that_was_shown() -> Result<()> {
 
 #[test]
 fn an_edit_wires_only_its_own_layer_again() -> Result<()> {
-    let [mut low, mut middle, mut high] = [0.25, 0.5, 0.75].map(|red| showing(solid("main", [red, 0.0, 0.0, 0.5])));
+    let [mut low, mut middle, mut high] =
+        [0.25, 0.5, 0.75].map(|red| showing(solid("main", [red, 0.0, 0.0, 0.5])));
     let mut renderer = renderer(2, 2);
     // A node that is wired anew gets a new id.
     let ids = |renderer: &Renderer| {

@@ -4,11 +4,11 @@ use std::hash::{BuildHasher, Hasher};
 
 use patchlight_graph::{Edit, NodeId, NodeRef, Subgraph};
 
+use crate::Result;
 use crate::frame::payload::Payload;
 use crate::frame::wiring::{Outlet, within};
 use crate::frame::{BELOW, Frame, FrameLayer, Origin};
 use crate::target::PICTURE;
-use crate::Result;
 
 /// All that stacking needs to know about a layer whose nodes are in the graph.
 #[derive(Clone)]
@@ -34,12 +34,16 @@ impl Part {
     /// Wires a layer's frame, and adds its nodes to the graph.
     pub fn add(edit: &mut Edit<Payload>, layer: &mut FrameLayer<'_>, index: usize) -> Result<Self> {
         let name = layer.name;
-        let wired = layer.frame.wire(&[index], 1).map_err(|error| name.iter().fold(error, |e, name| within(name, e)))?;
+        let wired = layer
+            .frame
+            .wire(&[index], 1)
+            .map_err(|error| name.iter().fold(error, |e, name| within(name, e)))?;
         let (inner, output) = (wired.graph(), wired.outputs().next().map(|(_, outlet)| outlet));
         let (mut makes_own_picture, mut goes_onto_below) = (false, false);
         if let Some((node, port)) = output {
             makes_own_picture = inner.node(node)?.node_type().outputs()[port].port_type() == PICTURE;
-            goes_onto_below = inner.chain_under((node, port))?.any(|under| Some(under.0) == inner.named(BELOW));
+            goes_onto_below =
+                inner.chain_under((node, port))?.any(|under| Some(under.0) == inner.named(BELOW));
         }
         let open_inputs = open_inputs(&wired)?;
 

@@ -142,7 +142,8 @@ impl Kind for SceneView {
     type Pass = ViewPass;
 
     fn node_type(&mut self, _: &Files) -> Result<NodeType> {
-        let inputs = [Input::new(SCENE_INPUT, SCENE), Input::new(SHADOW_INPUT, PICTURE).optional().auxiliary()];
+        let inputs =
+            [Input::new(SCENE_INPUT, SCENE), Input::new(SHADOW_INPUT, PICTURE).optional().auxiliary()];
         // Two more bring the colour and the depth that it may go onto.
         let limit = NodeType::PORT_LIMIT - inputs.len() - 2;
         if self.reads.len() > limit {

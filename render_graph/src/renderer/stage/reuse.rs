@@ -32,7 +32,16 @@ impl<'a> OldStage<'a> {
     pub fn new(stage: &'a mut Stage, new: &'a Plan) -> Self {
         let Stage { compiled, stores, uniforms, most_steps, jobs, origins, .. } = stage;
         let (plan, most_steps) = (&compiled.plan, *most_steps);
-        Self { plan, stores, diff: new.diff(plan), uniforms, most_steps, jobs, origins, taken_origins: Vec::new() }
+        Self {
+            plan,
+            stores,
+            diff: new.diff(plan),
+            uniforms,
+            most_steps,
+            jobs,
+            origins,
+            taken_origins: Vec::new(),
+        }
     }
 
     /// The uniforms for a plan of so many `steps`, and the most steps that they have served.
@@ -51,11 +60,20 @@ impl<'a> OldStage<'a> {
     }
 
     /// The old job for a new step, if making another would give the same. If not, its uniforms are released.
-    pub fn take_job(&mut self, gpu: &Gpu, step: Step<'_>, entry: &Entry, stores: &Stores, uniforms: &mut Uniforms) -> Option<(Job, Origin)> {
+    pub fn take_job(
+        &mut self,
+        gpu: &Gpu,
+        step: Step<'_>,
+        entry: &Entry,
+        stores: &Stores,
+        uniforms: &mut Uniforms,
+    ) -> Option<(Job, Origin)> {
         let before = self.diff.old_step(step)?;
         let origin = mem::take(self.taken_origins.get_mut(before.index())?);
         let fits = |job: &mut Job| {
-            job.pass.outlives_plan() && origin.is(entry) && is_bound_alike((step, stores), (before, self.stores))
+            job.pass.outlives_plan()
+                && origin.is(entry)
+                && is_bound_alike((step, stores), (before, self.stores))
         };
         let Some(mut job) = self.jobs[before.index()].take_if(fits) else {
             uniforms.release(gpu, origin.blocks);

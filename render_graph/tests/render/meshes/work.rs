@@ -127,7 +127,7 @@ fn a_mesh_is_uploaded_once_for_all_views_and_plans() {
         studio.cost();
         studio.renderer.stats().buffers - before
     };
-    assert_eq!(buffers_for(&mut studio, 32), 1, "a new plan takes one page of uniforms");
+    assert_eq!(buffers_for(&mut studio, 32), 0, "a new plan keeps the pages of uniforms");
     studio.scene().add(Object::new(&Mesh::sphere(1.0), &Material::default()));
     assert_eq!(buffers_for(&mut studio, 32), 2, "vertices and indices");
 }
