@@ -4,12 +4,14 @@ mod cycles;
 mod edges;
 mod journal;
 mod nodes;
+mod repeat;
 mod spare;
 
 use std::mem;
 use std::ops::Deref;
 
 use self::journal::Change;
+pub(crate) use self::repeat::Repetition;
 pub(crate) use self::spare::Spare;
 use crate::{Error, Graph, NodeId, NodeRef, Plan, Request, Result};
 

@@ -107,13 +107,34 @@ pub struct Output {
     pub(crate) continues: Option<SmolStr>,
     pub(crate) widened_by: Vec<SmolStr>,
     pub(crate) widened_bits: u64,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) conversion: Option<Conversion>,
+}
+
+/// A function of a class, and its second argument.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conversion(pub fn(Class, u64) -> Class, pub u64);
+
+impl PartialEq for Conversion {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::fn_addr_eq(self.0, other.0) && self.1 == other.1
+    }
 }
 
 impl Output {
     /// An output whose value gets a slot of the default class.
     pub fn new(name: &str, port_type: PortType) -> Self {
         let (name, class, widened_by) = (name.into(), Class::default(), Vec::new());
-        Self { name, port_type, class, external: false, continues: None, widened_by, widened_bits: u64::MAX }
+        Self {
+            name,
+            port_type,
+            class,
+            external: false,
+            continues: None,
+            widened_by,
+            widened_bits: u64::MAX,
+            conversion: None,
+        }
     }
 
     /// Sets the class of the value's storage.
@@ -132,6 +153,14 @@ impl Output {
     #[must_use]
     pub fn widened_in(self, bits: u64) -> Self {
         Self { widened_bits: bits, ..self }
+    }
+
+    /// [Widens](Self::widened_by) it by the first edge alone, whose class passes through `convert` with `argument`.
+    ///
+    /// That has to keep the order of classes, and to come to rest round a loop.
+    #[must_use]
+    pub fn widened_through(self, convert: fn(Class, u64) -> Class, argument: u64) -> Self {
+        Self { conversion: Some(Conversion(convert, argument)), ..self }
     }
 
     /// Says that the node makes this value by working on the first value at `input`.

@@ -9,6 +9,7 @@ use petgraph::stable_graph::{EdgeReference, NodeIndex, StableDiGraph};
 use petgraph::visit::{EdgeRef, NodeIndexable};
 use smol_str::SmolStr;
 
+use crate::edit::Repetition;
 use crate::node::Which;
 use crate::{Error, ErrorKind, Input, NodeId, NodeType, Output, Port, Result};
 
@@ -48,6 +49,8 @@ pub(crate) struct Label {
     pub location: Option<Location>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub boundary: Option<Box<Boundary>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub repetition: Option<Box<Repetition>>,
 }
 
 /// Where the ports of a subgraph lead, and what goes when it is removed.

@@ -1,11 +1,11 @@
-//! The five smallest changes, each of which returns its own inverse.
+//! The smallest changes, each of which returns its own inverse.
 
 use std::mem;
 use std::sync::Arc;
 
 use petgraph::stable_graph::NodeIndex;
 
-use crate::shape::{Link, Vertex};
+use crate::shape::{Label, Link, Vertex};
 use crate::{Edit, Graph, NodeId};
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ pub(super) enum Change<N> {
     /// The node must have no edges.
     Remove(u32),
     Swap(u32, Vertex, Option<N>),
+    /// The name must stay.
+    Relabel(u32, Arc<Label>),
     Link(u32, u32, Link),
     Unlink(u32),
 }
@@ -59,6 +61,10 @@ fn perform<N>(graph: &mut Graph<N>, change: Change<N>) -> (u32, Option<Change<N>
             names.extend(entry(index, &vertex));
             let vertex = mem::replace(&mut shape.store[NodeIndex::from(index)], vertex);
             (index, Some(Change::Swap(index, vertex, mem::replace(&mut payloads[index as usize], payload))))
+        }
+        Change::Relabel(index, label) => {
+            let label = mem::replace(&mut shape.store[NodeIndex::from(index)].label, label);
+            (index, Some(Change::Relabel(index, label)))
         }
         Change::Link(source, target, link) => {
             let edge = shape.link(source, target, link);

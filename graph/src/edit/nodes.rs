@@ -12,7 +12,7 @@ use crate::shape::{Boundary, Ends, Label, Link, Role, Shape, Vertex, check_fit, 
 use crate::{Edit, Error, ErrorKind, Node, NodeId, NodeRef, Result, Subgraph};
 
 /// Counts for the whole process, so that an id from one graph is stale in every other.
-fn fresh_stamp() -> u32 {
+pub(super) fn fresh_stamp() -> u32 {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -134,7 +134,7 @@ impl<N> Edit<N> {
         Ok(())
     }
 
-    fn insert(&mut self, vertex: Vertex, payload: Option<N>) -> NodeId {
+    pub(super) fn insert(&mut self, vertex: Vertex, payload: Option<N>) -> NodeId {
         NodeId { stamp: vertex.stamp, index: self.apply(Change::Insert(vertex, payload)) }
     }
 

@@ -53,6 +53,12 @@ impl<'a> Step<'a> {
         self.plan.shape.at(self.plan.steps[self.index()].node)
     }
 
+    /// Whether it is in a [loop](Group::stride), so that what it writes comes back to it.
+    pub fn is_in_loop(self) -> bool {
+        let groups = &self.plan.groups;
+        groups[groups.partition_point(|group| group.steps.end <= self.index)].stride.is_some()
+    }
+
     /// All that it reads, by input and then in the order of fan-in.
     #[inline]
     pub fn reads(self) -> impl ExactSizeIterator<Item = Read<'a>> + Clone {
