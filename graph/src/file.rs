@@ -6,6 +6,7 @@ mod keys;
 mod loader;
 mod references;
 mod registry;
+mod repeat;
 mod schema;
 mod sharing;
 mod survey;

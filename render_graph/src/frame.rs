@@ -11,6 +11,7 @@ mod params;
 mod payload;
 mod programs;
 mod recipes;
+mod repeats;
 mod stack;
 mod survey;
 mod switches;

@@ -287,9 +287,7 @@ impl Gpu {
         entry: &str,
         onto: &Attachments,
     ) -> wgpu::ShaderModule {
-        let is_color =
-            |location: u32| onto.colors.get(location as usize).is_some_and(|&own| is_filterable(own));
-        self.module(label, &guard_fragment(wgsl, entry, is_color))
+        self.module(label, &guard_fragment(wgsl, entry, |location| onto.guard(location, false)))
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

@@ -56,6 +56,7 @@
 //! | add an effect | [`Blur`], [`Bloom`], [`ToneMap`], [`Grade`], [`Fxaa`], [`Vignette`] |
 //! | show a picture, or stack targets | [`Image`], [`Composite`] |
 //! | read last frame's target | [`Shader::reads_previous`], [`Source::previous`] |
+//! | run a pass many times, or give it mip levels | [`Shader::repeat`], [`Shader::mips`], [`Shader::reduce`] |
 //! | reuse a piece of frame | [`Subframe`] |
 //! | draw a menu over a game | [`Renderer::draw_layers`] |
 //! | read a frame file | [`Frame::load`] |

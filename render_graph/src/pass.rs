@@ -35,6 +35,9 @@ pub(crate) trait Pass: Any {
     /// The scissor and the viewport start at the whole target. All else may be left over from another renderable.
     fn draw(&self, _pass: &mut wgpu::RenderPass<'_>, _cx: &Recording<'_>) {}
 
+    /// Draws a mip level after the first, if it does not leave those to be averaged.
+    fn draw_level(&self, _level: usize, _pass: &mut wgpu::RenderPass<'_>, _cx: &Recording<'_>) {}
+
     fn record(&self, _encoder: &mut wgpu::CommandEncoder, _cx: &Recording<'_>) {}
 
     /// Whether it may go on into a new plan that changes neither its renderable nor its textures and buffers.

@@ -41,13 +41,13 @@ formats! {
     Rgba8UnormSrgb,
     /// 8 bits from 0 to 1, evenly spaced.
     Rgba8Unorm,
-    /// Whole floats, for data. They cannot be blended or read by `linear_sampler`.
+    /// Whole floats, for data. They cannot be blended, and not every device lets `linear_sampler` read them.
     Rgba32Float,
     /// Two half floats.
     Rg16Float,
     /// One half float.
     R16Float,
-    /// One whole float. It cannot be blended or read by `linear_sampler`.
+    /// One whole float, of which the same holds.
     R32Float,
     /// 8 bits from 0 to 1, as for a mask.
     R8Unorm,
@@ -95,6 +95,17 @@ impl Size {
             Self::Fixed(size) => size,
         }
     }
+
+    /// A scale of 0, which a size has until it is taken from another, stays so.
+    fn times(self, scale: f32) -> Self {
+        match self {
+            Self::Scaled(0.0) => self,
+            Self::Scaled(own) => Self::Scaled((own * scale).clamp(f32::MIN_POSITIVE, f32::MAX)),
+            Self::Fixed(own) => {
+                Self::Fixed(Self::Scaled(scale).in_pixels(own).min(UVec2::splat(Self::LONGEST)))
+            }
+        }
+    }
 }
 
 /// All that two pictures must have in common to take turns in one texture.
@@ -105,6 +116,10 @@ pub(crate) struct Layout {
     pub multisampled: bool,
     /// Whether a compute shader can write it.
     pub storage: bool,
+    /// The most mip levels. A small picture has room for fewer.
+    pub levels: u32,
+    /// Whether its pass draws the smaller levels. Otherwise they are averaged.
+    pub is_reduced: bool,
 }
 
 /// A picture, or a buffer of some bytes.
@@ -118,18 +133,26 @@ impl Layout {
     /// In each pixel of a multisampled target.
     pub const SAMPLES: u32 = 4;
 
+    /// More than any size has room for.
+    pub const MOST_LEVELS: u32 = 32;
+
     pub const FRAME: Self = Self {
         size: Size::Scaled(1.0),
         format: TargetFormat::Rgba16Float,
         multisampled: false,
         storage: false,
+        levels: 1,
+        is_reduced: false,
     };
 
     /// The parts of a class, for a target that takes some of them from another.
     pub const SIZE_BITS: u64 = (1 << 49) - 1;
     pub const FORMAT_BITS: u64 = 0x3f << 49;
     pub const STORAGE_BIT: u64 = 1 << 55;
+    pub const MIP_BITS: u64 = Self::LEVEL_BITS | Self::REDUCED_BIT;
     const MULTISAMPLED_BIT: u64 = 1 << 56;
+    const LEVEL_BITS: u64 = 0x1f << 57;
+    const REDUCED_BIT: u64 = 1 << 62;
     const FIXED_BIT: u64 = 1 << 48;
 
     pub fn class(self) -> Class {
@@ -138,9 +161,27 @@ impl Layout {
             Size::Fixed(size) => Self::FIXED_BIT | u64::from(size.x) << 24 | u64::from(size.y),
         };
         let flags = (u64::from(self.storage) * Self::STORAGE_BIT)
-            | (u64::from(self.multisampled) * Self::MULTISAMPLED_BIT);
-        Class(flags | (self.format as u64) << 49 | size)
+            | (u64::from(self.multisampled) * Self::MULTISAMPLED_BIT)
+            | (u64::from(self.is_reduced) * Self::REDUCED_BIT);
+        Class(flags | u64::from(self.levels - 1) << 57 | (self.format as u64) << 49 | size)
     }
+
+    /// A picture's class with its size multiplied, by a scale that is given as the bits of an `f32`.
+    pub fn scaled_class(class: Class, scale: u64) -> Class {
+        let scaled = |own: Self| Self { size: own.size.times(f32::from_bits(scale as u32)), ..own }.class();
+        Holding::of(class).layout().map_or(Class(0), scaled)
+    }
+
+    /// The size of each mip level, in a frame of this size.
+    pub fn level_sizes(self, frame: UVec2) -> impl ExactSizeIterator<Item = UVec2> {
+        let size = self.size.in_pixels(frame);
+        (0..self.levels.min(size.max_element().max(1).ilog2() + 1)).map(move |level| level_size(size, level))
+    }
+}
+
+/// Each level has half the size of the one before, rounded down.
+pub(crate) fn level_size(first: UVec2, level: u32) -> UVec2 {
+    (first >> level).max(UVec2::ONE)
 }
 
 impl Holding {
@@ -165,16 +206,19 @@ impl Holding {
             format: TargetFormat::NAMED[((class & Layout::FORMAT_BITS) >> 49) as usize].1,
             multisampled: class & Layout::MULTISAMPLED_BIT != 0,
             storage: class & Layout::STORAGE_BIT != 0,
+            levels: ((class & Layout::LEVEL_BITS) >> 57) as u32 + 1,
+            is_reduced: class & Layout::REDUCED_BIT != 0,
         })
     }
 
     /// The memory that it takes in a frame of this size.
     pub fn bytes(self, frame: UVec2) -> u64 {
         match self {
-            Self::Picture(Layout { size, format, multisampled, .. }) => {
+            Self::Picture(layout @ Layout { format, multisampled, .. }) => {
                 let samples = if multisampled { Layout::SAMPLES } else { 1 };
                 let pixel = format.to_wgpu().block_copy_size(None).unwrap_or(4) * samples;
-                size.in_pixels(frame).as_u64vec2().element_product().saturating_mul(pixel.into())
+                let pixels = layout.level_sizes(frame).map(|size| size.as_u64vec2().element_product());
+                pixels.fold(0, u64::saturating_add).saturating_mul(pixel.into())
             }
             Self::Buffer(bytes) => bytes,
         }

@@ -44,6 +44,8 @@ pub struct Description {
     pub is_open: bool,
     /// Whether it gets the keys that the types of its domain share, such as `onto`.
     pub takes_shared_keys: bool,
+    /// Whether the loader reads its keys `repeat` and `carry`.
+    pub(super) repeats: bool,
 }
 
 impl Description {
@@ -56,6 +58,7 @@ impl Description {
             outputs: &["out"],
             is_open: false,
             takes_shared_keys: true,
+            repeats: false,
         }
     }
 

@@ -7,7 +7,7 @@ use super::references::{Wirer, from_numbers};
 use super::registry::Made;
 use super::sharing::{self, ONTO};
 use super::survey::Survey;
-use super::{Loading, NodeKeys, Recipe, Registry};
+use super::{Loading, NodeKeys, Recipe, Registry, repeat};
 use crate::{Chains, Edit, Input, Node, NodeId, PortType, Subgraph};
 
 pub(super) struct Loader<'a, N> {
@@ -42,13 +42,18 @@ impl<'a, N> Loader<'a, N> {
             let recipe = self.registry.recipe(table.require("type")?)?;
             let description = recipe.map_or(&self.registry.subgraph, |recipe| &recipe.description);
             description.check(table)?;
-            let known = self.registry.shared.iter().map(|key| key.name).chain(["type"]).collect();
+            let turns = [repeat::REPEAT, repeat::CARRY].into_iter().filter(|_| description.repeats);
+            let known =
+                self.registry.shared.iter().map(|key| key.name).chain(turns).chain(["type"]).collect();
             let keys = NodeKeys { files: self.files, entry, table, description, known, wires: Vec::new() };
             let keys = Loading { loader: self, keys };
             let node = match recipe {
                 Some(recipe) => add_node(&mut edit, recipe, keys, &mut feeds)?,
                 None => self.add_subgraph(&mut edit, keys, &mut feeds)?,
             };
+            if description.repeats {
+                repeat::read(&mut edit, node, table)?;
+            }
             sharers.extend(sharing::Sharer::read(node, entry)?);
         }
 

@@ -11,12 +11,16 @@ use patchlight_graph::{Chains, Edit, Graph, Input, Node, NodeId, NodeRef, PortTy
 use super::payload::Payload;
 use super::wiring::Outlet;
 use super::{BELOW, Frame, Member, NodeTypes, Origin, recipes};
-use crate::renderable::fresh_stamp;
-use crate::{Error, Image, Result};
+use crate::renderable::{Entry, fresh_stamp};
+use crate::{Canvas, Error, Image, Result};
+
+type Read = fn(&mut Frame, &Path, &NodeTypes) -> Result<()>;
 
 /// The graph of a file, which the renderables from code are added to.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Loaded {
+    /// Reads it again. As a pointer, it keeps the loader out of programs that load no frame.
+    read: Option<Read>,
     path: PathBuf,
     types: NodeTypes,
     /// Its addresses start inside the frame.
@@ -66,7 +70,7 @@ impl Frame {
     /// Reads the frame's own file, shaders, images and tables again, as one [transaction](Self::edit).
     ///
     /// A node that keeps its name and type keeps its handles and previous frames. One from a file gets the file's
-    /// parameters again.
+    /// parameters again, and a canvas keeps what code gave it: its marks, cameras and fonts.
     pub fn reload(&mut self) -> Result<()> {
         self.edit(Self::read_again)
     }
@@ -93,7 +97,10 @@ impl Frame {
             member.entry.0.frame_mut().map(Self::read_again).transpose()?;
         }
         self.edition = fresh_stamp();
-        self.loaded.clone().map_or(Ok(()), |loaded| self.read_file(&loaded.path, &loaded.types))
+        match self.loaded.clone().as_deref() {
+            Some(Loaded { read: Some(read), path, types, .. }) => read(self, path, types),
+            _ => Ok(()),
+        }
     }
 
     /// Puts a file's nodes in the place of those that were read before.
@@ -108,7 +115,7 @@ impl Frame {
         for (index, member) in self.members.iter_mut().enumerate() {
             let Some(old) = member.take_if(|member| member.origin == Origin::File) else { continue };
             let identity = (old.entry.name().to_owned(), old.entry.as_any().type_id());
-            self.vacant.extend(places.insert(identity, (index, old.stamp)).map(|(index, _)| index));
+            self.vacant.extend(places.insert(identity, (index, old)).map(|(index, _)| index));
         }
         let chains = subgraph.chains().clone();
         let mut graph = subgraph.into_graph();
@@ -122,8 +129,9 @@ impl Frame {
                         image.take_decoded(&textures);
                     }
                     let index = match places.remove(&(name, entry.as_any().type_id())) {
-                        Some((index, stamp)) => {
-                            self.members[index] = Some(Member { stamp, entry, origin: Origin::File });
+                        Some((index, old)) => {
+                            let entry = carried_over(old.entry, entry);
+                            self.members[index] = Some(Member { entry, ..old });
                             index
                         }
                         None => self.insert(entry, Origin::File).0,
@@ -135,6 +143,7 @@ impl Frame {
         }
         self.vacant.extend(places.into_values().map(|(index, _)| index));
         self.loaded = Some(Arc::new(Loaded {
+            read: Some(Self::read_file),
             path: path.into(),
             types: types.clone(),
             graph,
@@ -175,5 +184,17 @@ impl Frame {
         let mut outputs = wired.outputs();
         Ok(outputs
             .try_fold(part, |part, (name, (node, output))| part.output(name, (moved[&node], output)))?)
+    }
+}
+
+/// What a node is after a reload: the `new` one, but for a canvas that code fills.
+fn carried_over(mut old: Entry, new: Entry) -> Entry {
+    let is_filled_by_code = old.declaration().is_filled_by_code && new.declaration().is_filled_by_code;
+    match old.get_mut::<Canvas>().zip(new.get::<Canvas>()) {
+        Some((kept, declared)) if is_filled_by_code => {
+            kept.take_settings(declared);
+            old
+        }
+        _ => new,
     }
 }

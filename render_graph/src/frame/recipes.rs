@@ -1,9 +1,11 @@
 //! The node types of a frame file. Each makes the renderable that code would.
 
 mod assets;
+mod canvas;
 mod code;
 mod composite;
 mod effects;
+mod image;
 mod keys;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,8 +18,8 @@ use super::NodeTypes;
 use super::payload::{self, Payload};
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::{Declaration, Entry, ONTO, Param};
-use crate::target::Size;
-use crate::{Blend, Image, ParamValue, TargetFormat};
+use crate::target::{Layout, Size};
+use crate::{ParamValue, TargetFormat};
 
 type Keys<'k, 'a> = &'k mut patchlight_graph::Loading<'a, Payload>;
 
@@ -25,7 +27,8 @@ type Keys<'k, 'a> = &'k mut patchlight_graph::Loading<'a, Payload>;
 pub(super) fn registry(types: &NodeTypes, assets: &SharedAssets) -> Registry<Payload> {
     let pictures = assets.clone();
     let mut registry = Registry::new("render");
-    registry.add(Recipe::new("image", move |keys| image(keys, &pictures)));
+    registry.add(Recipe::new(image::description(), move |keys| image::read(keys, &pictures)));
+    registry.add(Recipe::new(canvas::description(), canvas::read));
     registry.add(Recipe::new(composite::description(), composite::read));
     code::register(&mut registry, assets);
     effects::register(&mut registry, assets);
@@ -39,6 +42,7 @@ pub(super) fn registry(types: &NodeTypes, assets: &SharedAssets) -> Registry<Pay
     registry.constants(param);
     registry.parameters(param);
     registry.joints(payload::over_onto);
+    registry.repeat_subgraphs();
     registry
 }
 
@@ -61,25 +65,9 @@ fn param(numbers: &[f64]) -> Result<Node<Payload>, String> {
     Ok(Node::new(&Param::ports(), Payload::Unplaced(entry)))
 }
 
-fn image(keys: Keys<'_, '_>, assets: &SharedAssets) -> Result<Node<Payload>> {
-    let (files, path) = (keys.files(), keys.require("path")?);
-    let undecoded = assets.lock().picture(files, path)?;
-    let image = Image::undecoded(keys.name(), undecoded).blend(blend(keys)?);
-    Ok(node(keys, Entry::new(image))?.detail(path.text()?))
-}
-
-fn blend(keys: Keys<'_, '_>) -> Result<Blend> {
-    match keys.get("blend") {
-        Some(blend) if keys.get(ONTO).is_none() => {
-            Err(blend.error("`blend` has a meaning only beside `onto`"))
-        }
-        Some(blend) => blend.choice(Blend::NAMED),
-        None => Ok(Blend::Normal),
-    }
-}
-
 fn node(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
     declare(keys, entry.declaration_mut())?;
+    declare_one_pass(keys, entry.declaration_mut())?;
     let node_type = entry.0.ports(keys.files())?;
     Ok(Node::new(&node_type, Payload::Unplaced(entry)))
 }
@@ -102,20 +90,29 @@ fn added(keys: Keys<'_, '_>, mut entry: Entry) -> Result<Node<Payload>> {
 
 /// Reads the keys that every type has.
 fn declare(keys: Keys<'_, '_>, declaration: &mut Declaration) -> Result<()> {
-    declaration.size = match (keys.get("scale"), keys.get("size")) {
-        (Some(_), Some(size)) => return Err(size.error("a node has `scale` or `size`, not both")),
-        (Some(scale), None) => {
+    declaration.size = match (keys.get("scale"), keys.get("size").map(Value::items)) {
+        (Some(scale), _) => {
             Some(Size::Scaled(scale.number()? as f32).check().map_err(|why| scale.error(why))?)
         }
-        (None, Some(size)) => {
-            let [width, height] = size.items() else { return Err(size.error("expected `[width, height]`")) };
-            let side = |side: &Value| side.whole(1..=Size::LONGEST.into()).map(|side| side as u32);
-            Some(Size::Fixed((side(width)?, side(height)?).into()))
+        (None, Some([width, height])) => {
+            Some(Size::Fixed((width.number()? as u32, height.number()? as u32).into()))
         }
-        (None, None) => None,
+        _ => None,
     };
     declaration.format = keys.get("format").map(|format| format.choice(TargetFormat::NAMED)).transpose()?;
     declaration.onto = keys.get(ONTO).map(|onto| onto.text().map(String::from)).transpose()?;
+    Ok(())
+}
+
+/// Reads `size_of` and the keys for mip levels, which only a node of one pass can have.
+fn declare_one_pass(keys: Keys<'_, '_>, declaration: &mut Declaration) -> Result<()> {
+    declaration.size_of = keys.get("size_of").map(|input| input.text().map(String::from)).transpose()?;
+    if keys.get("mips").map_or(Ok(false), Value::flag)? {
+        declaration.mip_levels = Some(Layout::MOST_LEVELS);
+    }
+    if let Some(levels) = keys.get("mip_levels") {
+        declaration.mip_levels = Some(levels.number()? as u32);
+    }
     Ok(())
 }
 
@@ -125,7 +122,6 @@ fn param_value(value: &Value) -> Result<ParamValue> {
         let numbers = value.items().iter().map(Value::number).collect::<Result<Vec<_>>>()?;
         return ParamValue::from_list(&numbers).map_err(|why| value.error(why));
     };
-    table.allow_only(&["i32", "u32"])?;
     let [entry] = table.entries() else { return Err(value.expected("`{ i32 = .. }` or `{ u32 = .. }`")) };
     let (number, range) = match entry.key.as_str() {
         "i32" => (Number::Signed, i32::MIN.into()..=i32::MAX.into()),

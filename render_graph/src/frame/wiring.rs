@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use patchlight_graph::{Addition, Chains, Edit, Input, Node, NodeId, NodeRef, PortType, Subgraph};
 
 use super::payload::{self, LAYERS, Payload};
-use super::{BELOW, Frame, Origin, switches};
+use super::{BELOW, Frame, Origin, repeats, switches};
 use crate::renderable::declaration::no_output;
 use crate::renderable::effect::INPUT;
 use crate::renderable::{Declaration, Param};
@@ -35,6 +35,7 @@ impl Frame {
         wiring.chain(&declared)?;
         for &(node, declaration) in &declared {
             wiring.feed(node, declaration).map_err(|error| declaration.error(error))?;
+            repeats::declare(&mut wiring.edit, node, declaration)?;
         }
 
         let mut offered = loaded.outputs;
@@ -64,8 +65,13 @@ impl Frame {
             let keeper = wiring.edit.add(payload::export().detail(root.name()))?;
             wiring.edit.connect(wiring.edit.find(root.name())?, keeper)?;
         }
+        let turns = self.unroll(&mut wiring.edit, address)?;
         for name in &self.off {
-            switches::bypass(&mut wiring.edit, name, &mut offered)?;
+            let node = wiring.edit.find(name)?;
+            for turn in turns.iter().filter(|pair| pair.0 == node).map(|pair| pair.1).chain([node]) {
+                let name = wiring.edit.node(turn)?.name().unwrap_or_default().to_owned();
+                switches::bypass(&mut wiring.edit, &name, &mut offered)?;
+            }
         }
         let subgraph = inputs.into_iter().try_fold(Subgraph::new(wiring.edit.commit()?), Subgraph::input)?;
         let mut offered = offered.iter().take(outputs);

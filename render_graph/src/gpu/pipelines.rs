@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Gpu, Target, is_filterable};
-use crate::wgsl::FINITE;
+use crate::wgsl::{FINITE, Guard};
 use crate::{Blend, Result};
 
 /// What a pass draws on, as far as a pipeline has to know.
@@ -31,6 +31,11 @@ impl Attachments {
         }
     }
 
+    /// That of the colour at a location.
+    pub fn guard(&self, location: u32, rounds: bool) -> Option<Guard> {
+        Guard::of(*self.colors.get(location as usize)?, rounds)
+    }
+
     pub fn samples(&self) -> u32 {
         if self.multisampled { Self::SAMPLES } else { 1 }
     }
@@ -44,6 +49,8 @@ pub(crate) enum Builtin {
     Copy,
     /// The same onto `Rgba32Uint`, which holds the bits of any format's numbers, and which every GPU can draw on.
     Bits,
+    /// From one mip level to the next.
+    Average,
     /// Turns a target into what a screen or a PNG holds.
     Finish,
 }
@@ -165,6 +172,7 @@ impl Gpu {
                 }
                 (Builtin::Copy, Some(&format)) if is_filterable(format) => ("copy_color", &groups[..1], None),
                 (Builtin::Stretch(blend), _) => ("stretch", &groups[..1], blend),
+                (Builtin::Average, _) => ("average", &groups[..1], None),
                 (Builtin::Bits, _) => ("bits", &groups[..1], None),
                 (Builtin::Copy, _) => ("copy", &groups[..1], None),
             };

@@ -52,6 +52,25 @@ fn bits(pixel: Pixel) -> @location(0) vec4u {
     return bitcast<vec4u>(same(pixel));
 }
 
+// The mean of what a pixel of the next mip level covers. Along an odd side that is parts of three pixels, not two.
+@fragment
+fn average(pixel: Pixel) -> @location(0) vec4f {
+    let finer = textureDimensions(picture);
+    let size = max(finer / 2u, vec2u(1u));
+    // In units of which a finer pixel has `size`, and this one `finer`.
+    let start = vec2u(pixel.position.xy) * finer;
+    let end = start + finer;
+    var sum = vec4f(0.0);
+    for (var y = start.y / size.y; y * size.y < end.y; y++) {
+        for (var x = start.x / size.x; x * size.x < end.x; x++) {
+            let at = vec2u(x, y);
+            let covered = vec2f(min((at + 1u) * size, end) - max(at * size, start)) / vec2f(finer);
+            sum += covered.x * covered.y * textureLoad(picture, at, 0);
+        }
+    }
+    return sum;
+}
+
 // The picture over the background: still linear, but with straight alpha and between 0 and 1.
 fn straight(uv: vec2f) -> vec4f {
     let front = patchlight_finite(textureSample(picture, picture_sampler, uv));

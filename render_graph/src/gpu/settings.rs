@@ -145,7 +145,8 @@ async fn open(
 ) -> Result<(wgpu::Adapter, wgpu::Device, wgpu::Queue), wgpu::RequestDeviceError> {
     let wanted = wgpu::DeviceDescriptor {
         required_limits: adapter.limits(),
-        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_features: adapter.features()
+            & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::FLOAT32_FILTERABLE),
         ..Default::default()
     };
     let (device, queue) = adapter.request_device(&wanted).await?;

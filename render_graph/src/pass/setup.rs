@@ -99,7 +99,7 @@ impl<'a> Setup<'a> {
             let resources = entries.iter().map(|entry| {
                 Ok(match entry {
                     Binding::Input(name) => self.stores.read(self.read(name)?, side).binding(),
-                    Binding::Target(name) => self.written(name, side)?.binding(),
+                    Binding::Target(name) => self.written(name, side)?.written(),
                     Binding::LinearSampler => wgpu::BindingResource::Sampler(&self.gpu.linear),
                     Binding::NearestSampler => wgpu::BindingResource::Sampler(&self.gpu.nearest),
                     Binding::Resource(resource) => resource.clone(),

@@ -6,7 +6,7 @@ use patchlight_graph::{Class, Diff, Place, Plan, Read, Value};
 
 use crate::Result;
 use crate::gpu::{Attachments, Builtin, Gpu, Target};
-use crate::target::{Holding, Layout};
+use crate::target::{Holding, Layout, level_size};
 
 /// Where a value is on the GPU. Clones share it.
 #[derive(Clone)]
@@ -28,10 +28,13 @@ impl Store {
         };
         let (size, format) = (layout.size.in_pixels(frame), layout.format.to_wgpu());
         let samples = if layout.multisampled { Attachments::SAMPLES } else { 1 };
-        let texture = gpu.texture_with(size, format, usage(layout), |texture| texture.sample_count = samples);
+        let texture = gpu.texture_with(size, format, usage(layout), |texture| {
+            texture.sample_count = samples;
+            texture.mip_level_count = layout.level_sizes(frame).len() as u32;
+        });
         match layout.multisampled {
             true => Self::Samples(texture.create_view(&Default::default())),
-            false => Self::Picture(Target::wrap(gpu, &texture, &gpu.linear)),
+            false => Self::Picture(Target::with_levels(gpu, &texture)),
         }
     }
 
@@ -40,6 +43,7 @@ impl Store {
             (Holding::Picture(layout), Some(texture)) => {
                 (self.size(), texture.format(), texture.usage())
                     == (layout.size.in_pixels(frame), layout.format.to_wgpu(), usage(layout))
+                    && texture.mip_level_count() as usize == layout.level_sizes(frame).len()
             }
             (Holding::Buffer(bytes), None) => self.bytes() == bytes,
             _ => false,
@@ -54,13 +58,21 @@ impl Store {
         if let Self::Buffer(buffer) = self { Some(buffer) } else { None }
     }
 
+    /// What a pass draws on, which is the first mip level.
     pub fn view(&self) -> Option<&wgpu::TextureView> {
         match self {
-            Self::Picture(Target { view, .. }) | Self::Samples(view) => Some(view),
+            Self::Picture(target) => Some(&target.each_level()[0].view),
+            Self::Samples(view) => Some(view),
             Self::Buffer(_) => None,
         }
     }
 
+    /// What a compute pass writes.
+    pub fn written(&self) -> wgpu::BindingResource<'_> {
+        self.view().map_or_else(|| self.binding(), wgpu::BindingResource::TextureView)
+    }
+
+    /// What a pass reads, with all its levels.
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
         match self {
             Self::Picture(Target { view, .. }) | Self::Samples(view) => {
@@ -80,7 +92,8 @@ impl Store {
             return self.buffer().map_or(0, wgpu::Buffer::size);
         };
         let pixel = texture.format().block_copy_size(None).unwrap_or(4) * texture.sample_count();
-        self.size().as_u64vec2().element_product() * u64::from(pixel)
+        let sizes = (0..texture.mip_level_count()).map(|level| level_size(self.size(), level));
+        sizes.map(|size| size.as_u64vec2().element_product()).sum::<u64>() * u64::from(pixel)
     }
 
     /// The other has to be of the same class.
@@ -88,7 +101,13 @@ impl Store {
         match (self, other) {
             (Self::Picture(from), Self::Picture(to)) => {
                 let (from, to) = (from.view.texture(), to.view.texture());
-                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+                for mip_level in 0..from.mip_level_count() {
+                    encoder.copy_texture_to_texture(
+                        wgpu::TexelCopyTextureInfo { mip_level, ..from.as_image_copy() },
+                        wgpu::TexelCopyTextureInfo { mip_level, ..to.as_image_copy() },
+                        from.size().mip_level_size(mip_level, wgpu::TextureDimension::D2),
+                    );
+                }
             }
             (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
             _ => {}
@@ -98,7 +117,12 @@ impl Store {
     /// Makes it transparent, or as far as depth goes, or zeros.
     pub fn clear(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, label: &str) {
         match self {
-            Self::Picture(Target { view, .. }) | Self::Samples(view) => drop(gpu.begin(encoder, label, view)),
+            Self::Picture(target) => {
+                for level in target.each_level() {
+                    drop(gpu.begin(encoder, label, &level.view));
+                }
+            }
+            Self::Samples(view) => drop(gpu.begin(encoder, label, view)),
             Self::Buffer(buffer) => encoder.clear_buffer(buffer, 0, None),
         }
     }
@@ -252,7 +276,9 @@ fn inherit(gpu: &Gpu, from: Option<&Store>, to: &Store) -> Result<()> {
         (Some(Store::Picture(from)), Store::Picture(to)) => {
             let pipeline =
                 gpu.builtin(Builtin::Stretch(None), from, &Attachments::only(to.view.texture()))?;
-            gpu.cover(&mut gpu.begin(&mut encoder, LABEL, &to.view), &pipeline, &from.group);
+            for level in to.each_level() {
+                gpu.cover(&mut gpu.begin(&mut encoder, LABEL, &level.view), &pipeline, &from.group);
+            }
         }
         (Some(Store::Buffer(from)), Store::Buffer(to)) => {
             encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));

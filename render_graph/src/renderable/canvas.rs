@@ -238,6 +238,15 @@ impl Canvas {
         self.within(State { audience, ..self.sheet.scope() }, draw)
     }
 
+    /// Takes what a frame file says from `new`, and keeps what code gave it: marks, cameras and fonts.
+    pub(crate) fn take_settings(&mut self, new: &Self) {
+        for sheet in [&mut self.sheet].into_iter().chain(self.kept.spare.as_deref_mut()) {
+            sheet.follow_reads(&self.reads, &new.reads);
+        }
+        self.framing = Framing { cameras: std::mem::take(&mut self.framing.cameras), ..new.framing.clone() };
+        (self.declaration, self.reads) = (new.declaration.clone(), new.reads.clone());
+    }
+
     fn within<T>(&mut self, scope: State, draw: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.sheet.scope();
         self.sheet.set_scope(scope);

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use patchlight_files::suggestion;
-use patchlight_graph::{Chains, Class, Input, NodeRef, NodeType, Output};
+use patchlight_graph::{Chains, Class, Input, NodeRef, NodeType, Output, Step};
 
 use super::param::ParamType;
 use crate::pass::Work;
@@ -63,7 +63,13 @@ pub(crate) struct Declaration {
     pub edition: u64,
     pub checked: Checked,
     pub size: Option<Size>,
+    /// The input whose size stands in for the frame's.
+    pub size_of: Option<String>,
     pub format: Option<TargetFormat>,
+    /// The most that its first target has.
+    pub mip_levels: Option<u32>,
+    /// The input at which it reads the level before, if it draws the smaller levels itself.
+    pub reduces: Option<String>,
     /// If it has a number of bytes, its first target is a buffer.
     pub bytes: Option<u64>,
     /// Its targets after the first. Pictures have the first one's size.
@@ -71,9 +77,14 @@ pub(crate) struct Declaration {
     pub multisampled: bool,
     /// It does not write the depth that it shares, so others can read that while it draws.
     pub only_tests_depth: bool,
+    /// It is a file's `canvas`, whose content is not the file's to replace.
+    pub is_filled_by_code: bool,
     pub work: Work,
     pub onto: Option<String>,
     pub order: f64,
+    /// How often it runs, and which inputs read which outputs of the turn before. A file's are in its graph.
+    pub turns: Option<u32>,
+    pub carries: Vec<(String, Option<String>)>,
     /// Each with the name of its input. Empty for a node from a file, which the loader has wired.
     pub reads: Vec<(String, Source)>,
     /// The type of the numbers that it works out in each frame, if it gives those.
@@ -98,14 +109,20 @@ impl Declaration {
             edition: fresh_stamp(),
             checked: Checked::default(),
             size: None,
+            size_of: None,
             format: None,
+            mip_levels: None,
+            reduces: None,
             bytes: None,
             more: Vec::new(),
             multisampled: false,
             only_tests_depth: false,
+            is_filled_by_code: false,
             work: Work::Draws,
             onto: None,
             order: 0.0,
+            turns: None,
+            carries: Vec::new(),
             reads: Vec::new(),
             numbers: None,
             is_root: false,
@@ -127,9 +144,10 @@ impl Declaration {
     ///
     /// A multisampled pass draws on further outputs, one for each picture, and resolves all but depth.
     pub fn node_type(&self, name: &str, inputs: impl IntoIterator<Item = Input>) -> Result<NodeType> {
-        self.check().map_err(|why| self.error(why))?;
+        let mut inputs = Vec::from_iter(inputs);
+        self.check().and_then(|()| self.check_inputs(&inputs)).map_err(|why| self.error(why))?;
         let first = self.bytes.map_or(More::Picture(self.format.unwrap_or_default()), More::Buffer);
-        let (mut inputs, mut outputs, mut samples) = (Vec::from_iter(inputs), Vec::new(), Vec::new());
+        let (mut outputs, mut samples) = (Vec::new(), Vec::new());
         for (name, target) in
             [(OUT, first)].into_iter().chain(self.more.iter().map(|(name, more)| (&**name, *more)))
         {
@@ -158,10 +176,14 @@ impl Declaration {
     }
 
     fn output(&self, name: &str, target: More, multisampled: bool) -> Output {
+        let has_levels = name == OUT && !multisampled;
         let (port_type, holding) = match target {
             More::Buffer(bytes) => (BUFFER, Holding::Buffer(bytes.next_multiple_of(4))),
             More::Picture(format) => {
                 let (size, storage) = (self.size.unwrap_or(Size::Scaled(1.0)), self.work == Work::Records);
+                let is_reduced = has_levels && self.reduces.is_some();
+                let levels = self.mip_levels.or(is_reduced.then_some(Layout::MOST_LEVELS));
+                let levels = levels.filter(|_| has_levels).unwrap_or(1);
                 let is_tested =
                     self.only_tests_depth && self.onto.is_some() && format == TargetFormat::Depth32Float;
                 (
@@ -172,29 +194,99 @@ impl Declaration {
                     } else {
                         PICTURE
                     },
-                    Holding::Picture(Layout { size, format, multisampled, storage }),
+                    Holding::Picture(Layout { size, format, multisampled, storage, levels, is_reduced }),
                 )
             }
         };
+        let mips = if has_levels { Layout::MIP_BITS } else { 0 };
         let inherited = match (&self.onto, target, name) {
+            (None, More::Picture(_), _) if self.size_of.is_some() => Layout::SIZE_BITS,
             (None, ..) => 0,
             (_, More::Buffer(_), OUT) => u64::MAX,
             (_, More::Buffer(_), _) => 0,
             (.., OUT) if multisampled || self.work == Work::Records => {
-                Layout::SIZE_BITS | Layout::FORMAT_BITS
+                Layout::SIZE_BITS | Layout::FORMAT_BITS | mips
             }
-            (.., OUT) => Layout::SIZE_BITS | Layout::FORMAT_BITS | Layout::STORAGE_BIT,
+            (.., OUT) => Layout::SIZE_BITS | Layout::FORMAT_BITS | Layout::STORAGE_BIT | mips,
             _ => Layout::SIZE_BITS,
         };
         let name = if multisampled { &format!("{SAMPLES_OF}{name}") } else { name };
         let output = Output::new(name, port_type).class(Class(holding.class().0 & !inherited));
-        if inherited == 0 { output } else { output.widened_by([ONTO]).widened_in(inherited) }
+        match (&self.size_of, self.size) {
+            _ if inherited == 0 => output,
+            (Some(input), size) => {
+                let scale = if let Some(Size::Scaled(scale)) = size { scale } else { 1.0 };
+                let output = output.widened_by([input.as_str()]).widened_in(inherited);
+                output.widened_through(Layout::scaled_class, scale.to_bits().into())
+            }
+            (None, _) => output.widened_by([ONTO]).widened_in(inherited),
+        }
+    }
+
+    /// Refuses what only the plan shows to be wrong with its size or its levels.
+    pub fn check_step(&self, step: Step<'_>) -> Result<()> {
+        let mut layouts = step.outputs().filter_map(|value| Holding::of(value.class()).layout());
+        let node = step.node();
+        let message = match &self.size_of {
+            Some(input) if layouts.clone().any(|layout| layout.size.check().is_err()) => {
+                format!(
+                    "{node} takes its size from `{input}`, which leads round a loop to no size of its own"
+                )
+            }
+            _ if node.node_type().input_index(ONTO).is_some()
+                && layouts.next().is_some_and(|layout| layout.is_reduced) =>
+            {
+                format!(
+                    "{node} cannot go onto a target whose levels are drawn by `reduce`; draw on its input"
+                )
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(message))
+    }
+
+    fn check_inputs(&self, inputs: &[Input]) -> Result<(), String> {
+        let pictures = || inputs.iter().filter(|input| input.port_type() == PICTURE).map(Input::name);
+        for (setting, input) in [("size_of", &self.size_of), ("reduce", &self.reduces)] {
+            if let Some(input) = input.as_ref().filter(|input| pictures().all(|name| name != *input)) {
+                let hint = suggestion(input, pictures());
+                return Err(format!(
+                    "`{setting}` names an input that reads a picture, and it has no `{input}`{hint}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_mips(&self) -> Result<(), String> {
+        if self.mip_levels.is_none() && self.reduces.is_none() {
+            return Ok(());
+        }
+        if let Some(levels) = self.mip_levels.filter(|levels| !(1..=Layout::MOST_LEVELS).contains(levels)) {
+            return Err(format!("a target has 1 to {} mip levels, not {levels}", Layout::MOST_LEVELS));
+        }
+        Err(match &self.onto {
+            Some(onto) => format!("it draws onto `{onto}`, so give its mip levels there"),
+            None if self.bytes.is_some() => "its target is a buffer, which has no mip levels".into(),
+            None if self.format == Some(TargetFormat::Depth32Float) => {
+                "depth cannot have mip levels; copy it to a target of `R32Float` or `R16Float`".into()
+            }
+            None if self.reduces.is_some() && !self.more.is_empty() => {
+                "with `reduce` it can have one target".into()
+            }
+            None => return Ok(()),
+        })
     }
 
     fn check(&self) -> Result<(), String> {
         const MOST_BYTES: u64 = 1 << 48;
         self.size.map(Size::check).transpose()?;
-        if let Some(onto) = self.onto.as_ref().filter(|_| self.size.is_some() || self.format.is_some()) {
+        self.check_mips()?;
+        if self.size_of.is_some() && matches!(self.size, Some(Size::Fixed(_))) {
+            return Err("it has `size` or `size_of`, not both".into());
+        }
+        let has_layout = self.size.is_some() || self.size_of.is_some() || self.format.is_some();
+        if let Some(onto) = self.onto.as_ref().filter(|_| has_layout) {
             return Err(format!("it draws onto `{onto}`, so give its size and format there"));
         }
         let targets = || {
@@ -262,6 +354,28 @@ macro_rules! target_settings {
             self
         }
 
+        /// Gives the target the size of what it reads at an input, times its [`scale`](Self::scale).
+        ///
+        /// An effect's is `"input"`, and a composite's first layer is at `"layers"`.
+        #[must_use]
+        pub fn size_of(mut self, input: &str) -> Self {
+            self.declaration.revise().size_of = Some(input.into());
+            self
+        }
+
+        /// Gives the target mip levels down to one pixel, each the average of the one before.
+        #[must_use]
+        pub fn mips(self) -> Self {
+            self.mip_levels($crate::target::Layout::MOST_LEVELS)
+        }
+
+        /// The same as [`mips`](Self::mips), with at most this many levels, counting the full size.
+        #[must_use]
+        pub fn mip_levels(mut self, levels: u32) -> Self {
+            self.declaration.revise().mip_levels = Some(levels);
+            self
+        }
+
         /// Sets how the target stores its colour.
         #[must_use]
         pub fn format(mut self, format: $crate::TargetFormat) -> Self {
@@ -307,4 +421,32 @@ macro_rules! sharing_settings {
     };
 }
 
-pub(crate) use {more_settings, sharing_settings, target_settings};
+/// The builder methods of a renderable that can run several times.
+macro_rules! repeat_settings {
+    () => {
+        /// Runs it 1 to 1,024 times in each frame. WGSL finds its turn in `frame.turn`, and others read the last.
+        ///
+        /// From the second turn on, its input reads the turn before. If it has several, [`carry`](Self::carry) says which.
+        #[must_use]
+        pub fn repeat(mut self, turns: u32) -> Self {
+            self.declaration.revise().turns = Some(turns);
+            self
+        }
+
+        /// Makes an input read the [turn](Self::repeat) before: its output of the same name, or else its first.
+        #[must_use]
+        pub fn carry(mut self, input: &str) -> Self {
+            self.declaration.revise().carries.push((input.into(), None));
+            self
+        }
+
+        /// Makes an input read the named output of the [turn](Self::repeat) before.
+        #[must_use]
+        pub fn carry_output(mut self, input: &str, output: &str) -> Self {
+            self.declaration.revise().carries.push((input.into(), Some(output.into())));
+            self
+        }
+    };
+}
+
+pub(crate) use {more_settings, repeat_settings, sharing_settings, target_settings};

@@ -54,7 +54,7 @@ impl<K: Kind> AnyKind for K {
     }
 
     fn check_step(&self, step: Step<'_>) -> Result<()> {
-        self.check(step)
+        self.declaration().check_step(step).and_then(|()| self.check(step))
     }
 
     fn forget(&mut self) {

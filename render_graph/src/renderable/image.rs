@@ -104,7 +104,9 @@ impl Kind for Image {
         let size = declared.size.map(Size::check).transpose().map_err(|why| declared.error(why))?;
         match (size, declared.format, &declared.onto) {
             // Readers can have the uploaded texture itself, so it takes no slot and no pass.
-            (None, None, None) if !self.is_live => {
+            (None, None, None)
+                if !self.is_live && declared.mip_levels.is_none() && declared.size_of.is_none() =>
+            {
                 let size = Size::Fixed(own).check().map_err(|why| declared.error(why))?;
                 let class = Layout { size, ..Layout::FRAME }.class();
                 Ok(NodeType::new("image", [], [Output::new("out", PICTURE).class(class).external()]))

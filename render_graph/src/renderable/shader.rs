@@ -3,6 +3,7 @@ mod code;
 mod compute;
 mod elements;
 mod entries;
+mod frame_values;
 mod names;
 mod pass;
 mod pipeline;
@@ -68,6 +69,15 @@ impl Shader {
     target_settings!();
     more_settings!();
     sharing_settings!();
+
+    /// Gives the target [mip levels](Self::mips), and draws the smaller ones too, in place of averaging them.
+    ///
+    /// For those, `input` holds the level before, and `frame.level` and `frame.size` are the one's that is drawn.
+    #[must_use]
+    pub fn reduce(mut self, input: &str) -> Self {
+        self.declaration.revise().reduces = Some(input_port(input));
+        self
+    }
 
     /// How it blends with the target that it draws [`onto`](Self::onto).
     #[must_use]

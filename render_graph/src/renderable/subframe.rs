@@ -1,4 +1,4 @@
-use super::declaration::{Declaration, sharing_settings};
+use super::declaration::{Declaration, repeat_settings, sharing_settings};
 use super::renderable;
 use crate::{Frame, Source};
 
@@ -73,6 +73,7 @@ impl Subframe {
     }
 
     sharing_settings!();
+    repeat_settings!();
 
     /// The frame inside.
     pub fn frame(&self) -> &Frame {

@@ -7,7 +7,7 @@ use patchlight_graph::{Place, Read, Step, Value};
 use crate::gpu::{Attachments, Builtin, Gpu, is_filterable};
 use crate::pass::{Pass, Recording, Store, Stores, Work};
 use crate::renderable::declaration::{SAMPLES_OF, is_multisampled};
-use crate::target::{PICTURE, SAMPLES, TESTED};
+use crate::target::{Holding, PICTURE, SAMPLES, TESTED};
 use crate::{Color, Result};
 
 pub(super) struct Job {
@@ -20,6 +20,8 @@ pub(super) struct Job {
     /// With one attachment, what lies under it is drawn inside the pass.
     underlay: Option<Start>,
     attachments: Vec<Attachment>,
+    /// How the first target gets its smaller mip levels, if it has any.
+    levels: Option<Levels>,
     /// Whether it can go on in the render pass of the job before it.
     pub joins: bool,
 }
@@ -29,6 +31,11 @@ enum Start {
     Cleared,
     /// What arrives at this input, copied by a pipeline if it is a picture.
     Copied(usize, Option<Rc<wgpu::RenderPipeline>>),
+}
+
+enum Levels {
+    Averaged(Rc<wgpu::RenderPipeline>),
+    DrawnByThePass,
 }
 
 struct Attachment {
@@ -73,6 +80,7 @@ impl Job {
             chores: Vec::new(),
             underlay: None,
             attachments: Vec::new(),
+            levels: levels(gpu, stores, step)?,
             joins: false,
         };
         let start = |value: Value<'_>| -> Result<Option<Start>> {
@@ -187,6 +195,19 @@ impl Job {
         pass
     }
 
+    /// Makes the smaller mip levels, once its pass has ended. That serves the jobs that joined it too.
+    pub fn finish(&self, encoder: &mut wgpu::CommandEncoder, cx: &Recording<'_>) {
+        let Some(way) = &self.levels else { return };
+        let Some(target) = cx.stores.of(cx.step.output(0), cx.side).target() else { return };
+        for (level, [finer, own]) in (1..).zip(target.levels.array_windows()) {
+            let mut pass = cx.gpu.begin(encoder, &self.label, &own.view);
+            match way {
+                Levels::Averaged(pipeline) => cx.gpu.cover(&mut pass, pipeline, &finer.group),
+                Levels::DrawnByThePass => self.pass.draw_level(level, &mut pass, cx),
+            }
+        }
+    }
+
     /// The output behind an attachment.
     pub fn attachment(&self, index: usize) -> usize {
         self.attachments[index].output
@@ -194,12 +215,24 @@ impl Job {
 
     /// Whether all that it does is in the render pass that [`begin`](Self::begin) gives.
     pub fn is_one_pass(&self) -> bool {
-        self.chores.is_empty() && self.has_attachments()
+        self.chores.is_empty() && self.has_attachments() && self.levels.is_none()
     }
 
     pub fn has_attachments(&self) -> bool {
         !self.attachments.is_empty()
     }
+}
+
+fn levels(gpu: &Gpu, stores: &Stores, step: Step<'_>) -> Result<Option<Levels>> {
+    let Some(value) = step.outputs().next() else { return Ok(None) };
+    let Some(first) = stores.of(value, 0).target().and_then(|target| target.levels.first()) else {
+        return Ok(None);
+    };
+    if Holding::of(value.class()).layout().is_some_and(|layout| layout.is_reduced) {
+        return Ok(Some(Levels::DrawnByThePass));
+    }
+    let pipeline = gpu.builtin(Builtin::Average, first, &Attachments::only(first.view.texture()))?;
+    Ok(Some(Levels::Averaged(pipeline)))
 }
 
 fn source<'a>(start: &Start, cx: &Recording<'a>) -> Option<&'a Store> {

@@ -210,6 +210,7 @@ impl Stage {
                     next.pass.draw(&mut pass, &cx);
                 }
             }
+            job.finish(encoder, &cx);
             take.timer.iter_mut().for_each(|timer| timer.stop(encoder));
             (take.after)(cx.step, encoder);
         }

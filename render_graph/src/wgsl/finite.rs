@@ -10,13 +10,41 @@ use super::tokens::{offset, tokens};
 /// Declares `patchlight_finite`.
 pub(crate) const FINITE: &str = include_str!("finite.wgsl");
 
-/// Guards the depth that the entry point `entry` returns, and the colours at those locations that `is_color`.
+/// What a colour passes through on its way to a target.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Guard {
+    Finite,
+    /// That, and then [rounding](super::rounding) to half floats. The WGSL has to have [`ROUNDING`](super::ROUNDING).
+    Rounded,
+}
+
+impl Guard {
+    /// Formats that cannot be blended are for data, and take any bits. `rounds` is for a pass that reads its own results.
+    pub fn of(format: wgpu::TextureFormat, rounds: bool) -> Option<Self> {
+        use wgpu::TextureFormat::{R16Float, R32Float, Rg16Float, Rgba16Float, Rgba32Float};
+        match format {
+            R32Float | Rgba32Float => None,
+            R16Float | Rg16Float | Rgba16Float if rounds => Some(Self::Rounded),
+            _ => Some(Self::Finite),
+        }
+    }
+
+    /// The start of a call.
+    fn call(self) -> &'static str {
+        match self {
+            Self::Finite => "patchlight_finite(",
+            Self::Rounded => "patchlight_rounded(",
+        }
+    }
+}
+
+/// Guards the depth that the entry point `entry` returns, and the colours at those locations that have a guard.
 ///
 /// WGSL that does not parse is left for wgpu to refuse.
-pub(crate) fn guard_fragment(wgsl: &str, entry: &str, is_color: impl Fn(u32) -> bool) -> String {
+pub(crate) fn guard_fragment(wgsl: &str, entry: &str, guard_at: impl Fn(u32) -> Option<Guard>) -> String {
     let wgsl = with_finite(wgsl);
     let module = naga::front::wgsl::parse_str(&wgsl).ok();
-    let Some(guard) = module.and_then(|module| guard_function(&module, entry, is_color)) else { return wgsl };
+    let Some(guard) = module.and_then(|module| guard_function(&module, entry, guard_at)) else { return wgsl };
 
     let mut tokens = tokens(&wgsl);
     let (mut previous, mut depth, mut is_returning, mut edits) = ("", 0, false, Vec::new());
@@ -38,38 +66,36 @@ pub(crate) fn guard_fragment(wgsl: &str, entry: &str, is_color: impl Fn(u32) -> 
 }
 
 /// `patchlight_guard`, which takes and gives the entry point's result.
-fn guard_function(module: &Module, entry: &str, is_color: impl Fn(u32) -> bool) -> Option<String> {
+fn guard_function(module: &Module, entry: &str, guard_at: impl Fn(u32) -> Option<Guard>) -> Option<String> {
     let result = module.entry_points.iter().find(|found| found.name == entry)?.function.result.as_ref()?;
     let color = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
     let guard = |binding: &Option<Binding>, ty: naga::Handle<naga::Type>| match binding.as_ref()? {
-        Binding::Location { location, .. } if is_color(*location) && module.types[ty].inner == color => {
-            Some(("patchlight_finite", "vec4f"))
+        Binding::Location { location, .. } if module.types[ty].inner == color => {
+            Some((guard_at(*location)?.call(), "vec4f"))
         }
-        Binding::BuiltIn(BuiltIn::FragDepth) => Some(("patchlight_finite_depth", "f32")),
+        Binding::BuiltIn(BuiltIn::FragDepth) => Some(("patchlight_finite_depth(", "f32")),
         _ => None,
     };
     let (ty, values) = match &module.types[result.ty] {
         naga::Type { name: Some(name), inner: TypeInner::Struct { members, .. } } => {
             let values = members.iter().map(|member| {
-                let function = guard(&member.binding, member.ty).map_or("", |(function, _)| function);
-                format!("{function}(patchlight_result.{}),", member.name.as_deref().unwrap_or_default())
+                let call = guard(&member.binding, member.ty).map_or("(", |(call, _)| call);
+                format!("{call}patchlight_result.{}),", member.name.as_deref().unwrap_or_default())
             });
             (name.as_str(), format!("{name}({})", values.collect::<String>()))
         }
-        _ => guard(&result.binding, result.ty)
-            .map(|(function, ty)| (ty, format!("{function}(patchlight_result)")))?,
+        _ => guard(&result.binding, result.ty).map(|(call, ty)| (ty, format!("{call}patchlight_result)")))?,
     };
     Some(format!("fn patchlight_guard(patchlight_result: {ty}) -> {ty} {{ return {values}; }}"))
 }
 
-/// Guards the value of each `textureStore` whose first word, the name of the texture, `is_color`.
-pub(crate) fn guard_stores(wgsl: &str, is_color: impl Fn(&str) -> bool) -> String {
+/// Guards the value of each `textureStore` whose first word, the name of the texture, has a guard.
+pub(crate) fn guard_stores(wgsl: &str, guard_of: impl Fn(&str) -> Option<Guard>) -> String {
     let wgsl = with_finite(wgsl);
     let (tokens, mut edits) = (tokens(&wgsl).collect::<Vec<_>>(), Vec::new());
     for (start, call) in tokens.array_windows().enumerate() {
-        if !matches!(*call, ["textureStore", "(", texture] if is_color(texture)) {
-            continue;
-        }
+        let ["textureStore", "(", texture] = *call else { continue };
+        let Some(guard) = guard_of(texture) else { continue };
         let (mut depth, mut commas, mut in_template) = (0, 0, false);
         for &[previous, token] in tokens[start..].array_windows() {
             match (previous, token) {
@@ -83,7 +109,7 @@ pub(crate) fn guard_stores(wgsl: &str, is_color: impl Fn(&str) -> bool) -> Strin
                 (_, ")") => depth -= 1,
                 (_, ",") if depth == 1 && !in_template => {
                     commas += 1;
-                    edits.extend((commas == 2).then(|| (offset(&wgsl, token) + 1, "patchlight_finite(")));
+                    edits.extend((commas == 2).then(|| (offset(&wgsl, token) + 1, guard.call())));
                 }
                 _ => {}
             }

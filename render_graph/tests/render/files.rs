@@ -115,7 +115,7 @@ fn mistakes_in_a_file_are_at_their_line() {
         &["frame.toml:9:8", "a shader, where a picture is wanted"],
     );
     assert_says(with("[nodes.b]\ntype = 'shader'\npath = 'fil.wgsl'"), &["frame.toml:9:8", "`fill.wgsl`"]);
-    assert_says(with("[nodes.b]\ntype = 'composite'\nlayers = [1]"), &["frame.toml:9:11", "numbers"]);
+    assert_says(with("[nodes.b]\ntype = 'composite'\nlayers = [1]"), &["frame.toml:9:11", "found a number"]);
     assert_says(with(&fill("culled", "[1, 1, 1, 1, 1]", "")), &["frame.toml:10:20", "2 to 4"]);
     assert_says(with(&fill("culled", "1", "")), &["fill.wgsl:3:8"]);
 }
@@ -134,4 +134,31 @@ fn a_chain_runs_through_a_subgraphs_onto_input_in_a_file_and_in_code() {
         frame.output("copy");
         assert_pixel(&shoot(&mut renderer(2, 2), &mut frame), 0, 0, [0.5, 0.5, 0.5, 1.0]);
     }
+}
+
+#[test]
+fn code_fills_a_files_canvas_which_keeps_its_handle_and_camera_through_reloads() -> Result<()> {
+    let text = |more: &str| {
+        let red = fill("red", "[1, 0, 0, 1]", "size = [1, 1]");
+        format!("output = 'world'\n{red}[nodes.world]\ntype = 'canvas'\nreads = ['red']\n{more}")
+    };
+    let (mut frame, mut renderer) = (load(&text("clear = '#0000ff'\nview = [2, 2]"))?, renderer(4, 4));
+    let world = frame.find::<Canvas>("world")?;
+    frame[world].rect([0.0, 0.0], [1.0, 1.0], Color::WHITE);
+    frame[world].sprite_of("red", [1.5, 0.5], [1.0, 1.0]);
+    let picture = shoot(&mut renderer, &mut frame);
+    assert_pixel(&picture, 1, 1, [1.0; 4]);
+    assert_pixel(&picture, 3, 1, [1.0, 0.0, 0.0, 1.0]);
+    assert_pixel(&picture, 3, 3, [0.0, 0.0, 1.0, 1.0]);
+
+    frame[world].set_camera(Camera2d::new([0.0, 0.0], [4.0, 4.0]));
+    frame[world].rect([0.0, 0.0], [1.0, 1.0], Color::WHITE);
+    frame.reload_as(&format!("kind = 'render'\n{}", text("clear = [0, 0.25, 0, 0.5]")))?;
+    let picture = shoot(&mut renderer, &mut frame);
+    assert_pixel(&picture, 2, 2, [1.0; 4]);
+    assert_pixel(&picture, 3, 3, [0.0, 0.25, 0.0, 0.5]);
+
+    assert_says(load(&text("clear = '#12345'")), &["frame.toml:11:9", "#rrggbb"]);
+    assert_says(load(&text("view = [2, 0]")), &["frame.toml:11:12"]);
+    Ok(())
 }

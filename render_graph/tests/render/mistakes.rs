@@ -157,10 +157,11 @@ fn a_format_that_a_reader_cannot_take_is_refused_with_no_gpu() {
     let mut frame = Frame::new();
     frame.add(Scene3d::new("scene"));
     frame.add(solid("data", [0.0; 4]).format(TargetFormat::Rgba32Float));
-    frame.add(Blur::new("soft").reads("data"));
+    frame.add(ShadowMap::new("shadow", "scene"));
+    frame.add(Blur::new("soft").reads("shadow"));
     frame.add(SceneView::new("view", "scene").shadow("data"));
     frame.output("soft");
-    assert_says(frame.check(), &["soft", "`data`", "Rgba32Float"]);
+    assert_says(frame.check(), &["soft", "`shadow`", "Depth32Float"]);
     frame.output("view");
     assert_says(frame.check(), &["`view`", "`data`", "ShadowMap"]);
 }

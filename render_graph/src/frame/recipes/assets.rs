@@ -25,7 +25,8 @@ const WGSL_LIMIT: u64 = 1 << 26;
 /// Each map is by [`Files::identify`].
 pub(in super::super) struct Assets {
     pictures: Vec<Picture>,
-    picture_indices: HashMap<PathBuf, usize>,
+    /// As colour, and as data.
+    picture_indices: [HashMap<PathBuf, usize>; 2],
     tables: HashMap<PathBuf, Lut>,
     table_budget: Budget,
     /// Each with what it costs to compile.
@@ -39,13 +40,14 @@ struct Picture {
     location: Location,
     header: Header,
     file_bytes: u64,
+    is_data: bool,
 }
 
 impl Assets {
     pub fn new() -> Self {
         Self {
             pictures: Vec::new(),
-            picture_indices: HashMap::new(),
+            picture_indices: Default::default(),
             tables: HashMap::new(),
             table_budget: Budget::new("the frame's colour tables", TABLE_LIMIT),
             texts: HashMap::new(),
@@ -54,12 +56,12 @@ impl Assets {
     }
 
     /// Reads only a picture's header. Returns its index among the [textures](Self::decode_pictures), and its size.
-    pub fn picture(&mut self, files: &Files, key: &Value) -> Result<(usize, UVec2)> {
-        let index = *read_once(&mut self.picture_indices, files, key, |path| {
+    pub fn picture(&mut self, files: &Files, key: &Value, is_data: bool) -> Result<(usize, UVec2)> {
+        let index = *read_once(&mut self.picture_indices[usize::from(is_data)], files, key, |path| {
             let bytes = read_picture(files, path)?;
             let header = Header::read(&bytes).map_err(|why| Error::in_file(path, why))?;
             let (location, file_bytes) = (key.location().clone(), bytes.len() as u64);
-            self.pictures.push(Picture { path: path.into(), location, header, file_bytes });
+            self.pictures.push(Picture { path: path.into(), location, header, file_bytes, is_data });
             Ok(self.pictures.len() - 1)
         })?;
         Ok((index, self.pictures[index].header.size))
@@ -69,11 +71,13 @@ impl Assets {
     pub fn decode_pictures(&self, files: &Files) -> Result<Vec<Texture>> {
         let stored = self.pictures.iter().map(|picture| picture.file_bytes).sum();
         let mut budget = Budget::decoded("the frame's pictures", stored, PICTURE_ALLOWANCE, MEMORY_LIMIT);
-        for Picture { path, location, header, .. } in &self.pictures {
-            budget.spend(header.texture_bytes()).map_err(|why| Error::in_file(path, why).or_at(location))?;
+        for Picture { path, location, header, is_data, .. } in &self.pictures {
+            let bytes = if *is_data { header.data_bytes() } else { header.texture_bytes() };
+            budget.spend(bytes).map_err(|why| Error::in_file(path, why).or_at(location))?;
         }
         let decode = |picture: &Picture| {
-            Texture::load(files, &picture.path).map_err(|error| Error::from(error).or_at(&picture.location))
+            let load = if picture.is_data { Texture::load_data } else { Texture::load };
+            load(files, &picture.path).map_err(|error| Error::from(error).or_at(&picture.location))
         };
         self.pictures.iter().map(decode).collect()
     }
@@ -88,7 +92,7 @@ impl Assets {
 
     pub fn wgsl(&mut self, files: &Files, key: &Value) -> Result<Text> {
         let (text, cost) = read_once(&mut self.texts, files, key, |path| {
-            let text = files.read_text(path)?;
+            let text = wgsl::with_includes(files, files.read_text(path)?)?;
             let cost = wgsl::check_source(&text)?.max(text.as_str().len() as u64 / 4);
             Ok((text, cost))
         })?;

@@ -1,40 +1,93 @@
 //! The types that run the user's WGSL.
 
 use patchlight_files::{Result, Table, Value};
-use patchlight_graph::{Node, Recipe, Registry};
+use patchlight_graph::{Description, Key, KeyKind, Node, Recipe, Registry};
 
-use super::{Keys, Payload, SharedAssets, blend, node, param_value};
-use crate::renderable::Entry;
+use super::keys::{blend_key, mip_keys, shared_keys, size_of_key, targets_key};
+use super::{Keys, Payload, SharedAssets, node, param_value};
 use crate::renderable::shader::{
     Setting, check_element, check_input_name, check_name, input_port, param_port,
 };
-use crate::{Compute, Quads, Shader, TargetFormat};
+use crate::renderable::{Entry, ONTO};
+use crate::{Blend, Compute, Quads, Shader, TargetFormat};
 
 type Read = fn(Keys<'_, '_>) -> Result<Entry>;
 
+const COUNT: KeyKind = KeyKind::Whole(1..=u32::MAX as i64);
+
 pub(super) fn register(registry: &mut Registry<Payload>, assets: &SharedAssets) {
-    for (name, read) in [("shader", shader as Read), ("compute", compute), ("quads", quads)] {
+    let types =
+        [(describe_shader(), shader as Read), (describe_compute(), compute), (describe_quads(), quads)];
+    for (description, read) in types {
         let assets = assets.clone();
-        registry.add(Recipe::new(name, move |keys| {
+        let description = description.keys(shared_keys()).key(size_of_key()).keys(mip_keys()).repeating();
+        registry.add(Recipe::new(description, move |keys| {
             let entry = read(keys)?;
             with_code(keys, entry, &assets)
         }));
     }
 }
 
+/// With the keys that all three have.
+fn describe(name: &str, summary: &'static str) -> Description {
+    let source = Key::new("input", KeyKind::Source, "the buffer to read").required();
+    let buffers = KeyKind::map(KeyKind::Table(vec![source, element_key()]));
+    let wholes = |range| KeyKind::list(KeyKind::Whole(range), 1..=4);
+    let whole = KeyKind::Table(vec![
+        Key::new("i32", wholes(i32::MIN.into()..=i32::MAX.into()), "an `i32` or a `vecNi`"),
+        Key::new("u32", wholes(0..=u32::MAX.into()), "a `u32` or a `vecNu`").excludes("i32"),
+    ]);
+    let param = KeyKind::Reference.or(KeyKind::list(KeyKind::NUMBER, 1..=16)).or(whole);
+    let params = "each becomes `params.NAME`: 1 to 4 numbers, 9 or 16 for a matrix, or a parameter to follow";
+    Description::new(name, summary)
+        .key(Key::new("path", KeyKind::Path, "a WGSL file").required())
+        .key(Key::new(
+            "inputs",
+            KeyKind::map(KeyKind::Source),
+            "each becomes a `texture_2d<f32>` of that name",
+        ))
+        .key(Key::new("buffers", buffers, "each becomes an `array` of that name"))
+        .key(Key::new("params", KeyKind::map(param), params))
+}
+
+fn element_key() -> Key {
+    Key::new("element", KeyKind::Text, "the type of its elements, as this WGSL names it").required()
+}
+
+fn describe_shader() -> Description {
+    let reduce = "it draws the smaller mip levels too, and finds the level before at the input of this name";
+    describe("shader", "a fragment shader, run once for each pixel")
+        .key(targets_key())
+        .key(blend_key())
+        .key(Key::new("reduce", KeyKind::Text, reduce).excludes(ONTO).excludes("targets"))
+}
+
 fn shader(keys: Keys<'_, '_>) -> Result<Entry> {
-    let mut shader = Shader::new(keys.name(), "").blend(blend(keys)?);
+    let mut shader = Shader::new(keys.name(), "").blend(keys.value("blend")?.choice(Blend::NAMED)?);
     for target in keys.section("targets")? {
         shader = shader.target(&target.key, target.value.choice(TargetFormat::NAMED)?);
+    }
+    if let Some(input) = keys.get("reduce") {
+        shader = shader.reduce(input.text()?);
     }
     Ok(Entry::new(shader))
 }
 
+fn describe_quads() -> Description {
+    let blend = "how each goes over those before it, and onto a target";
+    describe("quads", "one quad for each element of a buffer, placed and coloured by WGSL")
+        .key(Key::new("count", COUNT, "how many quads").otherwise("one for each element of the first buffer"))
+        .key(targets_key())
+        .key(Key::new("blend", KeyKind::choice(Blend::NAMED), blend).default("normal"))
+        .key(
+            Key::new("solid", KeyKind::Flag, "they write their depth target, and hide what is behind")
+                .default(false),
+        )
+}
+
 fn quads(keys: Keys<'_, '_>) -> Result<Entry> {
-    let mut quads = Quads::new(keys.name(), "");
-    quads.code.blend =
-        keys.get("blend").map_or(Ok(Default::default()), |blend| blend.choice(crate::Blend::NAMED))?;
-    quads.code.is_solid = keys.get("solid").map_or(Ok(false), Value::flag)?;
+    let mut quads = Quads::new(keys.name(), "").blend(keys.value("blend")?.choice(Blend::NAMED)?);
+    quads.code.is_solid = keys.value("solid")?.flag()?;
     if let Some(given) = keys.get("count") {
         quads = quads.count(count(given)?);
     }
@@ -42,6 +95,17 @@ fn quads(keys: Keys<'_, '_>) -> Result<Entry> {
         quads = quads.target(&target.key, target.value.choice(TargetFormat::NAMED)?);
     }
     Ok(Entry::new(quads))
+}
+
+fn describe_compute() -> Description {
+    let buffer =
+        KeyKind::Table(vec![element_key(), Key::new("count", COUNT, "how many elements").required()]);
+    let targets = KeyKind::map(KeyKind::choice(TargetFormat::NAMED).or(buffer.clone()));
+    let threads = Key::new("threads", KeyKind::list(COUNT, 1..=3), "how many run along x, y and z");
+    describe("compute", "a compute shader, which writes `output`")
+        .key(Key::new("buffer", buffer, "makes `output` a buffer").otherwise("a picture"))
+        .key(Key::new("targets", targets, "further pictures, each with its format, or buffers"))
+        .key(threads.otherwise("one for each pixel or element"))
 }
 
 fn compute(keys: Keys<'_, '_>) -> Result<Entry> {
@@ -59,9 +123,6 @@ fn compute(keys: Keys<'_, '_>) -> Result<Entry> {
         };
     }
     if let Some(threads) = keys.get("threads") {
-        if !(1..=3).contains(&threads.items().len()) {
-            return Err(threads.expected("a number, or a list of up to three"));
-        }
         let along = |axis: usize| threads.items().get(axis).map_or(Ok(1), count);
         compute = compute.threads(along(0)?, along(1)?, along(2)?);
     }
@@ -69,7 +130,7 @@ fn compute(keys: Keys<'_, '_>) -> Result<Entry> {
 }
 
 fn count(value: &Value) -> Result<u32> {
-    Ok(value.whole(1..=u32::MAX.into())? as u32)
+    Ok(value.number()? as u32)
 }
 
 fn element(table: &Table) -> Result<&str> {
@@ -79,7 +140,6 @@ fn element(table: &Table) -> Result<&str> {
 }
 
 fn buffer(table: &Table) -> Result<(&str, u32)> {
-    table.allow_only(&["element", "count"])?;
     Ok((element(table)?, count(table.require("count")?)?))
 }
 
@@ -95,9 +155,7 @@ fn with_code(keys: Keys<'_, '_>, mut entry: Entry, assets: &SharedAssets) -> Res
     }
     for input in keys.section("buffers")? {
         check_input_name(&input.key, code.role).map_err(|why| input.location.error(why))?;
-        let table =
-            input.value.table().map_err(|_| input.value.expected("`{ input = .., element = .. }`"))?;
-        table.allow_only(&["input", "element"])?;
+        let table = input.value.table()?;
         keys.wire(&input_port(&input.key), table.require("input")?);
         code.inputs.push((input.key.clone(), Some(element(table)?.into())));
     }

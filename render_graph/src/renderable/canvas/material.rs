@@ -8,7 +8,7 @@ use patchlight_files::{Files, Text, suggestion};
 use super::pipeline::{CANVAS_WGSL, entry_point};
 use crate::renderable::fresh_stamp;
 use crate::renderable::param::ParamType;
-use crate::wgsl::{check_inlined, check_source, own_offset};
+use crate::wgsl::{check_inlined, check_source, in_own_file, own_offset, with_includes};
 use crate::{Error, ParamValue, Result, Texture};
 
 const MOST_TEXTURES: usize = 8;
@@ -58,7 +58,7 @@ pub(super) struct Program {
 impl CanvasMaterial {
     /// Reads a material from a file. It is [checked](Self::check) when it is first drawn.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(files.read_text(path)?))
+        Ok(Self::new(with_includes(files, files.read_text(path)?)?))
     }
 
     /// A material from its text, as `include_str!` gives it. Errors call its file `<name>`.
@@ -126,7 +126,8 @@ impl CanvasMaterial {
     }
 
     pub(super) fn program(&self) -> Result<Arc<Program>> {
-        self.program.get_or_init(|| self.compile().map(Arc::new)).clone()
+        let located = |error: Error| in_own_file(&self.text, error.into()).into();
+        self.program.get_or_init(|| self.compile().map(Arc::new).map_err(located)).clone()
     }
 
     fn compile(&self) -> Result<Program> {

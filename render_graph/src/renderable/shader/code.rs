@@ -9,11 +9,11 @@ use patchlight_graph::{Input, NodeType, Step};
 
 use super::prelude::Global;
 use super::{Interface, Program, Role, check_element, check_input_name, check_name, input_port, param_port};
-use crate::gpu::is_filterable;
 use crate::renderable::Declaration;
 use crate::renderable::declaration::More;
 use crate::renderable::param::{Array, Contents, ParamType};
 use crate::target::{BUFFER, NUMBERS, PICTURE};
+use crate::wgsl::{has_includes, with_includes};
 use crate::{Blend, Error, ParamValue, Result, TargetFormat, Texture};
 
 #[derive(Clone, Debug)]
@@ -27,7 +27,9 @@ pub(crate) enum Setting {
 pub(crate) struct Code {
     pub role: Role,
     path: PathBuf,
-    /// Empty until the file is read.
+    /// A text that was given in place of a path, if it includes files.
+    given: Option<Text>,
+    /// With all that it includes. Empty until the files are read.
     pub text: Option<Text>,
     /// What it reads along edges.
     pub inputs: Vec<Global>,
@@ -50,6 +52,7 @@ impl Code {
         Self {
             role,
             path,
+            given: None,
             text: None,
             inputs: Vec::new(),
             textures: Vec::new(),
@@ -102,6 +105,7 @@ impl Code {
         Ok(())
     }
 
+    /// Refuses to filter depth. Whether 32-bit floats can be filtered is up to the device.
     pub fn check_formats(&self, step: Step<'_>) -> Result<()> {
         for name in self.program.iter().flat_map(|program| &program.smoothed) {
             let input = step.node().node_type().input_index(&input_port(name));
@@ -109,7 +113,9 @@ impl Code {
             else {
                 continue;
             };
-            if let Some(format) = TargetFormat::of(value).filter(|format| !is_filterable(format.to_wgpu())) {
+            if let Some(format) =
+                TargetFormat::of(value).filter(|&format| format == TargetFormat::Depth32Float)
+            {
                 let (node, source) = (step.node(), value.step().node());
                 return Err(Error::invalid(format!(
                     "{node} blends the pixels of `{name}`, and {source} gives {format:?}, which cannot be blended; \
@@ -120,17 +126,29 @@ impl Code {
         Ok(())
     }
 
+    pub fn set_source(&mut self, text: Text) {
+        if has_includes(&text) {
+            self.given = Some(text);
+        } else {
+            self.text = Some(text);
+        }
+    }
+
     /// Text that was given in code stays.
     pub fn forget_file(&mut self) {
-        if !self.path.as_os_str().is_empty() {
+        if self.given.is_some() || !self.path.as_os_str().is_empty() {
             (self.text, self.program) = (None, None);
         }
     }
 
-    /// Reads the file if it is still unread, and checks the names.
+    /// Reads the files if they are still unread, and checks the names.
     pub fn load(&mut self, declaration: &Declaration, files: &Files) -> Result<&Text> {
         self.check_names().map_err(|why| declaration.error(why))?;
-        let text = self.text.take().map_or_else(|| files.read_text(&self.path), Ok)?;
+        let text = match (self.text.take(), self.given.clone()) {
+            (Some(text), _) => text,
+            (None, Some(given)) => with_includes(files, given)?,
+            (None, None) => with_includes(files, files.read_text(&self.path)?)?,
+        };
         Ok(self.text.insert(text))
     }
 
@@ -217,7 +235,7 @@ macro_rules! runs_code {
             cx: &mut $crate::pass::Setup<'_>,
             _: Option<&Self::Pass>,
         ) -> $crate::Result<Self::Pass> {
-            $crate::renderable::shader::ShaderPass::new(cx, &self.code)
+            $crate::renderable::shader::ShaderPass::new(cx, &self.declaration, &self.code)
         }
 
         fn prepare(&self, pass: &mut Self::Pass, cx: &mut $crate::pass::Prepare<'_>) -> $crate::Result<()> {

@@ -5,7 +5,7 @@ use patchlight_files::{Result, Text};
 
 use super::prelude::TYPES;
 use crate::renderable::param::{Array, Contents, Number, ParamType};
-use crate::wgsl::{check_source, next_token};
+use crate::wgsl::{check_source, in_own_file, next_token};
 
 /// No tuple has more, so a larger struct need not be listed to its end.
 const FIELD_LIMIT: usize = 1024;
@@ -122,7 +122,7 @@ pub(super) fn stride(text: &Text, element: &str) -> Result<usize> {
     let module = naga::front::wgsl::parse_str(&wgsl).map_err(|error| {
         let offsets = error.labels().filter_map(|(span, _)| Some(span.to_range()?.start));
         match offsets.min().filter(|&offset| offset < kept.len()) {
-            Some(offset) => text.locate(offset).error(error.message()),
+            Some(offset) => in_own_file(text, text.locate(offset).error(error.message())),
             None => unknown(text, element, error.message()),
         }
     })?;

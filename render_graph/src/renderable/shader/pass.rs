@@ -1,27 +1,27 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{UVec2, UVec3, Vec2};
+use glam::{UVec2, UVec3};
 
 use super::arrays::Arrays;
+use super::frame_values::{self, FrameValues};
 use super::pipeline::{Key, Pipeline, Runs, repeat_samplers, storage, written};
 use super::{Code, Program, Role, Setting, input_port};
-use crate::gpu::{Block, sampled};
+use crate::gpu::{Block, Target, sampled};
 use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup, Store};
-use crate::renderable::param;
+use crate::renderable::{Declaration, param};
 use crate::target::NUMBERS;
 use crate::{Error, ErrorKind, Result};
-
-/// The size of the prelude's `frame`.
-const FRAME_SIZE: usize = 40;
 
 pub(crate) struct ShaderPass {
     program: Arc<Program>,
     pipeline: Rc<Pipeline>,
     bindings: Bindings,
+    frame: FrameValues,
+    /// The same two for each further mip level that it draws.
+    levels: Vec<(Bindings, FrameValues)>,
+    rounds: bool,
     arrays: Arrays,
-    size: Vec2,
-    frame: Block,
     params: Block,
     offsets: Vec<usize>,
     work: Amount,
@@ -37,7 +37,7 @@ enum Amount {
 }
 
 impl ShaderPass {
-    pub fn new(cx: &mut Setup<'_>, code: &Code) -> Result<Self> {
+    pub fn new(cx: &mut Setup<'_>, declaration: &Declaration, code: &Code) -> Result<Self> {
         let node = cx.step.node();
         let program =
             code.program.clone().ok_or_else(|| Error::invalid(format!("{node}: an input is not fed")))?;
@@ -71,8 +71,18 @@ impl ShaderPass {
             }
         };
 
+        let (stores, step, rounds) = (cx.stores, cx.step, frame_values::rounds(cx.step));
+        let reduced = ports.iter().position(|port| declaration.reduces.as_ref() == Some(port));
+        let mut bindings = binding_types(cx, &program, &inputs, &targets)?;
+        if let Some(input) = reduced.filter(|&input| bindings[input] == sampled(true)) {
+            // One binding serves both what the input brings and the target's own levels.
+            let mut inputs = inputs.clone();
+            inputs[input] = stores.of(step.output(0), 0);
+            bindings = binding_types(cx, &program, &inputs, &targets)?;
+        }
         let key = Key {
-            bindings: binding_types(cx, &program, &inputs, &targets)?,
+            bindings,
+            rounds,
             program: program.clone(),
             attachments: cx.attachments.clone(),
             blend: (cx.continues() || code.role == Role::Quads).then_some(code.blend),
@@ -85,39 +95,49 @@ impl ShaderPass {
         let pipeline = cx.gpu.cached(key, node, |key| Ok(Pipeline::new(cx.gpu, &node.to_string(), key)))?;
 
         let (offsets, params_size) = program.interface.param_offsets();
-        let (frame, params) = (cx.reserve(FRAME_SIZE), cx.reserve(params_size));
+        let params = cx.reserve(params_size);
         let repeating = program.interface.repeats.then(|| repeat_samplers(cx.gpu)).transpose()?;
-        let repeating = repeating.iter().flat_map(|both| both.iter()).map(wgpu::BindingResource::Sampler);
-        let mut entries =
-            vec![cx.block(frame), cx.block(params), Binding::LinearSampler, Binding::NearestSampler];
-        entries.extend(repeating.map(Binding::Resource));
-        entries.extend(ports.iter().map(|port| Binding::Input(port)));
-        entries.extend(textures.iter().map(|texture| Binding::Resource(texture.binding())));
-        entries.extend(names.into_iter().map(Binding::Target));
-        let (bindings, arrays) = (cx.bind(&pipeline.layout, &entries)?, Arrays::default());
-        Ok(Self { program, pipeline, bindings, arrays, size: size.as_vec2(), frame, params, offsets, work })
+        let bind = |cx: &Setup<'_>, frame: &FrameValues, finer: Option<&Target>| {
+            let repeating = repeating.iter().flat_map(|both| both.iter()).map(wgpu::BindingResource::Sampler);
+            let mut entries = vec![
+                cx.block(frame.block),
+                cx.block(params),
+                Binding::LinearSampler,
+                Binding::NearestSampler,
+            ];
+            entries.extend(repeating.map(Binding::Resource));
+            entries.extend(ports.iter().enumerate().map(|(index, port)| match finer {
+                Some(finer) if reduced == Some(index) => {
+                    Binding::Resource(wgpu::BindingResource::TextureView(&finer.view))
+                }
+                _ => Binding::Input(port),
+            }));
+            entries.extend(textures.iter().map(|texture| Binding::Resource(texture.binding())));
+            entries.extend(names.iter().copied().map(Binding::Target));
+            cx.bind(&pipeline.layout, &entries)
+        };
+        let frame = FrameValues::new(cx, size, 0);
+        let bindings = bind(cx, &frame, None)?;
+
+        let mut levels = Vec::new();
+        if reduced.is_some()
+            && let [Some(even), Some(odd)] = [0, 1].map(|side| stores.of(step.output(0), side).target())
+        {
+            for level in 1..even.levels.len() {
+                let frame = FrameValues::new(cx, even.levels[level].size, level as u32);
+                let Bindings([for_even, _]) = bind(cx, &frame, Some(&even.levels[level - 1]))?;
+                let Bindings([_, for_odd]) = bind(cx, &frame, Some(&odd.levels[level - 1]))?;
+                levels.push((Bindings([for_even, for_odd]), frame));
+            }
+        }
+        let arrays = Arrays::default();
+        Ok(Self { program, pipeline, bindings, frame, levels, rounds, arrays, params, offsets, work })
     }
 
     pub fn prepare(&mut self, code: &Code, cx: &mut Prepare<'_>) -> Result<()> {
         let program = &*self.program;
-        if cx.afresh {
-            cx.write(self.frame, 0, &[self.size]);
-        }
-        if program.reads_time {
-            cx.write(self.frame, 8, &[cx.time()]);
-        }
-        if program.reads_index {
-            cx.write(self.frame, 12, &[cx.index()]);
-        }
-        if program.reads_logical_size {
-            cx.write(self.frame, 16, &[cx.moment.logical_size]);
-        }
-        if program.reads_pointer {
-            cx.write(self.frame, 24, &[cx.moment.pointer.place]);
-            cx.write(self.frame, 32, &[f32::from(cx.moment.pointer.is_pressed)]);
-        }
-        if program.reads_delta {
-            cx.write(self.frame, 36, &[cx.delta()]);
+        for frame in self.levels.iter().map(|level| &level.1).chain([&self.frame]) {
+            frame.prepare(program, self.rounds, cx);
         }
         // The parameters that follow an edge have their ports in the same order.
         let step = cx.step;
@@ -159,8 +179,12 @@ fn binding_types(
     let node = cx.step.node();
     let input = |(store, (name, _)): (&&Store, &(String, _))| match store.target() {
         Some(picture) if !picture.is_filterable() && program.smoothed.contains(name) => {
-            let cause = format!("{node} reads `{name}` smoothly, and {:?} cannot be", picture.format);
-            Err(Error::invalid(format!("{cause}; use `nearest_sampler`, `textureLoad` or another format")))
+            let (gpu, format) = (cx.gpu.name(), picture.format);
+            let message = format!(
+                "{node} blends the pixels of `{name}`, and {gpu} cannot filter {format:?}; \
+                use another format, or in your own WGSL `nearest_sampler` or `textureLoad`"
+            );
+            Err(Error::new(ErrorKind::Limit, message))
         }
         Some(picture) => Ok(sampled(picture.is_filterable())),
         None if count(program, name, store) == Some(0) => Err(Error::invalid(format!(
@@ -201,6 +225,11 @@ fn workgroups(cx: &Setup<'_>, program: &Program, threads: UVec3) -> Result<UVec3
 
 impl Pass for ShaderPass {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
+        self.draw_level(0, pass, cx);
+    }
+
+    fn draw_level(&self, level: usize, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
+        let bindings = level.checked_sub(1).map_or(&self.bindings, |further| &self.levels[further].0);
         let Runs::Render(pipeline) = &self.pipeline.runs else { return };
         if let Some(arrays) = &self.arrays.group {
             pass.set_bind_group(1, arrays, &[]);
@@ -210,10 +239,10 @@ impl Pass for ShaderPass {
             Amount::Quads(count) | Amount::ArrayQuads(count) => {
                 cx.gpu.count(|stats| stats.draws += 1);
                 pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, cx.group(&self.bindings), &[]);
+                pass.set_bind_group(0, cx.group(bindings), &[]);
                 pass.draw(0..4, 0..count);
             }
-            _ => cx.gpu.cover(pass, pipeline, cx.group(&self.bindings)),
+            _ => cx.gpu.cover(pass, pipeline, cx.group(bindings)),
         }
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use wgpu::{BindingType, ShaderStages};
 
 use super::{Program, Role};
-use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, UNIFORM, is_filterable, layout};
-use crate::wgsl::guard_stores;
+use crate::gpu::{Attachments, Gpu, Recipe, SAMPLER, UNIFORM, layout};
+use crate::wgsl::{Guard, ROUNDING, guard_fragment, guard_stores};
 use crate::{Blend, Result};
 
 const COARSE: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering);
@@ -21,6 +21,8 @@ pub(super) struct Key {
     pub attachments: Attachments,
     pub blend: Option<Blend>,
     pub is_solid: bool,
+    /// Whether it rounds half floats itself.
+    pub rounds: bool,
 }
 
 pub(super) struct Pipeline {
@@ -74,20 +76,23 @@ impl Pipeline {
             _ => None,
         });
         let formats = formats.collect::<Vec<_>>();
-        let wgsl = interface.complete(text, &formats);
-        let module = &match interface.role {
-            Role::Pixels => gpu.drawing_module(label, &wgsl, "main", &key.attachments),
-            Role::Quads => gpu.drawing_module(label, &wgsl, "fragment", &key.attachments),
+        let wgsl = interface.complete(text, &formats) + if key.rounds { ROUNDING } else { "" };
+        let guard_at = |location| key.attachments.guard(location, key.rounds);
+        let guarded = match interface.role {
+            Role::Pixels => guard_fragment(&wgsl, "main", guard_at),
+            Role::Quads => guard_fragment(&wgsl, "fragment", guard_at),
             Role::Compute => {
                 let pictures = || interface.targets.iter().filter(|target| target.1.is_none()).zip(&formats);
-                // A function's argument can be any of the targets.
-                let is_color = |name: &str| match pictures().find(|(target, _)| target.0 == name) {
-                    Some((_, &format)) => is_filterable(format),
-                    None => formats.iter().all(|&format| is_filterable(format)),
-                };
-                gpu.module(label, &guard_stores(&wgsl, is_color))
+                // A function's argument can be any of the targets, so it gets what suits them all.
+                let guards = formats.iter().map(|&format| Guard::of(format, key.rounds));
+                let for_all = guards.min().flatten();
+                guard_stores(&wgsl, |name| match pictures().find(|(target, _)| target.0 == name) {
+                    Some((_, &format)) => Guard::of(format, key.rounds),
+                    None => for_all,
+                })
             }
         };
+        let module = &gpu.module(label, &guarded);
         let stages = match interface.role {
             Role::Pixels => ShaderStages::FRAGMENT,
             Role::Compute => ShaderStages::COMPUTE,

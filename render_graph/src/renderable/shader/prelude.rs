@@ -41,13 +41,14 @@ pub(super) const GLOBALS: &[&str] = &[
     "Pixel",
 ];
 pub(super) const FRAME_FIELDS: &[&str] =
-    &["size", "time", "index", "logical_size", "pointer", "pressed", "delta"];
+    &["size", "time", "index", "logical_size", "pointer", "pressed", "delta", "turn", "turns", "level"];
 pub(super) const PIXEL_FIELDS: &[&str] = &["position", "uv"];
 
 pub(super) const TYPES: &str = "
 struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 struct PatchlightFrame {
     @align(16) size: vec2f, time: f32, index: u32, logical_size: vec2f, pointer: vec2f, pressed: f32, delta: f32,
+    turn: u32, turns: u32, level: u32, patchlight_threshold: u32,
 }
 ";
 

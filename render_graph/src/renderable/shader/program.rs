@@ -10,7 +10,7 @@ use super::elements::{self, ElementLayout};
 use super::entries::{self, Entries};
 use super::prelude::FRAME_FIELDS;
 use super::{Interface, wording};
-use crate::wgsl::{check_inlined, check_source, own_offset};
+use crate::wgsl::{check_inlined, check_source, in_own_file, own_offset};
 
 /// How naga starts its complaint about a name that nothing declares.
 const UNKNOWN: &str = "no definition in scope";
@@ -28,6 +28,7 @@ pub(crate) struct Program {
     pub reads_logical_size: bool,
     pub reads_pointer: bool,
     pub reads_delta: bool,
+    pub reads_turn: bool,
     /// The pictures that it reads through a linear sampler.
     pub smoothed: Vec<String>,
     layouts: Vec<(String, ElementLayout)>,
@@ -35,6 +36,10 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(text: &Text, interface: Interface) -> Result<Self> {
+        Self::compile(text, interface).map_err(|error| in_own_file(text, error))
+    }
+
+    fn compile(text: &Text, interface: Interface) -> Result<Self> {
         check_source(text)?;
         let wgsl = interface.complete(text.as_str(), &[]);
         let module = parse_str(&wgsl).map_err(|error| explain(text, &interface, &error))?;
@@ -56,6 +61,7 @@ impl Program {
             reads_logical_size: reads_frame(&module, "logical_size"),
             reads_pointer: reads_frame(&module, "pointer") || reads_frame(&module, "pressed"),
             reads_delta: reads_frame(&module, "delta"),
+            reads_turn: reads_frame(&module, "turn") || reads_frame(&module, "turns"),
             smoothed: smoothed(&module, &info),
             layouts: interface.globals().filter_map(|global| layout(&global.0)).collect(),
             interface,
@@ -87,7 +93,7 @@ fn reads_frame(module: &Module, field: &str) -> bool {
         let is_frame = |expression| global_name(module, function, expression) == Some("frame");
         function.expressions.iter().any(|(_, expression)| match *expression {
             Expression::AccessIndex { base, index } => {
-                is_frame(base) && FRAME_FIELDS[index as usize] == field
+                is_frame(base) && FRAME_FIELDS.get(index as usize) == Some(&field)
             }
             Expression::Load { pointer } => is_frame(pointer),
             _ => false,

@@ -2,11 +2,15 @@
 macro_rules! code_settings {
     () => {
         /// The same from its text, as `include_str!` gives it. Errors call its file `<name>`.
+        ///
+        /// The paths that it includes start where the frame's files do.
         pub fn from_source(name: &str, wgsl: &str) -> Self {
             let mut new = Self::new(name, "");
-            new.code.text = Some(patchlight_files::Text::new(format!("<{name}>"), wgsl));
+            new.code.set_source(patchlight_files::Text::new(format!("<{name}>"), wgsl));
             new
         }
+
+        $crate::renderable::declaration::repeat_settings!();
 
         /// Reads a target, which WGSL knows by the same name. `bloom.glow` becomes `bloom_glow`.
         #[must_use]

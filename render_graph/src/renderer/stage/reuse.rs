@@ -127,6 +127,7 @@ fn is_bound_alike((step, stores): (Step<'_>, &Stores), (old, old_stores): (Step<
     let (node, old_node) = (step.node(), old.node());
     node.node_type() == old_node.node_type()
         && (node.name().is_some() || node.detail() == old_node.detail())
+        && (step.is_in_loop(), node.turn()) == (old.is_in_loop(), old_node.turn())
         && step.reads().len() == old.reads().len()
         && step.outputs().zip(old.outputs()).all(same_output)
         && step.reads().zip(old.reads()).all(same_read)

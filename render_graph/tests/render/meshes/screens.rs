@@ -68,10 +68,11 @@ fn a_screen_follows_a_history_from_side_to_side() {
 
 #[test]
 fn a_target_that_the_view_cannot_show_is_refused_by_name() {
-    let cases = [(flat_view(), "add `.reads(\"ui\")`"), (flat_view().reads("ui"), "R32Float")];
+    let cases = [(flat_view(), "add `.reads(\"ui\")`"), (flat_view().reads("ui"), "Depth32Float")];
     for (view, words) in cases {
         let mut studio = Studio::with(view);
-        studio.frame.add(shader("ui", "return vec4f(1.0);").format(TargetFormat::R32Float));
+        let depth = "@fragment fn main() -> @builtin(frag_depth) f32 { return 0.5; }";
+        studio.frame.add(Shader::from_source("ui", depth).format(TargetFormat::Depth32Float));
         studio.scene().add(Object::new(&card(), &showing("ui")));
         assert_says(studio.draw(), &["`ui`", words]);
     }

@@ -12,6 +12,8 @@ const MIX: &str = "return fract(0.7 * textureSample(a, linear_sampler, pixel.uv)
 const SLOPE: &str = "return vec4f(pixel.uv, 0.5, 1.0) * params.by;";
 const BLINK: &str = "return vec4f(fract(frame.time), pixel.uv.x, 0.0, 0.5);";
 const PEEK: &str = "return vec4f(textureSample(a, nearest_sampler, pixel.uv).r, 0.0, 0.0, 0.5);";
+const TURN: &str = "return fract(0.8 * textureSample(a, linear_sampler, pixel.uv.yx) + 0.3 * f32(frame.turn + frame.level) + params.by);";
+const LEVELS: &str = "return textureSampleLevel(a, linear_sampler, pixel.uv, 4.0 * pixel.uv.x);";
 
 const QUAD: &str = "
     @vertex fn vertex(quad: Quad) -> Pixel { return Pixel(vec4f(0.7 * corner(quad), 0.28, 1.0), corner(quad)); }
@@ -33,12 +35,19 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
         _ => earlier(random).into(),
     };
     macro_rules! place {
-        ($renderable:expr) => {{
+        ($renderable:expr) => {
+            place!($renderable, |own| own.mips())
+        };
+        ($renderable:expr, |$own:ident| $with_levels:expr) => {{
             let renderable = $renderable;
-            let renderable = match random.u8(..8) {
+            let renderable = match random.u8(..10) {
                 0..3 => renderable.onto(&earlier(random)).order(index as f64),
                 3 => renderable.scale(0.5),
                 4 => renderable.format(TargetFormat::Rgba8Unorm),
+                5 | 6 => {
+                    let $own = renderable;
+                    $with_levels
+                }
                 _ => renderable,
             };
             frame.edit(|frame| frame.replace(renderable).map(drop))
@@ -46,7 +55,8 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
     }
     let blend = [Blend::Normal, Blend::Add][random.usize(..2)];
     let wall = Triangle::wall(0.25 * f32::from(random.u8(..3)), 0.3, [0.25, 0.0, 0.5, 0.5]);
-    match random.u8(..16) {
+    let turn = |name: &str| shader(name, TURN).param("by", 0.0);
+    match random.u8(..24) {
         0 => place!(shader(own, SLOPE).param("by", 0.5).blend(blend)),
         1 => place!(shader(own, BLINK)),
         2 => place!(Canvas::new(own).clear(Color::hex(0x204060).opacity(0.5))),
@@ -56,10 +66,26 @@ fn replace(frame: &mut Frame, index: usize, random: &mut Rng) -> Result<()> {
         7 => place!(
             Composite::new(own).layer(source(random)).layer(CompositeLayer::new(source(random)).blend(blend))
         ),
-        8 => place!(Blur::new(own).reads(source(random)).radius(1.5)),
+        8 => place!(Blur::new(own).reads(source(random)).radius(1.5), |blur| blur),
         9 => place!(SceneView::new(own, "scene").shadow("shadow")),
         10 => place!(Quads::from_source(own, QUAD).count(1).depth()),
         11 => place!(Compute::from_source(own, COPY).input("a", source(random))),
+        12 | 13 => place!(turn(own).input("a", source(random)).blend(blend).repeat(random.u32(1..5))),
+        14 => place!(turn(own).input("a", source(random)).size_of("a").repeat(2)),
+        15 => place!(turn(own).input("a", source(random)).reduce("a")),
+        16..19 => place!(shader(own, LEVELS).input("a", source(random))),
+        19 => {
+            let mut inner = Frame::new();
+            inner.input("a");
+            inner.add(turn("first").input("a", "a").mips());
+            inner.add(
+                shader("second", LEVELS)
+                    .input("a", if random.bool() { "first".into() } else { Source::previous("first") }),
+            );
+            inner.output("second");
+            let part = Subframe::new(own, inner).input("a", source(random)).repeat(random.u32(2..4));
+            frame.edit(|frame| frame.replace(part).map(drop))
+        }
         _ => place!(
             shader(own, MIX)
                 .input("a", source(random))
@@ -76,6 +102,7 @@ fn optimising_changes_no_pixel() -> Result<()> {
     let (mut fast, mut plain) = (renderer(1, 1), renderer(1, 1));
     plain.set_optimized(false);
     let (cube, mut skipped, mut kept) = (Mesh::cube(2.0), 0, 0);
+    let (mut turns, mut levelled) = (0, 0);
     for seed in 0..seeds {
         let (mut random, mut frame) = (Rng::with_seed(seed), Frame::new());
         let scene = frame.add(Scene3d::new("scene"));
@@ -137,9 +164,21 @@ fn optimising_changes_no_pixel() -> Result<()> {
                 );
             }
             skipped += report.passes.iter().filter(|pass| pass.outcome == Outcome::Skipped).count();
+            turns += report
+                .passes
+                .iter()
+                .filter(|pass| pass.name.contains('#') && pass.outcome != Outcome::Culled)
+                .count();
+            // No other target has bytes that are no multiple of its pixels.
+            levelled += report
+                .targets
+                .iter()
+                .filter(|target| target.bytes % u64::from(target.size.element_product().max(1)) != 0)
+                .count();
             kept += report.targets.iter().filter(|target| target.kept && target.slot.is_some()).count();
         }
     }
     assert!(skipped > 100 && kept > 100, "only {skipped} passes were skipped, and {kept} targets kept");
+    assert!(turns > 100 && levelled > 100, "only {turns} turns, and {levelled} targets with mip levels");
     Ok(())
 }
