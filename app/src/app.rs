@@ -150,10 +150,11 @@ impl<Game> App<Game> {
 
     /// The same for a game that reads its command line by itself. It gives back the game's state.
     pub fn run_with(mut self, launch: &Launch) -> Result<Game> {
-        self.load_config(launch.headless, launch);
+        let is_headless = launch.headless || launch.record_video.is_some();
+        self.load_config(is_headless, launch);
         Logs::from(&self.config).game(std::any::type_name::<Game>()).install()?;
         self.config.log_problems();
-        if launch.headless { self.run_headless(launch) } else { self.run_windowed(launch) }
+        if is_headless { self.run_headless(launch) } else { self.run_windowed(launch) }
     }
 
     /// Starts the game with no window and no sound device, to be stepped by hand. It still needs a GPU driver.
@@ -161,7 +162,7 @@ impl<Game> App<Game> {
         self.headless_with(&Launch::new())
     }
 
-    /// The same, with the frame rate, the replay and the recording of a launch.
+    /// The same, with the frame rate, the replay and the recording of a launch. Its video is written by [`Headless::finish`].
     pub fn headless_with(mut self, launch: &Launch) -> Result<Headless<Game>> {
         self.load_config(true, launch);
         self.config.log_problems();

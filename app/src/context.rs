@@ -61,6 +61,10 @@ pub struct Context<'a, Game: 'static = ()> {
     pub inspector: &'a mut crate::Inspector,
     /// The bindings that the player has chosen, which every layer follows.
     pub bindings: &'a mut PlayerBindings,
+
+    #[cfg(feature = "audio")]
+    pub(crate) soundtrack: &'a mut crate::show::Soundtrack,
+    pub(crate) readbacks: &'a mut Vec<crate::readbacks::Request>,
 }
 
 impl<Game> Context<'_, Game> {
@@ -78,6 +82,23 @@ impl<Game> Context<'_, Game> {
         let cameras = if self.camera.is_untouched() { self.canvas.cameras() } else { &[] };
         let under = cameras.iter().rev().find(|camera| camera.contains(on_screen)).or(cameras.first());
         under.unwrap_or(&self.camera.to_camera2d()).screen_to_world(on_screen)
+    }
+
+    /// The sound of the [patches](crate::show::PatchNode) that this layer's frame holds, for notes, MIDI and the tempo.
+    ///
+    /// It is a part of the layer's sound, with a beat of its own. The instrument `lead` of the node `song` is `song/lead`.
+    #[cfg(feature = "audio")]
+    pub fn frame_audio(&mut self) -> crate::Result<&mut Audio> {
+        self.soundtrack.follow(self.frame)?;
+        match self.soundtrack.audio() {
+            Some(audio) => Ok(audio),
+            None => {
+                self.frame.check()?;
+                Err(crate::Error::Invalid(
+                    "the layer's frame holds no patch; its own sound is `cx.audio`".into(),
+                ))
+            }
+        }
     }
 }
 

@@ -47,6 +47,7 @@ impl<Game> GameLoop<Game> {
     /// Enters the first layers.
     pub fn start(cast: Cast<Game>, shared: Shared<Game>, feed: Feed, mut renderer: Renderer) -> Result<Self> {
         renderer.set_background(Color::BLACK);
+        renderer.set_idling(true);
         let (reloader, followed) = (Reloader::new(&shared), shared.config.window.clone());
         let mut this = Self {
             stage: Stage::new(),

@@ -1,9 +1,11 @@
+mod filming;
 #[cfg(feature = "ui")]
 mod widgets;
 
 use std::fmt;
 use std::time::Duration;
 
+pub(crate) use self::filming::Filming;
 use crate::clock::end_of;
 use crate::files::SaveSlots;
 use crate::game_loop::{GameLoop, Mark};
@@ -29,6 +31,7 @@ use crate::{Error, Layer, Result, Services, Window};
 /// ```
 pub struct Headless<Game: 'static = ()> {
     pub(crate) game_loop: GameLoop<Game>,
+    pub(crate) filming: Option<Filming>,
     frame_rate: u32,
     /// The time at which the frame rate was set, and the frames since.
     start: Duration,
@@ -39,9 +42,10 @@ pub struct Headless<Game: 'static = ()> {
 }
 
 impl<Game> Headless<Game> {
-    pub(crate) fn new(game_loop: GameLoop<Game>) -> Self {
+    pub(crate) fn new(game_loop: GameLoop<Game>, filming: Option<Filming>) -> Self {
         Self {
             game_loop,
+            filming,
             frame_rate: 60,
             start: Duration::ZERO,
             frames: 0,
@@ -60,7 +64,7 @@ impl<Game> Headless<Game> {
         while self.is_running() && self.now() < time {
             self.play_the_system();
             self.frames += 1;
-            self.game_loop.frame(self.now(), None)?;
+            self.frame()?;
             self.rumbles.extend(self.game_loop.shared.devices.take_rumbles());
         }
         Ok(())
@@ -73,7 +77,7 @@ impl<Game> Headless<Game> {
         }
         if self.is_running() && self.now() < time {
             (self.start, self.frames) = (time, 0);
-            self.game_loop.frame(time, None)?;
+            self.frame()?;
         }
         Ok(())
     }
@@ -225,6 +229,7 @@ impl<Game> Headless<Game> {
     /// Takes the [sound](Self::sound) so far, which otherwise grows by 23 MB a minute.
     #[cfg(feature = "audio")]
     pub fn take_sound(&mut self) -> Vec<f32> {
+        self.filming.iter_mut().for_each(Filming::rewind);
         std::mem::take(&mut self.game_loop.shared.mixer.tape)
     }
 
@@ -237,7 +242,14 @@ impl<Game> Headless<Game> {
     /// Exits every layer, and gives back the game's state. A plain drop calls no `exit`.
     pub fn finish(mut self) -> Result<Game> {
         self.game_loop.stop()?;
+        self.filming.map(Filming::finish).transpose()?;
         Ok(self.game_loop.shared.game)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let now = self.now();
+        self.game_loop.frame(now, None)?;
+        self.filming.as_mut().map_or(Ok(()), |filming| filming.shoot(&mut self.game_loop, now))
     }
 
     fn next_shape(&mut self) -> &mut Shape {

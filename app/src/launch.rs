@@ -17,6 +17,8 @@ pub struct Launch {
     pub screenshot: Option<PathBuf>,
     /// `--record-audio FILE`: saves the sound as a WAV, in place of playing it.
     pub record_audio: Option<PathBuf>,
+    /// `--record-video FILE`: saves picture and sound as a [video](crate::Video). The run is then headless.
+    pub record_video: Option<PathBuf>,
     /// `--replay FILE`: takes the input from a trace, and from the player again when that ends.
     pub replay: Option<PathBuf>,
     /// `--record FILE`: writes the input to a trace, as it comes.
@@ -30,6 +32,7 @@ impl Launch {
   --frame-rate N       frames a second: exact when headless (60), else the most
   --screenshot FILE    save the last frame as a PNG
   --record-audio FILE  save the sound as a WAV, in place of playing it
+  --record-video FILE  save picture and sound as .mp4, .webm or .mkv, with no window
   --replay FILE        take the input from a trace
   --record FILE        write the input to a trace";
 
@@ -65,6 +68,7 @@ impl Launch {
                 "--frame-rate" => launch.frame_rate = Some(count(value("a number")?)?),
                 "--screenshot" => launch.screenshot = Some(value("a file")?.into()),
                 "--record-audio" => launch.record_audio = Some(value("a file")?.into()),
+                "--record-video" => launch.record_video = Some(value("a file")?.into()),
                 "--replay" => launch.replay = Some(value("a file")?.into()),
                 "--record" => launch.record = Some(value("a file")?.into()),
                 _ => {}

@@ -52,6 +52,7 @@
 //! | --- | --- |
 //! | draw, and compose passes | `cx.canvas`, `cx.frame`, and [`render`] |
 //! | make sound | `cx.audio`, `cx.mixer`, and [`audio`] |
+//! | let sound drive shaders | [`show`] |
 //! | bind chords, sequences and axes | `cx.input`, `cx.devices`, and [`input`] |
 //! | show widgets | `cx.ui`, and [`ui`] |
 //! | play online | `net`, with the feature of that name |
@@ -86,6 +87,7 @@ pub mod logs;
 mod platform;
 mod player_bindings;
 pub mod prelude;
+mod readbacks;
 mod scene;
 mod scenes;
 mod services;
@@ -113,7 +115,7 @@ pub use logs::Logs;
 pub use patchlight_net as net;
 #[cfg(feature = "ui")]
 pub use patchlight_ui as ui;
-pub use platform::{Watcher, arguments, check_display};
+pub use platform::{Video, Watcher, arguments, check_display};
 pub use player_bindings::PlayerBindings;
 pub use scene::Scene;
 pub use scenes::{SceneChange, Scenes};
@@ -123,7 +125,7 @@ pub use time::Time;
 pub use transition::Transition;
 pub use window::{Cursor, Window};
 #[cfg(feature = "audio")]
-pub use {patchlight_audio as audio, sound::check_sound};
+pub use {patchlight_audio as audio, patchlight_show as show, sound::check_sound};
 pub use {
     patchlight_files as files, patchlight_graph as graph, patchlight_input as input,
     patchlight_render as render,

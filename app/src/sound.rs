@@ -4,11 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::audio::{self, Audio, Device, DeviceSettings, Engine, Nest, Patch};
+use crate::render::Frame;
+use crate::show::Soundtrack;
 use crate::{Config, Error, LayerSettings, Result};
 
 /// The sample rate of a run with no device.
 const RATE: u32 = 48_000;
 const CHANNELS: usize = 2;
+
+/// The rate and the channels of such a run.
+pub(crate) const TAPE_FORMAT: Option<(u32, usize)> = Some((RATE, CHANNELS));
 
 /// What plays from the start.
 pub(crate) type MixerPatch = Patch;
@@ -83,13 +88,23 @@ impl Mixer {
 
     pub fn add_layer(&self) -> Result<LayerSound> {
         let (audio, nest) = self.audio.nest(Patch::new())?;
-        Ok(LayerSound { audio, nest, is_paused: false, speed: 1.0, volume: 1.0, bus: None })
+        Ok(LayerSound {
+            soundtrack: Soundtrack::new(&audio),
+            audio,
+            nest,
+            is_paused: false,
+            speed: 1.0,
+            volume: 1.0,
+            bus: None,
+        })
     }
 }
 
 /// A layer's sound, and what its nest was last told.
 pub(crate) struct LayerSound {
     pub audio: Audio,
+    /// That of its frame, which is nested in its own.
+    pub soundtrack: Soundtrack,
     nest: Nest,
     is_paused: bool,
     speed: f32,
@@ -105,13 +120,18 @@ impl LayerSound {
 
     /// Logs the faults that the layer has not asked for, so that a node does not fall silent unexplained.
     pub fn report_faults(&mut self, layer: &str) {
-        self.audio
-            .take_faults()
-            .iter()
-            .for_each(|fault| crate::logs::warn!("in the layer `{layer}`: {fault}"));
+        for fault in self.soundtrack.audio().into_iter().chain([&mut self.audio]).flat_map(Audio::take_faults)
+        {
+            crate::logs::warn!("in the layer `{layer}`: {fault}");
+        }
+    }
+
+    pub fn follow_frame(&mut self, frame: &mut Frame) -> Result<()> {
+        Ok(self.soundtrack.follow(frame)?)
     }
 
     pub fn fade_out(self, time: Duration) -> Result<()> {
+        self.soundtrack.play_on()?;
         Ok(self.nest.fade_out(time).map(drop)?)
     }
 

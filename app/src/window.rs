@@ -17,6 +17,8 @@ use crate::{Error, Result};
 pub struct Window {
     pub(crate) shape: Shape,
     pub(crate) wishes: Vec<Wish>,
+    /// The last frame changed nothing, so it was not presented, and did not wait for the display.
+    pub(crate) is_idle: bool,
     vsync: bool,
     frame_cap: Option<u32>,
     cursor: Cursor,
@@ -49,7 +51,7 @@ pub(crate) enum Wish {
 impl Window {
     pub(crate) fn new(shape: Shape, settings: &WindowSettings) -> Self {
         let (vsync, frame_cap, clipboard) = (settings.vsync, settings.frame_cap, SharedClipboard::default());
-        Self { shape, wishes: Vec::new(), vsync, frame_cap, cursor: Cursor::Free, clipboard }
+        Self { shape, wishes: Vec::new(), is_idle: false, vsync, frame_cap, cursor: Cursor::Free, clipboard }
     }
 
     /// The size in logical pixels, which is what a canvas spans.

@@ -62,6 +62,11 @@ impl Audio {
 
     /// Starts a patch with no device. It makes samples, and time passes, only when the [`Engine`] is asked.
     pub fn detached(patch: Patch, rate: u32) -> Result<(Self, Engine)> {
+        Self::detached_with(patch, rate, &[])
+    }
+
+    /// The same as [`Audio::detached`], with [taps](Self::tap) that are there from the first sample.
+    pub fn detached_with(patch: Patch, rate: u32, taps: &[Outlet]) -> Result<(Self, Engine)> {
         if !RATES.contains(&rate) {
             return Err(Error::Invalid(format!(
                 "a sample rate is from {} to {} Hz, not {rate}",
@@ -70,15 +75,17 @@ impl Audio {
             )));
         }
         let mut draft = patch.draft.into_inner();
-        let blueprint = Arc::new(Blueprint::compile(&mut draft, rate, &[])?);
+        let taps = with_rings(&draft, taps, &[])?;
+        let blueprint = Arc::new(Blueprint::compile(&mut draft, rate, &outlets(&taps))?);
         let program = Program::build(&blueprint, rate, None)?;
         let draft = Arc::new(draft);
 
-        let (engine, GameEnds { commands, litter, changes, spent_changes, faults, status }) =
+        let (mut engine, GameEnds { commands, litter, changes, spent_changes, faults, status }) =
             Engine::new(&program);
         let sender = Sender::new(Outbox::new(commands, litter, Directory::new(draft.clone())), status, rate);
 
-        let (taps, crossfade) = (Vec::new(), Duration::from_millis(10));
+        engine.taps = taps.iter().map(|tap| tap.1.clone()).collect();
+        let crossfade = Duration::from_millis(10);
         let audio = Self {
             output: None,
             sender,
@@ -126,6 +133,13 @@ impl Audio {
         self.commit(patch.draft.into_inner(), self.taps.clone())
     }
 
+    /// The same as [`Audio::replace`], with these [taps](Self::tap) in place of all that there are, in one edit.
+    pub fn replace_with(&mut self, patch: Patch, taps: &[Outlet]) -> Result<()> {
+        let draft = patch.draft.into_inner();
+        let taps = with_rings(&draft, taps, &self.taps)?;
+        self.commit(draft, taps)
+    }
+
     /// A copy of the playing patch, to [go back to](Self::replace).
     pub fn patch(&self) -> Patch {
         Patch::from(Draft::clone(&self.draft))
@@ -170,12 +184,21 @@ impl Audio {
         let outlet = outlet.into();
         self.draft.locate(&outlet)?;
         let known = self.taps.iter().find(|tap| tap.0 == outlet).map(|tap| tap.1.clone());
-        let tap = Tap { ring: known.clone().unwrap_or_else(|| Arc::new(Ring::new())), rate: self.rate() };
+        let tap = self.tap_of(known.clone().unwrap_or_else(|| Arc::new(Ring::new())));
         if known.is_none() {
             let taps = self.taps.iter().cloned().chain([(outlet, tap.ring.clone())]).collect();
             self.commit(Draft::clone(&self.draft), taps)?;
         }
         Ok(tap)
+    }
+
+    /// Watches all that it plays: the patch's output, played sounds and nests, before the volume. It takes no edit.
+    pub fn tap_mix(&self) -> Tap {
+        self.tap_of(self.status.mix.get_or_init(|| Arc::new(Ring::new())).clone())
+    }
+
+    fn tap_of(&self, ring: Arc<Ring>) -> Tap {
+        Tap { ring, status: self.status.clone(), rate: self.rate() }
     }
 
     /// Whether an outlet has a [tap](Self::tap).
@@ -240,15 +263,14 @@ impl Audio {
 
     fn commit(&mut self, mut draft: Draft, taps: Vec<(Outlet, Arc<Ring>)>) -> Result<()> {
         self.collect();
-        let outlets = Vec::from_iter(taps.iter().map(|tap| tap.0.clone()));
-        let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &outlets)?);
+        let blueprint = Arc::new(Blueprint::compile(&mut draft, self.rate(), &outlets(&taps))?);
         if self.changes_out.len() == CHANGE_LIMIT
             || self.changes_out.iter().sum::<usize>() > WAITING_MEMORY_LIMIT
         {
             return Err(Error::Full);
         }
         let (mut editor, fade) = (self.editor.clone(), self.sender.frames(self.crossfade));
-        let mut change = editor.change_to(blueprint, fade, taps.len() == self.taps.len())?;
+        let mut change = editor.change_to(blueprint, fade, outlets(&taps) == outlets(&self.taps))?;
         change.taps = taps.iter().map(|tap| tap.1.clone()).collect();
         if editor.blueprint.plan.culled().any(|node| node.name().is_none()) {
             draft.outer.graph.remove_unused(&[draft.outer.output]);
@@ -268,6 +290,27 @@ impl Audio {
         (self.draft, self.editor, self.taps) = (draft, editor, taps);
         Ok(())
     }
+}
+
+fn outlets(taps: &[(Outlet, Arc<Ring>)]) -> Vec<Outlet> {
+    taps.iter().map(|tap| tap.0.clone()).collect()
+}
+
+/// Each outlet once, with the ring that it has among `known`, or else a new one.
+fn with_rings(
+    draft: &Draft,
+    wanted: &[Outlet],
+    known: &[(Outlet, Arc<Ring>)],
+) -> Result<Vec<(Outlet, Arc<Ring>)>> {
+    let mut taps: Vec<(Outlet, Arc<Ring>)> = Vec::new();
+    for outlet in wanted {
+        draft.error.clone().map_or_else(|| draft.locate(outlet), Err)?;
+        if taps.iter().all(|tap| tap.0 != *outlet) {
+            let old = known.iter().find(|tap| tap.0 == *outlet).cloned();
+            taps.push(old.unwrap_or_else(|| (outlet.clone(), Arc::new(Ring::new()))));
+        }
+    }
+    Ok(taps)
 }
 
 impl Deref for Audio {

@@ -1,12 +1,14 @@
 //! What the game says to the audio thread, and what it can read back.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::handles::Key;
 use crate::heard::Heard;
 use crate::machine::NoteEvent;
 use crate::player::{Instance, Listener, Order, Parcel, Whom};
+use crate::tap::Ring;
 
 /// How many commands may be on their way or waiting for their time.
 pub(crate) const COMMAND_LIMIT: usize = 4096;
@@ -113,4 +115,6 @@ pub(crate) struct Status {
     pub sounds: AtomicUsize,
     /// Written by the game: the count of edits at the last one that brought a new instrument.
     pub newest_instrument: AtomicU64,
+    /// Set by the game: where to copy all that the engine makes.
+    pub mix: OnceLock<Arc<Ring>>,
 }

@@ -37,7 +37,7 @@ pub struct Engine {
     pub(crate) link: Link,
     schedule: Schedule,
     changer: Changer,
-    taps: Vec<Arc<Ring>>,
+    pub(crate) taps: Vec<Arc<Ring>>,
     transport: Transport,
     /// The game's and the player's.
     volumes: [Dial; 2],
@@ -174,11 +174,19 @@ impl Engine {
         self.player.run(frames, self.channels, &mut self.machine, surroundings);
         self.machine.run(frames, surroundings);
         for (number, channels) in self.machine.taps(self.now, frames) {
-            self.taps[number].write(self.now, frames, channels);
+            // The follower of a browser's engine has none, since nobody could read them.
+            if let Some(ring) = self.taps.get(number) {
+                ring.write(self.now, frames, channels.map(|samples| move |frame| samples.get(frame)));
+            }
         }
 
         interleave(self.machine.output(self.now, frames), chunk, self.channels);
         interleave(self.player.direct.signal(frames), chunk, self.channels);
+        if let Some(ring) = self.link.status.mix.get() {
+            let (chunk, count) = (&*chunk, self.channels);
+            let channel = |channel| move |frame: usize| chunk[frame * count + channel];
+            ring.write(self.now, frames, (0..count.min(crate::CHANNEL_LIMIT)).map(channel));
+        }
         for volume in self.volumes.iter().filter(|volume| volume.resting(self.now) != Some(1.0)) {
             for (now, frame) in (self.now..).zip(chunk.chunks_exact_mut(self.channels)) {
                 frame.iter_mut().for_each(|sample| *sample *= volume.value(now));

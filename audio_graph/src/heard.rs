@@ -112,7 +112,7 @@ impl Heard {
     }
 
     /// The frame that is being heard, of the `made` that there are.
-    fn frame(&self, made: u64, rate: f64) -> f64 {
+    pub fn frame(&self, made: u64, rate: f64) -> f64 {
         let frame = match self.outer.get() {
             Some(outer) => {
                 let [offset, speed] = self.read(&self.step);
@@ -125,7 +125,7 @@ impl Heard {
     }
 
     /// The beat and the tempo at a frame, and how often the beat has been set.
-    fn at(&self, frame: f64, rate: f64) -> (f64, f64, f64) {
+    pub fn at(&self, frame: f64, rate: f64) -> (f64, f64, f64) {
         let [start, beat, before, after, jumps] = self.read(&self.change);
         let tempo = if frame < start { before } else { after };
         (beat + (frame - start) * tempo.max(0.0) / (60.0 * rate), tempo.abs(), jumps)

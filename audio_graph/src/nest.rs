@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::command::{Action, Cue};
 use crate::player::{Instance, Knob, Order, Pause, Placement, Source, Terms, Whom};
 use crate::sender::finite;
-use crate::{Amount, Audio, Bus, Patch, Result, Sender, Ticket, ToHandle, When};
+use crate::{Amount, Audio, Bus, Outlet, Patch, Result, Sender, Ticket, ToHandle, When};
 
 /// The hold on a patch that was [nested](Sender::nest) in another. Dropping it ends that patch in 5 ms.
 pub struct Nest {
@@ -32,7 +32,12 @@ impl Sender {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn nest(&self, patch: Patch) -> Result<(Audio, Nest)> {
-        let (audio, engine) = Audio::detached(patch, self.rate())?;
+        self.nest_with(patch, &[])
+    }
+
+    /// The same as [`Sender::nest`], with [taps](Audio::tap) that are there from the first sample.
+    pub fn nest_with(&self, patch: Patch, taps: &[Outlet]) -> Result<(Audio, Nest)> {
+        let (audio, engine) = Audio::detached_with(patch, self.rate(), taps)?;
         audio.status.heard.outer.get_or_init(|| self.status.clone());
         let terms =
             Terms { bus: None, gain: 1.0, placement: Placement::default(), priority: 0, at_most: usize::MAX };

@@ -148,7 +148,13 @@ impl Patch {
 
     /// As [`load`](Self::load), for a file that may use further types of node.
     pub fn load_with(files: &Files, path: impl AsRef<Path>, types: &NodeTypes) -> Result<Self> {
-        let mut draft = Draft::new(plug_in(types.load(files, &path)?)?);
+        let part = types.load(files, &path)?;
+        let mut outputs = Vec::from_iter(part.outputs().map(|(name, source)| (name.to_owned(), source)));
+        let mut draft = Draft::new(plug_in(part)?);
+        if let Some(first) = outputs.first_mut() {
+            first.1 = (draft.outer.output, 0);
+        }
+        draft.outputs = outputs.into();
         draft.file = Some(std::sync::Arc::new((types.clone(), files.clone(), path.as_ref().into())));
         Ok(draft.into())
     }

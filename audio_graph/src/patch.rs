@@ -1,6 +1,7 @@
 //! Patches in code.
 
 mod draft;
+mod embedding;
 mod feed;
 mod operators;
 mod outlet;

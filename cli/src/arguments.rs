@@ -4,6 +4,9 @@ use clap::{Args, Parser, ValueEnum, value_parser};
 use patchlight_audio::RATES;
 use patchlight_graph::Format;
 
+use crate::midi::MidiOptions;
+use crate::settings::Setting;
+
 /// Renders, plays, checks and shows Patchlight's files.
 #[derive(Parser)]
 #[command(name = "patchlight", version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
@@ -14,7 +17,7 @@ pub enum Command {
     Pack(Pack),
     /// Builds a game for the browser, and serves it to this machine; also serves a folder that has a page
     Serve(Serve),
-    /// Renders an audio graph to a WAV file, or a render graph to a PNG file
+    /// Renders a graph to a WAV file, a PNG file, numbered PNG files or a video
     Render(Render),
     /// Plays an audio graph or shows a render graph, and reloads it on each save
     Play(Play),
@@ -114,13 +117,18 @@ pub struct Serve {
     pub port: u16,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Play {
     /// An audio or render graph
     pub file: PathBuf,
-    /// A MIDI file to play on every poly
-    #[arg(long, value_name = "FILE")]
-    pub midi: Option<PathBuf>,
+    /// Gives a parameter its value from the start; a list is NAME=1,0.5,0
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<Setting>,
+    #[command(flatten)]
+    pub midi: MidiOptions,
+    /// A MIDI input to play every poly from, by its name or a part of that
+    #[arg(long, value_name = "NAME")]
+    pub midi_in: Option<String>,
     /// The id or the name of a sound device, as `patchlight devices` shows it
     #[arg(long, value_name = "NAME")]
     pub device: Option<String>,
@@ -130,9 +138,15 @@ pub struct Play {
 pub struct Render {
     /// An audio or render graph
     pub file: PathBuf,
-    /// The .wav or .png file to write
+    /// The .wav, .png, .mp4, .webm or .mkv file to write; frames/%04d.png writes every frame
     #[arg(short, long)]
     pub output: PathBuf,
+    /// How long to render [default: until the sound ends]
+    #[arg(long, value_name = "S", value_parser = seconds, conflicts_with = "frames")]
+    pub seconds: Option<f64>,
+    /// Gives a parameter its value from the start; a list is NAME=1,0.5,0
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<Setting>,
     #[command(flatten, next_help_heading = "Sound")]
     pub sound: SoundOptions,
     #[command(flatten, next_help_heading = "Picture")]
@@ -141,18 +155,14 @@ pub struct Render {
 
 #[derive(Args, Default, PartialEq)]
 pub struct SoundOptions {
-    /// How long to render [default: until the sound ends]
-    #[arg(long, value_name = "S", value_parser = seconds)]
-    pub seconds: Option<f64>,
     /// Samples a second [default: 48000]
     #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(i64::from(*RATES.start())..=i64::from(*RATES.end())))]
     pub rate: Option<u32>,
     /// Frames to pull at a time, as a device would; the sound is the same [default: 512]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub block: Option<u32>,
-    /// A MIDI file to play on every poly
-    #[arg(long, value_name = "FILE")]
-    pub midi: Option<PathBuf>,
+    #[command(flatten)]
+    pub midi: MidiOptions,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -160,9 +170,12 @@ pub struct PictureOptions {
     /// The size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<(u32, u32)>,
-    /// How many frames to run, at 60 a second; the last is written [default: 1]
+    /// How many frames to run; a single PNG has the last [default: 1 for that]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
+    /// Frames a second [default: 60]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    pub frame_rate: Option<u32>,
 }
 
 #[derive(Args)]

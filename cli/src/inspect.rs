@@ -43,7 +43,7 @@ pub fn plan(file: &Path) -> Outcome<Plan> {
 fn plan_of(kind: Kind, file: &Path) -> Outcome<Plan> {
     match kind {
         Kind::Audio => Ok(NodeTypes::new().plan(&Files::new(), file)?),
-        Kind::Render => Ok(load_frame(&Files::new(), file)?.plan()?),
+        Kind::Render => Ok(patchlight::show::plan(&mut load_frame(&Files::new(), file)?)?),
         other => Err(not_a_graph(other, file)),
     }
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use patchlight_files::{Error, Files, Result};
-use patchlight_render::Frame;
+use patchlight_render::{Frame, NodeTypes};
 
 /// What a Patchlight file says that it is.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,5 +49,9 @@ fn with_advice(error: Error) -> Error {
 
 /// A frame file, which may use the node types of every crate.
 pub fn load_frame(files: &Files, path: &Path) -> patchlight_render::Result<Frame> {
-    Frame::load_with(files, path, &patchlight_world::node_types())
+    Frame::load_with(files, path, &frame_types())
+}
+
+pub fn frame_types() -> NodeTypes {
+    patchlight_world::node_types().and(patchlight::show::node_types())
 }

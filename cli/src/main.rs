@@ -5,6 +5,7 @@ mod components;
 mod failure;
 mod inspect;
 mod kind;
+mod midi;
 mod new;
 mod nodes;
 mod notices;
@@ -13,6 +14,7 @@ mod play;
 mod render;
 mod replay;
 mod serve;
+mod settings;
 mod view;
 
 use std::io::{self, Write};

@@ -4,18 +4,20 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use patchlight::Watcher;
-use patchlight_audio::{Audio, Connection, Device, DeviceSettings, Error, MidiFile, Patch, Ticket};
+use patchlight_audio::{Audio, Connection, Device, DeviceSettings, Error, MidiFile, Patch};
 use patchlight_files::Files;
 
 use crate::arguments::Play;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::inspect::not_a_graph;
 use crate::kind::Kind;
+use crate::midi::Performance;
+use crate::settings;
 
 /// How often it looks for saves and faults.
 const ROUND: Duration = Duration::from_millis(20);
 
-/// Nobody plays this by hand, so it can spare some latency for the sake of a machine that is busy.
+/// Where nobody plays by hand, it can spare some latency for the sake of a machine that is busy.
 const CALLBACK_FRAMES: u32 = 2048;
 
 pub fn devices() -> Outcome<String> {
@@ -30,22 +32,20 @@ pub fn play(arguments: &Play) -> Outcome {
     match Kind::of(&arguments.file)? {
         Kind::Audio => {}
         kind @ (Kind::Input | Kind::World(_)) => return Err(not_a_graph(kind, &arguments.file)),
-        Kind::Render if arguments.midi.is_some() || arguments.device.is_some() => {
-            return Err(Failure::Usage(format!(
-                "`--midi` and `--device` are for sound, and {file} is a render graph"
-            )));
-        }
-        Kind::Render => return Ok(crate::view::view(&arguments.file)?),
+        Kind::Render => return crate::view::view(arguments),
     }
     let (mut watcher, files) = (Watcher::new()?, Files::new());
     let (patch, midi) = load(arguments, &files)?;
-    let settings = DeviceSettings::new().callback_frames(CALLBACK_FRAMES);
+    let settings = match arguments.midi_in {
+        Some(_) => DeviceSettings::new(),
+        None => DeviceSettings::new().callback_frames(CALLBACK_FRAMES),
+    };
     let audio = Audio::start_with(patch, &arguments.device.iter().fold(settings, DeviceSettings::device))?;
     if arguments.device.is_some() {
         audio.device()?;
     }
-    let mut player = Player { audio, song: None, device: None };
-    player.cue(midi)?;
+    let mut player = Player { audio, performance: Performance::default(), device: None };
+    player.cue(arguments, midi)?;
     watcher.watch(&files)?;
     eprintln!("{file}: playing; each save reloads it, and Ctrl+C stops");
 
@@ -66,53 +66,33 @@ pub fn play(arguments: &Play) -> Outcome {
     }
 }
 
-fn load(arguments: &Play, files: &Files) -> Result<(Patch, Option<MidiFile>), Error> {
+fn load(arguments: &Play, files: &Files) -> patchlight::Result<(Patch, Option<MidiFile>)> {
     // Both are read before either may fail, so that both are watched.
-    let midi = arguments.midi.as_ref().map(|path| MidiFile::load(files, path)).transpose();
-    Ok((Patch::load(files, &arguments.file)?, midi?))
+    let midi = arguments.midi.load(files);
+    Ok((settings::patch(files, &arguments.file, &arguments.set)?, midi?))
 }
 
 struct Player {
     audio: Audio,
-    song: Option<Song>,
+    performance: Performance,
     /// What was last said about the device: `Some(None)` is that there is none.
     device: Option<Option<Connection>>,
 }
 
-struct Song {
-    file: MidiFile,
-    ticket: Ticket,
-    /// In the engine's seconds.
-    ends: f64,
-}
-
 impl Player {
-    fn reload(&mut self, arguments: &Play, files: &Files) -> Result<(), Error> {
+    fn reload(&mut self, arguments: &Play, files: &Files) -> patchlight::Result<()> {
         let (patch, midi) = load(arguments, files)?;
         while let Err(error) = self.audio.replace(patch.clone()) {
             match error {
                 Error::Full => sleep(ROUND),
-                error => return Err(error),
+                error => return Err(error.into()),
             }
         }
-        self.cue(midi)
+        Ok(self.cue(arguments, midi)?)
     }
 
-    /// Starts a MIDI file, unless that very one is still playing.
-    fn cue(&mut self, midi: Option<MidiFile>) -> Result<(), Error> {
-        let now = self.audio.frame() as f64 / f64::from(self.audio.rate());
-        let is_playing =
-            |file: &MidiFile| self.song.as_ref().is_some_and(|song| song.file == *file && now < song.ends);
-        let Some(file) = midi.filter(|file| !is_playing(file)) else { return Ok(()) };
-        for warning in file.warnings() {
-            eprintln!("warning: {warning}");
-        }
-        if let Some(song) = self.song.take() {
-            self.audio.cancel(song.ticket)?;
-        }
-        let (ticket, ends) = (self.audio.play_midi(&file)?, now + file.duration().as_secs_f64());
-        self.song = Some(Song { file, ticket, ends });
-        Ok(())
+    fn cue(&mut self, arguments: &Play, midi: Option<MidiFile>) -> Result<(), Error> {
+        self.performance.cue(&arguments.midi.routed(&self.audio)?, midi, arguments.midi_in.as_deref())
     }
 
     fn report(&mut self) {

@@ -1,92 +1,64 @@
 //! `render`.
 
-use indicatif::{ProgressBar, ProgressStyle};
-use patchlight_audio::{Audio, Engine, MidiFile, Patch};
-use patchlight_files::Files;
-use patchlight_render::Renderer;
+mod numbering;
+mod picture;
+mod sound;
 
+use indicatif::{ProgressBar, ProgressStyle};
+use patchlight::{Video, show};
+use patchlight_files::Files;
+
+use self::sound::Take;
 use crate::arguments::{PictureOptions, Render, SoundOptions};
 use crate::failure::{Failure, Outcome};
 use crate::inspect::not_a_graph;
-use crate::kind::{Kind, load_frame};
-
-const FRAMES_A_SECOND: f32 = 60.0;
+use crate::kind::Kind;
+use crate::settings;
 
 pub fn render(arguments: &Render) -> Outcome {
-    let usage = |message: &str| Err(Failure::Usage(format!("{} {message}", arguments.file.display())));
-    let ends_in =
-        |ending: &str| arguments.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
-    match Kind::of(&arguments.file)? {
-        kind @ (Kind::Input | Kind::World(_)) => Err(not_a_graph(kind, &arguments.file)),
+    let Render { file, output, set, .. } = arguments;
+    let usage = |message: &str| Err(Failure::Usage(format!("{} {message}", file.display())));
+    let ends_in = |ending: &str| output.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
+    let has_picture_options = arguments.picture != PictureOptions::default();
+    match Kind::of(file)? {
+        kind @ (Kind::Input | Kind::World(_)) => Err(not_a_graph(kind, file)),
         Kind::Audio if !ends_in("wav") => usage("is an audio graph, so the output must end in .wav"),
-        Kind::Render if !ends_in("png") => usage("is a render graph, so the output must end in .png"),
-        Kind::Audio if arguments.picture != PictureOptions::default() => {
-            usage("is an audio graph, which takes neither --size nor --frames")
+        Kind::Audio if has_picture_options => {
+            usage("is an audio graph, which takes none of --size, --frames and --frame-rate")
         }
-        Kind::Render if arguments.sound != SoundOptions::default() => {
-            usage("is a render graph, which takes none of --seconds, --rate, --block and --midi")
+        Kind::Audio => Take::new(settings::patch(&Files::new(), file, set)?, arguments)?.save(),
+        Kind::Render if !(ends_in("png") || ends_in("wav") || Video::is_meant(output)) => usage(
+            "is a render graph, so the output must end in .png, .mp4, .webm or .mkv, or in .wav for its sound",
+        ),
+        Kind::Render => {
+            let mut frame = settings::frame(&Files::new(), file, set)?;
+            match show::patch_of(&mut frame)?.map(|patch| Take::new(patch, arguments)).transpose()? {
+                Some(take) if ends_in("wav") => take.save(),
+                None if ends_in("wav") => {
+                    usage("has no `patch` node, so the output must end in .png or as a video")
+                }
+                None if arguments.sound != SoundOptions::default() => {
+                    usage("has no `patch` node, so it takes none of --rate, --block, --midi and --controller")
+                }
+                take => picture::render(frame, take.as_ref(), arguments),
+            }
         }
-        Kind::Audio => sound(arguments),
-        Kind::Render => picture(arguments),
     }
-}
-
-fn sound(Render { file, output, sound: options, .. }: &Render) -> Outcome {
-    let (patch, rate) = (Patch::load(&Files::new(), file)?, options.rate.unwrap_or(48_000));
-    let midi = options.midi.as_ref().map(|path| MidiFile::load(&Files::new(), path)).transpose()?;
-    for warning in midi.iter().flat_map(MidiFile::warnings) {
-        eprintln!("warning: {warning}");
-    }
-    let start = || -> Outcome<(Audio, Engine)> {
-        let (audio, engine) = Audio::detached(patch.clone(), rate)?;
-        midi.as_ref().map(|midi| audio.play_midi(midi)).transpose()?;
-        Ok((audio, engine))
-    };
-    let frames = match options.seconds {
-        Some(seconds) => (seconds * f64::from(rate)).round() as u64,
-        None => match start()?.1.run_to_end() {
-            Some(0) => {
-                return Err(Failure::Usage(format!(
-                    "{} is silent; give it notes with --midi, or a length with --seconds",
-                    file.display()
-                )));
-            }
-            Some(frames) => frames,
-            None => {
-                return Err(Failure::Usage(format!(
-                    "{} never falls silent; give a length with --seconds",
-                    file.display()
-                )));
-            }
-        },
-    };
-
-    let ((mut audio, mut engine), bar) = (start()?, progress(frames));
-    engine.save_wav_with(output, frames, options.block.unwrap_or(512) as usize, |done| {
-        bar.set_position(done)
-    })?;
-    bar.finish_and_clear();
-    for fault in audio.take_faults() {
-        eprintln!("warning: {fault}");
-    }
-    Ok(())
-}
-
-fn picture(Render { file, output, picture: options, .. }: &Render) -> Outcome {
-    let mut frame = load_frame(&Files::new(), file)?;
-    let ((width, height), frames) = (options.size.unwrap_or((1280, 720)), options.frames.unwrap_or(1));
-    let (mut renderer, bar) = (Renderer::headless(width, height)?, progress(frames.into()));
-    for index in 0..frames {
-        renderer.draw(&mut frame, index as f32 / FRAMES_A_SECOND)?;
-        bar.inc(1);
-    }
-    let picture = renderer.screenshot()?;
-    bar.finish_and_clear();
-    Ok(picture.save_png(output)?)
 }
 
 /// It shows only on a terminal.
 fn progress(total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("rendering {wide_bar} {percent}%, {eta} left");
     ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+impl PictureOptions {
+    fn frame_rate(&self) -> u32 {
+        self.frame_rate.unwrap_or(60)
+    }
+
+    /// The first sample of a frame. Counting from the start leaves no error to build up where the rates do not divide.
+    fn first_sample(&self, frame: u32, rate: u32) -> u64 {
+        (u64::from(frame) * u64::from(rate)).div_ceil(self.frame_rate().into())
+    }
 }

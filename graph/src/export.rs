@@ -5,6 +5,7 @@ mod dot;
 mod drawing;
 mod json;
 mod layout;
+mod outline;
 mod svg;
 mod text;
 

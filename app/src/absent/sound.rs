@@ -3,22 +3,28 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::render::Frame;
 use crate::{Config, Error, LayerSettings, Result};
 
 #[derive(Default)]
 pub(crate) struct MixerPatch(());
 
-pub(crate) struct Mixer;
+pub(crate) const TAPE_FORMAT: Option<(u32, usize)> = None;
+
+#[derive(Default)]
+pub(crate) struct Mixer {
+    pub tape: Vec<f32>,
+}
 
 pub(crate) struct LayerSound;
 
 impl Mixer {
     pub fn open(_: MixerPatch, _: &Config) -> Result<Self> {
-        Ok(Self)
+        Ok(Self::default())
     }
 
     pub fn detached(_: MixerPatch, _keeps_tape: bool) -> Result<Self> {
-        Ok(Self)
+        Ok(Self::default())
     }
 
     pub fn keep_up(&mut self, _: Duration) {}
@@ -42,6 +48,10 @@ impl LayerSound {
     }
 
     pub fn report_faults(&mut self, _layer: &str) {}
+
+    pub fn follow_frame(&mut self, _: &mut Frame) -> Result<()> {
+        Ok(())
+    }
 
     pub fn fade_out(self, _: Duration) -> Result<()> {
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::GameLoop;
 use crate::Result;
-use crate::render::FrameLayer;
+use crate::render::{DrawStatus, FrameLayer};
 use crate::window::Shape;
 
 /// No layer's label starts so.
@@ -22,12 +22,16 @@ impl<Game> GameLoop<Game> {
         for scene in &mut self.stage.scenes {
             for (running, settings) in scene.running.iter_mut().zip(&scene.layers.settings) {
                 running
-                    .compose(settings.is_paused)
+                    .compose(settings.is_paused, self.shared.window.size())
                     .or_else(|error| self.shared.inspector.take_blame(error))?;
             }
         }
         let outcome = self.render(screen.unwrap_or(self.shared.window.shape));
+        let is_repeatable = screen.is_none() || self.feed.is_replaying();
         for running in self.stage.layers_mut() {
+            for request in running.readbacks.drain(..) {
+                request(&self.renderer, &running.label, is_repeatable && crate::platform::HAS_THREADS);
+            }
             running.end_frame(&self.shared.clock);
         }
         self.reloader.watch(&self.stage, self.renderer.stats().plans);
@@ -61,6 +65,7 @@ impl<Game> GameLoop<Game> {
             scenes.chain(transition).chain(overlays).chain(inspector),
             clock.now().as_secs_f32(),
         );
+        self.shared.window.is_idle = outcome == Ok(DrawStatus::Unchanged);
         match &mut self.passage {
             // The old scene's picture was lost with the device.
             Some(passage) if self.renderer.stats().recoveries != recoveries => {

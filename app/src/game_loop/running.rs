@@ -3,8 +3,10 @@ use std::mem::swap;
 use super::Shared;
 use crate::clock::{Clock, LayerClock};
 use crate::events::Owner;
-use crate::input::{Input, Span};
+use crate::input::{Button, Input, Span};
 use crate::interface::LayerUi;
+use crate::readbacks::Request;
+use crate::render::glam::Vec2;
 use crate::render::{Canvas, CanvasSnapshot, Frame, FrameLayer, Handle, Shader};
 use crate::sound::LayerSound;
 use crate::{LayerCamera, Result};
@@ -28,6 +30,9 @@ pub(super) struct Running {
     pub camera: LayerCamera,
     pub sound: LayerSound,
     pub ui: LayerUi,
+    pub readbacks: Vec<Request>,
+    /// Where its shaders last saw the pointer, from 0 to 1.
+    pointer: Vec2,
     /// It is outside the frame while the layer runs, so that both can be borrowed at once.
     pub canvas: Canvas,
     /// What the last tick drew. It is shown until the next tick, since not every frame has one.
@@ -60,6 +65,8 @@ impl Running {
             camera: LayerCamera::new(shared.window.size()),
             sound: shared.mixer.add_layer()?,
             canvas: Canvas::with_fonts(CANVAS, shared.assets.fonts()),
+            readbacks: Vec::new(),
+            pointer: Vec2::splat(0.5),
             drawn_by_tick: None,
             lent_to: None,
             has_used_canvas: false,
@@ -98,10 +105,12 @@ impl Running {
         }
     }
 
-    /// Puts the canvas and the UI into the frame.
-    pub fn compose(&mut self, is_paused: bool) -> Result<()> {
+    /// Puts the canvas and the UI into the frame, and plays its patches.
+    pub fn compose(&mut self, is_paused: bool, window: Vec2) -> Result<()> {
+        self.pointer = self.input.pointer().map_or(self.pointer, |point| point / window);
         self.lend_canvas()?;
-        self.ui.finish(&self.label, is_paused, &mut self.frame)
+        self.ui.finish(&self.label, is_paused, &mut self.frame)?;
+        self.sound.follow_frame(&mut self.frame)
     }
 
     /// It is taken back by [`Running::end_frame`].
@@ -144,8 +153,12 @@ impl Running {
     pub fn show(&mut self, clock: &Clock) -> Option<FrameLayer<'_>> {
         self.was_drawn = self.is_shown && self.placeholder.is_none();
         let frame = self.placeholder.as_mut().map_or(&mut self.frame, |placeholder| &mut placeholder.0);
-        let (time, index) = (self.clock.frame_time(clock).seconds(), self.clock.frame_index());
-        let layer = FrameLayer::new(&self.label, frame).clock(time, index).held(self.clock.is_stopped());
+        let time = self.clock.frame_time(clock);
+        let layer = FrameLayer::new(&self.label, frame)
+            .clock(time.seconds(), self.clock.frame_index())
+            .delta(time.delta())
+            .held(self.clock.is_stopped())
+            .pointer(self.pointer, self.input.is_down(Button::MOUSE_LEFT));
         self.is_shown.then_some(layer)
     }
 

@@ -86,6 +86,9 @@ impl<Game> Shared<Game> {
             window: &mut self.window,
             inspector: &mut self.inspector,
             bindings: &mut self.bindings,
+            #[cfg(feature = "audio")]
+            soundtrack: &mut running.sound.soundtrack,
+            readbacks: &mut running.readbacks,
         };
         let outcome = callback(layer.as_mut(), &mut cx);
         self.scenes.layers[place].1 = Some(layer);

@@ -146,6 +146,10 @@ impl<Game> Stage<Game> {
         scene.layers.settings.insert(index, LayerSettings::new(name));
         shared
             .call(scene, index, |layer, cx| layer.enter(cx))
+            .and_then(|()| {
+                let running = &mut self.scenes[at].running[index];
+                running.sound.follow_frame(&mut running.frame)
+            })
             .inspect_err(|_| _ = self.take((at, index), shared))
     }
 

@@ -2,6 +2,7 @@
 
 mod events;
 mod keyboard;
+mod video;
 mod watch;
 mod window;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use tracing_subscriber::fmt::MakeWriter;
 
+pub use self::video::Video;
 pub use self::watch::Watcher;
 pub(crate) use self::window::SystemWindow;
 use super::Session;

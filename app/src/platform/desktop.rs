@@ -8,6 +8,7 @@ mod pace;
 mod pads;
 mod placement;
 mod text;
+mod video;
 mod watch;
 mod window;
 
@@ -22,6 +23,7 @@ use etcetera::BaseStrategy;
 use etcetera::base_strategy::choose_native_strategy;
 use tracing_subscriber::fmt::{MakeWriter, TestWriter};
 
+pub use self::video::Video;
 pub use self::watch::Watcher;
 pub(crate) use self::window::SystemWindow;
 pub use self::window::check_display;

@@ -30,6 +30,8 @@ pub(crate) struct Draft {
     pub error: Option<Error>,
     /// Where it was loaded from, unless code has edited it since it began to play.
     pub file: Option<Arc<(NodeTypes, Files, PathBuf)>>,
+    /// What it offers when it is embedded, with what it plays first. While it has named none, this is empty.
+    pub outputs: Arc<[(String, Source)]>,
     /// The nodes that handles stand for. It may be behind the graph, and is checked when used.
     keys: Arc<HashMap<Key, NodeId>>,
     /// The one that was added last, which is the likeliest to be asked for.
@@ -62,8 +64,18 @@ impl Default for Draft {
 
 impl Draft {
     pub fn new(outer: Sheet) -> Self {
-        let (keys, latest) = Default::default();
-        Self { outer, voice: None, rate: NOMINAL_RATE, error: None, file: None, keys, newest: None, latest }
+        let (outputs, keys, latest) = Default::default();
+        Self {
+            outer,
+            voice: None,
+            rate: NOMINAL_RATE,
+            error: None,
+            file: None,
+            outputs,
+            keys,
+            newest: None,
+            latest,
+        }
     }
 
     /// The voice that is being built, or else the patch.

@@ -8,6 +8,7 @@ const FILES: &str = "patchlight-files";
 const GRAPH: &str = "patchlight-graph";
 const RENDER: &str = "patchlight-render";
 const AUDIO: &str = "patchlight-audio";
+const SHOW: &str = "patchlight-show";
 const INPUT: &str = "patchlight-input";
 const UI: &str = "patchlight-ui";
 const NET: &str = "patchlight-net";
@@ -36,12 +37,13 @@ const HOUSE: &[Room] = &[
     Room { name: GRAPH, imports: &[FILES], reaches: &[] },
     Room { name: RENDER, imports: &[FILES, GRAPH], reaches: &["wgpu"] },
     Room { name: AUDIO, imports: &[FILES, GRAPH], reaches: &["cpal"] },
+    Room { name: SHOW, imports: &[FILES, GRAPH, RENDER, AUDIO], reaches: &["wgpu", "cpal"] },
     Room { name: INPUT, imports: &[FILES], reaches: &[] },
     Room { name: UI, imports: &[RENDER, INPUT], reaches: &["wgpu"] },
     Room { name: SCHEMA, imports: &[FILES], reaches: &[] },
     // Only its tests build the generator.
     Room { name: NET, imports: &[FILES, SCHEMA], reaches: &[] },
-    Room { name: APP, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET], reaches: HEAVY },
+    Room { name: APP, imports: &[FILES, GRAPH, RENDER, AUDIO, SHOW, INPUT, UI, NET], reaches: HEAVY },
     Room { name: WORLD, imports: &[FILES, GRAPH, RENDER, INPUT, APP], reaches: &[] },
     Room { name: CLI, imports: &[FILES, GRAPH, RENDER, AUDIO, INPUT, UI, NET, APP, WORLD], reaches: HEAVY },
     Room { name: "patchlight-manual", imports: &[SCHEMA, NET, APP, WORLD], reaches: &[] },

@@ -22,7 +22,8 @@ impl<'a> FrameLayer<'a> {
         Self { name: Some(name), ..Self::alone(frame) }
     }
 
-    pub(crate) fn alone(frame: &'a mut Frame) -> Self {
+    /// A frame that is the only layer, whose names get no prefix.
+    pub fn alone(frame: &'a mut Frame) -> Self {
         Self { name: None, frame, clock: None, delta: None, pointer: None, is_held: false }
     }
 

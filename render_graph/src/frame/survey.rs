@@ -2,8 +2,10 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use super::Frame;
-use crate::Renderable;
+use super::stack::Purpose;
+use super::{Frame, FrameLayer, Stack};
+use crate::renderable::Param;
+use crate::{ParamValue, Renderable, Result};
 
 impl Frame {
     /// Calls `visit` with each renderable of one type, also those in subframes. It gets the name that the renderable has
@@ -17,6 +19,19 @@ impl Frame {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         self.hash_structure(&mut hasher);
         hasher.finish()
+    }
+
+    /// [Checks](Self::check) the frame, and tells what feeds each input of a node: the name of a parameter, which is empty
+    /// for a constant, and its value. Any other source has a name and no value.
+    pub fn numbers_into(&mut self, node: &str) -> Result<Vec<(String, Option<ParamValue>)>> {
+        let stack = &mut Stack(&mut [FrameLayer::alone(self)]);
+        let compiled = stack.compile(Purpose::Check)?;
+        let step = compiled.plan.steps().find(|step| step.node().name() == Some(node));
+        let sources = step.into_iter().flat_map(|step| step.reads()).map(|read| read.value().step());
+        Ok(Vec::from_iter(sources.map(|source| {
+            let param = compiled.entry(stack, source).and_then(|entry| entry.get::<Param>());
+            (source.node().name().unwrap_or_default().to_owned(), param.map(|param| param.value))
+        })))
     }
 
     /// Whether neither a member nor the subgraph of a file that it is in has been switched off.

@@ -128,7 +128,7 @@ impl LiveNode {
 /// What a [`Live`] node is given before a frame.
 pub struct LiveContext<'a> {
     delta: f32,
-    source: &'a dyn Fn(&str) -> Option<(&'a dyn Any, usize)>,
+    source: &'a dyn Fn(&str) -> Option<Feeder<'a>>,
     reading: &'a mut Reading,
     has_changed: bool,
 }
@@ -167,6 +167,9 @@ impl Debug for LiveContext<'_> {
         f.debug_struct("LiveContext").field("delta", &self.delta()).finish_non_exhaustive()
     }
 }
+
+/// A renderable, and the index of one of its outputs.
+type Feeder<'a> = (&'a dyn Any, usize);
 
 /// What a node last gave.
 #[derive(Clone, Default)]

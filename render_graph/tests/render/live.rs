@@ -49,12 +49,12 @@ fn framed(shader: Shader) -> (Frame, Renderer) {
     let mut frame = Frame::new();
     frame.add(shader);
     frame.output("shown");
-    (frame, Renderer::headless(2, 1).unwrap())
+    (frame, Renderer::headless(2, 1).expect("a GPU"))
 }
 
 fn draw(renderer: &mut Renderer, frame: &mut Frame, time: f32) -> Vec<Vec4> {
-    renderer.draw(frame, time).unwrap();
-    renderer.read_pixels("shown").unwrap().values().to_vec()
+    renderer.draw(frame, time).expect("a frame");
+    renderer.read_pixels("shown").expect("its target").values().to_vec()
 }
 
 #[test]

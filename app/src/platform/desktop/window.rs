@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use sdl3::clipboard::ClipboardUtil;
-use sdl3::event::Event as SdlEvent;
+use sdl3::event::{Event as SdlEvent, WindowEvent};
 use sdl3::rect::Rect;
 use sdl3::video::{FullscreenType, WindowPos};
 use sdl3::{EventPump, Sdl, VideoSubsystem};
@@ -59,6 +59,8 @@ pub(crate) struct SystemWindow {
     pace: Pace,
     /// Dated by the wall, from the start of the clock.
     pub events: Vec<Event>,
+    /// The system has lost some of the picture, as when the window was covered.
+    is_exposed: bool,
     cursor: Cursor,
     /// Where the text is being typed, in SDL's units, while it is.
     typing: Option<Option<Rect>>,
@@ -87,6 +89,7 @@ impl SystemWindow {
             sdl,
             pace: Pace::new(),
             events,
+            is_exposed: false,
             cursor: Cursor::Free,
             typing: None,
             zoom: 1.0,
@@ -142,6 +145,7 @@ impl SystemWindow {
     /// Adds to the events of the next frame.
     pub(super) fn take(&mut self, event: SdlEvent) {
         let time = self.pace.date(event.get_timestamp());
+        self.is_exposed |= matches!(event, SdlEvent::Window { win_event: WindowEvent::Exposed, .. });
         self.events.extend(self.pads.translate(&event, time));
         events::translate(event, time, self.stretch(), self.window.size().into(), &mut self.events);
     }
@@ -149,7 +153,7 @@ impl SystemWindow {
     /// Waits until the next frame is due, and returns the time.
     pub(super) fn begin_frame(&mut self, window: &Window) -> Duration {
         let mode = self.window.get_display().and_then(|display| display.get_mode());
-        let follows_display = window.vsync() || window.is_minimized();
+        let follows_display = window.vsync() || window.is_minimized() || window.is_idle;
         self.pace.begin_frame(
             follows_display.then(|| mode.map_or(0.0, |mode| mode.refresh_rate)),
             window.frame_cap(),
@@ -160,6 +164,9 @@ impl SystemWindow {
     pub fn obey(&mut self, window: &mut Window, devices: &mut Devices, renderer: &mut Renderer) {
         window.wishes.drain(..).for_each(|wish| self.grant(&wish));
         renderer.set_vsync(window.vsync());
+        if std::mem::take(&mut self.is_exposed) {
+            renderer.repaint();
+        }
         devices.take_rumbles().for_each(|(pad, rumble)| self.pads.rumble(pad, rumble));
 
         if std::mem::replace(&mut self.cursor, window.cursor()) != window.cursor() {

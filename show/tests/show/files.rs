@@ -1,0 +1,86 @@
+//! One file, heard and seen.
+
+use patchlight_graph::{Format, Step};
+use patchlight_render::{Files, Frame};
+use patchlight_show::*;
+
+use crate::rig::*;
+
+const SONG: &str = "kind = 'audio'
+params.height = 1
+outputs = { mix = 'scaled', slow = 'sweep' }
+nodes.osc = { type = 'sine', freq = 600 }
+nodes.scaled = { type = 'gain', input = 'osc', gain = 'height' }
+nodes.sweep = { type = 'lfo' }";
+
+const PIECE: &str = "kind = 'render'
+output = 'shown'
+params.energy = 0.5
+nodes.song = { type = 'patch', path = 'song.toml', params = { height = 'energy' } }
+nodes.loud = { type = 'level', input = 'song' }
+nodes.shown = { type = 'shader', path = 'show.wgsl', params = { value = 'loud' } }";
+
+fn load(piece: &str, song: &str) -> patchlight_render::Result<Frame> {
+    let files = Files::embedded(
+        [("piece.toml", piece), ("song.toml", song), ("show.wgsl", SHOW)]
+            .map(|(name, text)| (name, text.to_owned())),
+    );
+    Frame::load_with(&files, "piece.toml", &node_types())
+}
+
+#[test]
+fn a_reload_keeps_the_sound_running_and_gives_both_sides_the_file_s_parameter_again() {
+    let mut rig = Rig::new(load(PIECE, SONG).unwrap());
+    assert_near(&rig.readings(1), &[0.5]);
+    rig.frame.set("energy", 1.0).unwrap();
+    assert_near(&rig.readings(3)[2..], &[1.0]);
+    rig.frame.reload().unwrap();
+    assert_near(&rig.readings(3)[2..], &[0.5]);
+    // A sine of 600 Hz moves by at most 0.079 a sample.
+    assert!(rig.tape.array_windows().all(|[a, b]| (b - a).abs() < 0.08));
+
+    rig.frame.reload_as(&PIECE.replace("'level', input = 'song'", "'control', input = 'song.slow'")).unwrap();
+    assert_near(&rig.readings(2)[1..], &[(std::f32::consts::TAU * (9 * SPAN - 1) as f32 / 48_000.0).sin()]);
+}
+
+#[test]
+fn the_plan_leads_from_the_frame_s_parameter_through_the_patch_to_the_shader() {
+    let plan = plan(&mut load(PIECE, SONG).unwrap()).unwrap();
+    let mut step = plan.steps().find(|step| step.node().name() == Some("shown"));
+    let mut path = Vec::new();
+    while let Some(current) = step {
+        path.extend(current.node().name());
+        step = current.reads().last().map(|read| read.value()).map(|value| -> Step<'_> { value.step() });
+    }
+    assert_eq!(path, ["shown", "loud", "song/scaled", "song/height", "energy"]);
+    assert!(plan.export(Format::Text).ends_with("culled: song/sweep\n"), "{}", plan.export(Format::Text));
+}
+
+#[test]
+fn mistakes_are_at_their_place_in_either_file() {
+    for (piece, song, expected) in [
+        (PIECE.into(), SONG.replace("'sine'", "'sin'"), "song.toml:4:22: unknown node type `sin`"),
+        (PIECE.replace("song.toml", "sung.toml"), SONG.into(), "piece.toml:4:39: "),
+        (
+            PIECE.replace("{ height", "{ heigth"),
+            SONG.into(),
+            "piece.toml:4:63: the patch has no parameter named `heigth`",
+        ),
+        (PIECE.replace("input = 'song'", "input = 'song.slwo'"), SONG.into(), "piece.toml:5:40: "),
+        (PIECE.replace("input = 'song'", "input = 'energy'"), SONG.into(), "piece.toml:5:40: "),
+        (PIECE.replace("input = 'song'", "input = 'song', scale = 2"), SONG.into(), "piece.toml:5:48: "),
+        (
+            PIECE.replace("'level'", "'bands', edges = [9, 8]"),
+            SONG.into(),
+            "piece.toml:5:7: `loud`: `edges` are",
+        ),
+        (
+            PIECE.replace("= 0.5", "= [1, 1]"),
+            SONG.into(),
+            "piece.toml:4:7: `song`: its `height` follows `energy`",
+        ),
+    ] {
+        let error = load(&piece, &song).and_then(|mut frame| patch_of(&mut frame)).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
