@@ -20,7 +20,9 @@ use glam::UVec2;
 use self::cache::Cache;
 pub(crate) use self::download::Download;
 use self::pipelines::Builtins;
-pub(crate) use self::pipelines::{Attachments, Builtin, Recipe, SAMPLER, UNIFORM, layout, sampled};
+pub(crate) use self::pipelines::{
+    Attachments, Builtin, Recipe, SAMPLER, UNIFORM, layout, picture_bindings, sampled,
+};
 pub use self::settings::{Backend, GpuSettings};
 pub use self::stats::Stats;
 pub(crate) use self::target::{Target, is_filterable};

@@ -78,6 +78,12 @@ pub(crate) const fn sampled(filterable: bool) -> wgpu::BindingType {
     wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 
+/// A picture and its sampler.
+pub(crate) const fn picture_bindings(filterable: bool) -> [wgpu::BindingType; 2] {
+    let coarse = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering);
+    [sampled(filterable), if filterable { SAMPLER } else { coarse }]
+}
+
 /// A layout with these bindings in order, from 0.
 pub(crate) fn layout(
     device: &wgpu::Device,
@@ -91,10 +97,9 @@ pub(crate) fn layout(
 
 impl Builtins {
     pub fn new(device: &wgpu::Device) -> Self {
-        let coarse = [sampled(false), wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering)];
         Self {
-            pictures: [coarse, [sampled(true), SAMPLER]]
-                .map(|both| layout(device, wgpu::ShaderStages::FRAGMENT, both)),
+            pictures: [false, true]
+                .map(|filterable| layout(device, wgpu::ShaderStages::FRAGMENT, picture_bindings(filterable))),
             settings: layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [UNIFORM]),
             screen: device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("screen.wgsl"),

@@ -9,7 +9,8 @@ const FILTERED: wgpu::TextureSampleType = wgpu::TextureSampleType::Float { filte
 #[derive(Clone)]
 pub(crate) struct Target {
     pub view: wgpu::TextureView,
-    /// The view and a sampler, as the built-in pipelines take them.
+    pub sampler: wgpu::Sampler,
+    /// The view and the sampler, as the built-in pipelines take them.
     pub group: wgpu::BindGroup,
     pub size: UVec2,
     pub format: wgpu::TextureFormat,
@@ -47,7 +48,7 @@ impl Target {
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)];
         let is_filterable = format.sample_type(None, Some(gpu.device.features())) == Some(FILTERED);
         let group = gpu.bind_group(gpu.builtins.picture(is_filterable), resources);
-        Self { view, group, size, format, levels: Vec::new(), is_filterable }
+        Self { view, sampler: sampler.clone(), group, size, format, levels: Vec::new(), is_filterable }
     }
 
     /// What can be drawn on, from the full size down.

@@ -80,6 +80,19 @@ impl<'a> Prepare<'a> {
         self.changed = true;
     }
 
+    /// Its turn from 0, and the number of turns.
+    pub(crate) fn turn(&self) -> (u32, u32) {
+        self.step.node().turn().unwrap_or((0, 1))
+    }
+
+    /// For a pass that [rounds](super::Setup::rounds) its results itself.
+    pub(crate) fn threshold(&self) -> u32 {
+        // Turns that are in no loop come out the same in every frame, and so can be skipped.
+        let frames = if self.step.is_in_loop() { self.index() } else { 0 };
+        let (turn, turns) = self.turn();
+        crate::wgsl::threshold(frames.wrapping_mul(turns).wrapping_add(turn))
+    }
+
     /// Marks the pass as changed if the block held something else.
     pub(crate) fn write<T: Pod>(&mut self, block: Block, offset: usize, values: &[T]) {
         self.changed |= self.uniforms.write(block, offset, values);

@@ -127,6 +127,11 @@ impl<'a> Setup<'a> {
         self.step.outputs().next().is_some_and(|value| value.onto().is_some())
     }
 
+    /// Whether its results come back to it, a frame or a turn later, so that errors of rounding would add up.
+    pub(crate) fn rounds(&self) -> bool {
+        self.step.is_in_loop() || self.step.node().turn().is_some_and(|(_, turns)| turns > 1)
+    }
+
     /// The first edge at an input.
     pub(crate) fn read(&self, input: &str) -> Result<Read<'a>> {
         let node_type = self.step.node().node_type();

@@ -121,6 +121,23 @@ fn a_compute_pass_an_image_and_a_file_have_levels_too() -> Result<()> {
 }
 
 #[test]
+fn whole_floats_have_levels_and_are_filtered_where_the_device_allows() -> Result<()> {
+    let mut frame = Frame::new();
+    frame.add(noise_shader("a").format(TargetFormat::R32Float).mips());
+    match assert_levels(&mut frame, "a", noise(13, 6), mean, 1e-5) {
+        // Some GL drivers have no such targets.
+        Err(error) if error.message().contains("R32Float, and this GPU cannot draw") => return Ok(()),
+        outcome => outcome?,
+    }
+    let mut renderer = renderer(2, 1);
+    frame.add(Composite::new("small").layer(CompositeLayer::new("a").filter(Filter::Linear)).size(1, 1));
+    frame.output("small");
+    renderer.draw(&mut frame, 0.0)?;
+    assert!((renderer.read_pixels("small")?.values()[0].x - mean(&noise(2, 1).concat())).abs() < 0.001);
+    Ok(())
+}
+
+#[test]
 fn a_composite_that_shrinks_stripes_sees_their_average() -> Result<()> {
     let (mut frame, mut renderer) = (Frame::new(), renderer(4, 4));
     let stripes = shader("stripes", "return vec4f(vec3f(f32(u32(pixel.position.x) % 8u == 0u)), 1.0);");

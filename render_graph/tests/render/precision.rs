@@ -59,6 +59,43 @@ fn so_does_one_that_runs_through_other_passes_or_turns_or_a_compute_shader() -> 
 }
 
 #[test]
+fn so_does_a_composite_that_puts_a_faint_layer_over_its_previous_frame() -> Result<()> {
+    let mut frame = Frame::new();
+    frame.add(solid("goal", [0.8, -0.8, 0.00003, 1.0]));
+    frame.add(
+        Composite::new("a").layer(Source::previous("a")).layer(CompositeLayer::new("goal").opacity(0.01)),
+    );
+    assert_approaches(&mut frame, 1)
+}
+
+#[test]
+fn a_composite_in_a_loop_blends_and_places_its_layers_as_the_gpu_does() -> Result<()> {
+    let (mut frame, mut renderer) = (Frame::new(), renderer(16, 16));
+    frame.add(shader("slope", "return vec4f(pixel.uv, 0.25, 1.0) * 0.75;").size(5, 3));
+    let stripes = Texture::from_pixels(2, 1, &[255, 0, 0, 255, 0, 0, 255, 128])?;
+    frame.add(Image::from_texture("stripes", &stripes.pixelated()));
+    for (name, unseen) in [("looped", Source::previous("looped")), ("plain", "slope".into())] {
+        let layer = |source: &str, blend| CompositeLayer::new(source).blend(blend);
+        let composite = Composite::new(name)
+            .layer("slope")
+            .layer(CompositeLayer::new(unseen).opacity(0.0))
+            .layer(layer("stripes", Blend::Normal).rect([2.0, 3.0], [9.0, 6.0]).opacity(0.5))
+            .layer(layer("slope", Blend::Add).rect([12.0, 1.0], [-8.0, 4.0]).filter(Filter::Nearest))
+            .layer(layer("stripes", Blend::Multiply).area([0.0, 0.5], [2.0, 0.25]).filter(Filter::Linear))
+            .layer(layer("slope", Blend::Screen).area([0.5, 0.25], [0.5, 0.75]));
+        frame.add(composite);
+        frame.export(name);
+    }
+    renderer.draw(&mut frame, 0.0)?;
+    assert_eq!(renderer.stats().draws, 1 + 1 + 5);
+    let (looped, plain) = (renderer.read_pixels("looped")?, renderer.read_pixels("plain")?);
+    for (index, (looped, plain)) in looped.values().iter().zip(plain.values()).enumerate() {
+        assert!(looped.abs_diff_eq(*plain, 0.004), "pixel {index} is {looped}, not {plain}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_loop_keeps_whole_numbers_exact_and_equal_pixels_equal() -> Result<()> {
     let (mut frame, mut renderer) = (Frame::new(), renderer(4, 4));
     let body = "return textureSample(previous_a, linear_sampler, pixel.uv) + vec4f(9.0, 0.001, 0.0, 0.0);";

@@ -3,7 +3,8 @@ use std::rc::Rc;
 use glam::Vec2;
 use patchlight_graph::Read;
 
-use super::{Composite, Filter, LAYERS, input_name, opacity_name};
+use super::feedback::Feedback;
+use super::{Composite, Filter, LAYERS, Look, input_name, opacity_name};
 use crate::gpu::{Attachments, Block, Builtin, Gpu, Recipe, Target};
 use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
 use crate::renderable::param;
@@ -37,6 +38,8 @@ pub(crate) struct CompositePass {
     /// For the frame's own composites, and for depth, where layers have no looks.
     plain: Stretches,
     layers: Vec<Placed>,
+    /// Draws all the layers, if it is there.
+    feedback: Option<Feedback>,
 }
 
 struct Placed {
@@ -44,11 +47,16 @@ struct Placed {
     layer: usize,
     /// The input that brings its opacity.
     follows: Option<usize>,
+    /// Where the numbers of its look go.
+    uniform: (Block, usize),
+    own_draw: Option<LayerDraw>,
+    is_seen: bool,
+}
+
+struct LayerDraw {
     pipeline: Rc<wgpu::RenderPipeline>,
     picture: Bindings,
-    block: Block,
     look: wgpu::BindGroup,
-    is_seen: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -66,15 +74,32 @@ impl CompositePass {
         if composite.runs.is_empty() {
             reads(LAYERS).try_for_each(|read| pass.plain.push(cx, cx.picture(read)?, Blend::Normal))?;
         }
+        let mut layers = Vec::new();
         for (index, run) in composite.runs.iter().enumerate() {
             for (layer, read) in (run.start..).zip(reads(&input_name(index))) {
                 let layer = layer.min(run.end - 1);
                 if cx.attachments.colors.is_empty() {
                     pass.plain.push(cx, cx.picture(read)?, Blend::Normal)?;
                 } else {
-                    pass.layers.push(Placed::new(cx, composite, layer, read)?);
+                    layers.push((layer, read));
                 }
             }
+        }
+        if Feedback::suits(cx, layers.len()) {
+            let looks = Vec::from_iter(layers.iter().map(|&(layer, read)| (composite.looks[layer], read)));
+            pass.feedback = Some(Feedback::new(cx, &looks)?);
+        }
+        for (position, (layer, read)) in layers.into_iter().enumerate() {
+            let look = composite.looks[layer];
+            let (uniform, own_draw) = match &pass.feedback {
+                Some(feedback) => (feedback.look(position), None),
+                None => {
+                    let block = cx.reserve(24);
+                    ((block, 0), Some(LayerDraw::new(cx, look, read, block)?))
+                }
+            };
+            let follows = look.follows.then(|| input(&opacity_name(layer))).flatten();
+            pass.layers.push(Placed { layer, follows, uniform, own_draw, is_seen: false });
         }
         Ok(pass)
     }
@@ -91,7 +116,11 @@ impl CompositePass {
             let (corner, size) = (look.corner / unit, look.size / unit);
             placed.is_seen = opacity > 0.0 && corner.is_finite() && size.is_finite();
             let numbers = [corner.x, corner.y, size.x, size.y, opacity.min(1.0)];
-            cx.write(placed.block, 0, &if placed.is_seen { numbers } else { [0.0; 5] });
+            let (block, offset) = placed.uniform;
+            cx.write(block, offset, &if placed.is_seen { numbers } else { [0.0; 5] });
+        }
+        if let Some(feedback) = &self.feedback {
+            feedback.prepare(cx);
         }
     }
 }
@@ -100,27 +129,34 @@ fn followed(cx: &Prepare<'_>, input: usize) -> Option<f32> {
     param::followed(cx, cx.step.reads_at(input).next()?)?.as_f32()
 }
 
-impl Placed {
-    fn new(cx: &mut Setup<'_>, composite: &Composite, layer: usize, read: Read<'_>) -> Result<Self> {
-        let (gpu, look, sides) = (cx.gpu, composite.looks[layer], cx.picture(read)?);
+impl Look {
+    /// The one that its filter asks for, if the picture allows that.
+    pub(super) fn sampler<'a>(&self, gpu: &'a Gpu, picture: &'a Target) -> &'a wgpu::Sampler {
+        match self.filter.filter(|_| picture.is_filterable()) {
+            None => &picture.sampler,
+            Some(Filter::Linear) => &gpu.linear,
+            Some(Filter::Nearest) => &gpu.nearest,
+        }
+    }
+}
+
+impl LayerDraw {
+    fn new(cx: &Setup<'_>, look: Look, read: Read<'_>, block: Block) -> Result<Self> {
+        let (gpu, sides) = (cx.gpu, cx.picture(read)?);
         let is_filterable = sides[0].is_filterable();
         let key = Key { blend: look.blend, is_filterable, attachments: cx.attachments.clone() };
         let pipeline = gpu.cached(key, cx.step.node(), |key| Ok(pipeline(gpu, key)))?;
         let picture = Bindings(sides.map(|target| {
-            let sampler = match look.filter.filter(|_| is_filterable) {
-                None => return target.group.clone(),
-                Some(Filter::Linear) => &gpu.linear,
-                Some(Filter::Nearest) => &gpu.nearest,
-            };
+            let sampler = look.sampler(gpu, target);
+            if *sampler == target.sampler {
+                return target.group.clone();
+            }
             let resources =
                 [wgpu::BindingResource::TextureView(&target.view), wgpu::BindingResource::Sampler(sampler)];
             gpu.bind_group(gpu.builtins.picture(true), resources)
         }));
-        let follows =
-            look.follows.then(|| cx.step.node().node_type().input_index(&opacity_name(layer))).flatten();
-        let block = cx.reserve(24);
         let look = gpu.bind_group(&gpu.builtins.settings, [cx.uniforms.binding(block)]);
-        Ok(Self { layer, follows, pipeline, picture, block, look, is_seen: false })
+        Ok(Self { pipeline, picture, look })
     }
 }
 
@@ -138,11 +174,14 @@ fn pipeline(gpu: &Gpu, key: &Key) -> wgpu::RenderPipeline {
 impl Pass for CompositePass {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         self.plain.draw(pass, cx);
-        for placed in self.layers.iter().filter(|placed| placed.is_seen) {
+        if let Some(feedback) = &self.feedback {
+            feedback.draw(pass, cx);
+        }
+        for layer in self.layers.iter().filter(|placed| placed.is_seen).flat_map(|placed| &placed.own_draw) {
             cx.gpu.count(|stats| stats.draws += 1);
-            pass.set_pipeline(&placed.pipeline);
-            pass.set_bind_group(0, cx.group(&placed.picture), &[]);
-            pass.set_bind_group(1, &placed.look, &[]);
+            pass.set_pipeline(&layer.pipeline);
+            pass.set_bind_group(0, cx.group(&layer.picture), &[]);
+            pass.set_bind_group(1, &layer.look, &[]);
             pass.draw(0..4, 0..1);
         }
     }

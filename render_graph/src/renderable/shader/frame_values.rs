@@ -1,12 +1,10 @@
 //! Fills the uniform that WGSL knows as `frame`. The offsets follow its struct in the prelude.
 
 use glam::UVec2;
-use patchlight_graph::Step;
 
 use super::Program;
 use crate::gpu::Block;
 use crate::pass::{Prepare, Setup};
-use crate::wgsl::threshold;
 
 const SIZE: usize = 56;
 
@@ -17,11 +15,6 @@ pub(super) struct FrameValues {
     level: u32,
 }
 
-/// Whether a step's results come back to it, a frame or a turn later, so that errors of rounding would add up.
-pub(super) fn rounds(step: Step<'_>) -> bool {
-    step.is_in_loop() || step.node().turn().is_some_and(|(_, turns)| turns > 1)
-}
-
 impl FrameValues {
     pub fn new(cx: &mut Setup<'_>, size: UVec2, level: u32) -> Self {
         Self { block: cx.reserve(SIZE), size, level }
@@ -30,7 +23,6 @@ impl FrameValues {
     /// Writes only what the program reads, since a change makes the pass run.
     pub fn prepare(&self, program: &Program, rounds: bool, cx: &mut Prepare<'_>) {
         let block = self.block;
-        let (turn, turns) = cx.step.node().turn().unwrap_or((0, 1));
         if cx.afresh {
             cx.write(block, 0, &[self.size.as_vec2()]);
             cx.write(block, 48, &[self.level]);
@@ -52,12 +44,11 @@ impl FrameValues {
             cx.write(block, 36, &[cx.delta()]);
         }
         if program.reads_turn {
+            let (turn, turns) = cx.turn();
             cx.write(block, 40, &[turn, turns]);
         }
         if rounds {
-            // Turns that are in no loop come out the same in every frame, and so can be skipped.
-            let frames = if cx.step.is_in_loop() { cx.index() } else { 0 };
-            cx.write(block, 52, &[threshold(frames.wrapping_mul(turns).wrapping_add(turn))]);
+            cx.write(block, 52, &[cx.threshold()]);
         }
     }
 }

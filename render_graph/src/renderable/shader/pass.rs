@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{UVec2, UVec3};
 
 use super::arrays::Arrays;
-use super::frame_values::{self, FrameValues};
+use super::frame_values::FrameValues;
 use super::pipeline::{Key, Pipeline, Runs, repeat_samplers, storage, written};
 use super::{Code, Program, Role, Setting, input_port};
 use crate::gpu::{Block, Target, sampled};
@@ -71,7 +71,7 @@ impl ShaderPass {
             }
         };
 
-        let (stores, step, rounds) = (cx.stores, cx.step, frame_values::rounds(cx.step));
+        let (stores, step, rounds) = (cx.stores, cx.step, cx.rounds());
         let reduced = ports.iter().position(|port| declaration.reduces.as_ref() == Some(port));
         let mut bindings = binding_types(cx, &program, &inputs, &targets)?;
         if let Some(input) = reduced.filter(|&input| bindings[input] == sampled(true)) {
