@@ -17,7 +17,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | load a type of your own | [`Load`], and [`AssetFile`] |
-//! | load with options | [`Assets::load_with`], [`pixelated`], [`mipmapped`], [`Assets::set_loader`] |
+//! | load with options | [`Assets::load_with`], [`pixelated`], [`mipmapped`], [`as_data`], [`Assets::set_loader`] |
 //! | load a whole folder | [`Folder`] |
 //! | show a loading bar | [`Progress`] |
 
@@ -48,7 +48,7 @@ pub use self::any_asset::{AnyAsset, AssetState};
 pub use self::asset::Asset;
 pub use self::file::AssetFile;
 pub use self::folder::Folder;
-pub use self::graphics::{mipmapped, pixelated};
+pub use self::graphics::{as_data, mipmapped, pixelated};
 pub use self::load::{Load, Placeholder};
 pub use self::progress::Progress;
 #[cfg(feature = "audio")]

@@ -1,6 +1,7 @@
 mod decode;
 mod mipmaps;
 mod premultiply;
+mod upright;
 
 use std::fmt;
 use std::path::Path;
@@ -58,7 +59,7 @@ impl Texture {
     /// Reads a PNG, JPEG or WebP file, as sRGB whatever its gamma chunk or colour profile says, or a Radiance HDR
     /// file, whose light may be brighter than white.
     ///
-    /// In a browser, WebP needs the cargo feature `webp`, and Radiance HDR the feature `hdr`.
+    /// In a browser, all but PNG need a cargo feature: `jpeg`, `webp` or `hdr`. `patchlight pack` sets those for you.
     pub fn load(files: &Files, path: impl AsRef<Path>) -> Result<Self> {
         Self::read(files, path.as_ref(), Meaning::Color)
     }

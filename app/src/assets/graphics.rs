@@ -4,7 +4,8 @@ use super::{AssetFile, Load, Placeholder};
 use crate::Result;
 use crate::render::{CanvasMaterial, Color, Font, Lut, Material, MaterialMap, Mesh, Model, Object, Texture};
 
-const PICTURES: &[&str] = &["png", "jpg", "jpeg"];
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr"];
+const MAPS: &[&str] = &["png", "jpg", "jpeg", "webp"];
 
 /// A loader for a texture whose pixels [stay hard](Texture::pixelated).
 pub fn pixelated(file: &AssetFile) -> Result<Texture> {
@@ -14,6 +15,11 @@ pub fn pixelated(file: &AssetFile) -> Result<Texture> {
 /// A loader for a texture that [does not shimmer](Texture::mipmapped) when it is drawn small.
 pub fn mipmapped(file: &AssetFile) -> Result<Texture> {
     Ok(Texture::load(file.files(), file.path())?.mipmapped())
+}
+
+/// A loader for a texture that holds [numbers and no colours](Texture::load_data), such as noise.
+pub fn as_data(file: &AssetFile) -> Result<Texture> {
+    Ok(Texture::load_data(file.files(), file.path())?)
 }
 
 /// For the types whose own `load` takes files and a path.
@@ -29,7 +35,7 @@ macro_rules! load {
     )*};
 }
 
-load!(Texture: PICTURES, MaterialMap: PICTURES, Model: &["gltf", "glb"], Lut: &["cube", "png"]);
+load!(Texture: PICTURES, MaterialMap: MAPS, Model: &["gltf", "glb"], Lut: &["cube", "png"]);
 
 /// It is checked, so that a mistake fails the asset and not the frame. One with parameters needs a loader that
 /// declares them.

@@ -11,6 +11,7 @@ use crate::arguments::Game;
 use crate::failure::{Failure, Outcome, at};
 use crate::notices::{self, text};
 
+#[derive(Clone)]
 pub(super) struct Package {
     pub root: PathBuf,
     pub workspace: PathBuf,
@@ -19,6 +20,8 @@ pub(super) struct Package {
     pub version: String,
     /// Those that players get: every default one but the inspector.
     features: String,
+    /// What it calls the crate `patchlight`, if it depends on that itself.
+    library: Option<String>,
 }
 
 pub(super) struct Built {
@@ -44,6 +47,8 @@ impl Package {
             Failure::Input(format!("{} is a workspace; name the game's folder", root.display()))
         })?;
         let features = list(&package["features"]["default"]).iter().map(text).filter(|&it| it != "inspector");
+        let is_library = |it: &&Value| it["name"] == "patchlight" && it["kind"].is_null();
+        let library = list(&package["dependencies"]).iter().find(is_library);
         Ok(Self {
             root: root.into(),
             workspace: text(&own["workspace_root"]).into(),
@@ -51,6 +56,7 @@ impl Package {
             program: program(package, game.bin.as_deref())?.into(),
             version: text(&package["version"]).into(),
             features: Vec::from_iter(features).join(","),
+            library: library.map(|it| it["rename"].as_str().unwrap_or("patchlight").into()),
         })
     }
 
@@ -64,7 +70,15 @@ impl Package {
             program: program.into(),
             version: version.into(),
             features,
+            library: None,
         }
+    }
+
+    /// The same package, built with these features of `patchlight` too.
+    pub fn with_library_features(&self, features: &[&str]) -> Self {
+        let more =
+            self.library.iter().flat_map(|name| features.iter().map(move |it| format!(",{name}/{it}")));
+        Self { features: self.features.clone() + &String::from_iter(more), ..self.clone() }
     }
 
     /// The names of the packages that the game needs on a target.

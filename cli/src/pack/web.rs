@@ -2,6 +2,7 @@
 
 mod c_library;
 mod compression;
+mod decoders;
 mod module;
 mod operands;
 #[cfg(test)]
@@ -49,6 +50,7 @@ const LEVELS: [(&str, &[&str]); 3] = [
 ];
 
 pub(super) fn build(package: &Package) -> Outcome<Built> {
+    let package = &package.with_library_features(&decoders::needed(&package.root));
     let libraries = package.target_folder.join("patchlight/c");
     fs::create_dir_all(&libraries).map_err(at(&libraries))?;
     let needed = package.needs(TARGET)?;

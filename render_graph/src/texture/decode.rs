@@ -6,10 +6,12 @@ use std::path::Path;
 
 use glam::UVec2;
 use half::f16;
+use image::codecs::png::PngDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
 use patchlight_files::{Files, Medium};
 
+use super::upright::{upright, upright_size};
 use super::{Texels, Texture, premultiply};
 use crate::color::decode;
 use crate::{Error, Result, TargetFormat};
@@ -54,18 +56,32 @@ pub(super) enum Meaning {
 }
 
 /// What a picture's file says of it.
+#[derive(Clone, Copy)]
 pub(crate) struct Header {
     /// Once it is turned upright.
     pub size: UVec2,
     /// 1 or 2 for whole numbers, and 4 for the floats of Radiance HDR.
-    bytes_in_a_part: u8,
+    bytes_in_a_part: usize,
+    /// Grey or red, green and blue, and perhaps alpha.
+    channels: usize,
     orientation: Orientation,
 }
+
+/// A file whose header has been read.
+///
+/// Every game links this, so it stays clear of `DynamicImage`, which brings each operation for ten kinds of pixel.
+struct Opened<'a> {
+    header: Header,
+    stored_size: UVec2,
+    read: Box<ReadPixels<'a>>,
+}
+
+type ReadPixels<'a> = dyn FnOnce(&mut [u8]) -> ImageResult<()> + 'a;
 
 impl Header {
     /// Decodes no pixels.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        open(bytes).map(|(header, _)| header)
+        open(bytes).map(|opened| opened.header)
     }
 
     /// The memory that it takes after [`Texture::load`].
@@ -105,28 +121,37 @@ fn damaged(error: ImageError) -> String {
 
 /// For a format whose decoder is linked only by a cargo feature.
 fn not_linked(format: ImageFormat) -> String {
-    let (name, feature) = if format == ImageFormat::Hdr { ("Radiance HDR", "hdr") } else { ("WebP", "webp") };
+    let (name, feature) = match format {
+        ImageFormat::Jpeg => ("JPEG", "jpeg"),
+        ImageFormat::Hdr => ("Radiance HDR", "hdr"),
+        _ => ("WebP", "webp"),
+    };
     format!(
         "its format is {name}, which a game in a browser reads only with Patchlight's cargo feature `{feature}`"
     )
 }
 
-fn open(bytes: &[u8]) -> Result<(Header, impl ImageDecoder), String> {
+fn open(bytes: &[u8]) -> Result<Opened<'_>, String> {
     let Some(format) = format_of(bytes) else {
         let unknown = "this is not a PNG or JPEG picture, nor WebP or Radiance HDR";
         return Err(Medium::Picture.refusal("", bytes).map_or(unknown.into(), |it| it.message().into()));
     };
-    if !format.reading_enabled() {
-        return Err(not_linked(format));
-    }
-    let signed = match bytes.strip_prefix(OTHER_HDR_SIGNATURE) {
-        Some(rest) => Cow::Owned([b"#?RADIANCE", rest].concat()),
-        None => Cow::Borrowed(bytes),
+    let opened = match format {
+        ImageFormat::Png => PngDecoder::with_limits(Cursor::new(bytes), limits())
+            .map(|it| Opened::new(it, Orientation::NoTransforms)),
+        // Where a feature is off, its test is a constant, and nothing behind it is linked.
+        ImageFormat::Jpeg if ImageFormat::Jpeg.reading_enabled() => open_optional(bytes.into(), format),
+        ImageFormat::WebP if ImageFormat::WebP.reading_enabled() => open_optional(bytes.into(), format),
+        ImageFormat::Hdr if ImageFormat::Hdr.reading_enabled() => {
+            match bytes.strip_prefix(OTHER_HDR_SIGNATURE) {
+                Some(rest) => open_optional([b"#?RADIANCE", rest].concat().into(), format),
+                None => open_optional(bytes.into(), format),
+            }
+        }
+        _ => return Err(not_linked(format)),
     };
-    let mut reader = ImageReader::with_format(Cursor::new(signed), format);
-    reader.limits(limits());
-    let mut decoder = reader.into_decoder().map_err(damaged)?;
-    let size @ UVec2 { x, y } = decoder.dimensions().into();
+    let opened = opened.map_err(damaged)?;
+    let size @ UVec2 { x, y } = opened.stored_size;
     check_size(size)?;
     // A sound WebP of one colour takes a few dozen bytes at any size.
     if format != ImageFormat::WebP
@@ -137,38 +162,40 @@ fn open(bytes: &[u8]) -> Result<(Header, impl ImageDecoder), String> {
             bytes.len()
         ));
     }
+    Ok(opened)
+}
 
+/// The types of these decoders exist only with their features, and the reader picks among those that do.
+fn open_optional(bytes: Cow<'_, [u8]>, format: ImageFormat) -> ImageResult<Opened<'_>> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits());
+    let mut decoder = reader.into_decoder()?;
     // Cameras store a photograph on its side, and say so.
-    use Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let orientation = if format == ImageFormat::Jpeg {
-        decoder.orientation().unwrap_or(NoTransforms)
-    } else {
-        NoTransforms
+    let orientation = (format == ImageFormat::Jpeg).then(|| decoder.orientation().ok()).flatten();
+    Ok(Opened::new(decoder, orientation.unwrap_or(Orientation::NoTransforms)))
+}
+
+/// The size and the 8-bit pixels, for a material's map. A JPEG is not turned, since glTF has maps read as stored.
+pub(crate) fn picture(bytes: &[u8]) -> Result<(UVec2, Vec<u8>), String> {
+    let opened = open(bytes)?;
+    let size = opened.stored_size;
+    let rounded = |pixel: &[u8]| sixteen_bits(pixel).map(|part| (255.0 * part + 0.5) as u8);
+    let rgba = match opened.header.bytes_in_a_part {
+        1 => opened.rgba()?,
+        2 => opened.converted(rounded)?,
+        _ => {
+            return Err(
+                "its format is Radiance HDR, and a map has only 8 bits; export it as PNG or JPEG".into()
+            );
+        }
     };
-    let is_on_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
-    let size = if is_on_side { UVec2::new(y, x) } else { size };
-    let bytes_in_a_part = decoder.color_type().bytes_per_pixel() / decoder.color_type().channel_count();
-    Ok((Header { size, bytes_in_a_part, orientation }, decoder))
-}
-
-/// For a material's map. A JPEG is not turned as its camera says, since glTF has maps read as they are stored.
-pub(crate) fn picture(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let (header, decoder) = open(bytes)?;
-    if header.bytes_in_a_part == 4 {
-        return Err("its format is Radiance HDR, and a map has only 8 bits; export it as PNG or JPEG".into());
-    }
-    pixels(decoder, Orientation::NoTransforms)
-}
-
-fn pixels(decoder: impl ImageDecoder, orientation: Orientation) -> Result<RgbaImage, String> {
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+    Ok((size, rgba))
 }
 
 pub(super) fn file(label: String, bytes: &[u8], meaning: Meaning) -> Result<Texels, String> {
-    let (Header { size, bytes_in_a_part, orientation }, decoder) = open(bytes)?;
-    let channels = usize::from(decoder.color_type().channel_count());
+    let opened = open(bytes)?;
+    let (Header { size, bytes_in_a_part, orientation, .. }, stored_size) =
+        (opened.header, opened.stored_size);
     let halves = |parts: [f32; 4]| -> [u8; 8] { bytemuck::cast(parts.map(|it| f16::from_f32(it).to_bits())) };
     let (format, bytes) = match (bytes_in_a_part, meaning) {
         (4, _) if ImageFormat::Hdr.reading_enabled() => {
@@ -176,20 +203,20 @@ pub(super) fn file(label: String, bytes: &[u8], meaning: Meaning) -> Result<Texe
                 let [red, green, blue] = bytemuck::pod_read_unaligned::<[f32; 3]>(pixel);
                 halves([red, green, blue, 1.0].map(|part| part.min(f16::MAX.to_f32())))
             };
-            (TargetFormat::Rgba16Float, converted(decoder, light)?)
+            (TargetFormat::Rgba16Float, opened.converted(light)?)
         }
         (2, Meaning::Color) => {
             let light = |pixel: &[u8]| {
-                let [red, green, blue, alpha] = sixteen_bits(pixel, channels);
+                let [red, green, blue, alpha] = sixteen_bits(pixel);
                 halves([decode(red) * alpha, decode(green) * alpha, decode(blue) * alpha, alpha])
             };
-            (TargetFormat::Rgba16Float, converted(decoder, light)?)
+            (TargetFormat::Rgba16Float, opened.converted(light)?)
         }
         (2, Meaning::Data) => {
-            let numbers = |pixel: &[u8]| -> [u8; 16] { bytemuck::cast(sixteen_bits(pixel, channels)) };
-            (TargetFormat::Rgba32Float, converted(decoder, numbers)?)
+            let numbers = |pixel: &[u8]| -> [u8; 16] { bytemuck::cast(sixteen_bits(pixel)) };
+            (TargetFormat::Rgba32Float, opened.converted(numbers)?)
         }
-        _ => return Ok(eight_bits(label, size, pixels(decoder, orientation)?.into_raw(), meaning)),
+        _ => return Ok(eight_bits(label, size, upright(opened.rgba()?, stored_size, orientation), meaning)),
     };
     Ok(Texels { label, size, format, bytes })
 }
@@ -202,30 +229,64 @@ pub(super) fn eight_bits(label: String, size: UVec2, mut bytes: Vec<u8>, meaning
     Texels { label, size, format: TargetFormat::Rgba8UnormSrgb, bytes }
 }
 
-/// A grey or coloured pixel, with or without alpha, as four parts from 0 to 1.
-fn sixteen_bits(pixel: &[u8], channels: usize) -> [f32; 4] {
-    let part = |channel: usize| f32::from(u16::from_ne_bytes(pixel.as_chunks().0[channel])) / 65535.0;
-    let [red, green, blue] = if channels < 3 { [0; 3] } else { [0, 1, 2] }.map(part);
-    [red, green, blue, if channels.is_multiple_of(2) { part(channels - 1) } else { 1.0 }]
+/// A grey or coloured pixel, with or without alpha, as red, green, blue and alpha.
+#[inline]
+fn four_parts<T: Copy>(pixel: &[T], opaque: T) -> [T; 4] {
+    match *pixel {
+        [grey] => [grey, grey, grey, opaque],
+        [grey, alpha] => [grey, grey, grey, alpha],
+        [red, green, blue] => [red, green, blue, opaque],
+        _ => [pixel[0], pixel[1], pixel[2], pixel[3]],
+    }
 }
 
-/// Decodes the pixels and converts each, in one buffer, since the largest picture takes a gibibyte.
-fn converted<const N: usize>(
-    decoder: impl ImageDecoder,
-    convert: impl Fn(&[u8]) -> [u8; N],
-) -> Result<Vec<u8>, String> {
-    let (stored, total) =
-        (usize::from(decoder.color_type().bytes_per_pixel()), decoder.total_bytes() as usize);
-    let count = total / stored;
-    let mut bytes = vec![0; count * stored.max(N)];
-    decoder.read_image(&mut bytes[..total]).map_err(damaged)?;
-    for step in 0..count {
-        // Pixels that grow would cover those after them, so they go backwards.
-        let pixel = if N > stored { count - 1 - step } else { step };
-        let new = convert(&bytes[stored * pixel..][..stored]);
-        bytes[N * pixel..][..N].copy_from_slice(&new);
+/// From 0 to 1.
+fn sixteen_bits(pixel: &[u8]) -> [f32; 4] {
+    four_parts(pixel.as_chunks().0, [u8::MAX; 2]).map(|part| f32::from(u16::from_ne_bytes(part)) / 65535.0)
+}
+
+impl<'a> Opened<'a> {
+    fn new(decoder: impl ImageDecoder + 'a, orientation: Orientation) -> Self {
+        let (stored_size, color) = (decoder.dimensions().into(), decoder.color_type());
+        let channels = usize::from(color.channel_count());
+        let bytes_in_a_part = usize::from(color.bytes_per_pixel()) / channels;
+        let header =
+            Header { size: upright_size(stored_size, orientation), bytes_in_a_part, channels, orientation };
+        Self { header, stored_size, read: Box::new(|bytes| decoder.read_image(bytes)) }
     }
-    bytes.truncate(N * count);
-    bytes.shrink_to_fit();
-    Ok(bytes)
+
+    /// The stored pixels, at the start of a buffer with at least this many bytes for each.
+    fn decode(self, room: usize) -> Result<Vec<u8>, String> {
+        let (count, stored) = self.pixels_and_bytes_in_each();
+        let mut bytes = vec![0; count * stored.max(room)];
+        (self.read)(&mut bytes[..count * stored]).map_err(damaged)?;
+        Ok(bytes)
+    }
+
+    fn pixels_and_bytes_in_each(&self) -> (usize, usize) {
+        (self.stored_size.element_product() as usize, self.header.channels * self.header.bytes_in_a_part)
+    }
+
+    /// For a file of 8-bit parts.
+    fn rgba(self) -> Result<Vec<u8>, String> {
+        match self.header.channels {
+            4 => self.decode(4),
+            _ => self.converted(|pixel| four_parts(pixel, u8::MAX)),
+        }
+    }
+
+    /// Converts each pixel within one buffer, since the largest picture takes a gibibyte.
+    fn converted<const N: usize>(self, convert: impl Fn(&[u8]) -> [u8; N]) -> Result<Vec<u8>, String> {
+        let (count, stored) = self.pixels_and_bytes_in_each();
+        let mut bytes = self.decode(N)?;
+        for step in 0..count {
+            // Pixels that grow would cover those after them, so they go backwards.
+            let pixel = if N > stored { count - 1 - step } else { step };
+            let new = convert(&bytes[stored * pixel..][..stored]);
+            bytes[N * pixel..][..N].copy_from_slice(&new);
+        }
+        bytes.truncate(N * count);
+        bytes.shrink_to_fit();
+        Ok(bytes)
+    }
 }

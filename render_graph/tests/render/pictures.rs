@@ -42,12 +42,13 @@ fn pngs_of_both_depths_pass_unchanged_at_every_opacity() {
 }
 
 #[test]
-fn sixteen_bit_pngs_of_every_kind_give_their_colours() {
+fn pngs_of_every_kind_give_their_colours() {
     let color =
         |x: u32, y: u32| Rgba([x * 9000, y * 9000, 30_000, 65_535 - x * 5000].map(|part| part as u16));
     let full = DynamicImage::from(ImageBuffer::from_fn(5, 5, color));
-    for kind in [DynamicImage::from(full.to_rgb16()), full.to_luma16().into(), full.to_luma_alpha16().into()]
-    {
+    let deep = [DynamicImage::from(full.to_rgb16()), full.to_luma16().into(), full.to_luma_alpha16().into()];
+    let shallow = [full.to_rgb8().into(), full.to_luma8().into(), full.to_luma_alpha8().into()];
+    for kind in deep.into_iter().chain(shallow) {
         let shown = show(encoded(kind.clone(), ImageFormat::Png), 5);
         let mut both = shown.rgba().iter().zip(kind.to_rgba8().into_raw());
         assert!(both.all(|(got, want)| got.abs_diff(want) <= 1), "{:?}", kind.color());
@@ -89,6 +90,26 @@ fn data_keeps_its_numbers_under_any_alpha_and_all_sixteen_bits() {
     let bytes = encoded(ImageBuffer::from_fn(3, 1, |x, _| Rgba(deep[x as usize])), ImageFormat::Png);
     let got = found(Image::new("picture", "in").data(), bytes, 3);
     assert_eq!(Vec::from_iter(got.iter().map(|it| it.map(|it| (65_535.0 * it).round() as u16))), deep);
+}
+
+#[test]
+fn sixteen_bit_data_is_filtered_in_a_material_or_refused_by_name() {
+    let steps = ImageBuffer::from_fn(2, 1, |x, _| Rgba([40_000 + 4 * x as u16, 0, 0, 0]));
+    let files = Files::embedded([("steps.png", encoded(steps, ImageFormat::Png))]);
+    let wgsl = "fn shade(mark: Mark) -> vec4f {
+        return vec4f((65535.0 * textureSample(steps, linear_sampler, mark.uv).r - 40000.0) / 4.0, 0.0, 0.0, 1.0);
+    }";
+    let steps = Texture::load_data(&files, "steps.png").unwrap();
+    let material = CanvasMaterial::from_source("steps", wgsl).texture("steps", &steps);
+    let (mut frame, mut renderer) = (Frame::new(), renderer(1, 1));
+    let world = frame.add(Canvas::new("world"));
+    frame.output("world");
+    frame[world].rect([0.0; 2], [1.0; 2], Color::WHITE).material(&material);
+    if raw::device(&renderer).features().contains(raw::wgpu::Features::FLOAT32_FILTERABLE) {
+        assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [0.5, 0.0, 0.0, 1.0]);
+    } else {
+        assert_says(renderer.draw(&mut frame, 0.0), &["steps.png", "16-bit data", "8 bits"]);
+    }
 }
 
 #[test]

@@ -55,6 +55,18 @@ fn a_texture_loads_smooth_pixelated_or_mipmapped() {
 }
 
 #[test]
+fn a_webp_loads_as_colour_or_as_data() {
+    let disk = Disk::new(&Tasks::inline(), &[]);
+    image::GrayImage::from_pixel(16, 16, [64].into()).save(disk.path("grey.webp")).unwrap();
+    let red = |texture: Asset<Texture>| {
+        draw(&disk.assets, |canvas| _ = canvas.sprite(&texture.get(), [0.0; 2])).pixel(3, 1).unwrap()[0]
+    };
+    assert_eq!(red(disk.assets.load("grey.webp")), 64);
+    // A quarter of the light is 137 in sRGB.
+    assert_eq!(red(disk.assets.load_with("grey.webp", patchlight::assets::as_data)), 137);
+}
+
+#[test]
 fn a_broken_material_fails_at_its_line_and_paints_magenta() {
     let green = "fn shade(mark: Mark) -> vec4f { return vec4f(0.0, 1.0, 0.0, 1.0); }";
     let assets =

@@ -6,6 +6,7 @@ mod large;
 
 use std::borrow::Cow;
 use std::rc::Rc;
+use std::sync::Weak;
 
 use etagere::{AllocId, Allocation, AtlasAllocator, size2};
 use foldhash::HashMap;
@@ -13,6 +14,7 @@ use glam::{UVec2, UVec3, Vec2};
 
 use crate::gpu::Gpu;
 use crate::text::GlyphKey;
+use crate::texture::Texels;
 use crate::{Error, ErrorKind, Result, Texture};
 
 /// What nothing holds is freed at the second check that finds it so.
@@ -43,7 +45,19 @@ struct Entry {
     spot: Rc<Spot>,
     /// One for each mip level. An empty picture takes none.
     rooms: Vec<Room>,
+    /// Those of a large texture. It is costly to pack again, so it stays for as long as the game has them.
+    texels: Weak<Texels>,
     is_idle: bool,
+}
+
+impl Entry {
+    fn is_shown(&self) -> bool {
+        Rc::strong_count(&self.spot) > 1
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.is_shown() || self.texels.strong_count() > 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +128,7 @@ impl Atlas {
         let rooms = if size.min_element() > 0 { self.make_room(gpu, size)? } else { Vec::new() };
         rooms.iter().for_each(|room| gpu.write_pixels(self.view().texture(), 0, room.corner, size, &bytes));
         let corner = rooms.first().map_or(UVec3::ZERO, |room| room.corner);
-        Ok(self.insert(key, Spot { corner, size, offset, is_mask, smaller: Vec::new() }, rooms))
+        Ok(self.insert(key, Spot { corner, size, offset, is_mask, smaller: Vec::new() }, rooms, Weak::new()))
     }
 
     fn known(&mut self, key: Key) -> Option<Rc<Spot>> {
@@ -123,9 +137,9 @@ impl Atlas {
         Some(entry.spot.clone())
     }
 
-    fn insert(&mut self, key: Key, spot: Spot, rooms: Vec<Room>) -> Rc<Spot> {
+    fn insert(&mut self, key: Key, spot: Spot, rooms: Vec<Room>, texels: Weak<Texels>) -> Rc<Spot> {
         let spot = Rc::new(spot);
-        self.entries.insert(key, Entry { spot: spot.clone(), rooms, is_idle: false });
+        self.entries.insert(key, Entry { spot: spot.clone(), rooms, texels, is_idle: false });
         spot
     }
 
@@ -145,7 +159,7 @@ impl Atlas {
 
     fn allocate_or_evict(&mut self, sizes: &[UVec2]) -> Option<Vec<Room>> {
         allocate(&mut self.pages, sizes).or_else(|| {
-            self.evict(|entry| Rc::strong_count(&entry.spot) == 1);
+            self.evict(|entry| !entry.is_wanted());
             allocate(&mut self.pages, sizes)
         })
     }
@@ -176,7 +190,7 @@ impl Atlas {
         if self.frames > 0 || self.view.is_none() {
             return;
         }
-        self.evict(|entry| Rc::strong_count(&entry.spot) == 1 && std::mem::replace(&mut entry.is_idle, true));
+        self.evict(|entry| !entry.is_wanted() && std::mem::replace(&mut entry.is_idle, true));
         if self.pages.iter().filter(|page| !page.is_empty()).count() <= self.pages.len() / 8 {
             self.replace(None, Self::SIDE, 0);
         }

@@ -142,8 +142,8 @@ impl MaterialMap {
     }
 
     pub(super) fn decode(label: String, bytes: &[u8]) -> Result<Self, String> {
-        let pixels = picture(bytes)?;
-        Ok(Self::new(label, pixels.dimensions().into(), pixels.into_raw()))
+        let (size, rgba) = picture(bytes)?;
+        Ok(Self::new(label, size, rgba))
     }
 }
 

@@ -120,6 +120,18 @@ fn a_still_canvas_keeps_its_sheets_while_another_brings_more_and_larger_ones() {
 }
 
 #[test]
+fn sheets_that_come_and_go_from_view_stay_in_the_atlas() {
+    let (mut scene, sheets) = (Scene::new(Canvas::new("world"), 1, 1), [(); 8].map(|()| flat(512, [255; 4])));
+    let mut show = |sheets: &[Texture], count: usize| {
+        sheets.iter().cycle().take(count).for_each(|sheet| _ = scene.canvas().sprite(sheet, [0.0; 2]));
+        draws(&mut scene)
+    };
+    // Four fill a page.
+    assert_eq!([0, 4, 0, 4].map(|first| show(&sheets[first..first + 4], 20)), [1; 4]);
+    assert_eq!(show(&sheets, 8), 1, "so few switches would not have moved them there");
+}
+
+#[test]
 fn each_clip_cuts_its_own_marks_in_one_draw_under_any_camera() {
     let (mut random, sheet) = (fastrand::Rng::with_seed(3), quarters());
     let [mut clipped, mut whole] = [(); 2].map(|()| Scene::new(Canvas::new("world"), 48, 48));

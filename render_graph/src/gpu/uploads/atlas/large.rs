@@ -3,6 +3,7 @@
 //! Each mip level is a picture of its own. So textures of any sizes can share a page, and none bleeds into another.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
@@ -33,25 +34,22 @@ impl Atlas {
         }
         let longest = textures.iter().map(|it| it.texels.size.max_element()).fold(self.side, u32::max);
         let side = longest.next_power_of_two();
-        // Half as much again leaves room for what other canvases show, and makes growing rare.
+        // Half as much again leaves room for what is not shown just now, and makes growing rare.
         let roomier = (3 * self.pages.len() as u32).div_ceil(2 * (side / self.side).pow(2));
         let most = most_pages(gpu, side);
         let count = pages_needed(side, textures, most).max(roomier).min(most);
         if (side, count) == (self.side, self.pages.len() as u32) {
-            return Ok(spots);
+            self.evict(|entry| !entry.is_shown());
+        } else {
+            self.grow(gpu, side, count)?;
         }
-        self.grow(gpu, side, count)?;
         Ok(self.pack(gpu, textures))
     }
 
     fn pack(&mut self, gpu: &Gpu, textures: &[&Texture]) -> Vec<Option<Rc<Spot>>> {
-        // Those that are here are held first, so that no newcomer evicts them.
-        let known = Vec::from_iter(textures.iter().map(|texture| self.known(Key::Texture(texture.stamp))));
-        known
-            .into_iter()
-            .zip(textures)
-            .map(|(spot, texture)| spot.or_else(|| self.add(gpu, texture)))
-            .collect()
+        let find =
+            |texture: &&Texture| self.known(Key::Texture(texture.stamp)).or_else(|| self.add(gpu, texture));
+        textures.iter().map(find).collect()
     }
 
     fn add(&mut self, gpu: &Gpu, texture: &Texture) -> Option<Rc<Spot>> {
@@ -65,7 +63,7 @@ impl Atlas {
         }
         let (corner, size) = places.remove(0);
         let spot = Spot { corner, size, offset: Vec2::ZERO, is_mask: false, smaller: places };
-        Some(self.insert(Key::Texture(texture.stamp), spot, rooms))
+        Some(self.insert(Key::Texture(texture.stamp), spot, rooms, Arc::downgrade(texels)))
     }
 }
 
