@@ -14,7 +14,7 @@ DEVICE_PACKAGES=(xvfb xauth xdotool x11-apps pulseaudio pulseaudio-utils libasou
 # Maps are held to what Tiled draws, and Lua is linted.
 TEST_PACKAGES=(
     shellcheck libegl1 libgl1-mesa-dri fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
-    openbox x11-xkb-utils xsel tiled lua-check
+    openbox x11-xkb-utils xsel tiled lua-check ffmpeg
 )
 # The server is tested on PostgreSQL, and against flatc and a client in Python.
 NET_PACKAGES=(postgresql openssl flatbuffers-compiler python3-flatbuffers python3-websockets flake8)

@@ -87,7 +87,7 @@ impl Meter {
     fn tap<'a, 'cx: 'a>(&'a self, cx: &LiveContext<'cx>) -> Option<&'a Tap> {
         self.tap.as_ref().or_else(|| {
             let (patch, output) = cx.source::<PatchNode>(INPUT)?;
-            patch.taps.get(output)
+            patch.taps.get(output)?.as_ref()
         })
     }
 }

@@ -1,8 +1,12 @@
 //! The node types for frame files.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+
 use patchlight_audio::Patch;
-use patchlight_files::{Result, Value};
-use patchlight_graph::{Description, Key, KeyKind, NodeKeys};
+use patchlight_files::{Error, Files, Result, Value};
+use patchlight_graph::{Description, Key, KeyKind, NODE_LIMIT, NodeKeys};
 use patchlight_render::NodeTypes;
 
 use crate::meter::INPUT;
@@ -10,6 +14,9 @@ use crate::patch_node::param_input;
 use crate::{Bands, Beat, Control, Level, MeterInput, PatchNode, Spectrum, Waveform, refused};
 
 type Keys<'k, 'a> = &'k mut NodeKeys<'a>;
+
+/// The most outputs that the patches of one frame file have. Each that is read keeps half a megabyte of sound.
+const OUTPUT_LIMIT: usize = 256;
 
 const SECONDS: KeyKind = KeyKind::Number(0.0..=60.0);
 const HERTZ: KeyKind = KeyKind::Number(1.0..=384_000.0);
@@ -36,7 +43,7 @@ pub fn node_types() -> NodeTypes {
 /// The same, for patch files that use node types of your own.
 pub fn node_types_with(audio: patchlight_audio::NodeTypes) -> NodeTypes {
     NodeTypes::new()
-        .with(describe_patch(), move |keys| patch(keys, &audio))
+        .with_state(describe_patch(), move |keys, read| patch(keys, read, &audio))
         .with(describe_level(), level)
         .with(describe_bands(), bands)
         .with(meter("control", "a number: a signal, such as an LFO, as it is now"), |keys| {
@@ -62,13 +69,43 @@ fn describe_patch() -> Description {
         .without_shared_keys()
 }
 
-fn patch(keys: Keys<'_, '_>, types: &patchlight_audio::NodeTypes) -> Result<PatchNode> {
-    let path = keys.require("path")?;
-    let located = |at: &Value| {
-        let at = at.location().clone();
-        move |error| patchlight_files::Error::from(refused(error)).or_at(&at)
-    };
-    let patch = Patch::load_with(keys.files(), path.path()?, types).map_err(located(path))?;
+/// The patches of the frame file that is being loaded. A few lines can name one file thousands of times.
+#[derive(Default)]
+struct ReadPatches {
+    /// By [`Files::identify`], each with its count of nodes.
+    known: HashMap<PathBuf, (Patch, usize)>,
+    nodes: usize,
+    outputs: usize,
+}
+
+impl ReadPatches {
+    fn get(&mut self, files: &Files, key: &Value, types: &patchlight_audio::NodeTypes) -> Result<Patch> {
+        let path = key.path()?;
+        let (patch, nodes) = match self.known.entry(files.identify(&path)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let patch = Patch::load_with(files, path, types).and_then(|patch| Ok((patch.plan()?, patch)));
+                let (plan, patch) =
+                    patch.map_err(|error| Error::from(refused(error)).or_at(key.location()))?;
+                new.insert((patch, plan.len() + plan.culled().count()))
+            }
+        };
+        self.nodes += *nodes;
+        self.outputs += patch.outputs().len();
+        if self.nodes > NODE_LIMIT || self.outputs > OUTPUT_LIMIT {
+            let limits = format!("{NODE_LIMIT} nodes and {OUTPUT_LIMIT} outputs");
+            return Err(key.error(format!("here the frame's patches grow past the limit of {limits} in all")));
+        }
+        Ok(patch.clone())
+    }
+}
+
+fn patch(
+    keys: Keys<'_, '_>,
+    read: &mut ReadPatches,
+    types: &patchlight_audio::NodeTypes,
+) -> Result<PatchNode> {
+    let patch = read.get(keys.files(), keys.require("path")?, types)?;
     let (trial, mut node) = (patch.clone(), PatchNode::from_patch(keys.name(), patch));
     for param in keys.section("params")? {
         trial.set_param(&param.key, 0.0).map_err(|error| param.location.error(error.to_string()))?;

@@ -27,8 +27,8 @@ pub struct PatchNode {
     pub(crate) constants: Vec<(String, f32)>,
     /// The patch's parameters that follow the frame's, in the order of the node's inputs.
     pub(crate) followers: Vec<String>,
-    /// One for each output while it plays.
-    pub(crate) taps: Vec<Tap>,
+    /// While it plays: by output, for those that meters read.
+    pub(crate) taps: Vec<Option<Tap>>,
     /// Reached only from here, so that a game with no patch in a frame links none of it.
     pub(crate) follow: fn(&mut Soundtrack, &mut Frame) -> Result<()>,
 }

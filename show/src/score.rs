@@ -1,9 +1,12 @@
 //! What a frame says about its sound: its patches, and where their parameters come from.
 
+use std::collections::HashSet;
+
 use patchlight_audio::{Outlet, Patch};
+use patchlight_graph::{Read, Step};
 use patchlight_render::{Error, Frame, ParamValue, Result};
 
-use crate::patch_node::SharedPatch;
+use crate::patch_node::{SIGNAL, SharedPatch};
 use crate::{PatchNode, refused};
 
 /// The patches of a frame that are switched on.
@@ -19,6 +22,8 @@ pub(crate) struct Part {
     pub node: String,
     pub patch: SharedPatch,
     pub constants: Vec<(String, f32)>,
+    /// For each of its outputs that a meter reads, the outlet in the [whole patch](Score::patch).
+    pub metered: Vec<Option<Outlet>>,
 }
 
 /// A parameter that both sides follow.
@@ -51,12 +56,23 @@ pub(crate) fn number(value: ParamValue) -> Option<f32> {
 impl Score {
     pub fn read(frame: &mut Frame) -> Result<Self> {
         let plan = frame.plan()?;
+        let meters = plan.steps().filter(|step| step.outputs().len() > 0);
+        let values =
+            meters.flat_map(Step::reads).map(Read::value).filter(|value| value.port().port_type() == SIGNAL);
+        let metered: HashSet<_> = values.map(|value| (value.step().node().name(), value.output())).collect();
+
         let mut found = Vec::new();
         frame.for_each_mut(|name, node: &mut PatchNode, is_on| {
-            found.extend(node.patch.clone().filter(|_| is_on).map(|patch| {
-                let part = Part { node: name.into(), patch, constants: node.constants.clone() };
-                (part, node.followers.clone())
-            }));
+            let Some(patch) = node.patch.clone().filter(|_| is_on) else { return };
+            let outlet = |(index, (output, _)): (usize, (String, _))| {
+                let outlet = Outlet::from(&format!("{}.{output}", name_in_patch(name)));
+                metered.contains(&(Some(name), index)).then_some(outlet)
+            };
+            let metered = patch.get().outputs().into_iter().enumerate().map(outlet).collect();
+            found.push((
+                Part { node: name.into(), patch, constants: node.constants.clone(), metered },
+                node.followers.clone(),
+            ));
         });
         // By name, so that the order of the sum does not depend on where a reload has put them.
         found.sort_by(|a, b| a.0.node.cmp(&b.0.node));
@@ -108,11 +124,5 @@ impl Part {
             patch.set_param(name, *value).map_err(refused)?;
         }
         Ok(patch)
-    }
-
-    /// Its outputs in the whole patch.
-    pub fn outlets(&self) -> Vec<Outlet> {
-        let (name, outputs) = (name_in_patch(&self.node), self.patch.get().outputs());
-        outputs.iter().map(|(output, _)| Outlet::from(&format!("{name}.{output}"))).collect()
     }
 }

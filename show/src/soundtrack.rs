@@ -6,7 +6,7 @@ use std::time::Duration;
 use patchlight_audio::{Audio, Engine, Nest, Outlet, Sender};
 use patchlight_render::{Frame, Result};
 
-use crate::score::{Part, Score, number};
+use crate::score::{Score, number};
 use crate::{PatchNode, refused};
 
 /// Plays all the [patches](PatchNode) that a frame holds, as [one patch](crate::patch_of) with one beat.
@@ -118,8 +118,10 @@ impl Soundtrack {
 
     fn hand_out_taps(&mut self, frame: &mut Frame) -> Result<()> {
         let Some(audio) = &mut self.audio else { return Ok(()) };
-        let mut taps = |part: &Part| part.outlets().into_iter().map(|outlet| audio.tap(outlet)).collect();
-        let all: Result<Vec<Vec<_>>, _> = self.score.parts.iter().map(&mut taps).collect();
+        let mut tap = |outlet: &Option<Outlet>| outlet.clone().map(|outlet| audio.tap(outlet)).transpose();
+        let parts = self.score.parts.iter();
+        let all: Result<Vec<Vec<_>>, _> =
+            parts.map(|part| part.metered.iter().map(&mut tap).collect()).collect();
         let all = all.map_err(refused)?;
         frame.for_each_mut(|name, node: &mut PatchNode, _| {
             let index = self.score.parts.binary_search_by(|part| part.node.as_str().cmp(name));
@@ -130,7 +132,7 @@ impl Soundtrack {
 }
 
 fn outlets(score: &Score) -> Vec<Outlet> {
-    score.parts.iter().flat_map(Part::outlets).collect()
+    score.parts.iter().flat_map(|part| part.metered.iter().flatten().cloned()).collect()
 }
 
 impl fmt::Debug for Soundtrack {

@@ -13,6 +13,7 @@ mod pausing;
 mod replay;
 mod scenes;
 mod secrets;
+mod show;
 mod sound;
 mod tasks;
 mod ticks;

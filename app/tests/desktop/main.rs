@@ -29,6 +29,8 @@ fn main() -> patchlight::Result<()> {
     let on_x11 = tests![
         surface::a_surface_outlives_minimising_resizing_and_a_lost_device,
         surface::a_window_waits_for_a_gpu_that_does_not_come_back_at_once,
+        surface::an_idle_window_is_presented_only_after_a_change_or_a_repaint,
+        surface::a_still_game_comes_back_from_under_another_window,
         surface::a_clone_of_the_device_keeps_the_window_open,
         placement::a_window_is_in_the_middle_of_its_screen_and_fits_it_at_any_scale,
         keyboard::keys_fire_actions_and_typing_gives_text_and_fires_none,

@@ -10,6 +10,7 @@ use patchlight::render::raw::wgpu::rwh::{
 use patchlight::render::{Backend, DrawStatus, GpuSettings, Renderer, raw};
 
 use crate::samples::{desktop, process};
+use crate::watched::play;
 
 pub fn a_surface_outlives_minimising_resizing_and_a_lost_device() -> Result<()> {
     let sdl = sdl3::init().map_err(Error::game)?;
@@ -113,4 +114,38 @@ pub fn a_clone_of_the_device_keeps_the_window_open() -> Result<()> {
         assert!(watched.upgrade().is_none(), "{backend:?} has let go of it");
     }
     Ok(())
+}
+
+pub fn an_idle_window_is_presented_only_after_a_change_or_a_repaint() -> Result<()> {
+    let (mut renderer, mut frame) = (Renderer::windowed(Unreliable::open()?, 64, 64)?, Frame::new());
+    let canvas = frame.add(Canvas::new("world"));
+    frame.output("world");
+    let mut presented = |renderer: &mut Renderer, radius: f32| -> Result<usize> {
+        let statuses = (0..20).map(|_| {
+            frame[canvas].circle([32.0; 2], radius, Color::WHITE);
+            Ok(usize::from(renderer.draw(&mut frame, 0.0)? == DrawStatus::Drawn))
+        });
+        statuses.sum()
+    };
+    assert_eq!(presented(&mut renderer, 8.0)?, 20, "a loop that has not asked may count on vsync");
+    renderer.set_idling(true);
+    assert_eq!([presented(&mut renderer, 8.0)?, presented(&mut renderer, 9.0)?], [0, 1]);
+    renderer.repaint();
+    assert_eq!(presented(&mut renderer, 9.0)?, 1);
+    renderer.set_background(Color::WHITE);
+    assert_eq!(presented(&mut renderer, 9.0)?, 1);
+    Ok(())
+}
+
+pub fn a_still_game_comes_back_from_under_another_window() -> Result<()> {
+    play(|hand| {
+        for _ in 0..2 {
+            hand.await_next_frames();
+            hand.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW");
+            process::eventually("the window is white", || {
+                let brightness = desktop::screenshot_of("-name Watched")?.brightness(0..160, 0..120);
+                process::require(brightness == 255, brightness)
+            });
+        }
+    })
 }

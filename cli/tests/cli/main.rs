@@ -5,6 +5,7 @@ mod folder;
 mod house;
 mod play;
 mod projects;
+mod show;
 mod view;
 
 #[allow(dead_code, reason = "the samples' tests use the rest")]
@@ -12,6 +13,7 @@ mod view;
 mod samples {
     pub mod desktop;
     pub mod process;
+    pub mod recording;
     pub mod screenshot;
 }
 

@@ -1,7 +1,7 @@
 //! Node types that other crates add to frame files.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use patchlight_files::Result;
 use patchlight_graph::{Catalog, Description, NodeKeys};
@@ -11,6 +11,8 @@ use crate::Renderable;
 use crate::renderable::Entry;
 
 type Make = dyn Fn(&mut NodeKeys<'_>) -> Result<Entry> + Send + Sync;
+/// Called once for each load.
+type Begin = dyn Fn() -> Box<Make> + Send + Sync;
 
 /// Further types of node for [`Frame::load_with`](super::Frame::load_with).
 ///
@@ -29,7 +31,7 @@ type Make = dyn Fn(&mut NodeKeys<'_>) -> Result<Entry> + Send + Sync;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct NodeTypes(pub(super) Vec<(Description, Arc<Make>)>);
+pub struct NodeTypes(pub(super) Vec<(Description, Arc<Begin>)>);
 
 impl NodeTypes {
     /// None but the built-in ones.
@@ -43,11 +45,28 @@ impl NodeTypes {
     /// declares no keys, and may ask for any.
     #[must_use]
     pub fn with<R: Renderable>(
-        mut self,
+        self,
         description: impl Into<Description>,
         make: impl Fn(&mut NodeKeys<'_>) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
-        self.0.push((description.into(), Arc::new(move |keys| Ok(make(keys)?.into_entry()))));
+        self.with_state(description, move |keys, (): &mut ()| make(keys))
+    }
+
+    /// The same, for a type whose nodes share something, such as the files that they have read. Each load starts it anew.
+    #[must_use]
+    pub fn with_state<R: Renderable, State: Default + Send + 'static>(
+        mut self,
+        description: impl Into<Description>,
+        make: impl Fn(&mut NodeKeys<'_>, &mut State) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        let make = Arc::new(make);
+        let begin = move || -> Box<Make> {
+            let (make, state) = (make.clone(), Mutex::new(State::default()));
+            Box::new(move |keys| {
+                Ok(make(keys, &mut state.lock().unwrap_or_else(PoisonError::into_inner))?.into_entry())
+            })
+        };
+        self.0.push((description.into(), Arc::new(begin)));
         self
     }
 

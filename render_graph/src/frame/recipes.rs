@@ -32,7 +32,8 @@ pub(super) fn registry(types: &NodeTypes, assets: &SharedAssets) -> Registry<Pay
     registry.add(Recipe::new(composite::description(), composite::read));
     code::register(&mut registry, assets);
     effects::register(&mut registry, assets);
-    for (mut description, make) in types.0.iter().cloned() {
+    for (mut description, begin) in types.0.iter().cloned() {
+        let make = begin();
         description.add_shared_keys(&keys::shared_keys());
         registry.add(Recipe::new(description, move |keys| {
             let entry = make(keys)?;

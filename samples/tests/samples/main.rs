@@ -15,6 +15,7 @@ mod lights;
 mod lit;
 mod particles;
 mod patches;
+mod pieces;
 mod process;
 mod recording;
 mod screenshot;

@@ -84,3 +84,29 @@ fn mistakes_are_at_their_place_in_either_file() {
         assert!(error.starts_with(expected), "{error}");
     }
 }
+
+#[test]
+fn a_recording_plays_on_through_a_reload() {
+    let folder = tempfile::tempdir().unwrap();
+    let ramp = Vec::from_iter((0..4 * SPAN).map(|at| at as f32 / 4096.0));
+    patchlight_audio::save_wav(folder.path().join("ramp.wav"), &ramp, 1, RATE).unwrap();
+    let song =
+        "kind = 'audio'\noutput = 'a'\nparams.height = 1\nnodes.a = { type = 'sample', path = 'ramp.wav' }";
+    for (name, text) in [("piece.toml", PIECE), ("song.toml", song), ("show.wgsl", SHOW)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut rig =
+        Rig::new(Frame::load_with(&Files::folder(folder.path()), "piece.toml", &node_types()).unwrap());
+    rig.readings(1);
+    rig.frame.reload().unwrap();
+    rig.readings(3);
+    assert_eq!(rig.tape, ramp);
+}
+
+#[test]
+fn a_file_that_names_patches_without_end_is_refused() {
+    let more: String =
+        (0..200).map(|at| format!("\nnodes.p{at} = {{ type = 'patch', path = 'song.toml' }}")).collect();
+    let error = load(&format!("{PIECE}{more}"), SONG).unwrap_err().to_string();
+    assert!(error.starts_with("piece.toml:134:39: here the frame's patches grow past the limit"), "{error}");
+}

@@ -29,8 +29,11 @@ fn sky(at: vec2f, pixel_size: f32) -> vec3f {
 fn height(across: f32, age: i32) -> f32 {
     let row = (i32(params.beat * 8.0) + 64 - age) % 64;
     let swing = abs(fract(abs(across) / 5.2 + 0.5) * 2.0 - 1.0);
-    let loudness = textureSampleLevel(past, linear_sampler, vec2f(1.0 - swing, (f32(row) + 0.5) / 64.0), 0.0).r;
-    return (0.12 * loudness + 0.62 * loudness * loudness) * smoothstep(0.08, 0.6, abs(across));
+    // Easing from each bin to the next rounds the hills.
+    let bin = 31.0 * (1.0 - swing);
+    let uv = vec2f(floor(bin) + smoothstep(0.0, 1.0, fract(bin)) + 0.5, f32(row) + 0.5) / vec2f(32.0, 64.0);
+    let loudness = textureSampleLevel(past, linear_sampler, uv, 0.0).r;
+    return (0.1 * loudness + 0.75 * loudness * loudness) * smoothstep(0.0, 1.6, abs(across));
 }
 
 @fragment

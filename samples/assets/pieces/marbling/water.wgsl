@@ -20,7 +20,9 @@ fn current(at: vec2f) -> vec2f {
 fn sharp(uv: vec2f) -> vec3f {
     let at = uv * frame.size - 0.5;
     let f = fract(at);
-    let weights = array(f * (-0.5 + f * (1.0 - 0.5 * f)), 1.0 + f * f * (1.5 * f - 2.5), f * (0.5 + f * (2.0 - 1.5 * f)), f * f * (0.5 * f - 0.5));
+    let weights = array(
+        f * (f * (1.0 - 0.5 * f) - 0.5), 1.0 + f * f * (1.5 * f - 2.5), f * (0.5 + f * (2.0 - 1.5 * f)), f * f * (0.5 * f - 0.5),
+    );
     var sum = vec3f(0.0);
     var least = vec3f(9.0);
     var most = vec3f(0.0);
@@ -55,8 +57,10 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     // Pitches go from left to right, and a note's ink changes as it rings, which makes circles.
     let semitone = round(12.0 * log2(max(params.pitch, 1.0) / 440.0));
     let bar = floor(params.beat / 8.0);
-    let note = push(at, vec2f((semitone - 2.5) / 30.0 * shape.x, 0.3 * sin(2.1 * semitone + 1.3 * bar)), 0.034 * params.ring * frame.delta);
-    let gong = push(note.xy, 0.22 * shape * vec2f(sin(2.3 * bar + 0.6), cos(3.1 * bar + 1.0)), 0.05 * params.gong * frame.delta);
+    let note_place = vec2f((semitone - 2.5) / 24.0 * shape.x, 0.3 * sin(2.1 * semitone + 1.3 * bar));
+    let gong_place = 0.22 * shape * vec2f(sin(2.3 * bar + 0.6), cos(3.1 * bar + 1.0));
+    let note = push(at, note_place, 0.042 * params.ring * frame.delta);
+    let gong = push(note.xy, gong_place, 0.028 * params.gong * frame.delta);
 
     var ink = sharp(gong.xy / shape + 0.5);
     ink = mix(ink, INKS[select(0, 4, fract(params.beat * 1.5) > 0.6)], gong.z);

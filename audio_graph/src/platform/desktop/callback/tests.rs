@@ -118,3 +118,18 @@ fn the_beat_that_is_heard_is_behind_by_the_latency() {
     let late = audio.beat() - 7.0;
     assert!((-1e-6..=began.elapsed().as_secs_f64() + 1e-6).contains(&late), "{late}");
 }
+
+#[test]
+fn a_tap_shows_what_is_heard_and_not_what_was_made_last() {
+    let (audio, mut callback) = sine(1.0, 48_000, 48_000);
+    let tap = audio.tap_mix();
+    pull::<f32>(&mut callback, 480_000);
+    let began = Instant::now();
+    callback.fill(&mut [0.0_f32; 480], Duration::from_secs(1));
+    let (position, elapsed) = (tap.position(), began.elapsed().as_secs_f64());
+    let late = (position as f64 - 432_000.0) / 48_000.0;
+    assert!((0.0..=elapsed + 1e-4).contains(&late), "{late}");
+    for (frame, sample) in (position - 100..).zip(tap.samples(0, position - 100..position)) {
+        assert!((f64::from(sample) - (TAU * frame as f64 / 48.0).sin()).abs() < 1e-3, "{sample} at {frame}");
+    }
+}
