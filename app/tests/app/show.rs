@@ -50,7 +50,8 @@ fn a_frame_s_patch_sounds_from_the_first_sample_and_each_sample_lights_its_own_f
 
 #[test]
 fn a_frame_s_patch_pauses_and_fades_with_its_layer() -> Result<()> {
-    let set = |state| move |cx: &mut Context<Diary>| Ok(_ = cx.layers.get_mut("world")?.set_state(state));
+    let set =
+        |state| move |cx: &mut Context<Diary>| cx.layers.get_mut("world").map(|world| world.set_state(state));
     let leave = |cx: &mut Context<Diary>| {
         let next = Scene::new("next").layer("quiet", on_enter(|_| Ok(())));
         cx.scenes.replace(next).with(Transition::crossfade(1.0));
@@ -82,7 +83,7 @@ fn one_line_links_a_layer_s_own_sound_to_its_shader() -> Result<()> {
 #[test]
 fn shaders_have_the_pointer_and_the_layer_s_own_step_of_time() -> Result<()> {
     let world = on_enter(|cx| {
-        cx.layers.this().set_time_scale(0.5);
+        cx.layers.this().set_time_scale(0.5)?;
         show(cx.frame, "vec4f(frame.pointer, frame.pressed, 60.0 * frame.delta)", None);
         Ok(())
     });

@@ -43,6 +43,7 @@ const LEVELS: [(&str, &[&str]); 3] = [
             "patchlight-graph",
             "patchlight-input",
             "patchlight-net",
+            "patchlight-show",
             "patchlight-ui",
             "patchlight-world",
         ],

@@ -15,6 +15,7 @@ mod samples {
     pub mod process;
     pub mod recording;
     pub mod screenshot;
+    pub mod spectrum;
 }
 
-use self::samples::{process, screenshot};
+use self::samples::{process, screenshot, spectrum};

@@ -30,13 +30,13 @@ fn numbered_frames_light_up_with_the_sound_at_any_rates() {
         [("--frames 32", 32, 30), ("--seconds 0.6 --frame-rate 25 --rate 44100", 15, 12)]
     {
         let folder = piece();
-        folder.run(&format!("render piece.toml -o new/f%03d.png --size 4x4 --set tint=1,0,0.5 {flags}"), 0);
+        folder.run(&format!("render piece.toml -o new/f%03d.png --size 4x4 --set tint=1,0,0.25 {flags}"), 0);
         assert_eq!(std::fs::read_dir(folder.path("new")).unwrap().count(), count);
         for index in 0..count {
             let picture = image::open(folder.path(&format!("new/f{index:03}.png"))).unwrap().into_rgba8();
             assert_eq!(
                 picture[(1, 1)].0,
-                if index == lit { [255, 0, 188, 255] } else { [0, 0, 0, 255] },
+                if index == lit { [255, 0, 137, 255] } else { [0, 0, 0, 255] },
                 "{index}"
             );
         }
@@ -85,6 +85,11 @@ fn in_each_kind_of_video_the_sound_lies_on_its_sample_and_the_colour_in_its_fram
             let mut ffmpeg = std::process::Command::new("ffmpeg");
             ffmpeg.arg("-i").arg(folder.path(name)).args(options.split(' ')).output().unwrap().stdout
         };
+        let dates = String::from_utf8(decode("-copyts -f framecrc -")).unwrap();
+        for stream in ["0,", "1,"] {
+            let first = dates.lines().find(|line| line.starts_with(stream)).unwrap();
+            assert_eq!(first.split(',').nth(2).map(str::trim), Some("0"), "{name} starts with {first}");
+        }
         let frames = decode("-f rawvideo -pix_fmt rgb24 -");
         assert_eq!(frames.len(), 40 * 34 * 18 * 3, "{name}");
         for (index, frame) in frames.chunks(34 * 18 * 3).enumerate() {

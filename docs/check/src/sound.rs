@@ -22,3 +22,12 @@ pub fn sounds() -> Outcome {
     given! { files: Files; ship, bullet: Vec3; }
     include!(page!("sounds"))
 }
+
+pub fn show() -> Outcome {
+    use patchlight::prelude::*;
+    use patchlight::render::Renderer;
+    use patchlight::show;
+
+    given! { cx: &mut Context; audio: Audio; frame: Frame; renderer: Renderer; time: f32; }
+    include!(page!("show"))
+}

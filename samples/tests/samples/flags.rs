@@ -1,6 +1,6 @@
 use std::process::Command;
 
-const GAMES: [&str; 12] = [
+const GAMES: [&str; 13] = [
     env!("CARGO_BIN_EXE_comets"),
     env!("CARGO_BIN_EXE_synth"),
     env!("CARGO_BIN_EXE_gallery"),
@@ -9,6 +9,7 @@ const GAMES: [&str; 12] = [
     env!("CARGO_BIN_EXE_lit"),
     env!("CARGO_BIN_EXE_online"),
     env!("CARGO_BIN_EXE_particles"),
+    env!("CARGO_BIN_EXE_pieces"),
     env!("CARGO_BIN_EXE_platformer"),
     env!("CARGO_BIN_EXE_pong"),
     env!("CARGO_BIN_EXE_split"),

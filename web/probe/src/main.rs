@@ -2,6 +2,7 @@
 
 mod controls;
 mod failing;
+mod graph;
 mod kit;
 mod sound;
 mod storage;
@@ -17,6 +18,7 @@ fn main() -> Result<()> {
     match arguments.first().and_then(|part| part.to_str()).unwrap_or_default() {
         "controls" => app.layer("controls", controls::Controls::default()),
         "failing" => app.layer("failing", failing::update),
+        "graph" => app.layer("graph", graph::Graph::new()?),
         "kit" => app.layer("kit", kit::Kit),
         "sound" => app.patch(sound::patch()).layer("sound", sound::Tones),
         "storage" => app.layer("storage", storage::Storage),

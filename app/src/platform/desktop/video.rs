@@ -26,7 +26,8 @@ const CONTAINERS: [Container; 3] = [
     Container {
         ending: "webm",
         picture: "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1",
-        sound: "-c:a libopus -b:a 192k",
+        // Not Opus, whose lead-in `ffmpeg` before version 6 dates wrongly, so that the sound plays 7 ms early.
+        sound: "-c:a libvorbis -q:a 8 -ar 48000 -avoid_negative_ts disabled",
     },
     Container { ending: "mkv", picture: H264, sound: "-c:a pcm_f32le" },
 ];
@@ -37,7 +38,7 @@ const COLOR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt
 
 /// A video file that is being written, by the `ffmpeg` on the user's path.
 ///
-/// The file's ending chooses the kind: `.mp4` (H.264 and AAC), `.webm` (VP9 and Opus) or `.mkv` (H.264, and the very
+/// The file's ending chooses the kind: `.mp4` (H.264 and AAC), `.webm` (VP9 and Vorbis) or `.mkv` (H.264, and the very
 /// samples). Nothing is at the path until [`finish`](Self::finish) has succeeded.
 ///
 /// ```no_run
