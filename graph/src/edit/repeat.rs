@@ -105,6 +105,24 @@ impl<N: Clone> Edit<N> {
     /// its payload, under the names `NAME#0`, `NAME#1` and so on. Returns each copy after the node that it is of.
     ///
     /// An error leaves some of them made, so give up the edit.
+    ///
+    /// ```
+    /// # use patchlight_graph::*;
+    /// # const NUMBER: PortType = PortType::new("number");
+    /// # let step = NodeType::new("step", [Input::new("guess", NUMBER).optional()], [Output::new("out", NUMBER)]);
+    /// let mut edit = Edit::default();
+    /// let start = edit.add(Node::new(&step, ()).named("start"))?;
+    /// let refine = edit.add(Node::new(&step, ()).named("refine"))?;
+    /// edit.connect(start, refine)?;
+    /// edit.repeat(refine, 3, &[])?;
+    /// edit.unroll()?;
+    ///
+    /// let plan = edit.compile(&Request::new().root(refine))?;
+    /// let names: Vec<_> = plan.steps().filter_map(|step| step.node().name()).collect();
+    /// assert_eq!(names, ["start", "refine#0", "refine#1", "refine"]);
+    /// assert_eq!(plan.step(2).node().turn(), Some((1, 3)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn unroll(&mut self) -> Result<Vec<(NodeId, NodeId)>> {
         let due = |node: NodeRef<'_>| match node.vertex.label.repetition.as_deref()? {
             Repetition::Due { turns, carries } => Some((node.id(), *turns, carries.clone())),

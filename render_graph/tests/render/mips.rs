@@ -124,12 +124,14 @@ fn a_compute_pass_an_image_and_a_file_have_levels_too() -> Result<()> {
 fn whole_floats_have_levels_and_are_filtered_where_the_device_allows() -> Result<()> {
     let mut frame = Frame::new();
     frame.add(noise_shader("a").format(TargetFormat::R32Float).mips());
-    match assert_levels(&mut frame, "a", noise(13, 6), mean, 1e-5) {
+    // They are looked at through one target of half floats.
+    match assert_levels(&mut frame, "a", noise(13, 6), mean, 1.0 / 2048.0) {
         // Some GL drivers have no such targets.
         Err(error) if error.message().contains("R32Float, and this GPU cannot draw") => return Ok(()),
         outcome => outcome?,
     }
     let mut renderer = renderer(2, 1);
+    frame.replace(noise_shader("a").format(TargetFormat::R32Float))?;
     frame.add(Composite::new("small").layer(CompositeLayer::new("a").filter(Filter::Linear)).size(1, 1));
     frame.output("small");
     renderer.draw(&mut frame, 0.0)?;
