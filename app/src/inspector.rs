@@ -1,18 +1,16 @@
 //! The inspector: a sheet over the lower part of the window, which F12 opens.
 
 mod cards;
-mod change;
-mod document;
+mod edits;
 mod face;
+mod field;
 mod graphs;
-mod in_code;
 #[cfg(feature = "net")]
 mod network;
 mod overview;
 mod readings;
 mod side;
 mod sight;
-mod work;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -20,7 +18,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use self::graphs::{Domain, GraphTab};
+use self::edits::Edits;
+use self::graphs::GraphTab;
+use self::sight::Domain;
 pub(crate) use self::sight::{Sight, Subject};
 use crate::input::{Button, Event, EventKind, Input};
 use crate::interface::LayerUi;
@@ -56,6 +56,7 @@ pub struct Inspector {
     /// The titles of the panels of this frame, or of the last one until this one's tabs are shown.
     panels: Vec<String>,
     graphs: [GraphTab; 2],
+    edits: Edits,
     shows_boxes: bool,
     is_timing: bool,
     /// Why the game has failed since the last frame, if it has.
@@ -106,6 +107,7 @@ impl Inspector {
             tab: OWN_TABS[0].into(),
             panels: Vec::new(),
             graphs: [Domain::Frame, Domain::Audio].map(GraphTab::new),
+            edits: Edits::default(),
             shows_boxes: false,
             is_timing: false,
             blame: None,
@@ -147,7 +149,7 @@ impl Inspector {
 
     /// Takes a layer's error for the fault of the last edit, if there has been any. Code may count on a node or a cable.
     pub(crate) fn take_blame(&mut self, error: Error) -> Result<()> {
-        if self.graphs.iter().all(|graph| graph.last_edit().is_none()) {
+        if self.edits.history.next_undo().is_none() {
             return Err(error);
         }
         self.blame.get_or_insert(error);
@@ -174,8 +176,10 @@ impl Inspector {
 
     fn show_tabs(&mut self, sight: &mut Sight<'_>) {
         if let Some(error) = self.blame.take() {
-            let latest = usize::from(self.graphs[1].last_edit() > self.graphs[0].last_edit());
-            self.graphs[latest].take_back(sight, &error);
+            let latest = usize::from(
+                self.edits.history.next_undo().is_some_and(|graph| graph.domain == Domain::Audio),
+            );
+            self.graphs[latest].take_back(&mut self.edits, sight, &error);
             (self.is_open, self.tab) = (true, OWN_TABS[latest].into());
         }
         if !self.is_open || self.tab != OWN_TABS[1] {
@@ -205,7 +209,7 @@ impl Inspector {
         self.tab.clone_from(&titles[chosen]);
         if chosen < OWN_TABS.len() {
             body(ui, &self.tab).show(|ui| match chosen {
-                0 | 1 => self.graphs[chosen].show(ui, sight, self.now),
+                0 | 1 => self.graphs[chosen].show(ui, &mut self.edits, sight, self.now),
                 2 => overview::game(ui, sight, self.frame_times.make_contiguous(), &mut self.shows_boxes),
                 _ => overview::log(ui),
             });

@@ -41,6 +41,7 @@
 
 mod arithmetic;
 mod audio;
+mod changes;
 mod command;
 mod device;
 mod directory;

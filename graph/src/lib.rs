@@ -44,6 +44,7 @@
 //! | line up slow paths | [`NodeType::latency`], [`Read::wait`] |
 //! | read graph files | [`Registry`] |
 //! | say which keys a node type has in a file | [`Description`], [`Catalog`] |
+//! | build an editor, with undo | [`editor`] |
 //! | look at a plan | [`Plan::export`] |
 //!
 //! A *tick* is the domain's unit of time, whatever that is: a delayed edge gives the value of one tick ago.
@@ -51,6 +52,7 @@
 mod chains;
 mod compile;
 mod edit;
+pub mod editor;
 mod error;
 mod export;
 mod file;

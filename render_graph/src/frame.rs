@@ -1,5 +1,6 @@
 //! Renderables by name, and the way from them to a plan.
 
+mod changes;
 mod compiled;
 mod edit;
 mod file;

@@ -1,9 +1,9 @@
 //! The node view: cards to pick, and cables to drag from an output to an input.
 
-use super::change::{Address, Change, Port};
 use super::face::{self, GROUND, LOOP};
 use super::readings::Readings;
-use crate::graph::{Cable, Card, Drawing};
+use crate::graph::editor::{Address, Change};
+use crate::graph::{Cable, Card, Chains, Drawing};
 use crate::render::Color;
 use crate::render::glam::{Vec2, vec2};
 use crate::ui::{Along, Anchor, Painter, Role, Size, Ui};
@@ -11,6 +11,9 @@ use crate::ui::{Along, Anchor, Painter, Role, Size, Ui};
 const MARGIN: f32 = 24.0;
 const GRIP: f32 = 18.0;
 const CABLE: u32 = 0x6cc5ff;
+
+/// A card, and one of its sockets.
+type Port = (usize, usize);
 
 /// What was clicked last.
 #[derive(Clone, Default, PartialEq)]
@@ -65,7 +68,7 @@ impl View {
             sheet.paint((drawing.clone(), lit, zoom), cables).show(|ui| {
                 for card in &drawing.cards {
                     let (own, corner) =
-                        (Pick::Node(Address::of(card)), zoom * Vec2::from(card.corner) + MARGIN);
+                        (Pick::Node(address(card, 0)), zoom * Vec2::from(card.corner) + MARGIN);
                     if face::show(ui, card, corner, zoom, readings.cards.get(&card.title), *pick == own) {
                         *pick = own;
                     }
@@ -114,24 +117,42 @@ fn sockets(ui: &mut Ui, drawing: &Drawing, zoom: f32, pick: &mut Pick) -> Option
 
 fn edge(drawing: &Drawing, (card, output): Port) -> Pick {
     let card = &drawing.cards[card];
-    let title = match output {
+    Pick::Edge(address(card, output), title(card, output))
+}
+
+fn title(card: &Card, output: usize) -> String {
+    match output {
         0 => card.title.clone(),
         _ => format!("{}.{}", card.title, card.outputs[output].name),
+    }
+}
+
+pub(super) fn address(card: &Card, output: usize) -> Address {
+    if card.is_named { title(card, output).as_str().into() } else { (card.node, output).into() }
+}
+
+/// As its readers know an output. Those of a shared target name the start of its chain.
+fn source_address(drawing: &Drawing, (card, output): Port) -> Address {
+    let under = |&(card, _): &Port| {
+        let input = drawing.cards[card].inputs.iter().position(|input| input.name == Chains::ONTO)?;
+        drawing.cables.iter().find(|cable| cable.to == (card, input)).map(|cable| cable.from)
     };
-    Pick::Edge(Address::of_output(card, output), title)
+    let chain = std::iter::successors(Some((card, output)), under).take(drawing.cards.len());
+    let start = chain.last().filter(|_| output == 0).unwrap_or((card, output));
+    address(&drawing.cards[card], output).known_as(address(&drawing.cards[start.0], start.1))
 }
 
 fn connect(drawing: &Drawing, from: Port, to: Port) -> Change {
-    let (card, from) = (&drawing.cards[to.0], Address::of_source(drawing, from));
+    let (card, from) = (&drawing.cards[to.0], source_address(drawing, from));
     if is_output(drawing, to.0) {
         return Change::Output(from);
     }
     let old = drawing.cables.iter().rfind(|cable| cable.to == to);
     Change::Connect {
         from,
-        node: Address::of(card),
+        node: address(card, 0),
         input: card.inputs[to.1].name.clone(),
-        old: old.map(|cable| Address::of_source(drawing, cable.from)),
+        old: old.map(|cable| source_address(drawing, cable.from)),
         is_delayed: old.is_some_and(|cable| cable.is_delayed),
     }
 }

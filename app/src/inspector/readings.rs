@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::cards::{Pick, is_output};
-use super::change::whole;
 use super::in_code::written;
 use crate::Result;
 use crate::audio::{Audio, Outlet, Tap};
 use crate::graph::Drawing;
+use crate::graph::editor::Address;
 use crate::render::{Frame, Outcome, Picture, Renderer, Texture};
 
 pub(super) const THUMBNAIL: [u32; 2] = [128, 72];
@@ -106,7 +106,8 @@ impl Readings {
         }
         let heard = drawing.cards.iter().zip(is_heard).filter(|(card, is_heard)| *is_heard && card.is_named);
         let heard = Vec::from_iter(heard.map(|(card, _)| &card.title).take(MOST_TAPS));
-        let picked = if let Pick::Edge(address, _) = pick { Some(address.outlet.clone()) } else { None };
+        let picked =
+            if let Pick::Edge(address, _) = pick { Some(Outlet::from(address.clone())) } else { None };
         let wanted = Vec::from_iter(heard.iter().map(Outlet::from).chain(picked.clone()));
         // One that cannot be let go now, since too many edits wait, is tried again.
         self.own_taps.retain(|outlet| wanted.contains(outlet) || !let_go(audio, outlet));
@@ -126,7 +127,8 @@ impl Readings {
 }
 
 fn is_switched_off(frame: &Frame, title: &str) -> bool {
-    (frame.contains(title) || title.contains('/')) && !frame.is_enabled(whole(title))
+    (frame.contains(title) || title.contains('/'))
+        && !Address::from(title).name().is_ok_and(|name| frame.is_enabled(name))
 }
 
 fn amount(bytes: u64) -> String {

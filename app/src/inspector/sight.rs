@@ -1,15 +1,14 @@
 //! What the inspector can reach in one frame.
 
-use std::path::PathBuf;
+use std::fmt;
 
-use super::graphs::Domain;
 use crate::audio::Audio;
 use crate::files::Files;
-use crate::graph::Plan;
+use crate::graph::editor::RunningGraph;
 use crate::input::Input;
 use crate::render::{Fonts, Frame, Renderer};
 use crate::ui::Ui;
-use crate::{LayerSettings, Result, Window};
+use crate::{LayerSettings, Window};
 
 /// No layer's label starts so.
 const MIXER: &str = "#mixer";
@@ -33,6 +32,20 @@ pub(crate) struct Subject<'a> {
     pub audio: &'a mut Audio,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Domain {
+    Frame,
+    Audio,
+}
+
+/// Names one running graph from frame to frame.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct GraphId {
+    pub domain: Domain,
+    /// A layer's label, or the mixer's.
+    pub owner: String,
+}
+
 /// One running graph.
 pub(super) enum Live<'a> {
     Frame(&'a mut Frame),
@@ -40,43 +53,47 @@ pub(super) enum Live<'a> {
 }
 
 impl Sight<'_> {
-    /// The labels of those who have a graph in a domain.
-    pub(super) fn owners(&self, domain: Domain) -> Vec<String> {
-        let layers = self.layers.iter().map(|layer| layer.label);
-        (domain == Domain::Audio).then_some(MIXER).into_iter().chain(layers).map(String::from).collect()
+    /// All that there are in a domain.
+    pub(super) fn graphs(&self, domain: Domain) -> Vec<GraphId> {
+        let owners = (domain == Domain::Audio)
+            .then_some(MIXER)
+            .into_iter()
+            .chain(self.layers.iter().map(|layer| layer.label));
+        owners.map(|owner| GraphId { domain, owner: owner.into() }).collect()
     }
 
-    pub(super) fn graph(&mut self, domain: Domain, owner: &str) -> Option<Live<'_>> {
-        let layer = self.layers.iter_mut().find(|layer| layer.label == owner);
-        match domain {
+    pub(super) fn graph(&mut self, id: &GraphId) -> Option<Live<'_>> {
+        let layer = self.layers.iter_mut().find(|layer| layer.label == id.owner);
+        match id.domain {
             Domain::Frame => layer.map(|layer| Live::Frame(layer.frame)),
-            Domain::Audio if owner == MIXER => Some(Live::Audio(self.mixer)),
+            Domain::Audio if id.owner == MIXER => Some(Live::Audio(self.mixer)),
             Domain::Audio => layer.map(|layer| Live::Audio(layer.audio)),
         }
     }
 }
 
+impl GraphId {
+    pub fn label(&self) -> &str {
+        self.owner.trim_start_matches('#')
+    }
+}
+
+impl fmt::Display for GraphId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "the {} of `{}`",
+            if self.domain == Domain::Frame { "frame" } else { "patch" },
+            self.label()
+        )
+    }
+}
+
 impl Live<'_> {
-    pub fn plan(&mut self) -> Result<Plan> {
-        Ok(match self {
-            Self::Frame(frame) => frame.plan()?,
-            Self::Audio(audio) => audio.plan().clone(),
-        })
-    }
-
-    pub fn file(&self) -> Option<(Files, PathBuf)> {
-        let file = match self {
-            Self::Frame(frame) => frame.file(),
-            Self::Audio(audio) => audio.file(),
-        };
-        // Reading through the graph's own list would hide a save from whoever watches it.
-        file.map(|(files, path)| (files.fork(), path.into()))
-    }
-
-    pub fn reload_as(&mut self, text: &str) -> Result<()> {
+    pub fn graph(&mut self) -> &mut dyn RunningGraph {
         match self {
-            Self::Frame(frame) => Ok(frame.reload_as(text)?),
-            Self::Audio(audio) => Ok(audio.reload_as(text)?),
+            Self::Frame(frame) => *frame,
+            Self::Audio(audio) => *audio,
         }
     }
 }

@@ -173,6 +173,39 @@ fn cables_numbers_and_nodes_show_in_the_sound_and_in_the_saved_file() -> Result<
 }
 
 #[test]
+fn one_log_undoes_and_redoes_the_edits_of_both_graphs_from_either_tab() -> Result<()> {
+    let (_folder, mut test) = open(Patch::new())?;
+    drag(&mut test, "green.out", "shown.source")?;
+    click(&mut test, Role::Tab, "Audio")?;
+    drag(&mut test, "high.out", "level.input")?;
+    let (red, green) = (Some([255, 0, 0, 255]), Some([0, 255, 0, 255]));
+    for (button, expected) in
+        [("Undo", (green, 200)), ("Undo", (red, 200)), ("Redo", (green, 200)), ("Redo", (green, 800))]
+    {
+        click(&mut test, Role::Button, button)?;
+        assert_eq!((color(&mut test)?, pitch(&mut test)?), expected);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_form_offers_the_keys_that_a_type_declares_though_the_file_lacks_them() -> Result<()> {
+    let (folder, mut test) = open(Patch::new())?;
+    click(&mut test, Role::Tab, "Audio")?;
+    for (field, text) in [("New node", "slow"), ("Of type", "lfo")] {
+        enter(&mut test, field, text)?;
+    }
+    click(&mut test, Role::Button, "Add")?;
+    click(&mut test, Role::Dropdown, "shape")?;
+    click(&mut test, Role::Option, "square")?;
+    enter(&mut test, "phase", "low")?;
+    click(&mut test, Role::Button, "Save")?;
+    let added = "\n[nodes.slow]\ntype = \"lfo\"\nshape = \"square\"\nphase = \"low\"\n";
+    assert_eq!(fs::read_to_string(folder.path().join("patch.toml"))?, format!("{PATCH}{added}"));
+    Ok(())
+}
+
+#[test]
 fn a_patch_from_code_is_edited_and_put_back() -> Result<()> {
     let patch = Patch::new();
     let freq = patch.param("freq", 1000.0);
@@ -272,6 +305,8 @@ fn a_frame_from_code_is_edited_and_put_back() -> Result<()> {
         assert_eq!(color(&mut test)?, Some(expected));
     }
     assert!(test.widget(Role::Custom("node"), "dim/vignette").is_err());
+    (0..4).try_for_each(|_| click(&mut test, Role::Button, "Redo"))?;
+    assert!(matches!(color(&mut test)?, Some([..200, 0, 0, 255])), "{:?}", color(&mut test)?);
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Changing keys of a TOML text.
 
-use patchlight_files::{Draft, Result, Text};
+use patchlight_files::{Draft, Result, Text, Value};
 
 fn set(text: &str, keys: &str, value: &str) -> Result<String> {
     let mut draft = Draft::new(&Text::decode("a.toml", text.as_bytes())?)?;
@@ -37,4 +37,19 @@ fn what_is_not_one_value_or_has_no_place_is_refused() {
     assert!(set("a = 1", "a", "2\nb = 3").unwrap_err().message().contains("is no TOML value"));
     assert!(set("a = 1", "a.b", "2").unwrap_err().message().contains("is no table"));
     assert!(set("a = [1]", "a.3", "2").is_err());
+}
+
+#[test]
+fn a_value_prints_as_toml_that_another_parser_reads_alike() -> Result<()> {
+    for written in [
+        r#"{ 'a b' = [1, -2.5, 1e300, 1e-9, true], "" = {}, c.d = 1979-05-27T07:32:00Z }"#,
+        r#""quote \" slash \\ line \n delete \u007f é""#,
+        "[[], [inf], 3.0]",
+    ] {
+        let read = |value: &str| format!("v = {value}").parse::<toml::Table>().unwrap();
+        assert_eq!(read(&Value::parse(written)?.to_string()), read(written));
+    }
+    assert_eq!(Value::from([0.1_f32, 2.0]).to_string(), "[0.1, 2]");
+    assert!(Value::parse("1\nb = 2").is_err() && Value::parse("two").is_err());
+    Ok(())
 }

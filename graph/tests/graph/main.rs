@@ -7,8 +7,11 @@ mod chains;
 mod diffs;
 mod edits;
 mod exports;
+#[cfg(feature = "editor")]
+mod file_edits;
 mod file_errors;
 mod file_form;
+mod file_keys;
 mod latency;
 mod loops;
 mod order;

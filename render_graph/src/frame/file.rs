@@ -22,7 +22,7 @@ pub(super) struct Loaded {
     /// Reads it again. As a pointer, it keeps the loader out of programs that load no frame.
     read: Option<Read>,
     path: PathBuf,
-    types: NodeTypes,
+    pub types: NodeTypes,
     /// Its addresses start inside the frame.
     graph: Graph<Payload>,
     pub inputs: Vec<NodeId>,

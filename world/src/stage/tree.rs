@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use hecs::Entity;
+use patchlight::graph::editor::{Change, Editable, History};
 use patchlight::ui::{Size, Ui};
-use patchlight_files::{Table, Text};
+use patchlight_files as files;
 
 use crate::prefab::Override;
 use crate::value::{Kind, Reading};
@@ -17,41 +18,70 @@ pub(super) struct Tree {
     selected: Option<Entity>,
     /// The field that is being typed in, and its text.
     typing: Option<(String, String)>,
-    unsaved: Vec<Edit>,
+    unsaved: History<Edited>,
     trouble: String,
 }
 
-struct Edit {
+/// The subject of a change.
+struct Edited {
     entity: Entity,
-    /// These two are worked out at the edit, since the game may despawn the entity before that is saved.
-    name: String,
+    /// It is worked out at the edit, since the game may despawn the entity before that is saved.
     place: Result<Override>,
-    field: String,
-    /// In TOML.
-    value: String,
-    before: Value,
+}
+
+/// An entity as something that an editor changes. Its keys are the paths of its fields.
+struct Fields<'a>(&'a mut World, Entity);
+
+impl Editable for Fields<'_> {
+    fn apply(&mut self, change: &Change) -> Result<Change> {
+        let Self(world, entity) = self;
+        let (field, value) = match change {
+            Change::Set { key, value: Some(value), .. } => {
+                let link = &mut |_: &str, _: &_| Err(Error::new("a link cannot be typed here"));
+                (key, Reading::new(link).value(value)?)
+            }
+            Change::Restore(snapshot) => {
+                snapshot.state().map(|(field, value): &(String, Value)| (field, value.clone()))?
+            }
+            _ => return Err(Error::new("only the fields of an entity can be set")),
+        };
+        // One that the game has despawned has nothing left to undo.
+        if !world.contains(*entity) {
+            return Ok(change.clone());
+        }
+        let before = world.value((*entity).into(), field)?;
+        match change {
+            Change::Restore(_) => world.set_value((*entity).into(), field, &value),
+            _ => world.set_field(*entity, field, value),
+        }?;
+        Ok(Change::restore((field.clone(), before)))
+    }
 }
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, world: &mut World, debug: &mut bool) {
         ui.row().show(|ui| {
-            if ui.button("Save to the scene").enabled(!self.unsaved.is_empty()).clicked() {
+            let last = self.unsaved.next_undo().map(|edited| edited.entity);
+            if ui.button("Save to the scene").enabled(last.is_some()).clicked() {
                 self.save(world);
             }
-            if ui.button("Undo").enabled(!self.unsaved.is_empty()).clicked()
-                && let Some(Edit { entity, field, before, .. }) = self.unsaved.pop()
+            if ui.button("Undo").enabled(last.is_some()).clicked()
+                && let Some(entity) = last
             {
-                let undone = world.contains(entity).then(|| world.set_value(entity.into(), &field, &before));
-                let refusal = undone.and_then(Result::err);
-                (self.trouble, self.typing) =
-                    (refusal.map(|error| error.to_string()).unwrap_or_default(), None);
+                let refusal = self.unsaved.undo(&mut Fields(world, entity)).err();
+                self.trouble = refusal.map(|error| error.to_string()).unwrap_or_default();
+                self.typing = None;
             }
             ui.checkbox("Show the colliders", debug);
             let warning = ui.theme().warning;
             ui.note(&self.trouble).color(warning);
         });
-        let edits =
-            self.unsaved.iter().rev().map(|edit| format!("{}: {} = {}", edit.name, edit.field, edit.value));
+        let edits = self.unsaved.changes().rev().filter_map(|(_, change)| match change {
+            Change::Set { node, key, value: Some(value) } => {
+                Some(format!("{}: {key} = {value}", node.path()?))
+            }
+            _ => None,
+        });
         ui.key("unsaved").note(format!("To save: {}", Vec::from_iter(edits).join("; "))).max_lines(1);
         ui.row().height(Size::GROW).min_height(0.0).show(|ui| {
             let rows = self.rows(world);
@@ -76,9 +106,10 @@ impl Tree {
     /// An edit that cannot be written stays in the list, to be tried again or undone.
     fn save(&mut self, world: &World) {
         let mut refusals = Vec::new();
-        self.unsaved.retain(|edit| {
-            let place = edit.place.as_ref().map_err(Error::clone);
-            let refusal = place.and_then(|place| place.write(world.files(), &edit.value)).err();
+        self.unsaved.retain(|edited, change| {
+            let Change::Set { key, value: Some(value), .. } = change else { return false };
+            let place = edited.place.as_ref().map_err(Error::clone);
+            let refusal = place.and_then(|place| place.write(world.files(), key, value)).err();
             refusal.map(|error| refusals.push(error.to_string())).is_some()
         });
         refusals.dedup();
@@ -123,24 +154,18 @@ impl Tree {
                 (line.submitted(), line.has_focus())
             });
             if is_submitted {
-                let outcome = parse(&text).and_then(|value| world.set_field(entity, &field, value));
+                let edited = Edited { entity, place: world.override_of(entity) };
+                let change =
+                    files::Value::parse(&text).map(|value| Change::set(&*world.name(entity), &field, value));
+                let outcome =
+                    change.and_then(|change| self.unsaved.apply(edited, &mut Fields(world, entity), change));
                 self.trouble = outcome.as_ref().err().map(|error| error.message().into()).unwrap_or_default();
-                match outcome {
-                    Ok(()) => {
-                        let (name, place) = (world.name(entity), world.override_of(entity, &field));
-                        self.unsaved.push(Edit { entity, name, place, field, value: text, before: value });
-                    }
-                    Err(_) => self.typing = Some((field, text)),
+                if outcome.is_err() {
+                    self.typing = Some((field, text));
                 }
             } else if has_focus {
                 self.typing = Some((field, text));
             }
         }
     }
-}
-
-fn parse(text: &str) -> Result<Value> {
-    let table = Table::parse(&Text::new("the field", &format!("value = {text}")))?;
-    let link = &mut |_: &str, _: &_| Err(Error::new("a link cannot be typed here"));
-    Reading::new(link).value(table.require("value")?)
 }
