@@ -200,6 +200,8 @@ pub enum GraphKind {
 pub enum NodesFormat {
     /// A list to read
     Text,
+    /// Tables, as the manual has them
+    Markdown,
     /// A JSON Schema, with which editors complete and check graph files
     Schema,
 }

@@ -3,10 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use patchlight_graph::Catalog;
 use toml_writer::ToTomlValue;
 
 use crate::arguments::{New, Template};
 use crate::failure::{Failure, Outcome, at};
+use crate::nodes;
 
 type Sources = &'static [(&'static str, &'static str)];
 
@@ -24,6 +26,12 @@ const ONLINE: Sources = sources!(
     "src/": ["field.rs", "game.fbs", "game.rs", "hosting.rs", "main.rs", "meadow.toml", "panels.rs", "run.txt", "scenery.rs", "tests.rs"]
 );
 const BUILD: &str = "fn main() -> Result<(), patchlight_schema::Error> {\n    patchlight_schema::compile(\"src/game.fbs\")\n}\n";
+
+/// Tells Taplo, which Even Better TOML runs, and Tombi which schema is for graph files.
+const EDITORS: Sources = &[
+    (".taplo.toml", include_str!("../templates/taplo.toml.in")),
+    ("tombi.toml", include_str!("../templates/tombi.toml.in")),
+];
 
 /// Cargo refuses these as names of programs, or they would hide a dependency.
 const RESERVED: [&str; 9] =
@@ -74,9 +82,11 @@ pub fn new(arguments: &New) -> Outcome<String> {
     let lock = checkout.and_then(|root| fs::read_to_string(root.join("Cargo.lock")).ok());
     let mut files =
         vec![("Cargo.toml", manifest.as_str()), (".gitignore", "/accounts.sqlite*\n/dist\n/target\n")];
+    let schema = Catalog::json_schema(&nodes::catalogs(None));
+    files.push(("graph.schema.json", &schema));
     files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
     files.extend((arguments.template == Template::Online).then_some(("build.rs", BUILD)));
-    for (path, text) in files.iter().chain(sources) {
+    for (path, text) in files.iter().chain(EDITORS).chain(sources) {
         let path = folder.join(path);
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)

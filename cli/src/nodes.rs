@@ -1,5 +1,7 @@
 //! `nodes`.
 
+mod markdown;
+
 use patchlight_files::suggestion;
 use patchlight_graph::Catalog;
 
@@ -12,8 +14,9 @@ pub fn nodes(arguments: &Nodes) -> Outcome<String> {
         (NodesFormat::Text, None) => Ok(Vec::from_iter(catalogs.iter().map(section)).join("\n")),
         (NodesFormat::Text, Some(name)) => entry(&catalogs, name),
         (NodesFormat::Schema, None) => Ok(Catalog::json_schema(&catalogs)),
-        (NodesFormat::Schema, Some(_)) => {
-            Err(Failure::Usage("a schema is for whole files: leave TYPE out, or give --kind".into()))
+        (NodesFormat::Markdown, None) => Ok(Vec::from_iter(catalogs.iter().map(markdown::page)).join("\n")),
+        (_, Some(_)) => {
+            Err(Failure::Usage("this format is for all types: leave TYPE out, or give --kind".into()))
         }
     }
 }

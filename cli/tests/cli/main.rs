@@ -3,8 +3,10 @@
 mod commands;
 mod folder;
 mod house;
+mod manual;
 mod play;
 mod projects;
+mod schema;
 mod show;
 mod view;
 

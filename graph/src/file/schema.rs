@@ -1,6 +1,10 @@
 //! A catalog as a JSON Schema, with which editors complete and check graph files.
+//!
+//! It has two halves. The one in this file checks, through `if` and `then`, so that only the mistakes against a node's
+//! own type are reported. Editors complete from neither of those words, so the [`hints`] are apart.
 
-use std::fmt::{self, Write};
+mod hints;
+mod json;
 
 use patchlight_files::Value;
 
@@ -19,23 +23,24 @@ impl Catalog {
         let title = format!("Patchlight graph file: {}", kinds.join(" or "));
         let mut root = vec![("$schema", "http://json-schema.org/draft-07/schema#".into())];
         root.push(("title", title.as_str().into()));
-        match catalogs {
-            [only] => root.extend(only.file()),
-            _ => root.extend(chosen_by("kind", kinds.iter().map(|&kind| (kind, kind.to_owned())))),
-        }
+        root.extend(open_table(Vec::new()));
+        root.extend(match catalogs {
+            [only] => vec![("allOf", [object(reference(only.kind))].into())],
+            _ => chosen_by("kind", kinds.iter().map(|&kind| (kind, kind.to_owned()))),
+        });
+        root.extend(hints::for_files(catalogs));
         let mut definitions = Vec::new();
         for catalog in catalogs {
-            definitions
-                .extend((catalogs.len() > 1).then(|| (catalog.kind.to_owned(), object(catalog.file()))));
+            definitions.push((catalog.kind.to_owned(), object(catalog.file())));
             definitions.push((catalog.definition("feed"), object(catalog.feed())));
             for description in &catalog.types {
-                definitions.push((catalog.type_definition(description), object(catalog.node(description))));
+                let node =
+                    catalog.table(&description.keys, vec![("type", object(Vec::new()))], description.is_open);
+                definitions.push((catalog.type_definition(description), object(node)));
             }
         }
         root.push(("definitions", Value::from_entries(definitions)));
-        let mut json = String::new();
-        _ = write_json(&mut json, &object(root), 0);
-        json + "\n"
+        json::write(&object(root))
     }
 
     fn definition(&self, name: &str) -> String {
@@ -51,7 +56,8 @@ impl Catalog {
         self.definition(&format!("node-{}", String::from_iter(description.name.chars().map(spell))))
     }
 
-    fn file(&self) -> Schema {
+    /// Those at the top of a file, but for `nodes`.
+    fn file_keys(&self) -> Vec<Key> {
         let numbers = || KeyKind::list(KeyKind::NUMBER, 1..=usize::MAX);
         let key = |name: &'static str| match name {
             "format" => Key::new(name, KeyKind::Whole(1..=FORMAT.into()), "the version of the file form"),
@@ -66,8 +72,11 @@ impl Catalog {
             }
             _ => Key::new(name, KeyKind::map(numbers()), "numbers that can change while the graph runs"),
         };
-        let keys = Vec::from_iter(FILE_KEYS.into_iter().filter(|&name| name != "nodes").map(key));
-        let mut file = self.table(&keys, vec![("nodes", object(self.nodes()))], false);
+        FILE_KEYS.into_iter().filter(|&name| name != "nodes").map(key).collect()
+    }
+
+    fn file(&self) -> Schema {
+        let mut file = self.table(&self.file_keys(), vec![("nodes", object(self.nodes()))], false);
         let some = Value::from_entries([("outputs", object(vec![("minProperties", 1.into())]))]);
         let named = vec![("required", ["outputs"].into()), ("properties", some)];
         file.push(("if", object(named)));
@@ -77,33 +86,23 @@ impl Catalog {
     }
 
     fn nodes(&self) -> Schema {
-        let names = self.types.iter().map(|it| (it.name.as_str(), it.summary));
-        let mut node = vec![("type", "object".into()), ("required", ["type"].into())];
-        let mut type_key = choice(names);
-        type_key.push(("description", "what the node does".into()));
-        node.push(("properties", Value::from_entries([("type", object(type_key))])));
+        let mut node =
+            open_table(vec![("type", object(choice(self.types.iter().map(|it| it.name.as_str()))))]);
+        node.push(("required", ["type"].into()));
         node.extend(chosen_by(
             "type",
             self.types.iter().map(|it| (it.name.as_str(), self.type_definition(it))),
         ));
         vec![
-            ("description", "the nodes by name, in any order".into()),
             ("type", "object".into()),
             ("propertyNames", object(vec![("pattern", "^[^./]+$".into())])),
             ("additionalProperties", object(node)),
         ]
     }
 
-    fn node(&self, description: &Description) -> Schema {
-        let type_key = object(vec![("type", "string".into())]);
-        let mut node = self.table(&description.keys, vec![("type", type_key)], description.is_open);
-        node.push(("description", description.summary.into()));
-        node
-    }
-
     /// `properties` are those that it has beside its keys.
     fn table(&self, keys: &[Key], mut properties: Schema, is_open: bool) -> Schema {
-        properties.extend(keys.iter().map(|key| (key.name, object(self.key(key)))));
+        properties.extend(keys.iter().map(|key| (key.name, object(self.value(&key.kind)))));
         let mut table = vec![("type", "object".into()), ("properties", object(properties))];
         table.push(("additionalProperties", is_open.into()));
         let required = Value::from_iter(keys.iter().filter(|key| key.is_required).map(|key| key.name));
@@ -111,20 +110,6 @@ impl Catalog {
         let rules = Vec::from_iter(keys.iter().filter_map(|key| Some((key.name, company(key)?))));
         table.extend((!rules.is_empty()).then(|| ("dependencies", object(rules))));
         table
-    }
-
-    fn key(&self, key: &Key) -> Schema {
-        let mut help = key.meaning();
-        if !key.unit.is_empty() {
-            help += &format!(" ({})", key.unit);
-        }
-        if !key.otherwise.is_empty() {
-            help += &format!("; by default {}", key.otherwise);
-        }
-        let mut schema = self.value(&key.kind);
-        schema.push(("description", help.as_str().into()));
-        schema.extend(key.default.clone().map(|default| ("default", default)));
-        schema
     }
 
     fn value(&self, kind: &KeyKind) -> Schema {
@@ -145,12 +130,11 @@ impl Catalog {
             }
             KeyKind::Text => of_type("string"),
             KeyKind::Path | KeyKind::Reference => [of_type("string"), vec![("minLength", 1.into())]].concat(),
-            KeyKind::Choice(names) => choice(names.iter().map(|&name| (name, ""))),
+            KeyKind::Choice(names) => choice(names.iter().copied()),
             KeyKind::Source => {
                 self.value(&KeyKind::Reference.or(KeyKind::Table(vec![previous().required()])))
             }
-            // Keywords beside a `$ref` would be ignored.
-            KeyKind::Feed => any_of([reference(&self.definition("feed"))]),
+            KeyKind::Feed => reference(&self.definition("feed")),
             KeyKind::List(item, counts) => {
                 let mut list = [of_type("array"), vec![("items", object(self.value(item)))]].concat();
                 let ends = [("minItems", *counts.start()), ("maxItems", *counts.end())].into_iter();
@@ -200,13 +184,14 @@ fn chosen_by<'a>(key: &'static str, cases: impl Iterator<Item = (&'a str, String
     vec![("allOf", cases.map(case).collect())]
 }
 
-/// Editors offer the names, each with its help if it has any. The pattern lets them stand in another letter case.
-fn choice<'a>(options: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Schema {
-    let offered = options.clone().map(|(name, help)| {
-        let help = (!help.is_empty()).then(|| ("description", help.into()));
-        Vec::from_iter([("const", name.into())].into_iter().chain(help))
-    });
-    any_of(offered.chain([any_case(options.map(|option| option.0))]))
+/// The pattern alone would do, but its error would not show the names.
+fn choice<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Schema {
+    vec![("if", object(any_case(names.clone()))), ("else", object(vec![("enum", names.collect())]))]
+}
+
+/// Tombi takes a table to have no other keys unless it is told so.
+fn open_table(properties: Schema) -> Schema {
+    vec![("type", "object".into()), ("properties", object(properties)), ("additionalProperties", true.into())]
 }
 
 /// JSON Schema's patterns have no flag for that.
@@ -230,28 +215,4 @@ fn reference(definition: &str) -> Schema {
 
 fn object(schema: Schema) -> Value {
     Value::from_entries(schema)
-}
-
-/// The outer levels get a line for each key, so that a new version of the file can be compared with the last.
-fn write_json(out: &mut String, value: &Value, depth: usize) -> fmt::Result {
-    let gap =
-        |depth: usize, inner: usize| if inner < 5 { format!("\n{}", "  ".repeat(depth)) } else { " ".into() };
-    if let Ok(table) = value.table() {
-        out.push('{');
-        for (index, entry) in table.entries().iter().enumerate() {
-            let comma = if index == 0 { "" } else { "," };
-            write!(out, "{comma}{}{}: ", gap(depth + 1, depth + 1), Value::from(entry.key.as_str()))?;
-            write_json(out, &entry.value, depth + 1)?;
-        }
-        write!(out, "{}}}", gap(depth, depth + 1))
-    } else if value.is_list() {
-        out.push('[');
-        for (index, item) in value.items().iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { ", " });
-            write_json(out, item, depth)?;
-        }
-        out.write_char(']')
-    } else {
-        write!(out, "{value}")
-    }
 }

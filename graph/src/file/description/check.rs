@@ -8,8 +8,8 @@ use super::text::Span;
 use super::{Description, Key, KeyKind};
 
 impl Description {
-    /// Checks the table of one node. Its references are checked later, when they are wired.
-    pub(in super::super) fn check(&self, node: &Table) -> Result<()> {
+    /// Checks the table of one node, as the loader does first. What feeds its inputs is checked only when they are wired.
+    pub fn check(&self, node: &Table) -> Result<()> {
         check_table(&self.keys, node, |key| self.is_open || key == "type")
     }
 }
