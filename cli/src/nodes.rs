@@ -7,6 +7,7 @@ use patchlight_graph::Catalog;
 
 use crate::arguments::{GraphKind, Nodes, NodesFormat};
 use crate::failure::{Failure, Outcome};
+use crate::kind::frame_types;
 
 pub fn nodes(arguments: &Nodes) -> Outcome<String> {
     let catalogs = catalogs(arguments.kind);
@@ -25,7 +26,7 @@ pub fn nodes(arguments: &Nodes) -> Outcome<String> {
 pub fn catalogs(kind: Option<GraphKind>) -> Vec<Catalog> {
     let catalog = |kind| match kind {
         GraphKind::Audio => patchlight_audio::NodeTypes::new().catalog(),
-        GraphKind::Render => patchlight_world::node_types().catalog(),
+        GraphKind::Render => frame_types().catalog(),
     };
     kind.map_or(vec![GraphKind::Audio, GraphKind::Render], |kind| vec![kind])
         .into_iter()

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::cards::{Pick, is_output};
-use super::in_code::written;
 use crate::Result;
 use crate::audio::{Audio, Outlet, Tap};
+use crate::files::Value;
 use crate::graph::Drawing;
 use crate::graph::editor::Address;
 use crate::render::{Frame, Outcome, Picture, Renderer, Texture};
@@ -67,7 +67,7 @@ impl Readings {
             let pass = report.passes.iter().find(|pass| pass.name == *name);
             reading.note = match pass.map(|pass| (pass.outcome, pass.time)) {
                 _ if let Some((_, value)) = params.iter().find(|param| param.0 == card.title) => {
-                    written(value)
+                    Value::from(*value).to_string()
                 }
                 _ if card.is_culled && is_switched_off(frame, &card.title) => "culled: switched off".into(),
                 Some((Outcome::Ran, Some(time))) => format!("{:.2} ms", 1e3 * time.as_secs_f32()),

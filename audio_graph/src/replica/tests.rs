@@ -102,13 +102,13 @@ fn each_node_type_that_a_file_can_name_sounds_the_same_in_a_follower() -> Result
         let load = |keys: &str| {
             let text = format!(
                 "kind = 'audio'\noutput = 'it'\nnodes.in.type = 'saw'\nnodes.it = {{ type = '{}', {keys} }}",
-                &*listing.name
+                listing.name
             );
             Patch::load(&Files::folder(folder.path()).with_draft("p.toml", &text), "p.toml")
         };
         match choices.iter().find_map(|keys| Trio::new(|| load(keys)).ok()) {
             Some(mut trio) => trio.run(20),
-            None => unloaded.push(&*listing.name.to_owned()),
+            None => unloaded.push(listing.name.clone()),
         }
         tried += 1;
     }

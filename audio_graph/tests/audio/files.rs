@@ -102,3 +102,26 @@ fn an_inlet_takes_numbers_with_units() {
         assert_mentions(&file(input).unwrap_err().to_string(), &["a.toml:3:", words]);
     }
 }
+
+#[test]
+fn a_type_of_ones_own_may_declare_its_keys_or_only_ask_for_them() {
+    let plain = Listing::of(nodes::Delay::default(), "a long delay").named("canyon");
+    let longest = Key::new("longest", KeyKind::Number(1.0..=60.0), "its longest time").default(10);
+    let asking = NodeTypes::new().with(plain.clone(), |keys| {
+        Ok(nodes::Delay::within(0.0..=keys.number("longest", 1.0..=60.0, 10.0)?))
+    });
+    let declaring = NodeTypes::new().with(plain.key(longest), |keys| {
+        Ok(nodes::Delay::within(0.0..=keys.value("longest")?.number()? as f32))
+    });
+    for types in [asking, declaring] {
+        let load = |keys: &str| {
+            let text =
+                format!("kind = 'audio'\noutput = 'a'\nnodes.a = {{ type = 'canyon', input = 1, {keys} }}");
+            let patch = Patch::load_with(&Files::embedded([("a.toml", text)]), "a.toml", &types);
+            patch.map(drop).map_err(|error| error.to_string())
+        };
+        assert_eq!((load("longest = 20"), load("time = 3")), (Ok(()), Ok(())));
+        assert!(load("longest = 70").unwrap_err().ends_with("`longest` is from 1 to 60, not 70"));
+        assert!(load("longets = 20").unwrap_err().ends_with("did you mean `longest`?"));
+    }
+}

@@ -9,7 +9,10 @@ pub fn page(catalog: &Catalog) -> String {
          [Graph files](graph-files.md) explains the form, and [what a reference is](graph-files.md#what-feeds-an-input).\n\n"
     );
     let links = catalog.types.iter().map(|it| format!("[`{0}`](#{0})", it.name));
-    page += &format!("{}\n\n## Common keys\n\n", Vec::from_iter(links).join(", "));
+    page += &format!(
+        "{}\n\n## Common keys\n\nA type has all of these, unless it says otherwise.\n\n",
+        Vec::from_iter(links).join(", ")
+    );
     page += &table(common.iter().map(|&key| (key.name.to_owned(), key)));
     if !catalog.units.is_empty() {
         page += "\n## Units\n\nWhere a reference may stand, so may a table with one of these, such as `{ db = -6 }`.\n\n";
@@ -19,12 +22,13 @@ pub fn page(catalog: &Catalog) -> String {
     page
 }
 
-/// Those that three types in four have alike, which are written out only once.
+/// The optional ones that half of all types with shared keys have alike. They are written out only once.
 fn common_keys(catalog: &Catalog) -> Vec<&Key> {
+    let types = Vec::from_iter(catalog.types.iter().filter(|description| description.takes_shared_keys));
     let mut common = Vec::new();
-    for key in catalog.types.iter().flat_map(|description| &description.keys) {
-        let count = catalog.types.iter().filter(|description| description.keys.contains(key)).count();
-        if 4 * count >= 3 * catalog.types.len() && !common.contains(&key) {
+    for key in types.iter().flat_map(|description| &description.keys).filter(|key| !key.is_required) {
+        let count = types.iter().filter(|description| description.keys.contains(key)).count();
+        if 2 * count >= types.len() && !common.contains(&key) {
             common.push(key);
         }
     }
@@ -39,11 +43,18 @@ fn section(description: &Description, common: &[&Key]) -> String {
     if description.outputs.len() > 1 {
         section += &format!(" Its outputs are `{}`.", description.outputs.join("`, `"));
     }
-    let lacking =
-        Vec::from_iter(common.iter().filter(|key| description.get(key.name).is_none()).map(|key| key.name));
-    if !lacking.is_empty() {
-        section += &format!(" It lacks the common keys `{}`.", lacking.join("`, `"));
-    }
+    let names = |is_taken: bool| {
+        let keys = common.iter().filter(|key| description.keys.contains(key) == is_taken);
+        Vec::from_iter(keys.map(|key| format!("`{}`", key.name)))
+    };
+    section += &match (names(true), names(false)) {
+        (_, lacking) if lacking.is_empty() => String::new(),
+        (taken, _) if taken.is_empty() => " It has no common key.".into(),
+        (taken, lacking) if taken.len() < lacking.len() => {
+            format!(" Of the common keys it has {}.", taken.join(", "))
+        }
+        (_, lacking) => format!(" Of the common keys it lacks {}.", lacking.join(", ")),
+    };
     let own = Vec::from_iter(description.all_keys().into_iter().filter(|(_, key)| !common.contains(key)));
     section + "\n" + &if own.is_empty() { String::new() } else { format!("\n{}", table(own.into_iter())) }
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use patchlight_files::{Files, Table, Text, Value};
-use patchlight_graph::{Description, KeyKind};
+use patchlight_graph::{Catalog, Description, KeyKind};
 use patchlight_render::Frame;
 use serde_json::Value as Json;
 
@@ -26,6 +26,8 @@ const PROBES: &str = r#"[
 ]"#;
 
 const SHADER: &str = "@fragment fn main(pixel: Pixel) -> @location(0) vec4f { return vec4f(1.0); }";
+
+const COMPUTE: &str = "@compute @workgroup_size(1) fn main() { textureStore(output, vec2(0), vec4f(1.0)); }";
 
 fn schema(arguments: &str) -> Json {
     serde_json::from_str(&Folder::with(&[]).run(&format!("nodes --format schema{arguments}"), 0).out).unwrap()
@@ -53,6 +55,7 @@ fn assets() -> Folder {
         ("audio.toml", "kind = 'audio'\noutput = 'a'\nparams.y = 1\nnodes.a.type = 'sine'"),
         ("render.toml", "kind = 'render'\noutput = 'a'\nnodes.a = { type = 'image', path = 'a.png' }"),
         ("shader.wgsl", SHADER),
+        ("compute.wgsl", COMPUTE),
         ("a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1"),
     ]);
     folder.run("render audio.toml -o a.wav --seconds 0.01", 0);
@@ -67,13 +70,16 @@ fn least_node(kind: &str, description: &Description) -> Option<Vec<(&'static str
         let value: Value = match (description.name.as_str(), key.name) {
             ("sample" | "convolve", "path") => "a.wav".into(),
             ("poly", "voice") | ("subgraph", "path") => format!("{kind}.toml").as_str().into(),
+            ("patch", "path") => "audio.toml".into(),
             ("image", "path") => "a.png".into(),
             ("shader", "path") => "shader.wgsl".into(),
+            ("compute", "path") => "compute.wgsl".into(),
             ("grade", "path") => "a.cube".into(),
             (_, "path") => return None,
             (_, "steps") => "C4".into(),
             (_, "cycles") => [0, 1].into(),
             (_, "index" | "channels") => 1.into(),
+            (_, "input") if key.kind == KeyKind::Reference => "song".into(),
             _ => "b".into(),
         };
         node.push((key.name, value));
@@ -81,50 +87,71 @@ fn least_node(kind: &str, description: &Description) -> Option<Vec<(&'static str
     Some(node)
 }
 
-#[test]
-fn the_schema_refuses_only_what_the_loader_does_and_all_that_the_declarations_do() {
+/// Loads a file, and gives the message if that fails.
+type Load<'a> = &'a dyn Fn(&Files) -> Option<String>;
+
+/// Gives each key of each type every probe. `others` are nodes for it to read.
+fn probe_types(catalog: &Catalog, others: &str, load: Load<'_>) {
     let (folder, schema, probes) = (assets(), schema(""), Value::parse(PROBES).unwrap());
-    let (audio, render) = (patchlight_audio::NodeTypes::new(), patchlight_world::node_types());
-    let load = |kind: &str, text: &str| {
-        let files = Files::folder(folder.path("")).with_draft("a.toml", text);
-        match kind {
-            "audio" => audio.plan(&files, "a.toml").map(drop).map_err(|error| error.to_string()),
-            _ => Frame::load_with(&files, "a.toml", &render).map(drop).map_err(|error| error.to_string()),
-        }
+    let refusal = |text: &str| load(&Files::folder(folder.path("")).with_draft("a.toml", text));
+    let file = |node: &Value, output: &str| {
+        format!(
+            "kind = '{}'\noutput = '{output}'\nparams.p = 1\nnodes = {{ {others}, a = {node} }}",
+            catalog.kind
+        )
     };
-    for (catalog, other) in
-        [(audio.catalog(), "type = 'sine'"), (render.catalog(), "type = 'image', path = 'a.png'")]
-    {
-        let (kind, head) = (catalog.kind, format!("output = 'b'\nparams.p = 1\nnodes.b = {{ {other} }}"));
-        let file = |node: &Value| format!("kind = '{kind}'\n{head}\nnodes.a = {node}");
-        for description in &catalog.types {
-            let Some(least) = least_node(kind, description) else { continue };
-            assert_eq!(load(kind, &file(&Value::from_entries(least.clone()))), Ok(()));
-            for name in description.keys.iter().map(|key| key.name).chain(["unknown"]) {
-                let key = description.get(name);
-                let mut others = Vec::from_iter(least.iter().filter(|entry| entry.0 != name).cloned());
-                let needed =
-                    key.and_then(|key| key.needs).filter(|&needed| least.iter().all(|it| it.0 != needed));
-                let is_count = |needed| matches!(description.get(needed).unwrap().kind, KeyKind::Whole(_));
-                others.extend(
-                    needed.map(|needed| (needed, if is_count(needed) { 2.into() } else { "b".into() })),
-                );
-                let mut is_read = key.is_none_or(|key| key.is_required);
-                for probe in probes.items() {
-                    let node = Value::from_entries(others.iter().cloned().chain([(name, probe.clone())]));
-                    let text = file(&node);
-                    if !passes(&schema, &text) {
-                        assert!(load(kind, &text).is_err(), "only the schema refuses {node}");
-                        continue;
-                    }
-                    assert!(description.check(node.table().unwrap()).is_ok(), "the schema lets {node} pass");
-                    is_read =
-                        is_read || !load(kind, &text).is_err_and(|error| error.contains("has no meaning"));
-                }
-                assert!(is_read, "`{}` declares `{name}` and takes no value for it", description.name);
+    let mut tried = Vec::new();
+    for description in &catalog.types {
+        let Some(least) = least_node(catalog.kind, description) else { continue };
+        assert_eq!(refusal(&file(&Value::from_entries(least.clone()), "b")), None);
+        let unknown = Value::from_entries(least.iter().cloned().chain([("unknown", 1.into())]));
+        assert!(
+            !passes(&schema, &file(&unknown, "b")) && refusal(&file(&unknown, "b")).is_some(),
+            "{unknown}"
+        );
+        for key in &description.keys {
+            let mut beside = Vec::from_iter(least.iter().filter(|entry| entry.0 != key.name).cloned());
+            if let Some(needed) =
+                key.needs.and_then(|needed| description.get(needed)).filter(|it| !it.is_required)
+            {
+                beside.push((needed.name, if needed.kind.is_reference() { "b".into() } else { 2.into() }));
             }
+            // What an effect reads is looked at only if it runs.
+            let output = if key.kind == KeyKind::Source { "a" } else { "b" };
+            let (is_new, mut is_read) = (!tried.contains(&key), false);
+            tried.push(key);
+            for probe in probes.items() {
+                let node = Value::from_entries(beside.iter().cloned().chain([(key.name, probe.clone())]));
+                let (text, is_as_declared) =
+                    (file(&node, output), description.check(node.table().unwrap()).is_ok());
+                if is_new && passes(&schema, &text) {
+                    assert!(is_as_declared, "the schema lets {node} pass");
+                } else if is_new {
+                    assert!(refusal(&text).is_some(), "only the schema refuses {node}");
+                }
+                is_read = is_read
+                    || is_as_declared && !refusal(&text).is_some_and(|why| why.contains("has no meaning"));
+            }
+            assert!(is_read, "`{}` declares `{}` and takes no value for it", description.name, key.name);
         }
     }
+}
+
+#[test]
+fn for_audio_the_schema_refuses_only_what_the_loader_does_and_all_that_the_declarations_do() {
+    let types = patchlight_audio::NodeTypes::new();
+    probe_types(&types.catalog(), "b.type = 'sine'", &|files| {
+        Some(types.plan(files, "a.toml").err()?.to_string())
+    });
+}
+
+#[test]
+fn for_frames_the_schema_refuses_only_what_the_loader_does_and_all_that_the_declarations_do() {
+    let types = patchlight_world::node_types().and(patchlight::show::node_types());
+    let others = "b = { type = 'image', path = 'a.png' }, song = { type = 'patch', path = 'audio.toml' }";
+    probe_types(&types.catalog(), others, &|files| {
+        Some(Frame::load_with(files, "a.toml", &types).err()?.to_string())
+    });
 }
 
 #[test]

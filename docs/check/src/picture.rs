@@ -43,3 +43,13 @@ pub fn shaders() -> Outcome {
     given! { frame: Frame; lamps: Vec<Lamp>; }
     include!(page!("shaders"))
 }
+
+pub fn graph_files() -> Outcome {
+    include!(page!("graph_files"))
+}
+
+pub fn inspector() -> Outcome {
+    use patchlight::graph::editor::*;
+    given! { frame: Frame; audio: patchlight::audio::Audio; }
+    include!(page!("inspector"))
+}

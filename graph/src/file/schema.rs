@@ -58,7 +58,6 @@ impl Catalog {
 
     /// Those at the top of a file, but for `nodes`.
     fn file_keys(&self) -> Vec<Key> {
-        let numbers = || KeyKind::list(KeyKind::NUMBER, 1..=usize::MAX);
         let key = |name: &'static str| match name {
             "format" => Key::new(name, KeyKind::Whole(1..=FORMAT.into()), "the version of the file form"),
             "kind" => Key::new(name, KeyKind::Choice(vec![self.kind]), "what the file holds").required(),
@@ -154,10 +153,15 @@ impl Catalog {
         let keys = Vec::from_iter([previous()].into_iter().chain(self.units.iter().cloned()));
         let mut table = self.table(&keys, Vec::new(), false);
         table.extend([("minProperties", 1.into()), ("maxProperties", 1.into())]);
-        let one = [self.value(&KeyKind::NUMBER), self.value(&KeyKind::Reference), table];
+        let one = [self.value(&numbers()), self.value(&KeyKind::Reference), table];
         let list = vec![("type", "array".into()), ("items", object(any_of(one.clone())))];
         any_of(one.into_iter().chain([list]))
     }
+}
+
+/// A constant.
+fn numbers() -> KeyKind {
+    KeyKind::list(KeyKind::NUMBER, 1..=usize::MAX)
 }
 
 fn previous() -> Key {

@@ -36,7 +36,7 @@ impl Editable for Frame {
                 let value = value.as_ref().ok_or_else(|| Error::new(format!("`{name}` needs a value")))?;
                 let numbers = value.items().iter().map(Value::number).collect::<Result<Vec<_>>>();
                 self.set(&name, old.with_numbers(&numbers.map_err(|why| Error::new(why.message()))?)?)?;
-                Ok(Change::set(node.clone(), key, as_value(&old)))
+                Ok(Change::set(node.clone(), key, old))
             }
             Change::Connect { from, node, input, old, is_delayed } => {
                 let old = old
@@ -122,7 +122,7 @@ impl RunningGraph for Frame {
             // A shader's parameter may be named like one of its type's keys, and has nothing to do with that.
             let declared = description.filter(|it| it.get("params").is_none()).and_then(|it| it.get(setting));
             let is_own = (owner == path || owner == name) && !value.numbers().is_empty();
-            is_own.then(|| Field::new(key, Some(as_value(value)), declared))
+            is_own.then(|| Field::new(key, Some((*value).into()), declared))
         };
         self.params().iter().filter_map(field).collect()
     }
@@ -145,11 +145,14 @@ impl RunningGraph for Frame {
     }
 }
 
-fn as_value(param: &ParamValue) -> Value {
-    // A whole number may have more digits than an `f32` keeps.
-    let number = |it: f64| if it.fract() == 0.0 { Value::from(it) } else { Value::from(it as f32) };
-    match param.numbers()[..] {
-        [one] => number(one),
-        ref all => all.iter().copied().map(number).collect(),
+/// Its [numbers](ParamValue::numbers), as a file would have them.
+impl From<ParamValue> for Value {
+    fn from(param: ParamValue) -> Self {
+        // A whole number may have more digits than an `f32` keeps.
+        let number = |it: f64| if it.fract() == 0.0 { Self::from(it) } else { Self::from(it as f32) };
+        match param.numbers()[..] {
+            [one] => number(one),
+            ref all => all.iter().copied().map(number).collect(),
+        }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use patchlight_files::{Result, Table, Value};
 use patchlight_graph::{Description, Key, KeyKind, Node};
 
-use super::keys::shared_keys;
+use super::keys::{mip_keys, shared_keys, size_of_key};
 use super::{Keys, Payload, node};
 use crate::renderable::Entry;
 use crate::renderable::composite::Look;
@@ -30,6 +30,8 @@ pub(super) fn description() -> Description {
                 .otherwise("`normal`"),
         )
         .keys(shared_keys())
+        .key(size_of_key())
+        .keys(mip_keys())
 }
 
 pub(super) fn read(keys: Keys<'_, '_>) -> Result<Node<Payload>> {

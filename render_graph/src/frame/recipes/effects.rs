@@ -3,7 +3,7 @@
 use patchlight_files::Result;
 use patchlight_graph::{Description, Key, KeyKind, Node, Recipe, Registry, Subgraph};
 
-use super::keys::shared_keys;
+use super::keys::{mip_keys, shared_keys, size_of_key};
 use super::{Keys, Payload, SharedAssets, declare, node, param_value};
 use crate::renderable::effect::{Effect, INPUT, Parts};
 use crate::renderable::shader::Setting;
@@ -25,23 +25,27 @@ pub(super) fn register(registry: &mut Registry<Payload>, assets: &SharedAssets) 
     let curve =
         Key::new("curve", KeyKind::choice(ToneCurve::NAMED), "how light is compressed").default("aces");
     let tone = describe::<ToneMap>("tonemap", "brings bright light into the range of a screen", Some(curve));
-    registry.add(Recipe::new(tone, tone_map));
+    registry.add(Recipe::new(of_one_pass(tone), tone_map));
 
     let path = Key::new("path", KeyKind::Path, "a `.cube` file or a PNG strip").required();
     let look = describe::<Grade>("grade", "colour grading by a look-up table", Some(path));
-    registry.add(Recipe::new(look, move |keys| grade(keys, &assets)));
+    registry.add(Recipe::new(of_one_pass(look), move |keys| grade(keys, &assets)));
 
     let fxaa = describe::<Fxaa>("fxaa", "smooths jagged edges", None);
-    registry.add(Recipe::new(fxaa, |keys| one_pass(Fxaa::new(keys.name()), keys)));
+    registry.add(Recipe::new(of_one_pass(fxaa), |keys| one_pass(Fxaa::new(keys.name()), keys)));
 
     let vignette = describe::<Vignette>("vignette", "fades the picture towards its corners", None);
-    registry.add(Recipe::new(vignette, |keys| one_pass(Vignette::new(keys.name()), keys)));
+    registry.add(Recipe::new(of_one_pass(vignette), |keys| one_pass(Vignette::new(keys.name()), keys)));
 }
 
 /// `fixed` is a key that cannot follow a parameter.
 fn describe<E: Effect>(name: &str, summary: &'static str, fixed: Option<Key>) -> Description {
     let input = Key::new(INPUT, KeyKind::Source, "the target that it works on").required();
     Description::new(name, summary).key(input).keys(fixed).keys(E::keys()).keys(shared_keys())
+}
+
+fn of_one_pass(description: Description) -> Description {
+    description.key(size_of_key()).keys(mip_keys())
 }
 
 fn bloom(keys: Keys<'_, '_>) -> Result<Subgraph<Payload>> {
