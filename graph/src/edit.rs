@@ -12,7 +12,7 @@ use std::ops::Deref;
 
 use self::journal::Change;
 pub(crate) use self::repeat::Repetition;
-pub(crate) use self::spare::Spare;
+pub(crate) use self::spare::{Changes, Spare};
 use crate::{Error, Graph, NodeId, NodeRef, Plan, Request, Result};
 
 /// A graph in the middle of being changed. It reads like the [`Graph`], with the changes so far.

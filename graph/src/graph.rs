@@ -1,12 +1,10 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use patchlight_files::suggestion;
 use petgraph::Direction;
 use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::EdgeRef;
-use smol_str::SmolStr;
 
 use crate::edit::Spare;
 use crate::shape::{Ends, Link, Shape, source_of};
@@ -20,7 +18,6 @@ pub struct Graph<N> {
     pub(crate) shape: Arc<Shape>,
     /// By node index.
     pub(crate) payloads: Vec<Option<N>>,
-    pub(crate) names: Arc<HashMap<SmolStr, NodeId>>,
     pub(crate) next_rank: u64,
     pub(crate) spare: Spare,
 }
@@ -43,7 +40,6 @@ impl<N> Graph<N> {
         Self {
             shape: Arc::default(),
             payloads: Vec::new(),
-            names: Arc::default(),
             next_rank: 0,
             spare: Spare::default(),
         }
@@ -76,13 +72,13 @@ impl<N> Graph<N> {
 
     /// The node with this name, if there is one.
     pub fn named(&self, name: &str) -> Option<NodeId> {
-        self.names.get(name).copied()
+        self.shape.names.get(name).copied()
     }
 
     /// The node with this name, or an error that suggests the nearest.
     pub fn find(&self, name: &str) -> Result<NodeId> {
         self.named(name).ok_or_else(|| {
-            let message = format!("no node is named `{name}`{}", suggestion(name, self.names.keys()));
+            let message = format!("no node is named `{name}`{}", suggestion(name, self.shape.names.keys()));
             Error::new(ErrorKind::UnknownNode, message)
         })
     }

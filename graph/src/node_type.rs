@@ -19,8 +19,7 @@ pub(crate) struct Signature {
     pub rules: Vec<Rule>,
     /// The indices of the required inputs, in rising order.
     pub required: Vec<usize>,
-    /// Whether any rule continues an input, and whether any is widened by one.
-    pub continues: bool,
+    /// Whether any rule is widened by an input.
     pub widens: bool,
     pub variant: u64,
     pub lag: u32,
@@ -70,7 +69,6 @@ impl NodeType {
         Self(Arc::new(Signature {
             name: name.into(),
             required: (0..inputs.len()).filter(|&index| inputs[index].required).collect(),
-            continues: rules.iter().any(|rule| rule.continues.is_some()),
             widens: rules.iter().any(|rule| !rule.widened_by.is_empty()),
             inputs,
             outputs,

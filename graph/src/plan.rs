@@ -140,6 +140,21 @@ impl Plan {
         self.roots.iter().map(|&index| Step { plan: self, index })
     }
 
+    /// In a [transition](Transition), the steps that have an edge which [fades](Read::fade), in order.
+    pub fn fading_steps(&self) -> Vec<Step<'_>> {
+        let fading = (0..).zip(&self.reads).filter(|(_, read)| read.ends.has(Ends::FADES_IN | Ends::FADES_OUT));
+        let reader = |(read, _)| self.step(self.steps.partition_point(|step| step.first_read <= read) - 1);
+        let mut steps: Vec<_> = fading.map(reader).collect();
+        steps.dedup_by_key(|step| step.index);
+        steps
+    }
+
+    /// Whether any node has a [latency](crate::NodeType::latency). If none has, no read has to [wait](Read::wait).
+    #[inline]
+    pub fn has_latency(&self) -> bool {
+        !self.arrivals.is_empty()
+    }
+
     /// The nodes that no root depends on.
     pub fn culled(&self) -> impl Iterator<Item = NodeRef<'_>> {
         self.shape

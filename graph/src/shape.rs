@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use patchlight_files::{Location, suggestion};
 use petgraph::Direction;
 use petgraph::stable_graph::{EdgeReference, NodeIndex, StableDiGraph};
 use petgraph::visit::{EdgeRef, NodeIndexable};
 use smol_str::SmolStr;
 
-use crate::edit::Repetition;
+use crate::edit::{Changes, Repetition};
 use crate::node::Which;
 use crate::{Error, ErrorKind, Input, NodeId, NodeType, Output, Port, Result};
 
@@ -17,6 +18,10 @@ use crate::{Error, ErrorKind, Input, NodeId, NodeType, Output, Port, Result};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shape {
     pub store: StableDiGraph<Vertex, Link>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub names: HashMap<SmolStr, NodeId>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub changes: Option<Changes>,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +102,12 @@ impl Ends {
     #[inline]
     pub fn has(self, any_of: u32) -> bool {
         self.0 & any_of != 0
+    }
+
+    /// Whether both enter the same input, with the same delay.
+    #[inline]
+    pub fn enters_like(self, other: Self) -> bool {
+        (self.0 ^ other.0) & (0xfff | Self::DELAYED) == 0
     }
 
     #[inline]

@@ -71,7 +71,9 @@ impl Engine {
                 self.link.spent_changes.push(change).unwrap_or_else(std::mem::forget);
             }
         }
-        self.changer.busy_until
+        // The end of a fade is worth cutting a block for only if something waits for it.
+        let is_awaited = self.changer.current.is_some() || !self.link.changes.is_empty();
+        if is_awaited { self.changer.busy_until } else { u64::MAX }
     }
 
     fn arrive(&mut self, change: &mut Change) {

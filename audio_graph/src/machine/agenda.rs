@@ -20,7 +20,7 @@ pub(super) struct Agenda {
     pub stale: bool,
     /// The period of the last review.
     period: u64,
-    /// The first frame without detours. The engine cuts a block there.
+    /// The first frame without detours. They run on to the end of a block, which is cheaper than cutting it in two.
     pub fade_end: u64,
     /// Whether the last review was before that frame. There is no answer before the first.
     fading: Option<bool>,

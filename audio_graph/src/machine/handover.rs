@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::{Dial, Machine};
-use crate::program::{Carry, FADE_IN, FADE_OUT};
+use crate::program::{BLOCK, Carry, FADE_IN, FADE_OUT};
 
 impl Machine {
     /// Whatever this machine had in the places that `carry` names is left in `old`, to be freed elsewhere.
@@ -42,7 +42,7 @@ impl Machine {
     /// Starts the fades of a machine that has them, here and in its voices.
     pub fn start_fades(&mut self, now: u64, frames: u64) {
         if self.program.fades() {
-            self.agenda.fade_end = now + frames;
+            self.agenda.fade_end = (now + frames).next_multiple_of(BLOCK as u64);
             for (dial, from) in [(FADE_IN, 0.0), (FADE_OUT, 1.0)] {
                 self.dials[dial] = Dial::at(from);
                 self.dials[dial].glide(now, 1.0 - from, frames);

@@ -78,12 +78,14 @@ impl Blueprint {
     }
 
     /// They depend on the voices, so all of those must be in place before the first call.
+    #[inline]
     pub(super) fn latches(&self) -> &Latches {
         self.latches.get_or_init(|| Latches::find(self, &self.plan, None))
     }
 
     /// For how many frames a step's read is held back. A number has no time to be lined up with, except at a latch:
     /// there a gate must not arrive before the pitch that was set with it.
+    #[inline]
     pub fn wait(&self, step: Step<'_>, read: Read<'_>) -> u64 {
         let is_latched = || self.inlet(step, read.input()).is_some_and(|inlet| inlet.is_latched);
         Some(read.wait())

@@ -1,6 +1,7 @@
 //! Turns a plan into a program. This file hands out buffers and operands, and its modules write the operations.
 
 mod nodes;
+mod plain;
 mod steps;
 mod tasks;
 
@@ -13,8 +14,8 @@ use patchlight_graph::{Place, Plan, Step, Value};
 
 use super::gather::{Bundle, Glue};
 use super::latches::Latches;
-use super::{Blueprint, Detours, Fading, Op, OpKind, Program, buffer_size};
-use crate::dsp::{Kernel, Operand};
+use super::{Blueprint, Detours, Fading, Lineage, Op, OpKind, Program, buffer_size};
+use crate::dsp::{CHANNEL_LIMIT, Kernel, Operand};
 use crate::lanes::GROUP;
 use crate::{Error, Result};
 
@@ -43,12 +44,12 @@ pub(super) struct Builder<'a> {
 impl Program {
     /// With `fading`, the program is one stage of an edit.
     pub fn build(blueprint: &Arc<Blueprint>, rate: u32, fading: Option<&Fading>) -> Result<Arc<Self>> {
-        Builder::new(blueprint, rate, fading, None, None).build()
+        Builder::new(blueprint, rate, fading, None, None).build(None)
     }
 
     /// The program is the whole of an edit: it fades by itself, and then stays.
-    pub fn with_detours(blueprint: &Arc<Blueprint>, rate: u32, detours: &Detours) -> Result<Arc<Self>> {
-        Builder::new(blueprint, rate, None, Some(detours), None).build()
+    pub fn with_detours(blueprint: &Arc<Blueprint>, detours: &Detours, old: &Self, lineage: &Lineage) -> Result<Arc<Self>> {
+        Builder::new(blueprint, old.rate, None, Some(detours), None).build(Some((old, lineage)))
     }
 }
 
@@ -70,7 +71,7 @@ impl<'a> Builder<'a> {
             detours: Vec::new(),
             ops: Vec::with_capacity(steps + 8),
             kernels: Vec::new(),
-            operands: Vec::with_capacity(4 * steps + 64),
+            operands: Vec::with_capacity(3 * steps + 64),
             steps: Vec::with_capacity(steps),
             wires: 0,
             arena: 0,
@@ -92,6 +93,7 @@ impl<'a> Builder<'a> {
         };
         let (values, constants, glue, targets) = Default::default();
         let latches = match (detours, fading) {
+            _ if !blueprint.latches().has_inputs => Cow::Borrowed(blueprint.latches()),
             (Some(detours), _) => Cow::Owned(Latches::find(blueprint, &detours.overlay, None)),
             (_, Some(_)) => Cow::Owned(Latches::find(blueprint, &blueprint.plan, fading)),
             _ => Cow::Borrowed(blueprint.latches()),
@@ -99,7 +101,7 @@ impl<'a> Builder<'a> {
         Self { program, blueprint, fading, detours, host, latches, targets, glue, values, constants, step: 0 }
     }
 
-    fn build(mut self) -> Result<Arc<Program>> {
+    fn build(mut self, old: Option<(&Program, &Lineage)>) -> Result<Arc<Program>> {
         let plan = &*self.blueprint.plan;
         self.place_values();
         self.place_targets();
@@ -107,12 +109,12 @@ impl<'a> Builder<'a> {
         for group in plan.groups() {
             match group.stride() {
                 Some(stride) => self.add_loop(group, stride)?,
-                None => group.steps().try_for_each(|step| self.add_single(step))?,
+                None => self.add_stretch(group)?,
             }
         }
         self.glue.kept.clear();
         self.add_sleepers();
-        self.add_dial_keys();
+        self.add_dial_keys(old);
         if let Some(detours) = self.detours {
             self.add_detours(detours);
         }
@@ -157,6 +159,9 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn kernel(&mut self, kernel: &Arc<dyn Kernel>) -> u32 {
         let kernels = &mut self.program.kernels;
+        if kernels.last().is_some_and(|last| Arc::ptr_eq(last, kernel)) {
+            return kernels.len() as u32 - 1;
+        }
         let lately = kernels.iter().rev().take(4).position(|known| Arc::ptr_eq(known, kernel));
         if lately.is_none() {
             kernels.push(kernel.clone());
@@ -176,21 +181,22 @@ impl<'a> Builder<'a> {
         let mut buffers = |channels: u64| (0..channels).map(|_| self.buffer()).collect::<Vec<_>>();
         let slots: Vec<_> = plan.slots().iter().map(|class| buffers(class.0)).collect();
         let histories: Vec<_> = plan.histories().map(|value| buffers(value.class().0)).collect();
-        self.values.reserve(plan.values().len());
-        for value in plan.values() {
-            let start = self.program.operands.len() as u32;
-            for channel in 0..value.class().0 as usize {
-                let operand = match value.place() {
-                    Place::Slot(slot) => self.wire(slots[slot][channel]),
-                    Place::History(history) => {
-                        Operand { remembered: true, ..self.wire(histories[history][channel]) }
-                    }
-                    Place::External => self.wire(0),
-                };
-                self.program.operands.push(operand);
+        let (mut operands, mut wire) = (std::mem::take(&mut self.program.operands), self.program.wires as u32);
+        let place = |value: Value<'_>| {
+            let (start, channels) = (operands.len() as u32, value.class().0 as usize);
+            let (buffers, remembered) = match value.place() {
+                Place::Slot(slot) => (&slots[slot][..], false),
+                Place::History(history) => (&histories[history][..], true),
+                Place::External => (&[0; CHANNEL_LIMIT][..], false),
+            };
+            for &buffer in &buffers[..channels] {
+                operands.push(Operand { buffer, wire, remembered, delayed: false });
+                wire += 1;
             }
-            self.values.push(start..self.program.operands.len() as u32);
-        }
+            start..operands.len() as u32
+        };
+        self.values = plan.values().map(place).collect();
+        (self.program.operands, self.program.wires) = (operands, wire as usize);
         for value in plan.histories() {
             self.add_history(self.values[value.index()].clone());
         }

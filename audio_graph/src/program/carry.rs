@@ -31,30 +31,42 @@ impl Carry {
         let mut carry = Self { dials: Vec::with_capacity(new.dials.len()), ..Self::default() };
         for (step, before) in lineage.kept() {
             let (to, from) = (&new.steps[step], &old.steps[before]);
-            let is_revised = new.blueprint.units[step].revises(&old.blueprint.units[before]);
+            // Most steps have at most a dial, or some words of state.
+            let is_plain = new.histories.is_empty() && to.twin.is_none() && to.waits.is_empty() && from.waits.is_empty();
             match (&new.blueprint.units[step], from.part.zip(to.part)) {
-                (Unit::Dsp(_), _) => carry.add_node(new, old, from, to, is_revised),
-                (Unit::Poly(_), Some((from, to))) => {
-                    let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);
-                    let inner = Self::between(new, old, &lineage.voices[&step]);
-                    carry.rough |= inner.rough;
-                    carry.polys.push((from, to, inner));
-                }
-                (_, dials) => carry.dials.extend(dials),
-            }
-            carry.add_waits(new, old, from, to);
-            carry.add_histories(new, old, from, to);
-            let Some(twin) = &to.twin else { continue };
-            match &from.twin {
-                Some(old_twin) => {
-                    carry.add_node(new, old, old_twin, twin, is_revised);
-                    carry.add_waits(new, old, old_twin, twin);
-                    carry.add_histories(new, old, old_twin, twin);
-                }
-                None => carry.add_copy(new, old, from, twin),
+                (Unit::Dsp(_), None) if is_plain => carry.add_state(from, to),
+                (Unit::Number(_) | Unit::Param(_), Some(dials)) if is_plain => carry.dials.push(dials),
+                _ => carry.add_step(new, old, lineage, step, before),
             }
         }
         carry
+    }
+
+    #[inline(never)]
+    fn add_step(&mut self, new: &Program, old: &Program, lineage: &Lineage, step: usize, before: usize) {
+        let (to, from) = (&new.steps[step], &old.steps[before]);
+        let is_revised = new.blueprint.units[step].revises(&old.blueprint.units[before]);
+        match (&new.blueprint.units[step], from.part.zip(to.part)) {
+            (Unit::Dsp(_), _) => self.add_node(new, old, from, to, is_revised),
+            (Unit::Poly(_), Some((from, to))) => {
+                let (old, new) = (&old.polys[from as usize].voice, &new.polys[to as usize].voice);
+                let inner = Self::between(new, old, &lineage.voices[&step]);
+                self.rough |= inner.rough;
+                self.polys.push((from, to, inner));
+            }
+            (_, dials) => self.dials.extend(dials),
+        }
+        self.add_waits(new, old, from, to);
+        self.add_histories(new, old, from, to);
+        let Some(twin) = &to.twin else { return };
+        match &from.twin {
+            Some(old_twin) => {
+                self.add_node(new, old, old_twin, twin, is_revised);
+                self.add_waits(new, old, old_twin, twin);
+                self.add_histories(new, old, old_twin, twin);
+            }
+            None => self.add_copy(new, old, from, twin),
+        }
     }
 
     fn add_node(
@@ -88,9 +100,13 @@ impl Carry {
     }
 
     /// A channel that is new takes after the last old one, as the up-mix of its input does.
+    #[inline]
     fn add_state(&mut self, from: &StepLayout, to: &StepLayout) {
         let words = to.state.1;
-        for channel in (0..to.channels as u32).filter(|_| words > 0) {
+        if words == 0 {
+            return;
+        }
+        for channel in 0..to.channels as u32 {
             let old_channel = channel.min(from.channels as u32 - 1);
             self.state.push((from.state.0 + old_channel * words, to.state.0 + channel * words, words));
         }

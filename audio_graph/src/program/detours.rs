@@ -29,20 +29,19 @@ impl Detours {
         }
         let fading = Fading::of_blend(lineage);
         let waits = |step: Step<'_>| step.reads().any(|read| new.wait(step, read) > 0);
+        let starts_gently = |&step: &Step<'_>| {
+            matches!(&new.units[step.index()], Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_))) || waits(step)
+        };
+        let fresh = fading.fresh_steps().map(|step| overlay.step(step));
         let mut steps = Vec::new();
-        for group in overlay.groups() {
-            for step in group.steps() {
-                let unit = &new.units[step.index()];
-                let is_object = || matches!(unit, Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)));
-                let starts_gently = fading.is_fresh(step) && (is_object() || waits(step));
-                if starts_gently || step.reads().any(|read| read.fade().is_some()) {
-                    if group.stride().is_some() || waits(step) || !matches!(unit, Unit::Dsp(_)) {
-                        return None;
-                    }
-                    steps.push(step.index());
-                }
+        for step in fresh.filter(starts_gently).chain(overlay.fading_steps()) {
+            if step.is_in_loop() || waits(step) || !matches!(new.units[step.index()], Unit::Dsp(_)) {
+                return None;
             }
+            steps.push(step.index());
         }
+        steps.sort_unstable();
+        steps.dedup();
         Some(Self { overlay: Arc::new(overlay), steps, fading })
     }
 }

@@ -61,6 +61,10 @@ impl Fading {
         self.fresh[step.index()]
     }
 
+    pub fn fresh_steps(&self) -> impl Iterator<Item = usize> {
+        self.fresh.iter().enumerate().filter(|(_, is_fresh)| **is_fresh).map(|(step, _)| step)
+    }
+
     /// How an edge fades in a swap, if it does.
     pub fn of_edge(&self, read: Read<'_>) -> Option<Fade> {
         (!self.cut.is_empty() && self.cut.contains(&read.index())).then_some(self.direction)

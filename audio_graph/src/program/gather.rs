@@ -1,6 +1,5 @@
 //! Brings all that feeds an inlet into one operand for each channel: summed, mixed, faded and lined up.
 
-use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
@@ -129,29 +128,6 @@ impl Builder<'_> {
             sums[..width].iter_mut().for_each(|sum| self.add_term(sum, default, 1.0, fade));
         }
         sums[..width].iter().map(|sum| sum.total.unwrap_or_else(|| self.constant(0.0))).collect()
-    }
-
-    /// The operands of a mono step whose every inlet has one mono edge that needs nothing done to it. Most do.
-    pub fn plain_operands(&mut self, step: Step<'_>, inlets: usize, out: u32) -> Option<Range<u32>> {
-        let is_plain = |(input, read): (usize, Read<'_>)| {
-            (read.input(), read.value().class().0, read.wait()) == (input, 1, 0)
-                && self.fade_of(step, read).is_none()
-                && self.target_for(step, read).is_none()
-        };
-        if step.reads().len() != inlets
-            || step.output(0).class().0 != 1
-            || !step.reads().enumerate().all(is_plain)
-        {
-            return None;
-        }
-        let operands = &mut self.program.operands;
-        let start = operands.len() as u32;
-        for read in step.reads() {
-            let source = operands[self.values[read.value().index()].start as usize];
-            operands.push(Operand { delayed: read.is_delayed(), ..source });
-        }
-        operands.push(operands[out as usize]);
-        Some(start..operands.len() as u32)
     }
 
     pub fn constant(&mut self, value: f32) -> Operand {

@@ -31,6 +31,8 @@ pub(super) struct Latches {
     twins: Vec<bool>,
     /// By an instrument's step and input: the signals from outside that its voices latch.
     imports: HashMap<(usize, usize), Response>,
+    /// Whether any node has a latched input, fed or not. If none has, no further edge changes anything here.
+    pub has_inputs: bool,
 }
 
 impl Latches {
@@ -40,12 +42,17 @@ impl Latches {
         for (&poly, voice) in &blueprint.voices {
             latches.add_imports(plan.step(poly), voice);
         }
-        let declared = blueprint.units.iter().enumerate().flat_map(|(step, unit)| {
-            let inlets = unit.inlets().iter().enumerate();
-            inlets.filter(|(_, inlet)| inlet.is_latched).map(move |(input, _)| (step, input))
-        });
-        let reads = declared.chain(latches.imports.keys().copied());
-        let latched: Vec<_> = reads
+        let mut inputs = Vec::new();
+        for (step, unit) in blueprint.units.iter().enumerate() {
+            for (input, inlet) in unit.inlets().iter().enumerate() {
+                if inlet.is_latched {
+                    inputs.push((step, input));
+                }
+            }
+        }
+        inputs.extend(latches.imports.keys());
+        latches.has_inputs = !inputs.is_empty();
+        let latched: Vec<_> = inputs.into_iter()
             .flat_map(|(step, input)| plan.step(step).reads_at(input))
             .map(|read| read.value().step())
             .collect();

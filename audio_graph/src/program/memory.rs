@@ -85,7 +85,19 @@ impl Blueprint {
         self.plan.steps().map(|step| self.memory_of(step, scope)).fold(numbers * NUMBER, u64::saturating_add)
     }
 
+    #[inline]
     fn memory_of(&self, step: Step<'_>, scope: Scope) -> u64 {
+        let owns_nothing = match &self.units[step.index()] {
+            Unit::Dsp(dsp) => matches!(dsp.code, Code::Lanes { words: 0, .. }),
+            unit => !matches!(unit, Unit::Poly(_)),
+        };
+        if owns_nothing && !self.plan.has_latency() && !self.latches().has_twin(step) {
+            return 0;
+        }
+        self.count_memory_of(step, scope)
+    }
+
+    fn count_memory_of(&self, step: Step<'_>, scope: Scope) -> u64 {
         let channels = step.outputs().next().map_or(1, |value| value.class().0 as usize);
         let objects = |prototype: &dyn Prototype, channels: usize| {
             let setup = Setup::new(scope.rate, channels, scope.in_voice);

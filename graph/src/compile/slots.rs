@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::steps::{Uses, during};
-use crate::plan::NONE;
+use crate::plan::{NONE, ValueData};
 use crate::{Class, Place, Plan};
 
 /// The last use of a value that outlives the run.
@@ -16,7 +16,7 @@ pub(super) fn pack(plan: &mut Plan, mut uses: Uses) {
     // `settled` values have their place, and take no part in the sharing.
     let mut settled = vec![false; plan.values.len()];
     reserve(plan, &mut uses, &mut settled);
-    let heirs = if uses.continuing { chain(plan, &mut uses, &mut settled) } else { Vec::new() };
+    let heirs = chain(plan, &mut uses, &mut settled);
     share(plan, &uses.last, &settled);
     for (earlier, later) in heirs {
         plan.values[later as usize].place = plan.values[earlier as usize].place;
@@ -45,38 +45,40 @@ fn reserve(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) {
 
 /// Joins values that continue each other. The first of a chain stands for all of it in the sharing.
 ///
-/// Returns the pairs whose later value has to copy the earlier one's place, in order.
+/// Returns the pairs whose later value has to copy the earlier one's place, in order. A value that is paired with
+/// itself stays where it is.
 fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u32)> {
-    let mut pairs: Vec<(u32, u32)> = Vec::with_capacity(plan.len());
-    for step in plan.steps().filter(|step| step.reads().len() > 0) {
-        let first_pair = pairs.len();
-        for later in step.outputs() {
-            let Some(read) = later.continues() else { continue };
-            let earlier = read.value();
-            let free_to_take = uses.last[earlier.index()] == during(step.index() as u32)
-                && step.reads().filter(|other| other.value().index() == earlier.index()).count() == 1
-                && pairs[first_pair..].iter().all(|pair| pair.0 as usize != earlier.index());
-            let is_external = !uses.external.is_empty() && later.port().external;
-            if free_to_take && earlier.class() == later.class() && !is_external {
-                pairs.push((earlier.index() as u32, later.index() as u32));
-            }
+    let mut pairs = std::mem::take(&mut uses.continuing);
+    let mut found = 0;
+    for candidate in 0..pairs.len() {
+        let (later, input) = pairs[candidate];
+        let ValueData { step, class, .. } = plan.values[later as usize];
+        let reads = plan.reads_of(step);
+        let Some(read) = reads.iter().find(|read| read.ends.input() == input as usize) else { continue };
+        let earlier = read.value;
+        let mut siblings = pairs[..found].iter().rev().take_while(|pair| plan.values[pair.1 as usize].step == step);
+        let is_free_to_take = uses.last[earlier as usize] == during(step)
+            && reads.iter().filter(|other| other.value == earlier).count() == 1
+            && siblings.all(|pair| pair.0 != earlier);
+        if is_free_to_take && plan.values[earlier as usize].class == class {
+            pairs[found] = (earlier, later);
+            found += 1;
         }
     }
+    pairs.truncate(found);
     let reads =
-        if plan.pins.is_empty() && plan.histories.is_empty() { Vec::new() } else { count_reads(plan) };
-    pairs.reverse();
-    pairs.retain(|&(earlier, later)| {
-        let (earlier, later) = (earlier as usize, later as usize);
+        if pairs.is_empty() || (plan.pins.is_empty() && plan.histories.is_empty()) { Vec::new() } else { count_reads(plan) };
+    for pair in pairs.iter_mut().rev() {
+        let (earlier, later) = (pair.0 as usize, pair.1 as usize);
         // A step that others need runs while `later` is skipped, and must then leave a lasting value alone.
         if settled[later] && reads[plan.values[earlier].step as usize] > 1 {
-            return false;
+            pair.0 = pair.1;
+            continue;
         }
         uses.last[earlier] = uses.last[later];
         settled[earlier] = std::mem::replace(&mut settled[later], true);
         plan.values[earlier].place = plan.values[later].place;
-        true
-    });
-    pairs.reverse();
+    }
     pairs
 }
 

@@ -17,7 +17,8 @@ pub(super) struct Uses {
     pub remembered: Vec<u32>,
     /// Values that the node keeps itself.
     pub external: Vec<u32>,
-    pub continuing: bool,
+    /// Values that continue an input, each with that input.
+    pub continuing: Vec<(u32, u32)>,
     pub widening: bool,
     pub lag: bool,
 }
@@ -58,13 +59,17 @@ fn number_values(wiring: &Wiring, order: &Order, plan: &mut Plan, uses: &mut Use
         first_values[node as usize] = first_value;
         steps.push(StepData { node, first_read, first_value });
         first_read += wires.len() as u32;
-        if !signature.required.is_empty() || !wiring.faults.is_empty() {
+        // Mostly the required inputs come first, and have one edge each.
+        let is_fed = |&input: &usize| wires.get(input).is_some_and(|wire| wire.ends.input() == input);
+        if !signature.required.iter().all(is_fed) || !wiring.faults.is_empty() {
             check_inputs(shape.at(node), wiring)?;
         }
-        uses.continuing |= signature.continues;
         uses.widening |= signature.widens;
         uses.lag |= signature.lag > 0;
-        for output in &signature.outputs {
+        for (output, rule) in signature.outputs.iter().zip(&signature.rules) {
+            if let Some(input) = rule.continues.filter(|_| !output.external) {
+                uses.continuing.push((values.len() as u32, input as u32));
+            }
             if output.external {
                 uses.external.push(values.len() as u32);
             }

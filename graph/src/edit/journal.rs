@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use petgraph::stable_graph::NodeIndex;
 
-use crate::shape::{Label, Link, Vertex};
+use crate::shape::{Label, Link, Shape, Vertex};
 use crate::{Edit, Graph, NodeId};
 
 #[derive(Clone, Debug)]
@@ -39,44 +39,77 @@ impl<N> Edit<N> {
 }
 
 fn perform<N>(graph: &mut Graph<N>, change: Change<N>) -> (u32, Option<Change<N>>) {
-    let Graph { shape, payloads, names, spare, .. } = graph;
-    let (shape, names) = (spare.make_mut(shape), Arc::make_mut(names));
-    let entry =
-        |index, vertex: &Vertex| Some((vertex.label.name.clone()?, NodeId { index, stamp: vertex.stamp }));
-    match change {
-        Change::Insert(vertex, payload) => {
-            let index = shape.store.add_node(vertex).index() as u32;
-            names.extend(entry(index, shape.at(index).vertex));
-            payloads.resize_with(payloads.len().max(index as usize + 1), || None);
-            payloads[index as usize] = payload;
-            (index, Some(Change::Remove(index)))
+    let Graph { shape, payloads, spare, .. } = graph;
+    let shape = spare.make_mut(shape);
+    shape.note(&change);
+    change.perform(shape, &mut |index, payload| {
+        payloads.resize_with(payloads.len().max(index as usize + 1), || None);
+        mem::replace(&mut payloads[index as usize], payload)
+    })
+}
+
+impl<N> Change<N> {
+    /// `swap_payload` gives the node at an index another payload, and returns the one that it had.
+    pub fn perform(
+        self,
+        shape: &mut Shape,
+        swap_payload: &mut impl FnMut(u32, Option<N>) -> Option<N>,
+    ) -> (u32, Option<Self>) {
+        match self {
+            Self::Insert(vertex, payload) => {
+                let index = shape.store.add_node(vertex).index() as u32;
+                enter_name(shape, index);
+                swap_payload(index, payload);
+                (index, Some(Self::Remove(index)))
+            }
+            Self::Remove(index) => {
+                forget_name(shape, index);
+                let vertex = shape.store.remove_node(index.into());
+                (index, vertex.map(|vertex| Self::Insert(vertex, swap_payload(index, None))))
+            }
+            Self::Swap(index, vertex, payload) => {
+                forget_name(shape, index);
+                let vertex = mem::replace(&mut shape.store[NodeIndex::from(index)], vertex);
+                enter_name(shape, index);
+                (index, Some(Self::Swap(index, vertex, swap_payload(index, payload))))
+            }
+            Self::Relabel(index, label) => {
+                let label = mem::replace(&mut shape.store[NodeIndex::from(index)].label, label);
+                (index, Some(Self::Relabel(index, label)))
+            }
+            Self::Link(source, target, link) => {
+                let edge = shape.link(source, target, link);
+                (edge, Some(Self::Unlink(edge)))
+            }
+            Self::Unlink(edge) => {
+                let nodes = shape.store.edge_endpoints(edge.into());
+                let removed = nodes.zip(shape.store.remove_edge(edge.into()));
+                (edge, removed.map(|((from, to), link)| Self::Link(from.index() as u32, to.index() as u32, link)))
+            }
         }
-        Change::Remove(index) => {
-            shape.at(index).name().map(|name| names.remove(name));
-            let vertex = shape.store.remove_node(index.into());
-            (index, vertex.map(|vertex| Change::Insert(vertex, payloads[index as usize].take())))
+    }
+
+    pub fn without_payload(&self) -> Change<()> {
+        match *self {
+            Self::Insert(ref vertex, _) => Change::Insert(vertex.clone(), None),
+            Self::Remove(index) => Change::Remove(index),
+            Self::Swap(index, ref vertex, _) => Change::Swap(index, vertex.clone(), None),
+            Self::Relabel(index, ref label) => Change::Relabel(index, label.clone()),
+            Self::Link(source, target, link) => Change::Link(source, target, link),
+            Self::Unlink(edge) => Change::Unlink(edge),
         }
-        Change::Swap(index, vertex, payload) => {
-            shape.at(index).name().map(|name| names.remove(name));
-            names.extend(entry(index, &vertex));
-            let vertex = mem::replace(&mut shape.store[NodeIndex::from(index)], vertex);
-            (index, Some(Change::Swap(index, vertex, mem::replace(&mut payloads[index as usize], payload))))
-        }
-        Change::Relabel(index, label) => {
-            let label = mem::replace(&mut shape.store[NodeIndex::from(index)].label, label);
-            (index, Some(Change::Relabel(index, label)))
-        }
-        Change::Link(source, target, link) => {
-            let edge = shape.link(source, target, link);
-            (edge, Some(Change::Unlink(edge)))
-        }
-        Change::Unlink(edge) => {
-            let nodes = shape.store.edge_endpoints(edge.into());
-            let removed = nodes.zip(shape.store.remove_edge(edge.into()));
-            (
-                edge,
-                removed.map(|((from, to), link)| Change::Link(from.index() as u32, to.index() as u32, link)),
-            )
-        }
+    }
+}
+
+fn enter_name(shape: &mut Shape, index: u32) {
+    let vertex = &shape.store[NodeIndex::from(index)];
+    if let Some(name) = &vertex.label.name {
+        shape.names.insert(name.clone(), NodeId { index, stamp: vertex.stamp });
+    }
+}
+
+fn forget_name(shape: &mut Shape, index: u32) {
+    if let Some(name) = &shape.store[NodeIndex::from(index)].label.name {
+        shape.names.remove(name);
     }
 }

@@ -15,7 +15,7 @@ use crate::{Fade, Place, Plan, Read, Step, Value};
 pub struct Diff<'a> {
     pub(super) new: &'a Plan,
     pub(super) old: &'a Plan,
-    pairs: Pairs,
+    pub(super) pairs: Pairs,
 }
 
 impl Plan {

@@ -21,22 +21,21 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
     let mut pairs = Pairs { old_of: vec![NONE; new.len()], new_of: vec![NONE; old.len()] };
     // After an edit of one graph, or in one that was built again in the same way, the nodes' indices settle nearly
     // everything without any hashing.
-    for step in new.steps() {
-        let node = step.node();
-        let Some(&index) = old.step_of.get(node.index as usize).filter(|&&index| index != NONE) else {
-            continue;
-        };
-        let before = Step { plan: old, index };
-        let is_same = match before.node().id() == node.id() {
-            true => {
-                Arc::ptr_eq(&before.node().vertex.label, &node.vertex.label)
-                    || identity(before) == identity(step)
-            }
-            false => node.name().is_some() && identity(before) == identity(step),
-        };
-        if is_same {
+    let mut paired = 0;
+    for (index, data) in (0..).zip(&new.steps[..new.len()]) {
+        let Some(&before) = old.step_of.get(data.node as usize).filter(|&&before| before != NONE) else { continue };
+        let (step, before) = (Step { plan: new, index }, Step { plan: old, index: before });
+        let (vertex, was) = (new.shape.at(data.node).vertex, old.shape.at(data.node).vertex);
+        let has_same_id = vertex.stamp == was.stamp;
+        if (has_same_id && Arc::ptr_eq(&vertex.label, &was.label))
+            || ((has_same_id || vertex.label.name.is_some()) && identity(before) == identity(step))
+        {
             pairs.join(step, before);
+            paired += 1;
         }
+    }
+    if paired == old.len().min(new.len()) {
+        return pairs;
     }
     pair_by_name(&mut pairs, new, old);
 

@@ -1,7 +1,7 @@
 //! A transition that is the new plan with a few more reads, and so needs no compiling.
 
 use super::diff::same_output;
-use super::{NONE, ReadData};
+use super::{NONE, ReadData, StepData};
 use crate::shape::Ends;
 use crate::{Diff, Fade, Place, Plan, Read, Step};
 
@@ -14,30 +14,31 @@ impl Diff<'_> {
     pub fn overlay(&self) -> Option<Plan> {
         let (new, old) = (self.new, self.old);
         let stays_root = |root| self.new_step(root).is_some_and(|step| new.roots.contains(&step.index));
-        if self.removed().next().is_some() || !old.roots().all(stays_root) {
+        if self.pairs.new_of.contains(&NONE) || !old.roots().all(stays_root) {
             return None;
         }
         let (mut plan, mut rewired) = (new.clone(), Vec::new());
         // The old value of each new one so far, unless its node has changed its ports.
         let mut old_values = vec![NONE; new.values.len()];
-        for step in new.steps() {
-            let Some(before) = self.old_step(step) else { continue };
-            let same_ports = step.node().node_type() == before.node().node_type();
+        for (index, (bounds, &before)) in (0..).zip(new.steps.array_windows().zip(&self.pairs.old_of)) {
+            let Some(old_bounds) = old.steps.get(before as usize..).and_then(<[_]>::first_chunk) else { continue };
+            let ([now, next], [was, old_next]): (&[StepData; 2], &[StepData; 2]) = (bounds, old_bounds);
+            let (step, before) = (Step { plan: new, index }, Step { plan: old, index: before });
+            let same_ports = new.shape.at(now.node).node_type() == old.shape.at(was.node).node_type();
             if same_ports {
-                for (value, was) in step.outputs().zip(before.outputs()) {
-                    if was.class() > value.class() {
+                for (value, old_value) in (now.first_value..next.first_value).zip(was.first_value..) {
+                    if old.values[old_value as usize].class > new.values[value as usize].class {
                         return None;
                     }
-                    old_values[value.index()] = was.index;
+                    old_values[value as usize] = old_value;
                 }
-            } else if step
-                .outputs()
-                .any(|value| same_output(before, value).is_some_and(|was| was.class() > value.class()))
-            {
+            } else if has_narrowed(step, before) {
                 return None;
             }
-            if !(same_ports && reads_alike(step, before, &old_values)) {
-                rewired.push((step.index, self.overlay_reads(step, before, &mut plan)?));
+            let reads = &new.reads[now.first_read as usize..next.first_read as usize];
+            let old_reads = &old.reads[was.first_read as usize..old_next.first_read as usize];
+            if !(same_ports && reads_alike(reads, old_reads, &old_values)) {
+                rewired.push((index, self.overlay_reads(step, before, &mut plan)?));
             }
         }
         replace_reads(&mut plan, new, &rewired);
@@ -45,6 +46,7 @@ impl Diff<'_> {
     }
 
     /// The old and the new reads of a step. The values that thereby have to last longer are moved in `plan`.
+    #[inline(never)]
     fn overlay_reads(&self, step: Step<'_>, before: Step<'_>, plan: &mut Plan) -> Option<Vec<ReadData>> {
         let (mut reads, mut has_old_reads) = (Vec::new(), false);
         for input in 0..step.node().node_type().inputs().len() {
@@ -88,14 +90,18 @@ impl Diff<'_> {
     }
 }
 
+#[cold]
+fn has_narrowed(step: Step<'_>, before: Step<'_>) -> bool {
+    step.outputs().any(|value| same_output(before, value).is_some_and(|was| was.class() > value.class()))
+}
+
 /// A quick proof, good for most steps, that no input is rewired.
-fn reads_alike(step: Step<'_>, before: Step<'_>, old_values: &[u32]) -> bool {
-    let edge = |value: u32, ends: Ends| (value, ends.input(), ends.has(Ends::DELAYED));
-    let (now, before) = (step.plan.reads_of(step.index), before.plan.reads_of(before.index));
-    now.len() == before.len()
-        && now.iter().zip(before).all(|(now, before)| {
-            edge(old_values[now.value as usize], now.ends) == edge(before.value, before.ends)
-        })
+#[inline]
+fn reads_alike(now: &[ReadData], before: &[ReadData], old_values: &[u32]) -> bool {
+    let is_alike = |(now, before): (&ReadData, &ReadData)| {
+        old_values[now.value as usize] == before.value && now.ends.enters_like(before.ends)
+    };
+    now.len() == before.len() && now.iter().zip(before).all(is_alike)
 }
 
 /// Gives a value a place that no other one uses, unless it is known to have one.
@@ -114,16 +120,15 @@ fn set_apart(plan: &mut Plan, index: u32) {
 /// Gives `plan` the reads of `new`, but for the steps in `rewired`, which rise.
 fn replace_reads(plan: &mut Plan, new: &Plan, rewired: &[(u32, Vec<ReadData>)]) {
     plan.reads.clear();
-    let (mut rewired, mut copied, mut growth) = (rewired.iter().peekable(), 0, 0);
-    for (index, step) in (0..).zip(&mut plan.steps) {
-        let first_read = step.first_read as usize;
-        step.first_read += growth;
-        if let Some((_, reads)) = rewired.next_if(|entry| entry.0 == index) {
-            plan.reads.extend(&new.reads[copied..first_read]);
-            plan.reads.extend(reads);
-            copied = first_read + new.reads_of(index).len();
-            growth = (plan.reads.len() - copied) as u32;
-        }
+    let (mut copied, mut shifted, mut growth) = (0, 0, 0);
+    for &(step, ref reads) in rewired {
+        let (first_read, next) = (new.steps[step as usize].first_read as usize, step as usize + 1);
+        plan.steps[shifted..next].iter_mut().for_each(|step| step.first_read += growth);
+        plan.reads.extend(&new.reads[copied..first_read]);
+        plan.reads.extend(reads);
+        (copied, shifted) = (first_read + new.reads_of(step).len(), next);
+        growth = (plan.reads.len() - copied) as u32;
     }
+    plan.steps[shifted..].iter_mut().for_each(|step| step.first_read += growth);
     plan.reads.extend(&new.reads[copied..]);
 }

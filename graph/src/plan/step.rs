@@ -112,6 +112,12 @@ impl<'a> Step<'a> {
         taps.map(move |&(index, number)| (number as usize, Value { plan: self.plan, index }))
     }
 
+    /// Whether it has any [taps](Self::taps).
+    #[inline]
+    pub fn is_tapped(self) -> bool {
+        !self.plan.taps.is_empty() && self.taps().next().is_some()
+    }
+
     /// How many ticks of lag its slowest input has gathered on the way here.
     #[inline]
     pub fn arrival(self) -> u64 {

@@ -3,40 +3,53 @@
 use patchlight_graph::Step;
 
 use super::Builder;
-use crate::Inlet;
 use crate::dsp::{Operand, Rest, Role};
 use crate::program::gather::{Bundle, Wanted};
-use crate::program::{ObjectPlan, Op, OpKind, Ports, StepLayout};
+use crate::program::{ObjectPlan, OpKind, Ports, StepLayout};
 use crate::unit::{Code, Dsp, Unit};
+use crate::{Inlet, Spec};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
-        let spec = &dsp.spec;
-        self.program.length = self.program.length.max(spec.length * f64::from(self.program.rate));
-        if let Rest::AfterTail(seconds) = spec.rest {
-            self.program.tail = self.program.tail.saturating_add(self.program.frames(seconds));
-        }
-        self.program.tail = self.program.tail.saturating_add(spec.latency.into());
-        layout.mute = spec.inlets.iter().position(|inlet| inlet.mutes).and_then(|input| {
-            let mut reads = step.reads_at(input);
-            let read = reads.next().filter(|read| {
-                reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none()
-            })?;
-            let source = read.value().step();
-            Some((
-                input,
-                self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
-            ))
-        });
+        self.add_duration(&dsp.spec);
+        layout.mute = self.find_mute(step, &dsp.spec);
         self.program.mutes.extend(layout.mute.map(|(_, dial)| dial));
         self.for_each_instance(layout, |builder, instance| builder.add_instance(step, dsp, instance));
     }
 
+    /// Notes for how long a node has something to play, and how long it can keep sound inside.
+    #[inline]
+    pub(super) fn add_duration(&mut self, spec: &Spec) {
+        if spec.length > 0.0 {
+            self.program.length = self.program.length.max(spec.length * f64::from(self.program.rate));
+        }
+        if let Rest::AfterTail(seconds) = spec.rest {
+            self.program.tail = self.program.tail.saturating_add(self.program.frames(seconds));
+        }
+        self.program.tail = self.program.tail.saturating_add(spec.latency.into());
+    }
+
+    /// See [`StepLayout::mute`].
+    #[inline]
+    pub(super) fn find_mute(&self, step: Step<'_>, spec: &Spec) -> Option<(usize, u32)> {
+        let input = spec.inlets.iter().position(|inlet| inlet.mutes)?;
+        let mut reads = step.reads_at(input);
+        let read = reads.next().filter(|read| reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none())?;
+        let source = read.value().step();
+        Some((input, self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?))
+    }
+
+    /// Gives an instance of a lane node its words of state.
+    #[inline]
+    pub(super) fn add_state(&mut self, spec: &Spec, words: usize, layout: &mut StepLayout) {
+        layout.state = (self.program.words as u32, words as u32);
+        layout.insists = words > 0 && spec.rest == Rest::Never;
+        self.program.words += layout.channels * words;
+    }
+
     fn add_instance(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
         if let Code::Lanes { words, .. } = dsp.code {
-            layout.state = (self.program.words as u32, words as u32);
-            layout.insists = words > 0 && dsp.spec.rest == Rest::Never;
-            self.program.words += layout.channels * words;
+            self.add_state(&dsp.spec, words, layout);
         }
         let first_object = self.program.objects.len() as u32;
         self.push_dsp(step, dsp, layout);
@@ -51,10 +64,6 @@ impl<'a> Builder<'a> {
             _ if spec.is_identity => self.sum_into(step, self.bundle_at(&layout.outputs)),
             Code::Lanes { kernel, words } => {
                 let kernel = self.kernel(kernel);
-                if let Some(operands) = self.plain_operands(step, spec.inlets.len(), layout.outputs.start) {
-                    let kind = OpKind::Lanes { kernel, state: layout.state.0, channel: 0 };
-                    return self.program.ops.push(Op { step: self.step, operands, kind });
-                }
                 let state = (layout.state.0, *words as u32);
                 self.push_lanes(step, &spec.inlets, kernel, state, self.bundle_at(&layout.outputs));
             }

@@ -3,11 +3,10 @@
 use patchlight_graph::Step;
 
 use super::Builder;
-use crate::dsp::Operand;
 use crate::handles::Key;
 use crate::program::blueprint::misplaced;
 use crate::program::latches::Response;
-use crate::program::{DialPlan, OpKind, PolyPlan, StepLayout};
+use crate::program::{DialPlan, Op, OpKind, PolyPlan, StepLayout};
 use crate::unit::{Code, Instrument, POLY_INLETS, Unit};
 use crate::{Inlet, Result};
 
@@ -18,6 +17,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns whether the step is calm: see [`Task::calm`](crate::program::Task::calm).
+    #[inline(never)]
     pub(super) fn add_step(&mut self, step: Step<'a>) -> Result<bool> {
         self.begin(step);
         let (first, count) = (step.outputs().next(), step.outputs().len());
@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
         let unit = &self.blueprint.units[step.index()];
         layout.twin = self.twin_of(step, &layout);
         let first_object = self.program.objects.len() as u32;
-        let out = self.program.operands[layout.outputs.start as usize];
+        let out = layout.outputs.start;
         match unit {
             Unit::Dsp(dsp) => self.add_dsp(step, dsp, &mut layout),
             Unit::Poly(instrument) => self.add_poly(step, instrument, &mut layout)?,
@@ -65,21 +65,25 @@ impl<'a> Builder<'a> {
         Ok(calm)
     }
 
-    fn add_number(&mut self, step: Step<'_>, value: f32, out: Operand) -> u32 {
-        let dial = self.add_dial(value, out, self.latches.of_step(step.index()) == Response::Jumps);
+    fn add_number(&mut self, step: Step<'_>, value: f32, out: u32) -> u32 {
+        let dial = self.add_own_dial(step, value, out);
         self.push_dial_target(step, dial);
         dial
     }
 
-    pub(super) fn add_dial(&mut self, value: f32, out: Operand, jumps: bool) -> u32 {
+    /// The dial that a step is.
+    #[inline(always)]
+    pub(super) fn add_own_dial(&mut self, step: Step<'_>, value: f32, out: u32) -> u32 {
+        self.add_dial(value, out, self.latches.of_step(step.index()) == Response::Jumps)
+    }
+
+    /// `operand` is the index of the one that it writes.
+    #[inline(always)]
+    pub(super) fn add_dial(&mut self, value: f32, operand: u32, jumps: bool) -> u32 {
         let dial = self.program.dials.len() as u32;
         let jumps_within = if jumps { self.usual_glide() } else { 0 };
-        self.program.dials.push(DialPlan {
-            value,
-            operand: self.program.operands.len() as u32,
-            jumps_within,
-        });
-        self.push_op(OpKind::Dial(dial), [out]);
+        self.program.dials.push(DialPlan { value, operand, jumps_within });
+        self.program.ops.push(Op { step: self.step, operands: operand..operand + 1, kind: OpKind::Dial(dial) });
         dial
     }
 
@@ -95,7 +99,7 @@ impl<'a> Builder<'a> {
         let fading = self.fading.and_then(|fading| fading.voices.get(&step.index()));
         let voice =
             Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, None, Some(step))
-                .build()?;
+                .build(None)?;
         self.program.tail = self.program.tail.saturating_add(voice.tail);
 
         let imports = step.node().node_type().inputs().len() - POLY_INLETS.len();

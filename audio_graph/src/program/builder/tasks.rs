@@ -16,24 +16,33 @@ impl<'a> Builder<'a> {
             self.glue.fades = Some([1.0, 0.0].map(|value| {
                 let buffer = self.buffer();
                 let operand = self.wire(buffer);
-                self.add_dial(value, operand, false);
+                let out = self.push_operands([operand]).start;
+                self.add_dial(value, out, false);
                 operand
             }));
-            self.push_task(0, 0..0, u32::MAX, false);
+            self.program.tasks.push(self.task(0, 0..0, u32::MAX, false));
         }
     }
 
-    pub(super) fn add_single(&mut self, step: Step<'a>) -> Result<()> {
-        let first_op = self.program.ops.len();
-        self.glue.reads_fade = false;
-        let calm = self.add_step(step)? && !self.glue.reads_fade;
-        self.push_task(first_op, self.step..self.step + 1, u32::MAX, calm);
-        let Unit::Dsp(dsp) = &self.blueprint.units[step.index()] else { return Ok(()) };
-        let scales_in_place = calm && dsp.spec.is_product && self.works_in_place(step, first_op);
-        if let Some(task) = self.program.tasks.last_mut() {
-            task.pauses_when_unheard =
-                dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
-            task.scales_in_place = scales_in_place;
+    /// Adds steps that are in no loop.
+    pub(super) fn add_stretch(&mut self, group: Group<'a>) -> Result<()> {
+                for step in group.steps() {
+            let first_op = self.program.ops.len();
+            let unit = &self.blueprint.units[step.index()];
+            let calm = match self.add_plain_step(step, unit) {
+                Some(calm) => calm,
+                None => {
+                    self.glue.reads_fade = false;
+                    self.add_step(step)? && !self.glue.reads_fade
+                }
+            };
+            let index = step.index() as u32;
+            let mut task = self.task(first_op, index..index + 1, u32::MAX, calm);
+            if let Unit::Dsp(dsp) = unit {
+                task.pauses_when_unheard = dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
+                task.scales_in_place = calm && dsp.spec.is_product && self.works_in_place(step, first_op);
+            }
+            self.program.tasks.push(task);
         }
         Ok(())
     }
@@ -56,20 +65,15 @@ impl<'a> Builder<'a> {
         for step in group.steps() {
             self.push_late_input(step);
         }
-        self.push_task(first_op, first_step..self.program.steps.len() as u32, stride as u32, false);
+        let steps = first_step..self.program.steps.len() as u32;
+        self.program.tasks.push(self.task(first_op, steps, stride as u32, false));
         Ok(())
     }
 
-    fn push_task(&mut self, first_op: usize, steps: Range<u32>, stride: u32, calm: bool) {
+    /// The task of the operations from `first_op` on.
+    #[inline]
+    fn task(&self, first_op: usize, steps: Range<u32>, stride: u32, calm: bool) -> Task {
         let ops = first_op as u32..self.program.ops.len() as u32;
-        self.program.tasks.push(Task {
-            ops,
-            steps,
-            stride,
-            sleeper: None,
-            calm,
-            pauses_when_unheard: false,
-            scales_in_place: false,
-        });
+        Task { ops, steps, stride, sleeper: None, calm, pauses_when_unheard: false, scales_in_place: false }
     }
 }
