@@ -46,8 +46,7 @@ impl Editor {
         let Some(detours) = diff.overlay().and_then(|overlay| Detours::find(new, overlay, lineage)) else {
             return Ok(None);
         };
-        let program = Program::with_detours(new, &detours, &self.program, lineage)?;
-        let carry = Carry::between(&program, &self.program, lineage);
+        let (program, carry) = Program::with_detours(new, &detours, &self.program, lineage)?;
         Ok((!carry.rough).then(|| stage((&program, carry))))
     }
 

@@ -132,7 +132,7 @@ impl Machine {
             inflows: program
                 .buses
                 .iter()
-                .map(|bus| Inflow::new(program.steps[bus.1 as usize].channels))
+                .map(|bus| Inflow::new(program.steps[bus.1 as usize].channels.into()))
                 .collect(),
             naps: vec![Nap::default(); program.sleepers.len()],
             health: vec![Health::Sound; program.steps.len() + 1],

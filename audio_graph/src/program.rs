@@ -57,6 +57,8 @@ pub(crate) struct Program {
     /// A task, and the one that runs in its place while an edit fades. Both rise.
     pub detours: Vec<(u32, u32)>,
     pub ops: Vec<Op>,
+    /// Of the operations that take whole signals.
+    pub ports: Vec<Ports>,
     pub kernels: Vec<Arc<dyn Kernel>>,
     /// Every operand, so that the others can hold ranges.
     pub operands: Vec<Operand>,
@@ -133,16 +135,16 @@ pub(crate) enum OpKind {
     },
     Process {
         object: u32,
-        ports: Box<Ports>,
+        ports: u32,
         late: bool,
     },
     Absorb {
         object: u32,
-        ports: Box<Ports>,
+        ports: u32,
     },
     Poly {
         poly: u32,
-        ports: Box<Ports>,
+        ports: u32,
     },
     /// Copies this input of the instrument into every voice.
     Import(u32),
@@ -163,7 +165,7 @@ pub(crate) struct Ports {
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct StepLayout {
     pub task: u32,
-    pub channels: usize,
+    pub channels: u8,
     /// Its operands: every channel of every output.
     pub outputs: Range<u32>,
     /// The first word of its state, and the words in each channel.
@@ -173,7 +175,7 @@ pub(crate) struct StepLayout {
     /// The objects that hold back its early inputs.
     pub waits: Range<u32>,
     /// An input and its dial. While that rests at zero, the other inputs cannot be heard.
-    pub mute: Option<(usize, u32)>,
+    pub mute: Option<(u16, u32)>,
     /// It must run on true inputs even while it cannot be heard.
     pub insists: bool,
     /// The second instance of a step that is both heard and latched, which runs in the same task.

@@ -4,6 +4,7 @@ mod classes;
 mod latency;
 pub(crate) mod order;
 mod slots;
+mod staying;
 mod steps;
 pub(crate) mod wiring;
 
@@ -30,7 +31,7 @@ pub(crate) fn compile(shape: Arc<Shape>, request: &Request<'_>) -> Result<Plan> 
     if uses.lag {
         latency::line_up(&mut plan);
     }
-    slots::pack(&mut plan, uses);
+    slots::pack(&mut plan, uses, request.model);
     Ok(plan)
 }
 

@@ -37,12 +37,7 @@ pub struct Edge {
 impl<N> Graph<N> {
     /// An empty graph.
     pub fn new() -> Self {
-        Self {
-            shape: Arc::default(),
-            payloads: Vec::new(),
-            next_rank: 0,
-            spare: Spare::default(),
-        }
+        Self { shape: Arc::default(), payloads: Vec::new(), next_rank: 0, spare: Spare::default() }
     }
 
     /// Compiles what the request's roots depend on. The plan does not change when the graph does.

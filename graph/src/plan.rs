@@ -48,7 +48,7 @@ pub struct Plan {
     pub(crate) arrivals: Vec<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StepData {
     pub node: u32,
@@ -63,7 +63,7 @@ pub(crate) struct ReadData {
     pub ends: Ends,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ValueData {
     pub class: Class,
@@ -142,7 +142,8 @@ impl Plan {
 
     /// In a [transition](Transition), the steps that have an edge which [fades](Read::fade), in order.
     pub fn fading_steps(&self) -> Vec<Step<'_>> {
-        let fading = (0..).zip(&self.reads).filter(|(_, read)| read.ends.has(Ends::FADES_IN | Ends::FADES_OUT));
+        let fading =
+            (0..).zip(&self.reads).filter(|(_, read)| read.ends.has(Ends::FADES_IN | Ends::FADES_OUT));
         let reader = |(read, _)| self.step(self.steps.partition_point(|step| step.first_read <= read) - 1);
         let mut steps: Vec<_> = fading.map(reader).collect();
         steps.dedup_by_key(|step| step.index);

@@ -1,4 +1,4 @@
-use crate::{NodeId, Port};
+use crate::{NodeId, Plan, Port};
 
 /// What a plan is wanted for.
 #[derive(Clone, Debug, Default)]
@@ -6,6 +6,8 @@ pub struct Request<'a> {
     pub(crate) roots: Vec<NodeId>,
     pub(crate) pins: Vec<Port<'a>>,
     pub(crate) taps: Vec<Port<'a>>,
+    /// With the number of spare slots.
+    pub(crate) model: Option<(&'a Plan, usize)>,
 }
 
 impl<'a> Request<'a> {
@@ -34,6 +36,16 @@ impl<'a> Request<'a> {
     #[must_use]
     pub fn pin(mut self, output: impl Into<Port<'a>>) -> Self {
         self.pins.push(output.into());
+        self
+    }
+
+    /// Leaves values in the slots that they have in an `old` plan, if that takes at most `spare_slots` more than need be.
+    ///
+    /// Otherwise one step more or less can move all the values after it. The slots are numbered anew, so ask
+    /// [`Diff::old_slots`](crate::Diff::old_slots) which is which.
+    #[must_use]
+    pub fn slots_like(mut self, old: &'a Plan, spare_slots: usize) -> Self {
+        self.model = Some((old, spare_slots));
         self
     }
 

@@ -62,6 +62,8 @@ pub struct Frame {
     /// The names of the renderables that are switched off.
     off: Vec<String>,
     loaded: Option<Arc<file::Loaded>>,
+    /// What the last check wired, for the draw that follows it.
+    wired: Option<Arc<stack::Wired>>,
     /// What a stale handle led to. While it is here, there is a mistake to report.
     stray: Option<Entry>,
 }
@@ -101,6 +103,7 @@ impl Frame {
             exports: Vec::new(),
             off: Vec::new(),
             loaded: None,
+            wired: None,
             stray: None,
         }
     }

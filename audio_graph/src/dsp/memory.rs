@@ -48,6 +48,7 @@ pub(crate) struct Memory<'a> {
 
 impl Width {
     /// How many numbers each frame of a buffer takes up.
+    #[inline]
     pub fn stride(self) -> usize {
         if self == Self::Single { 1 } else { GROUP }
     }
@@ -82,6 +83,7 @@ impl Memory<'_> {
     }
 
     /// Gives an operand one row for all the current frames.
+    #[inline]
     pub fn hold(&mut self, operand: Operand, row: &[f32; GROUP]) {
         if operand.remembered {
             let stride = self.width.stride();

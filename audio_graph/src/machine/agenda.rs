@@ -57,6 +57,7 @@ impl Machine {
         if !program.in_voice() && program.mutes.iter().any(|&dial| is_muted(dial)) {
             let wants = |step: Step<'_>, read: Read<'_>| {
                 program.steps[step.index()].mute.is_none_or(|(input, dial)| {
+                    let input = usize::from(input);
                     read.input() == input
                         || !is_muted(dial)
                         || step.reads_at(input).any(|read| read.fade().is_some())

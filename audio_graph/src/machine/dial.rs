@@ -62,6 +62,7 @@ impl Dial {
         }
     }
 
+    #[inline]
     pub(super) fn run(&self, memory: &mut Memory<'_>, out: Operand, start: u64) {
         match (self.resting(start), memory.width.stride()) {
             (Some(value), _) => memory.hold(out, &[value; GROUP]),

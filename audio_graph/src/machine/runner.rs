@@ -190,7 +190,8 @@ impl Runner<'_, '_> {
 
     #[inline(always)]
     fn run_op(&mut self, op: &Op) {
-        let operands = self.program.operands(&op.operands);
+        let program = self.program;
+        let operands = program.operands(&op.operands);
         self.step = op.step;
         if self.health[op.step as usize] == Health::Panicked {
             return self.skip_panicked();
@@ -221,14 +222,19 @@ impl Runner<'_, '_> {
                     start,
                 );
             }
-            OpKind::Process { object, ports, late } => self.process(*object, ports, operands, *late),
-            OpKind::Absorb { object, ports } => self.absorb(*object, ports, operands),
+            OpKind::Process { object, ports, late } => {
+                self.process(*object, &program.ports[*ports as usize], operands, *late)
+            }
+            OpKind::Absorb { object, ports } => {
+                self.absorb(*object, &program.ports[*ports as usize], operands)
+            }
             OpKind::Poly { poly, ports } => {
                 let mut surroundings = Surroundings {
                     moment: self.moment(),
                     reporter: self.surroundings.reporter,
                     ..*self.surroundings
                 };
+                let ports = &program.ports[*ports as usize];
                 self.instruments[*poly as usize].run(&mut self.memory, ports, operands, &mut surroundings);
             }
             OpKind::Pour(bus) => {

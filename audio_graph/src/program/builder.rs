@@ -14,7 +14,7 @@ use patchlight_graph::{Place, Plan, Step, Value};
 
 use super::gather::{Bundle, Glue};
 use super::latches::Latches;
-use super::{Blueprint, Detours, Fading, Lineage, Op, OpKind, Program, buffer_size};
+use super::{Blueprint, Carry, Detours, Fading, Lineage, Op, OpKind, Ports, Program, buffer_size};
 use crate::dsp::{CHANNEL_LIMIT, Kernel, Operand};
 use crate::lanes::GROUP;
 use crate::{Error, Result};
@@ -44,12 +44,20 @@ pub(super) struct Builder<'a> {
 impl Program {
     /// With `fading`, the program is one stage of an edit.
     pub fn build(blueprint: &Arc<Blueprint>, rate: u32, fading: Option<&Fading>) -> Result<Arc<Self>> {
-        Builder::new(blueprint, rate, fading, None, None).build(None)
+        Builder::new(blueprint, rate, fading, None, None).build()
     }
 
-    /// The program is the whole of an edit: it fades by itself, and then stays.
-    pub fn with_detours(blueprint: &Arc<Blueprint>, detours: &Detours, old: &Self, lineage: &Lineage) -> Result<Arc<Self>> {
-        Builder::new(blueprint, old.rate, None, Some(detours), None).build(Some((old, lineage)))
+    /// The program is the whole of an edit: it takes over from `old`, fades by itself, and then stays.
+    pub fn with_detours(
+        blueprint: &Arc<Blueprint>,
+        detours: &Detours,
+        old: &Self,
+        lineage: &Lineage,
+    ) -> Result<(Arc<Self>, Carry)> {
+        let mut program = Builder::new(blueprint, old.rate, None, Some(detours), None).write()?;
+        let carry = Carry::between(&program, old, lineage);
+        program.inherit_dial_keys(old, &carry, lineage);
+        Ok((Arc::new(program), carry))
     }
 }
 
@@ -70,6 +78,7 @@ impl<'a> Builder<'a> {
             overlay: detours.map(|detours| detours.overlay.clone()),
             detours: Vec::new(),
             ops: Vec::with_capacity(steps + 8),
+            ports: Vec::new(),
             kernels: Vec::new(),
             operands: Vec::with_capacity(3 * steps + 64),
             steps: Vec::with_capacity(steps),
@@ -78,8 +87,8 @@ impl<'a> Builder<'a> {
             words: 0,
             constants: Vec::new(),
             dials: Vec::with_capacity(steps),
-            dial_keys: Vec::with_capacity(steps),
-            mutes: Vec::with_capacity(steps),
+            dial_keys: Vec::new(),
+            mutes: Vec::new(),
             objects: Vec::new(),
             polys: Vec::new(),
             buses: Vec::new(),
@@ -101,7 +110,14 @@ impl<'a> Builder<'a> {
         Self { program, blueprint, fading, detours, host, latches, targets, glue, values, constants, step: 0 }
     }
 
-    fn build(mut self, old: Option<(&Program, &Lineage)>) -> Result<Arc<Program>> {
+    fn build(self) -> Result<Arc<Program>> {
+        let mut program = self.write()?;
+        program.list_dial_keys();
+        Ok(Arc::new(program))
+    }
+
+    /// All but the keys of the dials.
+    fn write(mut self) -> Result<Program> {
         let plan = &*self.blueprint.plan;
         self.place_values();
         self.place_targets();
@@ -114,7 +130,6 @@ impl<'a> Builder<'a> {
         }
         self.glue.kept.clear();
         self.add_sleepers();
-        self.add_dial_keys(old);
         if let Some(detours) = self.detours {
             self.add_detours(detours);
         }
@@ -128,7 +143,7 @@ impl<'a> Builder<'a> {
             return Err(Error::Invalid("the patch needs more than 2 GiB for its buffers".into()));
         }
         program.operands.iter_mut().for_each(|operand| operand.buffer += rows as u32);
-        Ok(Arc::new(program))
+        Ok(program)
     }
 
     /// The plan that has every read that any task makes, and so says where values must be.
@@ -155,8 +170,13 @@ impl<'a> Builder<'a> {
         start..self.program.operands.len() as u32
     }
 
+    pub fn push_ports(&mut self, ports: Ports) -> u32 {
+        self.program.ports.push(ports);
+        self.program.ports.len() as u32 - 1
+    }
+
     /// Nodes of one type mostly share their kernel, and then it is counted once.
-    #[inline]
+    #[inline(always)]
     pub fn kernel(&mut self, kernel: &Arc<dyn Kernel>) -> u32 {
         let kernels = &mut self.program.kernels;
         if kernels.last().is_some_and(|last| Arc::ptr_eq(last, kernel)) {
@@ -181,7 +201,8 @@ impl<'a> Builder<'a> {
         let mut buffers = |channels: u64| (0..channels).map(|_| self.buffer()).collect::<Vec<_>>();
         let slots: Vec<_> = plan.slots().iter().map(|class| buffers(class.0)).collect();
         let histories: Vec<_> = plan.histories().map(|value| buffers(value.class().0)).collect();
-        let (mut operands, mut wire) = (std::mem::take(&mut self.program.operands), self.program.wires as u32);
+        let (mut operands, mut wire) =
+            (std::mem::take(&mut self.program.operands), self.program.wires as u32);
         let place = |value: Value<'_>| {
             let (start, channels) = (operands.len() as u32, value.class().0 as usize);
             let (buffers, remembered) = match value.place() {

@@ -32,7 +32,8 @@ impl Carry {
         for (step, before) in lineage.kept() {
             let (to, from) = (&new.steps[step], &old.steps[before]);
             // Most steps have at most a dial, or some words of state.
-            let is_plain = new.histories.is_empty() && to.twin.is_none() && to.waits.is_empty() && from.waits.is_empty();
+            let is_plain =
+                new.histories.is_empty() && to.twin.is_none() && to.waits.is_empty() && from.waits.is_empty();
             match (&new.blueprint.units[step], from.part.zip(to.part)) {
                 (Unit::Dsp(_), None) if is_plain => carry.add_state(from, to),
                 (Unit::Number(_) | Unit::Param(_), Some(dials)) if is_plain => carry.dials.push(dials),
@@ -106,8 +107,8 @@ impl Carry {
         if words == 0 {
             return;
         }
-        for channel in 0..to.channels as u32 {
-            let old_channel = channel.min(from.channels as u32 - 1);
+        for channel in 0..u32::from(to.channels) {
+            let old_channel = channel.min(u32::from(from.channels) - 1);
             self.state.push((from.state.0 + old_channel * words, to.state.0 + channel * words, words));
         }
     }
@@ -125,11 +126,11 @@ impl Carry {
             let found = program.histories.binary_search_by_key(&operand, |history| history.0).ok()?;
             Some(program.histories[found].1)
         };
-        for (index, operand) in to.outputs.clone().enumerate() {
+        let (channels, old_channels) = (u32::from(to.channels), u32::from(from.channels));
+        for (index, operand) in (0..).zip(to.outputs.clone()) {
             let Some(new_word) = word(new, operand) else { continue };
-            let (output, channel) = (index / to.channels, index % to.channels);
-            let before =
-                from.outputs.start + (output * from.channels + channel.min(from.channels - 1)) as u32;
+            let (output, channel) = (index / channels, index % channels);
+            let before = from.outputs.start + output * old_channels + channel.min(old_channels - 1);
             self.state.extend(word(old, before).map(|old_word| (old_word, new_word, 1)));
         }
     }

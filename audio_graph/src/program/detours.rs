@@ -30,7 +30,8 @@ impl Detours {
         let fading = Fading::of_blend(lineage);
         let waits = |step: Step<'_>| step.reads().any(|read| new.wait(step, read) > 0);
         let starts_gently = |&step: &Step<'_>| {
-            matches!(&new.units[step.index()], Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_))) || waits(step)
+            matches!(&new.units[step.index()], Unit::Dsp(dsp) if matches!(dsp.code, Code::Slices(_)))
+                || waits(step)
         };
         let fresh = fading.fresh_steps().map(|step| overlay.step(step));
         let mut steps = Vec::new();

@@ -1,37 +1,50 @@
 //! Lists the dials that commands can name.
 
-use super::builder::Builder;
-use super::{Lineage, Program};
+use super::{Carry, Lineage, Program};
 use crate::handles::Key;
 use crate::unit::Unit;
 
-impl Builder<'_> {
-    /// The parameters that carry on those of an `old` program take their keys from that, hashed and sorted as they are.
-    pub fn add_dial_keys(&mut self, old: Option<(&Program, &Lineage)>) {
-        let Program { scope, steps, dial_keys, .. } = &mut self.program;
-        let scope = Key::of(scope.as_deref().unwrap_or(""));
-        let mut successors = vec![None; old.map_or(0, |(old, _)| old.dials.len())];
-        let mut fresh = Vec::new();
-        for (step, (unit, layout)) in self.blueprint.units.iter().zip(&*steps).enumerate() {
-            let (Unit::Param(_) | Unit::BeatLength, Some(dial)) = (unit, layout.part) else { continue };
-            if let Some(old_dial) = old.and_then(|(old, lineage)| old.steps[lineage.old_step[step]?].part) {
-                successors[old_dial as usize] = Some(dial);
-            } else if matches!(unit, Unit::BeatLength) {
-                fresh.push((Key::TEMPO, dial));
-            } else if let Some(name) = self.blueprint.plan.step(step).node().name() {
-                fresh.push((scope.then(name), dial));
+impl Program {
+    pub(super) fn list_dial_keys(&mut self) {
+        self.dial_keys = self.sorted_keys(0..self.steps.len());
+    }
+
+    /// The same, where the dials that carry on those of `old` take their keys from it, hashed and sorted as they are.
+    pub(super) fn inherit_dial_keys(&mut self, old: &Self, carry: &Carry, lineage: &Lineage) {
+        let mut successors = vec![None; old.dials.len()];
+        for &(from, to) in &carry.dials {
+            successors[from as usize] = Some(to);
+        }
+        let added = self.sorted_keys((0..self.steps.len()).filter(|&step| lineage.old_step[step].is_none()));
+        let mut keys = Vec::with_capacity(old.dial_keys.len() + added.len());
+        let mut added = &added[..];
+        for &(key, dial) in &old.dial_keys {
+            while let [first, rest @ ..] = added
+                && first.0 < key
+            {
+                keys.push(*first);
+                added = rest;
+            }
+            if let Some(dial) = successors[dial as usize] {
+                keys.push((key, dial));
             }
         }
-        fresh.sort_unstable_by_key(|entry| entry.0);
-        let mut fresh = fresh.into_iter().peekable();
-        for &(key, old_dial) in old.map_or(&[][..], |(old, _)| &old.dial_keys) {
-            while let Some(entry) = fresh.next_if(|entry| entry.0 < key) {
-                dial_keys.push(entry);
-            }
-            if let Some(dial) = successors[old_dial as usize] {
-                dial_keys.push((key, dial));
-            }
-        }
-        dial_keys.extend(fresh);
+        keys.extend(added);
+        self.dial_keys = keys;
+    }
+
+    fn sorted_keys(&self, steps: impl Iterator<Item = usize>) -> Vec<(Key, u32)> {
+        let scope = Key::of(self.scope.as_deref().unwrap_or(""));
+        let entry = |step: usize| {
+            let key = match self.blueprint.units[step] {
+                Unit::Param(_) => scope.then(self.blueprint.plan.step(step).node().name()?),
+                Unit::BeatLength => Key::TEMPO,
+                _ => return None,
+            };
+            Some((key, self.steps[step].part?))
+        };
+        let mut keys: Vec<_> = steps.filter_map(entry).collect();
+        keys.sort_unstable_by_key(|entry| entry.0);
+        keys
     }
 }

@@ -218,11 +218,8 @@ impl Builder<'_> {
             wait,
         });
         let held: Bundle = (0..channels).map(|_| self.scratch(&mut None)).collect();
-        let ports = Box::new(Ports {
-            inlets: std::iter::once(0..channels).collect(),
-            first_output: channels,
-            channels,
-        });
+        let inlets = std::iter::once(0..channels).collect();
+        let ports = self.push_ports(Ports { inlets, first_output: channels, channels });
         self.push_op(OpKind::Process { object, ports, late: false }, source.into_iter().chain(held));
         held
     }

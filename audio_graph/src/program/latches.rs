@@ -52,7 +52,8 @@ impl Latches {
         }
         inputs.extend(latches.imports.keys());
         latches.has_inputs = !inputs.is_empty();
-        let latched: Vec<_> = inputs.into_iter()
+        let latched: Vec<_> = inputs
+            .into_iter()
             .flat_map(|(step, input)| plan.step(step).reads_at(input))
             .map(|read| read.value().step())
             .collect();

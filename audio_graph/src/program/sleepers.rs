@@ -18,11 +18,11 @@ impl<'a> Builder<'a> {
         let plan = &*self.blueprint.plan;
         let mut outlives_task = Vec::new();
         for index in 0..self.program.tasks.len() {
-            let task = self.program.tasks[index].clone();
             // What is calm costs nothing on a silent input anyway.
-            if task.calm {
+            if self.program.tasks[index].calm {
                 continue;
             }
+            let task = self.program.tasks[index].clone();
             let Some(tail) = self.tail_of(&task.steps) else { continue };
             if outlives_task.is_empty() {
                 outlives_task = self.values_that_outlive_their_task();

@@ -12,14 +12,14 @@ use crate::handles::Key;
 use crate::machine::Machine;
 use crate::player::{Content, Parcel, Terms};
 use crate::program::{
-    Blueprint, Carry, DialPlan, ObjectPlan, Op, PolyPlan, Program, Retarget, Sleeper, StepLayout, Task,
+    Blueprint, Carry, DialPlan, ObjectPlan, Op, PolyPlan, Ports, Program, Retarget, Sleeper, StepLayout, Task,
 };
 use crate::sound::{Deck, Reel};
 use crate::tap::Ring;
 use crate::unit::{Code, Instrument, Unit};
 use crate::{Ticket, Voicing, When};
 
-by_serde!(Plan, Task, Op, Operand, StepLayout, Key, Voicing, Carry, Cue, When, Terms);
+by_serde!(Plan, Task, Op, Ports, Operand, StepLayout, Key, Voicing, Carry, Cue, When, Terms);
 
 portable!(Program {
     blueprint,
@@ -29,6 +29,7 @@ portable!(Program {
     overlay,
     detours,
     ops,
+    ports,
     kernels,
     operands,
     steps,

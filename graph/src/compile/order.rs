@@ -75,6 +75,8 @@ impl Walk<'_> {
             while let Some(wire) = frame.wires.next() {
                 let source = self.wiring.wires[wire as usize].source;
                 match self.marks[source as usize] {
+                    // Half of many a graph is nodes that read nothing.
+                    UNSEEN if self.wiring.spans[source as usize].is_empty() => self.place(source),
                     UNSEEN => {
                         self.frames.push(frame);
                         frame = self.discover(source);

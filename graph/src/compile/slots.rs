@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::staying::{self, Shared};
 use super::steps::{Uses, during};
 use crate::plan::{NONE, ValueData};
 use crate::{Class, Place, Plan};
@@ -9,7 +10,7 @@ use crate::{Class, Place, Plan};
 /// The last use of a value that outlives the run.
 const NEVER: u32 = u32::MAX;
 
-pub(super) fn pack(plan: &mut Plan, mut uses: Uses) {
+pub(super) fn pack(plan: &mut Plan, mut uses: Uses, model: Option<(&Plan, usize)>) {
     for &root in &plan.roots {
         uses.last[plan.value_range(root)].fill(NEVER);
     }
@@ -17,7 +18,16 @@ pub(super) fn pack(plan: &mut Plan, mut uses: Uses) {
     let mut settled = vec![false; plan.values.len()];
     reserve(plan, &mut uses, &mut settled);
     let heirs = chain(plan, &mut uses, &mut settled);
+    let reserved = plan.slots.len();
     share(plan, &uses.last, &settled);
+    if let Some((old, spare_slots)) = model {
+        staying::share_like(
+            plan,
+            old,
+            &Shared { last: &uses.last, settled: &settled, reserved },
+            spare_slots,
+        );
+    }
     for (earlier, later) in heirs {
         plan.values[later as usize].place = plan.values[earlier as usize].place;
     }
@@ -56,7 +66,8 @@ fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u3
         let reads = plan.reads_of(step);
         let Some(read) = reads.iter().find(|read| read.ends.input() == input as usize) else { continue };
         let earlier = read.value;
-        let mut siblings = pairs[..found].iter().rev().take_while(|pair| plan.values[pair.1 as usize].step == step);
+        let mut siblings =
+            pairs[..found].iter().rev().take_while(|pair| plan.values[pair.1 as usize].step == step);
         let is_free_to_take = uses.last[earlier as usize] == during(step)
             && reads.iter().filter(|other| other.value == earlier).count() == 1
             && siblings.all(|pair| pair.0 != earlier);
@@ -66,8 +77,11 @@ fn chain(plan: &mut Plan, uses: &mut Uses, settled: &mut [bool]) -> Vec<(u32, u3
         }
     }
     pairs.truncate(found);
-    let reads =
-        if pairs.is_empty() || (plan.pins.is_empty() && plan.histories.is_empty()) { Vec::new() } else { count_reads(plan) };
+    let reads = if pairs.is_empty() || (plan.pins.is_empty() && plan.histories.is_empty()) {
+        Vec::new()
+    } else {
+        count_reads(plan)
+    };
     for pair in pairs.iter_mut().rev() {
         let (earlier, later) = (pair.0 as usize, pair.1 as usize);
         // A step that others need runs while `later` is skipped, and must then leave a lasting value alone.

@@ -83,12 +83,13 @@ fn number_values(wiring: &Wiring, order: &Order, plan: &mut Plan, uses: &mut Use
 }
 
 fn gather_reads(wiring: &Wiring, order: &Order, first_values: &[u32], plan: &mut Plan) {
-    let mut reads = Vec::with_capacity(plan.steps[order.nodes.len()].first_read as usize);
+    let unread = ReadData { value: NONE, ends: Ends::default() };
+    let mut reads = vec![unread; plan.steps[order.nodes.len()].first_read as usize];
+    let mut next = reads.iter_mut();
     for &node in &order.nodes {
-        reads.extend(wiring.of(node).iter().map(|&Wire { source, ends }| ReadData {
-            value: first_values[source as usize] + ends.output() as u32,
-            ends,
-        }));
+        for (&Wire { source, ends }, read) in wiring.of(node).iter().zip(&mut next) {
+            *read = ReadData { value: first_values[source as usize] + ends.output() as u32, ends };
+        }
     }
     plan.reads = reads;
 }
@@ -98,8 +99,9 @@ fn gather_reads(wiring: &Wiring, order: &Order, first_values: &[u32], plan: &mut
 /// Merged with [`gather_reads`], each write here would wait for a chain of lookups, and both would be slower.
 fn note_last_reads(plan: &Plan, last: &mut [u32]) -> Vec<(u32, u32)> {
     let mut breaking = Vec::new();
-    for step in 0..plan.len() as u32 {
-        for (index, read) in (plan.steps[step as usize].first_read..).zip(plan.reads_of(step)) {
+    let mut reads = (0..).zip(&plan.reads);
+    for (step, [this, next]) in (0..).zip(plan.steps.array_windows()) {
+        for (index, read) in reads.by_ref().take((next.first_read - this.first_read) as usize) {
             // Steps rise, so this is the latest use so far, unless the read is cut. That is put right later.
             last[read.value as usize] = during(step);
             if read.ends.has(Ends::BREAKS_CYCLES) {

@@ -84,7 +84,11 @@ impl<N> Change<N> {
             Self::Unlink(edge) => {
                 let nodes = shape.store.edge_endpoints(edge.into());
                 let removed = nodes.zip(shape.store.remove_edge(edge.into()));
-                (edge, removed.map(|((from, to), link)| Self::Link(from.index() as u32, to.index() as u32, link)))
+                (
+                    edge,
+                    removed
+                        .map(|((from, to), link)| Self::Link(from.index() as u32, to.index() as u32, link)),
+                )
             }
         }
     }

@@ -13,10 +13,13 @@ impl Plan {
         for node in self.shape.nodes().filter(|node| node.vertex.role == Role::Node) {
             graph.payloads[node.index as usize] = Some(());
         }
-        let names = self.shape.nodes().filter_map(|node| Some((node.name()?.into(), node.id())));
-        graph.names = std::sync::Arc::new(names.collect());
         graph.next_rank = self.shape.store.edge_weights().map(|link| link.rank + 1).max().unwrap_or(0);
         graph.shape = self.shape.clone();
+        // A transition, or a plan that was read, has no index of its names.
+        if self.shape.names.is_empty() {
+            let names = self.shape.nodes().filter_map(|node| Some((node.name()?.into(), node.id())));
+            std::sync::Arc::make_mut(&mut graph.shape).names = names.collect();
+        }
         graph
     }
 }

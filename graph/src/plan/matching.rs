@@ -15,21 +15,22 @@ use crate::{Plan, Read, Step};
 pub(super) struct Pairs {
     pub old_of: Vec<u32>,
     pub new_of: Vec<u32>,
+    /// By node index in the new plan: no edit since the old plan has touched the node itself.
+    pub is_kept: Vec<bool>,
 }
 
 pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
-    let mut pairs = Pairs { old_of: vec![NONE; new.len()], new_of: vec![NONE; old.len()] };
+    let is_kept = new.shape.nodes_kept_from(&old.shape);
+    let mut pairs = Pairs { old_of: vec![NONE; new.len()], new_of: vec![NONE; old.len()], is_kept };
     // After an edit of one graph, or in one that was built again in the same way, the nodes' indices settle nearly
     // everything without any hashing.
     let mut paired = 0;
     for (index, data) in (0..).zip(&new.steps[..new.len()]) {
-        let Some(&before) = old.step_of.get(data.node as usize).filter(|&&before| before != NONE) else { continue };
+        let Some(&before) = old.step_of.get(data.node as usize).filter(|&&before| before != NONE) else {
+            continue;
+        };
         let (step, before) = (Step { plan: new, index }, Step { plan: old, index: before });
-        let (vertex, was) = (new.shape.at(data.node).vertex, old.shape.at(data.node).vertex);
-        let has_same_id = vertex.stamp == was.stamp;
-        if (has_same_id && Arc::ptr_eq(&vertex.label, &was.label))
-            || ((has_same_id || vertex.label.name.is_some()) && identity(before) == identity(step))
-        {
+        if pairs.is_kept[data.node as usize] || is_same_node(step, before) {
             pairs.join(step, before);
             paired += 1;
         }
@@ -50,6 +51,14 @@ pub(super) fn pair_steps(new: &Plan, old: &Plan) -> Pairs {
         }
     }
     pairs
+}
+
+#[inline(never)]
+fn is_same_node(new: Step<'_>, old: Step<'_>) -> bool {
+    let (node, before) = (new.node(), old.node());
+    (node.id() == before.id() || node.name().is_some())
+        && node.name() == before.name()
+        && (Arc::ptr_eq(&node.node_type().0, &before.node_type().0) || kind(new) == kind(old))
 }
 
 fn pair_by_name(pairs: &mut Pairs, new: &Plan, old: &Plan) {

@@ -21,10 +21,13 @@ impl Diff<'_> {
         // The old value of each new one so far, unless its node has changed its ports.
         let mut old_values = vec![NONE; new.values.len()];
         for (index, (bounds, &before)) in (0..).zip(new.steps.array_windows().zip(&self.pairs.old_of)) {
-            let Some(old_bounds) = old.steps.get(before as usize..).and_then(<[_]>::first_chunk) else { continue };
+            let Some(old_bounds) = old.steps.get(before as usize..).and_then(<[_]>::first_chunk) else {
+                continue;
+            };
             let ([now, next], [was, old_next]): (&[StepData; 2], &[StepData; 2]) = (bounds, old_bounds);
             let (step, before) = (Step { plan: new, index }, Step { plan: old, index: before });
-            let same_ports = new.shape.at(now.node).node_type() == old.shape.at(was.node).node_type();
+            let same_ports = (now.node == was.node && self.pairs.is_kept[now.node as usize])
+                || step.node().node_type() == before.node().node_type();
             if same_ports {
                 for (value, old_value) in (now.first_value..next.first_value).zip(was.first_value..) {
                     if old.values[old_value as usize].class > new.values[value as usize].class {

@@ -49,7 +49,11 @@ impl<'a> Diff<'a> {
         let kept_and_added = self.new.steps().map(|step| (self.old_step(step), Some(step)));
         let origins: Vec<_> = kept_and_added.chain(self.removed().map(|step| (Some(step), None))).collect();
         let store = StableDiGraph::with_capacity(origins.len(), self.new.reads.len());
-        let mut union = Union { diff: self, shape: Shape { store, ..Shape::default() }, node_of_old: vec![0; self.old.len()] };
+        let mut union = Union {
+            diff: self,
+            shape: Shape { store, ..Shape::default() },
+            node_of_old: vec![0; self.old.len()],
+        };
         for &(old, new) in &origins {
             union.add_node(old, new)?;
         }

@@ -145,3 +145,18 @@ fn a_class_can_be_widened_in_some_of_its_bits() {
     let plan = compile(&sketch_with(&[("a", giving(out().class(Class(0x23)))), ("b", part)], "a>b"), "b");
     assert_eq!(step(&plan, "b").output(0).class(), Class(0x13));
 }
+
+#[test]
+fn a_spare_slot_lets_all_values_stay_but_the_one_after_a_gap() {
+    let (graph, old) = (sketch("a>b>c>e>f>g>z"), compile(&sketch("a>b>c>d>e>f>g>z"), "z"));
+    let moved = |spare_slots| {
+        let new = graph.compile(&request(&graph, "z").slots_like(&old, spare_slots)).unwrap();
+        let old_slots = new.diff(&old).old_slots();
+        let moves = |step: &Step<'_>| match step.output(0).place() {
+            Place::Slot(slot) => old_slots[slot].map(Place::Slot) != Some(place(&old, name(*step))),
+            _ => true,
+        };
+        (names(new.steps().filter(moves)), new.slots().len())
+    };
+    assert_eq!([moved(1), moved(0)], [("e".into(), 3), ("a b c".into(), 2)]);
+}

@@ -10,6 +10,10 @@ use crate::renderable::Entry;
 use crate::renderable::declaration::no_output;
 use crate::{Error, Result};
 
+/// A long plan may spend a texture for this many steps, to spare them new bind groups after an edit.
+const STEPS_PER_SPARE_SLOT: usize = 128;
+const SPARE_SLOT_LIMIT: usize = 2;
+
 #[derive(Clone)]
 pub(crate) struct Compiled {
     pub(super) joined: Rc<Joined>,
@@ -19,19 +23,25 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    pub(super) fn new(joined: Joined) -> Result<Self> {
-        let plan = joined.graph.compile(&Request::new().roots(joined.roots()))?;
+    /// `old` is the one that it follows.
+    pub(super) fn new(joined: Joined, old: Option<&Self>) -> Result<Self> {
+        let plan = joined.graph.compile(&request(&joined, old))?;
         let compiled = Self { joined: Rc::new(joined), plan, pins: Vec::new() };
-        if compiled.exported().next().is_none() { Ok(compiled) } else { compiled.pinning(&[]) }
+        if compiled.exported().next().is_none() { Ok(compiled) } else { compiled.pinning_after(&[], old) }
     }
 
     /// Another plan of the same graph, which pins these values and those that are exported.
     pub fn pinning(&self, values: &[usize]) -> Result<Self> {
+        self.pinning_after(values, Some(self))
+    }
+
+    fn pinning_after(&self, values: &[usize], old: Option<&Self>) -> Result<Self> {
         let pins = self.pins_with(values);
         let pinned = self.plan.values().filter(|value| pins.binary_search(&value.index()).is_ok());
-        let request = pinned
-            .fold(Request::new(), |request, value| request.pin((value.step().node().id(), value.output())));
-        let plan = self.joined.graph.compile(&request.roots(self.joined.roots()))?;
+        let request = pinned.fold(request(&self.joined, old), |request, value| {
+            request.pin((value.step().node().id(), value.output()))
+        });
+        let plan = self.joined.graph.compile(&request)?;
         Ok(Self { joined: self.joined.clone(), plan, pins })
     }
 
@@ -74,5 +84,13 @@ impl Compiled {
                 "{node} was not drawn: it is switched off, or nothing reads or exports it"
             ))
         })
+    }
+}
+
+fn request<'a>(joined: &Joined, old: Option<&'a Compiled>) -> Request<'a> {
+    let request = Request::new().roots(joined.roots());
+    match old.map(|old| (&old.plan, SPARE_SLOT_LIMIT.min(old.plan.len() / STEPS_PER_SPARE_SLOT))) {
+        Some((old, spare_slots @ 1..)) => request.slots_like(old, spare_slots),
+        _ => request,
     }
 }

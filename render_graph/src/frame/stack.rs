@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 pub(super) use self::joined::Joined;
+pub(super) use self::part::Wired;
 use super::memory::SMALL_WINDOW;
 use super::payload::Payload;
 use super::wiring::within;
@@ -78,15 +79,15 @@ impl Stack<'_, '_> {
 
     /// Takes over from `old` the layers that have not changed.
     pub fn compile_to_draw(&mut self, old: Option<&Compiled>) -> Result<Compiled> {
-        self.compile_from(old.map(|old| &*old.joined), Purpose::Draw)
+        self.compile_from(old, Purpose::Draw)
     }
 
     pub(super) fn compile(&mut self, purpose: Purpose) -> Result<Compiled> {
         self.compile_from(None, purpose)
     }
 
-    fn compile_from(&mut self, old: Option<&Joined>, purpose: Purpose) -> Result<Compiled> {
-        let compiled = Compiled::new(Joined::new(self.0, old, purpose)?)?;
+    fn compile_from(&mut self, old: Option<&Compiled>, purpose: Purpose) -> Result<Compiled> {
+        let compiled = Compiled::new(Joined::new(self.0, old.map(|old| &*old.joined), purpose)?, old)?;
         programs::validate(self, &compiled.joined.graph)?;
         for step in compiled.plan.steps() {
             let checked = compiled.entry(self, step).map_or(Ok(()), |entry| entry.0.check_step(step));

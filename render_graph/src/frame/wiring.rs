@@ -85,16 +85,16 @@ impl Frame {
             let Some(member) = member.as_mut().filter(|member| member.origin == Origin::Code) else {
                 continue;
             };
-            let name = &member.entry.name().to_owned();
-            let node = match member.entry.0.frame_mut() {
+            let entry = &mut member.entry;
+            let node = match entry.0.frame_mut() {
                 Some(inner) => {
                     let subgraph = inner.wire(&[address, &[index]].concat(), usize::MAX);
-                    edit.add_subgraph(name, subgraph.map_err(|error| within(name, error))?)?
+                    edit.add_subgraph(entry.name(), subgraph.map_err(|error| within(entry.name(), error))?)?
                 }
-                None => edit.add(
-                    Node::new(&member.entry.0.ports(&self.files)?, Payload::member(address, index))
-                        .named(name),
-                )?,
+                None => {
+                    let node = Node::new(&entry.0.ports(&self.files)?, Payload::member(address, index));
+                    edit.add(node.named(entry.name()))?
+                }
             };
             nodes.push((index, node));
         }
@@ -130,12 +130,18 @@ pub(super) fn within(name: &str, error: Error) -> Error {
 impl Wiring {
     /// Takes away the defaults of those inputs of a subframe that it is given.
     fn drop_defaults(&mut self, node: NodeId, declaration: &Declaration) -> Result<()> {
+        if self.edit.payload(node).is_some() {
+            return Ok(());
+        }
         let mut given = declaration.reads.iter();
         Ok(given.try_for_each(|(input, _)| self.edit.disconnect_all((node, input.as_str())))?)
     }
 
     /// Chains the renderables that draw onto another's target.
     fn chain(&mut self, declared: &[(NodeId, &Declaration)]) -> Result<()> {
+        if declared.iter().all(|(_, declaration)| declaration.onto.is_none()) {
+            return Ok(());
+        }
         let from_code: HashSet<NodeId> = declared.iter().map(|(node, _)| *node).collect();
         let from_file = |node: NodeRef<'_>| match node.is_relay() {
             true => node.location().is_some(),

@@ -199,6 +199,11 @@ impl Pass for LivePass {
     fn picture(&self) -> Option<&Target> {
         self.shown.as_ref()?.picture()
     }
+
+    /// A copy of its state goes on, so that a plan which fails takes none away.
+    fn outlives_plan(&self) -> bool {
+        false
+    }
 }
 
 impl<L: Live> Declared for L {

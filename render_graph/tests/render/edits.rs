@@ -266,3 +266,21 @@ fn going_back_from_a_plan_that_failed_halfway_draws_as_before() -> Result<()> {
     assert_pixel(&shoot(&mut renderer, &mut frame), 0, 0, [34.0 / 64.0, 0.0, 0.0, 1.0]);
     Ok(())
 }
+
+#[test]
+fn a_long_row_spends_one_texture_to_leave_the_other_passes_alone() -> Result<()> {
+    let (mut frame, mut renderer) = (row(160), renderer(2, 2));
+    (1..150).try_for_each(|pass| frame.set(&format!("p{pass}/by"), 0.0))?;
+    frame.set("p70/by", 0.5)?;
+    shoot(&mut renderer, &mut frame);
+    let before = renderer.stats();
+    for pass in ["p70", "p20", "p110", "p155"] {
+        frame.set_enabled(pass, false)?;
+        renderer.draw(&mut frame, 0.0)?;
+    }
+    assert_pixel(&renderer.screenshot()?, 0, 0, [9.0 / 64.0, 0.0, 0.0, 1.0]);
+    assert_eq!(renderer.plan().unwrap().slots().len(), 3);
+    // For each edit the pass after the gap and its reader, and one for the new texture.
+    assert!(renderer.stats().bind_groups - before.bind_groups <= 4 * 2 + 1, "{:?}", renderer.stats());
+    Ok(())
+}

@@ -30,13 +30,18 @@ impl<'a> Builder<'a> {
     }
 
     /// See [`StepLayout::mute`].
-    #[inline]
-    pub(super) fn find_mute(&self, step: Step<'_>, spec: &Spec) -> Option<(usize, u32)> {
+    #[inline(always)]
+    pub(super) fn find_mute(&self, step: Step<'_>, spec: &Spec) -> Option<(u16, u32)> {
         let input = spec.inlets.iter().position(|inlet| inlet.mutes)?;
         let mut reads = step.reads_at(input);
-        let read = reads.next().filter(|read| reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none())?;
+        let read = reads
+            .next()
+            .filter(|read| reads.len() == 0 && !read.is_delayed() && self.fade_of(step, *read).is_none())?;
         let source = read.value().step();
-        Some((input, self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?))
+        Some((
+            input as u16,
+            self.program.steps.get(source.index())?.part.filter(|_| self.blueprint.is_dial(source))?,
+        ))
     }
 
     /// Gives an instance of a lane node its words of state.
@@ -44,7 +49,7 @@ impl<'a> Builder<'a> {
     pub(super) fn add_state(&mut self, spec: &Spec, words: usize, layout: &mut StepLayout) {
         layout.state = (self.program.words as u32, words as u32);
         layout.insists = words > 0 && spec.rest == Rest::Never;
-        self.program.words += layout.channels * words;
+        self.program.words += usize::from(layout.channels) * words;
     }
 
     fn add_instance(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
@@ -59,7 +64,7 @@ impl<'a> Builder<'a> {
 
     /// Writes the operations of one instance of a node. It gets an object unless `layout` has one.
     pub fn push_dsp(&mut self, step: Step<'a>, dsp: &Dsp, layout: &mut StepLayout) {
-        let (spec, channels) = (&dsp.spec, layout.channels);
+        let (spec, channels) = (&dsp.spec, usize::from(layout.channels));
         match &dsp.code {
             _ if spec.is_identity => self.sum_into(step, self.bundle_at(&layout.outputs)),
             Code::Lanes { kernel, words } => {
@@ -79,6 +84,7 @@ impl<'a> Builder<'a> {
                     self.program.objects.push(ObjectPlan { prototype: prototype.clone(), channels, wait: 0 });
                     self.program.objects.len() as u32 - 1
                 });
+                let ports = self.push_ports(ports);
                 self.push_op(OpKind::Process { object, ports, late }, operands);
                 (layout.part, layout.insists) = (Some(object), true);
             }
@@ -93,7 +99,8 @@ impl<'a> Builder<'a> {
         self.for_each_instance(&mut layout, |builder, instance| {
             if let Some(object) = instance.part {
                 let (ports, operands) =
-                    builder.gather_all(step, &dsp.spec.inlets[..1], instance.channels, false);
+                    builder.gather_all(step, &dsp.spec.inlets[..1], instance.channels.into(), false);
+                let ports = builder.push_ports(ports);
                 builder.push_op(OpKind::Absorb { object, ports }, operands);
             }
         });
@@ -122,7 +129,7 @@ impl<'a> Builder<'a> {
         inlets: &[Inlet],
         channels: usize,
         late: bool,
-    ) -> (Box<Ports>, Vec<Operand>) {
+    ) -> (Ports, Vec<Operand>) {
         let (mut operands, mut ranges) = (Vec::new(), Vec::new());
         let holds_back = matches!(&self.blueprint.units[step.index()], Unit::Dsp(dsp) if !dsp.spec.is_prompt);
         for (input, inlet) in inlets.iter().enumerate() {
@@ -140,7 +147,7 @@ impl<'a> Builder<'a> {
             }
             ranges.push(start..operands.len());
         }
-        (Box::new(Ports { inlets: ranges, first_output: operands.len(), channels }), operands)
+        (Ports { inlets: ranges, first_output: operands.len(), channels }, operands)
     }
 }
 

@@ -20,9 +20,12 @@ impl Builder<'_> {
         self.step = step.index() as u32;
         let (task, objects) = (self.program.tasks.len() as u32, self.program.objects.len() as u32);
         let out = outputs.start;
-        let mut layout = StepLayout { task, channels: 1, outputs, waits: objects..objects, ..StepLayout::default() };
+        let mut layout =
+            StepLayout { task, channels: 1, outputs, waits: objects..objects, ..StepLayout::default() };
         match unit {
-            Unit::Number(value) | Unit::Param(value) => layout.part = Some(self.add_own_dial(step, *value, out)),
+            Unit::Number(value) | Unit::Param(value) => {
+                layout.part = Some(self.add_own_dial(step, *value, out))
+            }
             Unit::Dsp(dsp) => self.add_plain_node(step, dsp, &mut layout)?,
             _ => return None,
         }
@@ -38,14 +41,15 @@ impl Builder<'_> {
         if spec.is_identity || reads.len() != spec.inlets.len() {
             return None;
         }
-        let may_differ = self.fading.is_some() || !self.targets.is_empty() || self.blueprint.plan.has_latency();
+        let may_differ =
+            self.fading.is_some() || !self.targets.is_empty() || self.blueprint.plan.has_latency();
         if may_differ && !reads.clone().all(|read| self.arrives_as_it_is(step, read)) {
             return None;
         }
-        let operands = &mut self.program.operands;
+        let (operands, values) = (&mut self.program.operands, &self.values[..]);
         let start = operands.len();
         for (input, read) in reads.enumerate() {
-            let source = &self.values[read.value().index()];
+            let source = &values[read.value().index()];
             if read.input() != input || source.end != source.start + 1 {
                 operands.truncate(start);
                 return None;

@@ -24,7 +24,7 @@ impl<'a> Builder<'a> {
         let first = first.ok_or_else(|| misplaced(step, "has no outlet"))?;
         let mut layout = StepLayout {
             task: self.program.tasks.len() as u32,
-            channels: first.class().0 as usize,
+            channels: first.class().0 as u8,
             outputs: self.values[first.index()].start..self.values[first.index() + count - 1].end,
             ..StepLayout::default()
         };
@@ -83,7 +83,11 @@ impl<'a> Builder<'a> {
         let dial = self.program.dials.len() as u32;
         let jumps_within = if jumps { self.usual_glide() } else { 0 };
         self.program.dials.push(DialPlan { value, operand, jumps_within });
-        self.program.ops.push(Op { step: self.step, operands: operand..operand + 1, kind: OpKind::Dial(dial) });
+        self.program.ops.push(Op {
+            step: self.step,
+            operands: operand..operand + 1,
+            kind: OpKind::Dial(dial),
+        });
         dial
     }
 
@@ -99,18 +103,19 @@ impl<'a> Builder<'a> {
         let fading = self.fading.and_then(|fading| fading.voices.get(&step.index()));
         let voice =
             Builder::new(&self.blueprint.voices[&step.index()], self.program.rate, fading, None, Some(step))
-                .build(None)?;
+                .build()?;
         self.program.tail = self.program.tail.saturating_add(voice.tail);
 
         let imports = step.node().node_type().inputs().len() - POLY_INLETS.len();
         let inlets = POLY_INLETS.into_iter().chain(std::iter::repeat_n(Inlet::sound("").apart(), imports));
         let (mut ports, mut operands) = self.gather_all(step, &inlets.collect::<Vec<_>>(), 1, false);
         self.gather_import_targets(step, &mut ports, &mut operands);
-        ports.channels = layout.channels;
+        ports.channels = layout.channels.into();
         operands.extend(self.program.operands(&layout.outputs));
         let poly = self.program.polys.len() as u32;
         let key = Key::of(step.node().name().unwrap_or_default());
         self.program.polys.push(PolyPlan { key, step: self.step, voicing: instrument.voicing, voice });
+        let ports = self.push_ports(ports);
         self.push_op(OpKind::Poly { poly, ports }, operands);
         (layout.part, layout.insists) = (Some(poly), true);
         Ok(())

@@ -26,7 +26,7 @@ impl<'a> Builder<'a> {
 
     /// Adds steps that are in no loop.
     pub(super) fn add_stretch(&mut self, group: Group<'a>) -> Result<()> {
-                for step in group.steps() {
+        for step in group.steps() {
             let first_op = self.program.ops.len();
             let unit = &self.blueprint.units[step.index()];
             let calm = match self.add_plain_step(step, unit) {
@@ -39,7 +39,8 @@ impl<'a> Builder<'a> {
             let index = step.index() as u32;
             let mut task = self.task(first_op, index..index + 1, u32::MAX, calm);
             if let Unit::Dsp(dsp) = unit {
-                task.pauses_when_unheard = dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
+                task.pauses_when_unheard =
+                    dsp.spec.rest == Rest::WhenUnheard && matches!(dsp.code, Code::Lanes { .. });
                 task.scales_in_place = calm && dsp.spec.is_product && self.works_in_place(step, first_op);
             }
             self.program.tasks.push(task);
@@ -54,7 +55,9 @@ impl<'a> Builder<'a> {
             matches!(program.operands(&op.operands), [from, .., to]
                 if from.buffer == to.buffer && !from.delayed && !to.remembered)
         };
-        !program.in_voice() && ops.len() == program.steps[step.index()].channels && ops.iter().all(overwrites)
+        !program.in_voice()
+            && ops.len() == usize::from(program.steps[step.index()].channels)
+            && ops.iter().all(overwrites)
     }
 
     pub(super) fn add_loop(&mut self, group: Group<'a>, stride: usize) -> Result<()> {

@@ -160,7 +160,7 @@ impl LongRow {
 
     /// Makes a pass skip the one before it, and the next time read it again. Then it is another pass's turn.
     ///
-    /// This is the hard case: two textures take turns along the row, so all the passes on one side change theirs.
+    /// This is the hard case: two textures take turns along the row, so a gap puts all the passes after it out of step.
     fn rewire(&mut self) -> Result<()> {
         let pass = 2 + (self.rewires / 2 * 383 + Self::PASSES / 2) % (Self::PASSES - 2);
         let source = pass - 2 + self.rewires % 2;

@@ -240,3 +240,19 @@ fn edits_do_what_the_model_does_and_refused_ones_leave_no_trace() {
         }
     });
 }
+
+#[test]
+fn edits_do_the_same_while_plans_and_clones_share_the_graph() {
+    for_each_seed(|rng| {
+        let mut subject = Subject::random(rng, false);
+        for _ in 0..12 {
+            let (before, _plan) = (subject.clone(), subject.graph.compile(&Request::new()));
+            subject.edit(rng);
+            assert_same(&subject);
+            assert_same(&before);
+            if rng.u8(..4) == 0 {
+                subject = before;
+            }
+        }
+    });
+}

@@ -99,6 +99,27 @@ fn edited(rng: &mut Rng, old: &Case, most_edits: usize) -> Option<Case> {
     Case::new(rng, subject, roots)
 }
 
+#[test]
+fn a_plan_with_slots_like_an_old_one_computes_the_same_within_its_spare_slots() {
+    let mut took_a_spare = 0;
+    for_each_seed(|rng| {
+        let Some(old) = Case::random(rng, false) else { return };
+        let Some(Case { subject, plan: tight, roots, pins, .. }) = edited(rng, &old, 4) else { return };
+        let request = pins.iter().copied().fold(Request::new().roots(roots), Request::pin);
+        let spare_slots = rng.usize(..4);
+        let plan = subject.graph.compile(&request.slots_like(&old.plan, spare_slots)).unwrap();
+        assert!(plan.slots().len() <= tight.slots().len() + spare_slots);
+        took_a_spare += usize::from(plan.slots().len() > tight.slots().len());
+
+        let pinned = pins.iter().filter_map(|&pin| plan.value(pin));
+        let kept: Vec<_> =
+            plan.roots().flat_map(Step::outputs).chain(pinned).map(|v| (v, end_of(v))).collect();
+        let mut interpreter = Interpreter::new(&plan, |step| subject.graph[step.node().id()]);
+        check_run(&mut interpreter, || rng.usize(1..=Interpreter::LONGEST_BATCH), &subject.model, &kept);
+    });
+    assert!(took_a_spare > 0);
+}
+
 /// Whether the edges of both plans together form a cycle. Kept nodes go by their new ids.
 fn union_has_cycle(old: &Case, new: &Case, diff: &Diff<'_>) -> bool {
     // An old node whose id lives on in a node of another type needs an id of its own.
@@ -146,6 +167,8 @@ fn an_overlay_with_its_fades_at_either_end_is_the_old_or_the_new_plan() {
             let Some(new) = edited(rng, &old, 3) else { continue };
             let diff = new.plan.diff(&old.plan);
             let Some(plan) = diff.overlay() else { continue };
+            let fading = plan.steps().filter(|step| step.reads().any(|read| read.fade().is_some()));
+            assert!(plan.fading_steps().into_iter().map(Step::index).eq(fading.map(Step::index)));
             let outline = |step: Step<'_>| (step.node().id(), step.arrival());
             assert!(plan.steps().map(outline).eq(new.plan.steps().map(outline)));
             check_end(rng, &plan, Fade::In, &old, |step| diff.old_step(step));

@@ -45,7 +45,7 @@ impl Joined {
         for (index, (layer, kept)) in layers.iter_mut().zip(kept).enumerate() {
             parts.push(match kept {
                 Some(part) => part.carry_over(&mut edit, index)?,
-                None => Part::add(&mut edit, layer, index)?,
+                None => Part::add(&mut edit, layer, index, purpose)?,
             });
         }
 

@@ -1,9 +1,10 @@
 //! One layer's share of the graph of a stack.
 
-use std::hash::{BuildHasher, Hasher};
+use std::sync::Arc;
 
 use patchlight_graph::{Edit, NodeId, NodeRef, Subgraph};
 
+use super::Purpose;
 use crate::Result;
 use crate::frame::payload::Payload;
 use crate::frame::wiring::{Outlet, within};
@@ -15,7 +16,7 @@ use crate::target::PICTURE;
 pub(super) struct Part {
     pub name: Option<String>,
     /// Of the frame that it was wired from.
-    structure: u64,
+    revision: u64,
     /// The layer's place in the stack, with which the addresses of its nodes start.
     index: usize,
     /// The subgraph that holds its nodes. A frame that is drawn on its own has the graph to itself.
@@ -32,11 +33,14 @@ pub(super) struct Part {
 
 impl Part {
     /// Wires a layer's frame, and adds its nodes to the graph.
-    pub fn add(edit: &mut Edit<Payload>, layer: &mut FrameLayer<'_>, index: usize) -> Result<Self> {
+    pub fn add(
+        edit: &mut Edit<Payload>,
+        layer: &mut FrameLayer<'_>,
+        index: usize,
+        purpose: Purpose,
+    ) -> Result<Self> {
         let name = layer.name;
-        let wired = layer
-            .frame
-            .wire(&[index], 1)
+        let Wired { subgraph: wired, revision, index: wired_at } = Wired::of(layer.frame, index, purpose)
             .map_err(|error| name.iter().fold(error, |e, name| within(name, e)))?;
         let (inner, output) = (wired.graph(), wired.outputs().next().map(|(_, outlet)| outlet));
         let (mut makes_own_picture, mut goes_onto_below) = (false, false);
@@ -54,50 +58,81 @@ impl Part {
                 None
             }
         };
-        let is_export = |&node: &NodeId| matches!(edit.payload(node), Some(Payload::Export));
         let port = |(input, relay, name)| (subgraph.map_or((relay, 0), |subgraph| (subgraph, input)), name);
-        Ok(Self {
+        let mut part = Self {
             name: name.map(String::from),
-            structure: structure(layer.frame),
-            index,
+            revision,
+            index: wired_at,
             subgraph,
             output: output.map(|output| subgraph.map_or(output, |subgraph| (subgraph, 0))),
             makes_own_picture,
             goes_onto_below,
             open_inputs: open_inputs.into_iter().map(port).collect(),
-            exports: match subgraph {
-                Some(subgraph) => edit.members(subgraph).map(NodeRef::id).filter(is_export).collect(),
-                None => edit.nodes().map(NodeRef::id).filter(is_export).collect(),
-            },
-        })
+            exports: Vec::new(),
+        };
+        part.exports = part.nodes(edit);
+        part.exports.retain(|&node| matches!(edit.payload(node), Some(Payload::Export)));
+        part.move_to(edit, index);
+        Ok(part)
     }
 
     /// Whether wiring this frame would give the same nodes and edges again, and do nothing else.
     pub fn stands_for(&self, frame: &Frame) -> bool {
-        self.structure == structure(frame) && has_read_its_files(frame)
+        is_current(self.revision, frame)
     }
 
     /// Takes it into another stack, as the layer at `index`, with its open inputs unfed.
     pub fn carry_over(&self, edit: &mut Edit<Payload>, index: usize) -> Result<Self> {
         self.open_inputs.iter().try_for_each(|(input, _)| edit.disconnect_all(*input))?;
-        if let Some(subgraph) = self.subgraph.filter(|_| index != self.index) {
-            for node in Vec::from_iter(edit.members(subgraph).map(NodeRef::id)) {
-                if let Some(Payload::Member(address)) = edit.payload_mut(node) {
-                    address[0] = index;
-                }
+        let mut part = self.clone();
+        part.move_to(edit, index);
+        Ok(part)
+    }
+
+    fn move_to(&mut self, edit: &mut Edit<Payload>, index: usize) {
+        if std::mem::replace(&mut self.index, index) == index {
+            return;
+        }
+        for node in self.nodes(edit) {
+            if let Some(Payload::Member(address)) = edit.payload_mut(node) {
+                address[0] = index;
             }
         }
-        Ok(Self { index, ..self.clone() })
+    }
+
+    fn nodes(&self, edit: &Edit<Payload>) -> Vec<NodeId> {
+        match self.subgraph {
+            Some(subgraph) => edit.members(subgraph).map(NodeRef::id).collect(),
+            None => edit.nodes().map(NodeRef::id).collect(),
+        }
     }
 }
 
-fn structure(frame: &Frame) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    frame.hash_structure(&mut hasher);
-    hasher.finish()
+/// A frame's own graph. An edit ends with a check and is followed by a draw, and one wiring serves both.
+#[derive(Clone, Debug)]
+pub(in crate::frame) struct Wired {
+    subgraph: Subgraph<Payload>,
+    revision: u64,
+    /// The place in the stack with which its addresses start.
+    index: usize,
 }
 
-/// A clone that was made before its frame's first check has the same structure, and has not.
+impl Wired {
+    fn of(frame: &mut Frame, index: usize, purpose: Purpose) -> Result<Self> {
+        let wired = match frame.wired.take().filter(|wired| is_current(wired.revision, frame)) {
+            Some(wired) => wired,
+            None => Arc::new(Self { subgraph: frame.wire(&[index], 1)?, revision: frame.revision(), index }),
+        };
+        frame.wired = (purpose == Purpose::Check).then(|| wired.clone());
+        Ok(Arc::unwrap_or_clone(wired))
+    }
+}
+
+fn is_current(revision: u64, frame: &Frame) -> bool {
+    revision == frame.revision() && has_read_its_files(frame)
+}
+
+/// A clone that was made before its frame's first check has the same revision, and has not.
 fn has_read_its_files(frame: &Frame) -> bool {
     let mut from_code = frame.members.iter().flatten().filter(|member| member.origin == Origin::Code);
     from_code.all(|member| match member.entry.0.frame() {
