@@ -148,7 +148,7 @@ fn a_class_can_be_widened_in_some_of_its_bits() {
 
 #[test]
 fn a_spare_slot_lets_all_values_stay_but_the_one_after_a_gap() {
-    let (graph, old) = (sketch("a>b>c>e>f>g>z"), compile(&sketch("a>b>c>d>e>f>g>z"), "z"));
+    let (graph, old) = (sketch("a>b>c>e>f>g>h>z"), compile(&sketch("a>b>c>d>e>f>g>h>z"), "z"));
     let moved = |spare_slots| {
         let new = graph.compile(&request(&graph, "z").slots_like(&old, spare_slots)).unwrap();
         let old_slots = new.diff(&old).old_slots();
