@@ -113,6 +113,23 @@ fn sixteen_bit_data_is_filtered_in_a_material_or_refused_by_name() {
 }
 
 #[test]
+fn a_frame_file_reads_one_picture_both_as_colour_and_as_data() {
+    let toml = "kind = 'render'
+        output = 'both'
+        [nodes]
+        color = { type = 'image', path = 'grey.png' }
+        numbers = { type = 'image', path = 'grey.png', data = true }
+        both = { type = 'shader', path = 'both.wgsl', inputs = { color = 'color', numbers = 'numbers' } }";
+    let both =
+        wgsl("return vec4f(textureLoad(color, vec2(0), 0).r, textureLoad(numbers, vec2(0), 0).r, 0.0, 1.0);");
+    let grey = encoded(ImageBuffer::from_pixel(1, 1, Rgb([128_u8; 3])), ImageFormat::Png);
+    let files =
+        Files::embedded([("frame.toml", toml.into()), ("both.wgsl", both.into()), ("grey.png", grey)]);
+    let picture = shoot(&mut renderer(1, 1), &mut Frame::load(&files, "frame.toml").unwrap());
+    assert_pixel(&picture, 0, 0, [light(128), 128.0 / 255.0, 0.0, 1.0]);
+}
+
+#[test]
 fn data_stays_data_when_its_pixels_change() {
     let mut texture = Texture::from_data(1, 1, &[0; 4]).unwrap();
     texture.set_pixels(&[51, 102, 255, 0]).unwrap();
