@@ -77,7 +77,6 @@ struct Draw {
     quads: Range<u32>,
 }
 
-#[expect(clippy::mutable_key_type, reason = "a view is hashed by its identity")]
 impl CanvasPass {
     pub fn new(cx: &mut Setup<'_>, canvas: &Canvas, old: Option<&Self>) -> Result<Self> {
         let (gpu, declaration) = (cx.gpu, &canvas.declaration);
