@@ -1,4 +1,5 @@
 //! The JSON Schema of graph files, held to the loaders.
+#![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
 
 mod validator;
 

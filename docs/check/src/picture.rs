@@ -30,7 +30,7 @@ pub fn meshes() -> Outcome {
 }
 
 pub fn render() -> Outcome {
-    given! { frame: Frame; }
+    given! { frame: Frame; renderer: Renderer; }
     include!(page!("render"))
 }
 
