@@ -353,3 +353,36 @@ fn an_edit_whose_closure_fails_changes_nothing() {
     });
     assert_eq!((outcome, engine.render(4800)[4799]), (Err(failure), 0.5));
 }
+
+#[test]
+fn every_parameter_answers_to_its_name_after_edits_that_add_others() {
+    let (mut audio, mut engine) = start(|patch| patch.signal(0.0).named("sum0"));
+    for index in 0..12 {
+        let add = |patch: &Patch| {
+            // The new term comes first, which gives all the old ones other dials.
+            let term = patch.signal(patch.param(&format!("p{index}"), 0.0));
+            patch.output((term + patch.node(&format!("sum{index}"))).named(&format!("sum{}", index + 1)));
+            Ok(())
+        };
+        audio.edit(add).unwrap();
+        engine.render(600);
+    }
+    for index in 0..12 {
+        audio.set(format!("p{index}").as_str(), 2f32.powi(index)).unwrap();
+        assert_eq!(engine.render(4800)[4799], 2f32.powi(index + 1) - 1.0);
+    }
+}
+
+#[test]
+fn an_edit_that_waits_starts_at_the_very_end_of_the_fade_before_it() {
+    let (mut audio, mut engine) = start(|patch| patch.signal(1.0).named("v0"));
+    for index in 0..2 {
+        let double = |patch: &Patch| {
+            patch.output((patch.node(&format!("v{index}")) * 2.0).named(&format!("v{}", index + 1)));
+            Ok(())
+        };
+        audio.edit(double).unwrap();
+    }
+    let ramp = |at: usize, from: f64| ((at as f64 - from) / 480.0).clamp(0.0, 1.0);
+    assert_follows(&engine.render(1500), 1e-5, |at| 1.0 + ramp(at, 0.0) + 2.0 * ramp(at, 480.0));
+}
