@@ -32,7 +32,8 @@ pub fn set_pixels_over_floor() -> Result<f64> {
 pub fn png_over_decode() -> Result<f64> {
     const SIDE: u32 = 4096;
     // Smooth and never opaque: quick to decode, and with no pixel to skip.
-    let shade = |x: u32, y: u32| [x / 16, y / 16, (x + y) / 32, 1 + (x + 2 * y) / 49].map(|it| it as u8).into();
+    let shade =
+        |x: u32, y: u32| [x / 16, y / 16, (x + y) / 32, 1 + (x + 2 * y) / 49].map(|it| it as u8).into();
     let mut png = Vec::new();
     RgbaImage::from_fn(SIDE, SIDE, shade)
         .write_to(&mut Cursor::new(&mut png), ImageFormat::Png)

@@ -25,7 +25,11 @@ enum Sorter {
 /// Returns a function that moves the sprites and draws them from 1, 2 or 16 sheets. With `true`, it gives the picture.
 ///
 /// All three share their memory, whose place alone can change the time by a third.
-fn ours(gpu: &Gpu, count: usize, sorter: Sorter) -> Result<impl FnMut(usize, bool) -> Option<Picture> + use<>> {
+fn ours(
+    gpu: &Gpu,
+    count: usize,
+    sorter: Sorter,
+) -> Result<impl FnMut(usize, bool) -> Option<Picture> + use<>> {
     // All sheets have the same pixels, so the picture does not depend on their number.
     let shade = |at: u32| [(at % SIDE / 2) as u8, (at / SIDE / 2) as u8, 255, 255];
     let pixels = Vec::from_iter((0..SIDE * SIDE).flat_map(shade));
@@ -42,7 +46,8 @@ fn ours(gpu: &Gpu, count: usize, sorter: Sorter) -> Result<impl FnMut(usize, boo
         let (canvas, own) = (&mut frame[world], &all[sheets..2 * sheets]);
         for (mover, sheet, corner) in &mut sprites {
             mover.at += mover.velocity;
-            let sprite = canvas.sprite(&own[*sheet & (sheets - 1)], mover.at).region(*corner, [CELL as f32; 2]);
+            let sprite =
+                canvas.sprite(&own[*sheet & (sheets - 1)], mover.at).region(*corner, [CELL as f32; 2]);
             let sprite = sprite.tint(mover.tint);
             if sorter == Sorter::Canvas {
                 sprite.depth(mover.at.y);
@@ -57,7 +62,8 @@ fn ours(gpu: &Gpu, count: usize, sorter: Sorter) -> Result<impl FnMut(usize, boo
 pub fn over_one() -> Result<f64> {
     let (real, gpu, mut worst) = (Gpu::real([320, 200])?, Gpu::noop(), 0.0_f64);
     for sorter in [Sorter::Canvas, Sorter::Game] {
-        let picture = |sheets| ours(&real, FEW, sorter).map(|mut it| it(sheets, true).expect("it was asked for"));
+        let picture =
+            |sheets| ours(&real, FEW, sorter).map(|mut it| it(sheets, true).expect("it was asked for"));
         assert_same_picture(picture(16)?.rgba(), picture(1)?.rgba());
 
         let draw = RefCell::new(ours(&gpu, SPRITES, sorter)?);

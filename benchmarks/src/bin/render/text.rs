@@ -18,7 +18,8 @@ fn texts(is_zooming: bool) -> Result<impl FnMut(u32)> {
         for _ in 0..frames {
             count += 1;
             // From a half to double, and back, in about five seconds.
-            let (zoom, score) = if is_zooming { ((0.02 * count as f32).sin().exp2(), 0) } else { (1.0, count) };
+            let (zoom, score) =
+                if is_zooming { ((0.02 * count as f32).sin().exp2(), 0) } else { (1.0, count) };
             let canvas = &mut frame[world];
             canvas.set_camera(Camera2d::new([640.0, 360.0], [1280.0, 720.0]).zoom(zoom));
             for index in 0..100 {
