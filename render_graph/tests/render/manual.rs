@@ -4,7 +4,8 @@ use patchlight_render::Files;
 
 /// Each block of `render.md` whose first line is a comment with the name of a file.
 pub fn files() -> Files {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/render.md")).unwrap();
+    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/render.md"))
+        .expect("the manual is beside the crate");
     let file = |block: &str| {
         let (_language, text) = block.split_once('\n')?;
         let name = text.lines().next()?.trim_start_matches(['#', '/', ' ']);

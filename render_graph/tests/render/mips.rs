@@ -61,7 +61,7 @@ fn assert_levels(
         let (got, size) =
             (renderer.read_pixels("probe")?, UVec2::new(want[0].len() as u32, want.len() as u32));
         for (index, want) in (0..).zip(want.concat()) {
-            let got = got.get(index % size.x, index / size.x).unwrap();
+            let got = got.get(index % size.x, index / size.x).expect("no level is larger than the first");
             assert_eq!([got.y, got.z], size.as_vec2().to_array(), "the size of level {level}");
             assert!((got.x - want).abs() <= slack, "pixel {index} of level {level} is {}, not {want}", got.x);
         }
