@@ -16,7 +16,7 @@ use patchlight_files::{Result, Text};
 pub(crate) use self::finite::{FINITE, Guard, guard_fragment, guard_stores};
 pub(crate) use self::includes::{has_includes, in_own_file, with_includes};
 pub(crate) use self::inlining::check_inlined;
-pub(crate) use self::rounding::{ROUNDING, threshold};
+pub(crate) use self::rounding::{HALF, ROUNDING, threshold};
 pub(crate) use self::tokens::next_token;
 
 /// Refuses a text on which naga's parser would run out of stack or memory. It has to pass before it is parsed.

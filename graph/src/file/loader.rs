@@ -41,6 +41,9 @@ impl<'a, N> Loader<'a, N> {
             let table = entry.value.table()?;
             let recipe = self.registry.recipe(table.require("type")?)?;
             let description = recipe.map_or(&self.registry.subgraph, |recipe| &recipe.description);
+            if recipe.is_none() {
+                refuse_named_params(table)?;
+            }
             description.check(table)?;
             let turns = [repeat::REPEAT, repeat::CARRY].into_iter().filter(|_| description.repeats);
             let known =
@@ -117,6 +120,17 @@ impl<'a, N> Loader<'a, N> {
             }
         }
         Ok(node)
+    }
+}
+
+/// A shader's `params` can follow a node, so a subgraph's are easily expected to.
+fn refuse_named_params(subgraph: &Table) -> Result<()> {
+    match subgraph.section("params")?.iter().find(|entry| entry.value.is_text()) {
+        Some(Entry { key, value, .. }) => Err(value.error(format!(
+            "a subgraph's `params` take numbers; to feed `{key}` from a node, declare it under `[inputs]` in that \
+            file, and give it in `inputs` here"
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Gpu, Target, is_filterable};
-use crate::wgsl::{FINITE, Guard};
+use crate::wgsl::{FINITE, Guard, HALF};
 use crate::{Blend, Result};
 
 /// What a pass draws on, as far as a pipeline has to know.
@@ -103,7 +103,7 @@ impl Builtins {
             settings: layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [UNIFORM]),
             screen: device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("screen.wgsl"),
-                source: wgpu::ShaderSource::Wgsl([include_str!("screen.wgsl"), FINITE].concat().into()),
+                source: wgpu::ShaderSource::Wgsl([include_str!("screen.wgsl"), FINITE, HALF].concat().into()),
             }),
         }
     }
@@ -177,6 +177,9 @@ impl Gpu {
                 }
                 (Builtin::Copy, Some(&format)) if is_filterable(format) => ("copy_color", &groups[..1], None),
                 (Builtin::Stretch(blend), _) => ("stretch", &groups[..1], blend),
+                (Builtin::Average, _) if onto.guard(0, true) == Some(Guard::Rounded) => {
+                    ("average_to_half", &groups[..1], None)
+                }
                 (Builtin::Average, _) => ("average", &groups[..1], None),
                 (Builtin::Bits, _) => ("bits", &groups[..1], None),
                 (Builtin::Copy, _) => ("copy", &groups[..1], None),

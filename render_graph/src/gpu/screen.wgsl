@@ -53,8 +53,7 @@ fn bits(pixel: Pixel) -> @location(0) vec4u {
 }
 
 // The mean of what a pixel of the next mip level covers. Along an odd side that is parts of three pixels, not two.
-@fragment
-fn average(pixel: Pixel) -> @location(0) vec4f {
+fn mean(pixel: Pixel) -> vec4f {
     let finer = textureDimensions(picture);
     let size = max(finer / 2u, vec2u(1u));
     // In units of which a finer pixel has `size`, and this one `finer`.
@@ -69,6 +68,25 @@ fn average(pixel: Pixel) -> @location(0) vec4f {
         }
     }
     return sum;
+}
+
+@fragment
+fn average(pixel: Pixel) -> @location(0) vec4f {
+    return mean(pixel);
+}
+
+// Some GPUs round towards zero, so that every level would lose a little, and a loop through them much more.
+@fragment
+fn average_to_half(pixel: Pixel) -> @location(0) vec4f {
+    let exact = patchlight_finite(mean(pixel));
+    // To the nearest, and from halfway to the even one.
+    let threshold = vec4u(0xfffu) + ((bitcast<vec4u>(exact) >> vec4u(13u)) & vec4u(1u));
+    return vec4f(
+        patchlight_half(exact.r, threshold.r),
+        patchlight_half(exact.g, threshold.g),
+        patchlight_half(exact.b, threshold.b),
+        patchlight_half(exact.a, threshold.a),
+    );
 }
 
 // The picture over the background: still linear, but with straight alpha and between 0 and 1.

@@ -10,7 +10,7 @@ use super::{Kind, renderable};
 use crate::gpu::Target;
 use crate::pass::{Pass, Prepare, Recording, Setup};
 use crate::target::{Layout, PICTURE, Size};
-use crate::{Blend, Result, Texture};
+use crate::{Blend, Result, TargetFormat, Texture};
 
 /// A picture as a target, at its own size.
 #[derive(Clone, Debug)]
@@ -20,11 +20,20 @@ pub struct Image {
     is_data: bool,
     /// Empty until the file is read.
     pub(crate) texture: Option<Texture>,
-    /// While a frame file loads: the index of its picture among the file's, and the size in its header.
-    undecoded: Option<(usize, UVec2)>,
+    /// While a frame file loads.
+    undecoded: Option<Undecoded>,
     pub(crate) blend: Blend,
     /// Its texture changes, so its readers get a copy, which stays in one place.
     is_live: bool,
+}
+
+/// A picture of a frame file, before it is decoded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Undecoded {
+    pub index: usize,
+    pub size: UVec2,
+    /// Whether it is 16-bit data, which half floats cannot hold.
+    pub is_deep: bool,
 }
 
 renderable!(Image, Image::from_texture("removed", &Texture::blank()));
@@ -50,7 +59,8 @@ impl Image {
 
     /// Reads its file as [plain numbers](Texture::load_data), for noise or a flow map. A texture stays as it was made.
     ///
-    /// With a size of its own it is copied to a target, which needs a [format](Self::format) to keep over 11 bits.
+    /// With a size or mip levels it is copied to a target. For 16-bit data that is of `Rgba32Float`, unless it is given a
+    /// [format](Self::format), and is scaled with no filtering.
     #[must_use]
     pub fn data(mut self) -> Self {
         self.declaration.revise();
@@ -58,13 +68,13 @@ impl Image {
         Self { is_data: true, ..self }
     }
 
-    pub(crate) fn undecoded(name: &str, index_and_size: (usize, UVec2)) -> Self {
-        Self { undecoded: Some(index_and_size), ..Self::new(name, "") }
+    pub(crate) fn undecoded(name: &str, picture: Undecoded) -> Self {
+        Self { undecoded: Some(picture), ..Self::new(name, "") }
     }
 
     /// `textures` are the pictures of its frame file.
     pub(crate) fn take_decoded(&mut self, textures: &[Texture]) {
-        if let Some((index, _)) = self.undecoded.take() {
+        if let Some(Undecoded { index, .. }) = self.undecoded.take() {
             self.texture = textures.get(index).cloned();
         }
     }
@@ -94,7 +104,7 @@ impl Kind for Image {
     fn node_type(&mut self, files: &Files) -> Result<NodeType> {
         let own = match (&self.texture, self.undecoded) {
             (Some(texture), _) => texture.texels.size,
-            (None, Some((_, size))) => size,
+            (None, Some(picture)) => picture.size,
             (None, None) => {
                 let load = if self.is_data { Texture::load_data } else { Texture::load };
                 self.texture.insert(load(files, &self.path)?).texels.size
@@ -113,7 +123,12 @@ impl Kind for Image {
             }
             (_, _, None) => {
                 let size = Some(Size::Fixed(size.map_or(own, |size| size.in_pixels(own))));
-                Declaration { size, ..declared.clone() }.node_type("image", [])
+                let is_deep = match &self.texture {
+                    Some(texture) => texture.texels.format == TargetFormat::Rgba32Float,
+                    None => self.undecoded.is_some_and(|picture| picture.is_deep),
+                };
+                let format = declared.format.or(is_deep.then_some(TargetFormat::Rgba32Float));
+                Declaration { size, format, ..declared.clone() }.node_type("image", [])
             }
             _ => declared.node_type("image", []),
         }

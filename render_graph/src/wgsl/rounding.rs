@@ -7,8 +7,11 @@
 //! All pixels share the threshold, so equal numbers stay equal and flat areas get no grain. Unlike whole floats, this
 //! works on every device and takes no more memory.
 
-/// Declares `patchlight_rounded`, which needs the shaders' `frame`.
-pub(crate) const ROUNDING: &str = include_str!("rounding.wgsl");
+/// Declares `patchlight_half`.
+pub(crate) const HALF: &str = include_str!("half.wgsl");
+
+/// Declares that and `patchlight_rounded`, which needs the shaders' `frame`.
+pub(crate) const ROUNDING: &str = concat!(include_str!("half.wgsl"), include_str!("rounding.wgsl"));
 
 /// What is added to the 13 bits that a half float drops, the `count`-th time. At 0 it rounds to the nearest.
 pub(crate) fn threshold(count: u32) -> u32 {

@@ -104,6 +104,8 @@ fn mistakes_in_a_file_are_at_their_line() {
     let with = |more: &str| load(&format!("output = 'a'\n{}", fill("a", "[1, 1, 1, 1]", more)));
     assert_says(with("inputs = { filter = 'a' }"), &["frame.toml:7:12", "`filter`", "reserved"]);
     assert_says(with("inputs = { self_ = 'a' }"), &["frame.toml:", "cycle", "previous"]);
+    let named = "[nodes.b]\ntype = 'subgraph'\npath = 'fx/dim.toml'\nparams = { lift = 'a' }";
+    assert_says(with(named), &["frame.toml:10:19", "`lift`", "`[inputs]`"]);
     assert_says(with("scale = -1"), &["frame.toml:7:9", "above 0"]);
     assert_says(with("size = [4]"), &["frame.toml:7:8", "[width, height]"]);
     assert_says(with("size = [4, 0]"), &["frame.toml:7:12"]);

@@ -59,6 +59,42 @@ fn so_does_one_that_runs_through_other_passes_or_turns_or_a_compute_shader() -> 
 }
 
 #[test]
+fn so_does_one_that_is_read_through_its_last_mip_level() -> Result<()> {
+    let mut frame = Frame::new();
+    let body = APPROACH.replace(
+        "textureLoad(before, vec2i(0), 0)",
+        "textureSampleLevel(before, nearest_sampler, pixel.uv, 9.0)",
+    );
+    frame.add(
+        shader("a", &format!("return {body};")).input("before", Source::previous("a")).size(40, 22).mips(),
+    );
+    assert_approaches(&mut frame, 1)
+}
+
+#[test]
+fn data_of_16_bits_keeps_them_when_it_is_scaled_or_given_levels() -> Result<()> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    let grey = image::ImageBuffer::from_pixel(2, 2, image::Luma([40_001_u16]));
+    grey.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let text = "kind = 'render'\noutput = 'a'\nnodes.a = { type = 'image', path = 'a.png', data = true, mips = true }";
+    let files = Files::embedded([("a.toml", Vec::from(text)), ("a.png", png.into_inner())]);
+    let mut from_code = Frame::with_files(&files);
+    from_code.add(Image::new("a", "a.png").data().scale(2.0));
+    from_code.output("a");
+    for mut frame in [from_code, Frame::load(&files, "a.toml")?] {
+        let mut renderer = renderer(1, 1);
+        match renderer.draw(&mut frame, 0.0) {
+            // Some GL drivers have no such targets.
+            Err(error) => {
+                assert!(error.message().contains("Rgba32Float, and this GPU cannot draw"), "{error}")
+            }
+            Ok(_) => assert_eq!((65535.0 * renderer.read_pixels("a")?.values()[0].x).round(), 40_001.0),
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn so_does_a_composite_that_puts_a_faint_layer_over_its_previous_frame() -> Result<()> {
     let mut frame = Frame::new();
     frame.add(solid("goal", [0.8, -0.8, 0.00003, 1.0]));

@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use glam::UVec2;
 use patchlight_files::{Error, Files, Location, Result, Text, Value};
 
 use super::super::memory::MEMORY_LIMIT;
 use crate::budget::Budget;
+use crate::renderable::image::Undecoded;
 use crate::texture::{Header, read_picture};
 use crate::{Lut, Texture, wgsl};
 
@@ -55,8 +55,8 @@ impl Assets {
         }
     }
 
-    /// Reads only a picture's header. Returns its index among the [textures](Self::decode_pictures), and its size.
-    pub fn picture(&mut self, files: &Files, key: &Value, is_data: bool) -> Result<(usize, UVec2)> {
+    /// Reads only a picture's header. Its index is the one among the [textures](Self::decode_pictures).
+    pub fn picture(&mut self, files: &Files, key: &Value, is_data: bool) -> Result<Undecoded> {
         let index = *read_once(&mut self.picture_indices[usize::from(is_data)], files, key, |path| {
             let bytes = read_picture(files, path)?;
             let header = Header::read(&bytes).map_err(|why| Error::in_file(path, why))?;
@@ -64,7 +64,12 @@ impl Assets {
             self.pictures.push(Picture { path: path.into(), location, header, file_bytes, is_data });
             Ok(self.pictures.len() - 1)
         })?;
-        Ok((index, self.pictures[index].header.size))
+        let header = &self.pictures[index].header;
+        Ok(Undecoded {
+            index,
+            size: header.size,
+            is_deep: is_data && header.data_bytes() > header.texture_bytes(),
+        })
     }
 
     /// Decodes none unless all fit.

@@ -56,7 +56,7 @@ pub(super) fn read(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
 
 /// sRGB as text, or else numbers as a shader's parameter has them: linear and premultiplied.
 fn color(value: &Value) -> Result<Color> {
-    let expected = || value.expected("a colour, as \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 linear numbers");
+    let expected = || value.error("write a colour as \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 linear numbers");
     if let Ok(text) = value.text() {
         let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+')).ok_or_else(expected)?;
         return match (digits.len(), u32::from_str_radix(digits, 16)) {
