@@ -121,9 +121,11 @@ impl PatchNode {
     }
 }
 
-/// The name of the input that feeds a parameter.
+/// What stands before a parameter's name in that of the input that feeds it.
+pub(crate) const PARAM_PREFIX: &str = "params.";
+
 pub(crate) fn param_input(name: &str) -> String {
-    format!("params.{name}")
+    format!("{PARAM_PREFIX}{name}")
 }
 
 impl Live for PatchNode {

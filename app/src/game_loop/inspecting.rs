@@ -18,6 +18,7 @@ impl<Game> GameLoop<Game> {
             ui: &running.ui.ui,
             frame: &mut running.frame,
             audio: &mut running.sound.audio,
+            frame_audio: running.sound.soundtrack.audio(),
         });
         shared.inspector.show(&mut Sight {
             layers: layers.collect(),

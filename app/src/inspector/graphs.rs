@@ -61,7 +61,7 @@ impl GraphTab {
 
     pub fn leave(&mut self, sight: &mut Sight<'_>) {
         let mut taps = std::mem::take(&mut self.readings).own_taps;
-        if let Some(Live::Audio(audio)) = sight.graph(&self.shown) {
+        if let Some(audio) = sight.sound(&self.shown) {
             taps.retain(|outlet| !let_go(audio, outlet));
             self.readings.own_taps = taps;
         }
@@ -172,7 +172,11 @@ impl GraphTab {
         let Some(mut live) = sight.graph(&self.shown) else { return Ok(()) };
         edits.follow(&self.shown, live.graph())?;
         let height = if self.shown.domain == Domain::Frame { THUMBNAIL[1] as f32 } else { face::SCOPE };
-        self.drawing = live.graph().current_plan()?.drawing([THUMBNAIL[0] as f32, height + face::NOTE]);
+        let plan = match &mut live {
+            Live::Frame(frame) => crate::show::plan(frame)?,
+            Live::Audio(audio) => audio.plan().clone(),
+        };
+        self.drawing = plan.drawing([THUMBNAIL[0] as f32, height + face::NOTE]);
         if let Some(card) = self.added.take().and_then(|name| {
             self.drawing.cards.iter().find(|card| address(card, 0).name().is_ok_and(|it| it == name))
         }) {
@@ -181,7 +185,10 @@ impl GraphTab {
         }
         match live {
             Live::Frame(frame) => {
-                self.readings.of_frame(&self.drawing, &self.side.pick, &self.shown.owner, renderer, frame)?
+                self.readings.of_frame(&self.drawing, &self.side.pick, &self.shown.owner, renderer, frame)?;
+                if let Some(audio) = sight.sound(&self.shown) {
+                    self.readings.of_patches(&self.drawing, &self.side.pick, audio);
+                }
             }
             Live::Audio(audio) => self.readings.of_audio(&self.drawing, &self.side.pick, audio),
         }

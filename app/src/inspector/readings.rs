@@ -1,6 +1,6 @@
 //! What shows on the cards of a running graph: thumbnails and times, or scopes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::cards::{Pick, is_output};
 use crate::Result;
@@ -108,14 +108,38 @@ impl Readings {
         let heard = Vec::from_iter(heard.map(|(card, _)| &card.title).take(MOST_TAPS));
         let picked =
             if let Pick::Edge(address, _) = pick { Some(Outlet::from(address.clone())) } else { None };
-        let wanted = Vec::from_iter(heard.iter().map(Outlet::from).chain(picked.clone()));
+        self.cards.clear();
+        self.edge = Reading::default();
+        self.watch(&heard, picked, audio);
+    }
+
+    /// Adds scopes to those cards of a frame that are nodes of its patches.
+    pub fn of_patches(&mut self, drawing: &Drawing, pick: &Pick, audio: &mut Audio) {
+        let nodes: HashSet<String> =
+            audio.plan().steps().filter_map(|step| step.node().name()).map(Into::into).collect();
+        let is_sound = |title: &str| title.split('.').next().is_some_and(|node| nodes.contains(node));
+        let heard = drawing.cards.iter().filter(|card| !card.is_culled && is_sound(&card.title));
+        let heard = Vec::from_iter(heard.map(|card| &card.title).take(MOST_TAPS));
+        let picked =
+            if let Pick::Edge(_, title) = pick { is_sound(title).then(|| title.into()) } else { None };
+        self.watch(&heard, picked, audio);
+    }
+
+    /// Has scopes on just these nodes, and on the picked edge.
+    fn watch(&mut self, nodes: &[&String], picked: Option<Outlet>, audio: &mut Audio) {
+        let wanted = Vec::from_iter(nodes.iter().map(Outlet::from).chain(picked.clone()));
         // One that cannot be let go now, since too many edits wait, is tried again.
-        self.own_taps.retain(|outlet| wanted.contains(outlet) || !let_go(audio, outlet));
-        self.edge = picked.and_then(|outlet| self.listen(audio, outlet)).unwrap_or_default();
-        self.cards = heard
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), self.listen(audio, name.into())?)))
-            .collect();
+        self.own_taps.retain(|outlet| {
+            audio.is_tapped(outlet.clone()) && (wanted.contains(outlet) || !let_go(audio, outlet))
+        });
+        if let Some(edge) = picked.and_then(|outlet| self.listen(audio, outlet)) {
+            self.edge = edge;
+        }
+        for &name in nodes {
+            if let Some(reading) = self.listen(audio, name.into()) {
+                self.cards.insert(name.clone(), reading);
+            }
+        }
     }
 
     fn listen(&mut self, audio: &mut Audio, outlet: Outlet) -> Option<Reading> {

@@ -30,6 +30,8 @@ pub(crate) struct Subject<'a> {
     pub ui: &'a Ui,
     pub frame: &'a mut Frame,
     pub audio: &'a mut Audio,
+    /// That of the patches in its frame.
+    pub frame_audio: Option<&'a mut Audio>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,6 +70,16 @@ impl Sight<'_> {
             Domain::Frame => layer.map(|layer| Live::Frame(layer.frame)),
             Domain::Audio if id.owner == MIXER => Some(Live::Audio(self.mixer)),
             Domain::Audio => layer.map(|layer| Live::Audio(layer.audio)),
+        }
+    }
+
+    /// The sound whose nodes are among a graph's cards.
+    pub(super) fn sound(&mut self, id: &GraphId) -> Option<&mut Audio> {
+        let layer = self.layers.iter_mut().find(|layer| layer.label == id.owner);
+        match id.domain {
+            Domain::Frame => layer?.frame_audio.as_deref_mut(),
+            Domain::Audio if id.owner == MIXER => Some(self.mixer),
+            Domain::Audio => Some(layer?.audio),
         }
     }
 }

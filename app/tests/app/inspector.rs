@@ -392,3 +392,34 @@ fn a_panel_that_panics_or_is_declared_wrongly_closes_the_inspector_and_not_the_g
     }
     Ok(())
 }
+
+#[test]
+fn a_frame_and_its_patch_are_one_graph_whose_cables_can_be_moved() -> Result<()> {
+    const SONG: &str = "kind = 'audio'\noutputs = { mix = 'half', other = 'whole' }\n\
+        nodes.whole = { type = 'mix', input = 1 }\nnodes.half = { type = 'mix', input = 0.5 }";
+    const PIECE: &str = "kind = 'render'\noutput = 'shown'\nnodes.song = { type = 'patch', path = 'song.toml' }\n\
+        nodes.loud = { type = 'level', input = 'song' }\n\
+        nodes.shown = { type = 'shader', path = 'grey.wgsl', params = { light = 'loud' } }";
+    const GREY: &str =
+        "@fragment fn main() -> @location(0) vec4f { return vec4f(vec3f(params.light / 2.0), 1.0); }";
+    let files = Files::embedded([("piece.toml", PIECE), ("song.toml", SONG), ("grey.wgsl", GREY)]);
+    let piece = move |cx: &mut Context<[u32; 2]>| {
+        if cx.frame.file().is_none() {
+            *cx.frame = Frame::load_with(&files, "piece.toml", &patchlight::show::node_types())?;
+        }
+        Ok(())
+    };
+    let mut test = show(App::new("Test", [0; 2]).layer("show", piece))?;
+    test.step(6)?;
+    assert_eq!(test.widget(Role::Custom("node"), "song/half")?.value(), "peak 0.500");
+    assert_eq!(color(&mut test)?, Some([137, 137, 137, 255]));
+
+    drag(&mut test, "song.other", "loud.input")?;
+    test.step(8)?;
+    assert_eq!(test.widget(Role::Custom("node"), "song/whole")?.value(), "peak 1.000");
+    assert!(color(&mut test)?.is_some_and(|[red, ..]| red.abs_diff(188) <= 1));
+    if let Ok(path) = std::env::var("SHOT") {
+        test.screenshot()?.save_png(path)?;
+    }
+    Ok(())
+}

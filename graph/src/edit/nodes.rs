@@ -88,6 +88,16 @@ impl<N> Edit<N> {
         Ok(())
     }
 
+    /// Lets a subgraph's nodes stay as nodes of this graph, with their names and edges, and frees its own name.
+    pub fn dissolve(&mut self, subgraph: NodeId) -> Result<()> {
+        let node = self.shape.get(subgraph)?;
+        if node.vertex.role != Role::Subgraph {
+            return Err(Error::new(ErrorKind::Unsupported, format!("{node} is not a subgraph")));
+        }
+        self.apply(Change::Remove(subgraph.index));
+        Ok(())
+    }
+
     /// Removes the unnamed nodes that neither a named node nor one of `keep` depends on.
     ///
     /// Nothing can find such nodes again, and they would pile up in a graph that is edited for hours.

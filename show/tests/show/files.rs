@@ -52,7 +52,7 @@ fn the_plan_leads_from_the_frame_s_parameter_through_the_patch_to_the_shader() {
         path.extend(current.node().name());
         step = current.reads().last().map(|read| read.value()).map(|value| -> Step<'_> { value.step() });
     }
-    assert_eq!(path, ["shown", "loud", "song/scaled", "song/height", "energy"]);
+    assert_eq!(path, ["shown", "loud", "song", "song/scaled", "song/height", "energy"]);
     assert!(plan.export(Format::Text).ends_with("culled: song/sweep\n"), "{}", plan.export(Format::Text));
 }
 
