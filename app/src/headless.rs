@@ -1,11 +1,11 @@
-mod filming;
+mod video;
 #[cfg(feature = "ui")]
 mod widgets;
 
 use std::fmt;
 use std::time::Duration;
 
-pub(crate) use self::filming::Filming;
+pub(crate) use self::video::VideoRecorder;
 use crate::clock::end_of;
 use crate::files::SaveSlots;
 use crate::game_loop::{GameLoop, Mark};
@@ -31,7 +31,7 @@ use crate::{Error, Layer, Result, Services, Window};
 /// ```
 pub struct Headless<Game: 'static = ()> {
     pub(crate) game_loop: GameLoop<Game>,
-    pub(crate) filming: Option<Filming>,
+    pub(crate) recorder: Option<VideoRecorder>,
     frame_rate: u32,
     /// The time at which the frame rate was set, and the frames since.
     start: Duration,
@@ -42,10 +42,10 @@ pub struct Headless<Game: 'static = ()> {
 }
 
 impl<Game> Headless<Game> {
-    pub(crate) fn new(game_loop: GameLoop<Game>, filming: Option<Filming>) -> Self {
+    pub(crate) fn new(game_loop: GameLoop<Game>, recorder: Option<VideoRecorder>) -> Self {
         Self {
             game_loop,
-            filming,
+            recorder,
             frame_rate: 60,
             start: Duration::ZERO,
             frames: 0,
@@ -229,7 +229,7 @@ impl<Game> Headless<Game> {
     /// Takes the [sound](Self::sound) so far, which otherwise grows by 23 MB a minute.
     #[cfg(feature = "audio")]
     pub fn take_sound(&mut self) -> Vec<f32> {
-        self.filming.iter_mut().for_each(Filming::rewind);
+        self.recorder.iter_mut().for_each(VideoRecorder::rewind);
         std::mem::take(&mut self.game_loop.shared.mixer.tape)
     }
 
@@ -242,14 +242,14 @@ impl<Game> Headless<Game> {
     /// Exits every layer, and gives back the game's state. A plain drop calls no `exit`.
     pub fn finish(mut self) -> Result<Game> {
         self.game_loop.stop()?;
-        self.filming.map(Filming::finish).transpose()?;
+        self.recorder.map(VideoRecorder::finish).transpose()?;
         Ok(self.game_loop.shared.game)
     }
 
     fn frame(&mut self) -> Result<()> {
         let now = self.now();
         self.game_loop.frame(now, None)?;
-        self.filming.as_mut().map_or(Ok(()), |filming| filming.shoot(&mut self.game_loop, now))
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.add_frame(&mut self.game_loop, now))
     }
 
     fn next_shape(&mut self) -> &mut Shape {

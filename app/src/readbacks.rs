@@ -7,7 +7,8 @@ use crate::render::{self, Picture, Pixels, Readback, Renderer};
 pub(crate) type Request = Box<dyn FnOnce(&Renderer, &str, bool)>;
 
 /// Each of these is a copy of the frame that is about to be drawn. [Take](Readback::take) it in a later one: the next
-/// in a headless run or a replay, and otherwise whichever the GPU has finished it by.
+/// in a headless run or a replay, and otherwise whichever the GPU has finished it by. If the frame is not drawn, as
+/// in a minimised window, that gives an error.
 impl<Game> Context<'_, Game> {
     /// The whole window, with all its layers.
     pub fn screenshot(&mut self) -> Readback<Picture> {
@@ -34,14 +35,14 @@ impl<Game> Context<'_, Game> {
         target: &str,
         start: fn(&Renderer, &str) -> render::Result<Readback<T>>,
     ) -> Readback<T> {
-        let ((promised, keep), target) = (Readback::promised(), target.to_owned());
+        let ((deferred, fulfil), target) = (Readback::deferred(), target.to_owned());
         self.readbacks.push(Box::new(move |renderer, layer, waits| {
             let mut started = start(renderer, &format!("{layer}/{target}"));
             if let (Ok(readback), true) = (&mut started, waits) {
-                readback.settle();
+                readback.block_until_ready();
             }
-            keep(started);
+            fulfil(started);
         }));
-        promised
+        deferred
     }
 }

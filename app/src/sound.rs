@@ -127,7 +127,14 @@ impl LayerSound {
     }
 
     pub fn follow_frame(&mut self, frame: &mut Frame) -> Result<()> {
-        Ok(self.soundtrack.follow(frame)?)
+        match self.soundtrack.follow(frame) {
+            // As with a broken shader, a wrong save must not end the game.
+            Err(error) if self.soundtrack.audio().is_some() && !frame.files().list().is_empty() => {
+                crate::logs::error!("{error}\n  the frame's last good sound plays on");
+                Ok(())
+            }
+            outcome => Ok(outcome?),
+        }
     }
 
     pub fn fade_out(self, time: Duration) -> Result<()> {

@@ -92,13 +92,17 @@ impl Tap {
         self.rate
     }
 
+    /// How many frames it keeps. With more channels, they are fewer.
+    pub fn capacity(&self) -> u64 {
+        self.ring.lane(0, self.channels()).len() as u64 - MARGIN
+    }
+
     /// How many of its engine's frames have been heard. All that it tells ends there.
     pub fn position(&self) -> u64 {
         let end = self.ring.end.load(Ordering::Acquire);
         let heard = self.status.heard.frame(self.status.frame.load(Ordering::Acquire), self.rate.into());
         // Where the device is later than the ring is long, early is better than silent.
-        let length = self.ring.lane(0, self.channels()).len() as u64;
-        let oldest = end.saturating_sub(length - MARGIN - Self::FRAME_LIMIT as u64);
+        let oldest = end.saturating_sub(self.capacity() - Self::FRAME_LIMIT as u64);
         (heard.round() as u64).clamp(oldest, end)
     }
 

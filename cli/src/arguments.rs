@@ -174,7 +174,7 @@ pub struct PictureOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     /// Frames a second [default: 60]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", value_parser = frame_rate)]
     pub frame_rate: Option<u32>,
 }
 
@@ -230,6 +230,10 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("expected a number of seconds, such as 2.5")
+}
+
+fn frame_rate(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|rate| (1..=1000).contains(rate)).ok_or("expected a whole number from 1 to 1000")
 }
 
 fn size(text: &str) -> Result<(u32, u32), &'static str> {

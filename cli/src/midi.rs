@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
-use patchlight_audio::{MidiFile, MidiPort, MidiRoutes, Result, Sender, Ticket};
+use patchlight_audio::{MidiFile, MidiPort, MidiRoutes, Patch, Result, Sender, Ticket};
 use patchlight_files::Files;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -13,7 +13,7 @@ pub struct MidiOptions {
     /// A MIDI file to play on every poly
     #[arg(long = "midi", id = "midi", value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// Has a MIDI controller move a parameter of the patch, as in 74=cutoff:200..8000
+    /// Has a MIDI controller move a parameter of the patch, or one that it shares with its frame, as in 74=cutoff:200..8000
     #[arg(long, value_name = "N=NAME:LOW..HIGH")]
     pub controller: Vec<Controller>,
 }
@@ -25,6 +25,12 @@ impl MidiOptions {
             eprintln!("warning: {warning}");
         }
         Ok(file)
+    }
+
+    /// Refuses a patch that lacks a controller's parameter, before it takes the place of one that plays.
+    pub fn check(&self, patch: &Patch) -> Result<()> {
+        let trial = patch.clone();
+        self.controller.iter().try_for_each(|controller| trial.set_param(&controller.param, 0.0))
     }
 
     /// A sender whose MIDI moves the controllers' parameters.
@@ -63,7 +69,7 @@ impl FromStr for Controller {
 
 /// The MIDI that is playing one running sound.
 #[derive(Default)]
-pub struct Performance {
+pub struct MidiPlayer {
     song: Option<Song>,
     port: Option<MidiPort>,
 }
@@ -75,9 +81,14 @@ struct Song {
     ends: f64,
 }
 
-impl Performance {
+impl MidiPlayer {
+    /// Has the file begin again at the next start, since an edit has taken its notes away.
+    pub fn rewind(&mut self) {
+        self.song.iter_mut().for_each(|song| song.ends = 0.0);
+    }
+
     /// Opens the port unless it is open, and starts the file unless that very one is still playing.
-    pub fn cue(&mut self, keys: &Sender, file: Option<MidiFile>, port: Option<&str>) -> Result<()> {
+    pub fn start(&mut self, keys: &Sender, file: Option<MidiFile>, port: Option<&str>) -> Result<()> {
         if let (None, Some(name)) = (&self.port, port) {
             self.port = Some(MidiPort::connect(name, keys)?);
         }

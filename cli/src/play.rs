@@ -11,7 +11,7 @@ use crate::arguments::Play;
 use crate::failure::Outcome;
 use crate::inspect::not_a_graph;
 use crate::kind::Kind;
-use crate::midi::Performance;
+use crate::midi::MidiPlayer;
 use crate::settings;
 
 /// How often it looks for saves and faults.
@@ -44,8 +44,8 @@ pub fn play(arguments: &Play) -> Outcome {
     if arguments.device.is_some() {
         audio.device()?;
     }
-    let mut player = Player { audio, performance: Performance::default(), device: None };
-    player.cue(arguments, midi)?;
+    let mut player = Player { audio, midi_player: MidiPlayer::default(), device: None };
+    player.start_midi(arguments, midi)?;
     watcher.watch(&files)?;
     eprintln!("{file}: playing; each save reloads it, and Ctrl+C stops");
 
@@ -69,12 +69,14 @@ pub fn play(arguments: &Play) -> Outcome {
 fn load(arguments: &Play, files: &Files) -> patchlight::Result<(Patch, Option<MidiFile>)> {
     // Both are read before either may fail, so that both are watched.
     let midi = arguments.midi.load(files);
-    Ok((settings::patch(files, &arguments.file, &arguments.set)?, midi?))
+    let patch = settings::patch(files, &arguments.file, &arguments.set)?;
+    arguments.midi.check(&patch)?;
+    Ok((patch, midi?))
 }
 
 struct Player {
     audio: Audio,
-    performance: Performance,
+    midi_player: MidiPlayer,
     /// What was last said about the device: `Some(None)` is that there is none.
     device: Option<Option<Connection>>,
 }
@@ -88,11 +90,11 @@ impl Player {
                 error => return Err(error.into()),
             }
         }
-        Ok(self.cue(arguments, midi)?)
+        Ok(self.start_midi(arguments, midi)?)
     }
 
-    fn cue(&mut self, arguments: &Play, midi: Option<MidiFile>) -> Result<(), Error> {
-        self.performance.cue(&arguments.midi.routed(&self.audio)?, midi, arguments.midi_in.as_deref())
+    fn start_midi(&mut self, arguments: &Play, midi: Option<MidiFile>) -> Result<(), Error> {
+        self.midi_player.start(&arguments.midi.routed(&self.audio)?, midi, arguments.midi_in.as_deref())
     }
 
     fn report(&mut self) {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use patchlight::{Video, show};
 use patchlight_files::Files;
 
-use self::sound::Take;
+use self::sound::SoundJob;
 use crate::arguments::{PictureOptions, Render, SoundOptions};
 use crate::failure::{Failure, Outcome};
 use crate::inspect::not_a_graph;
@@ -26,21 +26,21 @@ pub fn render(arguments: &Render) -> Outcome {
         Kind::Audio if has_picture_options => {
             usage("is an audio graph, which takes none of --size, --frames and --frame-rate")
         }
-        Kind::Audio => Take::new(settings::patch(&Files::new(), file, set)?, arguments)?.save(),
-        Kind::Render if !(ends_in("png") || ends_in("wav") || Video::is_meant(output)) => usage(
+        Kind::Audio => SoundJob::new(settings::patch(&Files::new(), file, set)?, arguments)?.save(),
+        Kind::Render if !(ends_in("png") || ends_in("wav") || Video::is_video_path(output)) => usage(
             "is a render graph, so the output must end in .png, .mp4, .webm or .mkv, or in .wav for its sound",
         ),
         Kind::Render => {
             let mut frame = settings::frame(&Files::new(), file, set)?;
-            match show::patch_of(&mut frame)?.map(|patch| Take::new(patch, arguments)).transpose()? {
-                Some(take) if ends_in("wav") => take.save(),
+            match show::patch_of(&mut frame)?.map(|patch| SoundJob::new(patch, arguments)).transpose()? {
+                Some(job) if ends_in("wav") => job.save(),
                 None if ends_in("wav") => {
                     usage("has no `patch` node, so the output must end in .png or as a video")
                 }
                 None if arguments.sound != SoundOptions::default() => {
                     usage("has no `patch` node, so it takes none of --rate, --block, --midi and --controller")
                 }
-                take => picture::render(frame, take.as_ref(), arguments),
+                job => picture::render(frame, job.as_ref(), arguments),
             }
         }
     }

@@ -6,7 +6,7 @@ use patchlight::{Launch, Watcher, show};
 
 use crate::arguments::Play;
 use crate::failure::{Failure, Outcome};
-use crate::midi::{MidiOptions, Performance};
+use crate::midi::{MidiOptions, MidiPlayer};
 use crate::settings;
 
 /// It returns when the window is closed.
@@ -49,7 +49,9 @@ impl Piece {
         // Both are read before either may fail, so that both are watched.
         let midi = arguments.midi.load(files);
         let mut frame = settings::frame(files, &arguments.file, &arguments.set)?;
-        Ok(Self { has_sound: show::patch_of(&mut frame)?.is_some(), frame, midi: midi? })
+        let patch = show::patch_of(&mut frame)?;
+        patch.iter().try_for_each(|patch| arguments.midi.check(patch))?;
+        Ok(Self { has_sound: patch.is_some(), frame, midi: midi? })
     }
 }
 
@@ -65,7 +67,7 @@ struct Viewing {
 
 #[derive(Default)]
 struct Viewer {
-    performance: Performance,
+    midi_player: MidiPlayer,
 }
 
 impl Viewer {
@@ -74,7 +76,7 @@ impl Viewer {
         if cx.game.piece.has_sound {
             let (arguments, midi) = (cx.game.arguments.clone(), cx.game.piece.midi.clone());
             let keys = arguments.midi.routed(cx.frame_audio()?)?;
-            self.performance.cue(&keys, midi, arguments.midi_in.as_deref())?;
+            self.midi_player.start(&keys, midi, arguments.midi_in.as_deref())?;
         }
         Ok(())
     }
@@ -83,6 +85,7 @@ impl Viewer {
         let Some(last_good) = cx.game.last_good.take() else { return Err(error) };
         cx.game.piece = last_good;
         complain(&error, cx.game);
+        self.midi_player.rewind();
         self.show(cx)
     }
 }

@@ -3,29 +3,31 @@
 use patchlight_graph::{Edit, Input, Node, NodeId, NodeType, Plan, PortType, Request, Step, Subgraph};
 use patchlight_render::{Frame, Result};
 
+use crate::frame_sound::{FrameSound, Part};
 use crate::patch_node::{PARAM_PREFIX, SIGNAL};
 use crate::refused;
-use crate::score::{Part, Score, name_in_patch};
 
 /// The plan of a frame with each patch opened up in it. The frame's parameters lead to the patch's nodes, which are
 /// `song/osc` and so on, and those to the node `song`, which the meters read.
 ///
 /// It is for showing. The two run apart, each by a plan of its own, and `slots` counts the buffers with the textures.
 pub fn plan(frame: &mut Frame) -> Result<Plan> {
-    let (score, alone) = (Score::read(frame)?, frame.plan()?);
-    if score.parts.is_empty() {
+    let (sound, alone) = FrameSound::read(frame)?;
+    if sound.parts.is_empty() {
         return Ok(alone);
     }
+    // The limits of a patch hold for all of them together.
+    sound.patch()?.0.plan().map_err(refused)?;
     let mut graph = Edit::new(alone.outline());
-    let patches = score.parts.iter().map(|part| open_up(&mut graph, part)).collect::<Result<Vec<_>>>()?;
+    let patches = sound.parts.iter().map(|part| open_up(&mut graph, part)).collect::<Result<Vec<_>>>()?;
     let keeps_a_patch = |root: &Step<'_>| root.reads().any(|read| read.value().port().port_type() == SIGNAL);
     let others = alone.roots().filter(|root| !keeps_a_patch(root)).map(|root| root.node().id());
     Ok(graph.compile(&Request::new().roots(patches).roots(others))?)
 }
 
-/// Puts the nodes of a patch before the one that stands for it, whose new id is returned.
+/// Puts the nodes of a patch before the one that stands for it, whose id is returned.
 fn open_up(graph: &mut Edit<()>, part: &Part) -> Result<NodeId> {
-    let (patch, prefix) = (part.tuned()?, name_in_patch(&part.node));
+    let (patch, prefix) = (part.with_constants()?, &part.node);
     let outputs = patch.outputs();
     let inside = Subgraph::new(patch.plan().map_err(refused)?.outline());
     let inside = outputs.iter().try_fold(inside, |inside, (name, source)| inside.output(name, *source))?;
@@ -41,19 +43,11 @@ fn open_up(graph: &mut Edit<()>, part: &Part) -> Result<NodeId> {
     let inputs = outputs.iter().map(|output| Input::new(&output.0, SIGNAL).optional());
     graph.replace(node, Node::new(&NodeType::new(old.name(), inputs, old.outputs().to_vec()), ()))?;
 
-    // The subgraph has the node's name for a moment, which gives its members theirs.
-    let is_its_own = prefix == part.node;
-    if is_its_own {
-        graph.rename(node, &format!("{prefix} itself"))?;
-    }
-    let subgraph = graph.add_subgraph(&prefix, inside)?;
-    // An output that is neither heard nor metered does not run.
-    for index in (0..outputs.len()).filter(|&index| index == 0 || part.metered[index].is_some()) {
-        graph.connect((subgraph, index), (node, index))?;
-    }
-    graph.dissolve(subgraph)?;
-    if is_its_own {
-        graph.rename(node, &part.node)?;
+    for (index, source) in graph.graft(prefix, inside)?.into_iter().enumerate() {
+        // An output that is neither heard nor metered does not run.
+        if index == 0 || part.metered[index].is_some() {
+            graph.connect(source, (node, index))?;
+        }
     }
 
     for (param, source) in followed {

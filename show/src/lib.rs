@@ -36,18 +36,19 @@
 //! | play a frame's patches, outside an app | [`Soundtrack`] |
 //! | see both as one graph | [`plan`] |
 
+mod frame_sound;
 mod joined;
+mod link;
 mod meter;
 mod node_types;
 mod patch_node;
-mod score;
 mod soundtrack;
 
+pub use frame_sound::patch_of;
 pub use joined::plan;
 pub use meter::{Bands, Beat, Control, Level, MeterInput, Spectrum, Waveform};
 pub use node_types::{node_types, node_types_with};
 pub use patch_node::PatchNode;
-pub use score::patch_of;
 pub use soundtrack::Soundtrack;
 
 /// A mistake in a frame's sound is one in the frame.

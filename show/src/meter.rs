@@ -94,13 +94,13 @@ impl Meter {
 
 /// How far a meter has listened, so that each sample counts in exactly one frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Playhead(u64);
+struct Playhead(u64);
 
 impl Playhead {
     /// The most seconds that a short frame looks back, after a time in which its meter was not drawn.
     const CATCH_UP: f32 = 0.1;
 
-    /// The engine's frames that have been heard since the last call. `delta` is the picture's frame in seconds.
+    /// The samples that have been heard since the last call. `delta` is the frame's length in seconds.
     fn advance(&mut self, tap: &Tap, delta: f32) -> Range<u64> {
         let (end, reach) = (tap.position(), (Self::CATCH_UP.max(2.0 * delta) * tap.rate() as f32) as u64);
         // No ring holds more than this, and an absurd `delta` must not become an endless loop.

@@ -15,8 +15,8 @@ use crate::{Bands, Beat, Control, Level, MeterInput, PatchNode, Spectrum, Wavefo
 
 type Keys<'k, 'a> = &'k mut NodeKeys<'a>;
 
-/// The most outputs that the patches of one frame file have. Each that is read keeps half a megabyte of sound.
-const OUTPUT_LIMIT: usize = 256;
+/// The most outputs and set parameters that the patches of one frame file have. Each may keep half a megabyte of sound.
+const OUTPUT_LIMIT: usize = 512;
 
 const SECONDS: KeyKind = KeyKind::Number(0.0..=60.0);
 const HERTZ: KeyKind = KeyKind::Number(1.0..=384_000.0);
@@ -79,7 +79,14 @@ struct ReadPatches {
 }
 
 impl ReadPatches {
-    fn get(&mut self, files: &Files, key: &Value, types: &patchlight_audio::NodeTypes) -> Result<Patch> {
+    /// `params` is how many parameters the node sets.
+    fn get(
+        &mut self,
+        files: &Files,
+        key: &Value,
+        params: usize,
+        types: &patchlight_audio::NodeTypes,
+    ) -> Result<Patch> {
         let path = key.path()?;
         let (patch, nodes) = match self.known.entry(files.identify(&path)) {
             Entry::Occupied(known) => known.into_mut(),
@@ -91,9 +98,9 @@ impl ReadPatches {
             }
         };
         self.nodes += *nodes;
-        self.outputs += patch.outputs().len();
+        self.outputs += patch.outputs().len() + params;
         if self.nodes > NODE_LIMIT || self.outputs > OUTPUT_LIMIT {
-            let limits = format!("{NODE_LIMIT} nodes and {OUTPUT_LIMIT} outputs");
+            let limits = format!("{NODE_LIMIT} nodes and {OUTPUT_LIMIT} outputs and set parameters");
             return Err(key.error(format!("here the frame's patches grow past the limit of {limits} in all")));
         }
         Ok(patch.clone())
@@ -105,7 +112,7 @@ fn patch(
     read: &mut ReadPatches,
     types: &patchlight_audio::NodeTypes,
 ) -> Result<PatchNode> {
-    let patch = read.get(keys.files(), keys.require("path")?, types)?;
+    let patch = read.get(keys.files(), keys.require("path")?, keys.section("params")?.len(), types)?;
     let (trial, mut node) = (patch.clone(), PatchNode::from_patch(keys.name(), patch));
     for param in keys.section("params")? {
         trial.set_param(&param.key, 0.0).map_err(|error| param.location.error(error.to_string()))?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use patchlight_audio::{Patch, Tap};
 use patchlight_files::Files;
-use patchlight_graph::{Input, PortType};
+use patchlight_graph::{Input, PortType, Step};
 use patchlight_render::{Frame, Gives, Live, LiveContext, LiveNode, Result};
 
 use crate::{Soundtrack, refused};
@@ -154,7 +154,11 @@ impl Live for PatchNode {
             for (name, value) in self.constants.iter().map(|(name, value)| (name, *value)).chain(followers) {
                 patch.set_param(name, value).map_err(named)?;
             }
-            patch.plan().map_err(named)?;
+            let plan = patch.plan().map_err(named)?;
+            if let Some(key) = plan.steps().map(Step::node).find(|node| node.node_type().name() == "note") {
+                let why = format!("its patch is a voice, since it has {key}; name that file in a `poly`");
+                return Err(self.node.error(why));
+            }
             self.is_checked = true;
         }
         Ok(Gives::Ports(SIGNAL, patch.outputs().into_iter().map(|output| output.0).collect()))

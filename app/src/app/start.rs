@@ -7,7 +7,7 @@ use super::App;
 use crate::clock::Clock;
 use crate::files::{Files, SaveSlots};
 use crate::game_loop::{Feed, GameLoop, Mark, Shared};
-use crate::headless::Filming;
+use crate::headless::VideoRecorder;
 use crate::input::{Devices, Span, Trace};
 use crate::player_bindings::PlayerBindings;
 use crate::render::Renderer;
@@ -28,19 +28,19 @@ impl<Game> App<Game> {
             (None, None) => run.run_until(Duration::from_secs(1)),
         };
         // What led up to an error is worth seeing too.
-        let filmed = run.filming.map_or(Ok(()), Filming::finish);
+        let recorded = run.recorder.map_or(Ok(()), VideoRecorder::finish);
         let finished = finish(run.game_loop, launch);
-        outcome.and(filmed).and(finished)
+        outcome.and(recorded).and(finished)
     }
 
     pub(super) fn start_headless(mut self, launch: &Launch, keeps_sound: bool) -> Result<Headless<Game>> {
         let shape = self.check()?;
         let (feed, renderer) = (open_feed(launch)?, Renderer::headless(shape.pixels.x, shape.pixels.y)?);
-        let filming = Filming::start(launch, keeps_sound)?;
-        let mixer = Mixer::detached(std::mem::take(&mut self.patch), keeps_sound || filming.is_some())?;
+        let recorder = VideoRecorder::start(launch, keeps_sound)?;
+        let mixer = Mixer::detached(std::mem::take(&mut self.patch), keeps_sound || recorder.is_some())?;
         let window = Window::new(shape, &self.config.window);
         self.tasks.get_or_insert_with(Tasks::inline);
-        let mut run = Headless::new(self.start(feed, window, mixer, renderer)?, filming);
+        let mut run = Headless::new(self.start(feed, window, mixer, renderer)?, recorder);
         launch.frame_rate.map(|rate| run.set_frame_rate(rate)).transpose()?;
         Ok(run)
     }

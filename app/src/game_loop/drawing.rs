@@ -29,15 +29,18 @@ impl<Game> GameLoop<Game> {
         let outcome = self.render(screen.unwrap_or(self.shared.window.shape));
         let is_repeatable = screen.is_none() || self.feed.is_replaying();
         for running in self.stage.layers_mut() {
-            for request in running.readbacks.drain(..) {
+            for request in
+                running.readbacks.drain(..).filter(|_| outcome.as_ref().is_ok_and(|&is_drawn| is_drawn))
+            {
                 request(&self.renderer, &running.label, is_repeatable && crate::platform::HAS_THREADS);
             }
             running.end_frame(&self.shared.clock);
         }
         self.reloader.watch(&self.stage, self.renderer.stats().plans);
         self.reloader.unload_if_due(&self.shared.assets);
-        let outcome =
-            outcome.or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)));
+        let outcome = outcome
+            .map(drop)
+            .or_else(|error| self.offer(error, |layer, error, cx| layer.draw_failed(error, cx)));
         // A test would pass with a placeholder, unless it has asked for files to be mended as it runs.
         let may_stand_in = screen.is_some() || self.shared.assets.is_watching();
         outcome.or_else(|error| {
@@ -47,10 +50,11 @@ impl<Game> GameLoop<Game> {
         })
     }
 
-    fn render(&mut self, screen: Shape) -> Result<()> {
+    /// Returns whether the frame was drawn.
+    fn render(&mut self, screen: Shape) -> Result<bool> {
         let inspector = self.shared.inspector.finish();
         if screen.is_minimized {
-            return Ok(());
+            return Ok(false);
         }
         // The layers' logical size fills the screen, even where a replay could not give that the recorded size.
         self.renderer.set_scale_factor(screen.pixels.x as f32 / self.shared.window.size().x);
@@ -70,9 +74,9 @@ impl<Game> GameLoop<Game> {
             // The old scene's picture was lost with the device.
             Some(passage) if self.renderer.stats().recoveries != recoveries => {
                 passage.frame = None;
-                Ok(())
+                Ok(false)
             }
-            _ => Ok(outcome.map(drop)?),
+            _ => Ok(outcome? != DrawStatus::Hidden),
         }
     }
 }

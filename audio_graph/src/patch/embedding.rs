@@ -6,8 +6,9 @@ use patchlight_graph::{Edit, Node, NodeId, Subgraph};
 
 use super::draft::{Draft, Source, finite};
 use super::{Feed, Patch, Signal};
+use crate::arithmetic::Mix;
 use crate::directory::Directory;
-use crate::unit::{Unit, types};
+use crate::unit::{Unit, retime, types};
 use crate::{Amount, Result};
 
 impl Patch {
@@ -53,8 +54,36 @@ impl Patch {
             let mut outputs = outputs.iter();
             let part =
                 outputs.try_fold(Subgraph::new(graph), |part, (name, source)| part.output(name, *source))?;
-            Ok((draft.include(name, part)?, 0))
+            let (rate, graph) = (draft.rate, &mut draft.current().graph);
+            let node = graph.add_subgraph_at_path(name, part)?;
+            retime(graph, rate).map(|()| (node, 0))
         })
+    }
+
+    /// Adds a parameter that takes the place of `others`, so that they are one. Its name may have several parts.
+    ///
+    /// Returns those that stay as they are, since they are inside voices.
+    pub fn merge_params(&self, name: &str, value: f32, others: &[String]) -> Vec<String> {
+        let merged = self.signal_from(|draft| {
+            let (path, own) = name.rsplit_once('/').unwrap_or(("", name));
+            let param =
+                Node::new(&types::PARAM, Unit::Param(finite(value)?)).detail(value.to_string()).named(own);
+            if path.is_empty() {
+                return Ok((draft.outer.graph.add(param)?, 0));
+            }
+            let mut alone = Edit::default();
+            let param = alone.add(param)?;
+            Ok(draft.outer.graph.graft(path, Subgraph::new(alone.commit()?).output(own, param)?)?[0])
+        });
+        let is_outside = |other: &&String| {
+            let graph = &self.draft.borrow().outer.graph;
+            matches!(graph.named(other).and_then(|id| graph.payload(id)), Some(Unit::Param(_)))
+        };
+        let (outside, inside): (Vec<_>, Vec<_>) = others.iter().partition(is_outside);
+        for other in outside {
+            self.node(other).replace(Mix).with("input", merged);
+        }
+        inside.into_iter().cloned().collect()
     }
 
     /// Changes the value that a parameter starts with. One in a subgraph or a voice is `outer/inner`.

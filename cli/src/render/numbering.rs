@@ -10,16 +10,12 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    /// Unless the file's name has no `%d` or `%0Nd`. Any other `%` stays as it is.
+    /// Unless the file's name has no `%d`, `%Nd` or `%0Nd`. Any other `%` stays as it is.
     pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
-            let digits = match width.strip_prefix('0') {
-                Some(count) => usize::from(count.parse::<u8>().ok()?),
-                None if width.is_empty() => 0,
-                None => return None,
-            };
+            let digits = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
             Some(Self {
                 folder: path.parent()?.into(),
                 before: name[..at].into(),

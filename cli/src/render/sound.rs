@@ -7,21 +7,21 @@ use super::progress;
 use crate::arguments::Render;
 use crate::failure::{Failure, Outcome};
 
-pub struct Take<'a> {
+pub struct SoundJob<'a> {
     patch: Patch,
     midi: Option<MidiFile>,
     pub rate: u32,
     arguments: &'a Render,
 }
 
-impl<'a> Take<'a> {
+impl<'a> SoundJob<'a> {
     pub fn new(patch: Patch, arguments: &'a Render) -> Outcome<Self> {
         let midi = arguments.sound.midi.load(&Files::new())?;
         Ok(Self { patch, midi, rate: arguments.sound.rate.unwrap_or(48_000), arguments })
     }
 
     /// Plays the MIDI file on a sound that has not run yet.
-    pub fn cue(&self, audio: &Audio) -> Outcome {
+    pub fn play_midi(&self, audio: &Audio) -> Outcome {
         let keys = self.arguments.sound.midi.routed(audio)?;
         self.midi.as_ref().map(|midi| keys.play_midi(midi)).transpose()?;
         Ok(())
@@ -56,7 +56,7 @@ impl<'a> Take<'a> {
 
     fn start(&self) -> Outcome<(Audio, Engine)> {
         let (audio, engine) = Audio::detached(self.patch.clone(), self.rate)?;
-        self.cue(&audio)?;
+        self.play_midi(&audio)?;
         Ok((audio, engine))
     }
 }

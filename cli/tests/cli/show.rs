@@ -56,6 +56,7 @@ fn a_frame_s_sound_is_its_patch_s_with_the_parameters_that_are_set() {
         ("--set tint=1", 1, "a `vec3f` cannot be made of 1 numbers"),
         ("--set song/height=1", 1, "follows a parameter of the frame"),
         ("--set song/hieght=1", 1, "did you mean `height`?"),
+        ("--controller 74=song/height:0..1", 1, "choose from `energy`"),
         ("--set energy", 2, "such as cutoff=800"),
         ("--controller 74=song/nothing:0..1", 1, "no parameter named `song/nothing`"),
     ] {
@@ -134,4 +135,10 @@ fn a_video_that_fails_says_why_and_leaves_the_old_one() {
     std::fs::set_permissions(folder.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
     assert!(errors().contains("Unknown encoder"));
     assert!(folder.run("render piece.toml -o none/clip.mp4", 1).errors.contains("its folder is missing"));
+}
+
+#[test]
+fn a_frame_that_is_too_long_for_its_meters_is_refused() {
+    let errors = piece().run("render piece.toml -o no.png --size 4x4 --frame-rate 1 --rate 192000", 2).errors;
+    assert!(errors.contains("raise --frame-rate"), "{errors}");
 }

@@ -39,7 +39,42 @@ impl<N> Edit<N> {
     ) -> Result<NodeId> {
         let label = Label { location: location.cloned(), ..Label::default() };
         let outline = Node { node_type: subgraph.node_type()?, label, payload: None };
-        let (mut outline, _) = self.admit(outline.named(name), None)?;
+        let (outline, _) = self.admit(outline.named(name), None)?;
+        let boundary = self.move_in(name, subgraph);
+        Ok(self.enclose(outline, boundary))
+    }
+
+    /// The same as [`Edit::add_subgraph`], under a name of several parts, such as `outer/inner`.
+    pub fn add_subgraph_at_path(&mut self, path: &str, subgraph: Subgraph<N>) -> Result<NodeId> {
+        self.check_path(path, &subgraph, true)?;
+        let outline = Node { node_type: subgraph.node_type()?, label: Label::default(), payload: None };
+        let (mut outline, _) = self.admit(outline, None)?;
+        Arc::make_mut(&mut outline.label).name = Some(path.into());
+        let boundary = self.move_in(path, subgraph);
+        Ok(self.enclose(outline, boundary))
+    }
+
+    /// Adds the nodes of a subgraph with `path/` before their names, and nothing that stands for the whole. So `path` may
+    /// be the name of another node. Returns where its outputs are.
+    pub fn graft(&mut self, path: &str, subgraph: Subgraph<N>) -> Result<Vec<(NodeId, usize)>> {
+        self.check_path(path, &subgraph, false)?;
+        Ok(self.move_in(path, subgraph).outputs)
+    }
+
+    fn check_path(&self, path: &str, subgraph: &Subgraph<N>, takes_it: bool) -> Result<()> {
+        let members = subgraph.graph.nodes().filter_map(|node| Some(format!("{path}/{}", node.name()?)));
+        let taken =
+            takes_it.then(|| path.into()).into_iter().chain(members).find(|name| self.named(name).is_some());
+        let is_wrong = |part: &str| part.is_empty() || part.contains(|c: char| c == '.' || c.is_control());
+        let complaint = match taken {
+            Some(name) => format!("there is already a node named `{name}`"),
+            None if path.split('/').any(is_wrong) => format!("`{path}` is not names with `/` between them"),
+            None => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::BadName, complaint))
+    }
+
+    fn move_in(&mut self, name: &str, subgraph: Subgraph<N>) -> Boundary {
         let Subgraph { graph: mut inner, inputs, outputs, .. } = subgraph;
 
         let members: Vec<NodeRef<'_>> = inner.shape.nodes().collect();
@@ -67,9 +102,13 @@ impl<N> Edit<N> {
         let mut boundary =
             Boundary { inputs, outputs, members: members.iter().map(|node| node.id()).collect() };
         translate(&mut boundary, &inner.shape, &moved);
+        boundary
+    }
+
+    fn enclose(&mut self, mut outline: Vertex, boundary: Boundary) -> NodeId {
         outline.role = Role::Subgraph;
         Arc::make_mut(&mut outline.label).boundary = Some(Box::new(boundary));
-        Ok(self.insert(outline, None))
+        self.insert(outline, None)
     }
 
     /// Removes a node and its edges, or a subgraph and its nodes.
@@ -85,16 +124,6 @@ impl<N> Edit<N> {
                 self.apply(Change::Remove(doomed.index));
             }
         }
-        Ok(())
-    }
-
-    /// Lets a subgraph's nodes stay as nodes of this graph, with their names and edges, and frees its own name.
-    pub fn dissolve(&mut self, subgraph: NodeId) -> Result<()> {
-        let node = self.shape.get(subgraph)?;
-        if node.vertex.role != Role::Subgraph {
-            return Err(Error::new(ErrorKind::Unsupported, format!("{node} is not a subgraph")));
-        }
-        self.apply(Change::Remove(subgraph.index));
         Ok(())
     }
 

@@ -7,9 +7,9 @@ use patchlight_files::Text;
 use patchlight_graph::{Graph, NodeId, NodeRef};
 
 use super::{Payload, Stack};
-use crate::renderable::Entry;
 use crate::renderable::param::{Number, ParamType};
 use crate::renderable::shader::{Code, Interface, Program, Setting, input_port, param_port};
+use crate::renderable::{Entry, Param};
 use crate::target::NUMBERS;
 use crate::wgsl::check_source;
 use crate::{Composite, Error, Result};
@@ -38,6 +38,9 @@ pub(super) fn validate(stack: &mut Stack<'_, '_>, graph: &Graph<Payload>) -> Res
         let Some(entry) = stack.entry(payload) else { continue };
         let Some(code) = entry.0.wgsl() else {
             composites.extend(entry.get::<Composite>().map(|_| node));
+            if entry.declaration().is_root {
+                check_params_alone(stack, graph, node)?;
+            }
             continue;
         };
         if !code.arrays.is_empty() || code.inputs.iter().any(|input| input.1.is_some()) {
@@ -124,6 +127,22 @@ fn check_opacities(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<
         let given = entry(stack, graph, from).and_then(Entry::number_type);
         if delayed || given.is_some_and(|given| given != ParamType::F32) {
             let message = format!("{node}: an opacity follows a parameter of one number");
+            return Err(Error::invalid(message).or_at(node.location()));
+        }
+    }
+    Ok(())
+}
+
+/// A live node that others read runs outside the frames, where it can follow only what the game sets.
+fn check_params_alone(stack: &Stack<'_, '_>, graph: &Graph<Payload>, node: NodeRef<'_>) -> Result<()> {
+    for input in node.node_type().inputs().iter().filter(|input| input.port_type() == NUMBERS) {
+        let Some(((from, _), delayed)) = source(graph, node, input.name())? else { continue };
+        let is_fit =
+            |given: &Entry| given.get::<Param>().is_some_and(|param| param.value.ty() == ParamType::F32);
+        if delayed || entry(stack, graph, from).is_some_and(|given| !is_fit(given)) {
+            let (input, from) = (input.name(), graph.node(from)?);
+            let message =
+                format!("{node}: its `{input}` follows {from}, which is not a parameter of one number");
             return Err(Error::invalid(message).or_at(node.location()));
         }
     }

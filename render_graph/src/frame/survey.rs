@@ -2,6 +2,8 @@
 
 use std::hash::{BuildHasher, Hasher};
 
+use patchlight_graph::Plan;
+
 use super::stack::Purpose;
 use super::{Frame, FrameLayer, Stack};
 use crate::renderable::Param;
@@ -21,17 +23,12 @@ impl Frame {
         hasher.finish()
     }
 
-    /// [Checks](Self::check) the frame, and tells what feeds each input of a node: the name of a parameter, which is empty
-    /// for a constant, and its value. Any other source has a name and no value.
-    pub fn numbers_into(&mut self, node: &str) -> Result<Vec<(String, Option<ParamValue>)>> {
+    /// Its [plan](Self::plan), and by the index of each step, the value of the parameter or constant that it is.
+    pub fn plan_with_values(&mut self) -> Result<(Plan, Vec<Option<ParamValue>>)> {
         let stack = &mut Stack(&mut [FrameLayer::alone(self)]);
         let compiled = stack.compile(Purpose::Check)?;
-        let step = compiled.plan.steps().find(|step| step.node().name() == Some(node));
-        let sources = step.into_iter().flat_map(|step| step.reads()).map(|read| read.value().step());
-        Ok(Vec::from_iter(sources.map(|source| {
-            let param = compiled.entry(stack, source).and_then(|entry| entry.get::<Param>());
-            (source.node().name().unwrap_or_default().to_owned(), param.map(|param| param.value))
-        })))
+        let value = |step| Some(compiled.entry(stack, step)?.get::<Param>()?.value);
+        Ok((Plan::clone(&compiled.plan), compiled.plan.steps().map(value).collect()))
     }
 
     /// Whether neither a member nor the subgraph of a file that it is in has been switched off.

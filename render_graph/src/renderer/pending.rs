@@ -32,7 +32,7 @@ pub struct Readback<T>(Arc<Mutex<Progress<T>>>);
 
 enum Progress<T> {
     /// Its frame has not been drawn yet.
-    Promised,
+    Awaited,
     Copying {
         download: Download,
         size: UVec2,
@@ -49,21 +49,25 @@ impl<T> Readback<T> {
 
     /// One for a frame that is still to be drawn, and the function that gives it the real one, or the reason why
     /// there is none. This is for a loop that lends its renderer to nobody.
-    pub fn promised() -> (Self, impl FnOnce(Result<Self>)) {
-        let promised = Self::at(Progress::Promised);
-        let same = Self(promised.0.clone());
-        let keep = move |real: Result<Self>| {
+    pub fn deferred() -> (Self, impl FnOnce(Result<Self>)) {
+        let deferred = Self::at(Progress::Awaited);
+        let same = Self(deferred.0.clone());
+        let fulfil = move |real: Result<Self>| {
             *same.progress() = match real {
                 Ok(real) => std::mem::replace(&mut *real.progress(), Progress::Taken),
                 Err(error) => Progress::Done(Err(error)),
             };
         };
-        (promised, keep)
+        (deferred, fulfil)
     }
 
     /// The copy, once it has arrived, and then nothing again. It usually takes a frame or two.
     pub fn take(&mut self) -> Result<Option<T>> {
+        let is_alone = Arc::strong_count(&self.0) == 1;
         let progress = &mut *self.progress();
+        if is_alone && matches!(progress, Progress::Awaited) {
+            *progress = Progress::Done(Err(Error::invalid("the frame of this readback was never drawn")));
+        }
         if let Progress::Copying { download, size, finish } = progress
             && let Some(arrived) = download.poll().transpose()
         {
@@ -79,7 +83,7 @@ impl<T> Readback<T> {
     }
 
     /// Waits for the GPU, so that the next [`take`](Self::take) gives the copy. A browser refuses that.
-    pub fn settle(&mut self) {
+    pub fn block_until_ready(&mut self) {
         let progress = &mut *self.progress();
         if let Progress::Copying { download, size, finish } = progress {
             *progress = Progress::Done(download.wait().map(|bytes| finish(*size, bytes)));
@@ -88,7 +92,7 @@ impl<T> Readback<T> {
 
     /// Waits for the GPU, and gives the copy. A browser refuses that.
     pub fn wait(mut self) -> Result<T> {
-        self.settle();
+        self.block_until_ready();
         self.take()?
             .ok_or_else(|| Error::invalid("the readback has been taken, or its frame is still to be drawn"))
     }

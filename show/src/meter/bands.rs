@@ -38,9 +38,15 @@ impl Bands {
     }
 }
 
-/// What one band remembers.
+/// What the bands remember.
+#[derive(Clone, Debug, Default)]
+pub struct BandsState {
+    playhead: Playhead,
+    bands: [Band; MOST_BANDS],
+}
+
 #[derive(Clone, Copy, Debug, Default)]
-pub struct BandState {
+struct Band {
     /// For each channel, two high-pass sections and then two low-pass ones.
     memories: [[[f64; 2]; 4]; CHANNEL_LIMIT],
     measured: f32,
@@ -48,7 +54,7 @@ pub struct BandState {
 }
 
 impl Live for Bands {
-    type State = (Playhead, [BandState; MOST_BANDS]);
+    type State = BandsState;
     const TYPE: &str = "bands";
 
     wired_as_meter!();
@@ -64,19 +70,18 @@ impl Live for Bands {
         self.smoothing.check(node).map(|()| Gives::Numbers(edges.len() as u8 - 1))
     }
 
-    fn update(&self, (playhead, bands): &mut Self::State, cx: &mut LiveContext<'_>) {
+    fn update(&self, BandsState { playhead, bands }: &mut BandsState, cx: &mut LiveContext<'_>) {
         let heard = self.meter.tap(cx).map(|tap| (tap, playhead.advance(tap, cx.delta())));
         for (band, &[low, high]) in bands.iter_mut().zip(self.edges.array_windows()) {
             match &heard {
                 None => band.measured = 0.0,
-                Some((_, frames)) if frames.is_empty() => {}
-                Some((tap, frames)) => {
+                Some((_, span)) if span.is_empty() => {}
+                Some((tap, span)) => {
                     let sections =
                         [Section::butterworth(low, tap.rate()), Section::butterworth(high, tap.rate())];
                     let channels = band.memories.iter_mut().take(tap.channels()).enumerate();
-                    let peaks = channels.map(|(channel, memory)| {
-                        peak(&sections, memory, tap.samples(channel, frames.clone()))
-                    });
+                    let peaks = channels
+                        .map(|(channel, memory)| peak(&sections, memory, tap.samples(channel, span.clone())));
                     band.measured = peaks.fold(0.0, f32::max);
                 }
             }

@@ -37,11 +37,24 @@ impl Level {
     pub fn range(self, silent: f32, full: f32) -> Self {
         Self { range: [silent, full], ..self }
     }
+
+    /// Changes its [range](Self::range), with no new plan.
+    pub fn set_range(&mut self, silent: f32, full: f32) {
+        self.range = [silent, full];
+    }
+}
+
+/// What a level remembers.
+#[derive(Clone, Debug, Default)]
+pub struct LevelState {
+    playhead: Playhead,
+    measured: f32,
+    /// It follows the measurement, smoothed.
+    reading: f32,
 }
 
 impl Live for Level {
-    /// With the last measurement, and the reading that follows it.
-    type State = (Playhead, f32, f32);
+    type State = LevelState;
     const TYPE: &str = "level";
 
     wired_as_meter!();
@@ -50,14 +63,14 @@ impl Live for Level {
         self.smoothing.check(&self.meter.node).map(|()| Gives::Numbers(1))
     }
 
-    fn update(&self, (playhead, measured, reading): &mut Self::State, cx: &mut LiveContext<'_>) {
+    fn update(&self, LevelState { playhead, measured, reading }: &mut LevelState, cx: &mut LiveContext<'_>) {
         match self.meter.tap(cx).map(|tap| (tap, playhead.advance(tap, cx.delta()))) {
             None => *measured = 0.0,
             // The sound is paused, or its device is late.
-            Some((_, frames)) if frames.is_empty() => {}
-            Some((tap, frames)) => {
-                let count = tap.channels() as f64 * (frames.end - frames.start) as f64;
-                let samples = (0..tap.channels()).flat_map(|channel| tap.samples(channel, frames.clone()));
+            Some((_, span)) if span.is_empty() => {}
+            Some((tap, span)) => {
+                let count = tap.channels() as f64 * (span.end - span.start) as f64;
+                let samples = (0..tap.channels()).flat_map(|channel| tap.samples(channel, span.clone()));
                 *measured = match self.is_rms {
                     true => {
                         (samples.map(|sample| f64::from(sample).powi(2)).sum::<f64>() / count).sqrt() as f32

@@ -43,6 +43,11 @@ macro_rules! smoothing_settings {
             self.smoothing.release = seconds;
             self
         }
+
+        /// Changes its [attack](Self::attack) and its [release](Self::release), with no new plan.
+        pub fn set_smoothing(&mut self, attack: f32, release: f32) {
+            self.smoothing = Smoothing { attack, release };
+        }
     };
 }
 

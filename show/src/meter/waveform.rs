@@ -61,9 +61,9 @@ impl Live for Waveform {
         if let Some(tap) = self.meter.tap(cx) {
             // One position for both channels, since it moves on between two looks.
             let end = tap.position();
-            let frames = end.saturating_sub(pixels.len() as u64)..end;
-            let first = pixels.len() - (frames.end - frames.start) as usize;
-            let samples = tap.samples(0, frames.clone()).zip(tap.samples(1, frames));
+            let span = end.saturating_sub(pixels.len() as u64)..end;
+            let first = pixels.len() - (span.end - span.start) as usize;
+            let samples = tap.samples(0, span.clone()).zip(tap.samples(1, span));
             for (pixel, (left, right)) in pixels[first..].iter_mut().zip(samples) {
                 *pixel = [left, right, 0.5 * (left + right), 1.0];
             }

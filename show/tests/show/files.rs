@@ -1,5 +1,6 @@
 //! One file, heard and seen.
 
+use patchlight_audio::MidiRoutes;
 use patchlight_graph::{Format, Step};
 use patchlight_render::{Files, Frame};
 use patchlight_show::*;
@@ -77,7 +78,7 @@ fn mistakes_are_at_their_place_in_either_file() {
         (
             PIECE.replace("= 0.5", "= [1, 1]"),
             SONG.into(),
-            "piece.toml:4:7: `song`: its `height` follows `energy`",
+            "piece.toml:4:7: `song` (patch): its `params.height` follows `energy`",
         ),
     ] {
         let error = load(&piece, &song).and_then(|mut frame| patch_of(&mut frame)).unwrap_err().to_string();
@@ -106,7 +107,31 @@ fn a_recording_plays_on_through_a_reload() {
 #[test]
 fn a_file_that_names_patches_without_end_is_refused() {
     let more: String =
-        (0..200).map(|at| format!("\nnodes.p{at} = {{ type = 'patch', path = 'song.toml' }}")).collect();
+        (0..300).map(|at| format!("\nnodes.p{at} = {{ type = 'patch', path = 'song.toml' }}")).collect();
     let error = load(&format!("{PIECE}{more}"), SONG).unwrap_err().to_string();
-    assert!(error.starts_with("piece.toml:134:39: here the frame's patches grow past the limit"), "{error}");
+    assert!(error.starts_with("piece.toml:261:39: here the frame's patches grow past the limit"), "{error}");
+}
+
+#[test]
+fn a_knob_on_the_sound_moves_the_picture_and_stays_through_a_reload_until_the_file_changes_it() {
+    let piece = PIECE.replace("value = 'loud'", "value = 'energy'");
+    let mut rig = Rig::new(load(&piece, SONG).unwrap());
+    let peak =
+        |rig: &Rig| rig.tape[rig.tape.len() - SPAN..].iter().fold(0.0, |peak, sample| sample.max(peak));
+    let knob = MidiRoutes::new().controller(74, "energy", 0.0..=0.75);
+    rig.soundtrack.audio().unwrap().routed(&knob).unwrap().midi(&[0xb0, 74, 127]).unwrap();
+    assert_near(&[rig.readings(2)[1], rig.readings(1)[0], peak(&rig)], &[0.75; 3]);
+    rig.frame.reload().unwrap();
+    assert_near(&rig.readings(3), &[0.75; 3]);
+    assert_near(&[peak(&rig)], &[0.75]);
+    rig.frame.reload_as(&piece.replace("0.5", "0.25")).unwrap();
+    assert_near(&rig.readings(3), &[0.25; 3]);
+    assert_near(&[peak(&rig)], &[0.25]);
+}
+
+#[test]
+fn a_voice_is_refused_as_a_patch() {
+    let voice = "kind = 'audio'\noutput = 'key'\nparams.height = 1\nnodes.key.type = 'note'";
+    let error = load(PIECE, voice).unwrap_err().to_string();
+    assert!(error.starts_with("piece.toml:4:7: `song`: its patch is a voice"), "{error}");
 }

@@ -1,7 +1,7 @@
 //! The sound follows its frame.
 
 use patchlight_audio::{Audio, Note, Patch};
-use patchlight_render::{Canvas, Frame, Subframe};
+use patchlight_render::{Canvas, Files, Frame, Subframe};
 use patchlight_show::*;
 
 use crate::rig::*;
@@ -85,8 +85,41 @@ fn a_patch_follows_only_parameters_of_one_number() {
         frame.add(PatchNode::from_patch("drums", Patch::new()));
         frame.add(Level::new("meter", "drums"));
         frame.add(PatchNode::from_patch("song", steady()).param_from("height", source));
-        let expected =
-            format!("`song`: its `height` follows `{source}`, which is not a parameter of one number");
-        assert_eq!(patch_of(&mut frame).unwrap_err().to_string(), expected);
+        let error = frame.check().unwrap_err().to_string();
+        assert!(error.contains(&format!("its `params.height` follows `{source}`")), "{error}");
     }
+}
+
+#[test]
+fn a_parameter_of_a_subframe_reaches_into_a_voice_and_has_its_own_name_in_the_sound() {
+    let voice = "kind = 'audio'\noutput = 'height'\nparams.height = 1";
+    let song =
+        "kind = 'audio'\noutput = 'lead'\nnodes.lead = { type = 'poly', voice = 'voice.toml', gate = 1 }";
+    let mut inner = Frame::with_files(&Files::embedded([("voice.toml", voice), ("song.toml", song)]));
+    inner.param("amount", 0.25);
+    inner.add(PatchNode::new("song", "song.toml").param_from("lead/height", "amount"));
+    let mut frame = showing("unused");
+    frame.param("unused", 0.0);
+    frame.add(Subframe::new("part", inner));
+    let mut rig = Rig::new(frame);
+    rig.readings(1);
+    assert_eq!(rig.tape.last(), Some(&0.25));
+    rig.soundtrack.audio().unwrap().set("part/amount", 0.5).unwrap();
+    rig.readings(5);
+    assert_eq!((rig.tape.last(), rig.frame.value("part/amount")), (Some(&0.5), Some(0.5.into())));
+    let plan = plan(&mut rig.frame).unwrap();
+    let lead = plan.steps().find(|step| step.node().name() == Some("part/song/lead")).unwrap();
+    assert!(lead.reads().any(|read| read.value().step().node().name() == Some("part/amount")));
+}
+
+#[test]
+fn meters_work_in_an_earlier_clone_of_the_frame() {
+    let mut frame = showing("meter");
+    frame.add(PatchNode::from_patch("song", steady()));
+    frame.add(Level::new("meter", "song"));
+    frame.check().unwrap();
+    let mut rig = Rig::new(frame.clone());
+    rig.readings(1);
+    rig.frame = frame;
+    assert_eq!(rig.readings(1), [1.0]);
 }

@@ -52,6 +52,7 @@ impl Rig {
     pub fn step(&mut self, target: &str) -> Vec<Vec4> {
         self.soundtrack.follow(&mut self.frame).unwrap();
         self.tape.extend(self.engine.render(SPAN));
+        self.soundtrack.follow(&mut self.frame).unwrap();
         self.renderer.draw(&mut self.frame, self.frames as f32 / 60.0).unwrap();
         self.frames += 1;
         self.renderer.read_pixels(target).unwrap().values().to_vec()

@@ -11,8 +11,13 @@ pub enum Video {}
 
 impl Video {
     /// Always refuses.
-    pub fn create(path: impl AsRef<Path>, _frame_rate: u32, _sound: Option<(u32, usize)>) -> Result<Self> {
+    pub fn create(path: impl AsRef<Path>, _frame_rate: u32) -> Result<Self> {
         Err(Error::Invalid(format!("a browser cannot write the video {}", path.as_ref().display())))
+    }
+
+    /// There is none to call this on.
+    pub fn with_sound(self, _rate: u32, _channels: usize) -> Result<Self> {
+        match self {}
     }
 
     /// There is none to call this on.

@@ -45,9 +45,12 @@ const COLOR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt
 /// # use patchlight::{Video, prelude::*};
 /// # let (mut frame, mut renderer) = (Frame::new(), patchlight::render::Renderer::headless(640, 360)?);
 /// let (mut soundtrack, mut engine) = patchlight::show::Soundtrack::detached(&mut frame, 48_000)?;
-/// let mut video = Video::create("clip.mp4", 60, Some((48_000, engine.channels())))?;
+/// let mut video = Video::create("clip.mp4", 60)?.with_sound(48_000, 2)?;
+/// engine.set_channels(2);
+/// renderer.set_background(Color::BLACK);
 /// for index in 0..600 {
 ///     let sound = engine.render(800);
+///     soundtrack.follow(&mut frame)?;
 ///     renderer.draw(&mut frame, index as f32 / 60.0)?;
 ///     video.push(&renderer.screenshot()?, &sound)?;
 /// }
@@ -61,22 +64,36 @@ pub struct Video {
     frame_rate: u32,
     /// It starts with the first picture, whose size it then has.
     encoder: Option<(Child, [u32; 2])>,
-    /// With its rate and its channels. It waits in a file, since one pipe cannot carry both.
-    sound: Option<(BufWriter<File>, u32, usize)>,
+    frames: u64,
+    sound: Option<Track>,
+    /// Locked while the scratch folder is in use. It comes first, since Windows deletes no open file.
+    _lock: File,
     scratch: TempDir,
+}
+
+/// The sound waits in a file, since one pipe cannot carry both.
+#[derive(Debug)]
+struct Track {
+    file: BufWriter<File>,
+    rate: u32,
+    channels: usize,
+    samples: u64,
 }
 
 impl Video {
     /// Whether a path ends as a video's does.
-    pub fn is_meant(path: impl AsRef<Path>) -> bool {
+    pub fn is_video_path(path: impl AsRef<Path>) -> bool {
         container(path.as_ref()).is_some()
     }
 
-    /// Checks the path and that there is an `ffmpeg`. `sound` has the samples a second and the channels, if there is any.
-    pub fn create(path: impl AsRef<Path>, frame_rate: u32, sound: Option<(u32, usize)>) -> Result<Self> {
+    /// A silent video with this many frames a second. It checks the path, and that there is an `ffmpeg`.
+    pub fn create(path: impl AsRef<Path>, frame_rate: u32) -> Result<Self> {
         let path = path.as_ref();
         let refuse = |why: &str| files::Error::in_file(path, why);
         let container = container(path).ok_or_else(|| refuse("a video ends in .mp4, .webm or .mkv"))?;
+        if frame_rate == 0 {
+            return Err(refuse("a video has at least one frame a second").into());
+        }
         // A long render should not learn this at its end.
         if path.is_dir() || path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()) {
             return Err(refuse("cannot write it: it is a folder, or its folder is missing").into());
@@ -87,19 +104,46 @@ impl Video {
             ))
             .into());
         }
-        let scratch = tempfile::tempdir().map_err(unwritable(path))?;
-        let open = |(rate, channels)| {
-            Ok((BufWriter::new(File::create(scratch.path().join("sound"))?), rate, channels))
-        };
-        let sound = sound.map(open).transpose().map_err(unwritable(path))?;
-        Ok(Self { path: path.into(), container, frame_rate, encoder: None, sound, scratch })
+        let (scratch, _lock) = scratch_folder().map_err(unwritable(path))?;
+        Ok(Self {
+            path: path.into(),
+            container,
+            frame_rate,
+            encoder: None,
+            frames: 0,
+            sound: None,
+            _lock,
+            scratch,
+        })
+    }
+
+    /// Gives it mono or stereo sound, with this many samples a second.
+    pub fn with_sound(mut self, rate: u32, channels: usize) -> Result<Self> {
+        if rate == 0 || !(1..=2).contains(&channels) {
+            let why =
+                format!("a video's sound has a rate, and 1 or 2 channels, not {rate} Hz and {channels}");
+            return Err(files::Error::in_file(&self.path, why).into());
+        }
+        let file = File::create(self.scratch.path().join("sound")).map_err(unwritable(&self.path))?;
+        self.sound = Some(Track { file: BufWriter::new(file), rate, channels, samples: 0 });
+        Ok(self)
     }
 
     /// Adds a frame, and the interleaved samples that sound during it.
     ///
     /// A video is opaque, so draw on a background. A picture of another size than the first is fitted into that.
     pub fn push(&mut self, picture: &Picture, sound: &[f32]) -> Result<()> {
-        if let Some((file, ..)) = &mut self.sound {
+        self.frames += 1;
+        if let Some(Track { file, rate, channels, samples }) = &mut self.sound {
+            *samples += (sound.len() / *channels) as u64;
+            let lead = *samples as f64 * f64::from(self.frame_rate) / f64::from(*rate) - self.frames as f64;
+            if lead.abs() > 1.0 || !sound.len().is_multiple_of(*channels) {
+                let why = format!(
+                    "its sound is out of step: {samples} samples of {channels} channels at {rate} Hz, after {} frames",
+                    self.frames
+                );
+                return Err(files::Error::in_file(&self.path, why).into());
+            }
             let mut bytes = sound.iter().map(|sample| sample.to_le_bytes());
             bytes.try_for_each(|bytes| file.write_all(&bytes)).map_err(unwritable(&self.path))?;
         }
@@ -125,7 +169,7 @@ impl Video {
         self.end_encoder()?;
         let whole = format!("whole.{}", self.container.ending);
         let mut options = format!("-i {}", self.silent_file());
-        if let Some((file, rate, channels)) = &mut self.sound {
+        if let Some(Track { file, rate, channels, .. }) = &mut self.sound {
             file.flush().map_err(unwritable(&self.path))?;
             options += &format!(" -f f32le -ar {rate} -ac {channels} -i sound");
         }
@@ -182,6 +226,24 @@ impl Drop for Video {
             encoder.wait().ok();
         }
     }
+}
+
+/// A new folder, and its lock. Those that killed processes have left behind, which nothing has locked, are deleted.
+fn scratch_folder() -> io::Result<(TempDir, File)> {
+    const PREFIX: &str = "patchlight-video-";
+    for old in fs::read_dir(std::env::temp_dir())?.flatten() {
+        let is_ours = old.file_name().to_string_lossy().starts_with(PREFIX);
+        if is_ours && File::open(old.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            // Another user's stays.
+            fs::remove_dir_all(old.path()).ok();
+        }
+    }
+    let scratch = tempfile::Builder::new().prefix(PREFIX).tempdir()?;
+    // It gets its name only once it is locked, or another process might take the folder for an old one.
+    let lock = File::create(scratch.path().join("new lock"))?;
+    lock.lock()?;
+    fs::rename(scratch.path().join("new lock"), scratch.path().join("lock"))?;
+    Ok((scratch, lock))
 }
 
 fn container(path: &Path) -> Option<&'static Container> {

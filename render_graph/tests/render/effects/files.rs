@@ -116,3 +116,10 @@ fn mistakes_in_an_effects_keys_are_at_their_line() {
         &["frame.toml:9:", "`count`"],
     );
 }
+
+#[test]
+fn a_setting_may_be_a_list_of_one_number() {
+    let text = "kind = 'render'\noutput = 'a'\ninputs.b = {}\nnodes.a = { type = 'blur', input = 'b', radius = [3] }";
+    let mut frame = Frame::load(&Files::embedded([("a.toml", text)]), "a.toml").unwrap();
+    assert_eq!(frame.value("a/radius"), Some(3.0.into()));
+}

@@ -7,25 +7,30 @@ use crate::game_loop::GameLoop;
 use crate::sound::TAPE_FORMAT;
 use crate::{Launch, Result, Video};
 
-pub(crate) struct Filming {
+pub(crate) struct VideoRecorder {
     video: Video,
     /// Whether the mixer's tape is wanted afterwards too.
     keeps_tape: bool,
     /// How many samples were on the tape after the last frame.
     taken: usize,
-    /// How many seconds it has said that it has.
-    told: u64,
+    /// Those in the last line of progress.
+    seconds_shown: u64,
 }
 
-impl Filming {
+impl VideoRecorder {
     pub fn start(launch: &Launch, keeps_tape: bool) -> Result<Option<Self>> {
-        let create = |path| Video::create(path, launch.frame_rate.unwrap_or(60), TAPE_FORMAT);
+        let create = |path| {
+            let silent = Video::create(path, launch.frame_rate.unwrap_or(60))?;
+            TAPE_FORMAT
+                .into_iter()
+                .try_fold(silent, |video, (rate, channels)| video.with_sound(rate, channels))
+        };
         let video = launch.record_video.as_ref().map(create).transpose()?;
-        Ok(video.map(|video| Self { video, keeps_tape, taken: 0, told: 0 }))
+        Ok(video.map(|video| Self { video, keeps_tape, taken: 0, seconds_shown: 0 }))
     }
 
     /// Adds the frame that has just ended at `now`.
-    pub fn shoot<Game>(&mut self, game_loop: &mut GameLoop<Game>, now: Duration) -> Result<()> {
+    pub fn add_frame<Game>(&mut self, game_loop: &mut GameLoop<Game>, now: Duration) -> Result<()> {
         // A game that ends in its first frame has drawn none.
         if game_loop.renderer.plan().is_none() {
             return Ok(());
@@ -36,9 +41,11 @@ impl Filming {
             tape.clear();
         }
         self.taken = tape.len();
-        if std::mem::replace(&mut self.told, now.as_secs()) != now.as_secs() && stderr().is_terminal() {
+        if std::mem::replace(&mut self.seconds_shown, now.as_secs()) != now.as_secs()
+            && stderr().is_terminal()
+        {
             let whole = game_loop.feed.replay_end().map(|end| format!(" of {}", end.as_secs()));
-            eprint!("recording: {}{} s\r", self.told, whole.unwrap_or_default());
+            eprint!("recording: {}{} s\r", self.seconds_shown, whole.unwrap_or_default());
         }
         Ok(())
     }
