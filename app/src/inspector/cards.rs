@@ -3,7 +3,7 @@
 use super::face::{self, GROUND, LOOP};
 use super::readings::Readings;
 use crate::graph::editor::{Address, Change};
-use crate::graph::{Cable, Card, Chains, Drawing};
+use crate::graph::{Cable, Card, Drawing};
 use crate::render::Color;
 use crate::render::glam::{Vec2, vec2};
 use crate::ui::{Along, Anchor, Painter, Role, Size, Ui};
@@ -133,12 +133,7 @@ pub(super) fn address(card: &Card, output: usize) -> Address {
 
 /// As its readers know an output. Those of a shared target name the start of its chain.
 fn source_address(drawing: &Drawing, (card, output): Port) -> Address {
-    let under = |&(card, _): &Port| {
-        let input = drawing.cards[card].inputs.iter().position(|input| input.name == Chains::ONTO)?;
-        drawing.cables.iter().find(|cable| cable.to == (card, input)).map(|cable| cable.from)
-    };
-    let chain = std::iter::successors(Some((card, output)), under).take(drawing.cards.len());
-    let start = chain.last().filter(|_| output == 0).unwrap_or((card, output));
+    let start = if output == 0 { drawing.chain_start(card) } else { (card, output) };
     address(&drawing.cards[card], output).known_as(address(&drawing.cards[start.0], start.1))
 }
 

@@ -418,8 +418,5 @@ fn a_frame_and_its_patch_are_one_graph_whose_cables_can_be_moved() -> Result<()>
     test.step(8)?;
     assert_eq!(test.widget(Role::Custom("node"), "song/whole")?.value(), "peak 1.000");
     assert!(color(&mut test)?.is_some_and(|[red, ..]| red.abs_diff(188) <= 1));
-    if let Ok(path) = std::env::var("SHOT") {
-        test.screenshot()?.save_png(path)?;
-    }
     Ok(())
 }

@@ -50,6 +50,8 @@ pub struct Card {
     pub is_root: bool,
     /// Whether it is part of a loop.
     pub is_in_loop: bool,
+    /// Which of its inputs brings the value that it goes onto.
+    onto: Option<usize>,
 }
 
 /// A port of a [`Card`].
@@ -115,6 +117,15 @@ impl Drawing {
         Self { cards, cables, size: layout.size }
     }
 
+    /// The card and the output at which the [chain](crate::Chains) of a card's first output starts.
+    pub fn chain_start(&self, card: usize) -> (usize, usize) {
+        let under = |&(card, _): &(usize, usize)| {
+            let input = self.cards.get(card)?.onto?;
+            self.cables.iter().find(|cable| cable.to == (card, input)).map(|cable| cable.from)
+        };
+        std::iter::successors(Some((card, 0)), under).take(self.cards.len()).last().unwrap_or((card, 0))
+    }
+
     /// The point at which one of its cables leaves its output.
     pub fn start_of(&self, cable: &Cable) -> [f32; 2] {
         let card = self.cards.get(cable.from.0);
@@ -142,8 +153,8 @@ impl Card {
         }));
         let (title, subtitle, is_named) = (card.title.clone(), card.subtitle(), card.node.name().is_some());
         let length = |socket: Option<&Socket>| socket.map_or(0, |socket| socket.text.chars().count());
-        let rows = inputs.len().max(outputs.len());
-        let widths = (0..rows).map(|row| length(inputs.get(row)) + 2 + length(outputs.get(row)));
+        let row_count = inputs.len().max(outputs.len());
+        let widths = (0..row_count).map(|row| length(inputs.get(row)) + 2 + length(outputs.get(row)));
         let width = widths.chain([&title, &subtitle].map(|text| text.chars().count())).max().unwrap_or(0);
         let room = room.filter(|_| is_named).unwrap_or_default();
         Self {
@@ -156,11 +167,12 @@ impl Card {
             corner: [0.0; 2],
             size: [
                 ((width as f32 * CHARACTER).max(room[0]) + 2.0 * PADDING).ceil(),
-                HEADER + rows as f32 * ROW + 6.0 + room[1],
+                HEADER + row_count as f32 * ROW + 6.0 + room[1],
             ],
             is_culled: card.step.is_none(),
             is_root: card.is_root,
             is_in_loop: card.stride.is_some(),
+            onto: rows.iter().position(|&input| Some(input) == card.node.node_type().onto_input(0)),
         }
     }
 }

@@ -64,14 +64,7 @@ fn check_value(name: &str, help: &str, kind: &KeyKind, value: &Value) -> Result<
             .entries()
             .iter()
             .try_for_each(|entry| check_value(&entry.key, help, inner, &entry.value)),
-        KeyKind::Either(_) => match (kind.meant_by(value), value.items()) {
-            (Some(meant), _) => check_value(name, help, meant, value),
-            // As at an input, a list of one number is that number.
-            (None, [number]) if value.is_list() && number.is_number() => {
-                check_value(name, help, kind, number)
-            }
-            (None, _) => Err(unexpected()),
-        },
+        KeyKind::Either(_) => check_value(name, help, kind.meant_by(value).ok_or_else(unexpected)?, value),
     }
 }
 

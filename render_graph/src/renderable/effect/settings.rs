@@ -62,7 +62,7 @@ pub(super) fn pass(name: &str, wgsl: &str, params: &[(&str, ParamValue)]) -> Cod
 /// A setting as a key, which holds numbers like those of its default, or names a parameter to follow.
 pub(super) fn key(name: &'static str, default: ParamValue, help: &'static str) -> Key {
     let (kind, default) = match &default.numbers()[..] {
-        &[number] => (KeyKind::NUMBER, Value::from(number as f32)),
+        &[number] => (KeyKind::NUMBER.or(KeyKind::list(KeyKind::NUMBER, 1..=1)), Value::from(number as f32)),
         all => {
             (KeyKind::list(KeyKind::NUMBER, all.len()..=all.len()), all.iter().map(|&it| it as f32).collect())
         }

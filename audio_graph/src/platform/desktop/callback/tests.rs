@@ -130,6 +130,7 @@ fn a_tap_shows_what_is_heard_and_not_what_was_made_last() {
     let late = (position as f64 - 432_000.0) / 48_000.0;
     assert!((0.0..=elapsed + 1e-4).contains(&late), "{late}");
     for (frame, sample) in (position - 100..).zip(tap.samples(0, position - 100..position)) {
-        assert!((f64::from(sample) - (TAU * frame as f64 / 48.0).sin()).abs() < 1e-3, "{sample} at {frame}");
+        // The next sample differs by 0.13 near a crossing, and nine seconds leave the sine's phase 0.002 off.
+        assert!((f64::from(sample) - (TAU * frame as f64 / 48.0).sin()).abs() < 1e-2, "{sample} at {frame}");
     }
 }
