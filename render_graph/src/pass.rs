@@ -1,5 +1,6 @@
 //! What a renderable is given in order to do its work on the GPU.
 
+mod overlay;
 mod prepare;
 mod recording;
 mod setup;
@@ -7,6 +8,7 @@ mod stores;
 
 use std::any::Any;
 
+pub(crate) use self::overlay::{MOST_LAYERS, Overlay};
 pub use self::prepare::Prepare;
 pub(crate) use self::prepare::{Moment, Pointer};
 pub use self::recording::Recording;
@@ -34,6 +36,16 @@ pub(crate) trait Pass: Any {
 
     /// The scissor and the viewport start at the whole target. All else may be left over from another renderable.
     fn draw(&self, _pass: &mut wgpu::RenderPass<'_>, _cx: &Recording<'_>) {}
+
+    /// What [`Overlay::blend_of`] makes of the blends that it now draws with, if those are known.
+    fn overlay_blend(&self) -> Option<crate::Blend> {
+        None
+    }
+
+    /// What lies under all that it draws, if it goes onto no target. Only an [`Overlay`] draws that.
+    fn base(&self) -> Option<&dyn Pass> {
+        None
+    }
 
     /// Draws a mip level after the first, if it does not leave those to be averaged.
     fn draw_level(&self, _level: usize, _pass: &mut wgpu::RenderPass<'_>, _cx: &Recording<'_>) {}

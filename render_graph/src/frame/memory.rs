@@ -5,6 +5,7 @@ use patchlight_graph::{Place, Step};
 
 use super::{Compiled, Stack};
 use crate::budget::Budget;
+use crate::pass::{Overlay, Work};
 use crate::target::Holding;
 use crate::{Error, ErrorKind, Result};
 
@@ -20,8 +21,16 @@ impl Compiled {
         let mut budget = Budget::new("the frame's targets and buffers", MEMORY_LIMIT);
         let mut is_counted = vec![false; self.plan.slots().len()];
         let mut is_history_counted = vec![false; self.plan.histories().count()];
+        let mut counted_scratch = Vec::new();
         for step in self.plan.steps() {
             let mut bytes = self.array_bytes(stack, step);
+            if let Some(class) = Overlay::class(step)
+                && self.entry(stack, step).is_some_and(|entry| entry.declaration().work == Work::Draws)
+                && !counted_scratch.contains(&class)
+            {
+                counted_scratch.push(class);
+                bytes = bytes.saturating_add(Holding::of(class).bytes(size).saturating_mul(2));
+            }
             for value in step.outputs() {
                 let (is_counted, copies) = match value.place() {
                     Place::Slot(slot) => (&mut is_counted[slot], 1),

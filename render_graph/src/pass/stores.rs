@@ -142,6 +142,8 @@ pub(crate) struct Stores {
     slots: Vec<Store>,
     /// A frame writes one side and reads the other, and then they swap.
     histories: Vec<[Store; 2]>,
+    /// Two targets of each class, which the [overlays](super::Overlay) take turns with.
+    scratch: Vec<(Class, [Store; 2])>,
     /// By value: what a node that keeps its own picture shows.
     pub external: HashMap<usize, Store>,
     blank: Store,
@@ -195,10 +197,25 @@ impl Stores {
         Ok(Self {
             slots,
             histories,
+            scratch: Vec::new(),
             external: HashMap::default(),
             blank: Store::Picture(blank.clone()),
             side: 0,
         })
+    }
+
+    /// Makes the scratch targets of a class, unless it or `old` has them.
+    pub fn add_scratch(&mut self, gpu: &Gpu, class: Class, frame: UVec2, old: Option<&Self>) {
+        if self.scratch(class).is_none() {
+            let mut pairs = old.into_iter().flat_map(|old| &old.scratch);
+            let kept = pairs.find(|(own, pair)| *own == class && pair[0].serves(class, frame)).cloned();
+            self.scratch.push(kept.unwrap_or_else(|| (class, [0, 1].map(|_| Store::new(gpu, class, frame)))));
+        }
+    }
+
+    pub fn scratch(&self, class: Class) -> Option<[&Target; 2]> {
+        let (_, [first, second]) = self.scratch.iter().find(|(own, _)| *own == class)?;
+        Some([first.target()?, second.target()?])
     }
 
     /// Where a value is on a frame that writes `side`.
@@ -223,7 +240,8 @@ impl Stores {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.slots.iter().chain(self.histories.iter().flatten()).map(Store::bytes).sum()
+        let pairs = self.histories.iter().chain(self.scratch.iter().map(|(_, pair)| pair));
+        self.slots.iter().chain(pairs.flatten()).map(Store::bytes).sum()
     }
 
     /// Clears every previous frame.

@@ -8,7 +8,7 @@ use super::composite::Stretches;
 use super::declaration::{Declaration, sharing_settings, target_settings};
 use super::{Kind, renderable};
 use crate::gpu::Target;
-use crate::pass::{Pass, Prepare, Recording, Setup};
+use crate::pass::{Overlay, Pass, Prepare, Recording, Setup};
 use crate::target::{Layout, PICTURE, Size};
 use crate::{Blend, Result, TargetFormat, Texture};
 
@@ -157,6 +157,7 @@ pub(crate) struct Shown {
     picture: Target,
     stamp: u64,
     stretches: Stretches,
+    blend: Blend,
 }
 
 impl Shown {
@@ -165,7 +166,7 @@ impl Shown {
         if cx.step.output(0).place() != Place::External {
             stretches.push(cx, [&picture; 2], blend)?;
         }
-        Ok(Self { picture, stamp: 0, stretches })
+        Ok(Self { picture, stamp: 0, stretches, blend })
     }
 
     /// Draws another picture, which is as filterable. `stamp` stands for its pixels. Returns whether that is a change.
@@ -182,6 +183,10 @@ impl Shown {
 impl Pass for Shown {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         self.stretches.draw(pass, cx);
+    }
+
+    fn overlay_blend(&self) -> Option<Blend> {
+        Overlay::blend_of([self.blend])
     }
 
     fn picture(&self) -> Option<&Target> {

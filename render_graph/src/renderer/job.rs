@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use patchlight_graph::{Place, Read, Step, Value};
 
-use crate::gpu::{Attachments, Builtin, Gpu, is_filterable};
-use crate::pass::{Pass, Recording, Store, Stores, Work};
+use crate::gpu::{Attachments, Builtin, Gpu, Target, is_filterable};
+use crate::pass::{Overlay, Pass, Recording, Store, Stores, Work};
 use crate::renderable::declaration::{SAMPLES_OF, is_multisampled};
 use crate::target::{Holding, PICTURE, SAMPLES, TESTED};
 use crate::{Color, Result};
@@ -15,6 +15,8 @@ pub(super) struct Job {
     pub label: String,
     pub work: Work,
     pub pass: Box<dyn Pass>,
+    /// Draws the pass, if that goes onto a loop.
+    pub overlay: Option<Overlay>,
     /// The outputs that are made ready before the pass.
     chores: Vec<(usize, Start)>,
     /// With one attachment, what lies under it is drawn inside the pass.
@@ -77,6 +79,7 @@ impl Job {
             label,
             work,
             pass,
+            overlay: None,
             chores: Vec::new(),
             underlay: None,
             attachments: Vec::new(),
@@ -126,7 +129,8 @@ impl Job {
         };
         // A buffer cannot be written and then read in one render pass.
         let shares_more = earlier.outputs().len() != before.attachments.len();
-        (self.chores.is_empty() && !shares_more && !self.attachments.is_empty())
+        (self.overlay.is_none() && before.overlay.is_none())
+            && (self.chores.is_empty() && !shares_more && !self.attachments.is_empty())
             && self.attachments.len() == before.attachments.len()
             && self.attachments.iter().zip(&before.attachments).all(continues)
     }
@@ -146,16 +150,31 @@ impl Job {
         }
     }
 
+    /// Draws the pass through its overlay. Returns false if it has none to use in this frame.
+    pub fn draw_overlaid(&self, encoder: &mut wgpu::CommandEncoder, cx: &Recording<'_>) -> bool {
+        self.overlay.as_ref().is_some_and(|overlay| {
+            overlay.record(&*self.pass, encoder, cx, |encoder, scratch| {
+                self.pass.draw(&mut self.begin(encoder, cx, |_| true, None, Some(scratch)), cx)
+            })
+        })
+    }
+
     /// `is_wanted` is asked, by attachment, whether what the render pass leaves there will be read.
+    ///
+    /// `scratch` stands in for the first target, and starts transparent.
     pub fn begin<'e>(
         &self,
         encoder: &'e mut wgpu::CommandEncoder,
         cx: &Recording<'_>,
         is_wanted: impl Fn(usize) -> bool,
         timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
+        scratch: Option<&Target>,
     ) -> wgpu::RenderPass<'e> {
         const MOST: usize = 8;
-        let view = |output: usize| cx.stores.of(cx.step.output(output), cx.side).view();
+        let view = |output: usize| match scratch {
+            Some(scratch) if output == 0 => Some(&scratch.view),
+            _ => cx.stores.of(cx.step.output(output), cx.side).view(),
+        };
         let (mut colors, mut count, mut depth) = ([const { None }; MOST], 0, None);
         for (index, &Attachment { output, resolved, is_depth, loads }) in self.attachments.iter().enumerate()
         {
@@ -167,7 +186,9 @@ impl Job {
                 depth =
                     Some(wgpu::RenderPassDepthStencilAttachment { view: own, depth_ops, stencil_ops: None });
             } else if count < MOST {
-                let is_own = count == 0 && self.underlay.is_none();
+                let is_scratch = count == 0 && scratch.is_some();
+                let (is_own, loads) =
+                    (count == 0 && self.underlay.is_none() && !is_scratch, loads && !is_scratch);
                 let color = if is_own { self.pass.clear() } else { Color::TRANSPARENT };
                 let is_data = !is_filterable(own.texture().format());
                 let [r, g, b, a] = if is_data { color } else { color.finite() }.to_array().map(f64::from);
@@ -191,7 +212,7 @@ impl Job {
             timestamp_writes,
             ..Default::default()
         });
-        self.underlay.iter().for_each(|start| lay(start, &mut pass, cx));
+        self.underlay.iter().filter(|_| scratch.is_none()).for_each(|start| lay(start, &mut pass, cx));
         pass
     }
 
@@ -215,7 +236,7 @@ impl Job {
 
     /// Whether all that it does is in the render pass that [`begin`](Self::begin) gives.
     pub fn is_one_pass(&self) -> bool {
-        self.chores.is_empty() && self.has_attachments() && self.levels.is_none()
+        self.chores.is_empty() && self.has_attachments() && self.levels.is_none() && self.overlay.is_none()
     }
 
     pub fn has_attachments(&self) -> bool {

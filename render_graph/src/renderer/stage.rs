@@ -13,7 +13,7 @@ use super::skipping::Skipping;
 use super::timer::Timer;
 use crate::frame::{Compiled, Stack};
 use crate::gpu::{Attachments, Gpu, Target, Uniforms, Uploads};
-use crate::pass::{Moment, Prepare, Recording, Setup, Store, Stores, Work};
+use crate::pass::{Moment, Overlay, Prepare, Recording, Setup, Store, Stores, Work};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Stage {
@@ -85,12 +85,23 @@ impl Stage {
                         let (work, uniforms) = (entry.declaration().work, &mut uniforms);
                         let attachments = &attachments(gpu, &stores, step, work)?;
                         let mut cx = Setup { gpu, uploads, uniforms, stores: &stores, step, attachments };
-                        Job::new(gpu, &stores, step, work, entry.0.make_pass(&mut cx, old_pass)?)
+                        let mut job =
+                            Job::new(gpu, &stores, step, work, entry.0.make_pass(&mut cx, old_pass)?)?;
+                        if job.has_attachments() {
+                            job.overlay = Overlay::new(&mut cx, &*job.pass)?;
+                        }
+                        Ok(job)
                     });
                     let job = job.map_err(|error| error.or_at(step.node().location()))?;
                     (job, Origin::new(entry, uniforms.take_reserved()))
                 }
             };
+            if let Some(overlay) = &job.overlay {
+                gpu.guard(step.node(), || {
+                    stores.add_scratch(gpu, overlay.class, size, old.as_ref().map(|old| old.stores));
+                    Ok(())
+                })?;
+            }
             if let Some(own) = job.pass.picture() {
                 stores.external.insert(step.output(0).index(), Store::Picture(own.clone()));
             }
@@ -167,6 +178,7 @@ impl Stage {
                 .0
                 .prepare_pass(&mut *job.pass, &mut cx)
                 .map_err(|error| error.or_at(step.node().location()))?;
+            job.overlay.iter().for_each(|overlay| overlay.prepare(&*job.pass, &mut cx));
             skipping.changed[step.index()] |= cx.changed || self.afresh;
         }
         uniforms.upload(gpu);
@@ -196,12 +208,12 @@ impl Stage {
             job.do_chores(encoder, &cx);
             if job.work == Work::Records {
                 job.pass.record(encoder, &cx);
-            } else if job.has_attachments() {
+            } else if job.has_attachments() && !job.draw_overlaid(encoder, &cx) {
                 // One that joins reads what the job before it leaves in place, so neither is ever skipped alone.
                 let joiners = chosen.clone().take_while(|(next, _)| merges && next.joins);
                 let (last, step) = joiners.last().map_or((job, cx.step), |(last, cx)| (last, cx.step));
                 let is_wanted = |index| plainly || self.wanted[step.output(last.attachment(index)).index()];
-                let mut pass = job.begin(encoder, &cx, is_wanted, timestamps);
+                let mut pass = job.begin(encoder, &cx, is_wanted, timestamps, None);
                 job.pass.draw(&mut pass, &cx);
                 while let Some((next, cx)) = chosen.next_if(|(next, _)| merges && next.joins) {
                     let size = self.stores.of(cx.step.output(next.attachment(0)), side).size();
@@ -242,8 +254,8 @@ impl Stage {
                 job.do_chores(&mut encoder, cx);
                 match job.work {
                     Work::Records => job.pass.record(&mut encoder, cx),
-                    Work::Draws if job.has_attachments() => {
-                        job.pass.draw(&mut job.begin(&mut encoder, cx, |_| true, None), cx)
+                    Work::Draws if job.has_attachments() && !job.draw_overlaid(&mut encoder, cx) => {
+                        job.pass.draw(&mut job.begin(&mut encoder, cx, |_| true, None, None), cx)
                     }
                     Work::Draws => {}
                 }

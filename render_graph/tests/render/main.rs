@@ -1,6 +1,7 @@
 //! Frames drawn on a real GPU, and held to formulas and CPU models. A missing GPU fails them.
 
 mod bad_days;
+mod blended_loops;
 mod canvas;
 mod custom;
 mod edits;

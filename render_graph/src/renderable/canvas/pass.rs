@@ -13,7 +13,7 @@ use super::unpacked::{Pair, Unpacked};
 use super::views::{Framing, View, ViewBlock};
 use super::{Canvas, CanvasMaterial, read_port};
 use crate::gpu::{Gpu, Target, Uploads};
-use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
+use crate::pass::{Bindings, Overlay, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::More;
 use crate::target::{Holding, Size};
 use crate::{Blend, Color, Error, ErrorKind, Result, TargetFormat, Texture};
@@ -68,6 +68,7 @@ struct Shown {
 #[derive(Clone)]
 struct Draw {
     pipeline: Rc<Pipeline>,
+    blend: Blend,
     /// Of the view's block.
     offset: u32,
     /// The picture and the normal map that are in no atlas.
@@ -220,6 +221,7 @@ impl CanvasPass {
         let batches = batches(&sheet.content, unpacked, &alike);
         let plain = Draw {
             pipeline: self.plain.clone(),
+            blend: Blend::Normal,
             offset: 0,
             pictures: [self.blank.clone(), self.blank.clone()],
             material: None,
@@ -244,6 +246,7 @@ impl CanvasPass {
                 let material = batch.material.map(|index| &sheet.materials[index]);
                 draws.push(Draw {
                     pipeline: self.pipeline(cx.gpu, canvas, material, batch.blend)?,
+                    blend: batch.blend,
                     offset,
                     pictures: self.pictures(canvas, batch.bound.map(|pair| unpacked.pairs[pair]), cx)?,
                     material: batch.material.map(|index| groups[index].clone()),
@@ -368,13 +371,17 @@ impl Pass for CanvasPass {
         self.shown.as_ref().map_or(Color::TRANSPARENT, |shown| shown.framing.clear)
     }
 
+    fn overlay_blend(&self) -> Option<Blend> {
+        Overlay::blend_of(self.draws.iter().map(|draw| draw.blend))
+    }
+
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         let Some((group, _)) = &self.memory.group else { return };
         pass.set_vertex_buffer(0, self.memory.quads.slice(..));
         // Lookups that the shader ignores still need a buffer that is long enough.
         let lookups = self.memory.lookups.as_ref().filter(|_| self.has_lookups);
         pass.set_vertex_buffer(1, lookups.unwrap_or(&self.memory.quads).slice(..));
-        for Draw { pipeline, offset, pictures, material, scissor: [corner, size], quads } in &self.draws {
+        for Draw { pipeline, offset, pictures, material, scissor: [corner, size], quads, .. } in &self.draws {
             cx.gpu.count(|stats| stats.draws += 1);
             pass.set_pipeline(&pipeline.pipeline);
             pass.set_bind_group(0, group, &[*offset]);

@@ -9,12 +9,9 @@ use patchlight_graph::Read;
 
 use super::Look;
 use crate::gpu::{Attachments, Block, Gpu, Recipe, UNIFORM, layout, picture_bindings};
-use crate::pass::{Bindings, Prepare, Recording, Setup};
+use crate::pass::{Bindings, MOST_LAYERS, Overlay, Pass, Prepare, Recording, Setup};
 use crate::wgsl::{Guard, ROUNDING, guard_fragment};
 use crate::{Blend, Result};
-
-/// Every device can bind this many pictures at once.
-const MOST_LAYERS: usize = 16;
 
 /// The uniform has the threshold, and then a `Look` for each layer.
 const FIRST_LOOK: usize = 16;
@@ -34,11 +31,16 @@ struct Key {
 }
 
 impl Feedback {
-    /// Whether a composite of so many layers is drawn in this way. A shader cannot read the target that it goes onto.
-    pub fn suits(cx: &Setup<'_>, layers: usize) -> bool {
-        cx.attachments.guard(0, cx.rounds()) == Some(Guard::Rounded)
-            && !cx.continues()
-            && (1..=MOST_LAYERS).contains(&layers)
+    /// How many of a composite's layers, from the lowest, are drawn in this way. An [`Overlay`] draws any others.
+    pub fn layer_count(cx: &Setup<'_>, layers: &[(Look, Read<'_>)]) -> usize {
+        let (own, others) = layers.split_at(layers.len().min(MOST_LAYERS));
+        let has_overlay = || {
+            Overlay::class(cx.step).is_some()
+                && Overlay::blend_of(others.iter().map(|(look, _)| look.blend)).is_some()
+        };
+        // A shader cannot read the target that it goes onto.
+        let rounds = cx.attachments.guard(0, cx.rounds()) == Some(Guard::Rounded) && !cx.continues();
+        if rounds && (others.is_empty() || has_overlay()) { own.len() } else { 0 }
     }
 
     pub fn new(cx: &mut Setup<'_>, layers: &[(Look, Read<'_>)]) -> Result<Self> {
@@ -66,8 +68,10 @@ impl Feedback {
     pub fn prepare(&self, cx: &mut Prepare<'_>) {
         cx.write(self.block, 0, &[cx.threshold()]);
     }
+}
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
+impl Pass for Feedback {
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         cx.gpu.cover(pass, &self.pipeline.0, cx.group(&self.bindings));
     }
 }

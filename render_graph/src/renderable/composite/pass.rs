@@ -6,7 +6,7 @@ use patchlight_graph::Read;
 use super::feedback::Feedback;
 use super::{Composite, Filter, LAYERS, Look, input_name, opacity_name};
 use crate::gpu::{Attachments, Block, Builtin, Gpu, Recipe, Target};
-use crate::pass::{Bindings, Pass, Prepare, Recording, Setup};
+use crate::pass::{Bindings, MOST_LAYERS, Overlay, Pass, Prepare, Recording, Setup};
 use crate::renderable::param;
 use crate::target::Size;
 use crate::{Blend, Result};
@@ -38,8 +38,9 @@ pub(crate) struct CompositePass {
     /// For the frame's own composites, and for depth, where layers have no looks.
     plain: Stretches,
     layers: Vec<Placed>,
-    /// Draws all the layers, if it is there.
+    /// Draws the layers that have no draw of their own.
     feedback: Option<Feedback>,
+    overlay_blend: Option<Blend>,
 }
 
 struct Placed {
@@ -85,15 +86,17 @@ impl CompositePass {
                 }
             }
         }
-        if Feedback::suits(cx, layers.len()) {
-            let looks = Vec::from_iter(layers.iter().map(|&(layer, read)| (composite.looks[layer], read)));
-            pass.feedback = Some(Feedback::new(cx, &looks)?);
+        let looks = Vec::from_iter(layers.iter().map(|&(layer, read)| (composite.looks[layer], read)));
+        let (lowest, others) = looks.split_at(Feedback::layer_count(cx, &looks));
+        if !lowest.is_empty() {
+            pass.feedback = Some(Feedback::new(cx, lowest)?);
         }
+        pass.overlay_blend = Overlay::blend_of(others.iter().map(|(look, _)| look.blend));
         for (position, (layer, read)) in layers.into_iter().enumerate() {
             let look = composite.looks[layer];
             let (uniform, own_draw) = match &pass.feedback {
-                Some(feedback) => (feedback.look(position), None),
-                None => {
+                Some(feedback) if position < lowest.len() => (feedback.look(position), None),
+                _ => {
                     let block = cx.reserve(24);
                     ((block, 0), Some(LayerDraw::new(cx, look, read, block)?))
                 }
@@ -172,9 +175,17 @@ fn pipeline(gpu: &Gpu, key: &Key) -> wgpu::RenderPipeline {
 }
 
 impl Pass for CompositePass {
+    fn overlay_blend(&self) -> Option<Blend> {
+        self.overlay_blend
+    }
+
+    fn base(&self) -> Option<&dyn Pass> {
+        Some(self.feedback.as_ref().filter(|_| self.layers.len() > MOST_LAYERS)?)
+    }
+
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         self.plain.draw(pass, cx);
-        if let Some(feedback) = &self.feedback {
+        if let (Some(feedback), None) = (&self.feedback, self.base()) {
             feedback.draw(pass, cx);
         }
         for layer in self.layers.iter().filter(|placed| placed.is_seen).flat_map(|placed| &placed.own_draw) {

@@ -259,6 +259,11 @@ impl ViewPass {
 }
 
 impl Pass for ViewPass {
+    fn overlay_blend(&self) -> Option<crate::Blend> {
+        // A surface that is not blended has an opacity of 1.
+        Some(crate::Blend::Normal)
+    }
+
     fn clear(&self) -> Color {
         self.clear
     }

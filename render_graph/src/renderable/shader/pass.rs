@@ -8,10 +8,10 @@ use super::frame_values::FrameValues;
 use super::pipeline::{Key, Pipeline, Runs, repeat_samplers, storage, written};
 use super::{Code, Program, Role, Setting, input_port};
 use crate::gpu::{Block, Target, sampled};
-use crate::pass::{Binding, Bindings, Pass, Prepare, Recording, Setup, Store};
+use crate::pass::{Binding, Bindings, Overlay, Pass, Prepare, Recording, Setup, Store};
 use crate::renderable::{Declaration, param};
 use crate::target::NUMBERS;
-use crate::{Error, ErrorKind, Result};
+use crate::{Blend, Error, ErrorKind, Result};
 
 pub(crate) struct ShaderPass {
     program: Arc<Program>,
@@ -21,6 +21,7 @@ pub(crate) struct ShaderPass {
     /// The same two for each further mip level that it draws.
     levels: Vec<(Bindings, FrameValues)>,
     rounds: bool,
+    blend: Blend,
     arrays: Arrays,
     params: Block,
     offsets: Vec<usize>,
@@ -130,8 +131,8 @@ impl ShaderPass {
                 levels.push((Bindings([for_even, for_odd]), frame));
             }
         }
-        let arrays = Arrays::default();
-        Ok(Self { program, pipeline, bindings, frame, levels, rounds, arrays, params, offsets, work })
+        let (arrays, blend) = (Arrays::default(), code.blend);
+        Ok(Self { program, pipeline, bindings, frame, levels, rounds, blend, arrays, params, offsets, work })
     }
 
     pub fn prepare(&mut self, code: &Code, cx: &mut Prepare<'_>) -> Result<()> {
@@ -226,6 +227,10 @@ fn workgroups(cx: &Setup<'_>, program: &Program, threads: UVec3) -> Result<UVec3
 impl Pass for ShaderPass {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
         self.draw_level(0, pass, cx);
+    }
+
+    fn overlay_blend(&self) -> Option<Blend> {
+        Overlay::blend_of([self.blend])
     }
 
     fn draw_level(&self, level: usize, pass: &mut wgpu::RenderPass<'_>, cx: &Recording<'_>) {
