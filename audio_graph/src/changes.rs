@@ -79,7 +79,12 @@ fn apply(audio: &mut Audio, change: &Change) -> Result<Change> {
         Change::Set { node, key, value } if key.is_empty() => {
             let no_param = || Error::new("only a parameter has a value of its own, and it needs one");
             let (old, new) = param_value(audio, node).zip(value.as_ref()).ok_or_else(no_param)?;
-            audio.set(node.path().unwrap_or_default(), number(new)?)?;
+            let (name, value) = (node.path().unwrap_or_default(), number(new)?);
+            audio.set(name, value)?;
+            let arrives_by = audio.frame() + u64::from(audio.rate() / 2);
+            let edited = EditedParam { declared: declared_value(audio, name), value, arrives_by };
+            audio.edited_params.retain(|(other, _)| other != name);
+            audio.edited_params.push((name.into(), edited));
             return Ok(Change::set(node.clone(), "", old));
         }
         Change::Set { node, key, value } => {
@@ -133,12 +138,32 @@ fn apply(audio: &mut Audio, change: &Change) -> Result<Change> {
     Ok(Change::restore(before))
 }
 
-/// A parameter's value as its scope has it, since the game may have set it, or else as it was declared.
+/// What a change has set a parameter to. The patch itself keeps only what was declared.
+pub(crate) struct EditedParam {
+    declared: Option<f32>,
+    value: f32,
+    /// Until this frame is heard, a tap may still show the glide.
+    arrives_by: u64,
+}
+
+/// A parameter's value as its scope has it, since the game may have set it, or else as it was last changed or declared.
 fn param_value(audio: &mut Audio, node: &Address) -> Option<f32> {
-    let (draft, name) = (audio.patch().draft.into_inner(), node.path()?);
-    let &Unit::Param(declared) = draft.outer.graph.payload(draft.find(name).ok()?)? else { return None };
+    let name = node.path()?;
+    let declared = declared_value(audio, name)?;
     let tap = audio.is_tapped(name).then(|| audio.tap(name).ok()).flatten();
-    Some(tap.and_then(|tap| tap.scope(1).pop()).unwrap_or(declared))
+    let edited =
+        audio.edited_params.iter().find(|it| it.0 == name && it.1.declared == Some(declared)).map(|it| &it.1);
+    let settled = tap.filter(|tap| edited.is_none_or(|edited| tap.position() >= edited.arrives_by));
+    Some(settled.and_then(|tap| tap.scope(1).pop()).or(edited.map(|it| it.value)).unwrap_or(declared))
+}
+
+fn declared_value(audio: &Audio, name: &str) -> Option<f32> {
+    let draft = audio.patch().draft.into_inner();
+    if let &Unit::Param(value) = draft.outer.graph.payload(draft.find(name).ok()?)? {
+        Some(value)
+    } else {
+        None
+    }
 }
 
 /// The number that a node is, or that it passes on as the input of a subgraph.

@@ -40,3 +40,6 @@ const SUBGRAPH: &str = "subgraph";
 
 /// What may stand at the top of a file.
 const FILE_KEYS: [&str; 7] = ["format", "kind", "output", "outputs", "inputs", "params", "nodes"];
+
+/// Where a range of numbers above 0 starts.
+const LEAST_POSITIVE: f32 = f32::from_bits(1);

@@ -134,7 +134,10 @@ pub(super) fn address(card: &Card, output: usize) -> Address {
 /// As its readers know an output. Those of a shared target name the start of its chain.
 fn source_address(drawing: &Drawing, (card, output): Port) -> Address {
     let start = if output == 0 { drawing.chain_start(card) } else { (card, output) };
-    address(&drawing.cards[card], output).known_as(address(&drawing.cards[start.0], start.1))
+    let reference = |(card, output): Port| drawing.cards[card].outputs.get(output)?.reference.as_deref();
+    let nameless = (drawing.cards[card].node, output).into();
+    let name = reference(start).or(reference((card, output))).map_or(nameless, Address::from);
+    address(&drawing.cards[card], output).known_as(name)
 }
 
 fn connect(drawing: &Drawing, from: Port, to: Port) -> Change {

@@ -22,6 +22,7 @@ pub(super) enum Request {
     Undo,
     Redo,
     Save,
+    Revert,
 }
 
 impl Edits {
@@ -56,6 +57,12 @@ impl Edits {
         let (session, history) = (self.sessions.entry(id.clone()).or_default(), &mut self.history);
         if let Request::Save = request {
             return Ok(session.save()?);
+        }
+        if let Request::Revert = request {
+            session.revert(live.graph())?;
+            history.forget(|other| *other == id);
+            self.revision += 1;
+            return Ok(());
         }
         let is_in_form = matches!(request, Request::Slide(_) | Request::Change(Change::Set { .. }));
         let editable: &mut dyn Editable = &mut session.on(live.graph());

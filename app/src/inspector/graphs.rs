@@ -135,8 +135,10 @@ impl GraphTab {
             }
         }
         let document = edits.session(&self.shown).document();
-        if ui.button("Save").enabled(document.is_some_and(|document| !document.is_saved())).clicked() {
-            asked = Some(Request::Save);
+        for (label, request) in [("Save", Request::Save), ("Revert", Request::Revert)] {
+            if ui.button(label).enabled(document.is_some_and(|document| !document.is_saved())).clicked() {
+                asked = Some(request);
+            }
         }
         ui.slider("Zoom", &mut self.view.zoom, 0.25..=1.0).width(280.0);
         ui.note(document.map_or("built in code".into(), |document| document.path().display().to_string()));

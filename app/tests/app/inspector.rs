@@ -140,6 +140,16 @@ fn a_rewired_pass_shows_in_the_picture_and_in_the_saved_file() -> Result<()> {
 }
 
 #[test]
+fn reverting_gives_up_an_edit_for_what_the_file_holds_now() -> Result<()> {
+    let (folder, mut test) = open(Patch::new())?;
+    drag(&mut test, "green.out", "shown.source")?;
+    fs::write(folder.path().join("frame.toml"), FRAME.replace("[1, 0, 0, 1]", "[0, 0, 1, 1]"))?;
+    click(&mut test, Role::Button, "Revert")?;
+    assert_eq!(color(&mut test)?, Some([0, 0, 255, 255]));
+    Ok(())
+}
+
+#[test]
 fn cables_numbers_and_nodes_show_in_the_sound_and_in_the_saved_file() -> Result<()> {
     let (folder, mut test) = open(Patch::new())?;
     click(&mut test, Role::Tab, "Audio")?;

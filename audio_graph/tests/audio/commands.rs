@@ -129,3 +129,18 @@ fn a_node_with_no_name_is_tapped_and_changed_by_its_id() {
     audio.untap((sine, 0)).unwrap();
     assert!(!audio.is_tapped((sine, 0)));
 }
+
+#[test]
+fn undoing_the_change_of_a_parameter_gives_the_value_before_it() {
+    use patchlight_graph::editor::{Change, History};
+    let patch = Patch::new();
+    patch.output(patch.param("height", 1.0));
+    let ((mut audio, mut engine), mut history) = (Audio::detached(patch, 48_000).unwrap(), History::new());
+    for value in [0.5, 0.25] {
+        history.apply((), &mut audio, Change::set("height", "", value)).unwrap();
+    }
+    history.undo(&mut audio).unwrap();
+    assert_eq!(engine.render(2000)[1999], 0.5);
+    history.redo(&mut audio).unwrap();
+    assert_eq!(engine.render(2000)[1999], 0.25);
+}

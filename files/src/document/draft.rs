@@ -102,6 +102,28 @@ impl Draft {
         removed.is_some()
     }
 
+    /// The same as [`Draft::remove`], but for comments above it that may be about something else. Those that a blank line
+    /// parts from it stay, and with `keeps_all` so do the rest.
+    pub fn remove_leaving_comments(&mut self, keys: &[impl AsRef<str>], keeps_all: bool) -> bool {
+        let before = self.document.to_string();
+        let was_there = self.remove(keys);
+        let after = self.document.to_string();
+        let lines = before.split_inclusive('\n').zip(after.split_inclusive('\n'));
+        let start: usize = lines.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+        let is_blank = |line: &&str| line.trim().is_empty();
+        let lost = before[start..].split_inclusive('\n');
+        let mut lost = Vec::from_iter(lost.take_while(|line| is_blank(line) || line.trim().starts_with('#')));
+        if !keeps_all {
+            lost.truncate(lost.iter().rposition(is_blank).unwrap_or(0));
+        }
+        if let (false, Ok(kept)) =
+            (lost.iter().all(is_blank), [&after[..start], &lost.concat(), &after[start..]].concat().parse())
+        {
+            self.document = kept;
+        }
+        was_there
+    }
+
     fn item(&self, keys: &[impl AsRef<str>]) -> Option<&Item> {
         keys.iter().try_fold(self.document.as_item(), |item, key| child(item, key.as_ref()))
     }

@@ -52,7 +52,10 @@ impl Document {
     /// Writes the file, unless it is [outdated](Self::is_outdated).
     pub fn save(&mut self) -> Result<()> {
         if self.is_outdated() {
-            return Err(Error::in_file(&self.path, "it has changed on disk; undo your changes to follow it"));
+            return Err(Error::in_file(
+                &self.path,
+                "it has changed on disk; revert your changes to follow it",
+            ));
         }
         self.text.save(self.files.on_disk(&self.path)?)?;
         self.saved = self.text.clone();
@@ -119,12 +122,12 @@ impl Document {
                 }
                 match value {
                     Some(value) => draft.set(&keys, &value.to_string())?,
-                    None => _ = draft.remove(&keys),
+                    None => _ = draft.remove_leaving_comments(&keys, true),
                 }
             }
             Change::Connect { from, node, input, old, .. } => {
                 let old = old.as_ref().and_then(|old| old.name().ok());
-                let path = self.place_of_cable(table_of(node.name()?)?, input, old);
+                let path = self.place_of_cable(table_of(node.name()?)?, input, old)?;
                 draft.set(&in_node(node.name()?, &path), &quoted(from.name()?))?;
             }
             Change::Add { name, keys, .. } => {
@@ -141,7 +144,7 @@ impl Document {
                         draft.set(&keys, &quoted(source))?;
                     }
                 }
-                draft.remove(&["nodes", name]);
+                draft.remove_leaving_comments(&["nodes", name], false);
             }
             Change::Output(node) => {
                 let first = root.section("outputs")?.first();
@@ -155,7 +158,7 @@ impl Document {
     }
 
     /// Where in a node's table the cable from `old` to `input` is written, or else where a new one belongs.
-    fn place_of_cable(&self, node: &Value, input: &str, old: Option<&str>) -> Vec<String> {
+    fn place_of_cable(&self, node: &Value, input: &str, old: Option<&str>) -> Result<Vec<String>> {
         let mut own = Vec::from_iter(input.splitn(2, '.').map(String::from));
         let is_written = |keys: &[&str]| node.table().is_ok_and(|table| find(table, keys).is_some());
         if let Some(holder) = ["inputs", "buffers"].into_iter().find(|holder| is_written(&[holder, input])) {
@@ -163,31 +166,44 @@ impl Document {
         }
         // An input may stand under another name, as a composite's do in `layers`.
         let is_named = is_written(&Vec::from_iter(own.iter().map(String::as_str)));
-        let mut cables = self.catalog.references(node).into_iter();
-        let cable = cables.rfind(|it| Some(it.target) == old && (!is_named || it.path.starts_with(&own)));
-        cable.map_or(own, |cable| cable.path)
+        let mut cables = self.catalog.references(node);
+        cables.retain(|cable| !is_named || cable.path.starts_with(&own));
+        // A first output may be written with its name or without.
+        let same_node =
+            |target: &str| old.is_some_and(|old| target.split('.').next() == old.split('.').next());
+        let alike = Vec::from_iter(cables.iter().filter(|cable| same_node(cable.target)));
+        match (cables.iter().rfind(|cable| Some(cable.target) == old), &alike[..]) {
+            (Some(cable), _) | (None, &[cable]) => Ok(cable.path.clone()),
+            _ if is_named && cables.len() > 1 => Err(Error::new(format!(
+                "`{input}` has several cables, and the one to replace is not among them"
+            ))),
+            _ => Ok(own),
+        }
     }
 
     /// What a node works on, as opposed to what only sets it.
     fn main_source<'a>(&'a self, node: &'a Value) -> Option<&'a str> {
-        let mut references = self.catalog.references(node).into_iter();
+        // The past cannot stand for the present.
+        let references = self.catalog.references(node).into_iter();
+        let mut references = references.filter(|it| it.path.last().is_some_and(|last| last != "previous"));
         let main = references
             .find(|it| *it.kind == KeyKind::Source || ["input", "inputs"].contains(&&*it.path[0]))?;
-        // One of a sum cannot stand for all of it, nor the present for the past.
+        // One of a sum cannot stand for all of it.
         let is_summed = *main.kind == KeyKind::Feed && main.path.last()?.parse::<usize>().is_ok();
-        (!is_summed && main.path.last()? != "previous").then_some(main.target)
+        (!is_summed).then_some(main.target)
     }
 
     /// The keys, from the top of the file, of every reference to `name`.
     fn readers(&self, root: &Table, name: &str) -> Vec<Vec<String>> {
-        let mut found = Vec::new();
+        let (mut found, names_it) =
+            (Vec::new(), |target: &str| target.strip_suffix(".out").unwrap_or(target) == name);
         for node in root.section("nodes").unwrap_or_default() {
             let references = self.catalog.references(&node.value).into_iter();
-            found.extend(references.filter(|it| it.target == name).map(|it| in_node(&node.key, &it.path)));
+            found.extend(references.filter(|it| names_it(it.target)).map(|it| in_node(&node.key, &it.path)));
         }
         let outputs = root.section("outputs").unwrap_or_default().iter();
         for keys in outputs.map(|output| vec!["outputs", &output.key]).chain([vec!["output"]]) {
-            if find(root, &keys).is_some_and(|value| value.text().is_ok_and(|text| text == name)) {
+            if find(root, &keys).is_some_and(|value| value.text().is_ok_and(names_it)) {
                 found.push(keys.into_iter().map(String::from).collect());
             }
         }

@@ -45,6 +45,16 @@ impl Session {
         Ok(true)
     }
 
+    /// Gives up all changes that are not saved, for what the file holds now. They are then to be
+    /// [forgotten](super::History::forget).
+    pub fn revert(&mut self, graph: &mut dyn RunningGraph) -> Result<()> {
+        let Some((files, path)) = graph.source_file() else { return Ok(()) };
+        let document = Document::open(files, path, graph.catalog())?;
+        graph.reload_text(document.text())?;
+        self.document = Some(document);
+        Ok(())
+    }
+
     /// The form for a node: from the file if it is in that, and otherwise from the graph.
     pub fn fields(&self, graph: &mut dyn RunningGraph, node: &Address) -> Vec<Field> {
         self.document

@@ -91,6 +91,29 @@ impl<'a> Diagram<'a> {
         Self { plan, cards }
     }
 
+    /// How a reader at the top of the graph names an output. One in a subgraph has to be an output of that too.
+    pub fn reference(&self, node: NodeRef<'_>, output: usize) -> Option<String> {
+        let (mut node, mut output) = (node, output);
+        if let Some((outer, _)) = node.name()?.split_once('/') {
+            let whole = self.plan.shape.get(*self.plan.shape.names.get(outer)?).ok()?;
+            output = whole
+                .vertex
+                .label
+                .boundary
+                .as_ref()?
+                .outputs
+                .iter()
+                .position(|&it| it == (node.id(), output))?;
+            node = whole;
+        }
+        let name = node.name()?;
+        Some(if output == 0 {
+            name.into()
+        } else {
+            format!("{name}.{}", node.node_type().outputs()[output].name())
+        })
+    }
+
     /// A feed as a file would say it, such as `osc`, `key.gate`, `previous echo` or `0.5`.
     pub fn describe(&self, feed: &Feed<'_>) -> String {
         let delay = if feed.delayed { "previous " } else { "" };

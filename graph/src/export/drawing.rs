@@ -62,6 +62,8 @@ pub struct Socket {
     pub name: String,
     /// What to write beside it. For an input, that includes the constants that feed it.
     pub text: String,
+    /// For an output, how a reader outside all subgraphs names it, if one can: `"osc"`, `"key.gate"` or `"echo.quiet"`.
+    pub reference: Option<String>,
     /// How far it is below the card's top.
     pub y: f32,
 }
@@ -141,7 +143,7 @@ impl Card {
             let name = card.input_name(input).to_owned();
             let words = inline.map(|feed| diagram.describe(feed)).filter(|word| *word != name);
             let text = words.fold(name.clone(), |text, word| text + " " + &word);
-            Socket { name, text, y: middle(row) }
+            Socket { name, text, reference: None, y: middle(row) }
         }));
         let ports = card.node.node_type().outputs();
         let outputs = Vec::from_iter(ports.iter().enumerate().map(|(row, port)| {
@@ -149,7 +151,12 @@ impl Card {
                 Some(step) if ports.len() == 1 => place_name(step.output(row).place()),
                 _ => port.name().to_owned(),
             };
-            Socket { name: port.name().to_owned(), text, y: middle(row) }
+            Socket {
+                name: port.name().to_owned(),
+                text,
+                reference: diagram.reference(card.node, row),
+                y: middle(row),
+            }
         }));
         let (title, subtitle, is_named) = (card.title.clone(), card.subtitle(), card.node.name().is_some());
         let length = |socket: Option<&Socket>| socket.map_or(0, |socket| socket.text.chars().count());

@@ -13,13 +13,14 @@ use crate::{ParamValue, Source, Subframe};
 enum Inverse {
     Feed {
         node: String,
-        input: String,
+        /// Among its [sources](Frame::sources).
+        index: usize,
         source: Source,
     },
     /// Takes a node away for good, which this change has added.
     Delete {
         node: String,
-        added_by: Change,
+        added_by: Box<Change>,
     },
     Show(Option<String>),
 }
@@ -48,11 +49,12 @@ impl Editable for Frame {
                 let fed = self
                     .sources(node)
                     .into_iter()
-                    .filter(|fed| fed.1 == old)
-                    .max_by_key(|fed| fed.0 == *input);
-                let (input, _) =
+                    .enumerate()
+                    .filter(|(_, fed)| fed.1 == old)
+                    .max_by_key(|(_, fed)| fed.0 == *input);
+                let (index, _) =
                     fed.ok_or_else(|| Error::new(format!("only code can change that cable of `{node}`")))?;
-                self.restore(&Inverse::Feed { node: node.into(), input, source: source(from.name()?) })
+                self.restore(&Inverse::Feed { node: node.into(), index, source: source(from.name()?) })
             }
             Change::Add { name, keys, .. } => {
                 let (types, exists) = (self.node_types(), |name: &str| self.contains(name) || name == BELOW);
@@ -60,7 +62,7 @@ impl Editable for Frame {
                 let part = Subframe::new(name, Self::load_with(&lone.files, &lone.path, &types)?);
                 let part = lone.inputs.iter().fold(part, |part, name| part.input(name, name));
                 self.edit(|frame| Ok(frame.add(part)))?;
-                Ok(Change::restore(Inverse::Delete { node: name.clone(), added_by: change.clone() }))
+                Ok(Change::restore(Inverse::Delete { node: name.clone(), added_by: change.clone().into() }))
             }
             Change::Output(node) => self.restore(&Inverse::Show(Some(node.name()?.into()))),
             Change::Remove(node) => self.apply(&Change::Switch(node.clone(), false)),
@@ -78,17 +80,21 @@ impl Editable for Frame {
 impl Frame {
     fn restore(&mut self, inverse: &Inverse) -> Result<Change> {
         Ok(self.edit(|frame| match inverse {
-            Inverse::Feed { node, input, source } => {
-                let old = frame.sources(node).into_iter().rfind(|fed| fed.0 == *input);
-                frame.feed(node, input, source.clone())?;
-                let source = old.map_or_else(|| source.clone(), |old| old.1);
-                Ok(Change::restore(Inverse::Feed { node: node.clone(), input: input.clone(), source }))
+            Inverse::Feed { node, index, source } => {
+                let declaration = frame.editable(node)?.1.entry.declaration_mut().revise();
+                let gone = || crate::Error::invalid(format!("`{node}` no longer has that cable"));
+                let source = std::mem::replace(
+                    &mut declaration.reads.get_mut(*index).ok_or_else(gone)?.1,
+                    source.clone(),
+                );
+                Ok(Change::restore(Inverse::Feed { node: node.clone(), index: *index, source }))
             }
-            Inverse::Delete { node, added_by } => frame.remove(node).map(|()| added_by.clone()),
+            Inverse::Delete { node, added_by } => frame.remove(node).map(|()| Change::clone(added_by)),
             Inverse::Show(target) => {
-                let before = frame.remove_output();
-                if let Some(target) = target {
-                    frame.output(target);
+                let before = frame.outputs.first().map(|(_, shown)| shown.clone());
+                match target {
+                    Some(target) => frame.output(target),
+                    None => _ = frame.remove_output(),
                 }
                 Ok(Change::restore(Inverse::Show(before)))
             }

@@ -110,7 +110,7 @@ impl Frame {
         self.position(name).ok_or_else(|| self.unknown(name))
     }
 
-    fn editable(&mut self, name: &str) -> Result<(usize, &mut Member)> {
+    pub(super) fn editable(&mut self, name: &str) -> Result<(usize, &mut Member)> {
         let (index, _) = self.member(name)?;
         let member = self.members[index].as_mut().filter(|member| member.origin == Origin::Code);
         let from_file =

@@ -142,6 +142,8 @@ impl Frame {
             };
         }
         self.vacant.extend(places.into_values().map(|(index, _)| index));
+        // A switch goes with its node.
+        self.off = mem::take(&mut self.off).into_iter().filter(|name| self.has_node(name)).collect();
         self.loaded = Some(Arc::new(Loaded {
             read: Some(Self::read_file),
             path: path.into(),

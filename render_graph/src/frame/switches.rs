@@ -51,7 +51,7 @@ impl Frame {
     }
 
     /// The subgraphs of a file are known only by the names of what is in them.
-    fn has_node(&self, name: &str) -> bool {
+    pub(super) fn has_node(&self, name: &str) -> bool {
         self.entries().any(|entry| {
             (!name.is_empty() && entry.name() == name)
                 || inside(entry.name(), name).is_some()

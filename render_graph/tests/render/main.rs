@@ -3,6 +3,7 @@
 mod bad_days;
 mod blended_loops;
 mod canvas;
+mod changes;
 mod custom;
 mod edits;
 mod effects;

@@ -78,7 +78,7 @@ fn mistakes_are_at_their_place_in_either_file() {
         (
             PIECE.replace("= 0.5", "= [1, 1]"),
             SONG.into(),
-            "piece.toml:4:7: `song` (patch): its `params.height` follows `energy`",
+            "piece.toml:4:7: `song`: its `params.height` follows `energy`",
         ),
     ] {
         let error = load(&piece, &song).and_then(|mut frame| patch_of(&mut frame)).unwrap_err().to_string();

@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 use patchlight_files::{Value, nearest};
 
 use super::Key;
+use crate::file::LEAST_POSITIVE;
 
 /// What a [`Key`] may hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +42,7 @@ impl KeyKind {
     pub const NUMBER: Self = Self::Number(f32::NEG_INFINITY..=f32::INFINITY);
 
     /// Any number above zero.
-    pub const POSITIVE: Self = Self::Number(f32::MIN_POSITIVE..=f32::INFINITY);
+    pub const POSITIVE: Self = Self::Number(LEAST_POSITIVE..=f32::INFINITY);
 
     /// The names of the options that [`Value::choice`] is given.
     pub fn choice<T>(options: &[(&'static str, T)]) -> Self {
@@ -86,6 +87,8 @@ impl KeyKind {
                 let keys = value.table().into_iter().flat_map(|table| table.entries());
                 keys.into_iter().any(|entry| nearest(&entry.key, ["previous"]).is_some())
             }
+            // As any input does, it takes a list too, which is looked at when it is wired.
+            Self::Source if value.is_list() => !value.items().iter().any(Value::is_number),
             Self::Text | Self::Path | Self::Choice(_) | Self::Reference | Self::Source => value.is_text(),
             Self::Feed => true,
             Self::List(item, counts) => {

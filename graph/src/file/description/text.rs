@@ -108,7 +108,10 @@ impl fmt::Display for KeyKind {
             }
             Self::Map(value) => write!(f, "a table of names (each {value})"),
             Self::Either(kinds) => {
-                f.write_str(&Vec::from_iter(kinds.iter().map(Self::to_string)).join(", or "))
+                // A list of just one of the others tells a reader nothing.
+                let is_other_in_brackets = |kind: &&Self| matches!(kind, Self::List(item, counts) if *counts == (1..=1) && kinds.contains(item));
+                let kinds = kinds.iter().filter(|kind| !is_other_in_brackets(kind));
+                f.write_str(&Vec::from_iter(kinds.map(Self::to_string)).join(", or "))
             }
         }
     }
@@ -120,7 +123,7 @@ pub(super) struct Span<'a>(pub &'a RangeInclusive<f32>);
 impl fmt::Display for Span<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (*self.0.start(), *self.0.end()) {
-            (f32::MIN_POSITIVE, f32::INFINITY) => f.write_str("above 0"),
+            (crate::file::LEAST_POSITIVE, f32::INFINITY) => f.write_str("above 0"),
             (f32::NEG_INFINITY, most) => write!(f, "up to {most}"),
             (least, f32::INFINITY) => write!(f, "from {least} on"),
             (least, most) => write!(f, "from {least} to {most}"),

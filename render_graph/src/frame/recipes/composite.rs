@@ -43,7 +43,7 @@ pub(super) fn read(keys: Keys<'_, '_>) -> Result<Node<Payload>> {
     for (index, layer) in layers.iter().enumerate() {
         let blend = blends.map_or(Ok(Blend::Normal), |blends| blends.items()[index].choice(Blend::NAMED))?;
         let (mut look, mut source, mut opacity) = (Look { blend, ..Look::PLAIN }, layer, None);
-        if let Some(table) = layer.table().ok().filter(|table| table.get("previous").is_none()) {
+        if let Some(table) = layer.table().ok().filter(|table| table.get("input").is_some()) {
             let given = keys.inner_value("layers", table, "opacity")?;
             read_look(table, given, &mut look)?;
             (source, opacity) = (table.require("input")?, look.follows.then_some(given));

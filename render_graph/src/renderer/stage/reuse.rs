@@ -95,18 +95,30 @@ pub(super) struct Origin {
     edition: u64,
     /// It changes with the types of the parameters that the shader follows, even in one edition.
     program: Option<Arc<Program>>,
+    /// That of an image's texture. Two clones of one edition may each have read the file.
+    stamp: Option<u64>,
     blocks: Vec<Block>,
 }
 
 impl Origin {
     pub fn new(entry: &Entry, blocks: Vec<Block>) -> Self {
-        Self { edition: entry.declaration().edition, program: program(entry).cloned(), blocks }
+        Self {
+            edition: entry.declaration().edition,
+            program: program(entry).cloned(),
+            stamp: stamp(entry),
+            blocks,
+        }
     }
 
     fn is(&self, entry: &Entry) -> bool {
         self.edition == entry.declaration().edition
+            && self.stamp == stamp(entry)
             && self.program.as_ref().map(Arc::as_ptr) == program(entry).map(Arc::as_ptr)
     }
+}
+
+fn stamp(entry: &Entry) -> Option<u64> {
+    Some(entry.get::<crate::Image>()?.texture.as_ref()?.stamp)
 }
 
 fn program(entry: &Entry) -> Option<&Arc<Program>> {
