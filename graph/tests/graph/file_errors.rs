@@ -119,7 +119,7 @@ fn a_broken_use_of_a_subgraph_is_reported_in_place() {
     refuses_nodes(&format!("§z = {{ {effect} }}"), "`z` needs `inputs = { source = ... }`");
     refuses_nodes(&format!("z = {{ {effect}, inputs.§sorce = 1 }}"), "did you mean `source`?");
     refuses_nodes(&format!("z = {{ {effect}, params.§dept = 1 }}"), "did you mean `depth`?");
-    refuses_nodes(&format!("z = {{ {effect}, params.depth = §'first' }}"), "expected a number");
+    refuses_nodes(&format!("z = {{ {effect}, params.depth = §'first' }}"), "take numbers; to feed `depth`");
     refuses_nodes(&format!("z = {{ {effect}, §source = 1 }}"), "unknown key `source`");
     let reaching = format!("e = {{ {effect}, inputs.source = 1 }}\nz = {{ type = 'sum', terms = §'e/mix' }}");
     refuses_nodes(&reaching, "reaches into a subgraph");

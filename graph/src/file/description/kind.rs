@@ -91,6 +91,7 @@ impl KeyKind {
             Self::Source if value.is_list() => !value.items().iter().any(Value::is_number),
             Self::Text | Self::Path | Self::Choice(_) | Self::Reference | Self::Source => value.is_text(),
             Self::Feed => true,
+            Self::List(_, counts) if *counts.end() == 1 && value.items().len() != 1 => false,
             Self::List(item, counts) => {
                 let first_fits = value.items().first().is_none_or(|first| item.meant_by(first).is_some());
                 (value.is_list() || counts.contains(&1)) && first_fits
