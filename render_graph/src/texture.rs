@@ -1,6 +1,7 @@
 mod decode;
 mod mipmaps;
 mod premultiply;
+mod radiance;
 mod upright;
 
 use std::fmt;
@@ -55,6 +56,10 @@ impl Texture {
 
     /// The longest side of a texture that shares an atlas page with others.
     const LONGEST_PACKED: u32 = 256;
+
+    /// The bits in which a stamp changes with mipmaps, so that all clones that get them share one upload.
+    /// No fresh stamp has the high one. The low one keeps the two apart among a canvas's recent textures.
+    const MIPMAPPED_STAMP: u64 = 1 << 63 | 1 << 7;
 
     /// Reads a PNG, JPEG or WebP file, as sRGB whatever its gamma chunk or colour profile says, or a Radiance HDR
     /// file, whose light may be brighter than white.
@@ -119,8 +124,9 @@ impl Texture {
     /// Adds ever smaller copies, averaged as light, so that it does not shimmer when it is drawn small.
     #[must_use]
     pub fn mipmapped(self) -> Self {
-        let stamp = if self.mipmapped { self.stamp } else { fresh_stamp() };
-        Self { mipmapped: true, is_packed: false, stamp, lineage: stamp, ..self }
+        let change = if self.mipmapped { 0 } else { Self::MIPMAPPED_STAMP };
+        let (stamp, lineage) = (self.stamp ^ change, self.lineage ^ change);
+        Self { mipmapped: true, is_packed: false, stamp, lineage, ..self }
     }
 
     /// Replaces all its pixels, which are given as to [`from_pixels`](Self::from_pixels). Data stays data.

@@ -12,7 +12,7 @@ use image::{ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Lim
 use patchlight_files::{Files, Medium};
 
 use super::upright::{upright, upright_size};
-use super::{Texels, Texture, premultiply};
+use super::{Texels, Texture, premultiply, radiance};
 use crate::color::decode;
 use crate::{Error, Result, TargetFormat};
 
@@ -199,6 +199,7 @@ pub(super) fn file(label: String, bytes: &[u8], meaning: Meaning) -> Result<Texe
     let halves = |parts: [f32; 4]| -> [u8; 8] { bytemuck::cast(parts.map(|it| f16::from_f32(it).to_bits())) };
     let (format, bytes) = match (bytes_in_a_part, meaning) {
         (4, _) if ImageFormat::Hdr.reading_enabled() => {
+            radiance::check_runs(bytes, stored_size)?;
             let light = |pixel: &[u8]| {
                 let [red, green, blue] = bytemuck::pod_read_unaligned::<[f32; 3]>(pixel);
                 halves([red, green, blue, 1.0].map(|part| part.min(f16::MAX.to_f32())))

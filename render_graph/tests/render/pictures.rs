@@ -163,6 +163,27 @@ fn radiance_hdr_keeps_light_above_white_up_to_the_largest_half_float() {
 }
 
 #[test]
+fn radiance_hdr_with_endless_repeat_marks_is_an_error_and_sound_runs_are_read() {
+    let file = |size: &str, rows: &[&[u8]]| {
+        [format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{size}\n").as_bytes(), &rows.concat()].concat()
+    };
+    let load = |bytes: Vec<u8>| Texture::load(&Files::embedded([("in", bytes)]), "in");
+    let (pixel, marks) = ([128, 64, 32, 129], |count: usize| [1, 1, 1, 0].repeat(count));
+    // In the newer coding, the bytes of five marks are just 20 reds.
+    let newer = [&[2, 2, 0, 20, 20], &marks(5)[..], &[148, 64, 148, 32, 148, 129]].concat();
+    let older = [&pixel[..], &[1, 1, 1, 18], &pixel].concat();
+    assert!(load(file("-Y 3 +X 20", &[&newer, &older, &newer])).is_ok());
+    // Four overflow 32 bits, and eight 64.
+    for count in [4, 8, 40] {
+        let damaged = file("-Y 3 +X 20", &[&newer, &older, &pixel, &marks(count), &pixel.repeat(19)]);
+        assert_says(load(damaged), &["in", "row 3", "repeat marks"]);
+    }
+    // The second mark counts 256 times.
+    let long = file("-Y 1 +X 259", &[&pixel, &[1, 1, 1, 2, 1, 1, 1, 1]]);
+    assert_eq!(found(Image::new("picture", "in"), long, 259), [[1.0, 0.5, 0.25, 1.0]; 259]);
+}
+
+#[test]
 fn webp_and_radiance_hdr_have_the_limits_of_png() {
     let files = |bytes: Vec<u8>| Files::embedded([("in", bytes)]);
     let load = |bytes: Vec<u8>| Texture::load(&files(bytes), "in");
