@@ -26,6 +26,7 @@ pub(crate) struct Atlas {
     /// There is none until something is packed.
     view: Option<wgpu::TextureView>,
     blank: wgpu::TextureView,
+    format: wgpu::TextureFormat,
     /// Of each page. It is a power of two, so that the centre of every texel has exact coordinates.
     side: u32,
     pages: Vec<AtlasAllocator>,
@@ -93,11 +94,12 @@ impl Atlas {
     /// The least side of a page.
     pub const SIDE: u32 = 1024;
 
-    pub fn empty_pair(gpu: &Gpu) -> [Self; 2] {
-        let blank = layers(gpu, 1, 1);
-        [blank.clone(), blank].map(|blank| {
-            let (pages, entries) = Default::default();
-            Self { view: None, blank, side: Self::SIDE, pages, entries, frames: 0, generation: 0 }
+    /// One for each format, which has four bytes a pixel.
+    pub fn empty<const N: usize>(gpu: &Gpu, formats: [wgpu::TextureFormat; N]) -> [Self; N] {
+        let blank = layers(gpu, formats[0], 1, 1);
+        formats.map(|format| {
+            let (blank, (pages, entries)) = (blank.clone(), Default::default());
+            Self { view: None, blank, format, side: Self::SIDE, pages, entries, frames: 0, generation: 0 }
         })
     }
 
@@ -171,7 +173,7 @@ impl Atlas {
     }
 
     fn grow(&mut self, gpu: &Gpu, side: u32, count: u32) -> Result<()> {
-        let view = gpu.guard("a larger atlas", || Ok(layers(gpu, side, count)))?;
+        let view = gpu.guard("a larger atlas", || Ok(layers(gpu, self.format, side, count)))?;
         self.replace(Some(view), side, count);
         Ok(())
     }
@@ -184,14 +186,17 @@ impl Atlas {
         self.generation += 1;
     }
 
-    /// Called once a frame. An atlas that is nearly empty is dropped, and grows again to what is in use.
+    /// Called once a frame. An atlas that is nearly empty, or whose pages are larger than any picture needs, is
+    /// dropped, and grows again to what is in use.
     pub fn sweep(&mut self) {
         self.frames = (self.frames + 1) % FRAMES_BETWEEN_CHECKS;
         if self.frames > 0 || self.view.is_none() {
             return;
         }
         self.evict(|entry| !entry.is_wanted() && std::mem::replace(&mut entry.is_idle, true));
-        if self.pages.iter().filter(|page| !page.is_empty()).count() <= self.pages.len() / 8 {
+        let used = self.pages.iter().filter(|page| !page.is_empty()).count();
+        let longest = self.entries.values().map(|it| it.spot.size.max_element()).fold(Self::SIDE, u32::max);
+        if used <= self.pages.len() / 8 || longest.next_power_of_two() < self.side {
             self.replace(None, Self::SIDE, 0);
         }
     }
@@ -228,12 +233,11 @@ fn free(pages: &mut [AtlasAllocator], rooms: &[Room]) {
     }
 }
 
-fn layers(gpu: &Gpu, side: u32, count: u32) -> wgpu::TextureView {
+fn layers(gpu: &Gpu, format: wgpu::TextureFormat, side: u32, count: u32) -> wgpu::TextureView {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
-    let texture =
-        gpu.texture_with(UVec2::splat(side), wgpu::TextureFormat::Rgba8UnormSrgb, usage, |texture| {
-            (texture.size.depth_or_array_layers, texture.texture_binding_view_dimension) = (count, dimension);
-        });
+    let texture = gpu.texture_with(UVec2::splat(side), format, usage, |texture| {
+        (texture.size.depth_or_array_layers, texture.texture_binding_view_dimension) = (count, dimension);
+    });
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }

@@ -12,7 +12,8 @@ struct Mark {
 
 @group(0) @binding(2) var canvas_atlas: texture_2d_array<f32>;
 @group(0) @binding(3) var canvas_large_atlas: texture_2d_array<f32>;
-@group(0) @binding(4) var canvas_atlas_sampler: sampler;
+@group(0) @binding(4) var canvas_data_atlas: texture_2d_array<f32>;
+@group(0) @binding(5) var canvas_atlas_sampler: sampler;
 @group(1) @binding(0) var canvas_picture: texture_2d<f32>;
 @group(1) @binding(1) var canvas_picture_sampler: sampler;
 @group(2) @binding(0) var canvas_normals: texture_2d<f32>;
@@ -56,9 +57,13 @@ fn canvas_texel(uv: vec2f) -> vec2f {
     return min(max(mix(least, most, share), least + 0.5), max(most - 0.5, vec2f(0.5)));
 }
 
+fn canvas_sample_page(atlas: texture_2d_array<f32>, texel: vec2f, page: u32) -> vec4f {
+    return textureSampleLevel(atlas, canvas_atlas_sampler, texel / vec2f(textureDimensions(atlas)), page, 0.0);
+}
+
 // Does what a sampler does with a texture of its own: it stops at the edges, and mixes two mip levels.
 // From `levels` on, the table has each level's corner and size, its page, and the number of the last level.
-fn canvas_sample_large(texel: vec2f, levels: u32) -> vec4f {
+fn canvas_sample_large(texel: vec2f, levels: u32, is_data: bool) -> vec4f {
     let first = canvas_words(levels);
     let wanted = min(canvas_in.size.z, f32(first.w));
     var sum = vec4f(0.0);
@@ -66,21 +71,25 @@ fn canvas_sample_large(texel: vec2f, levels: u32) -> vec4f {
         let entry = canvas_words(levels + level);
         let place = canvas_halves(entry.xy);
         let within = clamp(texel * (place.zw / canvas_halves(first.xy).zw), vec2f(0.5), place.zw - 0.5);
-        let uv = (place.xy + within) / vec2f(textureDimensions(canvas_large_atlas));
-        sum += (1.0 - abs(wanted - f32(level))) * textureSampleLevel(canvas_large_atlas, canvas_atlas_sampler, uv, entry.z, 0.0);
+        let weight = 1.0 - abs(wanted - f32(level));
+        if is_data {
+            sum += weight * canvas_sample_page(canvas_data_atlas, place.xy + within, entry.z);
+        } else {
+            sum += weight * canvas_sample_page(canvas_large_atlas, place.xy + within, entry.z);
+        }
     }
     return sum;
 }
 
-fn canvas_sample(own: texture_2d<f32>, own_sampler: sampler, wanted: vec2f, page: u32) -> vec4f {
+fn canvas_sample(own: texture_2d<f32>, own_sampler: sampler, wanted: vec2f, page: u32, is_data: bool) -> vec4f {
     let texel = select(wanted, floor(wanted) + 0.5, canvas_has(CANVAS_PIXELATED));
     if canvas_has(CANVAS_IN_LARGE_ATLAS) {
-        return canvas_sample_large(texel, page);
+        return canvas_sample_large(texel, page, is_data);
     }
     if canvas_has(CANVAS_UNPACKED) {
         return textureSampleLevel(own, own_sampler, texel / vec2f(textureDimensions(own)), canvas_in.size.z);
     }
-    return textureSampleLevel(canvas_atlas, canvas_atlas_sampler, texel / vec2f(textureDimensions(canvas_atlas)), page, 0.0);
+    return canvas_sample_page(canvas_atlas, texel, page);
 }
 
 // The mark's own picture, untinted. That of a shape is white.
@@ -89,7 +98,7 @@ fn picture_at(uv: vec2f) -> vec4f {
         return vec4f(1.0);
     }
     let texel = canvas_in.first.xy + canvas_texel(uv);
-    let color = canvas_sample(canvas_picture, canvas_picture_sampler, texel, canvas_in.words.y);
+    let color = canvas_sample(canvas_picture, canvas_picture_sampler, texel, canvas_in.words.y, false);
     return select(color, color.aaaa, canvas_has(CANVAS_MASK));
 }
 
@@ -101,16 +110,15 @@ fn canvas_normal() -> vec3f {
     }
     let within = canvas_texel(canvas_in.point.xy) * region.zw / canvas_in.first.zw;
     let texel = region.xy + max(min(within, region.zw - 0.5), vec2f(0.5));
-    let stored = canvas_sample(canvas_normals, canvas_normals_sampler, texel, canvas_in.words.z);
     let is_data = canvas_has(CANVAS_DATA_NORMALS);
+    let stored = canvas_sample(canvas_normals, canvas_normals_sampler, texel, canvas_in.words.z, is_data);
     if stored.a == 0.0 && !is_data {
         return vec3f(0.0, 0.0, 1.0);
     }
-    // This undoes the premultiplying and the decoding of sRGB for a map that was loaded as a colour, and the decoding
-    // for any in an atlas.
+    // This undoes the premultiplying and the decoding of sRGB for a map that was loaded as a colour.
     let light = stored.rgb / select(stored.a, 1.0, is_data);
     let encoded = select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
-    let normal = 2.0 * select(encoded, light, is_data && !canvas_has(CANVAS_IN_LARGE_ATLAS)) - 1.0;
+    let normal = 2.0 * select(encoded, light, is_data) - 1.0;
     return normalize(vec3f(canvas_apply(canvas_in.basis, vec2f(normal.x, -normal.y)), normal.z));
 }
 

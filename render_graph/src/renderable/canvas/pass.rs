@@ -12,7 +12,7 @@ use super::table::Table;
 use super::unpacked::{Pair, Unpacked};
 use super::views::{Framing, View, ViewBlock};
 use super::{Canvas, CanvasMaterial, read_port};
-use crate::gpu::{Gpu, Target, Uploads};
+use crate::gpu::{Atlas, Gpu, Target, Uploads};
 use crate::pass::{Bindings, Overlay, Pass, Prepare, Recording, Setup};
 use crate::renderable::declaration::More;
 use crate::target::{Holding, Size};
@@ -52,7 +52,7 @@ struct Memory {
     table: wgpu::TextureView,
     layout: Rc<Shared>,
     /// With the blocks, the table and the atlases that it binds.
-    group: Option<(wgpu::BindGroup, (wgpu::Buffer, [wgpu::TextureView; 3]))>,
+    group: Option<(wgpu::BindGroup, (wgpu::Buffer, [wgpu::TextureView; 4]))>,
     /// By the textures that they bind.
     material_groups: HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>,
 }
@@ -62,7 +62,7 @@ struct Shown {
     framing: Framing,
     logical_size: Option<Vec2>,
     /// The generation of each.
-    atlases: [u64; 2],
+    atlases: [u64; 3],
 }
 
 #[derive(Clone)]
@@ -147,15 +147,15 @@ impl CanvasPass {
         let views = canvas.framing.views(&canvas.framing.fit(self.size.as_vec2(), logical_size));
         // Large textures that it no longer shows can then give their room to those that it does.
         self.unpacked = Unpacked::default();
-        let unpacked = Unpacked::place(gpu, &mut cx.uploads.large_atlas, sheet)?;
+        let unpacked = Unpacked::place(gpu, cx.uploads, sheet)?;
         let starts = self.fill_table(canvas, &unpacked, &views, cx)?;
         let blocks = self.plan_draws(canvas, &unpacked, &views, &starts, cx)?;
         self.unpacked = unpacked;
 
         let Memory { blocks: buffer, table, layout, group, .. } = &mut self.memory;
         write(gpu, format_args!("the cameras of `{name}`"), buffer, 0, &blocks)?;
-        let Uploads { atlas, large_atlas, .. } = &*cx.uploads;
-        let bound = (buffer.clone(), [&*table, atlas.view(), large_atlas.view()].map(Clone::clone));
+        let [small, large, data] = cx.uploads.atlases().map(Atlas::view);
+        let bound = (buffer.clone(), [&*table, small, large, data].map(Clone::clone));
         if group.as_ref().is_none_or(|group| group.1 != bound) {
             *group = Some((layout.bind(gpu, buffer, bound.1.each_ref()), bound));
         }
@@ -286,8 +286,9 @@ impl CanvasPass {
         for (index, material) in canvas.sheet.materials.iter().enumerate() {
             let pipeline = self.pipeline(gpu, canvas, Some(material), Blend::Normal)?;
             let layout = pipeline.layout.as_ref().expect("the pipeline of a material has a layout for it");
-            let views =
-                material.textures.iter().map(|(_, texture)| Ok(upload(canvas, texture, cx)?.view.clone()));
+            let views = material.textures.iter().map(|(_, texture)| {
+                Ok(filterable(canvas, texture, cx.uploads.get(gpu, texture)?)?.view.clone())
+            });
             let group = self.memory.material_groups.entry(views.collect::<Result<_>>()?).or_insert_with_key(
                 |views| {
                     let samplers = [&gpu.linear, &gpu.nearest].map(Sampler);
@@ -309,10 +310,8 @@ impl CanvasPass {
                     Bindings(self.reads[index].each_ref().map(|side| side.group.clone()))
                 }
                 Some(Picture::Texture(stamp)) => {
-                    // The shader pixelates by itself, and sprites that differ only in that share a slot.
-                    let mut smooth = canvas.sheet.textures[&stamp].clone();
-                    smooth.pixelated = false;
-                    both_sides(upload(canvas, &smooth, cx)?)
+                    let texture = &canvas.sheet.textures[&stamp];
+                    both_sides(filterable(canvas, texture, cx.uploads.get_for_sprites(cx.gpu, texture)?)?)
                 }
             })
         };
@@ -323,12 +322,11 @@ impl CanvasPass {
     }
 }
 
-fn generations(uploads: &Uploads) -> [u64; 2] {
-    [uploads.atlas.generation, uploads.large_atlas.generation]
+fn generations(uploads: &Uploads) -> [u64; 3] {
+    uploads.atlases().map(|atlas| atlas.generation)
 }
 
-fn upload<'a>(canvas: &Canvas, texture: &Texture, cx: &'a mut Prepare<'_>) -> Result<&'a Target> {
-    let target = cx.uploads.get(cx.gpu, texture)?;
+fn filterable<'a>(canvas: &Canvas, texture: &Texture, target: &'a Target) -> Result<&'a Target> {
     if !target.is_filterable() {
         let label = &texture.texels.label;
         let message = format!("{label} is 16-bit data, which this GPU cannot filter; save it with 8 bits");

@@ -33,7 +33,7 @@ pub(super) struct Pipeline {
     pub layout: Option<wgpu::BindGroupLayout>,
 }
 
-/// The layout of the first group: the view, the table, both atlases and their sampler.
+/// The layout of the first group: the view, the table, the three atlases and their sampler.
 pub(super) struct Shared(pub wgpu::BindGroupLayout);
 
 impl Shared {
@@ -51,17 +51,17 @@ impl Shared {
                 view_dimension: wgpu::TextureViewDimension::D2,
                 multisampled: false,
             };
-            let bindings = [block, table, atlas, atlas, SAMPLER];
+            let bindings = [block, table, atlas, atlas, atlas, SAMPLER];
             Ok(Self(layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, bindings)))
         })
     }
 
-    pub fn bind(&self, gpu: &Gpu, blocks: &wgpu::Buffer, views: [&wgpu::TextureView; 3]) -> wgpu::BindGroup {
+    pub fn bind(&self, gpu: &Gpu, blocks: &wgpu::Buffer, views: [&wgpu::TextureView; 4]) -> wgpu::BindGroup {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
         let size = NonZero::new(size_of::<ViewBlock>() as u64);
         let block = Buffer(wgpu::BufferBinding { buffer: blocks, offset: 0, size });
-        let [table, atlas, large_atlas] = views.map(TextureView);
-        gpu.bind_group(&self.0, [block, table, atlas, large_atlas, Sampler(&gpu.linear)])
+        let [table, small, large, data] = views.map(TextureView);
+        gpu.bind_group(&self.0, [block, table, small, large, data, Sampler(&gpu.linear)])
     }
 }
 

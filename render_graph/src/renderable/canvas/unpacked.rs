@@ -1,7 +1,8 @@
 //! Where the pictures go that the atlas of small ones does not take.
 //!
 //! Such a picture is bound by itself, which costs no more memory, but starts a draw call wherever the sprites change
-//! from one to another. When that happens often, the pictures go into the atlas of large ones.
+//! from one to another. When that happens often, the pictures go into the atlas of large ones,
+//! and their normal maps too, or into that of data.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use foldhash::HashMap;
 
 use super::quad::Quad;
 use super::sheet::{Picture, Sheet, Slot};
-use crate::gpu::{Atlas, Gpu, Spot};
+use crate::gpu::{Atlas, Gpu, Spot, Uploads};
 use crate::{Result, TargetFormat, Texture};
 
 /// Up to this many draw calls are not worth an atlas.
@@ -30,16 +31,17 @@ pub(super) struct Unpacked {
     /// For each pair, whether it is bound by itself.
     is_bound: Vec<bool>,
     pair_of_slot: Vec<Option<usize>>,
-    /// By the stamps of the textures that are in the atlas of large ones, which leaves them in place while they are held.
+    /// By the stamps of the textures that have moved to an atlas, which leaves them in place while they are held.
     spots: HashMap<u64, Rc<Spot>>,
 }
 
 impl Unpacked {
-    pub fn place(gpu: &Gpu, atlas: &mut Atlas, sheet: &Sheet) -> Result<Self> {
+    pub fn place(gpu: &Gpu, uploads: &mut Uploads, sheet: &Sheet) -> Result<Self> {
         let mut unpacked = Self::list(sheet);
         let movable = Vec::from_iter(unpacked.pairs.iter().map(|pair| pair.movable_textures(gpu, sheet)));
         // What has moved stays, so that a canvas near the threshold does not have its textures twice.
-        let has_moved = |own: &[&Texture]| !own.is_empty() && own.iter().all(|texture| atlas.holds(texture));
+        let has_moved =
+            |own: &[&Texture]| !own.is_empty() && own.iter().all(|texture| uploads.has_moved(texture));
         unpacked.is_bound = movable.iter().map(|own| !has_moved(own)).collect();
         if unpacked.bound().count() > 1 && unpacked.bound().any(|pair| !movable[pair].is_empty()) {
             unpacked.move_busy(&sheet.content.quads, &movable);
@@ -50,8 +52,7 @@ impl Unpacked {
         // The tallest first pack best.
         textures.sort_by_key(|texture| (Reverse(texture.texels.size.y), texture.stamp));
         textures.dedup_by_key(|texture| texture.stamp);
-        let spots = textures.iter().zip(atlas.large_textures(gpu, &textures)?);
-        unpacked.spots = spots.filter_map(|(texture, spot)| Some((texture.stamp, spot?))).collect();
+        unpacked.spots = uploads.move_to_atlases(gpu, &textures)?;
         for (is_bound, own) in unpacked.is_bound.iter_mut().zip(&movable) {
             *is_bound |= own.iter().any(|texture| !unpacked.spots.contains_key(&texture.stamp));
         }
@@ -124,7 +125,7 @@ impl Pair {
             matches!(texture.texels.format, TargetFormat::Rgba8UnormSrgb | TargetFormat::Rgba8Unorm)
                 && Atlas::can_hold(gpu, texture.texels.size)
         };
-        // The atlas decodes sRGB, which the shader undoes only for a normal map.
+        // The shader looks in the atlas of data only for a normal map.
         if !picture.texels.is_data() && own.iter().all(fits) { own } else { Vec::new() }
     }
 }

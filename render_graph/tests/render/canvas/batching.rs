@@ -101,6 +101,81 @@ fn normal_maps_of_colour_and_of_data_turn_alike_alone_and_among_sheets() {
 }
 
 #[test]
+fn a_normal_map_of_data_is_filtered_as_numbers_alone_and_among_sheets() {
+    // Stripes that lean left and right by as much, and so are level between them.
+    let map = Texture::from_data(300, 2, &[20, 128, 190, 255, 235, 128, 190, 255].repeat(300)).unwrap();
+    let (maps, sheets) = ([map.clone(), map.mipmapped()], [(); 2].map(|()| flat(300, [255; 4])));
+    for (count, want) in [(2, 2), (20, 1)] {
+        let mut scene = Scene::new(Canvas::new("world").target("normal", TargetFormat::Rgba8Unorm), 2, 1);
+        scene.frame.output("world.normal");
+        for side in (0..count).map(|step| step % 2) {
+            let sprite = scene.canvas().sprite(&sheets[side], [side as f32 + 0.5, 0.5]);
+            sprite.size([1.0; 2]).normals(&maps[side]);
+        }
+        assert_eq!(draws(&mut scene), want);
+        for got in light_of(&scene, "world.normal") {
+            assert!(got.abs_diff_eq(glam::vec4(0.5, 0.5, 1.0, 1.0), 0.015), "{got} with {count} sprites");
+        }
+    }
+}
+
+/// Draws so many sprites from the sheets in turn, and returns how many textures that made on the GPU.
+fn textures_made(scene: &mut Scene, sheets: &[Texture], count: usize) -> u64 {
+    sheets.iter().cycle().take(count).for_each(|sheet| _ = scene.canvas().sprite(sheet, [0.0; 2]));
+    let before = scene.renderer.stats().textures;
+    scene.draw().textures - before
+}
+
+#[test]
+fn the_atlas_gives_up_its_large_pages_once_their_sheets_are_dropped() {
+    let mut scene = Scene::new(Canvas::new("world"), 1, 1);
+    let sheets = [flat(300, [255, 0, 0, 255]), flat(300, [0, 255, 0, 255])];
+    let strips = [(); 2].map(|()| Texture::from_pixels(1100, 1, &[0; 4400]).unwrap());
+    textures_made(&mut scene, &[sheets.clone(), strips.clone()].concat(), 20);
+    let mut made_in = |frames| (0..frames).map(|_| textures_made(&mut scene, &sheets, 20)).sum::<u64>();
+    assert_eq!(made_in(260), 0, "the strips may be shown again");
+    drop(strips);
+    assert_eq!([made_in(260), made_in(260)], [1, 0], "a smaller atlas takes its place, once");
+    assert_eq!(scene.renderer.screenshot().unwrap().rgba(), [0, 255, 0, 255]);
+}
+
+#[test]
+fn a_sheet_that_moves_to_the_atlas_keeps_its_own_copy_only_if_more_than_sprites_use_it() {
+    let (mut scene, sheets) = (Scene::new(Canvas::new("world"), 1, 1), [(); 3].map(|()| flat(300, [255; 4])));
+    let wgsl = "fn shade(mark: Mark) -> vec4f { return textureSample(own, linear_sampler, mark.uv); }";
+    let made_for_material = |scene: &mut Scene, sheet: &Texture| {
+        let material = CanvasMaterial::from_source("own", wgsl).texture("own", sheet);
+        scene.canvas().rect([0.0; 2], [1.0; 2], Color::WHITE).material(&material);
+        textures_made(scene, &sheets, 20)
+    };
+    textures_made(&mut scene, &sheets, 3);
+    assert_eq!(made_for_material(&mut scene, &sheets[0]), 2, "the atlas, and the copy that the move freed");
+    assert_eq!([1, 1, 0].map(|sheet| made_for_material(&mut scene, &sheets[sheet])), [1, 0, 0]);
+
+    let mut scene = Scene::new(Canvas::new("world"), 1, 1);
+    let material = CanvasMaterial::from_source("own", wgsl).texture("own", &sheets[0]);
+    scene.canvas().rect([0.0; 2], [1.0; 2], Color::WHITE).material(&material);
+    scene.draw();
+    assert_eq!(made_for_material(&mut scene, &sheets[0]), 1, "only the atlas");
+}
+
+#[test]
+fn clones_that_are_mipmapped_in_every_frame_share_one_place() {
+    for count in [2, 20] {
+        let mut scene = Scene::new(Canvas::new("world"), 1, 1);
+        let mut sheets = [(); 2].map(|()| flat(300, [255; 4]));
+        let mut show =
+            |sheets: &[Texture; 2]| textures_made(&mut scene, &sheets.clone().map(Texture::mipmapped), count);
+        show(&sheets);
+        assert_eq!([(); 6].map(|()| show(&sheets)), [0; 6]);
+        assert!(sheets[0] != sheets[0].clone().mipmapped());
+        sheets[1].set_pixels(&[0, 0, 255, 255].repeat(300 * 300)).unwrap();
+        show(&sheets);
+        assert_eq!(scene.renderer.screenshot().unwrap().rgba(), [0, 0, 255, 255]);
+    }
+}
+
+#[test]
 fn a_still_canvas_keeps_its_sheets_while_another_brings_more_and_larger_ones() {
     let mut scene = Scene::new(Canvas::new("world"), 3, 1);
     let busy = scene.frame.add(Canvas::new("busy").onto("world"));
