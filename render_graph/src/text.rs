@@ -19,6 +19,6 @@ mod word;
 
 pub use self::block::TextBlock;
 pub use self::fonts::{Font, Fonts};
-pub(crate) use self::raster::{Glyph, GlyphKey};
+pub(crate) use self::raster::{Fitting, Glyph, GlyphKey};
 pub use self::rich::{RichText, SpanStyle};
 pub use self::style::{Align, TextStyle};

@@ -47,27 +47,39 @@ impl Glyph {
 pub(crate) struct GlyphKey {
     glyph: Glyph,
     steps: u16,
-    /// It stands in for many sizes, so it is not fitted to the pixels.
-    pub is_scalable: bool,
+    pub fitting: Fitting,
+}
+
+/// How closely the picture of a glyph follows the pixels of its target.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Fitting {
+    /// Its heights are rounded to whole pixels, which is crispest, but changes the ink of small text by up to a fifth.
+    Hinted,
+    /// It has its exact size and its true shape, and so the weight that it has when it is scalable.
+    Exact,
+    /// For an em that is about to change: the next larger of a few sizes, to be shrunk.
+    Scalable,
 }
 
 impl GlyphKey {
     /// For an em of `pixels`. The second number is how much the picture has to be stretched.
-    pub fn new(glyph: Glyph, pixels: f32) -> (Self, f32) {
-        let steps = (pixels.clamp(0.0, LARGEST) * STEPS_IN_A_PIXEL).round() as u16;
-        (Self { glyph, steps, is_scalable: false }, (pixels / LARGEST).max(1.0))
-    }
-
-    /// The same for an em that is about to change: the next larger of a few sizes, to be shrunk.
-    pub fn scalable(glyph: Glyph, pixels: f32) -> (Self, f32) {
+    pub fn new(glyph: Glyph, pixels: f32, fitting: Fitting) -> (Self, f32) {
+        let key = |pixels: f32| Self {
+            glyph,
+            steps: (pixels.clamp(0.0, LARGEST) * STEPS_IN_A_PIXEL).round() as u16,
+            fitting,
+        };
+        if fitting != Fitting::Scalable {
+            return (key(pixels), (pixels / LARGEST).max(1.0));
+        }
         let rung = (pixels.max(1.0).log2() * ZOOMING_SIZES_IN_AN_OCTAVE).ceil();
-        let (key, _) = Self::new(glyph, (rung / ZOOMING_SIZES_IN_AN_OCTAVE).exp2());
-        (Self { is_scalable: true, ..key }, pixels / key.pixels())
+        let key = key((rung / ZOOMING_SIZES_IN_AN_OCTAVE).exp2());
+        (key, pixels / key.pixels())
     }
 
     /// How many cells its picture has, side by side. Each is shifted right by one more such part of a pixel.
     pub fn phases(self) -> u32 {
-        if self.pixels() <= LARGEST_PHASED && !self.is_scalable { 4 } else { 1 }
+        if self.pixels() <= LARGEST_PHASED && self.fitting != Fitting::Scalable { 4 } else { 1 }
     }
 
     fn pixels(self) -> f32 {
@@ -91,7 +103,7 @@ impl Library {
             return Tile::default();
         };
         let (font, weight) = (font.as_swash(), (WEIGHT_AXIS, f32::from(glyph.weight.0)));
-        let scaler = self.scaler.builder(font).size(key.pixels()).hint(!key.is_scalable);
+        let scaler = self.scaler.builder(font).size(key.pixels()).hint(key.fitting == Fitting::Hinted);
         let mut scaler = scaler.normalized_coords(font.variations().normalized_coords([weight])).build();
         let face = self.system.db().face(glyph.face).map_or(0, |face| face.index);
         if !fits_atlas(font, face, &mut scaler, glyph.index, key.pixels()) {

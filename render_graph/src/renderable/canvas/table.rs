@@ -16,7 +16,7 @@ use super::unpacked::Unpacked;
 use super::views::View;
 use crate::Result;
 use crate::gpu::{Atlas, Gpu, Spot, Target};
-use crate::text::GlyphKey;
+use crate::text::{Fitting, GlyphKey};
 
 const WIDTH: usize = 1024;
 /// For a sprite: its picture's rectangle, its normal map's, the pages of both and two flags, and its borders.
@@ -91,11 +91,11 @@ impl Table {
                     self.look(gpu, atlas, canvas, reads, look, unpacked.is_in_atlas(index))?
                 }
                 (Slot::Glyph(glyph, size, audience), Some(fonts)) if view.shows(audience) => {
-                    let key = if view.is_zooming { GlyphKey::scalable } else { GlyphKey::new };
-                    let (key, stretch) = key(glyph, f32::from_bits(size) * view.density);
+                    let (key, stretch) =
+                        GlyphKey::new(glyph, f32::from_bits(size) * view.density, view.fitting);
                     let spot = self.spots.push_mut(atlas.glyph(gpu, key, || fonts.rasterise(key))?);
                     // With no phases it does not snap to pixels, which would make it shake as it grows.
-                    let phases = if key.is_scalable { 0.0 } else { key.phases() as f32 };
+                    let phases = if key.fitting == Fitting::Scalable { 0.0 } else { key.phases() as f32 };
                     [
                         rectangle(spot.corner, spot.size / UVec2::new(key.phases(), 1)),
                         Vec4::new(spot.offset.x, spot.offset.y, stretch, phases),

@@ -7,6 +7,7 @@ use super::Camera2d;
 use super::sheet::Audience;
 use super::table::Sections;
 use crate::Color;
+use crate::text::Fitting;
 
 /// How a canvas is shown. It lasts from frame to frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +39,8 @@ pub(super) struct View {
     /// The least and the greatest corner of its pixels.
     pub bounds: [Vec2; 2],
     pub backdrop: Color,
-    pub is_zooming: bool,
+    /// Of its glyphs.
+    pub fitting: Fitting,
     /// With none, it shows what is on the screen.
     camera: Option<usize>,
 }
@@ -71,7 +73,7 @@ impl Framing {
             grid: if self.is_pixel_perfect { grid } else { 0.0 },
             bounds: [fit.corner, fit.corner + fit.size],
             backdrop: Color::TRANSPARENT,
-            is_zooming: false,
+            fitting: Fitting::Hinted,
             camera: None,
         };
         let through = |(index, camera): (usize, &Camera2d)| {
@@ -83,13 +85,15 @@ impl Framing {
             let bounds = [camera.corner, camera.corner + camera.size]
                 .map(|corner| screen.transform.transform_point2(corner).round());
             let (density, bounds) = (density * camera.magnification(), overlap(bounds, screen.bounds));
-            let is_zooming = self.zooming.get(index) == Some(&true);
+            // Any camera may start to zoom, and hinted text would then change its height and its weight at once.
+            let fitting =
+                if self.zooming.get(index) == Some(&true) { Fitting::Scalable } else { Fitting::Exact };
             View {
                 transform,
                 density,
                 bounds,
                 backdrop: camera.clear,
-                is_zooming,
+                fitting,
                 camera: Some(index),
                 ..screen
             }
@@ -104,7 +108,7 @@ impl View {
     /// Covers a whole target with a colour.
     pub fn backdrop(size: Vec2, backdrop: Color) -> Self {
         let (transform, bounds) = (Affine2::IDENTITY, [Vec2::ZERO, size]);
-        Self { transform, density: 1.0, grid: 0.0, bounds, backdrop, is_zooming: false, camera: None }
+        Self { transform, density: 1.0, grid: 0.0, bounds, backdrop, fitting: Fitting::Hinted, camera: None }
     }
 
     pub fn shows(&self, audience: Audience) -> bool {

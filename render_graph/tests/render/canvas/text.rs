@@ -99,6 +99,23 @@ fn text_keeps_its_place_and_weight_under_a_zoom_and_is_sharp_again_at_rest() {
 }
 
 #[test]
+fn small_text_keeps_its_weight_as_a_zoom_starts_and_ends() {
+    for size in [6.0, 8.0, 10.0, 12.0] {
+        let mut scene = Scene::new(Canvas::new("world"), 120, 30);
+        let weights = [0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 8].map(|step| {
+            let zoom = 1.03_f32.powi(step);
+            scene.canvas().set_camera(Camera2d::new([42.0, 7.0], [120.0, 30.0]).zoom(zoom));
+            scene.canvas().text("Hilg Wm score", [0.0; 2], size, WHITE);
+            scene.draw();
+            area(&scene.renderer.screenshot().unwrap()) / (zoom * zoom)
+        });
+        // At rest, a size is rounded to a quarter of a pixel.
+        let is_steady = weights.iter().all(|weight| (weight / weights[0] - 1.0).abs() < 0.04);
+        assert!(is_steady, "at size {size}: {weights:?}");
+    }
+}
+
+#[test]
 fn an_animated_size_takes_no_more_room_as_it_goes_on() {
     let mut scene = Scene::new(Canvas::new("world"), 64, 64);
     // These glyphs would fill about ten pages.
