@@ -11,7 +11,9 @@ use firewheel::node::StreamStatus;
 use firewheel::nodes::volume::{VolumeNode, VolumeNodeConfig};
 use firewheel::{ActivateInfo, FirewheelConfig, FirewheelContext, Volume};
 use fundsp::prelude32::{self as dsp, AudioUnit, BufferArray, BufferRef, MAX_BUFFER_SIZE, Net, U1};
-use patchlight_audio::{Audio, Db, Engine, Inlet, LaneContext, LaneNode, Lanes, Param, Patch, Result, Signal, Spec};
+use patchlight_audio::{
+    Audio, Db, Engine, Inlet, LaneContext, LaneNode, Lanes, Param, Patch, Result, Signal, Spec,
+};
 use patchlight_benchmarks::race;
 
 use crate::{CALLBACK, RATE};

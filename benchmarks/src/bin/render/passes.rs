@@ -198,7 +198,9 @@ pub fn rewire_over_steady() -> Result<f64> {
     let [rewired, steady] = race(
         51,
         [
-            &mut || (0..FRAMES).try_for_each(|_| rewired.rewire().and_then(|()| rewired.draw())).expect("sound"),
+            &mut || {
+                (0..FRAMES).try_for_each(|_| rewired.rewire().and_then(|()| rewired.draw())).expect("sound")
+            },
             &mut || (0..FRAMES).try_for_each(|_| steady.draw()).expect("sound"),
         ],
     );
