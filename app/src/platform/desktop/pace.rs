@@ -29,8 +29,12 @@ impl Pace {
     }
 
     /// Sleeps for what is left, since SDL waits in whole milliseconds, and returns the time since the start.
-    pub fn begin_frame(&mut self, refresh_rate: Option<f32>, cap: Option<u32>) -> Duration {
-        std::thread::sleep(self.time_left());
+    ///
+    /// An idle window starts that little early instead, since nobody sees it and each waking costs as much as its frame.
+    pub fn begin_frame(&mut self, refresh_rate: Option<f32>, cap: Option<u32>, is_idle: bool) -> Duration {
+        if !is_idle || self.time_left() > Duration::from_millis(1) {
+            std::thread::sleep(self.time_left());
+        }
         let now = Instant::now();
         // Counting from when this one was due keeps oversleeping from lowering the rate.
         self.next_frame = (self.next_frame + shortest_frame(refresh_rate, cap)).max(now);

@@ -157,6 +157,7 @@ impl SystemWindow {
         self.pace.begin_frame(
             follows_display.then(|| mode.map_or(0.0, |mode| mode.refresh_rate)),
             window.frame_cap(),
+            window.is_idle,
         )
     }
 

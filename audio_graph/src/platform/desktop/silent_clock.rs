@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::stage::Stage;
 
 /// How often the clock is to be asked to keep up.
-pub(super) const TICK: Duration = Duration::from_millis(5);
+pub(super) const TICK: Duration = Duration::from_millis(10);
 
 /// It stays this many seconds ahead, as a device would, so that the beat does not wait for the next tick.
 const LEAD: f64 = 0.02;

@@ -2,7 +2,8 @@
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let at = vec2i(pixel.position.xy);
-    if at.y == i32(params.beat * 8.0) % 64 {
+    // A slow frame also fills the rows that it has passed over, at 16 a second.
+    if (i32(params.beat * 8.0) + 64 - at.y) % 64 <= i32(16.0 * frame.delta) {
         return textureLoad(bars, vec2i(at.x, 0), 0);
     }
     return textureLoad(before, at, 0);
